@@ -1,0 +1,35 @@
+package dev.apus.codec;
+
+import dev.apus.internal.schema.Shape;
+import java.util.Optional;
+
+/** Stores an optional as a flag and, if it is present, the value. */
+record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>> {
+  @Override
+  public void encode(Optional<E> value, Encoder out) {
+    out.writeBoolean(Nulls.refuse(value, "An Optional").isPresent());
+    if (value.isPresent()) {
+      element.encode(value.get(), out);
+    }
+  }
+
+  @Override
+  public Optional<E> decode(Decoder in) {
+    return in.readBoolean() ? Optional.of(element.decode(in)) : Optional.empty();
+  }
+
+  @Override
+  public Schema schema() {
+    return new Shape.OptionalOf(Shape.of(element));
+  }
+
+  @Override
+  public boolean isImmutable() {
+    return element.isImmutable();
+  }
+
+  @Override
+  public Optional<E> copy(Optional<E> value) {
+    return isImmutable() ? value : Nulls.refuse(value, "An Optional").map(element::copy);
+  }
+}

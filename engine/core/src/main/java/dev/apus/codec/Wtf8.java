@@ -1,0 +1,92 @@
+package dev.apus.codec;
+
+import java.nio.charset.StandardCharsets;
+
+/**
+ * UTF-8, extended so that an unpaired surrogate is encoded like any other code point. The JDK's
+ * encoder turns those into {@code ?}, which would make different keys equal.
+ */
+final class Wtf8 {
+  private Wtf8() {}
+
+  static long length(String text) {
+    long length = 0;
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      length += width(codePoint);
+      i += Character.charCount(codePoint);
+    }
+    return length;
+  }
+
+  /** Returns the index after the last byte written. */
+  static int encode(String text, byte[] target, int offset) {
+    int at = offset;
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      i += Character.charCount(codePoint);
+      int width = width(codePoint);
+      int shift = 6 * (width - 1);
+      int leadingOnes = width == 1 ? 0 : 0xFF00 >> width;
+      target[at++] = (byte) (leadingOnes | (codePoint >> shift));
+      for (shift -= 6; shift >= 0; shift -= 6) {
+        target[at++] = (byte) (0x80 | ((codePoint >> shift) & 0x3F));
+      }
+    }
+    return at;
+  }
+
+  /** Accepts only what {@link #encode} can write, so that a string has one form. */
+  static String decode(byte[] bytes, int offset, int length) {
+    for (int i = offset; i < offset + length; i++) {
+      if (bytes[i] < 0) {
+        return decodeUnicode(bytes, offset, offset + length);
+      }
+    }
+    return new String(bytes, offset, length, StandardCharsets.ISO_8859_1);
+  }
+
+  private static String decodeUnicode(byte[] bytes, int offset, int end) {
+    char[] chars = new char[end - offset];
+    int count = 0;
+    for (int at = offset; at < end; ) {
+      int codePoint = bytes[at] >= 0 ? bytes[at] : readSequence(bytes, at, end);
+      boolean splitPair =
+          width(codePoint) == 3
+              && count > 0
+              && Character.isSurrogatePair(chars[count - 1], (char) codePoint);
+      if (splitPair) {
+        throw malformed(at);
+      }
+      count += Character.toChars(codePoint, chars, count);
+      at += width(codePoint);
+    }
+    return new String(chars, 0, count);
+  }
+
+  private static int readSequence(byte[] bytes, int at, int end) {
+    int width = Integer.numberOfLeadingZeros(~bytes[at] << 24);
+    if (width < 2 || width > 4 || width > end - at) {
+      throw malformed(at);
+    }
+    int codePoint = bytes[at] & (0x7F >> width);
+    for (int i = at + 1; i < at + width; i++) {
+      if ((bytes[i] & 0xC0) != 0x80) {
+        throw malformed(at);
+      }
+      codePoint = (codePoint << 6) | (bytes[i] & 0x3F);
+    }
+    if (codePoint > Character.MAX_CODE_POINT || width(codePoint) != width) {
+      throw malformed(at);
+    }
+    return codePoint;
+  }
+
+  private static int width(int codePoint) {
+    return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+  }
+
+  private static CodecException malformed(int at) {
+    return new CodecException("Damaged data at byte " + at + ": a string is malformed");
+  }
+}
