@@ -17,6 +17,10 @@
       <artifactId>pekko-persistence-typed_2.13</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.fusesource.leveldbjni</groupId>
       <artifactId>leveldbjni-all</artifactId>
       <version>1.8</version>
@@ -25,6 +29,12 @@
       <groupId>org.iq80.leveldb</groupId>
       <artifactId>leveldb</artifactId>
       <version>0.12</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-persistence-tck_2.13</artifactId>
+      <version>${pekko.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

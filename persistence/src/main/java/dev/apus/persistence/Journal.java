@@ -1,0 +1,38 @@
+package dev.apus.persistence;
+
+import com.typesafe.config.Config;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Which Pekko journal plugin ledgers use, plus what can be asked of it without actors.
+ *
+ * <p>The plugin's events are {@link JournalEntry} values. It must apply a {@link Fence} to each
+ * ledger, and delete the entries below an entry's {@code keepFrom} some time after that entry is
+ * durable.
+ */
+public interface Journal extends AutoCloseable {
+  /** The plugin's path in {@link #config()}. */
+  String pluginId();
+
+  /** To be merged into the actor system's configuration. */
+  Config config();
+
+  /** The ledgers that hold records. Erased ones, and those with only claims, are not listed. */
+  SortedSet<String> ledgerIds();
+
+  /**
+   * Reads the first entries of an inclusive range, oldest first, without blocking the caller.
+   * Pekko's replay cannot be used for this, as nothing slows it down.
+   *
+   * @param maxBytes the size at which to stop; the entry that crosses it is included
+   * @return what is stored, since the caller looks for gaps; or a {@code FENCED} failure if a later
+   *     {@code keepFrom} has released {@code from}
+   */
+  CompletionStage<List<JournalEntry>> fetch(String ledgerId, long from, long to, int maxBytes);
+
+  /** To be called after the actor system has ended. Idempotent. */
+  @Override
+  void close();
+}
