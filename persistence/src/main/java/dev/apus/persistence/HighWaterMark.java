@@ -1,15 +1,13 @@
 package dev.apus.persistence;
 
+import dev.apus.persistence.leveldb.AtomicFile;
 import dev.apus.persistence.leveldb.CorruptionException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.zip.CRC32C;
 
 /**
@@ -40,12 +38,7 @@ final class HighWaterMark implements Closeable {
   static void create(Path path) throws IOException {
     byte[] empty = slot(FOLDER_VERSION, 0);
     ByteBuffer both = ByteBuffer.allocate(SLOT_SPACING + SLOT_BYTES);
-    Path draft = path.resolveSibling(path.getFileName() + ".new");
-    Files.write(draft, both.put(0, empty).put(SLOT_SPACING, empty).array());
-    try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-      channel.force(true);
-    }
-    Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFile.write(path, both.put(0, empty).put(SLOT_SPACING, empty).array());
   }
 
   static HighWaterMark open(Path path) throws IOException {

@@ -50,6 +50,8 @@ final class LedgerBehavior
   /** While true, the owner's commands wait in the stash. */
   private boolean fetching = true;
 
+  private boolean failed;
+
   LedgerBehavior(
       ActorContext<Command> context, Journal journal, String id, ActorRef<Notice> owner) {
     super(PersistenceId.ofUniqueId(id));
@@ -214,7 +216,11 @@ final class LedgerBehavior
 
   private JournalException report(Throwable failure) {
     JournalException explained = Failures.explain(Failures.ledger(id), failure);
-    owner.tell(new Ledger.Failed(explained));
+    // Pekko signals a failed recovery twice.
+    if (!failed) {
+      failed = true;
+      owner.tell(new Ledger.Failed(explained));
+    }
     return explained;
   }
 }

@@ -68,7 +68,7 @@ public final class Database implements Closeable {
     if (mayBeNew && !Files.exists(directory.resolve(Manifest.POINTER))) {
       Files.createDirectories(directory);
     } else {
-      Inspection.verifyAndTrim(directory);
+      Inspection.prepare(directory, backend);
     }
     Database database = new Database(backend, directory);
     database.space.require(0);

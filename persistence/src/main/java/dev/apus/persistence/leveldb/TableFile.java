@@ -5,7 +5,9 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Verifies an uncompressed LevelDB table: its footer, its index, and every block in the index. */
 final class TableFile {
@@ -14,6 +16,9 @@ final class TableFile {
 
   /** A compression type, which the checksum covers, and the checksum. */
   private static final int BLOCK_TRAILER_BYTES = 1 + Integer.BYTES;
+
+  /** By how much the port overstates the size of a table that a compaction wrote. */
+  private static final int OVERSTATED_BYTES = 4;
 
   private final Path file;
   private final FileChannel channel;
@@ -25,16 +30,28 @@ final class TableFile {
     this.size = size;
   }
 
-  static void verify(Path file, long expectedSize) throws IOException {
+  static void verify(Path file, long recordedSize) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
-      if (channel.size() != expectedSize) {
-        throw new CorruptionException(
-            file, "has " + channel.size() + " bytes instead of " + expectedSize);
+      long size = channel.size();
+      if (size != recordedSize && size != recordedSize - OVERSTATED_BYTES) {
+        throw new CorruptionException(file, "has " + size + " bytes instead of " + recordedSize);
       }
-      new TableFile(file, channel, expectedSize).verify();
+      new TableFile(file, channel, size).verify();
     } catch (BufferUnderflowException e) {
       throw new CorruptionException(file, "has a bad footer");
     }
+  }
+
+  /** Moves the footer of a verified table to where the native library will look for it. */
+  static void padTo(Path file, long recordedSize) throws IOException {
+    if (Files.size(file) == recordedSize) {
+      return;
+    }
+    byte[] table = Files.readAllBytes(file);
+    byte[] padded = Arrays.copyOf(table, (int) recordedSize);
+    System.arraycopy(
+        table, table.length - FOOTER_BYTES, padded, padded.length - FOOTER_BYTES, FOOTER_BYTES);
+    AtomicFile.write(file, padded);
   }
 
   private void verify() throws IOException {
@@ -49,9 +66,10 @@ final class TableFile {
     while (index.hasRemaining()) {
       Encoding.varint(index); // the bytes of the key that it shares with the one before
       long keyBytes = Encoding.varint(index);
-      Encoding.varint(index); // the length of the handle
+      int handleBytes = (int) Encoding.varint(index);
       Encoding.skip(index, keyBytes);
-      readBlock(index);
+      readBlock(index.slice(index.position(), handleBytes));
+      Encoding.skip(index, handleBytes);
     }
   }
 
