@@ -4,6 +4,7 @@ import dev.apus.persistence.leveldb.Batch;
 import dev.apus.persistence.leveldb.Database;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +37,12 @@ final class Cleaner implements AutoCloseable {
   private static final int GARBAGE_OVERHEAD_BYTES = 128;
 
   private static final class Sweep {
-    long deletedBelow = 1;
+    byte[] nextKey;
     long garbageBytes;
+
+    Sweep(String id) {
+      nextKey = Keys.entry(id, 0);
+    }
   }
 
   private final Database database;
@@ -114,7 +119,7 @@ final class Cleaner implements AutoCloseable {
       changedIds.remove(id);
       long keepFrom = heads.of(id).keepFrom();
       if (keepFrom > 1) {
-        sweep(id, sweeps.computeIfAbsent(id, absent -> new Sweep()), keepFrom);
+        sweep(id, sweeps.computeIfAbsent(id, Sweep::new), keepFrom);
       }
     }
     writeDeletions();
@@ -132,20 +137,18 @@ final class Cleaner implements AutoCloseable {
   /** Reads what it deletes, to learn how much garbage that makes. */
   private void sweep(String id, Sweep sweep, long keepFrom) throws IOException {
     byte[] end = Keys.entry(id, keepFrom);
-    while (sweep.deletedBelow < keepFrom && !isOutOfTime()) {
-      List<Database.Entry> page =
-          database.page(Keys.entry(id, sweep.deletedBelow), end, Cursor.PAGE_BYTES);
+    while (Arrays.compareUnsigned(sweep.nextKey, end) < 0 && !isOutOfTime()) {
+      List<Database.Entry> page = database.page(sweep.nextKey, end, Cursor.PAGE_BYTES);
       for (Database.Entry entry : page) {
         deletions.delete(entry.key());
         long bytes = GARBAGE_OVERHEAD_BYTES + 3L * entry.key().length + entry.value().length;
         sweep.garbageBytes += bytes;
         garbageBytes += bytes;
       }
-      sweep.deletedBelow =
-          page.isEmpty() ? keepFrom : Keys.sequenceOf(page.get(page.size() - 1).key()) + 1;
+      sweep.nextKey = page.isEmpty() ? end : Database.after(page.get(page.size() - 1).key());
       if (sweep.garbageBytes >= RANGE_GARBAGE_BYTES) {
         writeDeletions();
-        database.compact(Keys.entry(id, 0), Keys.entry(id, sweep.deletedBelow - 1));
+        database.compact(Keys.entry(id, 0), sweep.nextKey);
         garbageBytes -= sweep.garbageBytes;
         sweep.garbageBytes = 0;
       } else if (deletions.bytes() >= MAX_DELETION_BYTES) {

@@ -77,7 +77,6 @@ final class EntryStore implements Closeable {
 
   /** Stores a ledger's entry, if its fence admits it. */
   CompletableFuture<?> append(String id, JournalEntry entry) {
-    byte[] key = Keys.entry(id, entry.sequence());
     byte[] stored = entry.encode();
     Counters one = new Counters(1, stored.length);
     return committer
@@ -86,7 +85,7 @@ final class EntryStore implements Closeable {
             entry.seal(),
             (head, batch) -> {
               Head admitted = head.admit(id, entry);
-              batch.put(key, stored);
+              Chunks.put(batch, id, entry.sequence(), stored);
               return admitted;
             })
         .thenRun(() -> counters.merge(id, one, EntryStore::sum));
@@ -109,8 +108,10 @@ final class EntryStore implements Closeable {
           }
           for (long sequence = head.highest() + 1; sequence <= admitted.highest(); sequence++) {
             byte[] event = events.getOrDefault(sequence, SKIPPED);
-            batch.put(
-                Keys.entry(id, sequence),
+            Chunks.put(
+                batch,
+                id,
+                sequence,
                 new JournalEntry(JournalEntry.Kind.EVENT, sequence, 0, 0, false, event).encode());
           }
           return admitted;
@@ -135,9 +136,8 @@ final class EntryStore implements Closeable {
   List<JournalEntry> page(String id, long from, long to, int maxBytes) {
     List<JournalEntry> page = new ArrayList<>();
     try {
-      byte[] end = Database.after(Keys.entry(id, to));
-      for (Database.Entry stored : database.page(Keys.entry(id, from), end, maxBytes)) {
-        page.add(JournalEntry.decode(id, stored.value()));
+      for (byte[] stored : Chunks.page(database, id, from, to, maxBytes)) {
+        page.add(JournalEntry.decode(id, stored));
       }
     } catch (IOException e) {
       throw Failures.explain(Failures.ledger(id), e);

@@ -25,14 +25,23 @@ final class Keys {
     return new String(key, 1, key.length - 1, UTF_8);
   }
 
-  /** The length keeps the entries of one id apart from those of any id that begins with it. */
+  /** The key of an entry's first chunk. */
   static byte[] entry(String id, long sequence) {
-    byte[] name = id.getBytes(UTF_8);
-    ByteBuffer key = ByteBuffer.allocate(1 + Integer.BYTES + name.length + Long.BYTES);
-    return key.put(ENTRY).putInt(name.length).put(name).putLong(sequence).array();
+    return chunk(id, sequence, 0);
   }
 
-  static long sequenceOf(byte[] entryKey) {
-    return ByteBuffer.wrap(entryKey).getLong(entryKey.length - Long.BYTES);
+  static byte[] afterEntry(String id, long sequence) {
+    return chunk(id, sequence, Integer.MAX_VALUE);
+  }
+
+  /** The length keeps the entries of one id apart from those of any id that begins with it. */
+  static byte[] chunk(String id, long sequence, int offset) {
+    byte[] name = id.getBytes(UTF_8);
+    ByteBuffer key = ByteBuffer.allocate(1 + 2 * Integer.BYTES + name.length + Long.BYTES);
+    return key.put(ENTRY).putInt(name.length).put(name).putLong(sequence).putInt(offset).array();
+  }
+
+  static long sequenceOf(byte[] chunkKey) {
+    return ByteBuffer.wrap(chunkKey).getLong(chunkKey.length - Integer.BYTES - Long.BYTES);
   }
 }

@@ -45,16 +45,16 @@ class CrashTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aLedgerLargerThanTheHeapIsRecovered(boolean nativeLibrary) throws IOException {
-    int recordBytes = 500_000;
+    int recordBytes = 3_000_000;
     try (EmbeddedJournal journal = EmbeddedJournal.open(folder)) {
       Owner owner = Owner.claim(journal, Child.LEDGER);
-      for (long sequence = 2; sequence <= 200; sequence++) {
+      for (long sequence = 2; sequence <= 30; sequence++) {
         owner.append(Fixtures.payload(sequence, recordBytes), 0, false);
       }
     }
 
     try (Child child = new Child(List.of(), nativeLibrary, folder, "read", recordBytes)) {
-      assertThat(child.await("read")).isEqualTo("200");
+      assertThat(child.await("read")).isEqualTo("30");
     }
   }
 

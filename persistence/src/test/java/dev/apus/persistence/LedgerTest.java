@@ -77,6 +77,23 @@ class LedgerTest {
   }
 
   @Test
+  void recordsAreWholeOnBothSidesOfAChunksEnd() {
+    Owner writer = Owner.claim(journal, "a");
+    List<byte[]> written = new ArrayList<>();
+    for (int chunks : new int[] {1, 2, 8}) {
+      for (int excess = -1; excess <= 1; excess++) {
+        int length = chunks * Chunks.CHUNK_BYTES - JournalEntry.HEADER_BYTES + excess;
+        written.add(Fixtures.payload(length, length));
+      }
+    }
+    written.forEach(payload -> writer.append(payload, 0, false));
+
+    List<byte[]> read = new ArrayList<>();
+    Owner.claim(journal, "a").read(record -> read.add(record.payload()));
+    assertThat(read).containsExactlyElementsOf(written);
+  }
+
+  @Test
   void commandsSentBeforeTheClaimAreAnsweredInOrder() {
     Owner.claim(journal, "a").append("one");
     Owner owner = new Owner(journal, "a");

@@ -2,6 +2,7 @@ package dev.apus.persistence.leveldb;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,5 +18,11 @@ public final class AtomicFile {
       out.getFD().sync();
     }
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    // Elsewhere a directory cannot be opened, and so not synced.
+    if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      try (FileChannel directory = FileChannel.open(file.toAbsolutePath().getParent())) {
+        directory.force(true);
+      }
+    }
   }
 }

@@ -1,0 +1,67 @@
+package dev.apus.persistence;
+
+import dev.apus.persistence.leveldb.Batch;
+import dev.apus.persistence.leveldb.Database;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Stores an entry as one or more LevelDB values. A reader or a compaction holds a whole value from
+ * every table that it merges, so large ones would multiply into hundreds of megabytes. The entry's
+ * checksum covers all of its chunks.
+ */
+final class Chunks {
+  static final int CHUNK_BYTES = 128 << 10;
+
+  private Chunks() {}
+
+  static void put(Batch batch, String id, long sequence, byte[] stored) {
+    if (stored.length <= CHUNK_BYTES) {
+      batch.put(Keys.entry(id, sequence), stored);
+      return;
+    }
+    for (int offset = 0; offset < stored.length; offset += CHUNK_BYTES) {
+      int end = Math.min(offset + CHUNK_BYTES, stored.length);
+      batch.put(Keys.chunk(id, sequence, offset), Arrays.copyOfRange(stored, offset, end));
+    }
+  }
+
+  /** The first whole entries of an inclusive range: one, or about so many bytes. */
+  static List<byte[]> page(Database database, String id, long from, long to, int maxBytes)
+      throws IOException {
+    List<Database.Entry> chunks =
+        new ArrayList<>(database.page(Keys.entry(id, from), Keys.afterEntry(id, to), maxBytes));
+    if (!chunks.isEmpty()) {
+      Database.Entry last = chunks.get(chunks.size() - 1);
+      if (last.value().length == CHUNK_BYTES) {
+        byte[] end = Keys.afterEntry(id, sequenceOf(last));
+        chunks.addAll(database.page(Database.after(last.key()), end, Integer.MAX_VALUE));
+      }
+    }
+    List<byte[]> entries = new ArrayList<>();
+    int first = 0;
+    for (int next = 1; next <= chunks.size(); next++) {
+      if (next == chunks.size() || sequenceOf(chunks.get(next)) != sequenceOf(chunks.get(first))) {
+        entries.add(join(chunks.subList(first, next)));
+        first = next;
+      }
+    }
+    return entries;
+  }
+
+  private static long sequenceOf(Database.Entry chunk) {
+    return Keys.sequenceOf(chunk.key());
+  }
+
+  private static byte[] join(List<Database.Entry> chunks) {
+    if (chunks.size() == 1) {
+      return chunks.get(0).value();
+    }
+    ByteBuffer whole = ByteBuffer.allocate(chunks.stream().mapToInt(c -> c.value().length).sum());
+    chunks.forEach(chunk -> whole.put(chunk.value()));
+    return whole.array();
+  }
+}
