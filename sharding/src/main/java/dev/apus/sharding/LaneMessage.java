@@ -1,0 +1,34 @@
+package dev.apus.sharding;
+
+/** What travels on a lane. Each states an absolute position, so any may be lost or repeated. */
+public sealed interface LaneMessage {
+  Lane lane();
+
+  default Address recipient() {
+    return lane().to();
+  }
+
+  /** The content of a given lane and number is the same every time. Numbers start at 1. */
+  record Batch(Lane lane, long number, Content content) implements LaneMessage {}
+
+  /**
+   * Asks for a {@link MarkPersisted}.
+   *
+   * @param floor how far the origin has forgotten
+   * @param wanted how far the receiver should hurry to commit, since the origin is short of room
+   */
+  record Probe(Lane lane, long floor, long wanted) implements LaneMessage {}
+
+  /**
+   * Where the receiver stands.
+   *
+   * @param taken the last batch that it processed; a fall is the request to send again
+   * @param durable the last batch that no crash will need again
+   */
+  record MarkPersisted(Lane lane, long taken, long durable) implements LaneMessage {
+    @Override
+    public Address recipient() {
+      return lane.from();
+    }
+  }
+}
