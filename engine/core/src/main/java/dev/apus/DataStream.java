@@ -1,0 +1,135 @@
+package dev.apus;
+
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.function.Context;
+import dev.apus.function.Inlet;
+import dev.apus.function.Outlet;
+import dev.apus.function.Output;
+import dev.apus.function.Processor;
+import dev.apus.function.Wiring;
+import dev.apus.internal.graph.Feed;
+import dev.apus.internal.graph.Routing;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepBuilder;
+import dev.apus.internal.graph.StepKind;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Records of one type, on their way from one step to the next. A stream may feed several steps. */
+public class DataStream<T> {
+  final Pipeline pipeline;
+  final Codec<T> codec;
+  final List<Feed> feeds;
+
+  DataStream(Pipeline pipeline, Codec<T> codec, List<Feed> feeds) {
+    this.pipeline = pipeline;
+    this.codec = codec;
+    this.feeds = feeds;
+  }
+
+  public final Codec<T> codec() {
+    return codec;
+  }
+
+  /** A Swift map of one record to one. The function must be deterministic. */
+  public final <O> StepStream<O> map(
+      String name, Codec<O> codec, Function<? super T, ? extends O> function) {
+    return swift(name, codec, (context, out) -> record -> out.emit(function.apply(record)));
+  }
+
+  /** A Swift map of one record to any number. The function must be deterministic. */
+  public final <O> StepStream<O> flatMap(
+      String name, Codec<O> codec, BiConsumer<? super T, Output<O>> function) {
+    return swift(name, codec, (context, out) -> record -> function.accept(record, out));
+  }
+
+  /** A Swift map that keeps some records. The predicate must be deterministic. */
+  public final StepStream<T> filter(String name, Predicate<? super T> keep) {
+    return flatMap(
+        name,
+        codec,
+        (record, out) -> {
+          if (keep.test(record)) {
+            out.emit(record);
+          }
+        });
+  }
+
+  /** A {@link SwiftPassthrough} to another type of record. */
+  public final <O> StepStream<O> convert(String name, Codec<O> codec) {
+    return SwiftPassthrough.of(name, this, codec);
+  }
+
+  /** A {@link SwiftMap}: deterministic code whose output is not stored. */
+  public final <O> StepStream<O> swift(
+      String name, Codec<O> codec, Processor<Context, T, O> processor) {
+    return through(SwiftMap.unkeyed(pipeline, name), codec, processor);
+  }
+
+  /** A {@link Transform}: any code, whose output is stored. */
+  public final <O> StepStream<O> transform(
+      String name, Codec<O> codec, Processor<Context, T, O> processor) {
+    return through(Transform.unkeyed(pipeline, name), codec, processor);
+  }
+
+  /**
+   * Sends all records of a key to that key's entity. Keys are equal when their encoded bytes are,
+   * and a null key makes a bad record. The function must be deterministic.
+   */
+  public final <K> KeyedStream<K, T> keyBy(
+      Function<? super T, ? extends @Nullable K> key, Codec<K> keys) {
+    return new KeyedStream<>(routed(Routing.byKey(key, keys)), keys);
+  }
+
+  /** Spreads the records evenly over the next step's subtasks. */
+  public final DataStream<T> rebalance() {
+    return routed(Routing.REBALANCE);
+  }
+
+  /** Sends every record to every subtask of the next step, in the same order. */
+  public final DataStream<T> broadcast() {
+    return routed(Routing.BROADCAST);
+  }
+
+  /** The records of both streams. */
+  public final DataStream<T> union(DataStream<T> other) {
+    if (!codec.schema().equals(other.codec.schema())) {
+      throw new ApusException(
+          "A union needs one type, but has %s and %s. Convert one of the streams first."
+              .formatted(codec.schema(), other.codec.schema()));
+    }
+    return new DataStream<>(
+        pipeline, codec, Stream.concat(feeds.stream(), other.feeds.stream()).toList());
+  }
+
+  /** Pairs this stream with another, often a {@link #broadcast} one, as the inputs of one step. */
+  public final <B> ConnectedStreams<Void, T, B> connect(DataStream<B> other) {
+    return new ConnectedStreams<>(this, other, null);
+  }
+
+  public final SinkStep sink(String name, Sink<? super T, ?> sink) {
+    StepBuilder step = pipeline.graph.add(name, StepKind.SINK);
+    step.input(Step.MAIN_INPUT, codec, feeds);
+    step.sink(sink);
+    return new SinkStep(step);
+  }
+
+  final <K, O> StepStream<O> through(
+      Computation<K> step, Codec<O> results, Processor<? super Wiring<K>, T, O> processor) {
+    Inlet<T> in = Inlet.named(Step.MAIN_INPUT);
+    Outlet<O> out = Outlet.of(Step.MAIN_OUTPUT, results);
+    step.connect(in, this);
+    step.run(wiring -> wiring.on(in, processor.setUp(wiring, wiring.output(out))));
+    return new StepStream<>(pipeline, step.step, out);
+  }
+
+  private DataStream<T> routed(Routing routing) {
+    return new DataStream<>(
+        pipeline, codec, feeds.stream().map(feed -> feed.routed(routing)).toList());
+  }
+}

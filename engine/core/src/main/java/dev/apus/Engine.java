@@ -1,0 +1,47 @@
+package dev.apus;
+
+import dev.apus.internal.node.Node;
+import java.nio.file.Path;
+import java.util.SortedSet;
+
+/** Runs jobs inside this process. */
+public final class Engine implements AutoCloseable {
+  private final Node node;
+
+  private Engine(Node node) {
+    this.node = node;
+  }
+
+  /**
+   * Starts an engine whose journal is in a folder, which is created if need be.
+   *
+   * @throws ApusException if the folder is in use or damaged
+   */
+  public static Engine embedded(Path folder) {
+    return embedded(folder, Settings.defaults());
+  }
+
+  public static Engine embedded(Path folder, Settings settings) {
+    return new Engine(Node.embedded(folder, settings));
+  }
+
+  /**
+   * Starts a job, or continues the one that the journal has under the pipeline's name.
+   *
+   * @throws ApusException if the pipeline is illegal, or does not fit what is stored
+   */
+  public Job start(Pipeline pipeline) {
+    return node.start(pipeline.build());
+  }
+
+  /** The names of the jobs that the journal holds. */
+  public SortedSet<String> jobs() {
+    return node.storedJobs();
+  }
+
+  /** Drains the running jobs, and frees threads, ports and files. */
+  @Override
+  public void close() {
+    node.close();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.apus;
+
+import java.time.Duration;
+import java.util.OptionalDouble;
+
+/**
+ * A job's figures at one moment. Counts are over the job's whole life unless they say otherwise.
+ */
+public interface JobStatus {
+  /** The job's default parallelism, or 0 until it is known. */
+  int parallelism();
+
+  /** Records that the sources read, the rejected ones included. */
+  long read();
+
+  /** The part of {@link #read} since the job was last started. */
+  long readSinceStart();
+
+  /**
+   * Records that sources and steps rejected. A stateless step with actors of its own counts anew at
+   * each start.
+   */
+  long rejected();
+
+  /** Records that went to an output named {@code late}. */
+  long late();
+
+  /** The furthest that any record was behind the latest of its partition. */
+  Duration largestDelay();
+
+  /** Records that one sink has committed. */
+  long committed(String sink);
+
+  /** Records that a step has sent to one of its outputs. */
+  long emitted(String step, String output);
+
+  /** The share of the input that has been read, from 0 to 1, if the sources can tell. */
+  OptionalDouble progress();
+
+  /** Keys that have a live entity actor. */
+  long liveKeys();
+
+  /** How often subtasks were started again after a failure, since the job was last started. */
+  int restarts();
+}

@@ -1,0 +1,82 @@
+package dev.apus;
+
+import dev.apus.connector.Source;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.GraphBuilder;
+import dev.apus.internal.text.Names;
+
+/**
+ * A job's sources, steps and sinks. Whatever holds state is known by the name that it is given
+ * here, so names must outlast changes to the code.
+ */
+public final class Pipeline {
+  final GraphBuilder graph;
+
+  private Pipeline(String name) {
+    graph = new GraphBuilder(Names.checked("job", name));
+  }
+
+  public static Pipeline named(String name) {
+    return new Pipeline(name);
+  }
+
+  public String name() {
+    return graph.name();
+  }
+
+  /**
+   * The number of subtasks of each step that has none of its own. By default it is the number of
+   * cores for a new job, and otherwise what the job had. Another value rescales the state.
+   */
+  public Pipeline parallelism(int subtasks) {
+    graph.parallelism(subtasks);
+    return this;
+  }
+
+  /**
+   * The greatest parallelism that the job can ever have (1,024). It is fixed at the first start.
+   */
+  public Pipeline keyGroups(int count) {
+    graph.keyGroups(count);
+    return this;
+  }
+
+  /**
+   * Stores a setting that gives the job's state its meaning, such as the column that is the key.
+   * The job then refuses to start with another value.
+   */
+  public Pipeline pin(String setting, String value) {
+    graph.pin(setting, value);
+    return this;
+  }
+
+  /** Allows stored state that the step no longer registers to be deleted. */
+  public Pipeline dropState(String step, String state) {
+    graph.drop(step + "/" + state);
+    return this;
+  }
+
+  /** Allows all that is stored for a step that was removed to be deleted. */
+  public Pipeline dropStep(String step) {
+    graph.drop(step);
+    return this;
+  }
+
+  /**
+   * Lets a job that is not drained continue with another version of a Swift step. Records that were
+   * under way may be lost or repeated, and the journal records that this was accepted.
+   */
+  public Pipeline acceptLossOrRepeats(String step) {
+    graph.acceptLossOrRepeats(step);
+    return this;
+  }
+
+  /** Reads a source as it is. */
+  public <T> SourceStream<T> source(String name, Source<T, ?> source) {
+    return SwiftPassthroughOrderedSource.of(this, name, source, source.codec());
+  }
+
+  Graph build() {
+    return graph.build();
+  }
+}

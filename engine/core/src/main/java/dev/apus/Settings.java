@@ -1,0 +1,86 @@
+package dev.apus;
+
+import java.time.Duration;
+
+/** How an engine uses its machine. No setting changes a job's results. It is immutable. */
+public final class Settings {
+  /** For {@link #withLiveKeys}. */
+  public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  private int liveKeys = 10_000;
+  private Duration commitInterval = Duration.ofMillis(100);
+  private long stateMemoryBytes = Runtime.getRuntime().maxMemory() / 3;
+  private double determinismCheck;
+
+  private Settings() {}
+
+  public static Settings defaults() {
+    return new Settings();
+  }
+
+  /** How many keys may have an entity actor at once (10,000). The rest run in their subtask. */
+  public Settings withLiveKeys(int limit) {
+    require(limit >= 0, "The limit on live keys must be 0 or more");
+    Settings changed = copy();
+    changed.liveKeys = limit;
+    return changed;
+  }
+
+  /** The longest epoch (100 ms). Epochs end sooner whenever the disk is free. */
+  public Settings withCommitInterval(Duration interval) {
+    require(interval.toMillis() >= 1, "The commit interval must be 1 ms or more");
+    Settings changed = copy();
+    changed.commitInterval = interval;
+    return changed;
+  }
+
+  /** About how much heap a job's keyed state may take before it spills to disk (a third). */
+  public Settings withStateMemory(long bytes) {
+    require(bytes >= 0, "The memory for state must be 0 bytes or more");
+    Settings changed = copy();
+    changed.stateMemoryBytes = bytes;
+    return changed;
+  }
+
+  /**
+   * The share of calls to Swift code that are made twice, failing the job if the two differ: 1 in
+   * tests, a small share in production, or 0 (the default).
+   */
+  public Settings withDeterminismCheck(double share) {
+    require(share >= 0 && share <= 1, "The share of calls to check must be from 0 to 1");
+    Settings changed = copy();
+    changed.determinismCheck = share;
+    return changed;
+  }
+
+  public int liveKeys() {
+    return liveKeys;
+  }
+
+  public Duration commitInterval() {
+    return commitInterval;
+  }
+
+  public long stateMemory() {
+    return stateMemoryBytes;
+  }
+
+  public double determinismCheck() {
+    return determinismCheck;
+  }
+
+  private Settings copy() {
+    Settings copy = new Settings();
+    copy.liveKeys = liveKeys;
+    copy.commitInterval = commitInterval;
+    copy.stateMemoryBytes = stateMemoryBytes;
+    copy.determinismCheck = determinismCheck;
+    return copy;
+  }
+
+  private static void require(boolean holds, String rule) {
+    if (!holds) {
+      throw new ApusException(rule + ".");
+    }
+  }
+}

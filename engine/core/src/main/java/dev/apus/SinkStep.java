@@ -1,0 +1,17 @@
+package dev.apus;
+
+import dev.apus.internal.graph.StepBuilder;
+
+/** The options of a sink in a pipeline. */
+public final class SinkStep {
+  private final StepBuilder step;
+
+  SinkStep(StepBuilder step) {
+    this.step = step;
+  }
+
+  public SinkStep parallelism(int subtasks) {
+    step.parallelism(subtasks);
+    return this;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.apus;
+
+import dev.apus.function.Outlet;
+import dev.apus.internal.graph.StepBuilder;
+import dev.apus.time.Watermarks;
+
+/** The output of a source, and that source's options. */
+public final class SourceStream<T> extends DataStream<T> {
+  private final StepBuilder step;
+
+  SourceStream(Pipeline pipeline, StepBuilder step, Outlet<T> main) {
+    super(pipeline, main.codec(), step.output(main));
+    this.step = step;
+  }
+
+  /** Gives the records an event time, which timers, windows and joins need. */
+  public SourceStream<T> watermarks(Watermarks<? super T> watermarks) {
+    step.watermarks(watermarks);
+    return this;
+  }
+
+  /** Limits reading, over all subtasks. Reading again after a crash does not count. */
+  public SourceStream<T> atMost(double recordsPerSecond) {
+    step.rate(recordsPerSecond);
+    return this;
+  }
+
+  /** See {@link Computation#parallelism}. */
+  public SourceStream<T> parallelism(int subtasks) {
+    step.parallelism(subtasks);
+    return this;
+  }
+
+  /** See {@link SwiftMap#version}. */
+  public SourceStream<T> version(int version) {
+    step.version(version);
+    return this;
+  }
+
+  /** The input that could not be made into records. It is counted even if this is not read. */
+  public DataStream<BadRecord> rejected() {
+    return new DataStream<>(pipeline, BadRecord.CODEC, step.deadLetters());
+  }
+}

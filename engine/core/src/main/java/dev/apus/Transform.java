@@ -1,0 +1,24 @@
+package dev.apus;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.graph.StepKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A computation whose output is stored with its state, in one write per epoch. Its code may do
+ * anything, and its timers and visits may emit. A call that was not committed is made again after a
+ * crash, so effects outside the engine belong in a sink.
+ */
+public final class Transform<K> extends Computation<K> {
+  Transform(Pipeline pipeline, String name, @Nullable Codec<K> keys) {
+    super(pipeline, name, StepKind.TRANSFORM, keys);
+  }
+
+  public static <K> Transform<K> keyed(Pipeline pipeline, String name, Codec<K> keys) {
+    return new Transform<>(pipeline, name, keys);
+  }
+
+  public static Transform<Void> unkeyed(Pipeline pipeline, String name) {
+    return new Transform<>(pipeline, name, null);
+  }
+}

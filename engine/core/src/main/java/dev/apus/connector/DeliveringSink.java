@@ -1,0 +1,58 @@
+package dev.apus.connector;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.function.Handler;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** See {@link Sinks#delivering}. */
+record DeliveringSink<T>(Codec<T> codec, Handler<Sinks.Delivery<T>> handler)
+    implements Sink<T, DeliveringSink.Staged> {
+  private static final int MAX_EPOCH_BYTES = 1 << 20;
+
+  record Staged(String id, int count, byte[] records) {}
+
+  @Override
+  public Codec<Staged> stagedCodec() {
+    return Codec.ofRecord(Staged.class);
+  }
+
+  @Override
+  public SinkWriter<T, Staged> open(SinkContext context) {
+    String writer =
+        String.join(
+            "/", context.jobId(), context.step(), context.generation() + "." + context.subtask());
+    return new SinkWriter<>() {
+      private final Encoder records = new Encoder();
+      private int count;
+
+      @Override
+      public void write(T record) {
+        codec.encode(record, records);
+        count++;
+      }
+
+      @Override
+      public boolean isFull() {
+        return records.size() >= MAX_EPOCH_BYTES;
+      }
+
+      @Override
+      public Staged prepare(long epoch) {
+        Staged staged = new Staged(writer + "." + epoch, count, records.toByteArray());
+        records.reset();
+        count = 0;
+        return staged;
+      }
+
+      @Override
+      public void publish(Staged staged) throws Exception {
+        Decoder in = new Decoder(staged.records());
+        List<T> decoded = Stream.generate(() -> codec.decode(in)).limit(staged.count()).toList();
+        handler.handle(new Sinks.Delivery<>(staged.id(), decoded));
+      }
+    };
+  }
+}

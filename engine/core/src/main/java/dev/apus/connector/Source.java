@@ -1,0 +1,58 @@
+package dev.apus.connector;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Input that comes in ordered partitions and can be read again from a position. The engine stores
+ * positions and checksums, never the records, and stops the job if a second reading differs.
+ *
+ * <p>All subtasks share one instance, so it must be safe for several threads. An {@link
+ * ApusException} from a source or its readers fails the job; after any other exception the subtask
+ * is started again, a bounded number of times.
+ *
+ * @param <P> a place between two records of a partition
+ */
+public interface Source<T, P> {
+  Codec<T> codec();
+
+  Codec<P> positionCodec();
+
+  /** Whether the source ends once its present partitions have. Otherwise new ones are sought. */
+  boolean isBounded();
+
+  /**
+   * The partitions that exist now. A name is a partition's durable identity, and appears in reports
+   * of bad records. One that is no longer listed is forgotten.
+   */
+  List<String> partitions() throws Exception;
+
+  /** Opens a partition at a position that one of its readers gave, or at its start for null. */
+  SourceReader<T, P> open(String partition, @Nullable P position) throws Exception;
+
+  /**
+   * Looks for mistakes in the source's settings before a new job stores anything, so that the job
+   * can simply be started again with better ones.
+   */
+  default void check() throws Exception {}
+
+  /** How long to wait before asking again a reader that had nothing new. */
+  default Duration pollInterval() {
+    return Duration.ofMillis(20);
+  }
+
+  /** Says that nothing before this position will be read again. */
+  default void release(String partition, P position) throws Exception {}
+
+  /** How much of a partition lies before a position, for showing progress. */
+  default Optional<Extent> extent(String partition, @Nullable P position) throws Exception {
+    return Optional.empty();
+  }
+
+  /** An amount done out of a total, in any unit that all partitions share. */
+  record Extent(long done, long total) {}
+}

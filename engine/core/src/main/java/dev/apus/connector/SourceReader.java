@@ -1,0 +1,25 @@
+package dev.apus.connector;
+
+/** Reads one partition, on one thread. The engine may close it and open another at any position. */
+public interface SourceReader<T, P> {
+  /**
+   * Emits or rejects the next records, one at a time while {@link SourceOutput#wantsMore} holds,
+   * without waiting for any that have yet to arrive.
+   */
+  Status read(SourceOutput<T> out) throws Exception;
+
+  /** The place after the last record that was emitted or rejected. */
+  P position();
+
+  default void close() throws Exception {}
+
+  /** Why a reader stopped. */
+  enum Status {
+    /** More may be there already. */
+    MORE,
+    /** Nothing more is there now. */
+    CAUGHT_UP,
+    /** Nothing more will ever be there. */
+    END
+  }
+}

@@ -1,0 +1,173 @@
+package dev.apus.internal.actor;
+
+import dev.apus.ApusException;
+import dev.apus.internal.job.Failure;
+import dev.apus.internal.job.Ledgers;
+import dev.apus.persistence.Ledger;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.persistence.SpillStore;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+
+/** Ledger actors for code that runs on a thread of its own, and waits for each answer. */
+public final class BlockingLedgers implements Ledgers, AutoCloseable {
+  private static final AtomicLong NAMES = new AtomicLong();
+
+  private final ActorSystem<?> system;
+  private final Hosting hosting;
+  private final Set<Session> sessions = new HashSet<>();
+
+  public BlockingLedgers(ActorSystem<?> system, Hosting hosting) {
+    this.system = system;
+    this.hosting = hosting;
+  }
+
+  /** Does a chore on a new thread, which closing the job interrupts. */
+  static void perform(
+      ActorSystem<?> system,
+      Hosting hosting,
+      HostedJob job,
+      Consumer<Ledgers> chore,
+      Consumer<Optional<Failure>> whenDone) {
+    Thread thread =
+        new Thread("apus-" + job.graph.name() + "-generation") {
+          @Override
+          public void run() {
+            Runnable stop = this::interrupt;
+            if (!job.join(stop)) {
+              return;
+            }
+            try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
+              chore.accept(ledgers);
+              whenDone.accept(Optional.empty());
+            } catch (RuntimeException | Error e) {
+              whenDone.accept(Optional.of(Failure.of("change of generation", e)));
+            } finally {
+              job.leave(stop);
+            }
+          }
+        };
+    thread.start();
+  }
+
+  @Override
+  public void read(String id, Consumer<LedgerRecord> each) {
+    Session session = new Session(id);
+    session.readAll(each);
+    session.end();
+  }
+
+  @Override
+  public Writer create(String id) {
+    Session session = new Session(id);
+    session.readAll(
+        record -> {
+          throw new IllegalStateException("Ledger " + id + " should be empty");
+        });
+    return session;
+  }
+
+  @Override
+  public void erase(String id) {
+    Session session = new Session(id);
+    session.ask(new Ledger.Erase());
+    session.end();
+  }
+
+  @Override
+  public SpillStore newSpillStore() {
+    return hosting.spillStores.get();
+  }
+
+  @Override
+  public void close() {
+    List.copyOf(sessions).forEach(Session::end);
+  }
+
+  /** One claim of one ledger. */
+  private final class Session implements Writer {
+    private final BlockingQueue<Ledger.Notice> notices = new LinkedBlockingQueue<>();
+    private final ActorRef<Object> owner;
+
+    Session(String id) {
+      owner =
+          system.systemActorOf(owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
+      sessions.add(this);
+      await();
+    }
+
+    @Override
+    public void append(byte[] payload) {
+      ask(new Ledger.Append(payload, 0, false));
+    }
+
+    @Override
+    public void finish(byte[] payload) {
+      ask(new Ledger.Append(payload, 0, true));
+      end();
+    }
+
+    void readAll(Consumer<LedgerRecord> each) {
+      Ledger.Page page;
+      do {
+        page = (Ledger.Page) ask(new Ledger.ReadMore());
+        page.records().forEach(each);
+      } while (!page.last());
+    }
+
+    Ledger.Notice ask(Ledger.Command command) {
+      owner.tell(command);
+      return await();
+    }
+
+    void end() {
+      sessions.remove(this);
+      owner.tell(EntityMessage.Stop.INSTANCE);
+    }
+
+    private Ledger.Notice await() {
+      try {
+        Ledger.Notice notice = notices.take();
+        if (notice instanceof Ledger.Failed failed) {
+          throw failed.cause();
+        }
+        return notice;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new ApusException(
+            "Work on the journal was broken off. Nothing is lost; try again.", e);
+      }
+    }
+
+    private Behavior<Object> owner(String id) {
+      return Behaviors.setup(
+          context -> {
+            ActorRef<Ledger.Command> ledger =
+                context.spawn(
+                    Ledger.create(hosting.journal, id, context.getSelf().narrow()), "ledger");
+            return Behaviors.receiveMessage(
+                message -> {
+                  if (message instanceof Ledger.Command command) {
+                    ledger.tell(command);
+                  } else if (message instanceof Ledger.Notice notice) {
+                    notices.add(notice);
+                  }
+                  return message == EntityMessage.Stop.INSTANCE
+                      ? Behaviors.stopped()
+                      : Behaviors.same();
+                });
+          });
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.apus.internal.actor;
+
+import dev.apus.ApusException;
+import dev.apus.Settings;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.subtask.Query;
+import dev.apus.persistence.Journal;
+import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.Entities;
+import dev.apus.sharding.EntityId;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityContext;
+
+/** What the actors of one node share: its journal, its jobs' code, and the way to each subtask. */
+public final class Hosting {
+  final Journal journal;
+  final Supplier<SpillStore> spillStores;
+  final Settings settings;
+  final AtomicInteger liveKeys = new AtomicInteger();
+  final Map<Address, Mailslot> mailslots = new ConcurrentHashMap<>();
+  private final Map<String, HostedJob> jobs = new ConcurrentHashMap<>();
+  private final Entities<EntityMessage> entities;
+
+  public Hosting(
+      ActorSystem<?> system, Journal journal, Supplier<SpillStore> spillStores, Settings settings) {
+    this.journal = journal;
+    this.spillStores = spillStores;
+    this.settings = settings;
+    entities =
+        new Entities<>(
+            system, EntityMessage.class, EntityMessage.Stop.INSTANCE, this::createEntity);
+  }
+
+  /** Makes a job's code available to the actors of this node, until it is closed. */
+  public HostedJob host(Graph graph) {
+    HostedJob job = new HostedJob(graph, () -> jobs.remove(graph.name()));
+    if (jobs.putIfAbsent(graph.name(), job) != null) {
+      throw new ApusException(
+          "Job '"
+              + graph.name()
+              + "' is already open in this engine. Close it first, or give this one another name.");
+    }
+    return job;
+  }
+
+  /** The query may be lost. */
+  public void ask(Address subtask, Query query) {
+    deliver(subtask, new SubtaskActor.Ask(query));
+  }
+
+  void deliver(Address subtask, SubtaskActor.Repeatable message) {
+    Mailslot local = mailslots.get(subtask);
+    if (local != null) {
+      local.offer(message);
+    } else {
+      tell(EntityId.ofSubtask(subtask), new SubtaskEntity.Forward(message));
+    }
+  }
+
+  void tell(EntityId entity, EntityMessage message) {
+    entities.tell(entity, message);
+  }
+
+  private Behavior<EntityMessage> createEntity(EntityContext<EntityMessage> context) {
+    EntityId id = EntityId.parse(context.getEntityId());
+    if (id.role() == EntityId.Role.KEY) {
+      return KeyEntity.create(context.getShard());
+    }
+    HostedJob job = jobs.get(id.job());
+    if (job == null) {
+      return Behaviors.stopped();
+    }
+    return job.enrol(
+        id.role() == EntityId.Role.SUBTASK
+            ? SubtaskEntity.create(this, job)
+            : CoordinatorEntity.create(this, job));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.apus.internal.actor;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.sharding.EntityId;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
+
+/** What a subtask and the entity of one of its keys share. */
+final class KeyLink {
+  final Cell cell;
+  final EntityId id;
+
+  /** Set by the entity, for as long as it has the cell. */
+  volatile @Nullable ActorRef<EntityMessage> entity;
+
+  /** Set by an entity that stopped without being released. */
+  volatile boolean lost;
+
+  volatile boolean released;
+
+  /** Whether the entity has run since the last look for idle ones. */
+  boolean used = true;
+
+  /** The calls on offer, which the entity makes only on this thread, and what they threw. */
+  @Nullable Thread thread;
+
+  @Nullable Runnable calls;
+  @Nullable Throwable thrown;
+
+  KeyLink(Cell cell, EntityId id) {
+    this.cell = cell;
+    this.id = id;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.apus.internal.actor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.step.KeyEntities;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.EntityId;
+import dev.apus.sharding.InlineExecutor;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+
+/** The entities of one subtask's keys, within the node's limit. Used on the subtask's thread. */
+final class LiveKeys implements KeyEntities {
+  private static final long RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
+
+  /** An entity that cannot be reached for this long is given up; its key's results are the same. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final Hosting hosting;
+  private final Address owner;
+  private final int limit;
+  private final Set<KeyLink> links = new LinkedHashSet<>();
+
+  LiveKeys(Hosting hosting, Address owner) {
+    this.hosting = hosting;
+    this.owner = owner;
+    limit = hosting.settings.liveKeys();
+  }
+
+  @Override
+  public void summon(Cell cell) {
+    int live = hosting.liveKeys.get();
+    while (live < limit && !hosting.liveKeys.compareAndSet(live, live + 1)) {
+      live = hosting.liveKeys.get();
+    }
+    if (live < limit) {
+      KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()));
+      cell.entity = link;
+      links.add(link);
+      hosting.tell(link.id, new KeyEntity.Adopt(link));
+    }
+  }
+
+  @Override
+  public void run(Cell cell, Runnable calls) {
+    KeyLink link = (KeyLink) requireNonNull(cell.entity);
+    link.used = true;
+    link.thread = Thread.currentThread();
+    link.calls = calls;
+    if (!offer(link) && !keepOffering(link)) {
+      link.calls = null;
+      passivate(cell);
+      calls.run();
+    }
+    if (link.thrown instanceof Error error) {
+      throw error;
+    }
+    if (link.thrown instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+
+  @Override
+  public void passivate(Cell cell) {
+    KeyLink link = (KeyLink) requireNonNull(cell.entity);
+    cell.entity = null;
+    links.remove(link);
+    hosting.liveKeys.decrementAndGet();
+    link.released = true;
+    ActorRef<EntityMessage> entity = link.entity;
+    if (entity != null) {
+      entity.tell(new KeyEntity.Release(link));
+    }
+  }
+
+  @Override
+  public void passivateIdle(Consumer<Cell> afterEach) {
+    for (KeyLink link : List.copyOf(links)) {
+      if (!link.used) {
+        passivate(link.cell);
+        afterEach.accept(link.cell);
+      }
+      link.used = false;
+    }
+  }
+
+  @Override
+  public int live() {
+    return links.size();
+  }
+
+  void passivateAll() {
+    List.copyOf(links).forEach(link -> passivate(link.cell));
+  }
+
+  private static boolean offer(KeyLink link) {
+    ActorRef<EntityMessage> entity = link.entity;
+    if (entity != null) {
+      InlineExecutor.tellInline(entity, KeyEntity.Run.INSTANCE);
+    }
+    return link.calls == null;
+  }
+
+  /** The entity is starting, is busy with a message of its shard's, or was stopped. */
+  private boolean keepOffering(KeyLink link) {
+    long start = System.nanoTime();
+    for (long pause = RETRY_NANOS;
+        System.nanoTime() - start < PATIENCE_NANOS;
+        pause += RETRY_NANOS) {
+      if (link.lost) {
+        link.lost = false;
+        hosting.tell(link.id, new KeyEntity.Adopt(link));
+      }
+      LockSupport.parkNanos(pause);
+      if (offer(link)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,255 @@
+package dev.apus.internal.actor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.job.Failure;
+import dev.apus.internal.job.Order;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.step.KeyEntities;
+import dev.apus.internal.subtask.Assignment;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.internal.subtask.Host;
+import dev.apus.internal.subtask.Limits;
+import dev.apus.internal.subtask.Origin;
+import dev.apus.internal.subtask.Query;
+import dev.apus.internal.subtask.Report;
+import dev.apus.internal.subtask.Subtask;
+import dev.apus.persistence.Ledger;
+import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.LaneMessage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.DispatcherSelector;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.Receive;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One incarnation of a subtask, on a thread of its own, with its ledger as its child. */
+final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implements Host {
+  static final Props DISPATCHER = DispatcherSelector.fromConfig("apus.subtask-dispatcher");
+
+  private static final Logger LOG = LoggerFactory.getLogger(SubtaskActor.class);
+  private static final int SPARE_MAILBOX_ROOM = 8192;
+
+  sealed interface Command {}
+
+  /** Comes through the {@link Mailslot}, which may drop it. */
+  sealed interface Repeatable extends Command {}
+
+  record OnLane(LaneMessage message) implements Repeatable {}
+
+  record Direct(Directive directive, ActorRef<EntityMessage> coordinator) implements Repeatable {}
+
+  record Ask(Query query) implements Repeatable {}
+
+  private record FromLedger(Ledger.Notice notice) implements Command {}
+
+  private enum Prompt implements Command {
+    WORK,
+    WAKE
+  }
+
+  private final Hosting hosting;
+  private final Address address;
+  private final ActorRef<EntityMessage> place;
+  private final Alarm<Command> alarm;
+  private final LiveKeys liveKeys;
+  private final Mailslot mailslot;
+  private final Subtask subtask;
+  private @Nullable ActorRef<Ledger.Command> ledger;
+  private ActorRef<EntityMessage> coordinator;
+  private boolean workIsQueued;
+
+  private SubtaskActor(
+      ActorContext<Command> context,
+      TimerScheduler<Command> timers,
+      Hosting hosting,
+      Assignment assignment,
+      Directive directive,
+      ActorRef<EntityMessage> place,
+      ActorRef<EntityMessage> coordinator) {
+    super(context);
+    this.hosting = hosting;
+    this.place = place;
+    this.coordinator = coordinator;
+    address = assignment.address();
+    alarm = new Alarm<>(timers, Prompt.WAKE);
+    liveKeys = new LiveKeys(hosting, address);
+    subtask = Subtask.of(assignment, this, directive);
+    mailslot =
+        new Mailslot(
+            context.getSelf(),
+            SPARE_MAILBOX_ROOM + 2 * assignment.limits().credit() * subtask.laneCount());
+    if (subtask instanceof Origin) {
+      ledger =
+          context.spawn(
+              Ledger.create(
+                  hosting.journal,
+                  address.ledgerId(),
+                  context.messageAdapter(Ledger.Notice.class, FromLedger::new)),
+              "ledger");
+    }
+    hosting.mailslots.put(address, mailslot);
+    queueWork();
+  }
+
+  static Behavior<Command> create(
+      Hosting hosting,
+      Graph graph,
+      Order.Start start,
+      ActorRef<EntityMessage> place,
+      ActorRef<EntityMessage> coordinator) {
+    return Behaviors.setup(
+        context ->
+            Behaviors.withTimers(
+                timers -> {
+                  try {
+                    Plan plan = start.manifest().layout().plan(graph);
+                    Limits limits =
+                        Limits.of(hosting.settings, plan, Runtime.getRuntime().maxMemory());
+                    Assignment assignment = start.manifest().assignment(plan, start.to(), limits);
+                    return new SubtaskActor(
+                        context,
+                        timers,
+                        hosting,
+                        assignment,
+                        start.directive(),
+                        place,
+                        coordinator);
+                  } catch (RuntimeException | Error e) {
+                    return fail(place, start.to(), e);
+                  }
+                }));
+  }
+
+  @Override
+  public Receive<Command> createReceive() {
+    return newReceiveBuilder()
+        .onAnyMessage(this::guard)
+        .onSignal(PostStop.class, signal -> close())
+        .build();
+  }
+
+  @Override
+  public void send(LaneMessage message) {
+    hosting.deliver(message.recipient(), new OnLane(message));
+  }
+
+  @Override
+  public void append(byte[] payload, long keepFrom, boolean seal) {
+    requireNonNull(ledger).tell(new Ledger.Append(payload, keepFrom, seal));
+  }
+
+  @Override
+  public void report(Report report) {
+    coordinator.tell(new CoordinatorEntity.Reported(report));
+  }
+
+  @Override
+  public SpillStore newSpillStore() {
+    return hosting.spillStores.get();
+  }
+
+  @Override
+  public KeyEntities entities() {
+    return liveKeys;
+  }
+
+  @Override
+  public void letTimePass() {
+    long start = System.currentTimeMillis();
+    while (System.currentTimeMillis() == start) {
+      LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(200));
+    }
+  }
+
+  private Behavior<Command> guard(Command command) {
+    try {
+      handle(command, System.currentTimeMillis());
+      return this;
+    } catch (RuntimeException | Error e) {
+      return fail(place, address, e);
+    }
+  }
+
+  /** Work is a message to itself, so that it comes after all that has arrived in the meantime. */
+  private void handle(Command command, long now) {
+    if (command == Prompt.WORK) {
+      workIsQueued = false;
+      if (!subtask.work(now)) {
+        alarm.set(subtask.wakeAt(), now);
+        return;
+      }
+    } else if (command == Prompt.WAKE) {
+      alarm.rang();
+    } else if (command instanceof FromLedger fromLedger) {
+      hear(fromLedger.notice, (Origin) subtask, now);
+    } else {
+      mailslot.taken();
+      take((Repeatable) command, now);
+    }
+    queueWork();
+  }
+
+  private void take(Repeatable message, long now) {
+    if (message instanceof OnLane onLane) {
+      subtask.receive(onLane.message, now);
+    } else if (message instanceof Direct direct) {
+      coordinator = direct.coordinator;
+      subtask.direct(direct.directive);
+    } else if (message instanceof Ask ask) {
+      subtask.ask(ask.query);
+    }
+  }
+
+  private void hear(Ledger.Notice notice, Origin origin, long now) {
+    if (notice instanceof Ledger.Appended) {
+      origin.appended();
+    } else if (notice instanceof Ledger.Claimed claimed) {
+      origin.claimed(claimed.sequence());
+      requireNonNull(ledger).tell(new Ledger.ReadMore());
+    } else if (notice instanceof Ledger.Page page) {
+      if (!page.last()) {
+        requireNonNull(ledger).tell(new Ledger.ReadMore());
+      }
+      origin.read(page.records(), page.last(), now);
+    } else if (notice instanceof Ledger.Failed failed) {
+      throw failed.cause();
+    }
+  }
+
+  private void queueWork() {
+    if (!workIsQueued) {
+      workIsQueued = true;
+      getContext().getSelf().tell(Prompt.WORK);
+    }
+  }
+
+  private Behavior<Command> close() {
+    hosting.mailslots.remove(address, mailslot);
+    liveKeys.passivateAll();
+    try {
+      subtask.close();
+    } catch (RuntimeException e) {
+      LOG.warn("{} did not close cleanly. {}", address, e.getMessage());
+    }
+    return this;
+  }
+
+  private static Behavior<Command> fail(
+      ActorRef<EntityMessage> place, Address address, Throwable cause) {
+    place.tell(new SubtaskEntity.Failed(Failure.of(address.toString(), cause)));
+    return Behaviors.stopped();
+  }
+}

@@ -1,0 +1,11 @@
+package dev.apus.internal.commit;
+
+import dev.apus.internal.store.Changes;
+
+/**
+ * A subtask as of an epoch's end, given the checkpoints before it. In a Swift map this is a cut.
+ *
+ * @param made the last batch of each output lane; empty at the start of a generation
+ */
+public record Checkpoint(
+    long epoch, long[] made, Progress progress, Counts counts, Changes changes) {}

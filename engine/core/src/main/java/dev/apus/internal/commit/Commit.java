@@ -1,0 +1,40 @@
+package dev.apus.internal.commit;
+
+import dev.apus.codec.Codec;
+import java.util.Optional;
+
+/**
+ * One record of a subtask's ledger.
+ *
+ * @param floors how far each output lane is acknowledged
+ */
+public record Commit(
+    long[] floors, Totals totals, Optional<Checkpoint> checkpoint, Optional<EpochLog> log) {
+  private static final int FORMAT = 1;
+  private static final Codec<Commit> CODEC = Codec.ofRecord(Commit.class);
+
+  /** What the ledger had been given before this record, in all generations. */
+  public record Totals(long epochs, long writes, long bytes) {
+    public static final Totals NONE = new Totals(0, 0, 0);
+
+    public Totals plus(Totals other) {
+      return new Totals(epochs + other.epochs, writes + other.writes, bytes + other.bytes);
+    }
+  }
+
+  /** The totals once this record, of the given size, is written. */
+  public Totals totalsAfter(int bytes) {
+    return totals.plus(new Totals(log.isPresent() ? 1 : 0, 1, bytes));
+  }
+
+  public byte[] toBytes() {
+    int expected =
+        checkpoint.map(c -> c.changes().cells().length).orElse(0)
+            + log.map(l -> l.content().length).orElse(0);
+    return Versioned.write(FORMAT, CODEC, this, expected);
+  }
+
+  public static Commit fromBytes(byte[] bytes) {
+    return Versioned.read(FORMAT, CODEC, bytes);
+  }
+}

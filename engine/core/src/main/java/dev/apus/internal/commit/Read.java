@@ -1,0 +1,32 @@
+package dev.apus.internal.commit;
+
+import dev.apus.codec.Codec;
+import dev.apus.sharding.Watermark;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One unit of a source's work, as much as is needed to do it again on its own.
+ *
+ * @param count records and rejects; 0 if the unit only moved the watermark
+ * @param checksum of what was read, and {@code digest} of the output's counts and keys
+ * @param latest the partition's greatest event time before the read
+ * @param madeBefore with {@code made}, the last batch of each output lane
+ */
+public record Read(
+    Range range,
+    int count,
+    int checksum,
+    long latest,
+    Stamp stamp,
+    long digest,
+    long[] madeBefore,
+    long[] made) {
+  public static final Codec<List<Read>> ALL = Codec.listOf(Codec.ofRecord(Read.class));
+
+  /** A stretch of a partition between two encoded positions; an absent one is the start. */
+  public record Range(String partition, Optional<byte[]> from, Optional<byte[]> to) {}
+
+  /** A unit's number and clock reading, and the subtask's watermark on either side of it. */
+  public record Stamp(long unit, long clock, Watermark before, Watermark after) {}
+}

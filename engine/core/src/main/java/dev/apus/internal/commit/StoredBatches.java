@@ -1,0 +1,173 @@
+package dev.apus.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Keys;
+import dev.apus.sharding.Rows;
+import dev.apus.sharding.Watermark;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Transform's output in its ledger: for each batch its lane, number, watermark and columns. */
+public final class StoredBatches {
+  private static final int KEYS = 1;
+  private static final int TIMES = 2;
+  private static final int LATE = 4;
+  private static final int POSITIONS = 8;
+  private static final int IDS = 16;
+
+  /** Takes the batches that are read back. */
+  public interface Reader {
+    void accept(int lane, long number, Content content);
+  }
+
+  private StoredBatches() {}
+
+  public static void write(
+      int lane, long number, Content content, Codec<Object> codec, Encoder out) {
+    out.writeCount(lane);
+    out.writeLong(number);
+    out.writeLong(content.watermark().time());
+    out.writeBoolean(content.watermark().idle());
+    out.writeLong(content.clock());
+    out.writeLong(content.weight());
+    Rows rows = content.rows();
+    out.writeCount(rows.size());
+    out.writeByte(
+        flag(rows.keys(), KEYS)
+            | flag(rows.times(), TIMES)
+            | flag(rows.late(), LATE)
+            | flag(rows.offsets(), POSITIONS)
+            | flag(rows.ids(), IDS));
+    for (Object value : rows.values()) {
+      codec.encode(value, out);
+    }
+    for (int i = 0; rows.keys() != null && i < rows.size(); i++) {
+      boolean isNull = rows.keys()[i] == Keys.NULL;
+      byte[] key =
+          isNull
+              ? new byte[0]
+              : Keys.bytes(rows.keys()[i], rows.longKeys() == null ? null : rows.longKeys()[i]);
+      out.writeCount(isNull ? 0 : key.length + 1);
+      out.writeRaw(key, 0, key.length);
+    }
+    if (rows.times() != null) {
+      writeDeltas(rows.times(), out);
+    }
+    for (int i = 0; rows.late() != null && i < rows.size(); i++) {
+      out.writeBoolean(rows.late()[i]);
+    }
+    if (rows.offsets() != null) {
+      writeRepeating(requireNonNull(rows.partitions()), out);
+      writeDeltas(rows.offsets(), out);
+    }
+    for (int i = 0; rows.ids() != null && i < rows.size(); i++) {
+      out.writeString(rows.ids()[i]);
+    }
+  }
+
+  public static void read(byte[] bytes, IntFunction<Codec<Object>> codecOfLane, Reader reader) {
+    Decoder in = new Decoder(bytes);
+    while (in.hasMore()) {
+      int lane = in.readCount();
+      long number = in.readLong();
+      Watermark watermark = new Watermark(in.readLong(), in.readBoolean());
+      long clock = in.readLong();
+      long weight = in.readLong();
+      reader.accept(
+          lane,
+          number,
+          new Content(readRows(codecOfLane.apply(lane), in), watermark, clock, weight));
+    }
+  }
+
+  private static Rows readRows(Codec<Object> codec, Decoder in) {
+    int size = in.readCount();
+    int columns = in.readByte();
+    Object[] values = new Object[size];
+    Arrays.setAll(values, unused -> codec.decode(in));
+    long[] keys = (columns & KEYS) == 0 ? null : new long[size];
+    byte[][] longKeys = keys == null ? null : readKeys(keys, in);
+    long[] times = (columns & TIMES) == 0 ? null : readDeltas(size, in);
+    boolean[] late = (columns & LATE) == 0 ? null : new boolean[size];
+    for (int i = 0; late != null && i < size; i++) {
+      late[i] = in.readBoolean();
+    }
+    String[] partitions = (columns & POSITIONS) == 0 ? null : readRepeating(size, in);
+    long[] offsets = partitions == null ? null : readDeltas(size, in);
+    String[] ids =
+        (columns & IDS) == 0
+            ? null
+            : Stream.generate(in::readString).limit(size).toArray(String[]::new);
+    return new Rows(values, keys, longKeys, times, late, partitions, offsets, ids);
+  }
+
+  private static byte[][] readKeys(long[] words, Decoder in) {
+    byte[][] longKeys = new byte[words.length][];
+    for (int i = 0; i < words.length; i++) {
+      int length = in.readCount() - 1;
+      byte[] key = in.readRaw(Math.max(0, length));
+      words[i] = length < 0 ? Keys.NULL : Keys.word(key, length);
+      if (Keys.isLong(words[i])) {
+        longKeys[i] = key;
+      }
+    }
+    return longKeys;
+  }
+
+  private static void writeDeltas(long[] column, Encoder out) {
+    long previous = 0;
+    for (long value : column) {
+      out.writeLong(value - previous);
+      previous = value;
+    }
+  }
+
+  private static long[] readDeltas(int size, Decoder in) {
+    long[] column = new long[size];
+    for (int i = 0; i < size; i++) {
+      column[i] = (i == 0 ? 0 : column[i - 1]) + in.readLong();
+    }
+    return column;
+  }
+
+  /** Each text is spelled out once, and afterwards referred to by its number. */
+  private static void writeRepeating(String[] column, Encoder out) {
+    Map<String, Integer> numbers = new HashMap<>();
+    for (String text : column) {
+      Integer known = numbers.get(text);
+      out.writeCount(known == null ? numbers.size() : known);
+      if (known == null) {
+        numbers.put(text, numbers.size());
+        out.writeString(text);
+      }
+    }
+  }
+
+  private static String[] readRepeating(int size, Decoder in) {
+    List<String> texts = new ArrayList<>();
+    String[] column = new String[size];
+    for (int i = 0; i < size; i++) {
+      int number = in.readCount();
+      if (number == texts.size()) {
+        texts.add(in.readString());
+      }
+      column[i] = texts.get(number);
+    }
+    return column;
+  }
+
+  private static int flag(@Nullable Object column, int flag) {
+    return column == null ? 0 : flag;
+  }
+}

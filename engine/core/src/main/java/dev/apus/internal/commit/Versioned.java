@@ -1,0 +1,32 @@
+package dev.apus.internal.commit;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+
+/** Ledger payloads, each of which starts with the version of its format. */
+public final class Versioned {
+  private static final int HEADROOM_BYTES = 512;
+
+  private Versioned() {}
+
+  public static <T> byte[] write(int format, Codec<T> codec, T value, int expectedBytes) {
+    Encoder out = new Encoder(expectedBytes + HEADROOM_BYTES);
+    out.writeCount(format);
+    codec.encode(value, out);
+    return out.toByteArray();
+  }
+
+  public static <T> T read(int format, Codec<T> codec, byte[] bytes) {
+    Decoder in = new Decoder(bytes);
+    int found = in.readCount();
+    if (found != format) {
+      throw new ApusException(
+          "The journal has a record of format "
+              + found
+              + ", which a later Apus wrote. Upgrade Apus to open it.");
+    }
+    return codec.decode(in);
+  }
+}

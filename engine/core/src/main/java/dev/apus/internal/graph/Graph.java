@@ -1,0 +1,44 @@
+package dev.apus.internal.graph;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A checked pipeline.
+ *
+ * @param steps each after those that feed it
+ * @param parallelism 0 if the user chose none, and likewise {@code keyGroups}
+ * @param dropped steps, and states as {@code step/state}, whose stored data may be deleted
+ * @param lossAccepted steps whose version may change without a drain
+ */
+public record Graph(
+    String name,
+    List<Step> steps,
+    int parallelism,
+    int keyGroups,
+    Map<String, String> pins,
+    Set<String> dropped,
+    Set<String> lossAccepted) {
+
+  public Optional<Step> step(String name) {
+    return steps.stream().filter(step -> step.name().equals(name)).findFirst();
+  }
+
+  /** Whether anything reads the ids of an output's records, or of records derived from them. */
+  public boolean needsIds(Step step, Port port) {
+    return steps.stream().anyMatch(reader -> isFedBy(reader, step, port) && needsInputIds(reader));
+  }
+
+  public boolean needsInputIds(Step step) {
+    return step.readsIds()
+        || (step.kind().isSwift() && step.ports().stream().anyMatch(port -> needsIds(step, port)));
+  }
+
+  private static boolean isFedBy(Step reader, Step step, Port port) {
+    return reader.inputs().stream()
+        .flatMap(input -> input.feeds().stream())
+        .anyMatch(feed -> feed.step().equals(step.name()) && feed.output().equals(port.name()));
+  }
+}

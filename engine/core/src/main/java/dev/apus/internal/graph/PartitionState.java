@@ -1,0 +1,30 @@
+package dev.apus.internal.graph;
+
+import dev.apus.codec.Codec;
+import dev.apus.connector.Source;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.StateKind;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a source's ledger holds of one partition.
+ *
+ * @param latest its greatest event time so far
+ */
+public record PartitionState(Optional<Object> position, long latest, boolean ended) {
+  public static final PartitionState UNREAD =
+      new PartitionState(Optional.empty(), Long.MIN_VALUE, false);
+
+  static Declaration declaration(Source<?, ?> source) {
+    Codec<PartitionState> codec =
+        Codec.ofRecord(
+            PartitionState.class, Map.of("position", Codec.optionalOf(source.positionCodec())));
+    return Declaration.internal("_partitions", StateKind.PARTITIONS, codec).withKeys(Codec.STRING);
+  }
+
+  /** The subtask that reads a partition. Java defines a string's hash, so this is stable. */
+  public static int ownerOf(String partition, int parallelism) {
+    return Math.floorMod(partition.hashCode(), parallelism);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.apus.internal.graph;
+
+import dev.apus.connector.Source;
+import dev.apus.time.Watermarks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a source step reads.
+ *
+ * @param rate records a second over all subtasks, or infinity
+ */
+public record Reading(
+    Source<Object, Object> source, @Nullable Watermarks<Object> watermarks, double rate) {}

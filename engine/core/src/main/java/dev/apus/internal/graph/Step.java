@@ -1,0 +1,62 @@
+package dev.apus.internal.graph;
+
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.function.Wiring;
+import dev.apus.internal.state.Declaration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a checked pipeline.
+ *
+ * @param ports the outputs, of which the last is the dead letters; a sink has none
+ * @param states in the order in which the code registers them
+ * @param ordered whether the order of its input matters, so that a Swift map needs a ledger
+ */
+public record Step(
+    String name,
+    StepKind kind,
+    Options options,
+    @Nullable Codec<Object> keys,
+    List<Input> inputs,
+    List<Port> ports,
+    List<Declaration> states,
+    boolean ordered,
+    boolean readsIds,
+    Consumer<Wiring<Object>> code,
+    @Nullable Reading reading,
+    @Nullable Sink<Object, Object> sink) {
+
+  public static final String MAIN_INPUT = "in";
+  public static final String MAIN_OUTPUT = "out";
+
+  /** No user's output can have this name. */
+  public static final String DEAD_LETTERS = "_dead-letters";
+
+  /**
+   * What the user has set.
+   *
+   * @param parallelism 0 if the step has none of its own
+   */
+  public record Options(
+      int parallelism,
+      int retries,
+      int version,
+      boolean passthrough,
+      boolean mayMerge,
+      boolean deadLettersAreRead) {}
+
+  public boolean isStateless() {
+    return kind == StepKind.SWIFT_MAP && !ordered;
+  }
+
+  public boolean isTimed() {
+    return inputs.stream().anyMatch(Input::timed);
+  }
+
+  public int portIndex(String name) {
+    return ports.stream().map(Port::name).toList().indexOf(name);
+  }
+}

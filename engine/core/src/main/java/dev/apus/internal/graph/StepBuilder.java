@@ -1,0 +1,218 @@
+package dev.apus.internal.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.connector.Source;
+import dev.apus.function.Inlet;
+import dev.apus.function.Outlet;
+import dev.apus.function.Wiring;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Erased;
+import dev.apus.internal.text.Names;
+import dev.apus.time.Watermarks;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A step while the user is putting it together. */
+public final class StepBuilder {
+  private static final int DEFAULT_RETRIES = 2;
+
+  final String name;
+  final StepKind kind;
+  private final GraphBuilder graph;
+  private final List<Input> inputs = new ArrayList<>();
+  private final Map<String, Outlet<?>> outlets = new LinkedHashMap<>();
+  private Consumer<Wiring<Object>> code = wiring -> {};
+  private @Nullable Codec<Object> keys;
+  private @Nullable Reading reading;
+  private @Nullable Sink<Object, Object> sink;
+  private int parallelism;
+  private int retries = DEFAULT_RETRIES;
+  private int version = 1;
+  private boolean passthrough;
+  private boolean mayMerge;
+  private boolean deadLettersAreRead;
+  private boolean alwaysOrdered;
+
+  StepBuilder(GraphBuilder graph, String name, StepKind kind) {
+    this.graph = graph;
+    this.name = name;
+    this.kind = kind;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Pipelines with one name are still two pipelines.
+  public void input(String inlet, Codec<?> codec, List<Feed> feeds) {
+    if (feeds.stream().anyMatch(feed -> feed.graph() != graph)) {
+      throw illegal("is fed by a stream of another pipeline. Build both on one Pipeline.");
+    }
+    if (inputs.stream().anyMatch(input -> input.name().equals(inlet))) {
+      throw illegal("has two inputs named '" + inlet + "'. Rename one, or make a union of them.");
+    }
+    inputs.add(new Input(Names.checked("input", inlet), Erased.codec(codec), feeds, false));
+  }
+
+  public List<Feed> output(Outlet<?> outlet) {
+    outlets.putIfAbsent(outlet.name(), outlet);
+    return List.of(new Feed(graph, name, outlet.name(), Routing.FORWARD));
+  }
+
+  /** Changes an output's options. */
+  public void redeclare(Outlet<?> outlet) {
+    outlets.put(outlet.name(), outlet);
+  }
+
+  public List<Feed> deadLetters() {
+    deadLettersAreRead = true;
+    return List.of(new Feed(graph, name, Step.DEAD_LETTERS, Routing.FORWARD));
+  }
+
+  public <K> void code(Consumer<Wiring<K>> code) {
+    this.code = Erased.cast(code);
+  }
+
+  public void keys(@Nullable Codec<?> keys) {
+    this.keys = keys == null ? null : Erased.codec(keys);
+  }
+
+  public void source(Source<?, ?> source) {
+    reading = new Reading(Erased.cast(source), null, Double.POSITIVE_INFINITY);
+    input(Step.MAIN_INPUT, source.codec(), List.of());
+  }
+
+  public void watermarks(Watermarks<?> watermarks) {
+    Reading old = requireNonNull(reading);
+    reading = new Reading(old.source(), Erased.cast(watermarks), old.rate());
+  }
+
+  public void rate(double recordsPerSecond) {
+    if (!(recordsPerSecond > 0)) {
+      throw illegal("has a rate of " + recordsPerSecond + ". Give more than 0 records a second.");
+    }
+    Reading old = requireNonNull(reading);
+    reading = new Reading(old.source(), old.watermarks(), recordsPerSecond);
+  }
+
+  public void sink(Sink<?, ?> sink) {
+    this.sink = Erased.cast(sink);
+  }
+
+  public void parallelism(int subtasks) {
+    parallelism = GraphBuilder.checkedParallelism("step '" + name + "'", subtasks);
+  }
+
+  public void retries(int retries) {
+    if (retries < 0) {
+      throw illegal("has " + retries + " retries. Give 0 or more.");
+    }
+    this.retries = retries;
+  }
+
+  public void version(int version) {
+    if (!kind.isSwift()) {
+      throw illegal("is a Transform, whose code may change freely. Remove its version.");
+    }
+    this.version = version;
+  }
+
+  public void passthrough() {
+    passthrough = true;
+  }
+
+  public void allowMerging() {
+    mayMerge = true;
+  }
+
+  Stream<Feed> feeds() {
+    return inputs.stream().flatMap(input -> input.feeds().stream());
+  }
+
+  /** Builds the step after those that feed it, adding to them any step that it needs before it. */
+  Step build(Map<String, Step> built) {
+    List<Input> resolved = inputs.stream().map(input -> resolve(input, built)).toList();
+    StepRules.checkInputs(this, keys, resolved);
+    Step.Options options =
+        new Step.Options(parallelism, retries, version, passthrough, mayMerge, deadLettersAreRead);
+    if (sink != null) {
+      return new Step(
+          name,
+          kind,
+          options,
+          null,
+          resolved,
+          List.of(),
+          List.of(),
+          true,
+          sink.readsIds(),
+          code,
+          null,
+          sink);
+    }
+    Survey survey = new Survey(this, keys != null, resolved, outlets);
+    code.accept(survey);
+    boolean timedSource = reading != null && reading.watermarks() != null;
+    List<Port> ports = StepRules.ports(this, resolved, survey, timedSource);
+    StepRules.checkCode(this, resolved, survey);
+    List<Declaration> states =
+        reading == null ? survey.states() : List.of(PartitionState.declaration(reading.source()));
+    boolean ordered = alwaysOrdered || survey.dependsOnOrder();
+    return new Step(
+        name,
+        kind,
+        options,
+        keys,
+        resolved,
+        ports,
+        states,
+        ordered,
+        survey.readsIds,
+        code,
+        reading,
+        null);
+  }
+
+  private Input resolve(Input input, Map<String, Step> built) {
+    List<Feed> feeds = input.isBroadcast() ? throughOneOrigin(input, built) : input.feeds();
+    boolean timed =
+        !feeds.isEmpty()
+            && feeds.stream()
+                .allMatch(
+                    feed -> {
+                      Step from = requireNonNull(built.get(feed.step()));
+                      return from.ports().get(from.portIndex(feed.output())).timed();
+                    });
+    return new Input(input.name(), input.codec(), feeds, timed);
+  }
+
+  /** Every subtask must see a broadcast in one order, so a single ledger has to record it. */
+  private List<Feed> throughOneOrigin(Input input, Map<String, Step> built) {
+    Step first = requireNonNull(built.get(input.feeds().get(0).step()));
+    if (input.feeds().size() == 1 && first.options().parallelism() == 1 && !first.isStateless()) {
+      return input.feeds();
+    }
+    StepBuilder origin = new StepBuilder(graph, name + "~" + input.name(), StepKind.SWIFT_MAP);
+    Outlet<Object> out = Outlet.of(Step.MAIN_OUTPUT, input.codec());
+    origin.input(
+        Step.MAIN_INPUT,
+        input.codec(),
+        input.feeds().stream().map(feed -> feed.routed(Routing.REBALANCE)).toList());
+    origin.code = wiring -> wiring.on(Inlet.named(Step.MAIN_INPUT), wiring.output(out)::emit);
+    origin.parallelism = 1;
+    origin.passthrough = true;
+    origin.alwaysOrdered = true;
+    Feed feed = origin.output(out).get(0);
+    built.put(origin.name, origin.build(built));
+    return List.of(feed.routed(Routing.BROADCAST));
+  }
+
+  ApusException illegal(String problem) {
+    return new ApusException("Step '" + name + "' " + problem);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.apus.internal.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.BadRecord;
+import dev.apus.codec.Codec;
+import dev.apus.codec.Schema;
+import dev.apus.function.Dependency;
+import dev.apus.function.Inlet;
+import dev.apus.function.Outlet;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Erased;
+import dev.apus.internal.state.StateKind;
+import dev.apus.internal.state.TimerKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a step must satisfy beyond what the types say. Each refusal names the step and the fix. */
+final class StepRules {
+  private StepRules() {}
+
+  static void checkInputs(StepBuilder step, @Nullable Codec<Object> keys, List<Input> inputs) {
+    if (inputs.isEmpty() || inputs.size() > Port.MAX_INPUTS) {
+      throw step.illegal(
+          "has " + inputs.size() + " inputs. Give it from 1 to " + Port.MAX_INPUTS + ".");
+    }
+    if (inputs.stream().filter(Input::isBroadcast).count() > 1) {
+      throw step.illegal(
+          "has two broadcast inputs, which its subtasks could see in different orders. Make a union of them.");
+    }
+    if (keys != null && inputs.stream().noneMatch(Input::isKeyed)) {
+      throw step.illegal("is keyed, but none of its inputs is. Use keyBy on one.");
+    }
+    for (Input input : inputs) {
+      if (!input.isBroadcast()
+          && input.feeds().stream()
+              .anyMatch(feed -> feed.routing().kind() == Routing.Kind.BROADCAST)) {
+        throw step.illegal(
+            "has an input '"
+                + input.name()
+                + "' that is partly broadcast. Call broadcast() after union().");
+      }
+      if (keys != null && !input.isBroadcast()) {
+        checkKeys(step, keys, input);
+      }
+    }
+  }
+
+  private static void checkKeys(StepBuilder step, Codec<Object> keys, Input input) {
+    if (!input.isKeyed()) {
+      throw step.illegal(
+          "is keyed, but its input '"
+              + input.name()
+              + "' is not. Use keyBy or broadcast on that stream.");
+    }
+    Schema given = requireNonNull(input.feeds().get(0).routing().keys()).schema();
+    if (!given.equals(keys.schema())) {
+      throw step.illegal(
+          "has keys of %s, but its input '%s' has keys of %s. Use one codec for both."
+              .formatted(keys.schema(), input.name(), given));
+    }
+  }
+
+  static void checkCode(StepBuilder step, List<Input> inputs, Survey code) {
+    for (int i = 0; i < inputs.size(); i++) {
+      if (!code.handles(i)) {
+        throw step.illegal(
+            "has no handler for its input '"
+                + inputs.get(i).name()
+                + "'. Give it one with on or onBatch, in run.");
+      }
+    }
+    if (!code.keyed && (code.timerHandler != null || code.visitHandler != null)) {
+      throw step.illegal("handles timers or visits, but has no keys. Use keyBy on its input.");
+    }
+    if (step.kind == StepKind.SOURCE && !code.generationActions.isEmpty()) {
+      throw step.illegal(
+          "is a source, which has no state for onNewGeneration to write. Use onOpen.");
+    }
+    if (code.setsTimers && code.timerHandler == null) {
+      throw step.illegal("sets timers that nothing handles. Call onTimer while it is set up.");
+    }
+    boolean needsEventTime = code.requiresEventTime;
+    for (Declaration state : code.states()) {
+      checkState(step, inputs, code, state);
+      needsEventTime |= state.name().equals(TimerKind.EVENT_EXPIRY.stateName());
+    }
+    if (needsEventTime
+        && inputs.stream().anyMatch(input -> !input.timed() && !input.isBroadcast())) {
+      throw step.illegal(
+          "needs event time, which its input lacks. Call watermarks(...) on every source that feeds it.");
+    }
+  }
+
+  private static void checkState(
+      StepBuilder step, List<Input> inputs, Survey code, Declaration state) {
+    if (step.kind == StepKind.SOURCE) {
+      throw step.illegal(
+          "is a source, which cannot have the state '"
+              + state.name()
+              + "'. Move it to a step after the source.");
+    }
+    if (state.kind().isKeyed() && !code.keyed) {
+      throw step.illegal(
+          "has the keyed state '" + state.name() + "', but no keys. Use keyBy on its input.");
+    }
+    if (state.kind() == StateKind.BROADCAST && inputs.stream().noneMatch(Input::isBroadcast)) {
+      throw step.illegal(
+          "has the broadcast state '"
+              + state.name()
+              + "', but no broadcast input. Connect it to stream.broadcast().");
+    }
+  }
+
+  static List<Port> ports(StepBuilder step, List<Input> inputs, Survey code, boolean timedSource) {
+    List<Port> ports = new ArrayList<>();
+    for (Outlet<?> outlet : code.outlets.values()) {
+      if (!code.usedOutlets.contains(outlet.name())) {
+        throw step.illegal(
+            "never emits to its output '"
+                + outlet.name()
+                + "'. Call context.output for it while the step is set up.");
+      }
+      if (!step.kind.isSwift() && outlet.idSuffix().isPresent()) {
+        throw step.illegal(
+            "is a Transform, whose outputs take their ids from its ledger. Remove the id option of '"
+                + outlet.name()
+                + "'.");
+      }
+      long triggers = triggers(step, code, outlet);
+      boolean timed =
+          (timedSource && outlet.name().equals(Step.MAIN_OUTPUT)) || isTimed(inputs, triggers);
+      Function<Object, String> suffix =
+          outlet.idSuffix().map(Erased::<Function<Object, String>>cast).orElse(null);
+      ports.add(new Port(outlet.name(), Erased.codec(outlet.codec()), triggers, suffix, timed));
+    }
+    long anything = Port.INPUTS | (step.kind.isSwift() ? 0 : Port.TIMERS | Port.VISITS);
+    ports.add(new Port(Step.DEAD_LETTERS, Erased.codec(BadRecord.CODEC), anything, null, false));
+    return List.copyOf(ports);
+  }
+
+  private static long triggers(StepBuilder step, Survey code, Outlet<?> outlet) {
+    long triggers =
+        outlet
+            .dependencies()
+            .map(
+                declared ->
+                    declared.stream()
+                        .mapToLong(dependency -> trigger(code, dependency))
+                        .reduce(0, (a, b) -> a | b))
+            .orElse(Port.INPUTS | (code.timerHandler == null ? 0 : Port.TIMERS));
+    if (step.kind.isSwift() && (triggers & ~Port.INPUTS) != 0) {
+      throw step.illegal(
+          ("is Swift, so its output '%s' may not depend on timers or visits, and by default an output depends on timers."
+                  + " Declare it with dependingOn(Dependency.INPUTS), or make the step a Transform.")
+              .formatted(outlet.name()));
+    }
+    return triggers;
+  }
+
+  private static long trigger(Survey code, Dependency dependency) {
+    if (dependency instanceof Inlet<?>) {
+      return Port.input(code.indexOf(dependency.name()));
+    }
+    if (dependency.equals(Dependency.INPUTS)) {
+      return Port.INPUTS;
+    }
+    boolean timers = dependency.equals(Dependency.TIMERS);
+    if (timers ? code.timerHandler == null : code.visitHandler == null) {
+      throw code.illegal(
+          "has an output that depends on "
+              + dependency.name()
+              + ", which it does not handle. Remove the dependency.");
+    }
+    return timers ? Port.TIMERS : Port.VISITS;
+  }
+
+  private static boolean isTimed(List<Input> inputs, long triggers) {
+    long followed = (triggers & ~Port.INPUTS) == 0 ? triggers : Port.INPUTS;
+    return IntStream.range(0, inputs.size())
+        .anyMatch(i -> (followed & Port.input(i)) != 0 && inputs.get(i).timed());
+  }
+}

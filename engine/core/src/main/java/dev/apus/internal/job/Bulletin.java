@@ -1,0 +1,19 @@
+package dev.apus.internal.job;
+
+import dev.apus.Job;
+import dev.apus.JobStatus;
+import java.util.Optional;
+
+/**
+ * What the coordinator tells the nodes about their job.
+ *
+ * @param layout absent until the pipeline has been accepted
+ */
+public record Bulletin(
+    Optional<Layout> layout,
+    JobStatus status,
+    Optional<Job.Outcome> outcome,
+    Optional<Failure> failure) {
+  public static final Bulletin NONE =
+      new Bulletin(Optional.empty(), Figures.NONE, Optional.empty(), Optional.empty());
+}

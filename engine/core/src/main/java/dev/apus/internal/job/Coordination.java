@@ -1,0 +1,269 @@
+package dev.apus.internal.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.Job;
+import dev.apus.JobStatus;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.internal.subtask.Report;
+import dev.apus.sharding.Address;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The coordinator's part of the protocol. It owns the manifest, and acts on a change to it only
+ * once that is durable: starting subtasks, ending a drain, switching to a new generation.
+ */
+public final class Coordination {
+  private static final long TICK_MILLIS = 1000;
+
+  /** The world as the coordinator sees it. */
+  public interface Effects {
+    /** Appends the manifest, and calls {@link #saved} when it is durable. One is in flight. */
+    void save(byte[] manifest);
+
+    /** The order may be lost, repeated or overtaken. */
+    void send(Order order);
+
+    /** Does slow work elsewhere, and calls {@link #choreDone} or {@link #fail}. One at a time. */
+    void perform(Consumer<Ledgers> chore);
+
+    void announce(Bulletin bulletin);
+  }
+
+  private final Graph graph;
+  private final long memoryBytes;
+  private final Effects effects;
+  private final Restarts restarts = new Restarts();
+  private final Map<Address, Absence> absent = new LinkedHashMap<>();
+  private final Deque<Runnable> afterNextSave = new ArrayDeque<>();
+  private final List<Runnable> afterThisSave = new ArrayList<>();
+  private Runnable afterChore = () -> {};
+
+  private @Nullable Manifest manifest;
+  private @Nullable Layout nextLayout;
+  private @Nullable Crew crew;
+  private Directive.Phase wish = Directive.Phase.RUN;
+  private Optional<Job.Outcome> outcome = Optional.empty();
+  private Optional<Failure> failure = Optional.empty();
+  private boolean accepted;
+  private boolean drainIsOver;
+  private long serial;
+  private long tickAt;
+
+  /**
+   * Makes the coordination of one run of a job.
+   *
+   * @param memoryBytes the heap that state may take while it is moved to a new generation
+   */
+  public Coordination(Graph graph, long memoryBytes, Effects effects) {
+    this.graph = graph;
+    this.memoryBytes = memoryBytes;
+    this.effects = effects;
+  }
+
+  /**
+   * Takes over, once the manifest's ledger is claimed and read.
+   *
+   * @param newJobId with {@code cores}, what a job that is not stored yet is given
+   */
+  public void begin(long claim, Optional<Manifest> stored, String newJobId, int cores) {
+    serial = claim << Integer.SIZE;
+    Succession succession;
+    try {
+      succession =
+          stored
+              .map(old -> Succession.of(graph, old))
+              .orElseGet(() -> Succession.ofNewJob(graph, newJobId, cores));
+    } catch (ApusException refusal) {
+      fail(Failure.of("coordinator", refusal));
+      return;
+    }
+    nextLayout = succession.next().orElse(null);
+    if (nextLayout != null && succession.current().status() != Manifest.Status.RUNNING) {
+      manifest = stored.orElseThrow();
+      migrate(succession.current());
+    } else {
+      run(succession.current());
+    }
+  }
+
+  public void wish(Directive.Phase phase) {
+    wish = phase.compareTo(wish) > 0 ? phase : wish;
+    if (crew != null) {
+      crew.enter(wish);
+    }
+  }
+
+  public void hear(Report report) {
+    if (crew != null && crew.has(report.from())) {
+      crew.hear(report);
+      if (crew.isDrained() && !drainIsOver) {
+        endDrain(crew);
+      }
+    }
+  }
+
+  public void hear(Absence absence) {
+    if (crew != null && crew.has(absence.of())) {
+      absent.put(absence.of(), absence);
+    }
+  }
+
+  /** Does what is due, and returns when to be called again. It is also called after any input. */
+  public long work(long now) {
+    if (now >= tickAt) {
+      tickAt = now + TICK_MILLIS;
+      if (crew != null) {
+        crew.directAll();
+      }
+    }
+    long next = Math.min(tickAt, restartAbsent(now));
+    if (afterThisSave.isEmpty() && !afterNextSave.isEmpty() && failure.isEmpty()) {
+      afterThisSave.addAll(afterNextSave);
+      afterNextSave.clear();
+      effects.save(requireNonNull(manifest).toBytes());
+    }
+    return next;
+  }
+
+  public void saved() {
+    List<Runnable> due = List.copyOf(afterThisSave);
+    afterThisSave.clear();
+    if (failure.isEmpty()) {
+      due.forEach(Runnable::run);
+    }
+  }
+
+  public void choreDone() {
+    if (failure.isEmpty()) {
+      afterChore.run();
+    }
+  }
+
+  public void fail(Failure cause) {
+    if (failure.isEmpty()) {
+      failure = Optional.of(cause);
+      effects.announce(bulletin());
+      dismissCrew();
+    }
+  }
+
+  public Bulletin bulletin() {
+    Optional<Layout> layout = Optional.ofNullable(accepted ? manifest : null).map(Manifest::layout);
+    JobStatus status =
+        crew == null
+            ? Figures.NONE
+            : crew.figures(layout.map(Layout::parallelism).orElse(0), restarts.total());
+    return new Bulletin(layout, status, outcome, failure);
+  }
+
+  /** "Drained" is cleared durably before any subtask may work. */
+  private void run(Manifest current) {
+    if (!current.obsolete().isEmpty()) {
+      save(
+          current,
+          () ->
+              perform(
+                  ledgers -> current.obsolete().forEach(ledgers::erase),
+                  () -> run(current.withoutObsolete())));
+      return;
+    }
+    boolean finished = current.status() == Manifest.Status.FINISHED;
+    save(
+        finished ? current : current.with(Manifest.Status.RUNNING),
+        () -> {
+          Directive.Phase phase = finished || nextLayout != null ? Directive.Phase.DRAIN : wish;
+          crew = new Crew(current.layout().plan(graph), phase, () -> ++serial, effects::send);
+          drainIsOver = false;
+          crew.directAll();
+          accepted = nextLayout == null;
+          effects.announce(bulletin());
+        });
+  }
+
+  private void endDrain(Crew drained) {
+    drainIsOver = true;
+    Manifest current = requireNonNull(manifest);
+    boolean finished = current.status() == Manifest.Status.FINISHED || drained.hasInputEnded();
+    Manifest stopped = current.with(finished ? Manifest.Status.FINISHED : Manifest.Status.DRAINED);
+    save(
+        stopped,
+        () -> {
+          if (nextLayout == null) {
+            outcome = Optional.of(finished ? Job.Outcome.FINISHED : Job.Outcome.DRAINED);
+            effects.announce(bulletin());
+          } else {
+            dismissCrew();
+            migrate(stopped);
+          }
+        });
+  }
+
+  /** Only the reservation is saved before the switch, so the old build can still take over. */
+  private void migrate(Manifest drained) {
+    Layout next = requireNonNull(nextLayout);
+    Migration migration = new Migration(graph, drained.layout(), next);
+    save(
+        requireNonNull(manifest).reserving(graph.name(), next),
+        () ->
+            perform(
+                ledgers -> migration.run(ledgers, memoryBytes),
+                () -> {
+                  nextLayout = null;
+                  run(drained.reserving(graph.name(), next).switchedTo(graph.name(), next));
+                }));
+  }
+
+  /** A subtask is started only after a write has shown that this coordinator still owns the job. */
+  private long restartAbsent(long now) {
+    long next = Long.MAX_VALUE;
+    for (Absence absence : List.copyOf(absent.values())) {
+      OptionalLong dueAt = restarts.dueAt(absence, now);
+      if (dueAt.isEmpty()) {
+        fail(absence.failure().orElseThrow());
+        return Long.MAX_VALUE;
+      }
+      if (dueAt.getAsLong() > now) {
+        next = Math.min(next, dueAt.getAsLong());
+        continue;
+      }
+      absent.remove(absence.of());
+      afterNextSave.add(
+          () -> {
+            if (crew != null && crew.has(absence.of())) {
+              crew.start(absence, requireNonNull(manifest));
+            }
+          });
+    }
+    return next;
+  }
+
+  private void save(Manifest changed, Runnable then) {
+    manifest = changed;
+    afterNextSave.add(then);
+  }
+
+  private void perform(Consumer<Ledgers> chore, Runnable then) {
+    afterChore = then;
+    effects.perform(chore);
+  }
+
+  private void dismissCrew() {
+    if (crew != null) {
+      crew.stopAll();
+      crew = null;
+    }
+    absent.clear();
+  }
+}

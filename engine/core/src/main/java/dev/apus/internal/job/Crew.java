@@ -1,0 +1,168 @@
+package dev.apus.internal.job;
+
+import dev.apus.internal.graph.Reading;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.plan.Stage;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.internal.subtask.Report;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.Watermark;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The subtasks of one generation, as the coordinator knows them. It decides what each is told, and
+ * sees a drain through: stages confirm in topological order, each only after all before it have.
+ */
+final class Crew {
+  private final Plan plan;
+  private final Consumer<Order> post;
+  private final LongSupplier serials;
+  private final Map<Address, Report> reports = new HashMap<>();
+  private final Map<Address, Long> readAtStart = new HashMap<>();
+  private Directive.Phase phase;
+  private long serial;
+
+  /** How many stages are confirmed, and the first serial that asked the next one. */
+  private int confirmed;
+
+  private long askedAt;
+
+  Crew(Plan plan, Directive.Phase phase, LongSupplier serials, Consumer<Order> post) {
+    this.plan = plan;
+    this.phase = phase;
+    this.serials = serials;
+    this.post = post;
+    serial = serials.getAsLong();
+    askedAt = serial;
+  }
+
+  boolean has(Address address) {
+    return address.generation() == plan.generation();
+  }
+
+  /** A phase only gives way to a later one. */
+  void enter(Directive.Phase next) {
+    if (next.compareTo(phase) > 0) {
+      phase = next;
+      serial = serials.getAsLong();
+      askedAt = serial;
+      directAll();
+    }
+  }
+
+  void directAll() {
+    plan.stages().forEach(this::direct);
+  }
+
+  void start(Absence absence, Manifest manifest) {
+    post.accept(
+        new Order.Start(absence.of(), absence.nonce(), manifest, directiveFor(absence.of())));
+  }
+
+  void stopAll() {
+    plan.stages()
+        .forEach(
+            stage ->
+                plan.addresses(stage).forEach(address -> post.accept(new Order.Stop(address))));
+  }
+
+  void hear(Report report) {
+    Report previous = reports.get(report.from());
+    if (previous != null && previous.serial() > report.serial()) {
+      return;
+    }
+    reports.put(report.from(), report);
+    readAtStart.putIfAbsent(report.from(), report.figures().readAtStart());
+    if (phase == Directive.Phase.DRAIN) {
+      confirm();
+    } else if (allSources(
+        phase == Directive.Phase.CATCH_UP ? Report.Reader::caughtUp : Report.Reader::ended)) {
+      enter(Directive.Phase.DRAIN);
+    } else if (isNewsToSiblings(previous, report)) {
+      serial = serials.getAsLong();
+      direct(plan.stage(report.from().computation()));
+    }
+  }
+
+  boolean isDrained() {
+    return confirmed == plan.stages().size();
+  }
+
+  boolean hasInputEnded() {
+    return allSources(Report.Reader::ended);
+  }
+
+  Figures figures(int parallelism, int restarts) {
+    return Figures.of(
+        parallelism,
+        reports.values(),
+        readAtStart.values().stream().mapToLong(Long::longValue).sum(),
+        restarts);
+  }
+
+  private void confirm() {
+    if (!isDrained()
+        && all(
+            plan.stages().get(confirmed), report -> report.quiet() && report.serial() >= askedAt)) {
+      confirmed++;
+      serial = serials.getAsLong();
+      askedAt = serial;
+      if (!isDrained()) {
+        direct(plan.stages().get(confirmed));
+      }
+    }
+  }
+
+  private boolean isNewsToSiblings(@Nullable Report previous, Report report) {
+    Reading reading = plan.stage(report.from().computation()).head().reading();
+    if (reading == null) {
+      return false;
+    }
+    return previous == null
+        || previous.reader().watermark() != report.reader().watermark()
+        || (previous.reader().busy() != report.reader().busy() && Double.isFinite(reading.rate()));
+  }
+
+  private boolean allSources(Predicate<Report.Reader> holds) {
+    return plan.stages().stream()
+        .filter(stage -> stage.kind() == Stage.Kind.SOURCE)
+        .allMatch(stage -> all(stage, report -> holds.test(report.reader())));
+  }
+
+  private boolean all(Stage stage, Predicate<Report> holds) {
+    return plan.addresses(stage).stream()
+        .map(reports::get)
+        .allMatch(report -> report != null && holds.test(report));
+  }
+
+  private void direct(Stage stage) {
+    plan.addresses(stage)
+        .forEach(address -> post.accept(new Order.Direct(address, directiveFor(address))));
+  }
+
+  private Directive directiveFor(Address address) {
+    Stage stage = plan.stage(address.computation());
+    int busy = 0;
+    long siblings = Watermark.END;
+    for (Address reader :
+        stage.kind() == Stage.Kind.SOURCE ? plan.addresses(stage) : List.<Address>of()) {
+      Report report = reports.get(reader);
+      busy += report == null || report.reader().busy() ? 1 : 0;
+      if (!reader.equals(address)) {
+        siblings =
+            Math.min(siblings, report == null ? Long.MIN_VALUE : report.reader().watermark());
+      }
+    }
+    boolean confirm =
+        phase == Directive.Phase.DRAIN
+            && !isDrained()
+            && plan.stages().get(confirmed).name().equals(stage.name());
+    return new Directive(serial, phase, confirm, busy, siblings);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.apus.internal.job;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.plan.Planner;
+import dev.apus.internal.plan.Stage;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.KeyGroups;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * One generation of a job, as far as its ledgers depend on it.
+ *
+ * @param parallelism the job's default
+ */
+public record Layout(int generation, int keyGroups, int parallelism, List<StoredStep> steps) {
+  static final Codec<Layout> CODEC =
+      Codec.ofRecord(Layout.class, Map.of("steps", Codec.listOf(StoredStep.CODEC)));
+
+  static Layout of(Graph graph, int generation, int keyGroups, int parallelism) {
+    Map<String, Integer> subtasks = Planner.parallelism(graph, parallelism);
+    subtasks.forEach(
+        (step, count) -> {
+          if (count > keyGroups) {
+            throw new ApusException(
+                "The parallelism of step '%s' is %d, but job '%s' has only %d key groups. Give %d or less."
+                    .formatted(step, count, graph.name(), keyGroups, keyGroups));
+          }
+        });
+    Plan plan = Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks);
+    List<StoredStep> steps = new ArrayList<>();
+    for (Step step : graph.steps()) {
+      Stage stage =
+          plan.stages().stream()
+              .filter(
+                  candidate ->
+                      candidate.steps().stream()
+                          .anyMatch(member -> member.name().equals(step.name())))
+              .findFirst()
+              .orElseThrow();
+      steps.add(StoredStep.of(graph, stage, step));
+    }
+    return new Layout(generation, keyGroups, parallelism, steps);
+  }
+
+  /** The plan of this layout, for a graph whose steps have the same shapes. */
+  public Plan plan(Graph graph) {
+    Map<String, Integer> subtasks =
+        steps.stream().collect(Collectors.toMap(StoredStep::name, StoredStep::parallelism));
+    return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks);
+  }
+
+  public Optional<StoredStep> step(String name) {
+    return steps.stream().filter(step -> step.name().equals(name)).findFirst();
+  }
+
+  public List<String> ledgerIds(String job) {
+    return steps.stream().flatMap(step -> ledgerIds(job, step).stream()).toList();
+  }
+
+  /** One for each subtask, or none if the step has no ledger. */
+  public List<String> ledgerIds(String job, StoredStep step) {
+    return IntStream.range(0, step.hasLedger() ? step.parallelism() : 0)
+        .mapToObj(subtask -> new Address(job, generation, step.name(), subtask).ledgerId())
+        .toList();
+  }
+}

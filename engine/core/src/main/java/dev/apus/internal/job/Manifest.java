@@ -1,0 +1,109 @@
+package dev.apus.internal.job;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.commit.Versioned;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.state.StateSchema;
+import dev.apus.internal.subtask.Assignment;
+import dev.apus.internal.subtask.Limits;
+import dev.apus.sharding.Address;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a job is. Each record of the manifest's ledger holds the whole of it.
+ *
+ * @param jobId tells this job from any other of the same name
+ * @param reserved the highest generation that was ever begun, so that none is begun twice
+ * @param obsolete ledgers that belong to no live generation, and may not be erased yet
+ * @param acceptsLoss whether Swift code was changed since the job was last drained
+ * @param overrides each such change that was ever accepted
+ */
+public record Manifest(
+    String jobId,
+    Layout layout,
+    Status status,
+    Map<String, String> pins,
+    int reserved,
+    List<String> obsolete,
+    boolean acceptsLoss,
+    List<String> overrides) {
+
+  private static final int FORMAT = 1;
+  private static final String LEDGER_SUFFIX = "/manifest";
+  private static final Codec<Manifest> CODEC =
+      Codec.ofRecord(Manifest.class, Map.of("layout", Layout.CODEC));
+
+  /** A job that crashed is still running, as far as its manifest goes. */
+  public enum Status {
+    RUNNING,
+    DRAINED,
+    FINISHED
+  }
+
+  public static String ledgerIdOf(String job) {
+    return job + LEDGER_SUFFIX;
+  }
+
+  /** The job whose manifest a ledger is, if it is one. */
+  public static Optional<String> jobOf(String ledgerId) {
+    String job = ledgerId.substring(0, Math.max(0, ledgerId.indexOf('/')));
+    return Optional.of(job).filter(name -> ledgerIdOf(name).equals(ledgerId));
+  }
+
+  public byte[] toBytes() {
+    return Versioned.write(FORMAT, CODEC, this, 0);
+  }
+
+  public static Manifest fromBytes(byte[] bytes) {
+    return Versioned.read(FORMAT, CODEC, bytes);
+  }
+
+  /** What one subtask of the current generation is made from. */
+  public Assignment assignment(Plan plan, Address address, Limits limits) {
+    List<StateSchema> states = layout.step(address.computation()).orElseThrow().states();
+    return new Assignment(
+        jobId,
+        plan,
+        plan.stage(address.computation()),
+        address.subtask(),
+        states,
+        acceptsLoss,
+        limits);
+  }
+
+  Manifest with(Status newStatus) {
+    return new Manifest(
+        jobId,
+        layout,
+        newStatus,
+        pins,
+        reserved,
+        obsolete,
+        acceptsLoss && newStatus == Status.RUNNING,
+        overrides);
+  }
+
+  /** Until the switch, the next generation's ledgers count as obsolete, so a crash leaks none. */
+  Manifest reserving(String job, Layout next) {
+    List<String> unused = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
+    return new Manifest(
+        jobId, layout, status, pins, next.generation(), unused, acceptsLoss, overrides);
+  }
+
+  Manifest switchedTo(String job, Layout next) {
+    Set<String> unused = new LinkedHashSet<>(obsolete);
+    next.ledgerIds(job).forEach(unused::remove);
+    unused.addAll(layout.ledgerIds(job));
+    return new Manifest(
+        jobId, next, status, pins, reserved, List.copyOf(unused), acceptsLoss, overrides);
+  }
+
+  Manifest withoutObsolete() {
+    return new Manifest(jobId, layout, status, pins, reserved, List.of(), acceptsLoss, overrides);
+  }
+}

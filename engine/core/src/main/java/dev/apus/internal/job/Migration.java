@@ -1,0 +1,205 @@
+package dev.apus.internal.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.commit.Checkpoint;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.Counts;
+import dev.apus.internal.commit.Progress;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Slot;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.store.CellFormat;
+import dev.apus.internal.store.ChangeLog;
+import dev.apus.internal.store.Changes;
+import dev.apus.internal.store.Cursor;
+import dev.apus.internal.store.Residence;
+import dev.apus.internal.store.StateStore;
+import dev.apus.sharding.KeyGroups;
+import dev.apus.sharding.Keys;
+import dev.apus.sharding.Watermark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/**
+ * Writes a drained job's state into the ledgers of its next generation, one old subtask at a time
+ * and within a memory budget. Nothing old is changed, so it may be broken off at any point.
+ */
+public final class Migration {
+  private static final int RECORD_BYTES = 1 << 20;
+  private static final Progress NO_PROGRESS = Progress.inherited(0, Long.MIN_VALUE, 0);
+
+  private final Graph graph;
+  private final Layout from;
+  private final Layout to;
+  private final KeyGroups keyGroups;
+  private Counts counts = Counts.NONE;
+
+  Migration(Graph graph, Layout from, Layout to) {
+    this.graph = graph;
+    this.from = from;
+    this.to = to;
+    keyGroups = new KeyGroups(to.keyGroups());
+  }
+
+  public void run(Ledgers ledgers, long memoryBytes) {
+    for (StoredStep old : from.steps()) {
+      if (to.step(old.name()).filter(StoredStep::hasLedger).isEmpty()) {
+        new Handover(old.name(), List.of(), ledgers, memoryBytes).readOld(cell -> {});
+      }
+    }
+    // The first step goes last, to be given the counts of all the old ledgers.
+    for (int i = to.steps().size() - 1; i >= 0; i--) {
+      StoredStep step = to.steps().get(i);
+      if (step.hasLedger()) {
+        new Handover(
+                step.name(), graph.step(step.name()).orElseThrow().states(), ledgers, memoryBytes)
+            .writeNew(step, i == 0);
+      }
+    }
+  }
+
+  /** The migration of one step. */
+  private final class Handover {
+    private final String name;
+    private final List<Declaration> states;
+    private final Ledgers ledgers;
+    private final long memoryBytes;
+    private final List<Cell> operators = new ArrayList<>();
+    private final List<Progress> progress = new ArrayList<>();
+    private Commit.Totals totals = Commit.Totals.NONE;
+    private int receiver;
+
+    Handover(String name, List<Declaration> states, Ledgers ledgers, long memoryBytes) {
+      this.name = name;
+      this.states = states;
+      this.ledgers = ledgers;
+      this.memoryBytes = memoryBytes;
+    }
+
+    void writeNew(StoredStep step, boolean takesCounts) {
+      List<Slot> slots = StateAccess.withoutHandles(name, states).slots();
+      ChangeLog log = new ChangeLog(new CellFormat(name, slots, step.states()));
+      List<Ledgers.Writer> writers =
+          to.ledgerIds(graph.name(), step).stream().map(ledgers::create).toList();
+      Runnable flush =
+          () -> {
+            if (log.encodedBytes() > 0) {
+              writers
+                  .get(receiver)
+                  .append(record(log, NO_PROGRESS, Counts.NONE, Commit.Totals.NONE));
+            }
+          };
+      readOld(
+          cell -> {
+            int owner =
+                keyGroups.ownerOf(keyGroups.groupOf(Keys.hash(cell.word)), step.parallelism());
+            if (owner != receiver || log.encodedBytes() >= RECORD_BYTES) {
+              flush.run();
+            }
+            receiver = owner;
+            log.encodeWhole(cell, false);
+          });
+      flush.run();
+      for (int subtask = 0; subtask < step.parallelism(); subtask++) {
+        log.encodeWhole(
+            OperatorShares.of(name, slots, operators, subtask, step.parallelism()), true);
+        boolean first = subtask == 0;
+        writers
+            .get(subtask)
+            .finish(
+                record(
+                    log,
+                    inherited(step),
+                    first && takesCounts ? counts : Counts.NONE,
+                    first ? totals : Commit.Totals.NONE));
+      }
+    }
+
+    /** Gives every key's cell in order, and keeps the rest of what each old subtask had. */
+    void readOld(Consumer<Cell> eachKey) {
+      from.step(name)
+          .ifPresent(
+              old -> {
+                List<String> ids = from.ledgerIds(graph.name(), old);
+                for (int subtask = 0; subtask < ids.size(); subtask++) {
+                  StateAccess access = StateAccess.withoutHandles(name, states);
+                  CellFormat format = new CellFormat(name, access.slots(), old.states());
+                  Residence residence =
+                      Residence.of(
+                          keyGroups, subtask, ids.size(), memoryBytes, ledgers::newSpillStore);
+                  StateStore store =
+                      new StateStore(access, format, residence, Integer.MAX_VALUE, cell -> {});
+                  try {
+                    recover(ids.get(subtask), store);
+                    store
+                        .cells()
+                        .pass(
+                            Cursor.START,
+                            cell -> {
+                              eachKey.accept(cell);
+                              return true;
+                            });
+                    operators.add(access.operator());
+                  } finally {
+                    store.close();
+                  }
+                }
+              });
+    }
+
+    private void recover(String id, StateStore store) {
+      AtomicReference<Checkpoint> last =
+          new AtomicReference<>(
+              new Checkpoint(0, new long[0], NO_PROGRESS, Counts.NONE, Changes.of(new byte[0])));
+      AtomicReference<Commit.Totals> written = new AtomicReference<>(Commit.Totals.NONE);
+      ledgers.read(
+          id,
+          record -> {
+            Commit commit = Commit.fromBytes(record.payload());
+            written.set(commit.totalsAfter(record.payload().length));
+            commit
+                .checkpoint()
+                .ifPresent(
+                    checkpoint -> {
+                      store.recover(checkpoint.changes(), record.sequence());
+                      last.set(checkpoint);
+                    });
+          });
+      progress.add(requireNonNull(last.get()).progress());
+      counts = counts.plus(requireNonNull(last.get()).counts());
+      totals = totals.plus(requireNonNull(written.get()));
+    }
+
+    /** A source's watermark follows from its partitions, and lanes announce an end anew. */
+    private Progress inherited(StoredStep step) {
+      long watermark =
+          progress.stream()
+              .mapToLong(old -> old.watermark().time())
+              .filter(time -> time < Watermark.UNTIMED && step.kind() != StepKind.SOURCE)
+              .max()
+              .orElse(Long.MIN_VALUE);
+      long nextPassAt =
+          progress.stream()
+              .map(Progress::visits)
+              .mapToLong(old -> old.cursor().isPresent() ? 0 : old.nextPassAt())
+              .min()
+              .orElse(0);
+      return Progress.inherited(
+          progress.stream().mapToLong(Progress::clock).max().orElse(0), watermark, nextPassAt);
+    }
+  }
+
+  private static byte[] record(
+      ChangeLog log, Progress progress, Counts counts, Commit.Totals totals) {
+    Checkpoint checkpoint =
+        new Checkpoint(0, new long[0], progress, counts, Changes.of(log.take()));
+    return new Commit(new long[0], totals, Optional.of(checkpoint), Optional.empty()).toBytes();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.apus.internal.job;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.internal.graph.PartitionState;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.ListContent;
+import dev.apus.internal.state.MapContent;
+import dev.apus.internal.state.Slot;
+import java.util.List;
+import java.util.Objects;
+
+/** Shares operator state out among the subtasks of a new generation, each kind by its own rule. */
+final class OperatorShares {
+  /** Subtasks that keep all of a union multiply it at every start, and must be stopped in time. */
+  static final int MAX_UNION_ELEMENTS = 100_000;
+
+  private static final long MAX_UNION_HEAP_BYTES = 64 << 20;
+
+  private OperatorShares() {}
+
+  /** One new subtask's operator cell, given those of all the old ones in order. */
+  static Cell of(String step, List<Slot> slots, List<Cell> old, int subtask, int parallelism) {
+    List<Slot> own = slots.stream().filter(slot -> !slot.keyed).toList();
+    Cell cell = new Cell(0, null, own.size());
+    for (Slot slot : own) {
+      List<Object> contents =
+          old.stream().map(from -> from.slots[slot.index]).filter(Objects::nonNull).toList();
+      cell.slots[slot.index] =
+          switch (slot.declaration.kind()) {
+            case OPERATOR_LIST ->
+                old.size() == parallelism
+                    ? old.get(subtask).slots[slot.index]
+                    : piece(joined(contents), subtask, parallelism);
+            case UNION_LIST -> union(step, slot, joined(contents));
+            case BROADCAST -> contents.isEmpty() ? null : contents.get(0);
+            case PARTITIONS -> partitions(contents, subtask, parallelism);
+            default ->
+                throw new IllegalArgumentException(
+                    slot.declaration.kind() + " is not operator state");
+          };
+    }
+    return cell;
+  }
+
+  private static ListContent joined(List<Object> lists) {
+    ListContent all = new ListContent();
+    lists.forEach(list -> all.elements.addAll(((ListContent) list).elements));
+    return all;
+  }
+
+  /** Contiguous pieces, of which the first few are one longer. */
+  private static ListContent piece(ListContent all, int subtask, int parallelism) {
+    int least = all.size() / parallelism;
+    int longer = all.size() % parallelism;
+    int first = subtask * least + Math.min(subtask, longer);
+    ListContent piece = new ListContent();
+    piece.elements.addAll(all.elements.subList(first, first + least + (subtask < longer ? 1 : 0)));
+    return piece;
+  }
+
+  private static ListContent union(String step, Slot slot, ListContent all) {
+    Codec<Object> codec = slot.declaration.codec();
+    if (all.size() > MAX_UNION_ELEMENTS
+        || all.elements.stream().mapToLong(element -> codec.toBytes(element).length).sum()
+            > MAX_UNION_HEAP_BYTES) {
+      throw new ApusException(
+          ("Union state '%s' of step '%s' has grown to %d elements, past the limit of %d elements or %d MiB. Each subtask"
+                  + " must keep only its own, in onNewGeneration. Register it under a new name, and drop this one with Pipeline.dropState.")
+              .formatted(
+                  slot.declaration.name(),
+                  step,
+                  all.size(),
+                  MAX_UNION_ELEMENTS,
+                  MAX_UNION_HEAP_BYTES >> 20));
+    }
+    return all;
+  }
+
+  private static MapContent partitions(List<Object> maps, int subtask, int parallelism) {
+    MapContent own = new MapContent();
+    maps.forEach(map -> own.entries.putAll(((MapContent) map).entries));
+    own.entries
+        .keySet()
+        .removeIf(
+            name -> PartitionState.ownerOf(Codec.STRING.fromBytes(name), parallelism) != subtask);
+    return own;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.apus.internal.job;
+
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.state.StateKind;
+import dev.apus.sharding.KeyGroups;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * How a pipeline takes over from what the journal holds under its name.
+ *
+ * @param current the stored job, as the pipeline's code can continue or drain it
+ * @param next the layout to change to once that is drained, if it cannot simply be continued
+ */
+record Succession(Manifest current, Optional<Layout> next) {
+  static Succession ofNewJob(Graph graph, String jobId, int cores) {
+    int keyGroups = graph.keyGroups() > 0 ? graph.keyGroups() : KeyGroups.DEFAULT;
+    Layout layout =
+        Layout.of(
+            graph,
+            1,
+            keyGroups,
+            graph.parallelism() > 0 ? graph.parallelism() : Math.min(cores, keyGroups));
+    return new Succession(
+        new Manifest(
+            jobId, layout, Manifest.Status.RUNNING, graph.pins(), 1, List.of(), false, List.of()),
+        Optional.empty());
+  }
+
+  /**
+   * Decides without changing anything.
+   *
+   * @throws ApusException if the pipeline cannot take over
+   */
+  static Succession of(Graph graph, Manifest stored) {
+    Layout old = stored.layout();
+    int parallelism = graph.parallelism() > 0 ? graph.parallelism() : old.parallelism();
+    Layout wanted = Layout.of(graph, stored.reserved() + 1, old.keyGroups(), parallelism);
+    List<String> overrides = new Compatibility(graph, stored, wanted).check();
+    boolean keepsLedgers =
+        shapes(old).equals(shapes(wanted)) && subtasks(old).equals(subtasks(wanted));
+    List<StoredStep> steps =
+        old.steps().stream()
+            .map(step -> graph.step(step.name()).map(step::readBy).orElse(step))
+            .toList();
+    boolean continues =
+        keepsLedgers && hasOnlyCurrentStates(steps, wanted) && !sharesOutUnions(graph, stored);
+    Map<String, String> pins = new TreeMap<>(stored.pins());
+    pins.putAll(graph.pins());
+    Manifest current =
+        new Manifest(
+            stored.jobId(),
+            new Layout(
+                old.generation(),
+                old.keyGroups(),
+                continues ? parallelism : old.parallelism(),
+                steps),
+            stored.status(),
+            pins,
+            stored.reserved(),
+            stored.obsolete(),
+            stored.acceptsLoss() || !overrides.isEmpty(),
+            Stream.concat(stored.overrides().stream(), overrides.stream()).toList());
+    return new Succession(current, continues ? Optional.empty() : Optional.of(wanted));
+  }
+
+  /** In order, since the order of steps numbers the edges. */
+  static List<String> shapes(Layout layout) {
+    return layout.steps().stream().map(step -> step.name() + " " + step.shape()).toList();
+  }
+
+  private static List<Integer> subtasks(Layout layout) {
+    return layout.steps().stream().map(StoredStep::parallelism).toList();
+  }
+
+  private static boolean hasOnlyCurrentStates(List<StoredStep> steps, Layout wanted) {
+    return steps.stream()
+        .allMatch(
+            step -> step.states().size() == wanted.step(step.name()).orElseThrow().states().size());
+  }
+
+  private static boolean sharesOutUnions(Graph graph, Manifest stored) {
+    return stored.status() != Manifest.Status.FINISHED
+        && graph.steps().stream()
+            .flatMap(step -> step.states().stream())
+            .anyMatch(state -> state.kind() == StateKind.UNION_LIST);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.apus.internal.node;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.apus.ApusException;
+import dev.apus.Engine;
+import dev.apus.Job;
+import dev.apus.Settings;
+import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.job.Manifest;
+import dev.apus.persistence.EmbeddedJournal;
+import dev.apus.persistence.JournalException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.Join;
+
+/** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
+public final class Node {
+  private final EmbeddedJournal journal;
+  private final ActorSystem<Void> system;
+  private final Hosting hosting;
+  private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
+
+  /** Users' callbacks run here, where they cannot hold up an actor. */
+  private final ExecutorService callbacks =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "apus-callbacks");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private boolean closed;
+
+  private Node(EmbeddedJournal journal, Settings settings) {
+    this.journal = journal;
+    ClassLoader loader = Node.class.getClassLoader();
+    Config config =
+        ConfigFactory.parseResources(loader, "dev/apus/embedded.conf")
+            .withFallback(journal.config())
+            .withFallback(ConfigFactory.defaultReference(loader))
+            .resolve();
+    // Joining a cluster takes its name, so this one's is a secret.
+    system = ActorSystem.create(Behaviors.empty(), "apus-" + UUID.randomUUID(), config);
+    Cluster cluster = Cluster.get(system);
+    cluster.manager().tell(Join.create(cluster.selfMember().address()));
+    hosting = new Hosting(system, journal, journal::newSpillStore, settings);
+    system.getWhenTerminated().thenRun(() -> jobs.forEach(RunningJob::abandon));
+  }
+
+  public static Node embedded(Path folder, Settings settings) {
+    EmbeddedJournal journal;
+    try {
+      journal = EmbeddedJournal.open(folder);
+    } catch (JournalException e) {
+      throw new ApusException(String.valueOf(e.getMessage()), e);
+    }
+    try {
+      return new Node(journal, settings);
+    } catch (RuntimeException e) {
+      journal.close();
+      throw e;
+    }
+  }
+
+  public Job start(Graph graph) {
+    if (!storedJobs().contains(graph.name())) {
+      graph.steps().forEach(Node::checkSource);
+    }
+    RunningJob job = open(graph);
+    try {
+      job.awaitAcceptance();
+      return job;
+    } catch (ApusException e) {
+      job.close();
+      throw e;
+    }
+  }
+
+  public synchronized SortedSet<String> storedJobs() {
+    checkOpen();
+    return journal.ledgerIds().stream()
+        .flatMap(id -> Manifest.jobOf(id).stream())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      jobs.forEach(RunningJob::drain);
+      jobs.forEach(RunningJob::close);
+      system.terminate();
+      system.getWhenTerminated().toCompletableFuture().join();
+      callbacks.shutdown();
+      journal.close();
+    }
+  }
+
+  private synchronized RunningJob open(Graph graph) {
+    checkOpen();
+    RunningJob job = new RunningJob(system, hosting, graph, callbacks, jobs::remove);
+    jobs.add(job);
+    return job;
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new ApusException("The engine is closed. Start a new one.");
+    }
+  }
+
+  private static void checkSource(Step step) {
+    try {
+      if (step.reading() != null) {
+        step.reading().source().check();
+      }
+    } catch (ApusException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new ApusException("Source '" + step.name() + "' cannot be read: " + e, e);
+    }
+  }
+}

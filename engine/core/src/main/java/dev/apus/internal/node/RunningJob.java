@@ -1,0 +1,156 @@
+package dev.apus.internal.node;
+
+import dev.apus.ApusException;
+import dev.apus.Job;
+import dev.apus.JobStatus;
+import dev.apus.KeyValue;
+import dev.apus.codec.Codec;
+import dev.apus.internal.actor.HostedJob;
+import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.actor.JobWatcher;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.job.Bulletin;
+import dev.apus.internal.job.Layout;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.state.KeyedSpec;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** See {@link Job}. */
+final class RunningJob implements Job {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
+
+  private final Graph graph;
+  private final Executor callbacks;
+  private final Consumer<RunningJob> onClose;
+  private final HostedJob hosted;
+  private final JobWatcher watcher;
+  private final StateQueries queries;
+  private final CompletableFuture<Layout> accepted = new CompletableFuture<>();
+  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+
+  private volatile JobStatus status = Bulletin.NONE.status();
+  private boolean closed;
+
+  RunningJob(
+      ActorSystem<?> system,
+      Hosting hosting,
+      Graph graph,
+      Executor callbacks,
+      Consumer<RunningJob> onClose) {
+    this.graph = graph;
+    this.callbacks = callbacks;
+    this.onClose = onClose;
+    hosted = hosting.host(graph);
+    queries = new StateQueries(system, hosting, graph, callbacks);
+    watcher = new JobWatcher(system, hosting, graph.name(), this::hear);
+  }
+
+  /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
+  void awaitAcceptance() {
+    Futures.await(accepted);
+  }
+
+  void abandon() {
+    end(
+        new ApusException(
+            "The engine's actor system stopped under job '"
+                + name()
+                + "'. Start the job again in a new engine."));
+  }
+
+  @Override
+  public String name() {
+    return graph.name();
+  }
+
+  @Override
+  public CompletionStage<Outcome> completion() {
+    return Futures.handOver(outcome, callbacks);
+  }
+
+  @Override
+  public Outcome await() {
+    return Futures.await(outcome);
+  }
+
+  @Override
+  public CompletionStage<Outcome> drain() {
+    return wish(Directive.Phase.DRAIN);
+  }
+
+  @Override
+  public CompletionStage<Outcome> catchUp() {
+    return wish(Directive.Phase.CATCH_UP);
+  }
+
+  @Override
+  public <R> CompletionStage<Optional<R>> query(String step, KeyedSpec<?, R> state, Object key) {
+    return queries.query(Futures.await(accepted), step, state, key);
+  }
+
+  @Override
+  public <K, R> Stream<KeyValue<K, R>> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
+    return queries.scan(Futures.await(accepted), step, state, keys);
+  }
+
+  @Override
+  public JobStatus status() {
+    return status;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (accepted.isDone()) {
+      drain();
+      outcome.handle((result, failure) -> result).join();
+    }
+    end(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
+    watcher.stop();
+    if (hosted
+        .close()
+        .thenApply(done -> true)
+        .completeOnTimeout(false, STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .join()) {
+      onClose.accept(this);
+    } else {
+      LOG.warn("Job '{}' has a subtask that does not return from the application's code", name());
+    }
+  }
+
+  private CompletionStage<Outcome> wish(Directive.Phase phase) {
+    if (!outcome.isDone()) {
+      watcher.wish(phase);
+    }
+    return completion();
+  }
+
+  private void hear(Bulletin bulletin) {
+    if (bulletin.status().parallelism() > 0) {
+      status = bulletin.status();
+    }
+    bulletin.layout().ifPresent(accepted::complete);
+    bulletin.outcome().ifPresent(outcome::complete);
+    bulletin.failure().ifPresent(failure -> end(failure.toException()));
+  }
+
+  private void end(ApusException reason) {
+    accepted.completeExceptionally(reason);
+    outcome.completeExceptionally(reason);
+    queries.end(reason);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.apus.internal.plan;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.graph.Routing;
+import dev.apus.internal.graph.Step;
+import java.util.stream.IntStream;
+
+/**
+ * A stream between two stages.
+ *
+ * @param step the step of the sending stage that emits it, at {@code port}
+ * @param input which input of the receiving stage's head it feeds
+ * @param routing never forward between different numbers of subtasks
+ */
+public record Edge(
+    int id,
+    Stage from,
+    Step step,
+    int port,
+    Stage to,
+    int input,
+    Routing routing,
+    boolean carriesIds) {
+  public Codec<Object> codec() {
+    return step.ports().get(port).codec();
+  }
+
+  public boolean carriesTime() {
+    return to.kind() != Stage.Kind.SINK && to.head().inputs().get(input).timed();
+  }
+
+  public boolean carriesKeys() {
+    return routing.kind() == Routing.Kind.KEY && to.head().keys() != null;
+  }
+
+  /** Users' code can fail on a record, and the error must then say where that came from. */
+  public boolean carriesPositions() {
+    return to.kind() != Stage.Kind.SINK;
+  }
+
+  /** The receiving subtasks of one sending subtask, in order. */
+  public IntStream receiversOf(int sender) {
+    return routing.kind() == Routing.Kind.FORWARD
+        ? IntStream.of(sender)
+        : IntStream.range(0, to.parallelism());
+  }
+
+  IntStream sendersOf(int receiver) {
+    return routing.kind() == Routing.Kind.FORWARD
+        ? IntStream.of(receiver)
+        : IntStream.range(0, from.parallelism());
+  }
+}

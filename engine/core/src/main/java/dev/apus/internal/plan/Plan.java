@@ -1,0 +1,91 @@
+package dev.apus.internal.plan;
+
+import dev.apus.internal.graph.Graph;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.KeyGroups;
+import dev.apus.sharding.Lane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * One generation of a job. It follows from the graph and the parallelism alone, so every node and
+ * every restart makes the same one.
+ *
+ * @param stages each after those that feed it
+ */
+public record Plan(
+    Graph graph, int generation, KeyGroups keyGroups, List<Stage> stages, List<Edge> edges) {
+  public static Plan of(
+      Graph graph, int generation, KeyGroups keyGroups, Map<String, Integer> parallelism) {
+    List<Stage> stages = Planner.stages(graph, parallelism);
+    return new Plan(graph, generation, keyGroups, stages, Planner.edges(graph, stages));
+  }
+
+  public Stage stage(String name) {
+    return stages.stream().filter(stage -> stage.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  public Address address(Stage stage, int subtask) {
+    return new Address(graph.name(), generation, stage.name(), subtask);
+  }
+
+  public List<Address> addresses(Stage stage) {
+    return IntStream.range(0, stage.parallelism())
+        .mapToObj(subtask -> address(stage, subtask))
+        .toList();
+  }
+
+  public List<Edge> edgesFrom(Stage stage) {
+    return edges.stream().filter(edge -> edge.from().name().equals(stage.name())).toList();
+  }
+
+  public List<Lane> lanesInto(Stage stage, int subtask) {
+    List<Lane> lanes = new ArrayList<>();
+    for (Edge edge : edges) {
+      if (edge.to().name().equals(stage.name())) {
+        int[] feeders = feeders(edge.from());
+        edge.sendersOf(subtask)
+            .forEach(
+                sender -> {
+                  for (int feeder : feeders) {
+                    lanes.add(
+                        new Lane(
+                            address(edge.from(), sender),
+                            address(stage, subtask),
+                            edge.id(),
+                            feeder));
+                  }
+                });
+      }
+    }
+    return lanes;
+  }
+
+  /** Ordered by feeder, then edge, then receiver. */
+  public List<Lane> lanesOutOf(Stage stage, int subtask) {
+    List<Lane> lanes = new ArrayList<>();
+    for (int feeder : feeders(stage)) {
+      for (Edge edge : edgesFrom(stage)) {
+        edge.receiversOf(subtask)
+            .forEach(
+                receiver ->
+                    lanes.add(
+                        new Lane(
+                            address(stage, subtask),
+                            address(edge.to(), receiver),
+                            edge.id(),
+                            feeder)));
+      }
+    }
+    return lanes;
+  }
+
+  /** All subtasks of a stage have the same number of input lanes. */
+  private int[] feeders(Stage stage) {
+    return stage.kind() == Stage.Kind.RELAY
+        ? IntStream.range(0, lanesInto(stage, 0).size()).toArray()
+        : new int[] {Lane.DIRECT};
+  }
+}

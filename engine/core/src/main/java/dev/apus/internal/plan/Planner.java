@@ -1,0 +1,111 @@
+package dev.apus.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.graph.Feed;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Input;
+import dev.apus.internal.graph.Routing;
+import dev.apus.internal.graph.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides how many subtasks each step has, which steps are fused, and which need a ledger. */
+public final class Planner {
+  private Planner() {}
+
+  /** A stateless step follows the one before it, so that the two can be fused. */
+  public static Map<String, Integer> parallelism(Graph graph, int jobParallelism) {
+    Map<String, Integer> parallelism = new LinkedHashMap<>();
+    for (Step step : graph.steps()) {
+      int inherited =
+          fusibleFeed(step).map(feed -> parallelism.get(feed.step())).orElse(jobParallelism);
+      parallelism.put(
+          step.name(), step.options().parallelism() > 0 ? step.options().parallelism() : inherited);
+    }
+    return parallelism;
+  }
+
+  static List<Stage> stages(Graph graph, Map<String, Integer> parallelism) {
+    List<Stage> stages = new ArrayList<>();
+    Map<String, Stage> stageOf = new HashMap<>();
+    for (Step step : graph.steps()) {
+      int subtasks = requireNonNull(parallelism.get(step.name()));
+      Stage stage =
+          fusibleFeed(step)
+              .map(feed -> stageOf.get(feed.step()))
+              .filter(before -> before.head().kind().isSwift() && before.parallelism() == subtasks)
+              .orElse(null);
+      if (stage == null) {
+        stage = new Stage(kindOf(step, stageOf), subtasks, new ArrayList<>());
+        stages.add(stage);
+      }
+      stage.steps().add(step);
+      stageOf.put(step.name(), stage);
+    }
+    return stages.stream()
+        .map(stage -> new Stage(stage.kind(), stage.parallelism(), List.copyOf(stage.steps())))
+        .toList();
+  }
+
+  static List<Edge> edges(Graph graph, List<Stage> stages) {
+    Map<String, Stage> stageOf = new HashMap<>();
+    stages.forEach(stage -> stage.steps().forEach(step -> stageOf.put(step.name(), stage)));
+    List<Edge> edges = new ArrayList<>();
+    for (Stage to : stages) {
+      List<Input> inputs = to.head().inputs();
+      for (int input = 0; input < inputs.size(); input++) {
+        for (Feed feed : inputs.get(input).feeds()) {
+          Stage from = requireNonNull(stageOf.get(feed.step()));
+          Step step = graph.step(feed.step()).orElseThrow();
+          boolean uneven =
+              feed.routing().kind() == Routing.Kind.FORWARD
+                  && from.parallelism() != to.parallelism();
+          Routing routing = uneven ? Routing.REBALANCE : feed.routing();
+          edges.add(
+              new Edge(
+                  edges.size(),
+                  from,
+                  step,
+                  step.portIndex(feed.output()),
+                  to,
+                  input,
+                  routing,
+                  graph.needsInputIds(to.head())));
+        }
+      }
+    }
+    return List.copyOf(edges);
+  }
+
+  private static Optional<Feed> fusibleFeed(Step step) {
+    List<Feed> feeds = feeds(step).toList();
+    boolean fusible =
+        step.isStateless()
+            && feeds.size() == 1
+            && feeds.get(0).routing().kind() == Routing.Kind.FORWARD;
+    return fusible ? Optional.of(feeds.get(0)) : Optional.empty();
+  }
+
+  private static Stage.Kind kindOf(Step step, Map<String, Stage> stageOf) {
+    // Lanes multiply at a relay, so a second one in a row becomes an origin.
+    boolean followsRelay =
+        feeds(step)
+            .anyMatch(feed -> requireNonNull(stageOf.get(feed.step())).kind() == Stage.Kind.RELAY);
+    return switch (step.kind()) {
+      case SOURCE -> Stage.Kind.SOURCE;
+      case SWIFT_MAP -> step.isStateless() && !followsRelay ? Stage.Kind.RELAY : Stage.Kind.SWIFT;
+      case TRANSFORM -> Stage.Kind.TRANSFORM;
+      case SINK -> Stage.Kind.SINK;
+    };
+  }
+
+  private static Stream<Feed> feeds(Step step) {
+    return step.inputs().stream().flatMap(input -> input.feeds().stream());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.apus.internal.source;
+
+import dev.apus.ApusException;
+import dev.apus.BadRecord;
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
+import dev.apus.connector.SourceOutput;
+import dev.apus.internal.step.Causes;
+import dev.apus.internal.step.Chain;
+import dev.apus.internal.step.Records;
+import dev.apus.internal.text.Shown;
+import java.util.zip.CRC32C;
+
+/** Takes one read's records into a chain, and encodes them to bound and to checksum the read. */
+final class Harvest implements SourceOutput<Object> {
+  private final String step;
+  private final Chain chain;
+  private final Records records;
+  private final Causes causes;
+  private final Codec<Object> codec;
+  private final boolean immutable;
+  private final Encoder bytes = new Encoder();
+  private String partition = "";
+  private int maxCount;
+  private long maxBytes;
+  private int count;
+  private long offsets;
+
+  Harvest(String step, Chain chain, Codec<Object> codec) {
+    this.step = step;
+    this.chain = chain;
+    this.codec = codec;
+    records = chain.input();
+    causes = chain.causes();
+    immutable = codec.isImmutable();
+  }
+
+  void begin(String of, int countLimit, long byteLimit) {
+    partition = of;
+    maxCount = countLimit;
+    maxBytes = byteLimit;
+    count = 0;
+    offsets = 0;
+    bytes.reset();
+  }
+
+  int count() {
+    return count;
+  }
+
+  int checksum() {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes.array(), 0, bytes.size());
+    return (int) crc.getValue() ^ Long.hashCode(offsets);
+  }
+
+  @Override
+  public boolean wantsMore() {
+    return count < maxCount && bytes.size() < maxBytes;
+  }
+
+  @Override
+  public void emit(Object record, long offset) {
+    checkRoom();
+    int before = bytes.size();
+    try {
+      codec.encode(record, bytes);
+    } catch (CodecException e) {
+      bytes.truncate(before);
+      reject(offset, String.valueOf(e.getMessage()), Shown.of(record));
+      return;
+    }
+    records.add(immutable ? record : codec.copy(record), note(offset));
+    if (records.ids != null) {
+      records.identify(() -> idOf(offset));
+    }
+  }
+
+  /** The reason is left out of the checksum, so that a later release may word it better. */
+  @Override
+  public void reject(long offset, String reason, String text) {
+    checkRoom();
+    chain.head().bury(note(offset), reason, text, () -> idOf(offset));
+    bytes.writeString(text.substring(0, Math.min(text.length(), BadRecord.MAX_TEXT)));
+  }
+
+  private int note(long offset) {
+    count++;
+    offsets = 31 * offsets + offset;
+    return causes.add(partition, offset);
+  }
+
+  private String idOf(long offset) {
+    return step + "/" + partition + "/" + offset;
+  }
+
+  private void checkRoom() {
+    if (!wantsMore()) {
+      throw new ApusException(
+          "A reader of source '"
+              + step
+              + "' gave more than was wanted. Ask wantsMore() before each record.");
+    }
+  }
+}

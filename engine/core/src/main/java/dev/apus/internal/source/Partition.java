@@ -1,0 +1,33 @@
+package dev.apus.internal.source;
+
+import dev.apus.connector.Source;
+import dev.apus.internal.graph.PartitionState;
+
+/** One partition while a subtask reads it. Only its state is stored. */
+public final class Partition {
+  final String name;
+  PartitionState state;
+
+  /** Its place among partitions that have come equally far in event time. */
+  long turn;
+
+  int readsInTurn;
+  long pollAt;
+  boolean hasMore = true;
+  boolean idle;
+
+  /** When it last gave a record, and its greatest time as of then. */
+  long activeAt;
+
+  long latestWhenActive;
+
+  /** What it adds to the subtask's extent. */
+  Source.Extent extent = new Source.Extent(0, 0);
+
+  Partition(String name, PartitionState state, long now) {
+    this.name = name;
+    this.state = state;
+    activeAt = now;
+    latestWhenActive = state.latest();
+  }
+}

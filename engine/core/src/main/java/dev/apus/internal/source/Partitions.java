@@ -1,0 +1,308 @@
+package dev.apus.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.connector.Source;
+import dev.apus.connector.SourceReader;
+import dev.apus.internal.graph.PartitionState;
+import dev.apus.internal.graph.Reading;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.Times;
+import dev.apus.internal.step.Setback;
+import dev.apus.sharding.Watermark;
+import dev.apus.state.MapState;
+import dev.apus.time.Watermarks;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The partitions of one source subtask: which exist, which is read next, and their watermark. The
+ * one that is furthest behind in event time goes first, which keeps waiting windows few.
+ */
+public final class Partitions {
+  private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
+  private static final long DISCOVERY_MILLIS = 500;
+  private static final long QUIET_STEP_MILLIS = 100;
+
+  /** Taking several reads in a row saves opening readers, when there are too many to keep open. */
+  private static final int READS_PER_TURN = 8;
+
+  /** Beyond this many waiting partitions, each is polled less often. */
+  private static final int POLLS_PER_INTERVAL = 64;
+
+  private final String step;
+  private final Source<Object, Object> source;
+  private final @Nullable Watermarks<Object> strategy;
+  private final Predicate<String> isOwn;
+  private final StateAccess access;
+  private final MapState<String, PartitionState> stored;
+
+  private final Map<String, Partition> known = new HashMap<>();
+  private final Set<Partition> unfinished = new LinkedHashSet<>();
+  private final Queue<Partition> ready =
+      new PriorityQueue<>(
+          Comparator.comparingLong((Partition p) -> p.state.latest())
+              .thenComparingLong(p -> p.turn));
+  private final Deque<Partition> waiting = new ArrayDeque<>();
+  private final Set<Partition> unmeasured = new LinkedHashSet<>();
+
+  /** Those that have not been read to their present end since catching up began; null before. */
+  private @Nullable Set<Partition> behind;
+
+  private boolean catchingUp;
+  private boolean discovered;
+  private long discoverAt;
+  private long turns;
+  private int withMore;
+  private boolean changed;
+  private Source.Extent extent = new Source.Extent(0, 0);
+
+  public Partitions(
+      Step step,
+      int subtask,
+      int parallelism,
+      StateAccess access,
+      MapState<String, PartitionState> stored) {
+    Reading reading = requireNonNull(step.reading());
+    this.step = step.name();
+    this.access = access;
+    this.stored = stored;
+    source = reading.source();
+    strategy = reading.watermarks();
+    isOwn = name -> PartitionState.ownerOf(name, parallelism) == subtask;
+    access.mode = StateAccess.Mode.WRITE;
+  }
+
+  /** Finds new partitions and wakes waiting ones, if due. Returns when to be called again. */
+  public long refresh(long now) {
+    if (now >= discoverAt) {
+      discover(now);
+    }
+    while (!waiting.isEmpty() && waiting.getFirst().pollAt <= now) {
+      ready.add(waiting.removeFirst());
+    }
+    return Math.min(discoverAt, waiting.isEmpty() ? Long.MAX_VALUE : waiting.getFirst().pollAt);
+  }
+
+  /** The partition to read now, unless alignment holds it back from the source's slowest. */
+  public @Nullable Partition next(long slowestWatermark) {
+    Partition first = ready.peek();
+    if (first == null || !isAligned() || catchingUp) {
+      return first;
+    }
+    long limit =
+        Times.plus(slowestWatermark, requireNonNull(strategy).maxDrift().orElseThrow().toMillis());
+    return watermarkOf(first) <= limit ? first : null;
+  }
+
+  /** Takes in a read of the partition that {@link #next} gave. */
+  public void advance(Partition partition, Reads.Taken taken, long now) {
+    ready.remove();
+    boolean ended = taken.status() == SourceReader.Status.END;
+    long latest = taken.latest();
+    if (taken.count() > 0) {
+      partition.activeAt = now;
+      partition.latestWhenActive = latest;
+      partition.idle = false;
+    } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
+      latest = whileQuiet(partition, strategy, now);
+    }
+    if (taken.count() > 0 || ended || latest != partition.state.latest()) {
+      partition.state = new PartitionState(taken.position(), latest, ended);
+      stored.put(partition.name, partition.state);
+      access.commit();
+      unmeasured.add(partition);
+      changed = true;
+    }
+    requeue(partition, taken.status(), now);
+  }
+
+  /** The subtask's watermark, given what it was. */
+  public Watermark watermark(Watermark previous) {
+    if (unfinished.isEmpty() && source.isBounded()) {
+      return new Watermark(Watermark.END, false);
+    }
+    if (strategy == null) {
+      return previous.untimed();
+    }
+    if (unfinished.isEmpty()) {
+      return new Watermark(previous.time(), true);
+    }
+    return previous.following(
+        unfinished.stream().map(p -> new Watermark(watermarkOf(p), p.idle)).toList());
+  }
+
+  public boolean isAligned() {
+    return strategy != null && strategy.maxDrift().isPresent();
+  }
+
+  public boolean isBusy() {
+    return withMore > 0;
+  }
+
+  /** From now on, notes which partitions have been read to where they end now. */
+  public void beginCatchingUp() {
+    if (!catchingUp) {
+      catchingUp = true;
+      discoverAt = Long.MIN_VALUE;
+    }
+  }
+
+  public boolean hasCaughtUp() {
+    return behind != null && behind.isEmpty();
+  }
+
+  public boolean hasChanged() {
+    return changed;
+  }
+
+  public void markCommitted() {
+    changed = false;
+  }
+
+  public Source.Extent extent() {
+    for (Partition partition : unmeasured) {
+      try {
+        measured(
+            partition,
+            source
+                .extent(partition.name, partition.state.position().orElse(null))
+                .orElse(partition.extent));
+      } catch (Exception e) {
+        LOG.debug("Source '{}' could not measure {}", step, partition.name, e);
+      }
+    }
+    unmeasured.clear();
+    return extent;
+  }
+
+  private void measured(Partition partition, Source.Extent now) {
+    extent =
+        new Source.Extent(
+            extent.done() + now.done() - partition.extent.done(),
+            extent.total() + now.total() - partition.extent.total());
+    partition.extent = now;
+  }
+
+  private void discover(long now) {
+    Set<String> listed;
+    try {
+      listed =
+          source.partitions().stream()
+              .filter(isOwn)
+              .collect(Collectors.toCollection(LinkedHashSet::new));
+    } catch (Exception e) {
+      throw Setback.of("Source '" + step + "' could not list its partitions", e);
+    }
+    Stream<String> before =
+        discovered ? known.keySet().stream() : stored.entries().stream().map(Map.Entry::getKey);
+    before.filter(name -> !listed.contains(name)).toList().forEach(this::forget);
+    for (String name : listed) {
+      if (!known.containsKey(name)) {
+        add(new Partition(name, stored.get(name).orElse(PartitionState.UNREAD), now));
+      }
+    }
+    if (catchingUp && behind == null) {
+      behind = new HashSet<>(unfinished);
+    }
+    discovered = true;
+    discoverAt = source.isBounded() ? Long.MAX_VALUE : now + DISCOVERY_MILLIS + listed.size() / 10;
+  }
+
+  private void add(Partition partition) {
+    known.put(partition.name, partition);
+    unmeasured.add(partition);
+    if (!partition.state.ended()) {
+      partition.turn = turns++;
+      unfinished.add(partition);
+      ready.add(partition);
+      withMore++;
+    }
+  }
+
+  private void forget(String name) {
+    Partition partition = known.remove(name);
+    if (partition != null) {
+      if (partition.hasMore && unfinished.contains(partition)) {
+        LOG.warn("Partition {} of source '{}' vanished before it was read to its end", name, step);
+      }
+      finish(partition);
+      ready.remove(partition);
+      waiting.remove(partition);
+      unmeasured.remove(partition);
+      measured(partition, new Source.Extent(0, 0));
+    }
+    changed |= stored.contains(name);
+    stored.remove(name);
+    access.commit();
+  }
+
+  private void requeue(Partition partition, SourceReader.Status status, long now) {
+    boolean more = status == SourceReader.Status.MORE;
+    withMore += (more ? 1 : 0) - (partition.hasMore ? 1 : 0);
+    partition.hasMore = more;
+    if (!more || ++partition.readsInTurn == READS_PER_TURN) {
+      partition.readsInTurn = 0;
+      partition.turn = turns++;
+    }
+    if (!more && behind != null) {
+      behind.remove(partition);
+    }
+    switch (status) {
+      case MORE -> ready.add(partition);
+      case END -> finish(partition);
+      case CAUGHT_UP -> {
+        partition.pollAt =
+            now
+                + Math.max(1, source.pollInterval().toMillis())
+                    * (1 + waiting.size() / POLLS_PER_INTERVAL);
+        waiting.add(partition);
+      }
+    }
+  }
+
+  private void finish(Partition partition) {
+    if (unfinished.remove(partition) && partition.hasMore) {
+      withMore--;
+    }
+    if (behind != null) {
+      behind.remove(partition);
+    }
+  }
+
+  /**
+   * Judged only by a poll that found nothing, so a partition with records waiting is never idle.
+   */
+  private static long whileQuiet(Partition partition, Watermarks<Object> strategy, long now) {
+    long quietMillis = now - partition.activeAt;
+    long latest = partition.state.latest();
+    boolean advances =
+        strategy.quietPeriod().filter(period -> quietMillis >= period.toMillis()).isPresent();
+    partition.idle =
+        strategy.idleTimeout().filter(timeout -> quietMillis >= timeout.toMillis()).isPresent()
+            || (advances && latest == Long.MIN_VALUE);
+    long byClock = Times.plus(partition.latestWhenActive, quietMillis);
+    return advances && latest != Long.MIN_VALUE && byClock >= Times.plus(latest, QUIET_STEP_MILLIS)
+        ? byClock
+        : latest;
+  }
+
+  private long watermarkOf(Partition partition) {
+    return EventTimes.watermark(partition.state.latest(), requireNonNull(strategy));
+  }
+}

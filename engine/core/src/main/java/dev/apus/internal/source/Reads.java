@@ -1,0 +1,182 @@
+package dev.apus.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.connector.Source;
+import dev.apus.connector.SourceReader;
+import dev.apus.internal.commit.Read;
+import dev.apus.internal.graph.Reading;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.step.Chain;
+import dev.apus.internal.step.Setback;
+import dev.apus.sharding.Watermark;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a source's reads, for the first time or again, and runs its steps over them. */
+public final class Reads {
+  /** Small records take several times their encoded size on the heap. */
+  private static final int HEAP_PER_ENCODED_BYTE = 2;
+
+  /**
+   * What a read gave.
+   *
+   * @param position where the partition now stands
+   * @param latest its greatest event time now
+   */
+  public record Taken(
+      Read.Range range,
+      int count,
+      int checksum,
+      SourceReader.Status status,
+      Optional<Object> position,
+      long latestBefore,
+      long latest,
+      long largestDelay) {}
+
+  private static final Taken NOTHING =
+      new Taken(
+          new Read.Range("", Optional.empty(), Optional.empty()),
+          0,
+          0,
+          SourceReader.Status.CAUGHT_UP,
+          Optional.empty(),
+          0,
+          0,
+          0);
+
+  private final Step step;
+  private final Source<Object, Object> source;
+  private final Chain chain;
+  private final Readers readers;
+  private final Harvest harvest;
+  private final @Nullable EventTimes times;
+  private final long maxBytes;
+
+  /**
+   * Makes the reads of one subtask.
+   *
+   * @param heapBytes about how much heap one read may take
+   */
+  public Reads(Step step, Chain chain, long heapBytes) {
+    Reading reading = requireNonNull(step.reading());
+    this.step = step;
+    this.chain = chain;
+    source = reading.source();
+    readers = new Readers(source);
+    harvest = new Harvest(step.name(), chain, source.codec());
+    times =
+        reading.watermarks() == null
+            ? null
+            : new EventTimes(reading.watermarks(), step.name(), chain);
+    maxBytes = Math.max(1, heapBytes / HEAP_PER_ENCODED_BYTE);
+  }
+
+  public void open() {
+    chain.open();
+  }
+
+  public void close() {
+    readers.closeAll();
+    chain.close();
+  }
+
+  /** Begins a unit with the next records of a partition, or with none. */
+  public Taken take(
+      @Nullable Partition partition, int limit, long unit, long clock, Watermark before) {
+    chain.begin(unit, clock, before.time());
+    if (partition == null) {
+      return NOTHING;
+    }
+    Optional<byte[]> from = partition.state.position().map(source.positionCodec()::toBytes);
+    harvest.begin(partition.name, limit, maxBytes);
+    Stop stop = read(partition.name, from, false);
+    long latestBefore = partition.state.latest();
+    process(latestBefore, clock);
+    return new Taken(
+        new Read.Range(partition.name, from, stop.position),
+        harvest.count(),
+        harvest.checksum(),
+        stop.status,
+        stop.position.map(source.positionCodec()::fromBytes),
+        latestBefore,
+        times == null ? latestBefore : times.latest,
+        times == null ? 0 : times.largestDelay);
+  }
+
+  /** Begins a recorded unit again. */
+  public void takeAgain(Read read) {
+    chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before().time());
+    if (read.count() == 0) {
+      return;
+    }
+    String partition = read.range().partition();
+    harvest.begin(partition, read.count(), Long.MAX_VALUE);
+    read(partition, read.range().from(), true);
+    if (harvest.count() != read.count() || harvest.checksum() != read.checksum()) {
+      throw new ApusException(
+          ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
+                  + " Put the old content back until the job has drained.")
+              .formatted(partition, step.name(), read.count()));
+    }
+    process(read.latest(), read.stamp().clock());
+  }
+
+  /** Ends the unit, and returns the digest of its output. */
+  public long route(Read.Stamp stamp, Chain.Batches out, ObjLongConsumer<String> counter) {
+    int ports = step.ports().size();
+    return chain.end(
+        Collections.nCopies(ports, stamp.before()),
+        Collections.nCopies(ports, stamp.after()),
+        out,
+        counter);
+  }
+
+  public void release(String partition, byte[] position) {
+    try {
+      source.release(partition, source.positionCodec().fromBytes(position));
+    } catch (Exception e) {
+      throw Setback.of("Source '" + step.name() + "' could not release " + partition, e);
+    }
+  }
+
+  private record Stop(SourceReader.Status status, Optional<byte[]> position) {}
+
+  private Stop read(String partition, Optional<byte[]> from, boolean untilFull) {
+    SourceReader<Object, Object> reader = null;
+    try {
+      reader = readers.take(partition, from);
+      SourceReader.Status status = reader.read(harvest);
+      while (untilFull && harvest.wantsMore() && status == SourceReader.Status.MORE) {
+        status = reader.read(harvest);
+      }
+      Optional<byte[]> to =
+          harvest.count() == 0
+              ? from
+              : Optional.of(source.positionCodec().toBytes(reader.position()));
+      if (status != SourceReader.Status.END) {
+        readers.park(partition, to, reader);
+        reader = null;
+      }
+      return new Stop(status, to);
+    } catch (Exception e) {
+      throw Setback.of("Source '" + step.name() + "' could not read " + partition, e);
+    } finally {
+      if (reader != null) {
+        Readers.close(reader);
+      }
+    }
+  }
+
+  private void process(long latestBefore, long clock) {
+    if (harvest.count() > 0) {
+      chain.head().takeAll(0, chain.input(), 0, chain.input().size);
+    }
+    if (times != null) {
+      times.assign(chain.emitted(step.portIndex(Step.MAIN_OUTPUT)), latestBefore, clock);
+    }
+  }
+}

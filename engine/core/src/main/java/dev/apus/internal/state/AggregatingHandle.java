@@ -1,0 +1,30 @@
+package dev.apus.internal.state;
+
+import dev.apus.state.AggregatingState;
+import dev.apus.state.Aggregator;
+import java.util.Optional;
+
+/** See {@link AggregatingState}. */
+record AggregatingHandle<I, A, R>(ValueHandle<A> accumulator, Aggregator<I, A, R> aggregator)
+    implements AggregatingState<I, R> {
+  @Override
+  public R add(I input) {
+    if (input == null) {
+      throw accumulator.refusedNull();
+    }
+    A before = accumulator.orNull();
+    A after = aggregator.add(before == null ? aggregator.create() : before, input);
+    accumulator.set(after);
+    return aggregator.result(after);
+  }
+
+  @Override
+  public Optional<R> get() {
+    return accumulator.get().map(aggregator::result);
+  }
+
+  @Override
+  public void clear() {
+    accumulator.clear();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.apus.internal.state;
+
+import dev.apus.sharding.Keys;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state and timers of one key, or a subtask's operator state. Besides its slots it carries the
+ * few fields that the turn, the store and the key's entity keep for it, which saves each of them a
+ * lookup per record.
+ */
+public final class Cell implements Comparable<Cell> {
+  public static final int NO_ROW = -1;
+
+  /** The key, see {@link Keys}. */
+  public final long word;
+
+  public final byte @Nullable [] longKey;
+
+  /** For each {@link Slot}: null, a value, or a {@link Collected}. */
+  public final @Nullable Object[] slots;
+
+  /** One bit for each slot that has changed since the cell was last encoded for the ledger. */
+  public long changedSlots;
+
+  /** The ends of this key's run in the current turn. */
+  public int firstRow = NO_ROW;
+
+  public int lastRow;
+
+  /** The link to the key's entity, while it has one. */
+  public @Nullable Object entity;
+
+  public long weight;
+
+  /** Whether the slots have yet to be fetched from the spill store. */
+  public boolean unloaded;
+
+  /** Whether the ledger may hold something for this key. */
+  public boolean inLedger;
+
+  /** Whether the spill store has a copy, and whether that copy is still right. */
+  public boolean inSpill;
+
+  public boolean spillIsCurrent;
+
+  public boolean listedAsChanged;
+  public boolean recentlyUsed;
+
+  public Cell(long word, byte @Nullable [] longKey, int slots) {
+    this.word = word;
+    this.longKey = longKey;
+    this.slots = new Object[slots];
+  }
+
+  public byte[] key() {
+    return Keys.bytes(word, longKey);
+  }
+
+  public boolean isEmpty() {
+    for (Object slot : slots) {
+      if (slot != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int compareTo(Cell other) {
+    return Keys.compare(word, longKey, other.word, other.longKey);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.apus.internal.state;
+
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** The content of a slot that has many entries, and knows which of them its ledger lacks. */
+public sealed interface Collected permits ListContent, MapContent, TimerContent {
+  int size();
+
+  /** Whether the ledger has none of it, or something else in its place. */
+  boolean isNew();
+
+  void writeAll(BiConsumer<Object, Encoder> values, Encoder out);
+
+  void writeChanges(BiConsumer<Object, Encoder> values, Encoder out);
+
+  /** Applies what either way of writing wrote, to an empty instance in the first case. */
+  void read(Function<Decoder, Object> values, Decoder in);
+
+  /** Notes that the ledger now has all of it. */
+  void markWritten();
+
+  static Collected empty(Slot slot, Cell cell) {
+    return switch (slot.shape) {
+      case LIST -> new ListContent();
+      case MAP -> new MapContent();
+      case TIMERS -> new TimerContent(cell);
+      case VALUE -> throw new IllegalArgumentException("A value has no entries");
+    };
+  }
+}

@@ -1,0 +1,75 @@
+package dev.apus.internal.state;
+
+import dev.apus.state.ListState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** See {@link ListState}. */
+final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
+  ListHandle(StateAccess access, Slot slot) {
+    super(access, slot);
+  }
+
+  @Override
+  public List<T> get() {
+    List<Object> live = live();
+    if (isRefreshedByReads() && !live.isEmpty()) {
+      replaceWith(live.stream().map(this::refreshed).toList());
+    }
+    List<T> copy = new ArrayList<>(live.size());
+    live.forEach(element -> copy.add(loaded(element)));
+    return copy;
+  }
+
+  @Override
+  public void add(T element) {
+    Object stored = stored(element);
+    List<Object> elements = ((ListContent) access.amend(slot)).elements;
+    elements.add(stored);
+    access.onRollBack(() -> elements.remove(elements.size() - 1));
+  }
+
+  @Override
+  public void addAll(Collection<? extends T> elements) {
+    elements.forEach(this::add);
+  }
+
+  @Override
+  public void set(Collection<? extends T> elements) {
+    replaceWith(elements.stream().map(this::stored).toList());
+  }
+
+  @Override
+  public int size() {
+    return live().size();
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return all().stream().noneMatch(this::isLive);
+  }
+
+  @Override
+  Collection<Object> removeExpired() {
+    List<Object> live = live();
+    if (live.size() < all().size()) {
+      replaceWith(live);
+    }
+    return live;
+  }
+
+  private List<Object> all() {
+    return access.get(slot) instanceof ListContent content ? content.elements : List.of();
+  }
+
+  private List<Object> live() {
+    return expires() ? all().stream().filter(this::isLive).toList() : all();
+  }
+
+  private void replaceWith(List<Object> stored) {
+    ListContent content = new ListContent();
+    content.elements.addAll(stored);
+    access.replace(slot, content);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.apus.internal.state;
+
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import java.util.Arrays;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A map from encoded keys, in their order. */
+public final class MapContent implements Collected {
+  public final NavigableMap<byte[], Object> entries = new TreeMap<>(Arrays::compareUnsigned);
+  private @Nullable Set<byte[]> changed;
+  private boolean isNew = true;
+
+  /** Puts a value, or removes the entry for null, and returns what was there. */
+  @Nullable Object set(byte[] key, @Nullable Object value) {
+    if (!isNew) {
+      if (changed == null) {
+        changed = new TreeSet<>(Arrays::compareUnsigned);
+      }
+      changed.add(key);
+    }
+    return value == null ? entries.remove(key) : entries.put(key, value);
+  }
+
+  @Override
+  public int size() {
+    return entries.size();
+  }
+
+  @Override
+  public boolean isNew() {
+    return isNew;
+  }
+
+  @Override
+  public void writeAll(BiConsumer<Object, Encoder> values, Encoder out) {
+    out.writeCount(entries.size());
+    entries.forEach((key, value) -> write(key, value, values, out));
+  }
+
+  @Override
+  public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
+    Set<byte[]> keys = changed == null ? Set.of() : changed;
+    out.writeCount(keys.size());
+    keys.forEach(key -> write(key, entries.get(key), values, out));
+  }
+
+  @Override
+  public void read(Function<Decoder, Object> values, Decoder in) {
+    for (int remaining = in.readCount(); remaining > 0; remaining--) {
+      byte[] key = in.readBytes();
+      if (in.readBoolean()) {
+        entries.put(key, values.apply(in));
+      } else {
+        entries.remove(key);
+      }
+    }
+  }
+
+  @Override
+  public void markWritten() {
+    isNew = false;
+    changed = null;
+  }
+
+  private static void write(
+      byte[] key, @Nullable Object value, BiConsumer<Object, Encoder> values, Encoder out) {
+    out.writeBytes(key);
+    out.writeBoolean(value != null);
+    if (value != null) {
+      values.accept(value, out);
+    }
+  }
+}

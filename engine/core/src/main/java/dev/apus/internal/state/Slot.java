@@ -1,0 +1,33 @@
+package dev.apus.internal.state;
+
+/** One state's place in the cells of one subtask. */
+public final class Slot {
+  /** A cell tracks its changed slots in the bits of a long. */
+  static final int MAX_PER_CELL = Long.SIZE;
+
+  private static final int ENTRY_OVERHEAD_BYTES = 40;
+
+  public final Declaration declaration;
+  public final int index;
+  public final boolean keyed;
+  public final StateKind.Shape shape;
+  private long entryBytes = -1;
+
+  Slot(Declaration declaration, int index) {
+    this.declaration = declaration;
+    this.index = index;
+    this.keyed = declaration.kind().isKeyed();
+    this.shape = declaration.kind().shape();
+  }
+
+  /** Takes one entry's encoded size into the running average. */
+  public void observe(long encodedBytes) {
+    entryBytes = entryBytes < 0 ? encodedBytes : (7 * entryBytes + encodedBytes) / 8;
+  }
+
+  /** About how much heap this slot's content takes. */
+  public long weigh(Object content) {
+    long entries = shape == StateKind.Shape.VALUE ? 1 : ((Collected) content).size();
+    return entries * (ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2);
+  }
+}

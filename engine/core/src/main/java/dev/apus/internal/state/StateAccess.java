@@ -1,0 +1,211 @@
+package dev.apus.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.state.MapState;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one step's handles reach through: the current key's cell, the operator's, and the time. */
+public final class StateAccess {
+  /** What the code that is running may do. */
+  public enum Mode {
+    /** Nothing: the step is being set up, or no call is under way. */
+    CLOSED,
+    READ,
+    WRITE,
+    /** Also write broadcast state. */
+    WRITE_BROADCAST
+  }
+
+  private final String step;
+  private final LongSupplier eventTime;
+  private final Map<String, Slot> slots = new LinkedHashMap<>();
+  private final Map<String, Object> handles = new HashMap<>();
+  private final Map<TimerKind, TimerHandle> timers = new EnumMap<>(TimerKind.class);
+  private final List<StateHandle<?>> expiring = new ArrayList<>();
+  private final UndoLog undo = new UndoLog();
+
+  private @Nullable Cell operator;
+  public @Nullable Cell current;
+  public Mode mode = Mode.CLOSED;
+  public long now;
+  public long watermark = Long.MIN_VALUE;
+
+  public StateAccess(String step, LongSupplier eventTime) {
+    this.step = step;
+    this.eventTime = eventTime;
+  }
+
+  public <S> S register(Specs.Bindable<S> spec) {
+    S handle = spec.bind(this, declare(spec.declaration()));
+    handles.putIfAbsent(spec.name(), handle);
+    return handle;
+  }
+
+  /** Gives states their slots without handles, for moving them rather than using them. */
+  public static StateAccess withoutHandles(String step, List<Declaration> states) {
+    StateAccess access = new StateAccess(step, () -> 0);
+    states.forEach(access::declare);
+    return access;
+  }
+
+  /** For the engine's own maps. */
+  public <K, V> MapState<K, V> registerMap(Declaration declaration, Codec<K> keys) {
+    return new MapHandle<>(this, declare(declaration.withKeys(keys)), keys);
+  }
+
+  /** Reads a registered state of the current cell, as a query sees it. */
+  public <S, R> Optional<R> read(Specs.Queryable<S, R> spec) {
+    return spec.read(Erased.cast(requireNonNull(handles.get(spec.name()))));
+  }
+
+  public TimerHandle timers(TimerKind kind) {
+    return timers.computeIfAbsent(
+        kind,
+        unused ->
+            new TimerHandle(
+                this,
+                declare(Declaration.internal(kind.stateName(), StateKind.TIMERS, Codec.LONG))));
+  }
+
+  /** The slots in the order in which they were registered. */
+  public List<Slot> slots() {
+    return List.copyOf(slots.values());
+  }
+
+  /** The cell of the operator state. Asking for it ends registration. */
+  public Cell operator() {
+    if (operator == null) {
+      operator = new Cell(0, null, count(false));
+    }
+    return operator;
+  }
+
+  /** Removes what has expired from the current cell, and sets the timer for the next time. */
+  public void expire(TimerKind kind) {
+    for (StateHandle<?> handle : expiring) {
+      handle.expireIn(kind.domain());
+    }
+  }
+
+  public void commit() {
+    undo.commit();
+  }
+
+  public void rollBack() {
+    undo.rollBack();
+  }
+
+  /** Whether the current call has written anything. */
+  public boolean hasWritten() {
+    return !undo.isEmpty();
+  }
+
+  @Nullable Object get(Slot slot) {
+    return cellOf(slot).slots[slot.index];
+  }
+
+  void replace(Slot slot, @Nullable Object content) {
+    Cell cell = changing(slot);
+    undo.replaced(cell, slot.index);
+    cell.slots[slot.index] = content;
+  }
+
+  /** The entries of a slot, which the caller is about to change and to log the undoing of. */
+  Collected amend(Slot slot) {
+    Cell cell = changing(slot);
+    if (cell.slots[slot.index] instanceof Collected content) {
+      return content;
+    }
+    Collected content = Collected.empty(slot, cell);
+    replace(slot, content);
+    return content;
+  }
+
+  void onRollBack(Runnable action) {
+    undo.add(action);
+  }
+
+  void watchExpiry(StateHandle<?> handle) {
+    expiring.add(handle);
+  }
+
+  long eventTime() {
+    return eventTime.getAsLong();
+  }
+
+  ApusException misuse(Slot slot, String problem) {
+    return new ApusException(
+        "State '" + slot.declaration.name() + "' of step '" + step + "' " + problem);
+  }
+
+  private Cell changing(Slot slot) {
+    Cell cell = cellOf(slot);
+    if (mode == Mode.READ) {
+      throw misuse(
+          slot,
+          "cannot be written in onOpen or onClose. Write it in a handler, or in onNewGeneration.");
+    }
+    if (!slot.keyed
+        && mode != Mode.WRITE_BROADCAST
+        && slot.declaration.kind() == StateKind.BROADCAST) {
+      throw misuse(slot, "is broadcast state. Write it only in the handler of a broadcast input.");
+    }
+    cell.changedSlots |= 1L << slot.index;
+    cell.spillIsCurrent = false;
+    return cell;
+  }
+
+  private Cell cellOf(Slot slot) {
+    if (mode == Mode.CLOSED) {
+      throw misuse(slot, "was used outside a call. Use it in a handler, or in onOpen.");
+    }
+    Cell cell = slot.keyed ? current : operator;
+    if (cell == null) {
+      throw misuse(
+          slot,
+          "belongs to a key, but this call has none. Use it for keyed records, timers and visits.");
+    }
+    return cell;
+  }
+
+  private Slot declare(Declaration declaration) {
+    Slot known = slots.get(declaration.name());
+    if (known != null) {
+      if (!known.declaration.schema().equals(declaration.schema())) {
+        throw misuse(
+            known,
+            "is registered as %s and as %s. Give one of them another name."
+                .formatted(known.declaration.schema(), declaration.schema()));
+      }
+      return known;
+    }
+    Slot slot = new Slot(declaration, count(declaration.kind().isKeyed()));
+    if (operator != null) {
+      throw misuse(slot, "was registered during a call. Register it while the step is set up.");
+    }
+    if (slot.index == Slot.MAX_PER_CELL) {
+      throw misuse(
+          slot,
+          "is one more than the "
+              + Slot.MAX_PER_CELL
+              + " that a step can have. Join some in a record or a map.");
+    }
+    slots.put(declaration.name(), slot);
+    return slot;
+  }
+
+  private int count(boolean keyed) {
+    return (int) slots.values().stream().filter(slot -> slot.keyed == keyed).count();
+  }
+}

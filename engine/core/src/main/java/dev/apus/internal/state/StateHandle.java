@@ -1,0 +1,137 @@
+package dev.apus.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.state.TimeToLive;
+import dev.apus.time.TimeDomain;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** What all handles share: the way of a value into its slot and back, and its time to live. */
+abstract class StateHandle<T> {
+  private static final int SAMPLING_MASK = 1023;
+
+  /** Expiry may wait this share of the time to live, so that one pass removes many entries. */
+  private static final int EXPIRY_PASSES = 4;
+
+  final StateAccess access;
+  final Slot slot;
+  private final Codec<T> codec;
+  private final boolean immutable;
+  private final @Nullable TimeToLive timeToLive;
+  private final long lifeMillis;
+  private int writes;
+
+  StateHandle(StateAccess access, Slot slot) {
+    this.access = access;
+    this.slot = slot;
+    codec = Erased.cast(slot.declaration.codec());
+    immutable = codec.isImmutable();
+    timeToLive = slot.declaration.timeToLive();
+    lifeMillis = timeToLive == null ? 0 : timeToLive.duration().toMillis();
+    if (timeToLive != null) {
+      access.timers(TimerKind.expiryIn(timeToLive.domain()));
+      access.watchExpiry(this);
+    }
+  }
+
+  public final void clear() {
+    if (access.get(slot) != null) {
+      access.replace(slot, null);
+    }
+  }
+
+  /** Removes the entries that are not live, and returns the others. */
+  abstract Collection<Object> removeExpired();
+
+  final void expireIn(TimeDomain domain) {
+    if (timeToLive != null && timeToLive.domain() == domain) {
+      long soonest = Times.plus(present(), lifeMillis / EXPIRY_PASSES);
+      removeExpired().stream()
+          .mapToLong(this::expiryOf)
+          .min()
+          .ifPresent(next -> expireBy(Math.max(next, soonest)));
+    }
+  }
+
+  /** A user's value as its slot holds it. */
+  final Object stored(@Nullable T value) {
+    if (value == null) {
+      throw refusedNull();
+    }
+    if ((writes++ & SAMPLING_MASK) == 0) {
+      sample(value);
+    }
+    T own = copy(value);
+    return timeToLive == null ? own : stamped(own);
+  }
+
+  /** What a slot holds, as a user may have it. */
+  final T loaded(Object stored) {
+    return copy(Erased.<T>cast(timeToLive == null ? stored : ((Stamped) stored).value()));
+  }
+
+  final T copy(T value) {
+    return immutable ? value : codec.copy(value);
+  }
+
+  final boolean expires() {
+    return timeToLive != null;
+  }
+
+  final boolean isLive(Object stored) {
+    return timeToLive == null || present() < expiryOf(stored);
+  }
+
+  final boolean isRefreshedByReads() {
+    return timeToLive != null
+        && timeToLive.isRefreshedByReads()
+        && access.mode != StateAccess.Mode.READ;
+  }
+
+  final Object refreshed(Object stored) {
+    Stamped old = (Stamped) stored;
+    Stamped fresh = stamped(old.value());
+    return fresh.time() > old.time() ? fresh : old;
+  }
+
+  final NullPointerException refusedNull() {
+    return new NullPointerException(
+        "State '"
+            + slot.declaration.name()
+            + "' was given null. Store a value, or clear the state.");
+  }
+
+  private Stamped stamped(Object value) {
+    Stamped stamped = new Stamped(isInEventTime() ? access.eventTime() : access.now, value);
+    expireBy(expiryOf(stamped));
+    return stamped;
+  }
+
+  private void expireBy(long time) {
+    access.timers(TimerKind.expiryIn(requireNonNull(timeToLive).domain())).keepEarliest(time);
+  }
+
+  private long expiryOf(Object stored) {
+    return Times.plus(((Stamped) stored).time(), lifeMillis);
+  }
+
+  private long present() {
+    return isInEventTime() ? access.watermark : access.now;
+  }
+
+  private boolean isInEventTime() {
+    return requireNonNull(timeToLive).domain() == TimeDomain.EVENT_TIME;
+  }
+
+  private void sample(T value) {
+    try {
+      slot.observe(codec.toBytes(value).length);
+    } catch (CodecException unencodable) {
+      // The commit reports it. A call must not fail just because it was the one sampled.
+      slot.observe(0);
+    }
+  }
+}

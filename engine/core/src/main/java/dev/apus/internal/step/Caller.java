@@ -1,0 +1,312 @@
+package dev.apus.internal.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.BadRecord;
+import dev.apus.codec.Codec;
+import dev.apus.function.Action;
+import dev.apus.function.Handler;
+import dev.apus.function.Message;
+import dev.apus.function.Timer;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Input;
+import dev.apus.internal.graph.Port;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Erased;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.TimerKind;
+import dev.apus.internal.text.Shown;
+import dev.apus.sharding.Keys;
+import dev.apus.time.TimeDomain;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the calls of one step. A call is the unit of failure: what it emitted and wrote is undone
+ * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job.
+ */
+public final class Caller {
+  public final StepContext context;
+  private final Step step;
+  private final StateAccess access;
+  private final Causes causes;
+  private final PortOutput deadLetters;
+  private final boolean derivesIds;
+  private final boolean checksDeterminism;
+  private Supplier<byte[]> stateBytes = () -> new byte[0];
+
+  private Handler<Object> handler = value -> {};
+  private @Nullable Codec<Object> inputCodec;
+  private boolean copiesInput;
+  private int[] batch = {};
+  private boolean timeHasPassed;
+
+  Caller(Graph graph, Step step, Frame frame) {
+    this.step = step;
+    context = new StepContext(graph, step, frame);
+    access = context.access;
+    causes = frame.causes;
+    deadLetters = context.outputs[context.outputs.length - 1];
+    derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
+    checksDeterminism =
+        step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
+  }
+
+  /** Lets the determinism check see the state that the current call has written. */
+  public void showStateWith(Supplier<byte[]> stateBytes) {
+    this.stateBytes = stateBytes;
+  }
+
+  /** Calls the handler of an input for all its records, in order. */
+  public void takeAll(int input, Records records, int from, int to) {
+    select(input, records);
+    if (context.inBatch) {
+      takeBatch(IntStream.range(from, to).filter(this::hasKeyIfNeeded).toArray());
+      return;
+    }
+    for (int index = from; index < to; index++) {
+      if (hasKeyIfNeeded(index)) {
+        take(index);
+      }
+    }
+  }
+
+  /** Prepares for calls of one input's handler. */
+  void select(int input, Records records) {
+    Input selected = step.inputs().get(input);
+    select(Port.input(input), context.handlerOf(input), selected.isBroadcast());
+    context.input = records;
+    context.inBatch = context.isBatched(input);
+    inputCodec = selected.codec();
+    copiesInput = !inputCodec.isImmutable();
+  }
+
+  void take(int index) {
+    context.index = index;
+    context.cause = context.input.causes[index];
+    call(context.input.values[index]);
+  }
+
+  void takeBatch(int[] indexes) {
+    if (indexes.length > 0) {
+      batch = indexes;
+      context.index = indexes[0];
+      context.cause = context.input.causes[indexes[0]];
+      call(indexes);
+    }
+  }
+
+  /** Fires a timer of the current cell, which no longer has it. */
+  void fire(Cell cell, TimerKind kind, long time) {
+    Handler<Object> onTimer =
+        kind.isExpiry()
+            ? timer -> access.expire(kind)
+            : Erased.cast(requireNonNull(context.timerHandler));
+    selectKey(
+        Port.TIMERS, onTimer, cell, kind.domain() == TimeDomain.EVENT_TIME ? time : Causes.NO_TIME);
+    call(new Timer(kind.domain(), time));
+  }
+
+  /** Runs the step's actions for a new generation. They may emit what its timers may. */
+  public void beginGeneration() {
+    for (Action action : context.generationActions) {
+      selectKey(Port.TIMERS, unused -> action.run(), new Cell(Keys.NULL, null, 0), Causes.NO_TIME);
+      call(action);
+    }
+  }
+
+  void visit(Cell cell) {
+    selectKey(Port.VISITS, requireNonNull(context.visitHandler), cell, Causes.NO_TIME);
+    call(context.key());
+  }
+
+  /** Whether a record can be processed. One with a null key is dealt with here instead. */
+  boolean hasKeyIfNeeded(int index) {
+    int cause = context.input.causes[index];
+    if (step.keys() == null
+        || access.mode == StateAccess.Mode.WRITE_BROADCAST
+        || causes.keys[cause] != Keys.NULL) {
+      return true;
+    }
+    if (!step.options().deadLettersAreRead()) {
+      throw context.illegal(
+          "got a null key for %s (%s). Filter such records out, or read the step's deadLetters()."
+              .formatted(causes.describe(cause), Shown.of(context.input.values[index])));
+    }
+    buryRecord(index, "its key is null");
+    return false;
+  }
+
+  /** Makes a dead letter outside any call. */
+  public void bury(int cause, String reason, String text, Supplier<String> parentId) {
+    BadRecord letter =
+        new BadRecord(step.name(), causes.partition(cause), causes.offsets[cause], reason, text);
+    deadLetters.addOwn(
+        letter, cause, () -> Lineage.id(parentId.get(), step, deadLetters.port, "0"));
+  }
+
+  /** Ends a unit of work. Until the next, the step's handles refuse to be used. */
+  void rest() {
+    context.trigger = 0;
+    access.mode = StateAccess.Mode.CLOSED;
+    timeHasPassed = false;
+  }
+
+  private void select(long trigger, Handler<Object> selected, boolean broadcast) {
+    context.trigger = trigger;
+    handler = selected;
+    access.mode = broadcast ? StateAccess.Mode.WRITE_BROADCAST : StateAccess.Mode.WRITE;
+  }
+
+  private void selectKey(long trigger, Handler<Object> selected, Cell cell, long time) {
+    select(trigger, selected, false);
+    context.index = StepContext.NO_RECORD;
+    context.cause = causes.add(cell, time);
+    context.inBatch = false;
+    inputCodec = null;
+    copiesInput = false;
+  }
+
+  private void call(Object subject) {
+    for (int tries = 1; ; tries++) {
+      try {
+        if (checksDeterminism && context.frame.sampler.picks()) {
+          attemptTwice(subject);
+        } else {
+          attempt(subject, false);
+        }
+        break;
+      } catch (ApusException e) {
+        throw e;
+      } catch (Exception e) {
+        undo();
+        if (tries > step.options().retries()) {
+          giveUp(subject, e, tries);
+          return;
+        }
+      } catch (Error e) {
+        throw failure(subject, e, "");
+      }
+    }
+    String rejection = context.rejection;
+    if (rejection == null) {
+      access.commit();
+    } else {
+      undo();
+      burySubject(subject, rejection);
+    }
+  }
+
+  private void attempt(Object subject, boolean onFreshCopy) throws Exception {
+    context.attempt++;
+    handler.handle(context.inBatch ? messages(onFreshCopy) : argument(subject, onFreshCopy));
+    if (derivesIds) {
+      for (PortOutput output : context.outputs) {
+        output.finishCall();
+      }
+    }
+  }
+
+  private void attemptTwice(Object subject) throws Exception {
+    attempt(subject, true);
+    DeterminismCheck first = new DeterminismCheck(context, stateBytes);
+    undo();
+    if (!timeHasPassed && !first.didNothing()) {
+      // Waiting for the wall clock is slow, so it is done for one call of each unit.
+      context.frame.sampler.letTimePass();
+      timeHasPassed = true;
+    }
+    attempt(subject, false);
+    Optional<String> difference = first.differenceFrom(new DeterminismCheck(context, stateBytes));
+    if (difference.isPresent()) {
+      throw context.illegal(
+          ("is Swift, but not deterministic: for %s it %s. Take time and chance from the context and iterate in a"
+                  + " fixed order, or make the step a Transform.")
+              .formatted(describe(subject), difference.get()));
+    }
+  }
+
+  private Object argument(Object value, boolean freshCopy) {
+    if (freshCopy && inputCodec != null) {
+      return inputCodec.fromBytes(inputCodec.toBytes(value));
+    }
+    // A batch is kept to be sent again, and may have other readers.
+    return copiesInput ? requireNonNull(inputCodec).copy(value) : value;
+  }
+
+  private List<Message<Object>> messages(boolean freshCopies) {
+    List<Message<Object>> messages = new ArrayList<>(batch.length);
+    for (int index : batch) {
+      messages.add(
+          new BatchMessage(
+              context, context.attempt, index, argument(context.input.values[index], freshCopies)));
+    }
+    return messages;
+  }
+
+  private void undo() {
+    access.rollBack();
+    context.rejection = null;
+    for (PortOutput output : context.outputs) {
+      output.rollBack();
+    }
+  }
+
+  private void giveUp(Object subject, Exception cause, int tries) {
+    if (step.kind().isSwift()) {
+      throw failure(
+          subject,
+          cause,
+          triedAnd(tries) + "Correct the code, or have it call context.reject for such records.");
+    }
+    if (!step.options().deadLettersAreRead()) {
+      throw failure(
+          subject, cause, triedAnd(tries) + "Correct the code, or read the step's deadLetters().");
+    }
+    burySubject(subject, cause.toString());
+  }
+
+  private void burySubject(Object subject, String reason) {
+    if (context.inBatch) {
+      Arrays.stream(batch).forEach(index -> buryRecord(index, reason));
+    } else if (context.index == StepContext.NO_RECORD) {
+      bury(context.cause, reason, describe(subject), () -> "");
+    } else {
+      buryRecord(context.index, reason);
+    }
+  }
+
+  private void buryRecord(int index, String reason) {
+    Records input = context.input;
+    bury(input.causes[index], reason, Shown.of(input.values[index]), () -> input.id(index));
+  }
+
+  private ApusException failure(Object subject, Throwable cause, String advice) {
+    return new ApusException(
+        "Step '%s' failed on %s with %s.%s"
+            .formatted(step.name(), describe(subject), cause, advice),
+        cause);
+  }
+
+  private String describe(Object subject) {
+    String key = context.hasKey() ? " of key " + Shown.of(context.key()) : "";
+    if (context.index == StepContext.NO_RECORD) {
+      String other = context.trigger == Port.VISITS ? "the visit" : "a new generation";
+      return (subject instanceof Timer timer ? "the timer at " + timer.time() : other) + key;
+    }
+    String record =
+        causes.describe(context.cause) + " (" + Shown.of(context.input.values[context.index]) + ")";
+    return (context.inBatch ? "the batch that starts with " : "") + record + key;
+  }
+
+  private static String triedAnd(int tries) {
+    return tries == 1 ? " " : " It was tried " + tries + " times. ";
+  }
+}

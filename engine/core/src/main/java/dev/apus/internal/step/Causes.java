@@ -1,0 +1,118 @@
+package dev.apus.internal.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.sharding.Rows;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known about the records, timers or visits that set off one unit of work. Outputs name a
+ * row here instead of copying it, so fused steps pass only values along.
+ */
+public final class Causes {
+  public static final long NO_TIME = Long.MIN_VALUE;
+
+  private static final int INITIAL_ROWS = 16;
+
+  public long[] keys = new long[INITIAL_ROWS];
+  public byte[][] longKeys = new byte[INITIAL_ROWS][];
+  public long[] times = new long[INITIAL_ROWS];
+  public boolean[] late = new boolean[INITIAL_ROWS];
+  @Nullable String[] partitions = new String[INITIAL_ROWS];
+  long[] offsets = new long[INITIAL_ROWS];
+  private int size;
+  private boolean holdsLongKeys;
+
+  /** Appends the rows of a batch, and returns the index of the first. */
+  int addAll(Rows rows) {
+    int first = reserve(rows.size());
+    if (rows.keys() != null) {
+      System.arraycopy(rows.keys(), 0, keys, first, rows.size());
+    }
+    if (rows.longKeys() != null) {
+      System.arraycopy(rows.longKeys(), 0, longKeys, first, rows.size());
+      holdsLongKeys = true;
+    }
+    if (rows.times() == null) {
+      Arrays.fill(times, first, size, NO_TIME);
+    } else {
+      System.arraycopy(rows.times(), 0, times, first, rows.size());
+    }
+    if (rows.late() != null) {
+      System.arraycopy(rows.late(), 0, late, first, rows.size());
+    }
+    if (rows.size() > 0) {
+      System.arraycopy(requireNonNull(rows.partitions()), 0, partitions, first, rows.size());
+      System.arraycopy(requireNonNull(rows.offsets()), 0, offsets, first, rows.size());
+    }
+    return first;
+  }
+
+  /** Adds a row for what a source has read. */
+  public int add(String partition, long offset) {
+    int row = reserve(1);
+    times[row] = NO_TIME;
+    partitions[row] = partition;
+    offsets[row] = offset;
+    return row;
+  }
+
+  /** Adds a row for a timer or a visit. */
+  int add(Cell cell, long time) {
+    int row = add("", 0);
+    times[row] = time;
+    keys[row] = cell.word;
+    if (cell.longKey != null) {
+      longKeys[row] = cell.longKey;
+      holdsLongKeys = true;
+    }
+    return row;
+  }
+
+  /** Adds a copy of a row, for an output that differs from its cause in time. */
+  public int copy(int original) {
+    int row = add(partition(original), offsets[original]);
+    keys[row] = keys[original];
+    longKeys[row] = longKeys[original];
+    times[row] = times[original];
+    late[row] = late[original];
+    return row;
+  }
+
+  String partition(int row) {
+    return requireNonNull(partitions[row]);
+  }
+
+  /** For errors. */
+  public String describe(int row) {
+    return partition(row).isEmpty()
+        ? "a record that no source read"
+        : "the record from " + partition(row) + ":" + offsets[row];
+  }
+
+  void clear() {
+    Arrays.fill(late, 0, size, false);
+    if (holdsLongKeys) {
+      Arrays.fill(longKeys, 0, size, null);
+      holdsLongKeys = false;
+    }
+    size = 0;
+  }
+
+  private int reserve(int rows) {
+    int first = size;
+    size += rows;
+    if (size > times.length) {
+      int capacity = Math.max(size, 2 * times.length);
+      keys = Arrays.copyOf(keys, capacity);
+      longKeys = Arrays.copyOf(longKeys, capacity);
+      times = Arrays.copyOf(times, capacity);
+      late = Arrays.copyOf(late, capacity);
+      partitions = Arrays.copyOf(partitions, capacity);
+      offsets = Arrays.copyOf(offsets, capacity);
+    }
+    return first;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.apus.internal.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.function.Action;
+import dev.apus.internal.commit.Counts;
+import dev.apus.internal.graph.Feed;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.plan.Edge;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.plan.Stage;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Keys;
+import dev.apus.sharding.Rows;
+import dev.apus.sharding.Watermark;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * The steps of one subtask. A unit of work begins, the head is given its calls, and the unit ends:
+ * each fused step then takes all that the one before it emitted, and the rest is routed.
+ */
+public final class Chain {
+  /** Takes batches, with their lanes counted over the stage's edges and each edge's receivers. */
+  public interface Batches {
+    void accept(int lane, Content content);
+  }
+
+  /** A step's records, and the head's port whose watermark they follow. */
+  private record Tap(Records records, int headPort) {}
+
+  private record Fused(Caller caller, Tap input) {}
+
+  private record Route(Router router, Tap tap) {}
+
+  private final Frame frame;
+  private final Caller head;
+  private final Records input;
+  private final String idPrefix;
+  private final List<Caller> callers = new ArrayList<>();
+  private final List<Fused> fused = new ArrayList<>();
+  private final List<Route> routes = new ArrayList<>();
+  private final Map<String, Tap> taps = new LinkedHashMap<>();
+
+  public Chain(Plan plan, Stage stage, Frame frame) {
+    this.frame = frame;
+    head = new Caller(plan.graph(), stage.head(), frame);
+    input = new Records(plan.graph().needsInputIds(stage.head()));
+    idPrefix = stage.name() + "/" + plan.generation() + "." + frame.subtask + "/";
+    add(head, port -> port);
+    for (Step step : stage.steps().subList(1, stage.steps().size())) {
+      Feed feed = step.inputs().get(0).feeds().get(0);
+      Tap tap = tap(feed.step(), feed.output());
+      Caller caller = new Caller(plan.graph(), step, frame);
+      fused.add(new Fused(caller, tap));
+      add(caller, port -> tap.headPort);
+    }
+    int lane = 0;
+    for (Edge edge : plan.edgesFrom(stage)) {
+      Router router = new Router(edge, frame, plan.keyGroups(), lane);
+      routes.add(
+          new Route(router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
+      lane += router.lanes();
+    }
+  }
+
+  public Caller head() {
+    return head;
+  }
+
+  public Records input() {
+    return input;
+  }
+
+  public Causes causes() {
+    return frame.causes;
+  }
+
+  /** What the head has emitted to a port in this unit. */
+  public Records emitted(int port) {
+    return head.context.outputs[port].records;
+  }
+
+  public void begin(long unit, long clock, long watermark) {
+    frame.unit = unit;
+    frame.clock = clock;
+    frame.watermark = watermark;
+    head.context.access.now = clock;
+    head.context.access.watermark = watermark;
+  }
+
+  /** Appends a batch to the head's input. */
+  public void feed(Rows rows) {
+    input.addAll(rows, frame.causes.addAll(rows));
+  }
+
+  /**
+   * Ends the unit.
+   *
+   * @param before with {@code after}, the watermark of each port of the head
+   * @param counter takes the number of records of each output
+   * @return a hash of the counts and keys of the batches, to check a replay by
+   */
+  public long end(
+      List<Watermark> before, List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
+    if (head.context.step.kind() == StepKind.TRANSFORM) {
+      nameByPlace();
+    }
+    for (Fused step : fused) {
+      frame.watermark = before.get(step.input.headPort).time();
+      step.caller.takeAll(0, step.input.records, 0, step.input.records.size);
+    }
+    long digest = 0;
+    for (Route route : routes) {
+      int port = route.tap.headPort;
+      digest =
+          Keys.hash(digest)
+              + route.router.route(route.tap.records, before.get(port), after.get(port), out);
+    }
+    taps.forEach(
+        (name, tap) -> {
+          if (tap.records.size > 0) {
+            counter.accept(name, tap.records.size);
+            tap.records.truncate(0);
+          }
+        });
+    callers.forEach(Caller::rest);
+    input.truncate(0);
+    frame.causes.clear();
+    return digest;
+  }
+
+  public void open() {
+    callers.forEach(caller -> perform(caller.context, caller.context.openActions, "open"));
+  }
+
+  public void close() {
+    callers.forEach(caller -> perform(caller.context, caller.context.closeActions, "close"));
+  }
+
+  private static void perform(StepContext context, List<Action> actions, String verb) {
+    context.access.operator();
+    context.access.rollBack();
+    context.access.current = null;
+    context.access.mode = StateAccess.Mode.READ;
+    context.trigger = 0;
+    try {
+      for (Action action : actions) {
+        action.run();
+      }
+    } catch (Exception e) {
+      throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
+    } finally {
+      context.access.mode = StateAccess.Mode.CLOSED;
+    }
+  }
+
+  private void nameByPlace() {
+    for (PortOutput output : head.context.outputs) {
+      String[] ids = output.records.ids;
+      for (int i = 0; ids != null && i < output.records.size; i++) {
+        ids[i] = idPrefix + frame.unit + "/" + output.port.name() + ":" + i;
+      }
+    }
+  }
+
+  private void add(Caller caller, IntUnaryOperator headPort) {
+    callers.add(caller);
+    PortOutput[] outputs = caller.context.outputs;
+    for (int port = 0; port < outputs.length; port++) {
+      taps.put(
+          Counts.emittedBy(caller.context.step.name(), outputs[port].port.name()),
+          new Tap(outputs[port].records, headPort.applyAsInt(port)));
+    }
+  }
+
+  private Tap tap(String step, String port) {
+    return requireNonNull(taps.get(Counts.emittedBy(step, port)));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.apus.internal.step;
+
+/** What all the steps of one subtask share during one unit of work. */
+public final class Frame {
+  public final Causes causes = new Causes();
+  final int subtask;
+  final int parallelism;
+  final DeterminismCheck.Sampler sampler;
+
+  /** The unit's number and clock reading, which are the same when it is replayed. */
+  long unit;
+
+  long clock;
+  long watermark = Long.MIN_VALUE;
+
+  /**
+   * Makes the frame of one subtask.
+   *
+   * @param checkedShare the share of Swift calls that are made twice
+   * @param letTimePass returns when the wall clock has changed
+   */
+  public Frame(int subtask, int parallelism, double checkedShare, Runnable letTimePass) {
+    this.subtask = subtask;
+    this.parallelism = parallelism;
+    sampler = new DeterminismCheck.Sampler(checkedShare, letTimePass);
+  }
+}

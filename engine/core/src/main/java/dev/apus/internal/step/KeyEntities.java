@@ -1,0 +1,43 @@
+package dev.apus.internal.step;
+
+import dev.apus.internal.state.Cell;
+import java.util.function.Consumer;
+
+/** The entity actors of one subtask's keys. They run one at a time, when the subtask says so. */
+public interface KeyEntities {
+  /** For a subtask whose keys are all passivated. */
+  KeyEntities NONE =
+      new KeyEntities() {
+        @Override
+        public void summon(Cell cell) {}
+
+        @Override
+        public void run(Cell cell, Runnable calls) {
+          calls.run();
+        }
+
+        @Override
+        public void passivate(Cell cell) {}
+
+        @Override
+        public void passivateIdle(Consumer<Cell> afterEach) {}
+
+        @Override
+        public int live() {
+          return 0;
+        }
+      };
+
+  /** Starts an entity for a cell that has none, if there is room for one more. */
+  void summon(Cell cell);
+
+  /** Has a cell's entity make some calls, and returns when it has. */
+  void run(Cell cell, Runnable calls);
+
+  void passivate(Cell cell);
+
+  /** Passivates the entities that have not run since this was last called. */
+  void passivateIdle(Consumer<Cell> afterEach);
+
+  int live();
+}

@@ -1,0 +1,187 @@
+package dev.apus.internal.step;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.function.Message;
+import dev.apus.function.Output;
+import dev.apus.internal.graph.Port;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what a step emits to one port, and can take back the current call's part. */
+final class PortOutput implements Output<Object> {
+  final Port port;
+  final Records records;
+  private final StepContext context;
+  private final Codec<Object> codec;
+  private final boolean immutable;
+  private final long triggers;
+
+  /** Null unless outputs are named after their parents, or are put in order by those names. */
+  private final @Nullable Lineage lineage;
+
+  private long attempt = -1;
+  private int attemptStart;
+
+  PortOutput(StepContext context, Port port, boolean needsIds) {
+    this.context = context;
+    this.port = port;
+    records = new Records(needsIds);
+    codec = port.codec();
+    immutable = codec.isImmutable();
+    triggers = port.triggers();
+    boolean derivesIds = context.step.kind().isSwift() && (needsIds || port.idSuffix() != null);
+    lineage = derivesIds ? new Lineage(context.step, port) : null;
+  }
+
+  @Override
+  public void emit(Object value) {
+    add(value, soleCause(), context.index);
+  }
+
+  @Override
+  public void emitAt(long eventTime, Object value) {
+    Causes causes = context.frame.causes;
+    int row = causes.copy(soleCause());
+    causes.times[row] = eventTime;
+    add(value, row, context.index);
+  }
+
+  @Override
+  public void emitFrom(Message<?> parent, Object value) {
+    BatchMessage message = own(parent);
+    add(value, message.cause(), message.index());
+  }
+
+  @Override
+  public void emitFrom(List<? extends Message<?>> parents, Object value) {
+    if (parents.isEmpty()) {
+      throw context.illegal("emits an output with no parent. Name the records that it comes from.");
+    }
+    if (parents.size() == 1) {
+      emitFrom(parents.get(0), value);
+      return;
+    }
+    if (context.step.kind().isSwift() && !context.step.options().mayMerge()) {
+      throw context.illegal(
+          "emits an output with several parents. Name one, or call allowBatchingWithRelaxedGuarantees on the SwiftMap.");
+    }
+    Causes causes = context.frame.causes;
+    int row = causes.copy(own(parents.get(0)).cause());
+    for (Message<?> parent : parents) {
+      int cause = own(parent).cause();
+      causes.times[row] = Math.min(causes.times[row], causes.times[cause]);
+      causes.late[row] |= causes.late[cause];
+    }
+    Object own = admit(value);
+    if (lineage == null) {
+      records.add(own, row);
+    } else {
+      lineage.addMerged(
+          own, row, parents.stream().map(parent -> own(parent).index()).toList(), context.input);
+    }
+  }
+
+  /** Adds a record that the engine made, outside any call. */
+  void addOwn(Object value, int cause, Supplier<String> id) {
+    records.add(value, cause);
+    records.identify(id);
+  }
+
+  boolean derivesIds() {
+    return lineage != null;
+  }
+
+  /** Ends a call that returned. */
+  void finishCall() {
+    if (lineage != null) {
+      lineage.moveInto(records);
+    }
+  }
+
+  /** What the current attempt has emitted. */
+  List<Object> emitted() {
+    return attempt == context.attempt
+        ? Arrays.asList(records.values).subList(attemptStart, records.size)
+        : List.of();
+  }
+
+  void rollBack() {
+    if (attempt == context.attempt) {
+      records.truncate(attemptStart);
+      if (lineage != null) {
+        lineage.discard();
+      }
+    }
+  }
+
+  private void add(Object value, int cause, int parent) {
+    Object own = admit(value);
+    if (lineage == null) {
+      records.add(own, cause);
+    } else {
+      lineage.add(own, cause, parent, context.input);
+    }
+  }
+
+  private Object admit(Object value) {
+    if ((triggers & context.trigger) == 0) {
+      throw undeclared();
+    }
+    if (value == null) {
+      throw new NullPointerException(
+          "Null was emitted to output '" + port.name() + "'. Emit nothing instead.");
+    }
+    if (attempt != context.attempt) {
+      attempt = context.attempt;
+      attemptStart = records.size;
+    }
+    return immutable ? value : codec.copy(value);
+  }
+
+  private int soleCause() {
+    if (context.inBatch) {
+      throw context.illegal("emits from a batch without naming the parent. Use emitFrom.");
+    }
+    return context.cause;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A message belongs to one step of one subtask.
+  private BatchMessage own(Message<?> parent) {
+    if (parent instanceof BatchMessage message
+        && message.context() == context
+        && message.attempt() == context.attempt) {
+      return message;
+    }
+    throw context.illegal(
+        "names a parent that is not in the current batch. Do not keep messages between calls.");
+  }
+
+  private ApusException undeclared() {
+    long trigger = context.trigger;
+    if (trigger == 0) {
+      return context.illegal(
+          "emits outside a call. Emit from a handler, on the thread that called it.");
+    }
+    boolean fromInput = (trigger & Port.INPUTS) != 0;
+    String from =
+        fromInput
+            ? "input '"
+                + context.step.inputs().get(Long.numberOfTrailingZeros(trigger)).name()
+                + "'"
+            : trigger == Port.TIMERS ? "a timer" : "a visit";
+    String fix =
+        fromInput || !context.step.kind().isSwift()
+            ? "Add that to the output's dependingOn."
+            : "Make the step a Transform.";
+    return context.illegal(
+        "emits from "
+            + from
+            + " to output '"
+            + port.name()
+            + "', which does not depend on it. "
+            + fix);
+  }
+}

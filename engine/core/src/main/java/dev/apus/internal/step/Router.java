@@ -1,0 +1,245 @@
+package dev.apus.internal.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.plan.Edge;
+import dev.apus.internal.plan.Stage;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.KeyGroups;
+import dev.apus.sharding.Keys;
+import dev.apus.sharding.Rows;
+import dev.apus.sharding.Watermark;
+import java.util.Arrays;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts what one unit of work emitted into the batches of one edge. The result depends on the
+ * records and the unit's number alone, so a replay makes the same batches.
+ */
+final class Router {
+  private static final int WEIGHT_SAMPLES = 8;
+  private static final int ROW_OVERHEAD_BYTES = 56;
+  private static final int BATCH_OVERHEAD_BYTES = 200;
+
+  private final Edge edge;
+  private final Frame frame;
+  private final KeyGroups keyGroups;
+  private final int firstLane;
+  private final int lanes;
+  private final boolean timed;
+
+  /** A relay answers every batch with exactly one on every lane. */
+  private final boolean oneBatchEach;
+
+  private final Encoder scratch = new Encoder();
+  private long[] words = {};
+  private byte[][] longKeys = {};
+  private boolean anyLongKey;
+
+  Router(Edge edge, Frame frame, KeyGroups keyGroups, int firstLane) {
+    this.edge = edge;
+    this.frame = frame;
+    this.keyGroups = keyGroups;
+    this.firstLane = firstLane;
+    lanes = (int) edge.receiversOf(frame.subtask).count();
+    timed = edge.carriesTime();
+    oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
+  }
+
+  int lanes() {
+    return lanes;
+  }
+
+  /** Hands out the batches, and returns a hash of their lanes, sizes and keys. */
+  long route(Records records, Watermark portBefore, Watermark portAfter, Chain.Batches out) {
+    Watermark before = timed ? portBefore : portBefore.untimed();
+    Watermark after = timed ? portAfter : portAfter.untimed();
+    boolean announces = oneBatchEach || frame.unit == 0 || !after.equals(before);
+    if (records.size == 0 && !announces) {
+      return 0;
+    }
+    long rowBytes = rowBytes(records);
+    int[][] shares = shares(records);
+    long digest = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+      int[] share = shares[lane];
+      if (share.length == 0 && !announces) {
+        continue;
+      }
+      int from = 0;
+      do {
+        int to = oneBatchEach ? share.length : Math.min(share.length, from + Rows.MAX);
+        Rows rows = gather(records, share, from, to, before.time());
+        long weight = BATCH_OVERHEAD_BYTES + rowBytes * rows.size();
+        out.accept(
+            firstLane + lane,
+            new Content(rows, to == share.length ? after : before, frame.clock, weight));
+        digest = Keys.hash(digest + lane) + rows.size() + 31L * Arrays.hashCode(rows.keys());
+        from = to;
+      } while (from < share.length);
+    }
+    return digest;
+  }
+
+  /** For each lane, the indexes of its records. */
+  private int[][] shares(Records records) {
+    int[][] shares = new int[lanes][];
+    switch (edge.routing().kind()) {
+      case KEY -> shareByKey(records, shares);
+      case FORWARD, BROADCAST -> Arrays.fill(shares, range(0, records.size));
+      case REBALANCE -> {
+        // The rotation spreads units that have fewer records than there are lanes.
+        int rotation = Math.floorMod(frame.unit + frame.subtask, lanes);
+        for (int slice = 0; slice < lanes; slice++) {
+          shares[(slice + rotation) % lanes] =
+              range(
+                  (int) ((long) records.size * slice / lanes),
+                  (int) (records.size * (slice + 1L) / lanes));
+        }
+      }
+    }
+    return shares;
+  }
+
+  private void shareByKey(Records records, int[][] shares) {
+    encodeKeys(records);
+    int[] owners = new int[records.size];
+    int[] counts = new int[lanes];
+    for (int i = 0; i < records.size; i++) {
+      owners[i] = keyGroups.ownerOf(keyGroups.groupOf(Keys.hash(words[i])), lanes);
+      counts[owners[i]]++;
+    }
+    Arrays.setAll(shares, lane -> new int[counts[lane]]);
+    for (int i = records.size - 1; i >= 0; i--) {
+      shares[owners[i]][--counts[owners[i]]] = i;
+    }
+  }
+
+  private void encodeKeys(Records records) {
+    Function<Object, ?> keyOf = requireNonNull(edge.routing().key());
+    Codec<Object> codec = requireNonNull(edge.routing().keys());
+    if (words.length < records.size || anyLongKey) {
+      words = new long[records.size];
+      longKeys = new byte[records.size][];
+      anyLongKey = false;
+    }
+    int i = 0;
+    try {
+      for (; i < records.size; i++) {
+        Object key = keyOf.apply(records.values[i]);
+        words[i] = key == null ? Keys.NULL : encode(key, codec, i);
+      }
+    } catch (RuntimeException e) {
+      throw new ApusException(
+          "The key for step '%s' could not be taken from %s: %s. Correct the key's function, or filter such records out."
+              .formatted(edge.to().name(), frame.causes.describe(records.causes[i]), e),
+          e);
+    }
+  }
+
+  private long encode(Object key, Codec<Object> codec, int index) {
+    scratch.reset();
+    codec.encode(key, scratch);
+    long word = Keys.word(scratch.array(), scratch.size());
+    if (Keys.isLong(word)) {
+      if (scratch.size() > Keys.MAX_BYTES) {
+        throw new IllegalArgumentException(
+            "it has " + scratch.size() + " bytes, and the limit is " + Keys.MAX_BYTES);
+      }
+      longKeys[index] = scratch.toByteArray();
+      anyLongKey = true;
+    }
+    return word;
+  }
+
+  private Rows gather(Records records, int[] share, int from, int to, long watermark) {
+    if (from == to) {
+      return Rows.NONE;
+    }
+    Causes causes = frame.causes;
+    int[] indexes = to - from == share.length ? share : Arrays.copyOfRange(share, from, to);
+    boolean keys = edge.carriesKeys();
+    boolean positions = edge.carriesPositions();
+    int[] rows = positions ? pick(records.causes, indexes) : indexes;
+    return new Rows(
+        pick(records.values, indexes, new Object[indexes.length]),
+        keys ? pick(words, indexes) : null,
+        keys && anyLongKey ? pick(longKeys, indexes, new byte[indexes.length][]) : null,
+        timed ? times(rows, watermark) : null,
+        timed ? lateMarks(rows) : null,
+        positions ? pick(causes.partitions, rows, new String[rows.length]) : null,
+        positions ? pick(causes.offsets, rows) : null,
+        edge.carriesIds()
+            ? pick(requireNonNull(records.ids), indexes, new String[indexes.length])
+            : null);
+  }
+
+  /** What has no time of its own, such as a visit's output, happens at the watermark. */
+  private long[] times(int[] rows, long watermark) {
+    long[] times = pick(frame.causes.times, rows);
+    for (int i = 0; i < times.length; i++) {
+      times[i] = times[i] == Causes.NO_TIME ? watermark : times[i];
+    }
+    return times;
+  }
+
+  private boolean @Nullable [] lateMarks(int[] rows) {
+    boolean[] marks = null;
+    for (int i = 0; i < rows.length; i++) {
+      if (frame.causes.late[rows[i]]) {
+        marks = marks == null ? new boolean[rows.length] : marks;
+        marks[i] = true;
+      }
+    }
+    return marks;
+  }
+
+  private long rowBytes(Records records) {
+    int samples = Math.min(records.size, WEIGHT_SAMPLES);
+    scratch.reset();
+    for (int i = 0; i < samples; i++) {
+      try {
+        edge.codec().encode(records.values[i * (records.size / samples)], scratch);
+      } catch (CodecException unencodable) {
+        // Whoever has to store it says so. Whether a job fails must not depend on sampling.
+      }
+    }
+    return ROW_OVERHEAD_BYTES + 2L * scratch.size() / Math.max(1, samples);
+  }
+
+  private static int[] range(int from, int to) {
+    int[] range = new int[to - from];
+    for (int i = 0; i < range.length; i++) {
+      range[i] = from + i;
+    }
+    return range;
+  }
+
+  private static int[] pick(int[] column, int[] indexes) {
+    int[] picked = new int[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      picked[i] = column[indexes[i]];
+    }
+    return picked;
+  }
+
+  private static long[] pick(long[] column, int[] indexes) {
+    long[] picked = new long[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      picked[i] = column[indexes[i]];
+    }
+    return picked;
+  }
+
+  private static <T> T[] pick(@Nullable T[] column, int[] indexes, T[] picked) {
+    for (int i = 0; i < indexes.length; i++) {
+      picked[i] = column[indexes[i]];
+    }
+    return picked;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.apus.internal.store;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Collected;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Slot;
+import dev.apus.internal.state.Stamped;
+import dev.apus.internal.state.StateKind;
+import dev.apus.internal.state.StateSchema;
+import dev.apus.internal.state.TimerContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell's slots as bytes: for each, a tag, and unless it is cleared its length and content; then a
+ * zero. The tag joins the operation with the state's place in the manifest's list for the step. A
+ * state whose type changed has a place for each type, and only its last is written.
+ */
+public final class CellFormat {
+  private static final int END = 0;
+  private static final int CLEAR = 0;
+  private static final int REPLACE = 1;
+  private static final int AMEND = 2;
+  private static final int OPERATIONS = 3;
+
+  private record Writer(Slot slot, int tag, BiConsumer<Object, Encoder> values) {}
+
+  private record Reader(Slot slot, Function<Decoder, Object> values) {}
+
+  private final String step;
+  private final List<Writer> keyed = new ArrayList<>();
+  private final List<Writer> operator = new ArrayList<>();
+  private final @Nullable Reader[] readers;
+  private final Encoder content = new Encoder();
+
+  /** What is stored for a state that has no slot is skipped. */
+  public CellFormat(String step, List<Slot> slots, List<StateSchema> stored) {
+    this.step = step;
+    readers = new Reader[stored.size()];
+    for (Slot slot : slots) {
+      int last = -1;
+      for (int id = 0; id < stored.size(); id++) {
+        if (stored.get(id).name().equals(slot.declaration.name())) {
+          readers[id] = new Reader(slot, StateReaders.of(step, stored.get(id), slot.declaration));
+          last = id;
+        }
+      }
+      (slot.keyed ? keyed : operator)
+          .add(new Writer(slot, 1 + last * OPERATIONS, valueWriter(slot.declaration)));
+    }
+  }
+
+  public void writeAll(Cell cell, boolean isOperator, Encoder out) {
+    for (Writer writer : isOperator ? operator : keyed) {
+      Object slot = cell.slots[writer.slot.index];
+      if (slot != null) {
+        write(writer, slot, REPLACE, out);
+      }
+    }
+    out.writeCount(END);
+  }
+
+  void writeChanges(Cell cell, boolean isOperator, Encoder out) {
+    for (Writer writer : isOperator ? operator : keyed) {
+      if ((cell.changedSlots & 1L << writer.slot.index) != 0) {
+        Object slot = cell.slots[writer.slot.index];
+        if (slot == null) {
+          out.writeCount(writer.tag + CLEAR);
+        } else {
+          write(
+              writer,
+              slot,
+              slot instanceof Collected entries && !entries.isNew() ? AMEND : REPLACE,
+              out);
+        }
+      }
+    }
+    out.writeCount(END);
+  }
+
+  void read(Cell cell, Decoder in) {
+    for (int tag = in.readCount(); tag != END; tag = in.readCount()) {
+      Reader reader = readers[(tag - 1) / OPERATIONS];
+      int operation = (tag - 1) % OPERATIONS;
+      int length = operation == CLEAR ? 0 : in.readCount();
+      if (reader == null) {
+        in.skip(length);
+        continue;
+      }
+      if (operation != AMEND) {
+        clear(cell, reader.slot.index);
+      }
+      if (operation != CLEAR) {
+        read(reader, cell, in, length);
+      }
+    }
+  }
+
+  /** Timers are emptied rather than removed, since a queue may hold them until the cell settles. */
+  static void clear(Cell cell, int slot) {
+    if (cell.slots[slot] instanceof TimerContent timers) {
+      timers.clear();
+    } else {
+      cell.slots[slot] = null;
+    }
+  }
+
+  private static void read(Reader reader, Cell cell, Decoder in, int length) {
+    Slot slot = reader.slot;
+    if (slot.shape == StateKind.Shape.VALUE) {
+      cell.slots[slot.index] = reader.values.apply(in);
+      slot.observe(length);
+      return;
+    }
+    Collected entries =
+        cell.slots[slot.index] instanceof Collected known ? known : Collected.empty(slot, cell);
+    int before = entries.size();
+    entries.read(reader.values, in);
+    entries.markWritten();
+    cell.slots[slot.index] = entries;
+    if (entries.size() > before) {
+      slot.observe(length / (entries.size() - before));
+    }
+  }
+
+  private void write(Writer writer, Object slot, int operation, Encoder out) {
+    content.reset();
+    try {
+      if (!(slot instanceof Collected entries)) {
+        writer.values.accept(slot, content);
+      } else if (operation == AMEND) {
+        entries.writeChanges(writer.values, content);
+      } else {
+        entries.writeAll(writer.values, content);
+      }
+    } catch (RuntimeException e) {
+      throw new ApusException(
+          "State '%s' of step '%s' holds a value that its codec cannot store: %s"
+              .formatted(writer.slot.declaration.name(), step, e.getMessage()),
+          e);
+    }
+    out.writeCount(writer.tag + operation);
+    out.writeCount(content.size());
+    out.writeRaw(content.array(), 0, content.size());
+  }
+
+  private static BiConsumer<Object, Encoder> valueWriter(Declaration declaration) {
+    Codec<Object> codec = declaration.codec();
+    if (declaration.timeToLive() == null) {
+      return codec::encode;
+    }
+    return (stored, out) -> {
+      out.writeLong(((Stamped) stored).time());
+      codec.encode(((Stamped) stored).value(), out);
+    };
+  }
+}

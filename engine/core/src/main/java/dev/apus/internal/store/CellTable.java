@@ -1,0 +1,85 @@
+package dev.apus.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.sharding.Keys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The resident cells of one key group, in an open-addressing table that follows their number. */
+final class CellTable {
+  private static final int MIN_CAPACITY = 4;
+
+  private @Nullable Cell[] cells = new Cell[MIN_CAPACITY];
+  private int size;
+
+  @Nullable Cell get(long hash, long word, byte @Nullable [] longKey) {
+    int mask = cells.length - 1;
+    for (int i = (int) hash & mask; ; i = (i + 1) & mask) {
+      Cell cell = cells[i];
+      if (cell == null
+          || (cell.word == word
+              && (cell.longKey == null || Arrays.equals(cell.longKey, longKey)))) {
+        return cell;
+      }
+    }
+  }
+
+  void add(Cell cell) {
+    if (++size > cells.length / 2) {
+      resize(2 * cells.length);
+    }
+    place(cell);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A key has one cell at a time.
+  void remove(Cell cell) {
+    int mask = cells.length - 1;
+    int hole = homeOf(cell);
+    while (requireNonNull(cells[hole]) != cell) {
+      hole = (hole + 1) & mask;
+    }
+    cells[hole] = null;
+    // What follows may have been pushed past the hole, and would no longer be found.
+    for (int i = (hole + 1) & mask; cells[i] != null; i = (i + 1) & mask) {
+      Cell displaced = requireNonNull(cells[i]);
+      cells[i] = null;
+      place(displaced);
+    }
+    if (--size < cells.length / 8 && cells.length > MIN_CAPACITY) {
+      resize(cells.length / 2);
+    }
+  }
+
+  /** A copy, in no particular order. */
+  List<Cell> cells() {
+    List<Cell> all = new ArrayList<>(size);
+    for (Cell cell : cells) {
+      if (cell != null) {
+        all.add(cell);
+      }
+    }
+    return all;
+  }
+
+  private void resize(int capacity) {
+    List<Cell> all = cells();
+    cells = new Cell[capacity];
+    all.forEach(this::place);
+  }
+
+  private void place(Cell cell) {
+    int i = homeOf(cell);
+    while (cells[i] != null) {
+      i = (i + 1) & (cells.length - 1);
+    }
+    cells[i] = cell;
+  }
+
+  private int homeOf(Cell cell) {
+    return (int) Keys.hash(cell.word) & (cells.length - 1);
+  }
+}

@@ -1,0 +1,281 @@
+package dev.apus.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Collected;
+import dev.apus.internal.state.Slot;
+import dev.apus.internal.state.StateKind;
+import dev.apus.internal.state.TimerContent;
+import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.Keys;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a subtask's keys: in memory within a budget, and beyond it in a spill store that is
+ * only a cache of the ledger. A cell is used between {@link #enter} and {@link #leave}, one at a
+ * time. Nothing that can be observed here depends on which cells are resident.
+ */
+public final class Cells {
+  private static final long CELL_OVERHEAD_BYTES = 120;
+  private static final int KEYS_PER_PAGE = 4096;
+
+  private final Residence residence;
+  private final Slot[] slots;
+  private final @Nullable TimerIndex[] timers;
+  private final CellTable[] tables;
+  private final CellFormat format;
+  private final ChangeLog changes;
+  private final Consumer<Cell> passivate;
+  private final Encoder scratch = new Encoder();
+  private @Nullable SpillStore spill;
+  private long weight;
+  private long evictAbove;
+  private int evictionHand;
+
+  Cells(
+      Residence residence,
+      List<Slot> slots,
+      CellFormat format,
+      ChangeLog changes,
+      Consumer<Cell> passivate) {
+    this.residence = residence;
+    this.slots = slots.stream().filter(slot -> slot.keyed).toArray(Slot[]::new);
+    this.format = format;
+    this.changes = changes;
+    this.passivate = passivate;
+    evictAbove = residence.memoryBytes();
+    tables = new CellTable[residence.end() - residence.first()];
+    Arrays.setAll(tables, unused -> new CellTable());
+    timers = new TimerIndex[this.slots.length];
+    for (Slot slot : this.slots) {
+      timers[slot.index] = slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index) : null;
+    }
+  }
+
+  /** A key's cell, which stays in place until it has been entered and left. */
+  public Cell cell(long word, byte @Nullable [] longKey) {
+    long hash = Keys.hash(word);
+    CellTable table = tableOf(hash);
+    Cell cell = table.get(hash, word, longKey);
+    if (cell == null) {
+      cell = new Cell(word, Keys.isLong(word) ? longKey : null, slots.length);
+      cell.unloaded = spill != null;
+      table.add(cell);
+    }
+    return cell;
+  }
+
+  public Cell cell(byte[] key) {
+    return cell(Keys.word(key, key.length), key);
+  }
+
+  public void enter(Cell cell) {
+    cell.recentlyUsed = true;
+    if (cell.unloaded) {
+      load(cell);
+    }
+  }
+
+  /** Takes in what was done to a cell. Any cell without a run in this turn may then be spilled. */
+  public void leave(Cell cell) {
+    settle(cell);
+    if (cell.changedSlots != 0) {
+      changes.note(cell);
+    } else {
+      dropIfUnused(cell);
+    }
+    if (weight > evictAbove) {
+      evict();
+    }
+  }
+
+  /**
+   * Forgets a cell that holds nothing, once the ledger, the turn and its entity are done with it.
+   */
+  public void dropIfUnused(Cell cell) {
+    if (cell.entity == null
+        && !cell.listedAsChanged
+        && cell.firstRow == Cell.NO_ROW
+        && cell.isEmpty()) {
+      remove(cell);
+    }
+  }
+
+  /** The timers of the key whose first timer in a slot comes first, if it is before a time. */
+  public @Nullable TimerContent firstTimerBefore(Slot slot, long time) {
+    return requireNonNull(timers[slot.index]).firstBefore(time, spill, key -> enter(cell(key)));
+  }
+
+  /** A time that no timer in a slot is before. */
+  public long noTimerBefore(Slot slot) {
+    return requireNonNull(timers[slot.index]).notBefore();
+  }
+
+  /**
+   * Passes over the keys that hold anything, by group and then by key, each entered for its visit.
+   *
+   * @param visitor says whether to go on
+   * @return the place of the key at which the visitor stopped, or null at the end
+   */
+  public @Nullable Cursor pass(Cursor from, Predicate<Cell> visitor) {
+    Cursor at = from.group() < residence.first() ? new Cursor(residence.first(), null) : from;
+    while (at.group() < residence.end()) {
+      List<Cell> page = keysAfter(at);
+      for (Cell key : page) {
+        Cell cell = cell(key.word, key.longKey);
+        enter(cell);
+        boolean goOn = cell.isEmpty() || visitor.test(cell);
+        leave(cell);
+        if (!goOn) {
+          return new Cursor(at.group(), key.key());
+        }
+      }
+      at =
+          page.size() < KEYS_PER_PAGE
+              ? new Cursor(at.group() + 1, null)
+              : new Cursor(at.group(), page.get(page.size() - 1).key());
+    }
+    return null;
+  }
+
+  void close() {
+    if (spill != null) {
+      spill.close();
+    }
+  }
+
+  /** The next keys of one group, in order. The cells here only carry the keys. */
+  private List<Cell> keysAfter(Cursor at) {
+    CellTable table = tables[at.group() - residence.first()];
+    List<Cell> keys = table.cells();
+    if (at.key() != null) {
+      Cell last = carrier(at.key());
+      keys.removeIf(cell -> cell.compareTo(last) <= 0);
+    }
+    if (spill != null) {
+      int limit = keys.size() + KEYS_PER_PAGE;
+      spill.scan(
+          at.firstRow(),
+          new Cursor(at.group() + 1, null).firstRow(),
+          (row, unused) -> {
+            Cell key = carrier(Cursor.keyOf(row));
+            if (table.get(Keys.hash(key.word), key.word, key.longKey) == null) {
+              keys.add(key);
+            }
+            return keys.size() < limit;
+          });
+    }
+    Collections.sort(keys);
+    return keys.subList(0, Math.min(keys.size(), KEYS_PER_PAGE));
+  }
+
+  private static Cell carrier(byte[] key) {
+    return new Cell(Keys.word(key, key.length), key, 0);
+  }
+
+  /** Queues the cell's timers, frees its empty slots, and weighs it. */
+  private void settle(Cell cell) {
+    long cellWeight = CELL_OVERHEAD_BYTES + (cell.longKey == null ? 0 : cell.longKey.length);
+    for (Slot slot : slots) {
+      Object content = cell.slots[slot.index];
+      if (content == null) {
+        continue;
+      }
+      if (slot.shape == StateKind.Shape.TIMERS) {
+        requireNonNull(timers[slot.index]).update((TimerContent) content);
+      }
+      if (slot.shape != StateKind.Shape.VALUE && ((Collected) content).size() == 0) {
+        cell.slots[slot.index] = null;
+      } else {
+        cellWeight += slot.weigh(content);
+      }
+    }
+    weight += cellWeight - cell.weight;
+    cell.weight = cellWeight;
+  }
+
+  private void load(Cell cell) {
+    SpillStore store = requireNonNull(spill);
+    cell.unloaded = false;
+    byte[] stored = store.get(rowOf(cell));
+    if (stored != null) {
+      format.read(cell, new Decoder(stored));
+      cell.inLedger = true;
+      cell.inSpill = true;
+      cell.spillIsCurrent = true;
+      forEachTimers(cell, (index, content) -> index.unspill(content, store));
+      settle(cell);
+    }
+  }
+
+  /**
+   * Spills a tenth of the budget, giving each cell that was used since the last round a reprieve.
+   */
+  private void evict() {
+    changes.encodeNoted(this::dropIfUnused);
+    long target = residence.memoryBytes() / 10 * 9;
+    for (int step = 0; step < 2 * tables.length && weight > target; step++) {
+      evictionHand = (evictionHand + 1) % tables.length;
+      for (Cell cell : tables[evictionHand].cells()) {
+        if (!cell.recentlyUsed && cell.firstRow == Cell.NO_ROW) {
+          spill(cell);
+        }
+        cell.recentlyUsed = false;
+      }
+    }
+    // If the turn pins more than the budget, trying again after every run would find nothing new.
+    evictAbove = Math.max(residence.memoryBytes(), weight + weight / 10);
+  }
+
+  private void spill(Cell cell) {
+    if (cell.entity != null) {
+      passivate.accept(cell);
+    }
+    if (!cell.isEmpty()) {
+      if (spill == null) {
+        spill = residence.spill().get();
+      }
+      SpillStore store = spill;
+      if (!cell.spillIsCurrent) {
+        scratch.reset();
+        format.writeAll(cell, false, scratch);
+        store.put(rowOf(cell), scratch.toByteArray());
+      }
+      forEachTimers(cell, (index, content) -> index.spill(content, store));
+    }
+    remove(cell);
+  }
+
+  private void remove(Cell cell) {
+    if (cell.inSpill && cell.isEmpty()) {
+      requireNonNull(spill).delete(rowOf(cell));
+    }
+    tableOf(Keys.hash(cell.word)).remove(cell);
+    weight -= cell.weight;
+  }
+
+  private void forEachTimers(Cell cell, BiConsumer<TimerIndex, TimerContent> action) {
+    for (int slot = 0; slot < slots.length; slot++) {
+      if (cell.slots[slot] instanceof TimerContent content) {
+        action.accept(requireNonNull(timers[slot]), content);
+      }
+    }
+  }
+
+  private byte[] rowOf(Cell cell) {
+    return Cursor.rowOf(residence.groups().groupOf(Keys.hash(cell.word)), cell.key());
+  }
+
+  private CellTable tableOf(long hash) {
+    return tables[residence.groups().groupOf(hash) - residence.first()];
+  }
+}

@@ -1,0 +1,114 @@
+package dev.apus.internal.store;
+
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Collected;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The changes that have yet to go into a ledger record. Each entry is a header, the key and the
+ * cell's slots. The header has the key's length (or says that this is the operator's cell), and
+ * whether the entry replaces the whole cell; so an empty replacement deletes a key.
+ */
+public final class ChangeLog {
+  private static final int OPERATOR = 0;
+
+  private final CellFormat format;
+  private final List<Cell> changed = new ArrayList<>();
+  private Encoder encoded = new Encoder();
+  private long changedWeight;
+
+  public ChangeLog(CellFormat format) {
+    this.format = format;
+  }
+
+  /** Notes that a key's cell has changed, without encoding it yet. */
+  void note(Cell cell) {
+    if (!cell.listedAsChanged) {
+      cell.listedAsChanged = true;
+      changed.add(cell);
+      changedWeight += cell.weight;
+    }
+  }
+
+  /** Encodes the changes of the cells noted, after which each of them equals its ledger. */
+  void encodeNoted(Consumer<Cell> afterEach) {
+    for (Cell cell : changed) {
+      cell.listedAsChanged = false;
+      encodeChanges(cell, false);
+      afterEach.accept(cell);
+    }
+    changed.clear();
+    changedWeight = 0;
+  }
+
+  void encodeChanges(Cell cell, boolean isOperator) {
+    boolean empty = cell.isEmpty();
+    if (cell.inLedger && !empty) {
+      writeHeader(cell, isOperator, false);
+      format.writeChanges(cell, isOperator, encoded);
+    } else if (cell.inLedger || !empty) {
+      encodeWhole(cell, isOperator);
+    }
+    cell.inLedger = !empty;
+    cell.changedSlots = 0;
+    for (Object slot : cell.slots) {
+      if (slot instanceof Collected entries) {
+        entries.markWritten();
+      }
+    }
+  }
+
+  public void encodeWhole(Cell cell, boolean isOperator) {
+    writeHeader(cell, isOperator, true);
+    format.writeAll(cell, isOperator, encoded);
+  }
+
+  public int encodedBytes() {
+    return encoded.size();
+  }
+
+  /** A guess at the size that the changes will have once all are encoded. */
+  long expectedBytes() {
+    return encoded.size() + changedWeight / 4;
+  }
+
+  public byte[] take() {
+    byte[] bytes = encoded.toByteArray();
+    encoded = new Encoder();
+    return bytes;
+  }
+
+  /** Applies what {@link #take} gave, to the cells of a store. */
+  void apply(byte[] changes, Cells cells, Cell operator) {
+    Decoder in = new Decoder(changes);
+    while (in.hasMore()) {
+      int header = in.readCount();
+      boolean isOperator = header / 2 == OPERATOR;
+      Cell cell = isOperator ? operator : cells.cell(in.readRaw(header / 2 - 1));
+      if (!isOperator) {
+        cells.enter(cell);
+      }
+      if (header % 2 == 1) {
+        for (int slot = 0; slot < cell.slots.length; slot++) {
+          CellFormat.clear(cell, slot);
+        }
+      }
+      format.read(cell, in);
+      cell.inLedger = true;
+      cell.spillIsCurrent = false;
+      if (!isOperator) {
+        cells.leave(cell);
+      }
+    }
+  }
+
+  private void writeHeader(Cell cell, boolean isOperator, boolean whole) {
+    byte[] key = cell.key();
+    encoded.writeCount(2 * (isOperator ? OPERATOR : key.length + 1) + (whole ? 1 : 0));
+    encoded.writeRaw(key, 0, key.length);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.apus.internal.store;
+
+import dev.apus.internal.state.Cell;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a ledger short. It goes round the key groups and writes their cells whole, a little in each
+ * record, so that every record from before a group's last round is no longer needed for it.
+ *
+ * <p>Recovery may then meet changes to a cell whose beginning is deleted. That does no harm: a
+ * later entry replaces or deletes the whole cell.
+ */
+final class Cleaner {
+  /** One byte is rewritten for this many appended, so a ledger is about four times its state. */
+  private static final int APPENDED_PER_REWRITTEN = 3;
+
+  /** A sweep is only larger than this in a record whose changes are. */
+  private static final int USUAL_SWEEP_BYTES = 4 << 20;
+
+  private final int firstGroup;
+  private final int operatorRange;
+  private final int minSweepBytes;
+
+  /** For each range, the record in which its last complete rewriting began. */
+  private final long[] rewrittenFrom;
+
+  private long keepFrom;
+  private long currentBegunAt;
+  private int range;
+  private byte @Nullable [] lastKey;
+  private long appendedBytes;
+
+  Cleaner(Residence residence, int minSweepBytes) {
+    this.minSweepBytes = minSweepBytes;
+    firstGroup = residence.first();
+    operatorRange = residence.end() - residence.first();
+    rewrittenFrom = new long[operatorRange + 1];
+  }
+
+  void earn(long bytes) {
+    appendedBytes += bytes;
+  }
+
+  boolean isDue() {
+    return appendedBytes / APPENDED_PER_REWRITTEN >= minSweepBytes;
+  }
+
+  /** Rewrites as much as has been earned, and no further than the end of the round. */
+  Changes.Sweep sweep(Cells cells, Cell operator, ChangeLog log) {
+    int start = log.encodedBytes();
+    long limit =
+        start
+            + Math.min(appendedBytes / APPENDED_PER_REWRITTEN, Math.max(USUAL_SWEEP_BYTES, start));
+    int first = range;
+    boolean resumed = lastKey != null;
+    Cursor stop =
+        cells.pass(
+            new Cursor(firstGroup + range, lastKey),
+            cell -> {
+              log.encodeWhole(cell, false);
+              return log.encodedBytes() < limit;
+            });
+    if (stop == null) {
+      log.encodeWhole(operator, true);
+      appendedBytes = 0;
+    }
+    appendedBytes -= (long) (log.encodedBytes() - start) * APPENDED_PER_REWRITTEN;
+    range = stop == null ? 0 : stop.group() - firstGroup;
+    lastKey = stop == null ? null : stop.key();
+    return new Changes.Sweep(first, resumed, (stop == null ? rewrittenFrom.length : range) - first);
+  }
+
+  /** Takes in where a sweep was written. Sweeps come in the order in which they were made. */
+  void written(Changes.Sweep sweep, long sequence) {
+    for (int i = 0; i < sweep.completed(); i++) {
+      rewrittenFrom[sweep.firstRange() + i] = i == 0 && sweep.resumed() ? currentBegunAt : sequence;
+    }
+    if (sweep.completed() > 0 || !sweep.resumed()) {
+      currentBegunAt = sequence;
+    }
+    keepFrom = Arrays.stream(rewrittenFrom).min().orElseThrow();
+  }
+
+  /** As {@link #written}, in recovery. A range that was left half done is begun again. */
+  void recovered(Changes.Sweep sweep, long sequence) {
+    written(sweep, sequence);
+    range = (sweep.firstRange() + sweep.completed()) % rewrittenFrom.length;
+    appendedBytes = 0;
+  }
+
+  long keepFrom() {
+    return keepFrom;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.apus.internal.store;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.StateAccess;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** All the state of one subtask, and its way into the ledger and back. */
+public final class StateStore {
+  private final Cell operator;
+  private final CellFormat format;
+  private final ChangeLog log;
+  private final Cells cells;
+  private final Cleaner cleaner;
+
+  /**
+   * Starts empty.
+   *
+   * @param passivate takes a cell's entity away, before the cell is spilled
+   */
+  public StateStore(
+      StateAccess access,
+      CellFormat format,
+      Residence residence,
+      int minSweepBytes,
+      Consumer<Cell> passivate) {
+    this.format = format;
+    operator = access.operator();
+    log = new ChangeLog(format);
+    cells = new Cells(residence, access.slots(), format, log, passivate);
+    cleaner = new Cleaner(residence, minSweepBytes);
+  }
+
+  public Cells cells() {
+    return cells;
+  }
+
+  public CellFormat format() {
+    return format;
+  }
+
+  /** A guess at the size of the next {@link #takeChanges}. */
+  public long changedBytes() {
+    return log.expectedBytes();
+  }
+
+  /** The changes that are encoded already, because their cells had to leave memory. */
+  public long encodedBytes() {
+    return log.encodedBytes();
+  }
+
+  /** Earns cleaning, for bytes that went into the ledger beside the state. */
+  public void earnCleaning(long appendedBytes) {
+    cleaner.earn(appendedBytes);
+  }
+
+  /** All that has changed since the last call, and whatever cleaning is due. */
+  public Changes takeChanges() {
+    log.encodeNoted(cells::dropIfUnused);
+    if (operator.changedSlots != 0) {
+      log.encodeChanges(operator, true);
+    }
+    cleaner.earn(log.encodedBytes());
+    Optional<Changes.Sweep> sweep =
+        cleaner.isDue() ? Optional.of(cleaner.sweep(cells, operator, log)) : Optional.empty();
+    return new Changes(log.take(), sweep);
+  }
+
+  /** Notes the record that holds what {@link #takeChanges} gave. */
+  public void written(Changes changes, long sequence) {
+    changes.sweep().ifPresent(sweep -> cleaner.written(sweep, sequence));
+  }
+
+  public void recover(Changes changes, long sequence) {
+    log.apply(changes.cells(), cells, operator);
+    cleaner.earn(changes.cells().length);
+    changes.sweep().ifPresent(sweep -> cleaner.recovered(sweep, sequence));
+  }
+
+  /** The first record that the state still needs. */
+  public long keepFrom() {
+    return cleaner.keepFrom();
+  }
+
+  public void close() {
+    cells.close();
+  }
+}

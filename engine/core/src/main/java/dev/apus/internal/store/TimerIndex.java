@@ -1,0 +1,94 @@
+package dev.apus.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.state.TimerContent;
+import dev.apus.persistence.SpillStore;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the next timer of one kind among all keys of a subtask. Resident keys are in a heap, and a
+ * spilled key has a row in the spill store that sorts by its earliest timer.
+ */
+final class TimerIndex {
+  private static final int PREFIX_BYTES = 1 + Long.BYTES;
+  private static final int KEYS_PER_FETCH = 64;
+
+  private final TimerQueue resident = new TimerQueue();
+
+  /** The first byte of the rows, above that of any key group. */
+  private final byte table;
+
+  /** No row sorts before this one, and there is none at all while it is null. */
+  private byte @Nullable [] lowerBound;
+
+  TimerIndex(int slot) {
+    table = (byte) (0x80 + slot);
+  }
+
+  void update(TimerContent timers) {
+    resident.update(timers);
+  }
+
+  void spill(TimerContent timers, SpillStore spill) {
+    resident.remove(timers);
+    byte[] row = rowOf(timers);
+    spill.put(row, new byte[0]);
+    if (lowerBound == null || Arrays.compareUnsigned(row, lowerBound) < 0) {
+      lowerBound = row;
+    }
+  }
+
+  void unspill(TimerContent timers, SpillStore spill) {
+    spill.delete(rowOf(timers));
+    resident.update(timers);
+  }
+
+  /** A time that no timer is before. */
+  long notBefore() {
+    TimerContent first = resident.first();
+    return Math.min(
+        first == null ? Long.MAX_VALUE : first.queuedAt,
+        lowerBound == null ? Long.MAX_VALUE : timeOf(lowerBound));
+  }
+
+  /** The key with the first timer, if that is before a time. Spilled keys are loaded as needed. */
+  @Nullable TimerContent firstBefore(long time, @Nullable SpillStore spill, Consumer<byte[]> load) {
+    while (lowerBound != null
+        && timeOf(lowerBound) < time
+        && mayPrecede(lowerBound, resident.first())) {
+      List<byte[]> rows = new ArrayList<>();
+      requireNonNull(spill)
+          .scan(
+              lowerBound,
+              new byte[] {(byte) (table + 1)},
+              (row, unused) -> rows.add(row) && rows.size() <= KEYS_PER_FETCH);
+      lowerBound = rows.size() > KEYS_PER_FETCH ? rows.remove(KEYS_PER_FETCH) : null;
+      rows.forEach(row -> load.accept(Arrays.copyOfRange(row, PREFIX_BYTES, row.length)));
+    }
+    TimerContent first = resident.first();
+    return first != null && first.queuedAt < time ? first : null;
+  }
+
+  private boolean mayPrecede(byte[] row, @Nullable TimerContent first) {
+    return first == null || Arrays.compareUnsigned(row, rowOf(first)) <= 0;
+  }
+
+  private byte[] rowOf(TimerContent timers) {
+    byte[] key = timers.cell.key();
+    return ByteBuffer.allocate(PREFIX_BYTES + key.length)
+        .put(table)
+        .putLong(timers.earliest() ^ Long.MIN_VALUE)
+        .put(key)
+        .array();
+  }
+
+  private static long timeOf(byte[] row) {
+    return ByteBuffer.wrap(row).getLong(1) ^ Long.MIN_VALUE;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.plan.Stage;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.StateSchema;
+import dev.apus.internal.step.Frame;
+import dev.apus.internal.store.CellFormat;
+import dev.apus.internal.store.Residence;
+import dev.apus.internal.store.StateStore;
+import dev.apus.sharding.Address;
+import java.util.List;
+
+/**
+ * All that a subtask is made from.
+ *
+ * @param stored the manifest's list of the states of the stage's head
+ * @param acceptsLoss whether a replay may differ from its record, since the user has said so
+ */
+public record Assignment(
+    String jobId,
+    Plan plan,
+    Stage stage,
+    int subtask,
+    List<StateSchema> stored,
+    boolean acceptsLoss,
+    Limits limits) {
+  public Address address() {
+    return plan.address(stage, subtask);
+  }
+
+  Frame newFrame(Host host) {
+    return new Frame(subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass);
+  }
+
+  StateStore newStore(StateAccess access, Host host) {
+    Residence residence =
+        stage.head().keys() == null
+            ? new Residence(plan.keyGroups(), 0, 0, 0, host::newSpillStore)
+            : Residence.of(
+                plan.keyGroups(),
+                subtask,
+                stage.parallelism(),
+                limits.stateBytes(),
+                host::newSpillStore);
+    CellFormat format = new CellFormat(stage.name(), access.slots(), stored);
+    return new StateStore(
+        access, format, residence, limits.sweepBytes(), host.entities()::passivate);
+  }
+}

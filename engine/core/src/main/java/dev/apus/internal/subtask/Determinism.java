@@ -1,0 +1,18 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.ApusException;
+import java.util.List;
+
+/** The error for Swift code that, replayed, did not do what its ledger says it did. */
+final class Determinism {
+  private Determinism() {}
+
+  static ApusException violatedBy(Assignment assignment) {
+    List<String> steps =
+        assignment.stage().steps().stream().map(step -> "'" + step.name() + "'").toList();
+    return new ApusException(
+        ("Step %s gave other output when it was replayed, so it, or a Swift step before it, is not deterministic or"
+                + " was changed. Restore the old code, or find the cause with Settings.withDeterminismCheck.")
+            .formatted(String.join(" or ", steps)));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.internal.step.KeyEntities;
+import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.LaneMessage;
+
+/** The world as a subtask sees it. An actor provides it in production, and a simulator in tests. */
+public interface Host {
+  /** The message may be lost, repeated or overtaken. */
+  void send(LaneMessage message);
+
+  /** Appends to the subtask's ledger. No other write is in flight. */
+  void append(byte[] payload, long keepFrom, boolean seal);
+
+  void report(Report report);
+
+  SpillStore newSpillStore();
+
+  KeyEntities entities();
+
+  /** Returns when the wall clock has changed, for the determinism check. */
+  void letTimePass();
+}

@@ -1,0 +1,66 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.Settings;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.plan.Stage;
+import dev.apus.sharding.Rows;
+
+/**
+ * The bounds of one subtask. None changes what a recorded unit of work gives when it is replayed.
+ *
+ * @param credit how many batches a lane may have under way
+ * @param heldBytes the heap that unacknowledged output may take
+ * @param stateBytes the heap that keyed state may take
+ * @param unitRows the most records in a read; a turn may have {@code credit} times as many
+ * @param unacknowledgedReads bounds what a source may have to read again
+ * @param epochBytes the size at which an epoch takes no more work, and {@code epochMillis} the age
+ * @param cutBytes the size of changed state at which a cut is due, and {@code cutMillis} the age
+ * @param sweepBytes the least cleaning that is worth doing
+ * @param checkedShare the share of Swift calls that are made twice
+ */
+public record Limits(
+    int credit,
+    long heldBytes,
+    long stateBytes,
+    int unitRows,
+    int unacknowledgedReads,
+    long epochBytes,
+    long epochMillis,
+    long cutBytes,
+    long cutMillis,
+    int sweepBytes,
+    double checkedShare) {
+
+  private static final long MIB = 1 << 20;
+
+  /** Divides a heap among the subtasks of a plan. */
+  public static Limits of(Settings settings, Plan plan, long heapBytes) {
+    int subtasks =
+        plan.stages().stream()
+            .filter(stage -> stage.kind() != Stage.Kind.SINK)
+            .mapToInt(Stage::parallelism)
+            .sum();
+    int keyed =
+        plan.stages().stream()
+            .filter(stage -> stage.head().keys() != null)
+            .mapToInt(Stage::parallelism)
+            .sum();
+    long share = heapBytes / 8 / subtasks;
+    return new Limits(
+        16,
+        clamp(share, MIB, 64 * MIB),
+        settings.stateMemory() / Math.max(1, keyed),
+        Rows.MAX,
+        4096,
+        clamp(share / 4, MIB / 4, 4 * MIB),
+        settings.commitInterval().toMillis(),
+        clamp(share / 4, MIB / 4, 32 * MIB),
+        1000,
+        64 * 1024,
+        settings.determinismCheck());
+  }
+
+  private static long clamp(long value, long least, long most) {
+    return Math.max(least, Math.min(most, value));
+  }
+}

@@ -1,0 +1,243 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.codec.Encoder;
+import dev.apus.internal.commit.Move;
+import dev.apus.internal.commit.Progress;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.step.Chain;
+import dev.apus.internal.step.KeyedCalls;
+import dev.apus.internal.store.StateStore;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Intake;
+import dev.apus.sharding.Rows;
+import dev.apus.sharding.Watermark;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a stage that has state, one {@link Move} at a time: due timers first, then a pass over the
+ * keys that cannot wait, then a periodic one as its throttle allows, then a turn of input. Choosing
+ * a move depends on timing; what a move does depends only on the moves before it.
+ */
+final class Operator {
+  final Chain chain;
+  final StateStore store;
+  private final Step step;
+  private final Intake intake;
+  private final Tally tally;
+  private final KeyedCalls keyed;
+  private final DueTimers timers;
+  private final Visits visits;
+  private final InputTime time;
+  private final Pace pace;
+  private final int[] inputOfLane;
+
+  private long units;
+  private long clock;
+
+  Operator(Assignment assignment, Host host, Intake intake, Tally tally) {
+    this.intake = intake;
+    this.tally = tally;
+    Plan plan = assignment.plan();
+    step = assignment.stage().head();
+    chain = new Chain(plan, assignment.stage(), assignment.newFrame(host));
+    store = assignment.newStore(access(), host);
+    keyed = new KeyedCalls(chain, store.cells(), host.entities());
+    timers = new DueTimers(access().slots(), store.cells());
+    visits = new Visits(chain.head().context.visitSchedule);
+    inputOfLane =
+        plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
+            .mapToInt(lane -> plan.edges().get(lane.edge()).input())
+            .toArray();
+    time = new InputTime(step.ports(), inputOfLane);
+    Limits limits = assignment.limits();
+    pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
+    chain.head().showStateWith(this::stateOfCall);
+  }
+
+  StateAccess access() {
+    return chain.head().context.access;
+  }
+
+  void restore(Progress progress) {
+    units = progress.units();
+    clock = progress.clock();
+    time.restore(progress);
+    visits.restore(progress.visits());
+  }
+
+  void open() {
+    chain.begin(units, clock, time.watermark().time());
+    chain.open();
+  }
+
+  Progress progress() {
+    return new Progress(
+        units,
+        clock,
+        intake.taken(),
+        time.lanes(),
+        time.watermark(),
+        time.ports(),
+        visits.progress());
+  }
+
+  boolean hasEnded() {
+    return time.watermark().hasEnded();
+  }
+
+  /** Whether there is work that a drain does not stop. */
+  boolean hasUrgentWork() {
+    return isYetToBegin()
+        || visits.isUrgent()
+        || timers.firstInEventTime(time.watermark().time()) != Long.MAX_VALUE;
+  }
+
+  /** When the clock alone will give more work. */
+  long nextDueAt(boolean running) {
+    return running && !hasEnded()
+        ? Math.min(timers.noneInProcessingTimeBefore(), visits.dueAt())
+        : Long.MAX_VALUE;
+  }
+
+  /** Chooses the next move and makes it, if there is one. */
+  @Nullable Move next(long now, boolean running, Chain.Batches out) {
+    pace.measure(now);
+    long reading = Math.max(clock, now);
+    boolean clockRuns = running && !hasEnded();
+    int limit = Math.min(pace.limit(), Rows.MAX);
+    if (isYetToBegin()) {
+      begin(reading);
+      chain.head().beginGeneration();
+      return end(Move.Kind.GENERATION, new int[0], 0, 0, out);
+    }
+    if (timers.first(time.watermark().time(), clockRuns ? reading : Long.MIN_VALUE) != null) {
+      begin(reading);
+      int fired = fire(limit, clockRuns);
+      return end(Move.Kind.TIMERS, new int[0], fired, fired, out);
+    }
+    if (visits.isUrgent() || (clockRuns && visits.dueAt() <= now)) {
+      begin(reading);
+      int count = visits.allowance(limit, now);
+      visits.visit(keyed, count, reading);
+      return end(Move.Kind.VISITS, new int[0], count, count, out);
+    }
+    int first = intake.choose(any -> true);
+    if (first < 0) {
+      return null;
+    }
+    begin(reading);
+    int[] lanes = takeWaiting(first);
+    int rows = chain.input().size;
+    finishTurn(first);
+    return end(Move.Kind.TURN, lanes, 0, rows, out);
+  }
+
+  /** Whether the batches of a recorded move have arrived. */
+  boolean canRepeat(Move move) {
+    int[] batches = new int[inputOfLane.length];
+    return Arrays.stream(move.lanes()).allMatch(lane -> intake.has(lane, ++batches[lane]));
+  }
+
+  /** Makes a recorded move again, and returns the digest of its output. */
+  long repeat(Move move, Chain.Batches out) {
+    begin(move.clock());
+    switch (move.kind()) {
+      case GENERATION -> chain.head().beginGeneration();
+      case TIMERS -> fire(move.count(), true);
+      case VISITS -> visits.visit(keyed, move.count(), move.clock());
+      case TURN -> {
+        Arrays.stream(move.lanes()).forEach(this::take);
+        finishTurn(move.lanes()[0]);
+      }
+    }
+    return end(move.kind(), move.lanes(), move.count(), 0, out).digest();
+  }
+
+  private boolean isYetToBegin() {
+    return units == 0 && !chain.head().context.generationActions.isEmpty();
+  }
+
+  private void begin(long reading) {
+    clock = reading;
+    chain.begin(units++, clock, time.watermark().time());
+  }
+
+  private Move end(Move.Kind kind, int[] lanes, int count, int calls, Chain.Batches out) {
+    List<Watermark> before = time.ports();
+    List<Watermark> after =
+        time.advancePorts(timers.firstInEventTime(time.watermark().time()), visits.isUrgent());
+    access().watermark = time.watermark().time();
+    pace.did(calls, clock);
+    return new Move(kind, clock, lanes, count, chain.end(before, after, out, tally::add));
+  }
+
+  private int fire(int limit, boolean clockRuns) {
+    int fired = 0;
+    for (; fired < limit; fired++) {
+      DueTimers.Due due = timers.first(time.watermark().time(), clockRuns ? clock : Long.MIN_VALUE);
+      if (due == null) {
+        break;
+      }
+      keyed.fire(due.timers(), due.kind());
+    }
+    return fired;
+  }
+
+  /** A broadcast batch has a turn to itself. */
+  private int[] takeWaiting(int first) {
+    IntStream.Builder lanes = IntStream.builder();
+    int lane = first;
+    while (lane >= 0) {
+      take(lane);
+      lanes.add(lane);
+
+      boolean isFull = isBroadcast(first) || chain.input().size >= pace.limit();
+      lane = isFull ? -1 : intake.choose(other -> !isBroadcast(other));
+    }
+    return lanes.build().toArray();
+  }
+
+  private void take(int lane) {
+    Content content = intake.take(lane);
+    int from = chain.input().size;
+    chain.feed(content.rows());
+    time.set(lane, content.watermark());
+    if (step.keys() == null || isBroadcast(lane)) {
+      chain.head().takeAll(inputOfLane[lane], chain.input(), from, chain.input().size);
+    } else {
+      keyed.group(inputOfLane[lane], from, chain.input().size);
+    }
+  }
+
+  private void finishTurn(int firstLane) {
+    keyed.takeTurn();
+    boolean hadEnded = hasEnded();
+    time.advance();
+    boolean lastPassIsDue = hasEnded() && !hadEnded && visits.isPeriodic();
+    if ((isBroadcast(firstLane) && chain.head().context.takeVisitRequest()) || lastPassIsDue) {
+      visits.beginUrgentPass();
+    }
+  }
+
+  private boolean isBroadcast(int lane) {
+    return step.inputs().get(inputOfLane[lane]).isBroadcast();
+  }
+
+  private byte[] stateOfCall() {
+    Encoder out = new Encoder();
+    Cell cell = access().current;
+    if (cell != null) {
+      store.format().writeAll(cell, false, out);
+    }
+    if (access().operator().changedSlots != 0) {
+      store.format().writeAll(access().operator(), true, out);
+    }
+    return out.toByteArray();
+  }
+}

@@ -1,0 +1,253 @@
+package dev.apus.internal.subtask;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.internal.commit.Checkpoint;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.Progress;
+import dev.apus.internal.store.StateStore;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.sharding.LaneMessage;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subtask with a ledger. It is given its claim, then the ledger's records, and then writes one
+ * record at a time. This class keeps the rule that all kinds share: batches are released, and marks
+ * raised, only here, when the record that covers them is durable.
+ */
+public abstract class Origin extends Subtask {
+  /** How long acknowledgements may wait for a record that has to be written anyway. */
+  private static final long IDLE_RECORD_MILLIS = 1000;
+
+  /** An epoch's log, for as long as the ledger has to keep it. */
+  private record Retained(long sequence, long epoch, long[] made) {}
+
+  /** The last epoch that has ended. */
+  long epoch;
+
+  private final Deque<Retained> retained = new ArrayDeque<>();
+  private long nextSequence;
+  private boolean recovered;
+  private @Nullable Commit inFlight;
+  private Commit.Totals totals = Commit.Totals.NONE;
+  private long[] recordedMade;
+  private long[] recordedFloors;
+  private long[] checkpointMade;
+  private long lastWriteAt;
+  private boolean lastHadLog;
+  private boolean sealed;
+  private @Nullable String suspicion;
+  private boolean confirmingSuspicion;
+
+  Origin(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+    recordedMade = new long[outLanes.size()];
+    recordedFloors = recordedMade;
+    checkpointMade = recordedMade;
+  }
+
+  abstract StateStore store();
+
+  /** Takes in what only this kind reads from a record. Records come oldest first. */
+  abstract void recover(Commit commit);
+
+  /** Called once, when the ledger has been read and the lanes have their numbers. */
+  abstract void resume(long claim, long now);
+
+  /** Does at most one unit of work, and calls {@link #write} if that is due and possible. */
+  abstract boolean step(long now);
+
+  abstract void committed(Commit commit);
+
+  /** Whether all that has been taken is in a durable checkpoint, with no work pending. */
+  abstract boolean isSettled();
+
+  /** Whether the ledger must keep an epoch's log, once the record being written is durable. */
+  boolean needsLog(long logEpoch, long[] made) {
+    return !distributor.hasAcknowledged(made);
+  }
+
+  public final void claimed(long sequence) {
+    nextSequence = sequence + 1;
+  }
+
+  public final void read(List<LedgerRecord> records, boolean last, long now) {
+    for (LedgerRecord record : records) {
+      Commit commit = Commit.fromBytes(record.payload());
+      commit.checkpoint().ifPresent(checkpoint -> restore(checkpoint, record.sequence()));
+      commit
+          .log()
+          .ifPresent(log -> retained.add(new Retained(record.sequence(), log.epoch(), log.made())));
+
+      note(commit, record.payload().length);
+      recover(commit);
+    }
+    if (last) {
+      distributor.resume(checkpointMade, recordedFloors);
+      recovered = true;
+      lastWriteAt = now;
+      resume(nextSequence - 1, now);
+    }
+  }
+
+  public final void appended() {
+    if (confirmingSuspicion) {
+      throw new ApusException(
+          "The journal is damaged: "
+              + suspicion
+              + ". Restore the state from a copy, or start the job anew.");
+    }
+    Commit commit = requireNonNull(inFlight);
+    inFlight = null;
+    commit.log().ifPresent(log -> distributor.release(log.made()));
+    commit.checkpoint().ifPresent(checkpoint -> intake.markDurable(checkpoint.progress().marks()));
+    committed(commit);
+  }
+
+  @Override
+  final boolean isReady() {
+    return recovered;
+  }
+
+  @Override
+  final boolean advance(long now) {
+    if (suspicion != null) {
+      // If another incarnation has taken over, this write fails and nothing is wrong after all.
+      if (!isWriting()) {
+        write(null, null, now);
+        confirmingSuspicion = true;
+      }
+      return false;
+    }
+    boolean worked = step(now);
+    if (!worked && !isWriting() && isBareRecordDue(now)) {
+      write(null, null, now);
+    }
+    return worked;
+  }
+
+  @Override
+  final void probed(int lane, LaneMessage.Probe probe) {
+    if (probe.floor() > intake.durable(lane)) {
+      suspicion =
+          "%s acknowledged batch %d from %s, but its ledger ends at batch %d"
+              .formatted(
+                  assignment.address(), probe.floor(), probe.lane().from(), intake.durable(lane));
+    }
+  }
+
+  @Override
+  final void marked(int lane, LaneMessage.MarkPersisted mark, long now) {
+    if (mark.taken() > recordedMade[lane]) {
+      suspicion =
+          "%s has taken batch %d from %s, whose ledger ends at batch %d"
+              .formatted(mark.lane().to(), mark.taken(), assignment.address(), recordedMade[lane]);
+    } else {
+      distributor.hear(mark, now);
+    }
+  }
+
+  @Override
+  final boolean isQuiet() {
+    return isDone() && sealed && Arrays.equals(distributor.floors(), recordedFloors);
+  }
+
+  final boolean isWriting() {
+    return inFlight != null;
+  }
+
+  /** Whether the receivers have so much to catch up on that new work must wait. */
+  final boolean isBlocked() {
+    long held = distributor.weight();
+    if (held >= limits.heldBytes() / 2) {
+      distributor.hurry();
+    }
+    return held >= limits.heldBytes() || distributor.isBackedUp();
+  }
+
+  final Checkpoint checkpoint(Progress progress) {
+    return new Checkpoint(
+        epoch, distributor.made(), progress, tally.counts(), store().takeChanges());
+  }
+
+  final void write(@Nullable Checkpoint checkpoint, @Nullable EpochLog log, long now) {
+    long sequence = nextSequence++;
+    Commit commit =
+        new Commit(
+            distributor.floors(),
+            totals,
+            Optional.ofNullable(checkpoint),
+            Optional.ofNullable(log));
+    byte[] payload = commit.toBytes();
+    if (checkpoint != null) {
+      store().written(checkpoint.changes(), sequence);
+    }
+    if (log != null) {
+      retained.add(new Retained(sequence, log.epoch(), log.made()));
+    }
+    while (!retained.isEmpty() && !needsLog(retained.getFirst().epoch, retained.getFirst().made)) {
+      retained.removeFirst();
+    }
+
+    note(commit, payload.length);
+    inFlight = commit;
+    lastWriteAt = now;
+    sealed = checkpoint == null && log == null && directive.confirm();
+    long keepFrom =
+        Math.min(store().keepFrom(), retained.isEmpty() ? sequence : retained.getFirst().sequence);
+    host.append(payload, keepFrom, sealed);
+  }
+
+  /** Whether every lane's number here is at most that of a record's floors. */
+  static boolean isCovered(long[] made, long[] floors) {
+    return IntStream.range(0, made.length).allMatch(lane -> made[lane] <= floors[lane]);
+  }
+
+  private void restore(Checkpoint checkpoint, long sequence) {
+    store().recover(checkpoint.changes(), sequence);
+    tally.restore(checkpoint.counts());
+    epoch = checkpoint.epoch();
+    if (checkpoint.epoch() > 0) {
+      checkpointMade = checkpoint.made();
+      intake.markDurable(checkpoint.progress().marks());
+    }
+  }
+
+  private void note(Commit commit, int bytes) {
+    totals = commit.totalsAfter(bytes);
+    store()
+        .earnCleaning(bytes - commit.checkpoint().map(c -> c.changes().cells().length).orElse(0));
+    lastHadLog = commit.log().isPresent();
+    commit.log().ifPresent(log -> recordedMade = log.made());
+    if (commit.floors().length > 0) {
+      recordedFloors = commit.floors();
+      long[] made = recordedMade.clone();
+      Arrays.setAll(made, lane -> Math.max(made[lane], recordedFloors[lane]));
+      recordedMade = made;
+    }
+  }
+
+  /**
+   * A record with only the floors lets the ledger forget, and a restart go on without its input. A
+   * drain ends with one, which also syncs the journal's high-water mark.
+   */
+  private boolean isBareRecordDue(long now) {
+    boolean outdated = lastHadLog || !Arrays.equals(distributor.floors(), recordedFloors);
+    if (directive.confirm()) {
+      return (outdated || !sealed) && isDone();
+    }
+    return outdated && hasCome(lastWriteAt + IDLE_RECORD_MILLIS, now);
+  }
+
+  private boolean isDone() {
+    return !isWriting() && isSettled() && distributor.hasAcknowledged(distributor.made());
+  }
+}

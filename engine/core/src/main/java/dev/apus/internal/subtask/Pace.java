@@ -1,0 +1,37 @@
+package dev.apus.internal.subtask;
+
+/** How many calls a unit of work may have, so that it takes about one commit interval at most. */
+final class Pace {
+  private static final int FIRST_LIMIT = 256;
+
+  private final int most;
+  private final long targetMillis;
+  private int limit;
+  private int lastCalls;
+  private long lastBeganAt;
+
+  Pace(int most, long targetMillis) {
+    this.most = most;
+    this.targetMillis = targetMillis;
+    limit = Math.min(most, FIRST_LIMIT);
+  }
+
+  int limit() {
+    return limit;
+  }
+
+  void did(int calls, long beganAt) {
+    lastCalls = calls;
+    lastBeganAt = beganAt;
+  }
+
+  /** Takes the time since the last unit began as that unit's length. */
+  void measure(long now) {
+    if (lastCalls > 0 && now - lastBeganAt > targetMillis) {
+      limit = Math.max(1, limit / 2);
+    } else if (lastCalls >= limit) {
+      limit = Math.min(most, 2 * limit);
+    }
+    lastCalls = 0;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.internal.graph.Port;
+import dev.apus.internal.step.Chain;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.LaneMessage;
+import dev.apus.sharding.Watermark;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A Swift map without state. It writes nothing, ever: each batch is answered at once by one of the
+ * same number on every lane that continues it, and is acknowledged when all of those are.
+ *
+ * <p>It takes whatever it is sent, since holding back a lane could starve a receiver's replay. What
+ * it holds is bounded by what its origins may leave unacknowledged.
+ */
+final class RelaySubtask extends Subtask {
+  private final Chain chain;
+  private final List<Port> ports;
+  private final int fanOut;
+  private boolean opened;
+
+  RelaySubtask(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+    chain = new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host));
+    ports = assignment.stage().head().ports();
+    fanOut = outLanes.size() / inLanes.size();
+  }
+
+  @Override
+  public void close() {
+    if (opened) {
+      chain.close();
+    }
+  }
+
+  @Override
+  boolean isReady() {
+    return true;
+  }
+
+  @Override
+  boolean advance(long now) {
+    if (!opened) {
+      chain.open();
+      opened = true;
+    }
+    int lane = intake.choose(any -> true);
+    if (lane >= 0) {
+      relay(lane);
+      acknowledge(lane);
+    }
+    return lane >= 0;
+  }
+
+  @Override
+  void probed(int lane, LaneMessage.Probe probe) {
+    for (int branch = 0; branch < fanOut; branch++) {
+      distributor.forward(lane * fanOut + branch, probe);
+    }
+  }
+
+  @Override
+  void marked(int lane, LaneMessage.MarkPersisted mark, long now) {
+    distributor.hear(mark, now);
+    acknowledge(lane / fanOut);
+  }
+
+  @Override
+  boolean isQuiet() {
+    return true;
+  }
+
+  private void relay(int lane) {
+    Content content = intake.take(lane);
+    long number = intake.taken(lane);
+    int input = edgeOf(inLanes.get(lane)).input();
+    // The lane's earlier watermark is not used, since a restarted relay would not know it.
+    chain.begin(number + ((long) lane << 40), content.clock(), Watermark.START.time());
+    chain.feed(content.rows());
+    chain.head().takeAll(input, chain.input(), 0, content.rows().size());
+    Watermark watermark = content.watermark();
+    chain.end(
+        Collections.nCopies(ports.size(), Watermark.START),
+        ports.stream()
+            .map(port -> port.dependsOn(Port.input(input)) ? watermark : watermark.untimed())
+            .toList(),
+        (branch, batch) -> distributor.put(lane * fanOut + branch, number, batch),
+        tally::add);
+  }
+
+  /** A receiver that has not been heard counts as having acknowledged nothing. */
+  private void acknowledge(int lane) {
+    long least = fanOut == 0 ? intake.taken(lane) : Long.MAX_VALUE;
+    for (int branch = 0; branch < fanOut; branch++) {
+      least = Math.min(least, distributor.acknowledged(lane * fanOut + branch));
+    }
+    intake.markDurable(lane, least);
+  }
+}

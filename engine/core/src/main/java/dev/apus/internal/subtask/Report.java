@@ -1,0 +1,33 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.connector.Source;
+import dev.apus.internal.commit.Counts;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.Watermark;
+
+/**
+ * What a subtask that has recovered tells the coordinator.
+ *
+ * @param serial that of its latest directive
+ * @param quiet whether it was asked to confirm, and all that it has taken is final
+ */
+public record Report(Address from, long serial, boolean quiet, Reader reader, Figures figures) {
+  /**
+   * What only a source has to say.
+   *
+   * @param busy whether it has records waiting
+   * @param watermark if the source is aligned and this subtask is not idle
+   */
+  public record Reader(boolean ended, boolean caughtUp, boolean busy, long watermark) {
+    public static final Reader NONE = new Reader(true, true, false, Watermark.END);
+  }
+
+  /**
+   * What is only reported for people to see.
+   *
+   * @param extent how much of its input a source has read; a total of 0 if it cannot tell
+   */
+  public record Figures(Counts counts, long readAtStart, Source.Extent extent, int liveKeys) {
+    public static final Source.Extent NO_EXTENT = new Source.Extent(0, 0);
+  }
+}

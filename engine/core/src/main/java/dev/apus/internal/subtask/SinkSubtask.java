@@ -1,0 +1,190 @@
+package dev.apus.internal.subtask;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.connector.Sink;
+import dev.apus.connector.SinkWriter;
+import dev.apus.function.Handler;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.Counts;
+import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.Progress;
+import dev.apus.internal.commit.VisitProgress;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.Times;
+import dev.apus.internal.step.Setback;
+import dev.apus.internal.store.StateStore;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sink. Each epoch's record holds the marks and names what was staged, which is published as soon
+ * as the record is durable. So only the last record of a ledger can name something unpublished.
+ */
+final class SinkSubtask extends Origin {
+  private final Sink<Object, Object> sink;
+  private final Codec<Object> records;
+  private final String counter;
+  private final StateStore store;
+  private final InputTime time;
+  private @Nullable SinkWriter<Object, Object> writer;
+  private byte[] unpublished = {};
+  private Counts published = Counts.NONE;
+  private long[] recordedMarks = {};
+  private boolean epochIsOpen;
+  private long epochRecords;
+  private long lingerUntil;
+  private @Nullable String currentId;
+
+  SinkSubtask(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+    Step step = assignment.stage().head();
+    sink = requireNonNull(step.sink());
+    records = step.inputs().get(0).codec();
+    counter = Counts.committedBy(step.name());
+    store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
+    time = new InputTime(List.of(), new int[inLanes.size()]);
+  }
+
+  @Override
+  public void close() {
+    if (writer != null) {
+      attempt("close", SinkWriter::close);
+    }
+  }
+
+  @Override
+  StateStore store() {
+    return store;
+  }
+
+  @Override
+  void recover(Commit commit) {
+    commit.checkpoint().ifPresent(checkpoint -> time.restore(checkpoint.progress()));
+    unpublished = commit.log().map(EpochLog::content).orElse(new byte[0]);
+  }
+
+  @Override
+  void resume(long claim, long now) {
+    try {
+      writer = sink.open(new WriterContext(assignment, claim, () -> currentId));
+    } catch (Exception e) {
+      throw setback("open", e);
+    }
+    publish(unpublished);
+    attempt("remove what it had abandoned", SinkWriter::discardAbandoned);
+    recordedMarks = intake.taken();
+    published = tally.counts();
+  }
+
+  @Override
+  boolean step(long now) {
+    int lane =
+        epochRecords > 0 && requireNonNull(writer).isFull() ? -1 : intake.choose(any -> true);
+    if (lane >= 0) {
+      take(lane, now);
+    }
+    if (epochIsOpen && !isWriting() && isEpochOver(now)) {
+      commit(now);
+      return true;
+    }
+    return lane >= 0;
+  }
+
+  @Override
+  void committed(Commit commit) {
+    commit.log().ifPresent(log -> publish(log.content()));
+    commit.checkpoint().ifPresent(checkpoint -> published = checkpoint.counts());
+  }
+
+  @Override
+  boolean isSettled() {
+    return !epochIsOpen;
+  }
+
+  @Override
+  Report.Figures figures() {
+    return new Report.Figures(published, 0, Report.Figures.NO_EXTENT, 0);
+  }
+
+  private void take(int lane, long now) {
+    Content content = intake.take(lane);
+    Rows rows = content.rows();
+    time.set(lane, content.watermark());
+    time.advance();
+    if (epochRecords == 0) {
+      lingerUntil = rows.size() == 0 ? now : Times.plus(now, sink.linger().toMillis());
+    }
+    epochIsOpen = true;
+    epochRecords += rows.size();
+    boolean shared = !records.isImmutable();
+    attempt(
+        "write",
+        to -> {
+          for (int i = 0; i < rows.size(); i++) {
+            if (rows.ids() != null) {
+              currentId = rows.ids()[i];
+            }
+            to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
+          }
+        });
+  }
+
+  private boolean isEpochOver(long now) {
+    return !directive.isRunning()
+        || time.watermark().hasEnded()
+        || intake.isHurriedBeyond(recordedMarks)
+        || requireNonNull(writer).isFull()
+        || hasCome(lingerUntil, now);
+  }
+
+  /** The log is empty for an epoch without records, and otherwise marked by a first byte. */
+  private void commit(long now) {
+    epoch++;
+    Encoder staged = new Encoder();
+    if (epochRecords > 0) {
+      staged.writeBoolean(true);
+      attempt("stage its records", to -> sink.stagedCodec().encode(to.prepare(epoch), staged));
+      tally.add(counter, epochRecords);
+    }
+    epochIsOpen = false;
+    epochRecords = 0;
+    recordedMarks = intake.taken();
+    Progress progress =
+        new Progress(
+            epoch,
+            now,
+            recordedMarks,
+            time.lanes(),
+            time.watermark(),
+            List.of(),
+            VisitProgress.NONE);
+    write(checkpoint(progress), new EpochLog(epoch, distributor.made(), staged.toByteArray()), now);
+  }
+
+  private void publish(byte[] staged) {
+    if (staged.length > 0) {
+      attempt(
+          "publish",
+          to -> to.publish(sink.stagedCodec().decode(new Decoder(staged, 1, staged.length - 1))));
+    }
+  }
+
+  private void attempt(String what, Handler<SinkWriter<Object, Object>> action) {
+    try {
+      action.handle(requireNonNull(writer));
+    } catch (Exception e) {
+      throw setback(what, e);
+    }
+  }
+
+  private RuntimeException setback(String what, Exception cause) {
+    return Setback.of("Sink '" + assignment.stage().name() + "' could not " + what, cause);
+  }
+}

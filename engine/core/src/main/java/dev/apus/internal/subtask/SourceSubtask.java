@@ -1,0 +1,289 @@
+package dev.apus.internal.subtask;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.commit.Checkpoint;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.Counts;
+import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.Progress;
+import dev.apus.internal.commit.Read;
+import dev.apus.internal.commit.VisitProgress;
+import dev.apus.internal.graph.PartitionState;
+import dev.apus.internal.graph.Reading;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.plan.Stage;
+import dev.apus.internal.source.Partition;
+import dev.apus.internal.source.Partitions;
+import dev.apus.internal.source.Reads;
+import dev.apus.internal.source.Throttle;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.step.Chain;
+import dev.apus.internal.store.StateStore;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Watermark;
+import dev.apus.state.MapState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * A Swift ordered source. Each epoch records the ranges that were read, never the records. A batch
+ * that a receiver has taken is forgotten, and is read again if the receiver turns out to need it.
+ */
+final class SourceSubtask extends Origin {
+  private final Reading reading;
+  private final StateStore store;
+  private final Partitions partitions;
+  private final Reads reads;
+  private final Throttle throttle;
+
+  /**
+   * A relay keeps what it derives until it is acknowledged, so the source's bound must cover it.
+   */
+  private final boolean forgets;
+
+  private final Deque<Read> unacknowledged = new ArrayDeque<>();
+  private final List<Read> open = new ArrayList<>();
+  private Watermark watermark = Watermark.START;
+  private long units;
+  private long clock;
+  private long epochOpenedAt;
+  private long readAtStart;
+  private boolean opened;
+
+  SourceSubtask(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+    Step step = assignment.stage().head();
+    reading = requireNonNull(step.reading());
+    StateAccess access = new StateAccess(step.name(), () -> 0);
+    MapState<String, PartitionState> stored =
+        access.registerMap(step.states().get(0), Codec.STRING);
+    store = assignment.newStore(access, host);
+    partitions =
+        new Partitions(
+            step, assignment.subtask(), assignment.stage().parallelism(), access, stored);
+    reads =
+        new Reads(
+            step,
+            new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host)),
+            limits.heldBytes() / (2L * limits.credit()));
+    throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
+    forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
+  }
+
+  @Override
+  public void close() {
+    if (opened) {
+      reads.close();
+    }
+  }
+
+  @Override
+  StateStore store() {
+    return store;
+  }
+
+  @Override
+  void recover(Commit commit) {
+    commit
+        .checkpoint()
+        .map(Checkpoint::progress)
+        .ifPresent(
+            progress -> {
+              units = progress.units();
+              clock = progress.clock();
+              watermark = progress.watermark();
+            });
+    commit.log().ifPresent(log -> unacknowledged.addAll(Read.ALL.fromBytes(log.content())));
+    forgetCovered(commit.floors(), read -> {});
+  }
+
+  @Override
+  void resume(long claim, long now) {
+    readAtStart = tally.counts().of(Counts.READ);
+    reads.open();
+    opened = true;
+  }
+
+  @Override
+  boolean step(long now) {
+    if (forgets) {
+      distributor.forgetTaken();
+    }
+    boolean worked = readAgain() || (directive.isRunning() && !watermark.hasEnded() && readOn(now));
+    if (hasChanges() && !isWriting()) {
+      EpochLog log = new EpochLog(++epoch, distributor.made(), Read.ALL.toBytes(open));
+      open.clear();
+      partitions.markCommitted();
+      write(
+          checkpoint(
+              new Progress(
+                  units, clock, new long[0], List.of(), watermark, List.of(), VisitProgress.NONE)),
+          log,
+          now);
+      return true;
+    }
+    if (isAtReadBound()
+        && !isWriting()
+        && distributor.hasAcknowledged(unacknowledged.getFirst().made())) {
+      // Reads are only forgotten once a record has their acknowledgement.
+      write(null, null, now);
+    }
+    return worked;
+  }
+
+  @Override
+  void committed(Commit commit) {
+    Map<String, byte[]> released = new TreeMap<>();
+    forgetCovered(
+        commit.floors(),
+        read -> read.range().to().ifPresent(to -> released.put(read.range().partition(), to)));
+    released.forEach(reads::release);
+  }
+
+  @Override
+  boolean isSettled() {
+    return !hasChanges();
+  }
+
+  @Override
+  Report.Reader reader() {
+    boolean holdsBack = partitions.isAligned() && !watermark.idle();
+    boolean ended = watermark.hasEnded() && !hasChanges() && !isWriting();
+    return new Report.Reader(
+        ended,
+        ended || partitions.hasCaughtUp(),
+        partitions.isBusy(),
+        holdsBack ? watermark.time() : Watermark.END);
+  }
+
+  @Override
+  Report.Figures figures() {
+    return new Report.Figures(tally.counts(), readAtStart, partitions.extent(), 0);
+  }
+
+  private boolean isAtReadBound() {
+    return unacknowledged.size() >= limits.unacknowledgedReads();
+  }
+
+  private boolean hasChanges() {
+    return !open.isEmpty() || partitions.hasChanged();
+  }
+
+  private boolean readOn(long now) {
+    if (directive.phase() == Directive.Phase.CATCH_UP) {
+      partitions.beginCatchingUp();
+    }
+    wakeBy(partitions.refresh(now));
+    if (unacknowledged.size() >= limits.unacknowledgedReads() / 2) {
+      distributor.hurry();
+    }
+    boolean blocked = isBlocked() || isAtReadBound();
+    throttle.noteBlocked(blocked, now);
+    if (blocked || (!open.isEmpty() && now - epochOpenedAt >= limits.epochMillis())) {
+      return false;
+    }
+    Partition partition =
+        partitions.next(
+            Math.min(
+                watermark.idle() ? Watermark.END : watermark.time(),
+                directive.siblingsWatermark()));
+    if (partition != null && !hasCome(throttle.allowsAt(now, directive.busyReaders()), now)) {
+      return false;
+    }
+    clock = Math.max(clock, now);
+    Reads.Taken taken = reads.take(partition, throttle.allowance(), units, clock, watermark);
+    throttle.spend(taken.count());
+    if (partition != null) {
+      partitions.advance(partition, taken, now);
+    }
+    finish(taken, partitions.watermark(watermark), now);
+    return partition != null;
+  }
+
+  /** Makes a unit of the read, unless it brought neither records nor a new watermark. */
+  private void finish(Reads.Taken taken, Watermark after, long now) {
+    if (taken.count() == 0 && after.equals(watermark) && units > 0) {
+      return;
+    }
+    Read.Stamp stamp = new Read.Stamp(units++, clock, watermark, after);
+    long[] madeBefore = distributor.made();
+    long digest = reads.route(stamp, distributor::add, tally::add);
+    Read read =
+        new Read(
+            taken.range(),
+            taken.count(),
+            taken.checksum(),
+            taken.latestBefore(),
+            stamp,
+            digest,
+            madeBefore,
+            distributor.made());
+    tally.add(Counts.READ, taken.count());
+    tally.noteDelay(taken.largestDelay());
+    watermark = after;
+    epochOpenedAt = open.isEmpty() ? now : epochOpenedAt;
+    open.add(read);
+    unacknowledged.add(read);
+  }
+
+  /**
+   * Remakes a batch that a receiver needs next, and those of the same read that others soon will.
+   */
+  private boolean readAgain() {
+    for (int lane = 0; lane < outLanes.size(); lane++) {
+      long missing = distributor.missing(lane);
+      if (missing > 0) {
+        int needy = lane;
+        repeat(
+            unacknowledged.stream()
+                .filter(read -> read.made()[needy] >= missing)
+                .findFirst()
+                .orElseThrow());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void repeat(Read read) {
+    record Remade(int lane, long number, Content content) {}
+    List<Remade> remade = new ArrayList<>();
+    long[] numbers = read.madeBefore().clone();
+    reads.takeAgain(read);
+    long digest =
+        reads.route(
+            read.stamp(),
+            (lane, content) -> remade.add(new Remade(lane, ++numbers[lane], content)),
+            (name, count) -> {});
+    if (digest != read.digest() && !assignment.acceptsLoss()) {
+      throw Determinism.violatedBy(assignment);
+    }
+    for (Remade batch : remade) {
+      if (batch.number <= read.made()[batch.lane]
+          && distributor.needsSoon(batch.lane, batch.number)) {
+        distributor.put(batch.lane, batch.number, batch.content);
+      }
+    }
+    // Changed code, if that was accepted, may make fewer batches than were recorded.
+    for (int lane = 0; lane < numbers.length; lane++) {
+      while (numbers[lane] < read.made()[lane]) {
+        distributor.put(lane, ++numbers[lane], Content.empty(read.stamp().clock()));
+      }
+    }
+  }
+
+  private void forgetCovered(long[] floors, Consumer<Read> forgotten) {
+    while (!unacknowledged.isEmpty()
+        && unacknowledged.size() > open.size()
+        && isCovered(unacknowledged.getFirst().made(), floors)) {
+      forgotten.accept(unacknowledged.removeFirst());
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.apus.internal.subtask;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.plan.Edge;
+import dev.apus.sharding.Distributor;
+import dev.apus.sharding.Intake;
+import dev.apus.sharding.Lane;
+import dev.apus.sharding.LaneMessage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One incarnation of a subtask. Its driver hands it whatever arrives, and calls {@link #work} after
+ * that, for as long as it returns true, and at {@link #wakeAt}. Once any method has thrown, the
+ * subtask is closed and discarded.
+ */
+public abstract class Subtask {
+  final Assignment assignment;
+  final Limits limits;
+  final Host host;
+  final Intake intake;
+  final Distributor distributor;
+  final List<Lane> inLanes;
+  final List<Lane> outLanes;
+  final Tally tally = new Tally();
+  Directive directive;
+
+  private final Map<Lane, Integer> outIndexes = new HashMap<>();
+  private long wakeAt;
+  private boolean owesReport = true;
+  private boolean reportedQuiet;
+  private Report.Reader reportedReader = Report.Reader.NONE;
+
+  Subtask(Assignment assignment, Host host, Directive directive) {
+    this.assignment = assignment;
+    this.host = host;
+    this.directive = directive;
+    limits = assignment.limits();
+    inLanes = assignment.plan().lanesInto(assignment.stage(), assignment.subtask());
+    outLanes = assignment.plan().lanesOutOf(assignment.stage(), assignment.subtask());
+    intake = new Intake(inLanes, limits.credit());
+    distributor = new Distributor(outLanes, limits.credit());
+    outLanes.forEach(lane -> outIndexes.put(lane, outIndexes.size()));
+  }
+
+  public static Subtask of(Assignment assignment, Host host, Directive directive) {
+    return switch (assignment.stage().kind()) {
+      case SOURCE -> new SourceSubtask(assignment, host, directive);
+      case RELAY -> new RelaySubtask(assignment, host, directive);
+      case SWIFT -> new SwiftSubtask(assignment, host, directive);
+      case TRANSFORM -> new TransformSubtask(assignment, host, directive);
+      case SINK -> new SinkSubtask(assignment, host, directive);
+    };
+  }
+
+  /** Until the subtask has recovered, it drops what lanes bring. All of that will be repeated. */
+  public final void receive(LaneMessage message, long now) {
+    if (!isReady()) {
+      return;
+    }
+    if (message instanceof LaneMessage.Batch batch) {
+      intake.accept(batch);
+    } else if (message instanceof LaneMessage.Probe probe) {
+      intake.accept(probe);
+      probed(intake.indexOf(probe.lane()), probe);
+    } else if (message instanceof LaneMessage.MarkPersisted mark) {
+      marked(requireNonNull(outIndexes.get(mark.lane())), mark, now);
+    }
+  }
+
+  public final void direct(Directive newest) {
+    if (newest.serial() >= directive.serial()) {
+      directive = newest;
+    }
+    owesReport = true;
+  }
+
+  public void ask(Query query) {
+    throw new IllegalStateException(assignment.address() + " has no keyed state");
+  }
+
+  /** Does at most one unit of work, and all that is then due. Returns whether there may be more. */
+  public final boolean work(long now) {
+    wakeAt = Long.MAX_VALUE;
+    if (!isReady()) {
+      return false;
+    }
+    boolean worked = advance(now);
+    wakeBy(distributor.pump(now, host::send));
+    intake.sendMarks(host::send);
+    report();
+    return worked;
+  }
+
+  /** When there is work even if nothing arrives, as of the last call of {@link #work}. */
+  public final long wakeAt() {
+    return wakeAt;
+  }
+
+  public final int laneCount() {
+    return inLanes.size() + outLanes.size();
+  }
+
+  public abstract void close();
+
+  abstract boolean isReady();
+
+  abstract boolean advance(long now);
+
+  abstract void probed(int lane, LaneMessage.Probe probe);
+
+  abstract void marked(int lane, LaneMessage.MarkPersisted mark, long now);
+
+  /** Whether no crash can lead to any more work here, if nothing more arrives. */
+  abstract boolean isQuiet();
+
+  Report.Reader reader() {
+    return Report.Reader.NONE;
+  }
+
+  Report.Figures figures() {
+    return new Report.Figures(tally.counts(), 0, Report.Figures.NO_EXTENT, host.entities().live());
+  }
+
+  final void wakeBy(long time) {
+    wakeAt = Math.min(wakeAt, time);
+  }
+
+  /** Whether a time has come. If not, the subtask is woken when it does. */
+  final boolean hasCome(long time, long now) {
+    if (now < time) {
+      wakeBy(time);
+    }
+    return now >= time;
+  }
+
+  final Edge edgeOf(Lane lane) {
+    return assignment.plan().edges().get(lane.edge());
+  }
+
+  private void report() {
+    boolean quiet = directive.confirm() && isQuiet();
+    Report.Reader reader = reader();
+    if (owesReport || quiet != reportedQuiet || !reader.equals(reportedReader)) {
+      host.report(new Report(assignment.address(), directive.serial(), quiet, reader, figures()));
+      owesReport = false;
+      reportedQuiet = quiet;
+      reportedReader = reader;
+    }
+  }
+}

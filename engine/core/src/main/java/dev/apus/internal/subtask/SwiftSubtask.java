@@ -1,0 +1,190 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.ApusException;
+import dev.apus.internal.commit.Checkpoint;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.Move;
+import dev.apus.sharding.Content;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Swift map with state. Each epoch writes only its order, which releases its output. Now and then
+ * a cut stores the state, and acknowledges the input. After a restart the subtask loads the last
+ * cut, is sent its input again, and follows the order records that name later epochs.
+ */
+final class SwiftSubtask extends StatefulSubtask {
+  private final List<Move> order = new ArrayList<>();
+  private final Deque<EpochLog> epochsToReplay = new ArrayDeque<>();
+  private final Deque<Move> movesToReplay = new ArrayDeque<>();
+
+  /** Encoded, and waiting for its output to be acknowledged or for its write to end. */
+  private @Nullable Checkpoint cut;
+
+  private boolean cutIsWritten;
+  private long writtenCutEpoch;
+  private long lastCutEpoch;
+  private long[] lastCutMarks = {};
+  private long cutDueAt = Long.MAX_VALUE;
+
+  SwiftSubtask(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+  }
+
+  @Override
+  void recover(Commit commit) {
+    commit.log().ifPresent(epochsToReplay::add);
+    commit.checkpoint().ifPresent(checkpoint -> operator.restore(checkpoint.progress()));
+    // A cut lands after later order records, so what it covers is told by epoch.
+    epochsToReplay.removeIf(log -> log.epoch() <= epoch);
+  }
+
+  @Override
+  void resume(long claim, long now) {
+    if (!epochsToReplay.isEmpty() && epochsToReplay.getFirst().epoch() != epoch + 1) {
+      throw new ApusException(
+          "The journal is damaged: %s lacks the order of epoch %d. Restore the state from a copy."
+              .formatted(assignment.address(), epoch + 1));
+    }
+    writtenCutEpoch = epoch;
+    lastCutEpoch = epoch;
+    lastCutMarks = intake.taken();
+    queries.release(epochsToReplay.isEmpty() ? epoch : epochsToReplay.getLast().epoch());
+    open();
+  }
+
+  @Override
+  boolean step(long now) {
+    boolean worked = epochsToReplay.isEmpty() ? moveOn(now) : replay();
+    if (epochsToReplay.isEmpty()) {
+      answerQueries(now);
+    }
+    if (cut != null && (isCutPressing() || intake.isHurriedBeyond(lastCutMarks))) {
+      distributor.hurry();
+    }
+    return (!isWriting() && commit(now)) || worked;
+  }
+
+  @Override
+  void committed(Commit commit) {
+    commit.log().ifPresent(log -> queries.release(log.epoch()));
+    if (commit.checkpoint().isPresent()) {
+      cut = null;
+    }
+  }
+
+  @Override
+  boolean needsLog(long logEpoch, long[] made) {
+    return logEpoch > writtenCutEpoch;
+  }
+
+  @Override
+  boolean isSettled() {
+    return epochsToReplay.isEmpty()
+        && !isEpochOpen()
+        && writtenCutEpoch == epoch
+        && !operator.hasUrgentWork();
+  }
+
+  private boolean moveOn(long now) {
+    // Changes that spilling has encoded stay in memory until a cut takes them.
+    Move move =
+        cut != null && store().encodedBytes() >= 2 * limits.cutBytes()
+            ? null
+            : move(now, distributor::add);
+    if (move != null) {
+      order.add(move);
+    }
+    return move != null;
+  }
+
+  /** No bound holds a replay back: a receiver may need its output before it can acknowledge any. */
+  private boolean replay() {
+    if (movesToReplay.isEmpty()) {
+      List<Move> moves = Move.ORDER.fromBytes(epochsToReplay.getFirst().content());
+      if (!operator.canRepeat(moves.get(0)) || isCutToBeTaken()) {
+        return false;
+      }
+      movesToReplay.addAll(moves);
+    }
+    Move recorded = movesToReplay.getFirst();
+    if (!operator.canRepeat(recorded)) {
+      return false;
+    }
+    long[] made = epochsToReplay.getFirst().made();
+    long digest = operator.repeat(recorded, (lane, content) -> addUpTo(made, lane, content));
+    if (digest != recorded.digest() && !assignment.acceptsLoss()) {
+      throw Determinism.violatedBy(assignment);
+    }
+    movesToReplay.removeFirst();
+    if (movesToReplay.isEmpty()) {
+      epoch = epochsToReplay.removeFirst().epoch();
+      for (int lane = 0; lane < made.length; lane++) {
+        while (distributor.made(lane) < made[lane]) {
+          distributor.add(lane, Content.empty(recorded.clock()));
+        }
+      }
+    }
+    distributor.release(distributor.made());
+    return true;
+  }
+
+  /** Changed code, where loss was accepted, must still make exactly the recorded batch numbers. */
+  private void addUpTo(long[] made, int lane, Content content) {
+    if (distributor.made(lane) < made[lane]) {
+      distributor.add(lane, content);
+    }
+  }
+
+  /** Between the epochs of a replay, a cut that presses is worth the wait for the disk. */
+  private boolean isCutToBeTaken() {
+    return cut == null && epoch > lastCutEpoch && isCutPressing();
+  }
+
+  private boolean commit(long now) {
+    EpochLog log = null;
+    if (isEpochOpen()) {
+      log = endEpoch(Move.ORDER.toBytes(order));
+      order.clear();
+    }
+    boolean cutTaken = cut == null && movesToReplay.isEmpty() && isCutDue(now);
+    if (cutTaken) {
+      cut = checkpoint(operator.progress());
+      cutIsWritten = false;
+      lastCutEpoch = epoch;
+      lastCutMarks = cut.progress().marks();
+      cutDueAt = Long.MAX_VALUE;
+    }
+    // Once the cut is durable the input is gone, and with it the only way to make the output again.
+    Checkpoint ripe =
+        cut != null && !cutIsWritten && distributor.hasAcknowledged(cut.made()) ? cut : null;
+    if (ripe != null) {
+      cutIsWritten = true;
+      writtenCutEpoch = ripe.epoch();
+    }
+    if (ripe != null || log != null) {
+      write(ripe, log, now);
+    }
+    return cutTaken || log != null;
+  }
+
+  private boolean isCutDue(long now) {
+    if (epoch == lastCutEpoch) {
+      return false;
+    }
+    cutDueAt = Math.min(cutDueAt, now + limits.cutMillis());
+    return !directive.isRunning()
+        || operator.hasEnded()
+        || isCutPressing()
+        || intake.isHurriedBeyond(lastCutMarks)
+        || hasCome(cutDueAt, now);
+  }
+
+  private boolean isCutPressing() {
+    return store().changedBytes() >= limits.cutBytes();
+  }
+}

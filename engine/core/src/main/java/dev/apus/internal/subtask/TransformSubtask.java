@@ -1,0 +1,83 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.StoredBatches;
+import dev.apus.sharding.Content;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** A Transform. Each epoch is one record, with its changed state, its marks and its output. */
+final class TransformSubtask extends StatefulSubtask {
+  private final Deque<EpochLog> unacknowledged = new ArrayDeque<>();
+  private final Encoder output = new Encoder();
+
+  TransformSubtask(Assignment assignment, Host host, Directive directive) {
+    super(assignment, host, directive);
+  }
+
+  @Override
+  void recover(Commit commit) {
+    commit.checkpoint().ifPresent(checkpoint -> operator.restore(checkpoint.progress()));
+    commit.log().ifPresent(unacknowledged::add);
+    while (!unacknowledged.isEmpty()
+        && isCovered(unacknowledged.getFirst().made(), commit.floors())) {
+      unacknowledged.removeFirst();
+    }
+  }
+
+  @Override
+  void resume(long claim, long now) {
+    unacknowledged.forEach(
+        log -> StoredBatches.read(log.content(), this::codecOf, distributor::put));
+    unacknowledged.clear();
+    queries.release(epoch);
+    open();
+  }
+
+  @Override
+  boolean step(long now) {
+    boolean isFull = isEpochOpen() && output.size() + store().changedBytes() >= limits.epochBytes();
+    boolean moved = !isFull && move(now, this::keep) != null;
+    answerQueries(now);
+    if (isEpochOpen() && !isWriting()) {
+      EpochLog log = endEpoch(output.toByteArray());
+      output.reset();
+      write(checkpoint(operator.progress()), log, now);
+      return true;
+    }
+    return moved;
+  }
+
+  @Override
+  void committed(Commit commit) {
+    commit.log().ifPresent(log -> queries.release(log.epoch()));
+  }
+
+  @Override
+  boolean isSettled() {
+    return !isEpochOpen() && !operator.hasUrgentWork();
+  }
+
+  private void keep(int lane, Content content) {
+    long number = distributor.add(lane, content);
+    try {
+      StoredBatches.write(lane, number, content, codecOf(lane), output);
+    } catch (CodecException e) {
+      throw new ApusException(
+          "Step '"
+              + assignment.stage().name()
+              + "' emitted a value that its codec cannot store: "
+              + e.getMessage(),
+          e);
+    }
+  }
+
+  private Codec<Object> codecOf(int lane) {
+    return edgeOf(outLanes.get(lane)).codec();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.apus.internal.subtask;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.commit.VisitProgress;
+import dev.apus.internal.graph.Registry;
+import dev.apus.internal.state.Times;
+import dev.apus.internal.step.KeyedCalls;
+import dev.apus.internal.store.Cursor;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The passes over a subtask's keys. Only the throttle here is not part of what replays. */
+final class Visits {
+  private static final int STEPS_PER_SECOND = 20;
+
+  private final Registry.@Nullable Schedule schedule;
+  private VisitProgress progress = VisitProgress.NONE;
+  private long throttledUntil;
+
+  Visits(Registry.@Nullable Schedule schedule) {
+    this.schedule = schedule;
+  }
+
+  VisitProgress progress() {
+    return progress;
+  }
+
+  void restore(VisitProgress stored) {
+    progress = stored;
+  }
+
+  boolean isPeriodic() {
+    return schedule != null;
+  }
+
+  boolean isUrgent() {
+    return progress.urgent();
+  }
+
+  /** A periodic pass that is under way gives way, since this one covers it. */
+  void beginUrgentPass() {
+    progress = new VisitProgress(Optional.of(Cursor.START), true, progress.nextPassAt());
+  }
+
+  long dueAt() {
+    if (schedule == null) {
+      return Long.MAX_VALUE;
+    }
+    return progress.cursor().isPresent()
+        ? throttledUntil
+        : Math.max(throttledUntil, progress.nextPassAt());
+  }
+
+  /** How many keys to visit now, which the throttle then counts as visited. */
+  int allowance(int limit, long now) {
+    if (schedule == null || isUrgent()) {
+      return limit;
+    }
+    int count = Math.min(limit, Math.max(1, schedule.keysPerSecond() / STEPS_PER_SECOND));
+    throttledUntil = now + count * 1000L / schedule.keysPerSecond();
+    return count;
+  }
+
+  void visit(KeyedCalls keys, int count, long clock) {
+    boolean begins = schedule != null && progress.cursor().isEmpty();
+    long nextPassAt =
+        begins ? Times.plus(clock, requireNonNull(schedule).periodMillis()) : progress.nextPassAt();
+    Cursor next = keys.visit(progress.cursor().orElse(Cursor.START), count);
+    progress = new VisitProgress(Optional.ofNullable(next), next != null && isUrgent(), nextPassAt);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.ApusException;
+import dev.apus.connector.SinkContext;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link SinkContext}. */
+record WriterContext(Assignment assignment, long claim, Supplier<@Nullable String> currentId)
+    implements SinkContext {
+  @Override
+  public String job() {
+    return assignment.plan().graph().name();
+  }
+
+  @Override
+  public String jobId() {
+    return assignment.jobId();
+  }
+
+  @Override
+  public String step() {
+    return assignment.stage().name();
+  }
+
+  @Override
+  public int generation() {
+    return assignment.plan().generation();
+  }
+
+  @Override
+  public int subtask() {
+    return assignment.subtask();
+  }
+
+  @Override
+  public int parallelism() {
+    return assignment.stage().parallelism();
+  }
+
+  @Override
+  public String id() {
+    String id = currentId.get();
+    if (id == null) {
+      throw new ApusException(
+          "Sink '"
+              + step()
+              + "' reads an id that it did not ask for. Override readsIds, and read ids in write.");
+    }
+    return id;
+  }
+}

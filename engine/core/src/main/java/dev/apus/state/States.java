@@ -1,0 +1,58 @@
+package dev.apus.state;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Specs;
+import dev.apus.internal.state.StateKind;
+import java.util.function.BinaryOperator;
+
+/** Declares state. A declaration is a constant; its name is the state's durable identity. */
+public final class States {
+  private States() {}
+
+  public static <T> ValueSpec<T> value(String name, Codec<T> codec) {
+    return new Specs.Value<>(Declaration.of(name, StateKind.VALUE, codec));
+  }
+
+  public static <T> ListSpec<T> list(String name, Codec<T> codec) {
+    return new Specs.Elements<>(Declaration.of(name, StateKind.LIST, codec));
+  }
+
+  public static <K, V> MapSpec<K, V> map(String name, Codec<K> keys, Codec<V> values) {
+    return new Specs.Entries<>(Declaration.of(name, StateKind.MAP, values).withKeys(keys), keys);
+  }
+
+  public static <T> ReducingSpec<T> reducing(
+      String name, Codec<T> codec, BinaryOperator<T> reduce) {
+    return new Specs.Reducing<>(Declaration.of(name, StateKind.REDUCING, codec), reduce);
+  }
+
+  public static <I, A, R> AggregatingSpec<I, A, R> aggregating(
+      String name, Codec<A> accumulator, Aggregator<I, A, R> aggregator) {
+    return new Specs.Aggregating<>(
+        Declaration.of(name, StateKind.AGGREGATING, accumulator), aggregator);
+  }
+
+  /**
+   * A list for each subtask. At a new parallelism the lists are joined and cut into even pieces.
+   */
+  public static <T> OperatorListSpec<T> operatorList(String name, Codec<T> codec) {
+    return new Specs.OperatorList<>(Declaration.of(name, StateKind.OPERATOR_LIST, codec));
+  }
+
+  /**
+   * A list for each subtask. Whenever the job starts, every subtask gets every element, and should
+   * keep only its own.
+   */
+  public static <T> OperatorListSpec<T> unionList(String name, Codec<T> codec) {
+    return new Specs.OperatorList<>(Declaration.of(name, StateKind.UNION_LIST, codec));
+  }
+
+  /**
+   * A map that is the same in every subtask. Only the handler of a broadcast input may write it.
+   */
+  public static <K, V> BroadcastSpec<K, V> broadcast(String name, Codec<K> keys, Codec<V> values) {
+    return new Specs.Broadcast<>(
+        Declaration.of(name, StateKind.BROADCAST, values).withKeys(keys), keys);
+  }
+}

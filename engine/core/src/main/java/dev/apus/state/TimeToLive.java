@@ -1,0 +1,48 @@
+package dev.apus.state;
+
+import dev.apus.ApusException;
+import dev.apus.time.TimeDomain;
+import java.time.Duration;
+
+/** How long state lasts after it was written. What has expired is never seen, and is removed. */
+public final class TimeToLive {
+  private final TimeDomain domain;
+  private final Duration duration;
+  private final boolean refreshedByReads;
+
+  private TimeToLive(TimeDomain domain, Duration duration, boolean refreshedByReads) {
+    if (duration.toMillis() < 1) {
+      throw new ApusException(
+          "A time to live of " + duration + " is too short. Give 1 ms or more.");
+    }
+    this.domain = domain;
+    this.duration = duration;
+    this.refreshedByReads = refreshedByReads;
+  }
+
+  public static TimeToLive ofProcessingTime(Duration duration) {
+    return new TimeToLive(TimeDomain.PROCESSING_TIME, duration, false);
+  }
+
+  /** Counts from the time of the record that wrote, and runs out by the watermark. */
+  public static TimeToLive ofEventTime(Duration duration) {
+    return new TimeToLive(TimeDomain.EVENT_TIME, duration, false);
+  }
+
+  /** Lets a step's reads start the time again too. Queries never do. */
+  public TimeToLive refreshedByReads() {
+    return new TimeToLive(domain, duration, true);
+  }
+
+  public TimeDomain domain() {
+    return domain;
+  }
+
+  public Duration duration() {
+    return duration;
+  }
+
+  public boolean isRefreshedByReads() {
+    return refreshedByReads;
+  }
+}
