@@ -13,6 +13,10 @@
     <module>persistence</module>
     <module>sharding</module>
     <module>engine/core</module>
+    <module>engine/files</module>
+    <module>engine/console</module>
+    <module>samples/jobs</module>
+    <module>samples/benchmarks</module>
   </modules>
 
   <properties>
