@@ -9,12 +9,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Stores an entry as one or more LevelDB values. A reader or a compaction holds a whole value from
- * every table that it merges, so large ones would multiply into hundreds of megabytes. The entry's
- * checksum covers all of its chunks.
+ * Stores an entry as one or more small LevelDB values, all covered by the entry's checksum. A
+ * reader holds a whole value from every table that it merges, and the pure-Java port keeps two for
+ * every table that it has compacted, so large values would fill the heap.
  */
 final class Chunks {
-  static final int CHUNK_BYTES = 128 << 10;
+  static final int CHUNK_BYTES = 8 << 10;
 
   private Chunks() {}
 

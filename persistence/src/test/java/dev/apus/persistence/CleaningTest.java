@@ -31,7 +31,7 @@ class CleaningTest {
         owners.forEach(owner -> owner.tell(append));
         owners.forEach(owner -> owner.expect(Ledger.Appended.class));
       }
-      awaitSizeBelow(16 * MB);
+      awaitSizeBelow(12 * MB);
     }
 
     // Each implementation has to read the tables of the other.

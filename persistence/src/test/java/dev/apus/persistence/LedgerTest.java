@@ -80,7 +80,7 @@ class LedgerTest {
   void recordsAreWholeOnBothSidesOfAChunksEnd() {
     Owner writer = Owner.claim(journal, "a");
     List<byte[]> written = new ArrayList<>();
-    for (int chunks : new int[] {1, 2, 8}) {
+    for (int chunks : new int[] {1, 2, 128}) {
       for (int excess = -1; excess <= 1; excess++) {
         int length = chunks * Chunks.CHUNK_BYTES - JournalEntry.HEADER_BYTES + excess;
         written.add(Fixtures.payload(length, length));

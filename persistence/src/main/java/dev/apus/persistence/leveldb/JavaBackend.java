@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import org.iq80.leveldb.DB;
 import org.iq80.leveldb.DBIterator;
 import org.iq80.leveldb.Options;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The pure-Java port of LevelDB, with a way round each place where it falls short. */
 final class JavaBackend extends Backend {
   private static final byte[] NOTHING = {};
+  private static final int MAX_COMPACTION_ATTEMPTS = 64;
 
   JavaBackend() {
     // Its memory-mapped log syncs only the last megabyte of a write. This is the only switch.
@@ -66,14 +68,19 @@ final class JavaBackend extends Backend {
   void compact(DB db, Path directory, byte[] from, byte[] to) throws IOException {
     DbImpl port = (DbImpl) db;
     port.flushMemTable();
-    compactLevel(port, 0, Database.BELOW_ALL_KEYS, Database.ABOVE_ALL_KEYS);
-    int deepest = Manifest.read(directory).deepestLevel();
-    for (int level = 1; level < deepest; level++) {
-      compactLevel(port, level, from, to);
+    compactLevel(port, directory, 0, Database.BELOW_ALL_KEYS, Database.ABOVE_ALL_KEYS);
+    for (int level = 1; level < Manifest.read(directory).deepestLevel(); level++) {
+      compactLevel(port, directory, level, from, to);
     }
   }
 
-  private static void compactLevel(DbImpl port, int level, byte[] from, byte[] to) {
-    port.compactRange(level, Slices.wrappedBuffer(from), Slices.wrappedBuffer(to));
+  /** The port forgets a request that arrives during a compaction of its own, so ask again. */
+  private static void compactLevel(DbImpl port, Path directory, int level, byte[] from, byte[] to)
+      throws IOException {
+    Set<Manifest.Table> remaining = Manifest.read(directory).tablesOverlapping(level, from, to);
+    for (int attempt = 0; attempt < MAX_COMPACTION_ATTEMPTS && !remaining.isEmpty(); attempt++) {
+      port.compactRange(level, Slices.wrappedBuffer(from), Slices.wrappedBuffer(to));
+      remaining.retainAll(Manifest.read(directory).tableSizes().keySet());
+    }
   }
 }

@@ -5,8 +5,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** Which files make up a database, by LevelDB's own account. */
 final class Manifest {
@@ -20,8 +23,15 @@ final class Manifest {
 
   record Table(long level, long number) {}
 
+  private record KeyRange(byte[] least, byte[] greatest) {
+    boolean overlaps(byte[] from, byte[] to) {
+      return Arrays.compareUnsigned(greatest, from) >= 0 && Arrays.compareUnsigned(least, to) <= 0;
+    }
+  }
+
   private final Path file;
   private final Map<Table, Long> tableSizes = new HashMap<>();
+  private final Map<Table, KeyRange> keyRanges = new HashMap<>();
   private long oldestLog;
   private long intactBytes;
 
@@ -64,6 +74,17 @@ final class Manifest {
     return oldestLog;
   }
 
+  Set<Table> tablesOverlapping(int level, byte[] from, byte[] to) {
+    Set<Table> tables = new HashSet<>();
+    keyRanges.forEach(
+        (table, keys) -> {
+          if (table.level() == level && tableSizes.containsKey(table) && keys.overlaps(from, to)) {
+            tables.add(table);
+          }
+        });
+    return tables;
+  }
+
   int deepestLevel() {
     return (int) tableSizes.keySet().stream().mapToLong(Table::level).max().orElse(0);
   }
@@ -79,9 +100,9 @@ final class Manifest {
         }
         case REMOVED_TABLE -> tableSizes.remove(table(edit));
         case ADDED_TABLE -> {
-          tableSizes.put(table(edit), Encoding.varint(edit));
-          skipString(edit); // its least key
-          skipString(edit); // its greatest key
+          Table table = table(edit);
+          tableSizes.put(table, Encoding.varint(edit));
+          keyRanges.put(table, new KeyRange(key(edit), key(edit)));
         }
         default -> Encoding.varint(edit); // every other field is a counter
       }
@@ -90,6 +111,13 @@ final class Manifest {
 
   private static Table table(ByteBuffer edit) {
     return new Table(Encoding.varint(edit), Encoding.varint(edit));
+  }
+
+  /** Without the eight bytes of version that LevelDB appends. */
+  private static byte[] key(ByteBuffer edit) {
+    byte[] key = new byte[(int) Encoding.varint(edit) - Long.BYTES];
+    Encoding.skip(edit.get(key), Long.BYTES);
+    return key;
   }
 
   private static void skipString(ByteBuffer edit) {
