@@ -25,13 +25,12 @@ final class Crew {
   private final LongSupplier serials;
   private final Map<Address, Report> reports = new HashMap<>();
   private final Map<Address, Long> readAtStart = new HashMap<>();
+  private final long firstSerial;
   private Directive.Phase phase;
   private long serial;
 
-  /** How many stages are confirmed, and the first serial that asked the next one. */
+  /** How many stages are confirmed. */
   private int confirmed;
-
-  private long askedAt;
 
   Crew(Plan plan, Directive.Phase phase, LongSupplier serials, Consumer<Order> post) {
     this.plan = plan;
@@ -39,7 +38,7 @@ final class Crew {
     this.serials = serials;
     this.post = post;
     serial = serials.getAsLong();
-    askedAt = serial;
+    firstSerial = serial;
   }
 
   boolean has(Address address) {
@@ -51,7 +50,6 @@ final class Crew {
     if (next.compareTo(phase) > 0) {
       phase = next;
       serial = serials.getAsLong();
-      askedAt = serial;
       directAll();
     }
   }
@@ -74,7 +72,7 @@ final class Crew {
 
   void hear(Report report) {
     Report previous = reports.get(report.from());
-    if (previous != null && previous.serial() > report.serial()) {
+    if (previous != null && (previous.serial() > report.serial() || confirms(previous))) {
       return;
     }
     reports.put(report.from(), report);
@@ -107,16 +105,20 @@ final class Crew {
   }
 
   private void confirm() {
-    if (!isDrained()
-        && all(
-            plan.stages().get(confirmed), report -> report.quiet() && report.serial() >= askedAt)) {
+    if (!isDrained() && all(plan.stages().get(confirmed), this::confirms)) {
       confirmed++;
       serial = serials.getAsLong();
-      askedAt = serial;
       if (!isDrained()) {
         direct(plan.stages().get(confirmed));
       }
     }
+  }
+
+  /**
+   * A confirmation is a subtask's last word. One given to an earlier coordinator does not count.
+   */
+  private boolean confirms(Report report) {
+    return report.quiet() && report.serial() >= firstSerial;
   }
 
   private boolean isNewsToSiblings(@Nullable Report previous, Report report) {

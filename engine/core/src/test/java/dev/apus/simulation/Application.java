@@ -1,0 +1,215 @@
+package dev.apus.simulation;
+
+import dev.apus.Job;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.job.Absence;
+import dev.apus.internal.job.Bulletin;
+import dev.apus.internal.job.Coordination;
+import dev.apus.internal.job.Failure;
+import dev.apus.internal.job.Order;
+import dev.apus.internal.plan.Plan;
+import dev.apus.internal.subtask.Subtask;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.LaneMessage;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One life of the application's process: a coordinator, and the places of its subtasks. */
+final class Application {
+  /** What a subtask's entity keeps. */
+  private static final class Place {
+    @Nullable Incarnation running;
+
+    /** One that was given up for dead, and goes on until the fence stops it. */
+    @Nullable Incarnation zombie;
+
+    Optional<Failure> failure = Optional.empty();
+    long nonce;
+  }
+
+  final World world;
+  final Disk disk;
+  final Graph graph;
+  private final Simulation simulation;
+  private final Map<Address, Place> places = new HashMap<>();
+  private Coordinator coordinator;
+  private boolean alive = true;
+
+  Application(Simulation simulation, World world, Disk disk, Graph graph) {
+    this.simulation = simulation;
+    this.world = world;
+    this.disk = disk;
+    this.graph = graph;
+    replaceCoordinator();
+  }
+
+  boolean isAlive() {
+    return alive;
+  }
+
+  Bulletin bulletin() {
+    return coordinator.bulletin();
+  }
+
+  Optional<Job.Outcome> outcome() {
+    return coordinator.announced.outcome();
+  }
+
+  Optional<Failure> failure() {
+    return coordinator.announced.failure();
+  }
+
+  boolean isAccepted() {
+    return coordinator.announced.layout().isPresent();
+  }
+
+  /** Batches may differ where the user has accepted that. */
+  boolean checksBatches() {
+    return graph.lossAccepted().isEmpty();
+  }
+
+  /** Ends this process for good. */
+  void halt() {
+    alive = false;
+  }
+
+  /** Ends this process, and starts the same program again. */
+  void kill() {
+    if (alive) {
+      simulation.restart();
+    }
+  }
+
+  void replaceCoordinator() {
+    coordinator = new Coordinator(this);
+    repeatWish();
+  }
+
+  void repeatWish() {
+    coordinator.handle(coordination -> coordination.wish(simulation.wish));
+  }
+
+  /** Chooses what a crash takes down, beginning at one subtask. */
+  void strike(Address address, Incarnation victim) {
+    Place place = places.get(address);
+    double luck = world.random.nextDouble();
+    if (luck < 0.1) {
+      kill();
+    } else if (luck < 0.2) {
+      coordinator.crash();
+      victim.handle(unused -> {});
+    } else if (luck < 0.4 && place != null && place.running == victim && place.zombie == null) {
+      place.zombie = victim;
+      vacate(address, place, Optional.empty());
+      victim.handle(unused -> {});
+      world.at(
+          world.now() + world.random.nextInt(500),
+          () -> {
+            victim.crash();
+            place.zombie = null;
+          });
+    } else {
+      victim.crash();
+    }
+  }
+
+  void crash(String step) {
+    List<Address> victims =
+        places.keySet().stream()
+            .filter(address -> address.computation().equals(step))
+            .sorted(Comparator.comparing(Address::subtask))
+            .toList();
+    victims.stream()
+        .map(address -> places.get(address).running)
+        .filter(Objects::nonNull)
+        .forEach(Incarnation::crash);
+  }
+
+  void send(LaneMessage message) {
+    simulation.observe(message);
+    if (!simulation.isDropped(message)) {
+      world.transmit(
+          () -> deliver(message.recipient(), subtask -> subtask.receive(message, world.now())));
+    }
+  }
+
+  void deliver(Address address, Consumer<Subtask> input) {
+    Place place = places.get(address);
+    Incarnation target =
+        place == null
+            ? null
+            : place.zombie != null && world.chance(0.5) ? place.zombie : place.running;
+    if (target != null) {
+      target.handle(input);
+    }
+  }
+
+  void tellCoordinator(Consumer<Coordination> input) {
+    world.transmit(() -> coordinator.handle(input));
+  }
+
+  void noteWrite(Address address, byte[] payload) {
+    simulation.noteWrite(address, payload);
+  }
+
+  void obey(Order order) {
+    if (!alive) {
+      return;
+    }
+    Address address = order.to();
+    Place place = places.computeIfAbsent(address, unused -> newPlace());
+    if (order instanceof Order.Direct direct) {
+      if (place.running == null) {
+        reportAbsence(address, place);
+      } else {
+        place.running.handle(subtask -> subtask.direct(direct.directive()));
+      }
+    } else if (order instanceof Order.Start start) {
+      if (place.running == null && start.nonce() == place.nonce) {
+        start(start, place);
+      }
+    } else if (place.running != null) {
+      places.remove(address).running.stop();
+    }
+  }
+
+  private void start(Order.Start start, Place place) {
+    Plan plan = start.manifest().layout().plan(graph);
+    long nonce = place.nonce;
+    place.failure = Optional.empty();
+    place.running =
+        new Incarnation(
+            this,
+            start.manifest().assignment(plan, start.to(), simulation.limits()),
+            start.directive(),
+            failure -> {
+              if (place.nonce == nonce) {
+                vacate(start.to(), place, failure);
+              }
+            });
+  }
+
+  private void vacate(Address address, Place place, Optional<Failure> failure) {
+    place.running = null;
+    place.failure = failure;
+    place.nonce++;
+    reportAbsence(address, place);
+  }
+
+  private void reportAbsence(Address address, Place place) {
+    Absence absence = new Absence(address, place.nonce, place.failure);
+    tellCoordinator(coordination -> coordination.hear(absence));
+  }
+
+  private Place newPlace() {
+    Place place = new Place();
+    place.nonce = world.random.nextLong();
+    return place;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.apus.simulation;
+
+import dev.apus.persistence.Fence;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.persistence.SpillStore;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Ledgers in memory, behind the production {@link Fence}. They forget whatever they are let. */
+final class Disk {
+  private final World world;
+  private final Map<String, Stored> ledgers = new TreeMap<>();
+
+  Disk(World world) {
+    this.world = world;
+  }
+
+  /** The records of each ledger that has any. */
+  Map<String, List<LedgerRecord>> contents() {
+    Map<String, List<LedgerRecord>> contents = new TreeMap<>();
+    ledgers.forEach((id, stored) -> contents.put(id, List.copyOf(stored.records.values())));
+    contents.values().removeIf(List::isEmpty);
+    return contents;
+  }
+
+  /** Makes a ledger lose its last records, and all trace of them. */
+  void loseTail(String id, int records) {
+    Stored stored = ledgers.get(id);
+    IntStream.range(0, records).forEach(unused -> stored.records.pollLastEntry());
+  }
+
+  Claim claim(String id) {
+    return new Claim(ledgers.computeIfAbsent(id, unused -> new Stored()));
+  }
+
+  static SpillStore newSpillStore() {
+    NavigableMap<byte[], byte[]> rows = new TreeMap<>(Arrays::compareUnsigned);
+    return new SpillStore() {
+      @Override
+      public byte @Nullable [] get(byte[] key) {
+        return rows.get(key);
+      }
+
+      @Override
+      public void put(byte[] key, byte[] value) {
+        rows.put(key, value);
+      }
+
+      @Override
+      public void delete(byte[] key) {
+        rows.remove(key);
+      }
+
+      @Override
+      public void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> each) {
+        for (Map.Entry<byte[], byte[]> row : rows.subMap(from, to).entrySet()) {
+          if (!each.test(row.getKey(), row.getValue())) {
+            return;
+          }
+        }
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private static final class Stored {
+    final Fence fence = new Fence();
+    final NavigableMap<Long, LedgerRecord> records = new TreeMap<>();
+  }
+
+  /** One incarnation's hold on a ledger. */
+  final class Claim {
+    final long sequence;
+    private final Stored stored;
+    private long next;
+
+    private Claim(Stored stored) {
+      this.stored = stored;
+      sequence = stored.fence.highest() + 1;
+      next = sequence + 1;
+    }
+
+    boolean land() {
+      return stored.fence.admit(sequence, true, sequence);
+    }
+
+    List<LedgerRecord> records() {
+      return List.copyOf(stored.records.values());
+    }
+
+    /** Returns the write, to be landed at any time or never. It says whether it was let in. */
+    BooleanSupplier append(byte[] payload, long keepFrom) {
+      long number = next++;
+      return () -> {
+        boolean admitted = stored.fence.admit(number, false, sequence);
+        if (admitted) {
+          stored.records.put(number, new LedgerRecord(number, payload));
+          stored.records.headMap(keepFrom).clear();
+        }
+        return admitted;
+      };
+    }
+
+    /** Writes for a writer that may die first. Its write then lands late, or is lost. */
+    void write(
+        BooleanSupplier write, BooleanSupplier isAlive, Runnable onDurable, Runnable onRefused) {
+      world.soon(
+          () -> {
+            if (isAlive.getAsBoolean()) {
+              Runnable answer = write.getAsBoolean() ? onDurable : onRefused;
+              world.soon(
+                  () -> {
+                    if (isAlive.getAsBoolean()) {
+                      answer.run();
+                    }
+                  });
+            } else if (world.chance(0.7)) {
+              world.at(
+                  world.now() + world.random.nextInt(world.pick(1, 20, 300)), write::getAsBoolean);
+            }
+          });
+    }
+
+    void erase() {
+      stored.records.clear();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.apus.simulation;
+
+import dev.apus.ApusException;
+import dev.apus.internal.job.Failure;
+import dev.apus.internal.step.KeyEntities;
+import dev.apus.internal.step.Setback;
+import dev.apus.internal.subtask.Assignment;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.internal.subtask.Host;
+import dev.apus.internal.subtask.Origin;
+import dev.apus.internal.subtask.Report;
+import dev.apus.internal.subtask.Subtask;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.LaneMessage;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Drives one production {@link Subtask}, as its actor would. */
+final class Incarnation implements Host {
+  private final Application application;
+  private final World world;
+  private final Address address;
+  private final Consumer<Optional<Failure>> onEnd;
+  private final Subtask subtask;
+  private Disk.@Nullable Claim claim;
+  private boolean alive = true;
+  private boolean workIsQueued;
+  private long alarmAt = Long.MAX_VALUE;
+
+  Incarnation(
+      Application application,
+      Assignment assignment,
+      Directive directive,
+      Consumer<Optional<Failure>> onEnd) {
+    this.application = application;
+    this.onEnd = onEnd;
+    world = application.world;
+    address = assignment.address();
+    subtask = Subtask.of(assignment, this, directive);
+    if (subtask instanceof Origin origin) {
+      Disk.Claim own = application.disk.claim(address.ledgerId());
+      claim = own;
+      own.write(
+          own::land,
+          this::isAlive,
+          () -> {
+            origin.claimed(own.sequence);
+            readPages(origin, own.records());
+          },
+          this::crash);
+    }
+    handle(unused -> {});
+  }
+
+  boolean isAlive() {
+    return alive && application.isAlive();
+  }
+
+  /** Hands the subtask something, and lets it work a little later. */
+  void handle(Consumer<Subtask> input) {
+    guarded(() -> input.accept(subtask));
+    if (!workIsQueued) {
+      workIsQueued = true;
+      world.soon(this::work);
+    }
+  }
+
+  /** Nothing is closed, as after {@code kill -9}. */
+  void crash() {
+    end(Optional.empty());
+  }
+
+  void stop() {
+    guarded(subtask::close);
+    alive = false;
+  }
+
+  @Override
+  public void send(LaneMessage message) {
+    application.send(message);
+  }
+
+  @Override
+  public void append(byte[] payload, long keepFrom, boolean seal) {
+    application.noteWrite(address, payload);
+    claim.write(
+        claim.append(payload, keepFrom),
+        this::isAlive,
+        () -> handle(own -> ((Origin) own).appended()),
+        this::crash);
+  }
+
+  @Override
+  public void report(Report report) {
+    application.tellCoordinator(coordination -> coordination.hear(report));
+  }
+
+  @Override
+  public SpillStore newSpillStore() {
+    return Disk.newSpillStore();
+  }
+
+  @Override
+  public KeyEntities entities() {
+    return KeyEntities.NONE;
+  }
+
+  @Override
+  public void letTimePass() {}
+
+  private void readPages(Origin origin, List<LedgerRecord> records) {
+    int page = Math.min(records.size(), 1 + world.random.nextInt(50));
+    handle(unused -> origin.read(records.subList(0, page), page == records.size(), world.now()));
+    if (page < records.size()) {
+      world.soon(() -> readPages(origin, records.subList(page, records.size())));
+    }
+  }
+
+  private void work() {
+    workIsQueued = false;
+    guarded(
+        () -> {
+          if (world.crashesNow()) {
+            application.strike(address, this);
+          } else if (subtask.work(world.now())) {
+            handle(unused -> {});
+          } else if (subtask.wakeAt() < alarmAt) {
+            alarmAt = subtask.wakeAt();
+            world.at(
+                alarmAt,
+                () -> {
+                  alarmAt = Long.MAX_VALUE;
+                  handle(unused -> {});
+                });
+          }
+        });
+  }
+
+  private void guarded(Runnable action) {
+    try {
+      if (isAlive()) {
+        action.run();
+      }
+    } catch (ApusException | Setback e) {
+      end(Optional.of(Failure.of(address.toString(), e)));
+    }
+  }
+
+  private void end(Optional<Failure> failure) {
+    if (isAlive()) {
+      alive = false;
+      onEnd.accept(failure);
+    }
+  }
+}

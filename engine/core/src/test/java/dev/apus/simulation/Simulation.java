@@ -1,0 +1,320 @@
+package dev.apus.simulation;
+
+import dev.apus.Job;
+import dev.apus.JobStatus;
+import dev.apus.Pipeline;
+import dev.apus.Pipelines;
+import dev.apus.codec.Codec;
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.job.Layout;
+import dev.apus.internal.state.Erased;
+import dev.apus.internal.state.Specs;
+import dev.apus.internal.store.Cursor;
+import dev.apus.internal.subtask.Directive;
+import dev.apus.internal.subtask.Limits;
+import dev.apus.internal.subtask.Query;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.LaneMessage;
+import dev.apus.sharding.Rows;
+import dev.apus.state.KeyedSpec;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs pipelines on the production protocol classes with no actors, under a clock, a network and a
+ * disk that one seed controls. Each start is followed by a while of faults: messages are lost,
+ * repeated and reordered; subtasks, the coordinator and the whole process crash; subtasks that were
+ * given up go on as zombies; and their writes land late or never. Limits are small and vary, so
+ * that spilling, cleaning, cuts and back-pressure all happen on a few records.
+ *
+ * <p>{@code -Dapus.seed=N} repeats one seed, and {@code -Dapus.seeds=N} sets how many are run.
+ */
+public final class Simulation {
+  private static final int KEY_GROUPS = 16;
+  private static final long FAULTY_MILLIS = 20_000;
+  private static final int MOST_CRASHES = 25;
+  private static final long PATIENCE_MILLIS = 1_000_000;
+
+  /** What one stage has given its ledgers. */
+  public record Written(long epochs, long writes, long bytes) {}
+
+  Directive.Phase wish = Directive.Phase.RUN;
+
+  private final World world;
+  private final Disk disk;
+  private final int credit;
+  private final Map<List<Object>, List<Object>> batches = new HashMap<>();
+  private final Map<String, Written> written = new HashMap<>();
+  private Predicate<LaneMessage> dropped = message -> false;
+  private boolean faults = true;
+  private boolean roomy;
+  private @Nullable Double checkedShare;
+  private Application application;
+
+  public Simulation(long seed) {
+    world = new World(seed);
+    disk = new Disk(world);
+    credit = world.pick(1, 1, 2, 3, 16);
+  }
+
+  /** Runs a test under each of some seeds, and names the one that fails. */
+  public static void forSeeds(int count, Consumer<Simulation> test) {
+    Long only = Long.getLong("apus.seed");
+    LongStream seeds =
+        only != null
+            ? LongStream.of(only)
+            : LongStream.range(0, Integer.getInteger("apus.seeds", count));
+    seeds.forEach(
+        seed -> {
+          try {
+            test.accept(new Simulation(seed));
+          } catch (RuntimeException | AssertionError e) {
+            throw new AssertionError("Failed with -Dapus.seed=" + seed + ": " + e, e);
+          }
+        });
+  }
+
+  /** One with no faults but those that the test brings about, and with limits out of reach. */
+  public static Simulation calm() {
+    Simulation simulation = new Simulation(0).withoutFaults().withDeterminismCheck(0);
+    simulation.roomy = true;
+    return simulation;
+  }
+
+  public Simulation withoutFaults() {
+    faults = false;
+    world.beFaulty(0, 0);
+    return this;
+  }
+
+  /** By default the seed chooses between none and all of the calls. */
+  public Simulation withDeterminismCheck(double share) {
+    checkedShare = share;
+    return this;
+  }
+
+  public Random random() {
+    return world.random;
+  }
+
+  public long now() {
+    return world.now();
+  }
+
+  /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
+  public Simulation start(Pipeline pipeline) {
+    Graph graph = Pipelines.graphOf(pipeline);
+    if (application != null) {
+      application.halt();
+    }
+    wish = Directive.Phase.RUN;
+    world.beFaulty(faults ? FAULTY_MILLIS : 0, MOST_CRASHES);
+    application =
+        new Application(
+            this,
+            world,
+            disk,
+            graph.keyGroups() > 0 ? graph : Pipelines.graphOf(pipeline.keyGroups(KEY_GROUPS)));
+    runUntil(() -> application.isAccepted());
+    return this;
+  }
+
+  /** Kills the process, and starts the same pipeline again. */
+  public void restart() {
+    application.halt();
+    application = new Application(this, world, disk, application.graph);
+  }
+
+  /** Kills the subtasks of one stage, which the coordinator then starts again. */
+  public void crash(String stage) {
+    application.crash(stage);
+  }
+
+  /** From now on loses the messages that match, and only those on purpose. */
+  public void drop(Predicate<LaneMessage> which) {
+    dropped = which;
+  }
+
+  /**
+   * Runs until something holds.
+   *
+   * @throws ApusException if the job fails first
+   */
+  public void runUntil(BooleanSupplier condition) {
+    long deadline = world.now() + FAULTY_MILLIS + PATIENCE_MILLIS;
+    while (!condition.getAsBoolean()) {
+      world.step();
+      application
+          .failure()
+          .ifPresent(
+              failure -> {
+                throw failure.toException();
+              });
+      if (world.now() > deadline) {
+        throw new AssertionError("The job stalled, long after the faults had stopped");
+      }
+    }
+  }
+
+  public void runFor(long millis) {
+    long end = world.now() + millis;
+    world.at(end, () -> {});
+    runUntil(() -> world.now() >= end);
+  }
+
+  /** Runs until the job is over. */
+  public Job.Outcome await() {
+    runUntil(() -> application.outcome().isPresent());
+    world.beFaulty(0, 0);
+    return application.outcome().orElseThrow();
+  }
+
+  public Job.Outcome drain() {
+    return awaitWishing(Directive.Phase.DRAIN);
+  }
+
+  public Job.Outcome catchUp() {
+    return awaitWishing(Directive.Phase.CATCH_UP);
+  }
+
+  public JobStatus status() {
+    return application.bulletin().status();
+  }
+
+  /** Every key's state, with keys that must have a proper {@code equals}. */
+  public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
+    runUntil(() -> application.isAccepted());
+    Layout layout = application.bulletin().layout().orElseThrow();
+    Map<K, R> all = new LinkedHashMap<>();
+    for (int subtask = 0; subtask < layout.step(step).orElseThrow().parallelism(); subtask++) {
+      Optional<Cursor> cursor = Optional.of(Cursor.START);
+      while (cursor.isPresent()) {
+        Query.Page page =
+            ask(
+                step,
+                subtask,
+                new Query.OfKeysAfter(Specs.of(state), cursor.get(), new CompletableFuture<>()));
+        page.entries()
+            .forEach(entry -> all.put(keys.fromBytes(entry.key()), Erased.cast(entry.value())));
+        cursor = page.next();
+      }
+    }
+    return all;
+  }
+
+  /** What a stage has written in all its lives, whether or not the writes landed. */
+  public Written written(String stage) {
+    return written.getOrDefault(stage, new Written(0, 0, 0));
+  }
+
+  /** What each ledger holds now. */
+  public Map<String, List<LedgerRecord>> ledgers() {
+    return disk.contents();
+  }
+
+  /** Damages a ledger in the one way that checksums cannot show. */
+  public void loseTail(String ledger, int records) {
+    disk.loseTail(ledger, records);
+  }
+
+  Limits limits() {
+    double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
+    if (roomy) {
+      return new Limits(
+          16, 64 << 20, 1 << 30, Rows.MAX, 4096, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
+    }
+    return new Limits(
+        credit,
+        world.pick(600, 3000, 1 << 20),
+        world.pick(0, 1000, 1 << 20),
+        world.pick(1, 2, 5, 50),
+        world.pick(2, 8, 4096),
+        world.pick(1, 1 << 20),
+        world.pick(1, 100),
+        world.pick(1, 500, 1 << 20),
+        world.pick(20, 1000),
+        world.pick(1, 200, 64 << 10),
+        checked);
+  }
+
+  boolean isDropped(LaneMessage message) {
+    return dropped.test(message);
+  }
+
+  /** A batch with a given lane and number has the same content every time. */
+  void observe(LaneMessage message) {
+    if (message instanceof LaneMessage.Batch batch && application.checksBatches()) {
+      Rows rows = batch.content().rows();
+      List<Object> content =
+          Arrays.asList(
+              Arrays.deepToString(
+                  new Object[] {
+                    rows.values(),
+                    rows.keys(),
+                    rows.times(),
+                    rows.late(),
+                    rows.partitions(),
+                    rows.offsets(),
+                    rows.ids()
+                  }),
+              batch.content().watermark(),
+              batch.content().clock());
+      List<Object> first = batches.putIfAbsent(List.of(batch.lane(), batch.number()), content);
+      if (first != null && !first.equals(content)) {
+        throw new AssertionError(
+            "Batch "
+                + batch.number()
+                + " of "
+                + batch.lane()
+                + " was "
+                + first
+                + " and is now "
+                + content);
+      }
+    }
+  }
+
+  void noteWrite(Address address, byte[] payload) {
+    Written old = written(address.computation());
+    long epochs = Commit.fromBytes(payload).log().isPresent() ? 1 : 0;
+    written.put(
+        address.computation(),
+        new Written(old.epochs + epochs, old.writes + 1, old.bytes + payload.length));
+  }
+
+  private Job.Outcome awaitWishing(Directive.Phase phase) {
+    wish = phase;
+    application.repeatWish();
+    return await();
+  }
+
+  private Query.Page ask(String step, int subtask, Query query) {
+    while (!query.answer().isDone()) {
+      application
+          .bulletin()
+          .layout()
+          .ifPresent(
+              layout ->
+                  application.deliver(
+                      new Address(application.graph.name(), layout.generation(), step, subtask),
+                      target -> target.ask(query)));
+      long retryAt = world.now() + 200;
+      world.at(retryAt, () -> {});
+      runUntil(() -> query.answer().isDone() || world.now() >= retryAt);
+    }
+    return query.answer().join();
+  }
+}
