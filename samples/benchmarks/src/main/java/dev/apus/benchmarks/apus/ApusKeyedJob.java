@@ -1,0 +1,65 @@
+package dev.apus.benchmarks.apus;
+
+import dev.apus.Engine;
+import dev.apus.Job;
+import dev.apus.Pipeline;
+import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.workload.Generator;
+import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.Stats;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.function.Handler;
+import dev.apus.function.KeyedContext;
+import dev.apus.function.Output;
+import dev.apus.state.States;
+import dev.apus.state.ValueSpec;
+import dev.apus.state.ValueState;
+import java.nio.file.Path;
+
+/** The running count, sum and minimum of each key, in a Swift map. */
+public final class ApusKeyedJob {
+  private static final ValueSpec<Stats> STATS = States.value("stats", Codec.ofRecord(Stats.class));
+
+  private ApusKeyedJob() {}
+
+  /** Runs until the input ends. */
+  public static void run(KeyedWorkload workload, Path folder) {
+    runToEnd(pipeline(workload.input(), new DigestSink(workload)), folder);
+  }
+
+  /** Runs until the input ends, with a brake on the sink. */
+  public static void run(KeyedWorkload workload, Path folder, Brake brake) {
+    runToEnd(pipeline(workload.input(), brake.fittedTo(new DigestSink(workload))), folder);
+  }
+
+  private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
+    Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
+    pipeline
+        .source("generator", new GeneratorSource(input))
+        .keyBy(Event::key, Codec.LONG)
+        .swift("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
+        .sink("digest", sink);
+    return pipeline;
+  }
+
+  private static Handler<Event> runningStats(KeyedContext<Long> context, Output<KeyStats> out) {
+    ValueState<Stats> state = context.register(STATS);
+    return event -> {
+      Stats stats = state.orElse(Stats.EMPTY).plus(event.value());
+      state.set(stats);
+      out.emit(new KeyStats(event.key(), stats.count(), stats.sum(), stats.min()));
+    };
+  }
+
+  private static void runToEnd(Pipeline pipeline, Path folder) {
+    try (Engine engine = Engine.embedded(folder)) {
+      Job job = engine.start(pipeline);
+      job.await();
+      int restarts = job.status().restarts();
+      if (restarts > 0) {
+        throw new IllegalStateException("The run is void: it had " + restarts + " restart(s).");
+      }
+    }
+  }
+}

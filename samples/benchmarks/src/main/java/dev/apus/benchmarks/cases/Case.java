@@ -1,0 +1,27 @@
+package dev.apus.benchmarks.cases;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** One thing to measure. To add one, implement this and list it in {@link Cases}. */
+public interface Case {
+  String name();
+
+  /** The unit of what {@link #measure} returns. */
+  String unit();
+
+  Set<Contender> contenders();
+
+  /** Flags that add to or override the common ones, for every contender alike. */
+  default List<String> jvmFlags() {
+    return List.of();
+  }
+
+  /**
+   * Makes one run, in a JVM that does nothing else, and throws if its results are wrong.
+   *
+   * @param folder an empty folder for the engine's files, which is removed afterwards
+   */
+  double measure(Contender contender, Timing timing, Path folder) throws Exception;
+}

@@ -1,0 +1,36 @@
+package dev.apus.benchmarks.cases;
+
+import dev.apus.benchmarks.apus.ApusKeyedJob;
+import dev.apus.benchmarks.flink.FlinkKeyedJob;
+import dev.apus.benchmarks.workload.KeyedWorkload;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** The steady rate of a running count, sum and minimum per key. */
+record KeyedThroughput(String name, int keys) implements Case {
+  @Override
+  public String unit() {
+    return "records/s";
+  }
+
+  @Override
+  public Set<Contender> contenders() {
+    return Set.of(Contender.APUS, Contender.FLINK);
+  }
+
+  @Override
+  public double measure(Contender contender, Timing timing, Path folder) throws Exception {
+    KeyedWorkload workload = new KeyedWorkload(keys);
+    RunningJob job =
+        RunningJob.start(
+            workload,
+            switch (contender) {
+              case APUS -> () -> ApusKeyedJob.run(workload, folder);
+              case FLINK -> () -> FlinkKeyedJob.run(workload, folder);
+            });
+    job.runFor(timing.warmUp());
+    double rate = job.rateOver(timing.measuring());
+    job.finishAndVerify();
+    return rate;
+  }
+}

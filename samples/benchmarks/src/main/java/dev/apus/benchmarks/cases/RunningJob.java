@@ -1,0 +1,74 @@
+package dev.apus.benchmarks.cases;
+
+import dev.apus.benchmarks.workload.KeyedWorkload;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** A job on any engine, watched from outside through its workload. */
+final class RunningJob {
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
+
+  /** Runs a job until its input ends. */
+  @FunctionalInterface
+  interface Body {
+    void run() throws Exception;
+  }
+
+  private final KeyedWorkload workload;
+  private final Future<?> end;
+
+  private RunningJob(KeyedWorkload workload, Future<?> end) {
+    this.workload = workload;
+    this.end = end;
+  }
+
+  /** Returns at the first output, so that start-up takes nothing from the warm-up. */
+  static RunningJob start(KeyedWorkload workload, Body body)
+      throws ExecutionException, InterruptedException {
+    FutureTask<?> task =
+        new FutureTask<>(
+            () -> {
+              body.run();
+              return null;
+            });
+    new Thread(task, "benchmark-job").start();
+    RunningJob job = new RunningJob(workload, task);
+    while (workload.published() == 0) {
+      job.runFor(POLL_INTERVAL);
+    }
+    return job;
+  }
+
+  /** Waits, but throws as soon as the job fails. */
+  void runFor(Duration period) throws ExecutionException, InterruptedException {
+    try {
+      end.get(period.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException stillRunning) {
+      return;
+    }
+    throw new IllegalStateException("The job ended before its input did.");
+  }
+
+  /** Waits, and returns the outputs that were published per second meanwhile. */
+  double rateOver(Duration period) throws ExecutionException, InterruptedException {
+    long began = System.nanoTime();
+    long before = workload.published();
+    runFor(period);
+    long outputs = workload.published() - before;
+    if (outputs == 0) {
+      throw new IllegalStateException("Nothing was published in " + period.toMillis() + " ms.");
+    }
+    return outputs * 1e9 / (System.nanoTime() - began);
+  }
+
+  /** Ends the input, waits for the job, and checks all that it published. */
+  void finishAndVerify() throws ExecutionException, InterruptedException {
+    workload.input().stop();
+    end.get();
+    workload.verify();
+  }
+}

@@ -1,0 +1,152 @@
+package dev.apus.benchmarks.flink;
+
+import dev.apus.benchmarks.workload.Generator;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Generator} as a source of keys and values. Each subtask reads its own partition. */
+record GeneratorSource(Shared<Generator> generator)
+    implements Source<Tuple2<Long, Double>, GeneratorSource.Position, GeneratorSource.Position> {
+
+  /** Spreads the cost of a turn of the task's mailbox loop. */
+  private static final int RECORDS_PER_POLL = 128;
+
+  record Position(long records) implements SourceSplit {
+    @Override
+    public String splitId() {
+      return "position";
+    }
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<Tuple2<Long, Double>, Position> createReader(SourceReaderContext context) {
+    return new Reader(generator.get(), context.getIndexOfSubtask());
+  }
+
+  @Override
+  public SplitEnumerator<Position, Position> createEnumerator(
+      SplitEnumeratorContext<Position> context) {
+    return new IdleEnumerator();
+  }
+
+  @Override
+  public SplitEnumerator<Position, Position> restoreEnumerator(
+      SplitEnumeratorContext<Position> context, Position checkpoint) {
+    return new IdleEnumerator();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<Position> getSplitSerializer() {
+    return new PositionSerializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<Position> getEnumeratorCheckpointSerializer() {
+    return new PositionSerializer();
+  }
+
+  private static final class Reader implements SourceReader<Tuple2<Long, Double>, Position> {
+    private final Generator generator;
+    private final int partition;
+    private Generator.Cursor cursor;
+
+    Reader(Generator generator, int partition) {
+      this.generator = generator;
+      this.partition = partition;
+      cursor = generator.open(partition, 0);
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Tuple2<Long, Double>> out) {
+      for (int i = 0; i < RECORDS_PER_POLL; i++) {
+        if (!cursor.advance()) {
+          return InputStatus.END_OF_INPUT;
+        }
+        out.collect(Tuple2.of(cursor.key(), cursor.value()));
+      }
+      return InputStatus.MORE_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+      return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public List<Position> snapshotState(long checkpoint) {
+      return List.of(new Position(cursor.position()));
+    }
+
+    @Override
+    public void addSplits(List<Position> restored) {
+      cursor = generator.open(partition, restored.get(0).records());
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void notifyNoMoreSplits() {}
+
+    @Override
+    public void close() {}
+  }
+
+  /** Readers know their partitions, so there is nothing to hand out. */
+  private static final class IdleEnumerator implements SplitEnumerator<Position, Position> {
+    @Override
+    public Position snapshotState(long checkpoint) {
+      return new Position(0);
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String host) {}
+
+    @Override
+    public void addSplitsBack(List<Position> splits, int subtask) {}
+
+    @Override
+    public void addReader(int subtask) {}
+
+    @Override
+    public void close() {}
+  }
+
+  private static final class PositionSerializer implements SimpleVersionedSerializer<Position> {
+    @Override
+    public int getVersion() {
+      return 1;
+    }
+
+    @Override
+    public byte[] serialize(Position position) {
+      return ByteBuffer.allocate(Long.BYTES).putLong(position.records()).array();
+    }
+
+    @Override
+    public Position deserialize(int version, byte[] bytes) {
+      return new Position(ByteBuffer.wrap(bytes).getLong());
+    }
+  }
+}

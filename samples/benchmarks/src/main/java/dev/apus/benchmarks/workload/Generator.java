@@ -1,0 +1,99 @@
+package dev.apus.benchmarks.workload;
+
+/**
+ * Replayable input of uniformly random keys and values, which goes on until it is stopped. Each
+ * partition then ends with a closing record for every key. So every key's last result comes after
+ * the stop, and sinks need keep nothing per key while they are measured.
+ */
+public final class Generator {
+  /** One for each subtask, so this is also the parallelism of every job. */
+  public static final int PARTITIONS = 2;
+
+  /** Cursors take positions in blocks, so that they share nothing from record to record. */
+  private static final int BLOCK = 4096;
+
+  /** Above every random value, so that it hides no wrong minimum. */
+  private static final double CLOSING_VALUE = 1;
+
+  private final int keys;
+  private final long[] randomRecords = new long[PARTITIONS];
+  private volatile boolean stopped;
+
+  public Generator(int keys) {
+    this.keys = keys;
+  }
+
+  /** The number of keys, which count from 0. */
+  public int keys() {
+    return keys;
+  }
+
+  /** Opens a partition after its first {@code position} records. */
+  public Cursor open(int partition, long position) {
+    return new Cursor(partition, position);
+  }
+
+  /** Fixes the length of the input: from now on, every reading of it gives the same records. */
+  public synchronized void stop() {
+    stopped = true;
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /** Returns where the random records end, which is beyond the position unless stopped. */
+  private synchronized long extend(int partition, long position) {
+    if (!stopped) {
+      randomRecords[partition] = Math.max(randomRecords[partition], position + BLOCK);
+    }
+    return randomRecords[partition];
+  }
+
+  /** Reads one partition without allocating, so that each engine builds only its own record. */
+  public final class Cursor {
+    private final int partition;
+    private long position;
+    private long randomUntil;
+    private long key;
+    private double value;
+
+    private Cursor(int partition, long position) {
+      this.partition = partition;
+      this.position = position;
+      randomUntil = extend(partition, position);
+    }
+
+    /** Moves to the next record, or returns false at the end of the partition. */
+    public boolean advance() {
+      if (position == randomUntil) {
+        randomUntil = extend(partition, position);
+      }
+      if (position < randomUntil) {
+        long hash = SplitMix.hash(position * PARTITIONS + partition);
+        key = Math.floorMod(hash, keys);
+        value = (hash >>> 11) * 0x1.0p-53;
+      } else if (position < randomUntil + keys) {
+        key = position - randomUntil;
+        value = CLOSING_VALUE;
+      } else {
+        return false;
+      }
+      position++;
+      return true;
+    }
+
+    public long key() {
+      return key;
+    }
+
+    public double value() {
+      return value;
+    }
+
+    /** How many records lie behind the cursor. */
+    public long position() {
+      return position;
+    }
+  }
+}

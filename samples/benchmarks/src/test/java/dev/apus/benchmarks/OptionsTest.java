@@ -1,0 +1,50 @@
+package dev.apus.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.apus.benchmarks.cases.Case;
+import dev.apus.benchmarks.cases.Contender;
+import dev.apus.benchmarks.cases.Timing;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OptionsTest {
+  @Test
+  void readsCasesAndOptionsInAnyOrder() {
+    Options options =
+        Options.parse("--rounds 7 slow-sink --jvm -Da --warmup 1 --measure 2 --jvm -Db".split(" "));
+
+    assertThat(options.cases()).extracting(Case::name).containsExactly("slow-sink");
+    assertThat(options.contendersFor(options.cases().get(0))).containsExactly(Contender.APUS);
+    assertThat(options.rounds()).isEqualTo(7);
+    assertThat(options.timing())
+        .isEqualTo(new Timing(Duration.ofSeconds(1), Duration.ofSeconds(2)));
+    assertThat(options.jvmFlags()).containsExactly("-Da", "-Db");
+  }
+
+  @Test
+  void byDefaultTakesTheCasesThatTheEnginesRun() {
+    assertThat(Options.parse("--engines", "flink").cases())
+        .extracting(Case::name)
+        .contains("keyed-1k")
+        .doesNotContain("slow-sink");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "keyed-2k, There is no case 'keyed-2k'. Choose from keyed-1k",
+    "--engines storm, There is no engine 'storm'. Choose from apus",
+    "--fast, There is no option --fast",
+    "--rounds, --rounds needs a value",
+    "--rounds 0, --rounds needs a whole number above 0",
+    "slow-sink --engines flink, Case slow-sink does not run on flink"
+  })
+  void explainsAMistake(String commandLine, String message) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Options.parse(commandLine.split(" ")))
+        .withMessageStartingWith(message);
+  }
+}
