@@ -17,5 +17,10 @@
       <artifactId>apus-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
   </dependencies>
 </project>

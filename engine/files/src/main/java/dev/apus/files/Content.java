@@ -1,0 +1,160 @@
+package dev.apus.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of a file by their offsets, decompressed if it is gzipped. */
+final class Content implements Closeable {
+  private static final int GZIP_BUFFER_BYTES = 32 << 10;
+
+  private record Version(long size, FileTime modified, @Nullable Object inode) {}
+
+  private final Path file;
+  private final boolean following;
+  private @Nullable Version version;
+  private @Nullable FileChannel channel;
+  private boolean compressed;
+  private @Nullable InputStream inflater;
+  private long inflated;
+  private boolean endsAbruptly;
+
+  Content(Path file, boolean following) {
+    this.file = file;
+    this.following = following;
+  }
+
+  /** For gzip an estimate, from the trailer that gives the content's size modulo 4 GiB. */
+  static long storedBytesBefore(Path file, long offset) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      long size = channel.size();
+      if (size < Integer.BYTES || !isGzip(channel)) {
+        return offset;
+      }
+      ByteBuffer trailer = ByteBuffer.allocate(Integer.BYTES);
+      channel.read(trailer, size - Integer.BYTES);
+      long total = Integer.toUnsignedLong(Integer.reverseBytes(trailer.getInt(0)));
+      while (total < Math.max(1, offset)) {
+        total += 1L << Integer.SIZE;
+      }
+      return Math.round((double) offset / total * size);
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
+  boolean isOpen() {
+    return channel != null;
+  }
+
+  boolean isCompressed() {
+    return compressed;
+  }
+
+  /** Opens whatever has the file's name now, unless that looks as it did when last opened. */
+  boolean openIfChanged() throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    Version now =
+        new Version(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+    if (now.equals(version)) {
+      return false;
+    }
+    channel = FileChannel.open(file);
+    version = now;
+    compressed = isGzip(channel);
+    return true;
+  }
+
+  /** Returns how many bytes were read, which is less than asked only where the content ends. */
+  int read(long offset, byte[] into, int from, int length) throws IOException {
+    ByteBuffer target = ByteBuffer.wrap(into, from, length).slice();
+    if (compressed) {
+      inflate(offset, target);
+    } else {
+      int count = 0;
+      while (target.hasRemaining() && count >= 0) {
+        count = requireNonNull(channel).read(target, offset + target.position());
+      }
+    }
+    return target.position();
+  }
+
+  /** How large the content is, once a read has come to its end. */
+  long size() throws IOException {
+    return compressed ? inflated : requireNonNull(channel).size();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (inflater != null) {
+      inflater.close();
+      inflater = null;
+    }
+    if (channel != null) {
+      channel.close();
+      channel = null;
+    }
+    inflated = 0;
+    endsAbruptly = false;
+  }
+
+  private void inflate(long offset, ByteBuffer target) throws IOException {
+    if (offset < inflated) {
+      close();
+      channel = FileChannel.open(file);
+    }
+    try {
+      if (inflater == null && !endsAbruptly) {
+        inflater =
+            new GZIPInputStream(
+                Channels.newInputStream(requireNonNull(channel)), GZIP_BUFFER_BYTES);
+      }
+      while (target.hasRemaining() && !endsAbruptly) {
+        // What lies before the offset passes through the target too, and is overwritten.
+        boolean skipping = inflated < offset;
+        int wanted =
+            skipping ? (int) Math.min(offset - inflated, target.remaining()) : target.remaining();
+        int count =
+            requireNonNull(inflater)
+                .read(target.array(), target.arrayOffset() + target.position(), wanted);
+        if (count < 0) {
+          return;
+        }
+        inflated += count;
+        target.position(skipping ? 0 : target.position() + count);
+      }
+    } catch (EOFException e) {
+      if (!following) {
+        throw new ApusException(
+            file + " is a gzip file that was cut short. Get a whole copy of it.", e);
+      }
+      endsAbruptly = true;
+    } catch (ZipException e) {
+      throw new ApusException(
+          file + " is a damaged gzip file (" + e.getMessage() + "). Get a good copy of it.", e);
+    }
+  }
+
+  /** A lone first byte of the signature counts, as the rest may be on its way. */
+  private static boolean isGzip(FileChannel channel) throws IOException {
+    ByteBuffer start = ByteBuffer.allocate(2);
+    int count = channel.read(start, 0);
+    return start.get(0) == 0x1f && (count == 1 || start.get(1) == (byte) 0x8b);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.apus.files;
+
+import dev.apus.ApusException;
+import dev.apus.connector.Source;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The file or folder that a source reads, and the names of its partitions. */
+record Input(Path path, boolean following) {
+  /**
+   * A mistake in the settings shows in the first files, and a huge folder should start promptly.
+   */
+  private static final int MAX_FILES_CHECKED = 100;
+
+  Input followed() {
+    return new Input(path, /* following= */ true);
+  }
+
+  /** A path that is gone is an error, since the engine forgets the positions of unlisted files. */
+  List<String> names() throws IOException {
+    try {
+      if (Files.isDirectory(path)) {
+        try (Stream<Path> entries = Files.list(path)) {
+          return entries.filter(Input::isVisibleFile).map(Input::nameOf).sorted().toList();
+        }
+      }
+      if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+        throw new ApusException(
+            path
+                + " is a pipe or a device, which cannot be read again after a crash. Save it to a file first.");
+      }
+      return List.of(nameOf(path.toRealPath()));
+    } catch (FileSystemException e) {
+      throw unreadable(e);
+    }
+  }
+
+  Path file(String name) throws IOException {
+    return Files.isDirectory(path) ? path.resolve(name) : path.toRealPath().resolveSibling(name);
+  }
+
+  <T> void check(Cursor.Opener<T> opener) throws IOException {
+    List<String> names = names();
+    if (names.isEmpty() && !following) {
+      throw new ApusException(
+          path + " has no files to read. Hidden files and the folders within it are left out.");
+    }
+    for (String name : names.subList(0, Math.min(names.size(), MAX_FILES_CHECKED))) {
+      try (PartitionReader<T> reader = new PartitionReader<>(this, name, null, opener)) {
+        reader.check();
+      }
+    }
+  }
+
+  /** Counts bytes as they lie on the disk. */
+  Source.Extent extent(String name, @Nullable FilePosition position) throws IOException {
+    Path file = file(name);
+    long size = Files.size(file);
+    return new Source.Extent(
+        position == null
+            ? 0
+            : Math.min(size, Content.storedBytesBefore(file, position.place().offset())),
+        size);
+  }
+
+  static ApusException unreadable(FileSystemException e) {
+    String problem;
+    if (e instanceof NoSuchFileException) {
+      problem = " does not exist. Check the path.";
+    } else if (e instanceof AccessDeniedException) {
+      problem = " may not be read by this user. Check its permissions.";
+    } else {
+      problem = " cannot be read: " + e.getReason() + ".";
+    }
+    return new ApusException(e.getFile() + problem, e);
+  }
+
+  private static boolean isVisibleFile(Path entry) {
+    return !entry.getFileName().toString().startsWith(".") && Files.isRegularFile(entry);
+  }
+
+  private static String nameOf(Path file) {
+    String name = file.getFileName().toString();
+    if (name.indexOf('\uFFFD') >= 0) {
+      throw new ApusException(
+          "The name of "
+              + file
+              + " is not in this process's character set. Rename the file, or set LC_ALL=C.UTF-8.");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.apus.files;
+
+import dev.apus.ApusException;
+import dev.apus.connector.SinkContext;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One writer's files in a folder that other writers and jobs may share. A file has three names in
+ * turn, since its epoch is known only when it ends:
+ *
+ * <pre>
+ * .STEP-JOB-GENERATION-SUBTASK-CLAIM.draft
+ * .STEP-JOB-GENERATION-SUBTASK-CLAIM-EPOCH.staged
+ * STEP-JOB-GENERATION-SUBTASK-CLAIM-EPOCH.csv
+ * </pre>
+ *
+ * The numbers are padded, so that a subtask's files sort in the order they were written.
+ */
+final class OutputFolder {
+  private static final String STAGED = ".staged";
+  private static final Pattern DISK_FULL =
+      Pattern.compile("(?i)no space left|not enough space|quota exceeded");
+
+  private final Path path;
+  private final SinkContext writer;
+  private final String extension;
+  private final String stem;
+  private final Path draft;
+  private final Pattern unpublished;
+
+  OutputFolder(Path path, SinkContext writer, String extension) {
+    this.path = path;
+    this.writer = writer;
+    this.extension = extension;
+    String owner = "." + writer.step() + "-" + writer.jobId();
+    stem =
+        String.format(
+            Locale.ROOT,
+            "%s-%04d-%04d-%06d",
+            owner,
+            writer.generation(),
+            writer.subtask(),
+            writer.claim());
+    draft = path.resolve(stem + ".draft");
+    unpublished =
+        Pattern.compile(
+            Pattern.quote(owner)
+                + "-(?<generation>\\d+)-(?<subtask>\\d+)-(?<claim>\\d+)(?:\\.draft|-\\d+\\.staged)");
+  }
+
+  void create() throws IOException {
+    createDurably(path.toAbsolutePath());
+  }
+
+  FileChannel openDraft() throws IOException {
+    return FileChannel.open(
+        draft,
+        StandardOpenOption.CREATE,
+        StandardOpenOption.TRUNCATE_EXISTING,
+        StandardOpenOption.WRITE);
+  }
+
+  void deleteDraft() throws IOException {
+    Files.deleteIfExists(draft);
+  }
+
+  /** Returns the name under which the draft will be found after any crash. */
+  String stageDraft(long epoch) throws IOException {
+    String staged = String.format(Locale.ROOT, "%s-%010d%s", stem, epoch, STAGED);
+    Files.move(draft, path.resolve(staged), StandardCopyOption.ATOMIC_MOVE);
+    sync(path);
+    return staged;
+  }
+
+  void publish(String staged) throws IOException {
+    Path from = path.resolve(staged);
+    Path to = path.resolve(staged.substring(1, staged.length() - STAGED.length()) + extension);
+    if (Files.exists(to) && Files.exists(from)) {
+      throw new ApusException(
+          to
+              + " exists already, and will not be overwritten. If this job runs from a copy of its state, give it an output folder of its own.");
+    }
+    try {
+      Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    } catch (NoSuchFileException publishedBefore) {
+      // A reader may have removed it since. The rename may still have to be made durable.
+    }
+    sync(path);
+  }
+
+  void discardAbandoned() throws IOException {
+    try (DirectoryStream<Path> abandoned = Files.newDirectoryStream(path, this::isAbandoned)) {
+      for (Path file : abandoned) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  /** Throws if a person has to act, and otherwise returns the failure, for the engine to retry. */
+  IOException explain(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      throw new ApusException(
+          path + " may not be written by this user. Check its permissions.", failure);
+    }
+    if (failure instanceof FileAlreadyExistsException inTheWay) {
+      throw new ApusException(
+          inTheWay.getFile()
+              + " is a file, where a folder is needed. Choose another output folder.",
+          failure);
+    }
+    if (DISK_FULL.matcher(String.valueOf(failure.getMessage())).find()) {
+      throw new ApusException(
+          "The disk that holds "
+              + path
+              + " is full. Free some space and start the job again: it will continue where it stopped.",
+          failure);
+    }
+    return failure;
+  }
+
+  /** A higher claim or generation has replaced this writer, and its files are not ours to judge. */
+  private boolean isAbandoned(Path file) {
+    Matcher name = unpublished.matcher(file.getFileName().toString());
+    if (!name.matches()) {
+      return false;
+    }
+    long generation = Long.parseLong(name.group("generation"));
+    return generation < writer.generation()
+        || (generation == writer.generation()
+            && Long.parseLong(name.group("subtask")) == writer.subtask()
+            && Long.parseLong(name.group("claim")) < writer.claim());
+  }
+
+  private static void createDurably(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      createDurably(parent);
+      Files.createDirectories(folder);
+      sync(parent);
+    }
+  }
+
+  /** Windows cannot open a folder to sync it. */
+  private static void sync(Path folder) throws IOException {
+    if (!System.getProperty("os.name").startsWith("Windows")) {
+      try (FileChannel channel = FileChannel.open(folder)) {
+        channel.force(/* metaData= */ true);
+      }
+    }
+  }
+}

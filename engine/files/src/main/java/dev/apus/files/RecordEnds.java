@@ -1,0 +1,118 @@
+package dev.apus.files;
+
+/**
+ * Finds where a record ends in undecoded bytes, which the CSV parser cannot tell. It knows of
+ * quotes only as far as they hide line ends.
+ */
+final class RecordEnds {
+  /** In place of separators, for text whose quotes mean nothing. */
+  static final String NO_CELLS = "";
+
+  /** The bytes ran out, outside quotes. */
+  static final int NO_LINE_END = -1;
+
+  /** The bytes ran out, inside quotes. */
+  static final int OPEN_QUOTE = -2;
+
+  /** A quoted cell goes on after its closing quote. */
+  static final int STRAY_QUOTE = -3;
+
+  private final Encoding encoding;
+  private final int width;
+  private final String separators;
+  private int lines;
+  private boolean ascii;
+  private boolean paddedQuotes;
+
+  RecordEnds(Encoding encoding, String separators) {
+    this.encoding = encoding;
+    this.separators = separators;
+    width = encoding.width();
+  }
+
+  static boolean isLineEnd(int unit) {
+    return unit == '\n' || unit == '\r';
+  }
+
+  /**
+   * Returns the length of the record that begins a range, without its line end, or one of the
+   * negative constants.
+   */
+  int measure(byte[] bytes, int from, int to, boolean heedQuotes) {
+    lines = 1;
+    ascii = width == 1;
+    paddedQuotes = false;
+    boolean quoted = false;
+    int last = to - width;
+    for (int at = skipPlain(bytes, from, to); at <= last; at = skipPlain(bytes, at + width, to)) {
+      int unit = encoding.unitAt(bytes, at);
+      if (isLineEnd(unit)) {
+        if (!quoted) {
+          return at - from;
+        }
+        lines += unit == '\n' && encoding.unitAt(bytes, at - width) == '\r' ? 0 : 1;
+      } else if (unit < 0) {
+        ascii = false;
+      } else if (unit == '"' && heedQuotes) {
+        if (!quoted) {
+          quoted = isAtEdgeOfCell(bytes, at, -width, from, last);
+        } else if (at + width <= last && encoding.unitAt(bytes, at + width) == '"') {
+          at += width;
+        } else if (isAtEdgeOfCell(bytes, at, width, from, last)) {
+          quoted = false;
+        } else {
+          return STRAY_QUOTE;
+        }
+      }
+    }
+    return quoted ? OPEN_QUOTE : NO_LINE_END;
+  }
+
+  boolean hasCells() {
+    return !separators.equals(NO_CELLS);
+  }
+
+  /** How many lines the record last measured spans. */
+  int lines() {
+    return lines;
+  }
+
+  /** Whether each of its bytes is a character. */
+  boolean isAscii() {
+    return ascii;
+  }
+
+  /** Whether it has spaces around a quoted cell. */
+  boolean hasPaddedQuotes() {
+    return paddedQuotes;
+  }
+
+  /** Line ends, the quote and, being negative, all bytes beyond ASCII fail this one comparison. */
+  private int skipPlain(byte[] bytes, int from, int to) {
+    int at = from;
+    if (width == 1) {
+      while (at < to && bytes[at] > '"') {
+        at++;
+      }
+    }
+    return at;
+  }
+
+  /**
+   * Whether only spaces lie between a quote and the end of its cell, in the direction of a step.
+   */
+  private boolean isAtEdgeOfCell(byte[] bytes, int quote, int step, int first, int last) {
+    int at = quote + step;
+    for (; at >= first && at <= last; at += step) {
+      int unit = encoding.unitAt(bytes, at);
+      if (isLineEnd(unit) || separators.indexOf(unit) >= 0) {
+        break;
+      }
+      if (unit != ' ') {
+        return false;
+      }
+    }
+    paddedQuotes |= at != quote + step;
+    return true;
+  }
+}

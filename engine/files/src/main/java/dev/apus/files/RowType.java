@@ -1,0 +1,89 @@
+package dev.apus.files;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A record class as a source sees it: the column and parser of each component. */
+final class RowType<R extends Record> {
+  record Field(String name, String column, Cells.Parser parser, boolean optional) {}
+
+  private final Class<R> type;
+  private final Codec<R> codec;
+  private final MethodHandle constructor;
+  private final List<Field> fields;
+
+  private RowType(Class<R> type, Codec<R> codec, MethodHandle constructor, List<Field> fields) {
+    this.type = type;
+    this.codec = codec;
+    this.constructor = constructor;
+    this.fields = fields;
+  }
+
+  static <R extends Record> RowType<R> of(Class<R> type) {
+    List<Field> fields = Records.components(type).stream().map(RowType::fieldOf).toList();
+    return new RowType<>(type, Codec.ofRecord(type), Records.constructor(type), fields);
+  }
+
+  RowType<R> withColumn(String name, String column) {
+    List<String> names = fields.stream().map(Field::name).toList();
+    if (!names.contains(name)) {
+      throw new ApusException(
+          "%s has no field '%s'. Its fields are: %s."
+              .formatted(type.getSimpleName(), name, String.join(", ", names)));
+    }
+    List<Field> changed = new ArrayList<>(fields);
+    changed.replaceAll(
+        field ->
+            field.name.equals(name)
+                ? new Field(name, column, field.parser, field.optional)
+                : field);
+    return new RowType<>(type, codec, constructor, List.copyOf(changed));
+  }
+
+  Codec<R> codec() {
+    return codec;
+  }
+
+  List<Field> fields() {
+    return fields;
+  }
+
+  List<String> columns() {
+    return fields.stream().map(Field::column).toList();
+  }
+
+  /** Throws what the record's constructor throws. */
+  R construct(@Nullable Object[] values) {
+    try {
+      return type.cast((Object) constructor.invokeExact(values));
+    } catch (Throwable e) {
+      throw Records.unchecked(e);
+    }
+  }
+
+  private static Field fieldOf(RecordComponent component) {
+    Type type = component.getGenericType();
+    boolean optional = component.getType() == Optional.class;
+    if (optional && type instanceof ParameterizedType generic) {
+      type = generic.getActualTypeArguments()[0];
+    }
+    Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain) : null;
+    if (parser == null) {
+      throw new ApusException(
+          "%s.%s is a %s, which cannot be read from a cell. Use String, int, long, double, boolean, BigDecimal, an enum, Instant, LocalDate, or an Optional of one."
+              .formatted(
+                  component.getDeclaringRecord().getSimpleName(),
+                  component.getName(),
+                  component.getGenericType().getTypeName()));
+    }
+    return new Field(component.getName(), component.getName(), parser, optional);
+  }
+}

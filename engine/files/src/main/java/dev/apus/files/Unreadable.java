@@ -1,0 +1,13 @@
+package dev.apus.files;
+
+/**
+ * Says what is wrong with a cell. It has no stack trace, since bad cells may come by the million.
+ */
+final class Unreadable extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  /** The complaint continues a sentence that begins with the cell, as in "is not a number". */
+  Unreadable(String complaint) {
+    super(complaint, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+  }
+}
