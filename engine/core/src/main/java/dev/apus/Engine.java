@@ -6,7 +6,7 @@ import java.util.SortedSet;
 
 /** Runs jobs inside this process. */
 public final class Engine implements AutoCloseable {
-  private final Node node;
+  final Node node;
 
   private Engine(Node node) {
     this.node = node;

@@ -118,6 +118,10 @@ public final class Distributor {
     return weight;
   }
 
+  public long highestSent(int lane) {
+    return lanes[lane].highestSent;
+  }
+
   public long made(int lane) {
     return lanes[lane].made;
   }

@@ -19,6 +19,7 @@ final class Outbound {
   long released;
   long acknowledged;
   long weight;
+  long highestSent;
   private long taken;
   private long sent;
   private boolean heard;
@@ -94,6 +95,7 @@ final class Outbound {
       }
       post.accept(new LaneMessage.Batch(lane, next, requireNonNull(held.get(next))));
       sent = next;
+      highestSent = Math.max(highestSent, next);
     }
     if (heard && acknowledged >= Math.max(released, Math.max(wanted, originFloor))) {
       return Long.MAX_VALUE;

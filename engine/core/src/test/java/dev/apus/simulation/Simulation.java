@@ -1,9 +1,9 @@
 package dev.apus.simulation;
 
+import dev.apus.Insides;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.Pipeline;
-import dev.apus.Pipelines;
 import dev.apus.codec.Codec;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.graph.Graph;
@@ -116,7 +116,7 @@ public final class Simulation {
 
   /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
   public Simulation start(Pipeline pipeline) {
-    Graph graph = Pipelines.graphOf(pipeline);
+    Graph graph = Insides.graphOf(pipeline);
     if (application != null) {
       application.halt();
     }
@@ -127,7 +127,7 @@ public final class Simulation {
             this,
             world,
             disk,
-            graph.keyGroups() > 0 ? graph : Pipelines.graphOf(pipeline.keyGroups(KEY_GROUPS)));
+            graph.keyGroups() > 0 ? graph : Insides.graphOf(pipeline.keyGroups(KEY_GROUPS)));
     runUntil(() -> application.isAccepted());
     return this;
   }

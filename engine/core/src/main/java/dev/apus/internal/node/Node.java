@@ -25,6 +25,7 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Join;
+import org.slf4j.LoggerFactory;
 
 /** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
@@ -46,6 +47,8 @@ public final class Node {
 
   private Node(EmbeddedJournal journal, Settings settings) {
     this.journal = journal;
+    // Pekko's threads would race to set logging up, and SLF4J would then complain.
+    LoggerFactory.getILoggerFactory();
     ClassLoader loader = Node.class.getClassLoader();
     Config config =
         ConfigFactory.parseResources(loader, "dev/apus/embedded.conf")
@@ -87,6 +90,11 @@ public final class Node {
       job.close();
       throw e;
     }
+  }
+
+  /** For tests that disturb the actors. */
+  ActorSystem<?> system() {
+    return system;
   }
 
   public synchronized SortedSet<String> storedJobs() {

@@ -38,7 +38,7 @@ public abstract class Origin extends Subtask {
   private boolean recovered;
   private @Nullable Commit inFlight;
   private Commit.Totals totals = Commit.Totals.NONE;
-  private long[] recordedMade;
+  private long[] recoveredMade;
   private long[] recordedFloors;
   private long[] checkpointMade;
   private long lastWriteAt;
@@ -49,9 +49,9 @@ public abstract class Origin extends Subtask {
 
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
-    recordedMade = new long[outLanes.size()];
-    recordedFloors = recordedMade;
-    checkpointMade = recordedMade;
+    recoveredMade = new long[outLanes.size()];
+    recordedFloors = recoveredMade;
+    checkpointMade = recoveredMade;
   }
 
   abstract StateStore store();
@@ -87,10 +87,13 @@ public abstract class Origin extends Subtask {
           .log()
           .ifPresent(log -> retained.add(new Retained(record.sequence(), log.epoch(), log.made())));
 
+      commit.log().ifPresent(log -> recoveredMade = log.made());
       note(commit, record.payload().length);
       recover(commit);
     }
     if (last) {
+      // The last log may have been cleaned away, but then a checkpoint covers it.
+      recoveredMade = isCovered(recoveredMade, checkpointMade) ? checkpointMade : recoveredMade;
       distributor.resume(checkpointMade, recordedFloors);
       recovered = true;
       lastWriteAt = now;
@@ -146,10 +149,11 @@ public abstract class Origin extends Subtask {
 
   @Override
   final void marked(int lane, LaneMessage.MarkPersisted mark, long now) {
-    if (mark.taken() > recordedMade[lane]) {
+    // What was made since the start does not count: it may be standing in for what was lost.
+    if (mark.taken() > Math.max(recoveredMade[lane], distributor.highestSent(lane))) {
       suspicion =
           "%s has taken batch %d from %s, whose ledger ends at batch %d"
-              .formatted(mark.lane().to(), mark.taken(), assignment.address(), recordedMade[lane]);
+              .formatted(mark.lane().to(), mark.taken(), assignment.address(), recoveredMade[lane]);
     } else {
       distributor.hear(mark, now);
     }
@@ -226,12 +230,8 @@ public abstract class Origin extends Subtask {
     store()
         .earnCleaning(bytes - commit.checkpoint().map(c -> c.changes().cells().length).orElse(0));
     lastHadLog = commit.log().isPresent();
-    commit.log().ifPresent(log -> recordedMade = log.made());
     if (commit.floors().length > 0) {
       recordedFloors = commit.floors();
-      long[] made = recordedMade.clone();
-      Arrays.setAll(made, lane -> Math.max(made[lane], recordedFloors[lane]));
-      recordedMade = made;
     }
   }
 

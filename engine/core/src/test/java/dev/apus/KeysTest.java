@@ -1,0 +1,149 @@
+package dev.apus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.apus.codec.Codec;
+import dev.apus.support.ChildJvm;
+import dev.apus.support.Jobs;
+import dev.apus.support.ListSource;
+import dev.apus.support.Results;
+import dev.apus.support.SharedEngine;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Keys are equal when their encoded bytes are. */
+class KeysTest {
+  @RegisterExtension static final SharedEngine ENGINE = new SharedEngine();
+
+  enum Colour {
+    RED,
+    BLUE
+  }
+
+  record Wrapped(byte[] bytes) {}
+
+  /** Counts colours in the state folder that it is given, and prints the counts. */
+  static final class Colours {
+    public static void main(String[] arguments) {
+      ListSource<Colour> source = ListSource.following(Codec.ofEnum(Colour.class));
+      source.add(arguments[1], Arrays.stream(arguments).skip(2).map(Colour::valueOf).toList());
+      Pipeline pipeline = Pipeline.named("colours").parallelism(4);
+      Jobs.count(pipeline.source("in", source).keyBy(colour -> colour, source.codec()));
+      try (Engine engine = Engine.embedded(Path.of(arguments[0]))) {
+        Job job = engine.start(pipeline);
+        Jobs.catchUp(job);
+        job.scan("count", Jobs.COUNT, source.codec())
+            .forEach(count -> System.out.println(count.key() + "=" + count.value()));
+      }
+    }
+  }
+
+  @Test
+  void k1AnEnumIsTheSameKeyInAFreshJvm(@TempDir Path folder) throws Exception {
+    assertThat(
+            ChildJvm.run(
+                List.of(), Colours.class, folder.toString(), "first", "RED", "RED", "BLUE"))
+        .containsExactlyInAnyOrder("RED=2", "BLUE=1");
+    assertThat(ChildJvm.run(List.of(), Colours.class, folder.toString(), "second", "RED"))
+        .containsExactlyInAnyOrder("RED=3", "BLUE=1");
+  }
+
+  @Test
+  void k2ArraysWithTheSameBytesAreOneKey() {
+    assertThat(counts(Codec.BYTES, List.of(new byte[] {7, 9}, new byte[] {7, 9})))
+        .extracting(KeyValue::value)
+        .containsExactly(2L);
+    List<Wrapped> wrapped = List.of(new Wrapped(new byte[] {7, 9}), new Wrapped(new byte[] {7, 9}));
+    assertThat(counts(Codec.ofRecord(Wrapped.class), wrapped))
+        .extracting(KeyValue::value)
+        .containsExactly(2L);
+  }
+
+  sealed interface Five {
+    record AsInt(int value) implements Five {}
+
+    record AsLong(long value) implements Five {}
+
+    record AsText(String value) implements Five {}
+  }
+
+  @Test
+  void k3KeysThatOnlyLookAlikeStayApart() {
+    assertThat(counts(Codec.BYTES, List.of(new byte[] {(byte) 0xFE}, new byte[] {(byte) 0xFF})))
+        .extracting(KeyValue::value)
+        .containsExactly(1L, 1L);
+    List<Five> fives = List.of(new Five.AsInt(5), new Five.AsLong(5), new Five.AsText("5"));
+    assertThat(counts(Codec.ofSealed(Five.class), fives))
+        .containsExactlyInAnyOrderElementsOf(
+            fives.stream().map(five -> new KeyValue<>(five, 1L)).toList());
+  }
+
+  @Test
+  void k11ANullKeyIsADeadLetterAndAnEmptyOneIsAKey() {
+    Results<BadRecord> letters = new Results<>(BadRecord.CODEC);
+    Pipeline pipeline = Pipeline.named(ENGINE.newName());
+    countOptionalKeys(pipeline).deadLetters().sink("letters", letters.sink());
+    try (Job job = ENGINE.start(pipeline)) {
+      job.await();
+      assertThat(job.scan("count", Jobs.COUNT, Codec.STRING))
+          .containsExactlyInAnyOrder(new KeyValue<>("x", 2L), new KeyValue<>("", 1L));
+    }
+    assertThat(letters.records())
+        .containsExactly(new BadRecord("count", "p0", 2, "its key is null", "Optional.empty"));
+  }
+
+  @Test
+  void k11ANullKeyFailsAJobThatReadsNoDeadLetters() {
+    Pipeline pipeline = Pipeline.named(ENGINE.newName());
+    countOptionalKeys(pipeline);
+    try (Job job = ENGINE.start(pipeline)) {
+      assertThatThrownBy(job::await)
+          .hasMessageContainingAll("'count'", "null key", "p0:2", "deadLetters");
+    }
+  }
+
+  @Test
+  void aKeyPastTheLimitIsRefusedWithItsSize() {
+    Pipeline pipeline = Pipeline.named(ENGINE.newName());
+    Jobs.count(
+        pipeline
+            .source("in", ListSource.of(Codec.STRING, List.of("k".repeat(70_000))))
+            .keyBy(key -> key, Codec.STRING));
+    try (Job job = ENGINE.start(pipeline)) {
+      assertThatThrownBy(job::await)
+          .hasMessageContainingAll("'count'", "p0:1", "70003 bytes", "65536");
+    }
+  }
+
+  private static StepStream<Long> countOptionalKeys(Pipeline pipeline) {
+    List<Optional<String>> keys =
+        List.of(Optional.of("x"), Optional.empty(), Optional.of(""), Optional.of("x"));
+    return Jobs.count(
+        pipeline
+            .source("in", ListSource.of(Codec.optionalOf(Codec.STRING), keys))
+            .keyBy(key -> key.orElse(null), Codec.STRING));
+  }
+
+  /** The counts of some keys, which must be the same before and after a restore. */
+  private static <K> List<KeyValue<K, Long>> counts(Codec<K> codec, List<K> keys) {
+    Pipeline pipeline = Pipeline.named(ENGINE.newName());
+    Jobs.count(pipeline.source("in", ListSource.of(codec, keys)).keyBy(key -> key, codec));
+    List<KeyValue<K, Long>> before;
+    try (Job job = ENGINE.start(pipeline)) {
+      job.await();
+      before = job.scan("count", Jobs.COUNT, codec).toList();
+    }
+    try (Job job = ENGINE.start(pipeline)) {
+      assertThat(job.scan("count", Jobs.COUNT, codec).toList())
+          .usingRecursiveComparison()
+          .isEqualTo(before);
+    }
+    return before;
+  }
+}
