@@ -1,0 +1,55 @@
+package dev.apus.console;
+
+import static java.util.stream.Collectors.joining;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Formats records as lines of CSV, line end included. */
+final class CsvLines<R extends Record> {
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]");
+
+  private final List<Method> columns;
+
+  CsvLines(Class<R> type) {
+    columns = Arrays.stream(type.getRecordComponents()).map(RecordComponent::getAccessor).toList();
+    columns.forEach(column -> column.setAccessible(true));
+  }
+
+  String header() {
+    return join(columns.stream().map(Method::getName));
+  }
+
+  String line(R row) {
+    return join(columns.stream().map(column -> cell(column, row)));
+  }
+
+  private String cell(Method column, R row) {
+    try {
+      return text(column.invoke(row));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot read " + column, e);
+    }
+  }
+
+  private static String text(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return text(optional.orElse(null));
+    }
+    return value == null ? "" : value.toString();
+  }
+
+  private static String join(Stream<String> cells) {
+    return cells.map(CsvLines::quoted).collect(joining(",", "", "\n"));
+  }
+
+  private static String quoted(String cell) {
+    return NEEDS_QUOTES.matcher(cell).find() ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+  }
+}

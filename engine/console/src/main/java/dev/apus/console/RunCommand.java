@@ -1,0 +1,109 @@
+package dev.apus.console;
+
+import dev.apus.ApusException;
+import dev.apus.Engine;
+import dev.apus.Job;
+import dev.apus.Pipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+
+/** {@code run JOB}: starts or continues one job, waits for its end, and prints its table. */
+@Command(sortOptions = false, abbreviateSynopsis = true)
+final class RunCommand implements Runnable {
+  @Command(name = "run", description = "Start or continue a job.", synopsisSubcommandLabel = "JOB")
+  private static final class Group {}
+
+  private final RunOptions options = new RunOptions();
+  private final ConsoleJob definition;
+  private final Invocation invocation;
+  private final CommandSpec spec;
+
+  private RunCommand(ConsoleJob definition, Invocation invocation) {
+    this.definition = definition;
+    this.invocation = invocation;
+    spec =
+        CommandSpec.forAnnotatedObject(this)
+            .addMixin("job", CommandSpec.forAnnotatedObject(definition))
+            .addMixin("run", CommandSpec.forAnnotatedObject(options));
+  }
+
+  /** The command {@code run}, with a subcommand for each job. */
+  static CommandLine forEach(List<Supplier<? extends ConsoleJob>> jobs, Invocation invocation) {
+    CommandLine group = new CommandLine(new Group());
+    jobs.forEach(job -> group.addSubcommand(new RunCommand(job.get(), invocation).spec));
+    return group;
+  }
+
+  @Override
+  public void run() {
+    Pipeline pipeline = pipeline();
+    Path state = options.state().orElseGet(() -> invocation.scratch().newFolder("state"));
+    try (Engine engine = Engine.embedded(state, options.settings())) {
+      if (options.name().isEmpty()) {
+        refuseFolderOfOthers(state, engine.jobs());
+      }
+      Job job = engine.start(pipeline);
+      Summary summary = await(job);
+      definition.table().ifPresent(table -> table.print(job, invocation));
+      summary.lines(options).forEach(invocation.messages()::println);
+    }
+  }
+
+  private Pipeline pipeline() {
+    Pipeline pipeline = Pipeline.named(options.name().orElse(spec.name()));
+    options.parallelism().ifPresent(pipeline::parallelism);
+    pipeline.pin("the command", spec.name());
+    // Results of the example must never pass for those of real input.
+    pipeline.pin("its input", options.input().isPresent() ? "given" : "generated");
+    definition.define(
+        new JobSetup(pipeline, options, () -> options.input().orElseGet(this::example)));
+    return pipeline;
+  }
+
+  private Path example() {
+    Path folder = invocation.scratch().newFolder("example");
+    try {
+      definition.writeExample(folder);
+      try (Stream<Path> files = Files.list(folder)) {
+        if (files.findAny().isEmpty()) {
+          throw new ParameterException(
+              spec.commandLine(), "This job has no example input. Give it --input.");
+        }
+      }
+      return folder;
+    } catch (IOException e) {
+      throw Scratch.unusable(e);
+    }
+  }
+
+  /** A mistyped folder is likelier than the wish to share one. */
+  private void refuseFolderOfOthers(Path state, Set<String> stored) {
+    if (!stored.isEmpty() && !stored.contains(spec.name())) {
+      throw new ApusException(
+          ("The state folder %s belongs to another job: it holds '%s'. Choose another folder,"
+                  + " or give --name to continue a job there or to add one.")
+              .formatted(state, String.join("', '", stored)));
+    }
+  }
+
+  private Summary await(Job job) {
+    long began = System.nanoTime();
+    invocation.onStop(job::drain);
+    if (options.catchesUp()) {
+      job.catchUp();
+    }
+    Progress.showUntilEnd(job, invocation.messages());
+    Job.Outcome outcome = job.await();
+    return new Summary(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));
+  }
+}

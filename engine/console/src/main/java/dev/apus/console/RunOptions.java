@@ -1,0 +1,113 @@
+package dev.apus.console;
+
+import dev.apus.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that every job has. */
+final class RunOptions {
+  @Option(
+      names = "--input",
+      paramLabel = "PATH",
+      description = "A file, or a folder of files. Default: a small generated input.")
+  private @Nullable Path input;
+
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description =
+          "The journal. The same command again continues the job. Default: a temporary folder.")
+  private @Nullable Path state;
+
+  @Option(
+      names = "--output",
+      paramLabel = "DIR",
+      description = "Where committed results go, as CSV files. Default: they are only counted.")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The job's name in the journal. Default: ${COMMAND-NAME}.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      converter = Converters.PositiveCount.class,
+      description = "Subtasks for each step. Default: what the job had, or the number of cores.")
+  private @Nullable Integer parallelism;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      converter = Converters.Rate.class,
+      description = "Read close to N records a second. Default: no limit.")
+  private @Nullable Double rate;
+
+  @Option(
+      names = "--commit-interval",
+      paramLabel = "D",
+      converter = Converters.Interval.class,
+      description = "The longest epoch, such as 5s. Default: 100ms, and 1s for output files.")
+  private @Nullable Duration commitInterval;
+
+  @Option(
+      names = "--live-keys",
+      paramLabel = "N",
+      converter = Converters.Count.class,
+      description = "How many keys may have an actor at once. Default: ${DEFAULT-VALUE}.")
+  private int liveKeys = Settings.defaults().liveKeys();
+
+  @Option(names = "--follow", description = "Keep reading as files grow and appear.")
+  private boolean follow;
+
+  @Option(
+      names = "--catch-up",
+      description = "As --follow, but stop once all that is there now is read.")
+  private boolean catchUp;
+
+  Optional<Path> input() {
+    return Optional.ofNullable(input);
+  }
+
+  Optional<Path> state() {
+    return Optional.ofNullable(state);
+  }
+
+  Optional<Path> output() {
+    return Optional.ofNullable(output);
+  }
+
+  Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
+  Optional<Integer> parallelism() {
+    return Optional.ofNullable(parallelism);
+  }
+
+  Optional<Double> rate() {
+    return Optional.ofNullable(rate);
+  }
+
+  Optional<Duration> commitInterval() {
+    return Optional.ofNullable(commitInterval);
+  }
+
+  boolean follows() {
+    return follow || catchUp;
+  }
+
+  boolean catchesUp() {
+    return catchUp;
+  }
+
+  Settings settings() {
+    Settings settings = Settings.defaults().withLiveKeys(liveKeys);
+    return commitInterval().map(settings::withCommitInterval).orElse(settings);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.apus.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import picocli.CommandLine.Command;
+
+/** One command line, carried out in this process. */
+record Execution(int status, String out, String err) {
+  /** A job with no example and no table. */
+  @Command(name = "lines")
+  static final class Lines implements ConsoleJob {
+    @Override
+    public void define(JobSetup setup) {
+      setup.readLines();
+    }
+  }
+
+  static Execution of(Object... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status = execute(new Invocation(out, err), arguments);
+    return new Execution(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  static Execution writingTo(OutputStream out, Object... arguments) {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status = execute(new Invocation(out, err), arguments);
+    return new Execution(status, "", err.toString(UTF_8));
+  }
+
+  static int execute(Invocation invocation, Object... arguments) {
+    return JobConsole.named("bank")
+        .with(Totals::new)
+        .with(Lines::new)
+        .execute(invocation, Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
+  }
+}

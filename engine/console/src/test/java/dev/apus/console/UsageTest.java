@@ -1,0 +1,50 @@
+package dev.apus.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          run                              | Choose from: totals, lines.
+          run total                        | Choose from: totals, lines.
+          walk                             | Choose from: run.
+          run totals --folow               | --follow
+          run totals --input               | --input
+          run totals --parallelism 0       | '--parallelism': '0' is not a whole number of 1 or more.
+          run totals --live-keys -1        | '--live-keys': '-1' is not a whole number of 0 or more.
+          run totals --rate NaN            | '--rate': 'NaN' is not a number above 0.
+          run totals --commit-interval 100 | such as 100ms
+          run totals --commit-interval 0s  | a duration above 0
+          run lines                        | Give it --input.
+          """)
+  void wrongUsageIsExplainedWithStatus2(String line, String explanation) {
+    Execution run = Execution.of((Object[]) line.split(" "));
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(explanation, "--help").doesNotContain("Exception");
+    assertThat(run.out()).isEmpty();
+  }
+
+  @Test
+  void helpListsAJobsOwnOptionsAndTheCommonOnes() {
+    Execution help = Execution.of("run", "totals", "--help");
+
+    assertThat(help.status()).isZero();
+    assertThat(help.out())
+        .contains("bank run totals", "Add up each account.", "--amount", "--state", "--verbose");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100ms,PT0.1S", "5s,PT5S", "10m,PT10M", "19h,PT19H", "1d,P1D"})
+  void durationsAreANumberAndAUnit(String text, Duration meant) {
+    assertThat(new Converters.Interval().convert(text)).isEqualTo(meant);
+  }
+}
