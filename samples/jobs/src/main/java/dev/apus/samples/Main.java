@@ -1,0 +1,16 @@
+package dev.apus.samples;
+
+import dev.apus.console.JobConsole;
+
+/** What {@code ./apus} starts. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    JobConsole.named("apus")
+        .describedAs("Runs the sample jobs of Apus. For the benchmarks, see 'apus bench --help'.")
+        .with(MinTemperature::new)
+        .with(WordCount::new)
+        .runAndExit(arguments);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.apus.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A job's input, state and output, and the JVMs that run samples on them. */
+final class Workspace implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private final Path root;
+  private final List<Process> processes = new ArrayList<>();
+
+  Workspace(Path root) {
+    this.root = root;
+  }
+
+  Path input() {
+    return root.resolve("input");
+  }
+
+  /** Runs a sample on this workspace's folders. */
+  Child start(String sample, Object... options) throws IOException {
+    return launch(List.of(), onFolders(sample, options));
+  }
+
+  /** As {@link #start}, in a process to which the disk is full once a file reaches a size. */
+  Child startWithFileLimit(int kibibytes, String sample, Object... options) throws IOException {
+    return launch(
+        List.of("bash", "-c", "ulimit -f " + kibibytes + " && exec \"$@\"", "bash"),
+        onFolders(sample, options));
+  }
+
+  Child startWithoutOptions(String sample) throws IOException {
+    return launch(List.of(), List.of(sample));
+  }
+
+  /** The committed rows of a folder of the output, without their headers. */
+  List<String> rows(String subfolder) throws IOException {
+    Path folder = root.resolve("output").resolve(subfolder);
+    List<String> rows = new ArrayList<>();
+    if (Files.isDirectory(folder)) {
+      try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "[!.]*.csv")) {
+        for (Path file : files) {
+          Files.readAllLines(file).stream().skip(1).forEach(rows::add);
+        }
+      }
+    }
+    return rows;
+  }
+
+  void awaitMoreRowsThan(int count) {
+    await().atMost(PATIENCE).until(() -> rows("").size() > count);
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
+  private List<Object> onFolders(String sample, Object... options) {
+    List<Object> arguments = new ArrayList<>(List.of(sample, "--input", input()));
+    arguments.addAll(List.of("--state", root.resolve("state"), "--output", root.resolve("output")));
+    arguments.addAll(Arrays.asList(options));
+    return arguments;
+  }
+
+  private Child launch(List<String> wrapper, List<Object> arguments) throws IOException {
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
+    command.add("-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.add("run");
+    arguments.forEach(argument -> command.add(argument.toString()));
+    Path out = root.resolve(processes.size() + ".out");
+    Path err = root.resolve(processes.size() + ".err");
+    Process process =
+        new ProcessBuilder(command)
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    processes.add(process);
+    return new Child(process, out, err);
+  }
+
+  record Child(Process process, Path outFile, Path errFile) {
+    int status() throws InterruptedException {
+      assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as("exited").isTrue();
+      return process.exitValue();
+    }
+
+    /** The table, with its header, of a process that must succeed. */
+    List<String> table() throws IOException, InterruptedException {
+      int status = status();
+      assertThat(status).as(err()).isZero();
+      return Files.readAllLines(outFile);
+    }
+
+    String err() throws IOException {
+      return Files.readString(errFile);
+    }
+
+    void terminate() {
+      process.toHandle().destroy();
+    }
+
+    void kill() {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+}
