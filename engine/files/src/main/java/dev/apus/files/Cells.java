@@ -135,7 +135,7 @@ final class Cells {
                 pair(chars, from + 17))
             .toInstant(ZoneOffset.UTC);
       }
-      TemporalAccessor parsed = TIME.parse(text(chars, from, to));
+      TemporalAccessor parsed = TIME.parse(withDashes(text(chars, from, to)));
       if (parsed.query(TemporalQueries.zone()) != null) {
         return Instant.from(parsed);
       }
@@ -149,10 +149,17 @@ final class Cells {
 
   private static LocalDate date(String text) throws Unreadable {
     try {
-      return LocalDate.parse(text);
+      return LocalDate.parse(withDashes(text));
     } catch (DateTimeException e) {
       throw new Unreadable("is not a date such as 2024-03-31");
     }
+  }
+
+  /** With the year first, slashes leave no doubt about the order of month and day. */
+  private static String withDashes(String text) {
+    return text.startsWith("/", 4) && text.startsWith("/", 7)
+        ? text.substring(0, 8).replace('/', '-') + text.substring(8)
+        : text;
   }
 
   private static boolean isUsualTime(char[] chars, int from, int to) {

@@ -14,6 +14,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
   private static final int MAX_SHOWN_CHARS = 40;
 
   private final RecordScanner scanner;
+  private final Header header;
   private final RowType<R> type;
   private final Splitter splitter;
   private final Numbers numbers;
@@ -30,6 +31,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
 
   CsvCursor(RecordScanner scanner, Header header, RowType<R> type, char decimalMark) {
     this.scanner = scanner;
+    this.header = header;
     this.type = type;
     numbers = new Numbers(header.separator(), decimalMark);
     fields = type.fields().toArray(RowType.Field[]::new);
@@ -51,7 +53,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
       return false;
     }
     blank = false;
-    problem = scanner.fault();
+    problem = repeatsHeader() ? "the row repeats the header" : scanner.fault();
     R record = problem == null ? parseRow() : null;
     if (record != null) {
       out.emit(record, scanner.line());
@@ -71,6 +73,13 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
     scanner.close();
   }
 
+  /** Files that were joined have such rows. With one column, it may as well be a value. */
+  private boolean repeatsHeader() {
+    return header.width() > 1
+        && scanner.textLength() == header.text().length()
+        && scanner.text().equals(header.text());
+  }
+
   /** Returns null if the row is blank or has a problem. */
   private @Nullable R parseRow() {
     Arrays.fill(values, null);
@@ -81,7 +90,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
       blank = false;
       problem = "the row's quotes are malformed";
     } else if (overflows) {
-      problem = "the row has " + cells + " cells, and the header " + firstFieldOf.length;
+      problem = "the row has " + cells + " cells, and the header " + header.width();
     }
     for (int field = 0; field < fields.length && problem == null; field++) {
       if (fields[field].optional()) {

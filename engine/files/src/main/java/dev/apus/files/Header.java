@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * @param columns the index of each wanted column
  * @param end where the rows begin
  */
-record Header(char separator, int width, List<Integer> columns, FilePosition end) {
+record Header(String text, char separator, int width, List<Integer> columns, FilePosition end) {
   private static final int MAX_LINE = 100;
   private static final int MAX_LISTED_CHARS = 1000;
   private static final Pattern IGNORED = Pattern.compile("[\\h\\v_\\uFEFF]");
@@ -71,7 +71,8 @@ record Header(char separator, int width, List<Integer> columns, FilePosition end
         if (requireNonNull(best).lacking.isEmpty()) {
           List<String> cells = best.cells;
           List<Integer> columns = wanted.stream().map(name -> indexOf(name, cells, file)).toList();
-          return Optional.of(new Header(best.separator, cells.size(), columns, scanner.position()));
+          return Optional.of(
+              new Header(text, best.separator, cells.size(), columns, scanner.position()));
         }
       }
       if (best != null) {

@@ -107,7 +107,9 @@ final class Window implements Closeable {
   private void makeRoom() {
     int dropped = Math.max(0, start - Fingerprint.TAIL_BYTES);
     int kept = end - dropped;
-    byte[] target = kept > bytes.length / 2 ? new byte[bytes.length * 2] : bytes;
+    // The buffer grows for a long record, and shrinks again after it.
+    int capacity = Math.max(INITIAL_BYTES, 2 * Integer.highestOneBit(kept));
+    byte[] target = capacity == bytes.length ? bytes : new byte[capacity];
     System.arraycopy(bytes, dropped, target, 0, kept);
     bytes = target;
     offsetOfBuffer += dropped;
