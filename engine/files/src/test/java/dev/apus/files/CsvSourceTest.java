@@ -1,0 +1,191 @@
+package dev.apus.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.apus.ApusException;
+import dev.apus.files.Reading.Item;
+import dev.apus.files.Reading.Rejected;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files as people save them give the same records as clean ones, and the rest is reported. */
+class CsvSourceTest {
+  record Row(String sensorId, double value) {}
+
+  private static final List<Row> ROWS = List.of(new Row("Zoë", 1.5), new Row("b", -2));
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sensorId,value\nZoë,1.5\nb,-2",
+        "sensor_id,value\r\nZoë,1.5\r\nb,-2\r\n",
+        "sensor_id,value\rZoë,1.5\rb,-2\r",
+        "Sensor ID;VALUE\nZoë;1,5\nb;-2\n",
+        "value\tunused, really\tsensor_id\n1.5\t\tZoë\n-2\t5\" wide\tb\n",
+        "\"sensor_id\"\t\t\"value\"\n\"Zoë\"\t\t\"1.5\"\n \"b\"\t\t\"-2\"\n",
+        "sensor_id|value\nZoë|1.5|\nb|-2|\n",
+        "sep=;\nReadings, March\n\nsensor_id;value\n\nZoë;1.5\n;\n  \nb;-2\n\n",
+        "\"sensor_id\",\"value\"\n\"Zoë\",\"1,5\"\n\"b\",\"-2\"\n",
+        "sensor_id , \"value\"\n Zoë , 1.5\n \"b\" , \"-2\"\n",
+        "sensor_id,value,note\nZoë,1.5\nb,-2,late\n"
+      })
+  void readsCommonLayouts(String text) throws Exception {
+    assertThat(Reading.values(source(text))).isEqualTo(ROWS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UTF-8",
+        "ISO-8859-1",
+        "UTF-16LE",
+        "UTF-16BE",
+        "UTF-16",
+        "x-UTF-16LE-BOM",
+        "X-UTF-32LE-BOM"
+      })
+  void readsCommonEncodingsGzippedOrNot(String charset) throws Exception {
+    byte[] bytes = "sensor_id,value\r\nZoë,1.5\r\nb,-2\r\n".getBytes(charset);
+    assertThat(Reading.values(source(bytes))).isEqualTo(ROWS);
+    assertThat(Reading.values(source(Reading.gzip(bytes)))).isEqualTo(ROWS);
+  }
+
+  @Test
+  void aLatin1FileStaysLatin1WhereALineWouldPassForUtf8() throws Exception {
+    assertThat(Reading.values(source("sensor_id,value\n»so,1\ndaß«,2\n".getBytes(ISO_8859_1))))
+        .containsExactly(new Row("»so", 1), new Row("daß«", 2));
+  }
+
+  @Test
+  void aDamagedLineOfAUtf8FileIsRejected() throws Exception {
+    CsvSource<Row> source = source("\uFEFFsensor_id,value\n");
+    Reading.append(folder.resolve("in.csv"), "é,1\n".getBytes(ISO_8859_1));
+    assertThat(Reading.values(source))
+        .containsExactly(new Rejected("the file is in UTF-8, and this line is not", "\uFFFD,1"));
+  }
+
+  @Test
+  void offsetsAreTheLinesThatAnEditorShows() throws Exception {
+    assertThat(Reading.all(source("sensor_id,value\r\n\"a\r\n\"\"b\"\"\nc\",1\r\n\r\nd,2\r\n")))
+        .containsExactly(new Item(2, new Row("a\r\n\"b\"\nc", 1)), new Item(6, new Row("d", 2)));
+  }
+
+  @Test
+  void badRowsAreRejectedAndReadingGoesOn() throws Exception {
+    assertThat(
+            Reading.all(
+                source(
+                    "sensor_id,value\nNA,1\na,\na,NaN\na,1,5\n\"a,1\nb,2\n\"c\",3\n\"d,4\ne,5\n")))
+        .containsExactly(
+            new Item(2, new Rejected("sensorId is missing", "NA,1")),
+            new Item(3, new Rejected("value is missing", "a,")),
+            new Item(4, new Rejected("value 'NaN' is not a number", "a,NaN")),
+            new Item(5, new Rejected("the row has 3 cells, and the header 2", "a,1,5")),
+            new Item(6, new Rejected("a quote is not closed at the end of its cell", "\"a,1")),
+            new Item(7, new Row("b", 2)),
+            new Item(8, new Row("c", 3)),
+            new Item(9, new Rejected("a quote is not closed", "\"d,4")),
+            new Item(10, new Row("e", 5)));
+  }
+
+  @Test
+  void aRowMayReachTheLimitButNotPassIt() throws Exception {
+    String longest = "x".repeat(RecordScanner.MAX_RECORD_BYTES - 2);
+    String text =
+        "sensor_id,value\n%s,1\n%s,22\n\"open,3\n%s,4\n".formatted(longest, longest, longest);
+    assertThat(Reading.all(source(text).following()))
+        .map(item -> item.line() + (item.value() instanceof Rejected bad ? " " + bad.reason() : ""))
+        .containsExactly(
+            "2", "3 the line is longer than 1 MiB", "4 a quote is not closed within 1 MiB", "5");
+  }
+
+  @Test
+  void aRepeatedHeaderIsNotARecord() throws Exception {
+    record Pair(String a, String b) {}
+    Path file = Reading.append(folder.resolve("in.csv"), "a,b\n1,2\na,b\n");
+    assertThat(Reading.values(Csv.read(file, Pair.class)))
+        .containsExactly(new Pair("1", "2"), new Rejected("the row repeats the header", "a,b"));
+  }
+
+  @Test
+  void aRecordMayRefuseARow() throws Exception {
+    record Positive(int value) {
+      Positive {
+        if (value <= 0) {
+          throw new IllegalArgumentException("not positive");
+        }
+      }
+    }
+    assertThat(
+            Reading.values(
+                Csv.read(
+                    Reading.append(folder.resolve("in.csv"), "value\n0\n1\n"), Positive.class)))
+        .containsExactly(
+            new Rejected("java.lang.IllegalArgumentException: not positive", "0"), new Positive(1));
+  }
+
+  @Test
+  void columnsAndTheSeparatorCanBeChosen() throws Exception {
+    CsvSource<Row> source = source("Temp:temp\n1:2\n").separator(':');
+    assertThat(Reading.values(source.column("sensorId", "temp").column("value", "temp")))
+        .containsExactly(new Row("2", 2));
+    assertThatThrownBy(source.column("sensorId", "TEMP").column("value", "temp")::check)
+        .hasMessageContaining("several columns that could be 'TEMP': Temp, temp");
+    assertThatThrownBy(() -> source.column("id", "temp"))
+        .hasMessageContaining("no field 'id'. Its fields are: sensorId, value");
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsRefusedByName() throws Exception {
+    assertRefused(Csv.read(folder, Row.class), "has no files");
+    assertRefused(
+        Csv.read(folder.resolve("absent.csv"), Row.class).following(), "absent.csv does not exist");
+    assertRefused(
+        source("origin;value\na;1\n"),
+        "in.csv has no column 'sensorId'. Its columns are: origin, value.");
+    assertRefused(source("{\"sensorId\":\"a\",\"value\":1}\n"), "in.csv is JSON");
+    assertRefused(source("PK\3\4 and a workbook"), "in.csv is an archive");
+    assertRefused(
+        source(Arrays.copyOf(Reading.gzip("sensor_id,value\n".getBytes(UTF_8)), 15)),
+        "in.csv is a gzip file that was cut short");
+  }
+
+  @Test
+  void partitionsAreVisibleFilesHoweverThePathIsSpelled() throws Exception {
+    Files.createDirectory(folder.resolve("rejected"));
+    for (String name : List.of("b.csv", "a.csv", ".c.csv")) {
+      Files.createFile(folder.resolve(name));
+    }
+    assertThat(Csv.read(folder.resolve("rejected/.."), Row.class).partitions())
+        .containsExactly("a.csv", "b.csv");
+    Path link = Files.createSymbolicLink(folder.resolve(".link"), folder.resolve("a.csv"));
+    assertThat(Csv.read(link, Row.class).partitions()).containsExactly("a.csv");
+    assertThat(Reading.all(Csv.read(link, Row.class))).isEmpty();
+  }
+
+  private static void assertRefused(CsvSource<Row> source, String message) {
+    assertThatThrownBy(source::check)
+        .isInstanceOf(ApusException.class)
+        .hasMessageContaining(message);
+  }
+
+  private CsvSource<Row> source(String text) throws IOException {
+    return source(text.getBytes(UTF_8));
+  }
+
+  private CsvSource<Row> source(byte[] content) throws IOException {
+    return Csv.read(Files.write(folder.resolve("in.csv"), content), Row.class);
+  }
+}
