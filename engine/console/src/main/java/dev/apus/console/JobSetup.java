@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 /**
  * Connects a job's pipeline to the input and output that the command line names. A job reads once
  * and writes at most once through it. That takes the step names {@code input}, {@code output},
- * {@code rejected-rows} and {@code rejected}.
+ * {@code rejected-rows} and {@code output-rejected}.
  */
 public final class JobSetup {
   static final String OUTPUT = "output";
@@ -72,7 +72,7 @@ public final class JobSetup {
     records
         .rejected()
         .map("rejected-rows", Codec.ofRecord(Rejection.class), Rejection::of)
-        .sink(REJECTED, files(REJECTED, Rejection.class));
+        .sink("output-rejected", files(REJECTED, Rejection.class));
     return records;
   }
 

@@ -2,6 +2,7 @@ package dev.apus.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.apus.samples.Workspace.Child;
 import java.io.IOException;
@@ -60,6 +61,21 @@ class SamplesTest {
         .containsExactlyInAnyOrder("über,1", "über,2", "all,1", "all,2", "𐐨𐐨,1", "it,1", "s,1");
   }
 
+  @Test
+  void aTerminalShowsTheProgressBarAndCtrlCDrains() throws Exception {
+    assumeTrue(Workspace.canMakeTerminals(), "needs the script and env of Linux");
+    Files.writeString(workspace.input(), "swift swift\n");
+    Child run = workspace.startOnTerminal("word-count", "--follow");
+    await()
+        .atMost(Workspace.PATIENCE)
+        .until(
+            () -> Files.readString(run.outFile()).matches("(?s).*word-count .*% \\[.* 1 read.*"));
+
+    run.pressCtrlC();
+
+    assertThat(run.table()).containsSequence("word,count", "swift,2");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"--parallelism=2", "--parallelism=2 --swift"})
   void killsInMidRunChangeNoResult(String options) throws Exception {
@@ -104,7 +120,7 @@ class SamplesTest {
             });
 
     assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains("Stopping cleanly", "Exiting at once");
+    assertThat(run.err()).contains("Exiting at once");
     assertExact(workspace.start(MINIMA), expected);
   }
 

@@ -40,6 +40,21 @@ final class Workspace implements AutoCloseable {
         onFolders(sample, options));
   }
 
+  /**
+   * As {@link #start}, on a terminal whose keyboard and screen are the child's input and output.
+   */
+  Child startOnTerminal(String sample, Object... options) throws IOException {
+    // A build that runs in the background would pass on its deafness to Ctrl-C.
+    String onTerminal =
+        "SHELL=$BASH exec script -qefc \"exec env --default-signal=INT ${*@Q}\" /dev/null";
+    return launch(List.of("bash", "-c", onTerminal, "bash"), onFolders(sample, options));
+  }
+
+  static boolean canMakeTerminals() throws IOException, InterruptedException {
+    String probe = "script -qec 'env --default-signal=INT true' /dev/null </dev/null &>/dev/null";
+    return new ProcessBuilder("bash", "-c", probe).start().waitFor() == 0;
+  }
+
   Child startWithoutOptions(String sample) throws IOException {
     return launch(List.of(), List.of(sample));
   }
@@ -108,6 +123,11 @@ final class Workspace implements AutoCloseable {
 
     String err() throws IOException {
       return Files.readString(errFile);
+    }
+
+    void pressCtrlC() throws IOException {
+      process.getOutputStream().write(3);
+      process.getOutputStream().flush();
     }
 
     void terminate() {
