@@ -3,6 +3,8 @@ package dev.apus;
 import dev.apus.connector.Source;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.GraphBuilder;
+import dev.apus.internal.graph.StepBuilder;
+import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.text.Names;
 
 /**
@@ -73,7 +75,12 @@ public final class Pipeline {
 
   /** Reads a source as it is. */
   public <T> SourceStream<T> source(String name, Source<T, ?> source) {
-    return SwiftPassthroughOrderedSource.of(this, name, source, source.codec());
+    StepBuilder step = graph.add(name, StepKind.SOURCE);
+    step.passthrough();
+    SourceStream<T> stream =
+        SwiftOrderedSource.add(this, step, source, source.codec(), (context, out) -> out::emit);
+    step.verbatim();
+    return stream;
   }
 
   Graph build() {

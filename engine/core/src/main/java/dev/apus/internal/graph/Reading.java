@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
  * How a source step reads.
  *
  * @param rate records a second over all subtasks, or infinity
+ * @param verbatim whether the step emits what is read as it is, so that its code can be skipped
  */
 public record Reading(
-    Source<Object, Object> source, @Nullable Watermarks<Object> watermarks, double rate) {}
+    Source<Object, Object> source,
+    @Nullable Watermarks<Object> watermarks,
+    double rate,
+    boolean verbatim) {}

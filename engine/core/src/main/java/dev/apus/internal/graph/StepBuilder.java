@@ -83,13 +83,13 @@ public final class StepBuilder {
   }
 
   public void source(Source<?, ?> source) {
-    reading = new Reading(Erased.cast(source), null, Double.POSITIVE_INFINITY);
+    reading = new Reading(Erased.cast(source), null, Double.POSITIVE_INFINITY, false);
     input(Step.MAIN_INPUT, source.codec(), List.of());
   }
 
   public void watermarks(Watermarks<?> watermarks) {
     Reading old = requireNonNull(reading);
-    reading = new Reading(old.source(), Erased.cast(watermarks), old.rate());
+    reading = new Reading(old.source(), Erased.cast(watermarks), old.rate(), old.verbatim());
   }
 
   public void rate(double recordsPerSecond) {
@@ -97,7 +97,12 @@ public final class StepBuilder {
       throw illegal("has a rate of " + recordsPerSecond + ". Give more than 0 records a second.");
     }
     Reading old = requireNonNull(reading);
-    reading = new Reading(old.source(), old.watermarks(), recordsPerSecond);
+    reading = new Reading(old.source(), old.watermarks(), recordsPerSecond, old.verbatim());
+  }
+
+  public void verbatim() {
+    Reading old = requireNonNull(reading);
+    reading = new Reading(old.source(), old.watermarks(), old.rate(), true);
   }
 
   public void sink(Sink<?, ?> sink) {

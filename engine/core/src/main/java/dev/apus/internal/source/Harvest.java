@@ -27,11 +27,11 @@ final class Harvest implements SourceOutput<Object> {
   private int count;
   private long offsets;
 
-  Harvest(String step, Chain chain, Codec<Object> codec) {
+  Harvest(String step, Chain chain, Records records, Codec<Object> codec) {
     this.step = step;
     this.chain = chain;
     this.codec = codec;
-    records = chain.input();
+    this.records = records;
     causes = chain.causes();
     immutable = codec.isImmutable();
   }

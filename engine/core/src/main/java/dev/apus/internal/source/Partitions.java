@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,6 +50,7 @@ public final class Partitions {
   private final Source<Object, Object> source;
   private final @Nullable Watermarks<Object> strategy;
   private final Predicate<String> isOwn;
+  private final Consumer<String> onVanished;
   private final StateAccess access;
   private final MapState<String, PartitionState> stored;
 
@@ -77,7 +79,9 @@ public final class Partitions {
       int subtask,
       int parallelism,
       StateAccess access,
-      MapState<String, PartitionState> stored) {
+      MapState<String, PartitionState> stored,
+      Consumer<String> onVanished) {
+    this.onVanished = onVanished;
     Reading reading = requireNonNull(step.reading());
     this.step = step.name();
     this.access = access;
@@ -241,6 +245,7 @@ public final class Partitions {
       if (partition.hasMore && unfinished.contains(partition)) {
         LOG.warn("Partition {} of source '{}' vanished before it was read to its end", name, step);
       }
+      onVanished.accept(name);
       finish(partition);
       ready.remove(partition);
       waiting.remove(partition);

@@ -48,6 +48,13 @@ final class Readers {
     }
   }
 
+  void closeAllOf(String partition) {
+    open.keySet().stream()
+        .filter(place -> place.partition.equals(partition))
+        .toList()
+        .forEach(place -> close(requireNonNull(open.remove(place))));
+  }
+
   void closeAll() {
     open.values().forEach(Readers::close);
     open.clear();

@@ -9,6 +9,7 @@ import dev.apus.internal.commit.Read;
 import dev.apus.internal.graph.Reading;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.step.Chain;
+import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
 import dev.apus.sharding.Watermark;
 import java.util.Collections;
@@ -53,6 +54,7 @@ public final class Reads {
   private final Chain chain;
   private final Readers readers;
   private final Harvest harvest;
+  private final Records output;
   private final @Nullable EventTimes times;
   private final long maxBytes;
 
@@ -67,7 +69,10 @@ public final class Reads {
     this.chain = chain;
     source = reading.source();
     readers = new Readers(source);
-    harvest = new Harvest(step.name(), chain, source.codec());
+    output = chain.emitted(step.portIndex(Step.MAIN_OUTPUT));
+    harvest =
+        new Harvest(
+            step.name(), chain, reading.verbatim() ? output : chain.input(), source.codec());
     times =
         reading.watermarks() == null
             ? null
@@ -135,6 +140,10 @@ public final class Reads {
         counter);
   }
 
+  public void forget(String partition) {
+    readers.closeAllOf(partition);
+  }
+
   public void release(String partition, byte[] position) {
     try {
       source.release(partition, source.positionCodec().fromBytes(position));
@@ -172,11 +181,11 @@ public final class Reads {
   }
 
   private void process(long latestBefore, long clock) {
-    if (harvest.count() > 0) {
+    if (chain.input().size > 0) {
       chain.head().takeAll(0, chain.input(), 0, chain.input().size);
     }
     if (times != null) {
-      times.assign(chain.emitted(step.portIndex(Step.MAIN_OUTPUT)), latestBefore, clock);
+      times.assign(output, latestBefore, clock);
     }
   }
 }

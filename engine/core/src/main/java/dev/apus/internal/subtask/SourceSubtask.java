@@ -65,14 +65,20 @@ final class SourceSubtask extends Origin {
     MapState<String, PartitionState> stored =
         access.registerMap(step.states().get(0), Codec.STRING);
     store = assignment.newStore(access, host);
-    partitions =
-        new Partitions(
-            step, assignment.subtask(), assignment.stage().parallelism(), access, stored);
+
     reads =
         new Reads(
             step,
             new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host)),
             limits.heldBytes() / (2L * limits.credit()));
+    partitions =
+        new Partitions(
+            step,
+            assignment.subtask(),
+            assignment.stage().parallelism(),
+            access,
+            stored,
+            reads::forget);
     throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
     forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
   }
