@@ -26,7 +26,7 @@ public final class Settings {
     return changed;
   }
 
-  /** The longest epoch (100 ms). Epochs end sooner whenever the disk is free. */
+  /** The longest epoch (100 ms). Only a busy disk makes one last that long. */
   public Settings withCommitInterval(Duration interval) {
     require(interval.toMillis() >= 1, "The commit interval must be 1 ms or more");
     Settings changed = copy();

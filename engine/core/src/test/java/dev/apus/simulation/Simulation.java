@@ -234,7 +234,7 @@ public final class Simulation {
     double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
     if (roomy) {
       return new Limits(
-          16, 64 << 20, 1 << 30, Rows.MAX, 4096, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
+          64, 8 << 20, 1 << 30, Rows.MAX, 4096, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
     }
     return new Limits(
         credit,

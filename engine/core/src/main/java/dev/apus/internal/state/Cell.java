@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * lookup per record.
  */
 public final class Cell implements Comparable<Cell> {
-  public static final int NO_ROW = -1;
+  public static final int NO_RUN = -1;
 
   /** The key, see {@link Keys}. */
   public final long word;
@@ -22,10 +22,8 @@ public final class Cell implements Comparable<Cell> {
   /** One bit for each slot that has changed since the cell was last encoded for the ledger. */
   public long changedSlots;
 
-  /** The ends of this key's run in the current turn. */
-  public int firstRow = NO_ROW;
-
-  public int lastRow;
+  /** The number of this key's run in the current turn, until it has been taken. */
+  public int run = NO_RUN;
 
   /** The link to the key's entity, while it has one. */
   public @Nullable Object entity;

@@ -7,10 +7,7 @@ import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
 import dev.apus.sharding.Keys;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,23 +15,31 @@ import org.jspecify.annotations.Nullable;
  * entity and, for a passivated key, in the subtask.
  */
 public final class KeyedCalls {
+
+  /** The cells of a turn with no more keys than this stay in the processor's cache anyway. */
+  private static final int KEYS_IN_CACHE = 1024;
+
   private final Caller caller;
   private final StateAccess access;
   private final Cells cells;
   private final KeyEntities entities;
   private final Records records;
   private final Causes causes;
+  private final Runs runs = new Runs();
+  private final Prefetch prefetch = new Prefetch();
   private final Runnable takeRun = this::takeRun;
 
-  /** The keys of the turn, in the order of their first records. */
-  private final List<Cell> keys = new ArrayList<>();
-
-  /** For each record of the turn, the next of its key, and which input it came by. */
-  private int[] next = {};
-
+  /** For each record of the turn, which input it came by. */
   private byte[] inputs = {};
+
+  private boolean inputsAreMixed;
   private int selectedInput;
-  private int runStart;
+
+  /** Places in the order of the runs. */
+  private int next;
+
+  private int runEnd;
+  private int prefetched;
 
   public KeyedCalls(Chain chain, Cells cells, KeyEntities entities) {
     this.cells = cells;
@@ -47,43 +52,41 @@ public final class KeyedCalls {
 
   /** Adds records of the chain's input to the runs of their keys. */
   public void group(int input, int from, int to) {
-    if (next.length < to) {
-      next = Arrays.copyOf(next, 2 * to);
+    if (inputs.length < to) {
       inputs = Arrays.copyOf(inputs, 2 * to);
     }
     Arrays.fill(inputs, from, to, (byte) input);
-    caller.select(input, records);
-    for (int index = from; index < to; index++) {
-      int cause = records.causes[index];
-      long word = causes.keys[cause];
-      if (word == Keys.NULL && !caller.hasKeyIfNeeded(index)) {
-        continue;
-      }
-      Cell cell = cells.cell(word, causes.longKeys[cause]);
-      if (cell.firstRow == Cell.NO_ROW) {
-        cell.firstRow = index;
-        keys.add(cell);
-        summon(cell);
-      } else {
-        next[cell.lastRow] = index;
-      }
-      cell.lastRow = index;
-      next[index] = Cell.NO_ROW;
+    inputsAreMixed = from > 0 && (inputsAreMixed || input != selectedInput);
+    select(input);
+    runs.extendTo(to);
+    prefetch.values(records.values, from, to);
+    for (int block = from; block < to; block += Prefetch.BLOCK) {
+      groupBlock(block, Math.min(to - block, Prefetch.BLOCK));
     }
+  }
+
+  public int keysInTurn() {
+    return runs.cells.size();
   }
 
   /** Gives each key its run. */
   public void takeTurn() {
-    selectedInput = -1;
-    for (int i = 0; i < keys.size(); i++) {
-      Cell cell = keys.get(i);
-      runStart = cell.firstRow;
-      cell.firstRow = Cell.NO_ROW;
+    runs.sort();
+    next = 0;
+    prefetched = 0;
+    int keys = runs.cells.size();
+    for (int run = 0; run < keys; run++) {
+      if (run % Prefetch.BLOCK == 0) {
+        prefetch.states(runs.cells, run, Math.min(keys, run + Prefetch.BLOCK));
+      }
+      Cell cell = runs.cells.get(run);
+      cell.run = Cell.NO_RUN;
+      runEnd = runs.startOf(run + 1);
       cells.enter(cell);
       run(cell, takeRun);
       cells.leave(cell);
     }
-    keys.clear();
+    runs.clear();
   }
 
   /** Fires a key's first timer of a kind. */
@@ -113,9 +116,28 @@ public final class KeyedCalls {
         });
   }
 
-  private void summon(Cell cell) {
-    if (cell.entity == null) {
-      entities.summon(cell);
+  private void groupBlock(int first, int count) {
+    @Nullable Cell[] found = new Cell[count];
+    boolean cold = runs.cells.size() > KEYS_IN_CACHE;
+    if (cold) {
+      prefetch.lookups(
+          causes.keys, records.causes[first], records.causes[first + count - 1] + 1, cells);
+    }
+    for (int i = 0; i < count; i++) {
+      int cause = records.causes[first + i];
+      long word = causes.keys[cause];
+      if (word != Keys.NULL || caller.hasKeyIfNeeded(first + i)) {
+        found[i] = cells.cell(word, causes.longKeys[cause]);
+      }
+    }
+    if (cold) {
+      prefetch.cells(found, count);
+    }
+    for (int i = 0; i < count; i++) {
+      Cell cell = found[i];
+      if (cell != null && runs.add(first + i, cell) && cell.entity == null) {
+        entities.summon(cell);
+      }
     }
   }
 
@@ -130,29 +152,34 @@ public final class KeyedCalls {
   }
 
   private void takeRun() {
-    int index = runStart;
-    while (index != Cell.NO_ROW) {
-      if (inputs[index] != selectedInput) {
-        selectedInput = inputs[index];
-        caller.select(selectedInput, records);
+    int[] order = runs.order;
+    while (next < runEnd) {
+      if (next >= prefetched) {
+        prefetched = Math.min(next + Prefetch.BLOCK, runs.startOf(runs.cells.size()));
+        prefetch.records(records, order, next, prefetched);
+      }
+      if (inputsAreMixed && inputs[order[next]] != selectedInput) {
+        select(inputs[order[next]]);
       }
       if (caller.context.inBatch) {
-        index = takeBatch(index);
+        takeBatch(order);
       } else {
-        caller.take(index);
-        index = next[index];
+        caller.take(order[next++]);
       }
     }
   }
 
-  /** Takes the run as far as it comes by one input, and returns where it goes on. */
-  private int takeBatch(int first) {
-    IntStream.Builder batch = IntStream.builder();
-    int index = first;
-    for (; index != Cell.NO_ROW && inputs[index] == selectedInput; index = next[index]) {
-      batch.add(index);
+  /** Takes the run as far as it comes by one input. */
+  private void takeBatch(int[] order) {
+    int first = next;
+    while (next < runEnd && inputs[order[next]] == selectedInput) {
+      next++;
     }
-    caller.takeBatch(batch.build().toArray());
-    return index;
+    caller.takeBatch(Arrays.copyOfRange(order, first, next));
+  }
+
+  private void select(int input) {
+    selectedInput = input;
+    caller.select(input, records);
   }
 }

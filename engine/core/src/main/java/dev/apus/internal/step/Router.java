@@ -6,6 +6,7 @@ import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
+import dev.apus.internal.graph.Routing;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Stage;
 import dev.apus.sharding.Content;
@@ -29,6 +30,7 @@ final class Router {
   private final Edge edge;
   private final Frame frame;
   private final KeyGroups keyGroups;
+  private final int[] ownerOfGroup;
   private final int firstLane;
   private final int lanes;
   private final boolean timed;
@@ -47,6 +49,8 @@ final class Router {
     this.keyGroups = keyGroups;
     this.firstLane = firstLane;
     lanes = (int) edge.receiversOf(frame.subtask).count();
+    ownerOfGroup = new int[edge.routing().kind() == Routing.Kind.KEY ? keyGroups.count() : 0];
+    Arrays.setAll(ownerOfGroup, group -> keyGroups.ownerOf(group, lanes));
     timed = edge.carriesTime();
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
@@ -91,13 +95,13 @@ final class Router {
     int[][] shares = new int[lanes][];
     switch (edge.routing().kind()) {
       case KEY -> shareByKey(records, shares);
-      case FORWARD, BROADCAST -> Arrays.fill(shares, range(0, records.size));
+      case FORWARD, BROADCAST -> Arrays.fill(shares, Columns.range(0, records.size));
       case REBALANCE -> {
         // The rotation spreads units that have fewer records than there are lanes.
         int rotation = Math.floorMod(frame.unit + frame.subtask, lanes);
         for (int slice = 0; slice < lanes; slice++) {
           shares[(slice + rotation) % lanes] =
-              range(
+              Columns.range(
                   (int) ((long) records.size * slice / lanes),
                   (int) (records.size * (slice + 1L) / lanes));
         }
@@ -111,7 +115,7 @@ final class Router {
     int[] owners = new int[records.size];
     int[] counts = new int[lanes];
     for (int i = 0; i < records.size; i++) {
-      owners[i] = keyGroups.ownerOf(keyGroups.groupOf(Keys.hash(words[i])), lanes);
+      owners[i] = ownerOfGroup[keyGroups.groupOf(Keys.hash(words[i]))];
       counts[owners[i]]++;
     }
     Arrays.setAll(shares, lane -> new int[counts[lane]]);
@@ -165,23 +169,21 @@ final class Router {
     int[] indexes = to - from == share.length ? share : Arrays.copyOfRange(share, from, to);
     boolean keys = edge.carriesKeys();
     boolean positions = edge.carriesPositions();
-    int[] rows = positions ? pick(records.causes, indexes) : indexes;
+    int[] rows = positions ? Columns.pick(records.causes, indexes) : indexes;
     return new Rows(
-        pick(records.values, indexes, new Object[indexes.length]),
-        keys ? pick(words, indexes) : null,
-        keys && anyLongKey ? pick(longKeys, indexes, new byte[indexes.length][]) : null,
+        Columns.pickValues(records.values, indexes),
+        keys ? Columns.pick(words, indexes) : null,
+        keys && anyLongKey ? Columns.pickKeys(longKeys, indexes) : null,
         timed ? times(rows, watermark) : null,
         timed ? lateMarks(rows) : null,
-        positions ? pick(causes.partitions, rows, new String[rows.length]) : null,
-        positions ? pick(causes.offsets, rows) : null,
-        edge.carriesIds()
-            ? pick(requireNonNull(records.ids), indexes, new String[indexes.length])
-            : null);
+        positions ? Columns.pickTexts(causes.partitions, rows) : null,
+        positions ? Columns.pick(causes.offsets, rows) : null,
+        edge.carriesIds() ? Columns.pickTexts(requireNonNull(records.ids), indexes) : null);
   }
 
   /** What has no time of its own, such as a visit's output, happens at the watermark. */
   private long[] times(int[] rows, long watermark) {
-    long[] times = pick(frame.causes.times, rows);
+    long[] times = Columns.pick(frame.causes.times, rows);
     for (int i = 0; i < times.length; i++) {
       times[i] = times[i] == Causes.NO_TIME ? watermark : times[i];
     }
@@ -210,36 +212,5 @@ final class Router {
       }
     }
     return ROW_OVERHEAD_BYTES + 2L * scratch.size() / Math.max(1, samples);
-  }
-
-  private static int[] range(int from, int to) {
-    int[] range = new int[to - from];
-    for (int i = 0; i < range.length; i++) {
-      range[i] = from + i;
-    }
-    return range;
-  }
-
-  private static int[] pick(int[] column, int[] indexes) {
-    int[] picked = new int[indexes.length];
-    for (int i = 0; i < indexes.length; i++) {
-      picked[i] = column[indexes[i]];
-    }
-    return picked;
-  }
-
-  private static long[] pick(long[] column, int[] indexes) {
-    long[] picked = new long[indexes.length];
-    for (int i = 0; i < indexes.length; i++) {
-      picked[i] = column[indexes[i]];
-    }
-    return picked;
-  }
-
-  private static <T> T[] pick(@Nullable T[] column, int[] indexes, T[] picked) {
-    for (int i = 0; i < indexes.length; i++) {
-      picked[i] = column[indexes[i]];
-    }
-    return picked;
   }
 }

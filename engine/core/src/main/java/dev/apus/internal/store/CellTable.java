@@ -9,10 +9,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The resident cells of one key group, in an open-addressing table that follows their number. */
+/**
+ * The resident cells of one key group, in an open-addressing table that follows their number. The
+ * keys' words are kept beside the cells, so that a lookup touches no cell, not even the one found.
+ */
 final class CellTable {
   private static final int MIN_CAPACITY = 4;
 
+  private long[] words = new long[MIN_CAPACITY];
   private @Nullable Cell[] cells = new Cell[MIN_CAPACITY];
   private int size;
 
@@ -21,11 +25,16 @@ final class CellTable {
     for (int i = (int) hash & mask; ; i = (i + 1) & mask) {
       Cell cell = cells[i];
       if (cell == null
-          || (cell.word == word
-              && (cell.longKey == null || Arrays.equals(cell.longKey, longKey)))) {
+          || (words[i] == word && (!Keys.isLong(word) || Arrays.equals(cell.longKey, longKey)))) {
         return cell;
       }
     }
+  }
+
+  /** Reads the place where a lookup would begin, and returns something that depends on it. */
+  long touch(long hash) {
+    int home = (int) hash & (cells.length - 1);
+    return cells[home] == null ? words[home] : ~words[home];
   }
 
   void add(Cell cell) {
@@ -67,6 +76,7 @@ final class CellTable {
 
   private void resize(int capacity) {
     List<Cell> all = cells();
+    words = new long[capacity];
     cells = new Cell[capacity];
     all.forEach(this::place);
   }
@@ -76,6 +86,7 @@ final class CellTable {
     while (cells[i] != null) {
       i = (i + 1) & (cells.length - 1);
     }
+    words[i] = cell.word;
     cells[i] = cell;
   }
 

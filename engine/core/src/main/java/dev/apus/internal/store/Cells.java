@@ -74,6 +74,14 @@ public final class Cells {
     return cell;
   }
 
+  /**
+   * Draws what a lookup of a key will read into the processor's cache. The result means nothing.
+   */
+  public long touch(long word) {
+    long hash = Keys.hash(word);
+    return tableOf(hash).touch(hash);
+  }
+
   public Cell cell(byte[] key) {
     return cell(Keys.word(key, key.length), key);
   }
@@ -102,10 +110,7 @@ public final class Cells {
    * Forgets a cell that holds nothing, once the ledger, the turn and its entity are done with it.
    */
   public void dropIfUnused(Cell cell) {
-    if (cell.entity == null
-        && !cell.listedAsChanged
-        && cell.firstRow == Cell.NO_ROW
-        && cell.isEmpty()) {
+    if (cell.entity == null && !cell.listedAsChanged && cell.run == Cell.NO_RUN && cell.isEmpty()) {
       remove(cell);
     }
   }
@@ -226,7 +231,7 @@ public final class Cells {
     for (int step = 0; step < 2 * tables.length && weight > target; step++) {
       evictionHand = (evictionHand + 1) % tables.length;
       for (Cell cell : tables[evictionHand].cells()) {
-        if (!cell.recentlyUsed && cell.firstRow == Cell.NO_ROW) {
+        if (!cell.recentlyUsed && cell.run == Cell.NO_RUN) {
           spill(cell);
         }
         cell.recentlyUsed = false;

@@ -31,6 +31,9 @@ public record Limits(
     int sweepBytes,
     double checkedShare) {
 
+  /** A recorded turn may need this many batches of a lane at once, so it can never be lowered. */
+  private static final int CREDIT = 64;
+
   private static final long MIB = 1 << 20;
 
   /** Divides a heap among the subtasks of a plan. */
@@ -47,7 +50,7 @@ public record Limits(
             .sum();
     long share = heapBytes / 8 / subtasks;
     return new Limits(
-        16,
+        CREDIT,
         clamp(share, MIB, 64 * MIB),
         settings.stateMemory() / Math.max(1, keyed),
         Rows.MAX,

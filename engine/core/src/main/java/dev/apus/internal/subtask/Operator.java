@@ -25,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  * a move depends on timing; what a move does depends only on the moves before it.
  */
 final class Operator {
+  /**
+   * Beyond this, a longer run saves less on its key's message than its turn loses in cache misses.
+   */
+  private static final int RECORDS_PER_RUN = 32;
+
   final Chain chain;
   final StateStore store;
   private final Step step;
@@ -197,7 +202,11 @@ final class Operator {
       take(lane);
       lanes.add(lane);
 
-      boolean isFull = isBroadcast(first) || chain.input().size >= pace.limit();
+      int rows = chain.input().size;
+      boolean isFull =
+          isBroadcast(first)
+              || rows >= pace.limit()
+              || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn());
       lane = isFull ? -1 : intake.choose(other -> !isBroadcast(other));
     }
     return lanes.build().toArray();

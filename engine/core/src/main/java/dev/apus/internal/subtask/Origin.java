@@ -27,6 +27,8 @@ public abstract class Origin extends Subtask {
   /** How long acknowledgements may wait for a record that has to be written anyway. */
   private static final long IDLE_RECORD_MILLIS = 1000;
 
+  private static final long BUSY_EPOCH_MILLIS = 20;
+
   /** An epoch's log, for as long as the ledger has to keep it. */
   private record Retained(long sequence, long epoch, long[] made) {}
 
@@ -166,6 +168,16 @@ public abstract class Origin extends Subtask {
 
   final boolean isWriting() {
     return inFlight != null;
+  }
+
+  /**
+   * Whether to end an epoch now. Under load a commit costs about as much as a unit of work, so the
+   * epoch goes on for a while if there is more to do.
+   */
+  final boolean isTimeToCommit(boolean hasMoreWork, long openedAt, long now) {
+    return !isWriting()
+        && (!hasMoreWork
+            || hasCome(openedAt + Math.min(BUSY_EPOCH_MILLIS, limits.epochMillis()), now));
   }
 
   /** Whether the receivers have so much to catch up on that new work must wait. */

@@ -38,6 +38,7 @@ final class SinkSubtask extends Origin {
   private Counts published = Counts.NONE;
   private long[] recordedMarks = {};
   private boolean epochIsOpen;
+  private long epochOpenedAt;
   private long epochRecords;
   private long lingerUntil;
   private @Nullable String currentId;
@@ -90,7 +91,7 @@ final class SinkSubtask extends Origin {
     if (lane >= 0) {
       take(lane, now);
     }
-    if (epochIsOpen && !isWriting() && isEpochOver(now)) {
+    if (epochIsOpen && isTimeToCommit(lane >= 0, epochOpenedAt, now) && isEpochOver(now)) {
       commit(now);
       return true;
     }
@@ -121,6 +122,7 @@ final class SinkSubtask extends Origin {
     if (epochRecords == 0) {
       lingerUntil = rows.size() == 0 ? now : Times.plus(now, sink.linger().toMillis());
     }
+    epochOpenedAt = epochIsOpen ? epochOpenedAt : now;
     epochIsOpen = true;
     epochRecords += rows.size();
     boolean shared = !records.isImmutable();

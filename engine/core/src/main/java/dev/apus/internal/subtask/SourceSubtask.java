@@ -123,7 +123,9 @@ final class SourceSubtask extends Origin {
       distributor.forgetTaken();
     }
     boolean worked = readAgain() || (directive.isRunning() && !watermark.hasEnded() && readOn(now));
-    if (hasChanges() && !isWriting()) {
+    // Receivers get a part of their credit at a time, so that they need not wait for the disk.
+    boolean hasMoreWork = (worked || distributor.isBackedUp()) && 4 * open.size() < limits.credit();
+    if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
       EpochLog log = new EpochLog(++epoch, distributor.made(), Read.ALL.toBytes(open));
       open.clear();
       partitions.markCommitted();

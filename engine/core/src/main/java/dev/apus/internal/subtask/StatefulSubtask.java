@@ -66,6 +66,10 @@ abstract class StatefulSubtask extends Origin {
     return move;
   }
 
+  final boolean isEpochToEnd(boolean moved, long now) {
+    return epochIsOpen && isTimeToCommit(moved, epochOpenedAt, now);
+  }
+
   final boolean isEpochOpen() {
     return epochIsOpen;
   }

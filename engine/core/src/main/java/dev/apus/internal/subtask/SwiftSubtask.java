@@ -66,7 +66,8 @@ final class SwiftSubtask extends StatefulSubtask {
     if (cut != null && (isCutPressing() || intake.isHurriedBeyond(lastCutMarks))) {
       distributor.hurry();
     }
-    return (!isWriting() && commit(now)) || worked;
+    boolean mayCommit = isEpochOpen() ? isEpochToEnd(worked, now) : !isWriting();
+    return (mayCommit && commit(now)) || worked;
   }
 
   @Override

@@ -44,7 +44,7 @@ final class TransformSubtask extends StatefulSubtask {
     boolean isFull = isEpochOpen() && output.size() + store().changedBytes() >= limits.epochBytes();
     boolean moved = !isFull && move(now, this::keep) != null;
     answerQueries(now);
-    if (isEpochOpen() && !isWriting()) {
+    if (isEpochToEnd(moved, now)) {
       EpochLog log = endEpoch(output.toByteArray());
       output.reset();
       write(checkpoint(operator.progress()), log, now);

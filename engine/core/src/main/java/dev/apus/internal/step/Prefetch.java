@@ -1,0 +1,69 @@
+package dev.apus.internal.step;
+
+import dev.apus.internal.state.Cell;
+import dev.apus.internal.store.Cells;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws objects into the processor's cache shortly before they are needed. Java has no instruction
+ * for that, but a tight loop of independent reads has many cache misses under way at once, where
+ * the calls that follow would wait for them one by one.
+ */
+final class Prefetch {
+  /** Enough to overlap the misses, and few enough to stay in the nearest cache. */
+  static final int BLOCK = 64;
+
+  /** Keeps the reads from being optimised away. */
+  @SuppressWarnings("UnusedVariable")
+  private long residue;
+
+  /** In the order in which they were made, which is the cheapest way to get them from memory. */
+  void values(Object[] values, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += touch(values[i]);
+    }
+    residue += sum;
+  }
+
+  void lookups(long[] keys, int from, int to, Cells cells) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += cells.touch(keys[i]);
+    }
+    residue += sum;
+  }
+
+  void cells(@Nullable Cell[] cells, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      Cell cell = cells[i];
+      sum += cell == null ? 0 : cell.run + (int) cell.weight;
+    }
+    residue += sum;
+  }
+
+  /** The first slot of each cell. */
+  void states(List<Cell> cells, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      Cell cell = cells.get(i);
+      sum += cell.slots.length == 0 ? 0 : touch(cell.slots[0]);
+    }
+    residue += sum;
+  }
+
+  void records(Records records, int[] order, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += touch(records.values[order[i]]) + records.causes[order[i]];
+    }
+    residue += sum;
+  }
+
+  /** Reads the object's header. */
+  private static int touch(@Nullable Object object) {
+    return object instanceof Prefetch ? 1 : 0;
+  }
+}
