@@ -136,6 +136,34 @@ class BadRecordsTest {
   }
 
   @Test
+  void aValueThatCannotBeStoredFailsItsOwnCall() {
+    record Note(String text) {}
+    lines
+        .transform(
+            "notes",
+            Codec.ofRecord(Note.class),
+            (context, out) -> line -> out.emit(new Note(line.equals("oops") ? null : line)))
+        .deadLetters()
+        .sink("letters", letters.sink());
+    Simulation.calm().start(pipeline).await();
+    assertThat(letters.records()).extracting(BadRecord::text).containsExactly("oops");
+  }
+
+  @Test
+  void aFinalFailureOfTheUsersSaysWhereItHappened() {
+    connect(
+        lines.transform(
+            "sum",
+            Codec.LONG,
+            summing(
+                (context, line) -> {
+                  throw new ApusException("No licence.");
+                })));
+    assertThatThrownBy(() -> Simulation.calm().start(pipeline).await())
+        .hasMessageContainingAll("No licence.", "'sum'", "p0:1");
+  }
+
+  @Test
   void anErrorIsNeverADeadLetter() {
     connect(
         lines.transform(

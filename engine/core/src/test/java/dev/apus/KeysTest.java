@@ -95,7 +95,13 @@ class KeysTest {
           .containsExactlyInAnyOrder(new KeyValue<>("x", 2L), new KeyValue<>("", 1L));
     }
     assertThat(letters.records())
-        .containsExactly(new BadRecord("count", "p0", 2, "its key is null", "Optional.empty"));
+        .containsExactly(
+            new BadRecord(
+                "count",
+                "p0",
+                2,
+                "its key is null, holds a null, or has more than 4194304 bytes",
+                "Optional.empty"));
   }
 
   @Test
@@ -104,20 +110,20 @@ class KeysTest {
     countOptionalKeys(pipeline);
     try (Job job = ENGINE.start(pipeline)) {
       assertThatThrownBy(job::await)
-          .hasMessageContainingAll("'count'", "null key", "p0:2", "deadLetters");
+          .hasMessageContainingAll("'count'", "key is null", "p0:2", "deadLetters");
     }
   }
 
   @Test
-  void aKeyPastTheLimitIsRefusedWithItsSize() {
+  void aKeyPastTheLimitIsABadRecord() {
     Pipeline pipeline = Pipeline.named(ENGINE.newName());
     Jobs.count(
         pipeline
-            .source("in", ListSource.of(Codec.STRING, List.of("k".repeat(70_000))))
+            .source("in", ListSource.of(Codec.STRING, List.of("k".repeat(5_000_000))))
             .keyBy(key -> key, Codec.STRING));
     try (Job job = ENGINE.start(pipeline)) {
       assertThatThrownBy(job::await)
-          .hasMessageContainingAll("'count'", "p0:1", "70003 bytes", "65536");
+          .hasMessageContainingAll("'count'", "p0:1", "4194304 bytes", "deadLetters");
     }
   }
 

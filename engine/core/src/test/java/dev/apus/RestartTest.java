@@ -17,7 +17,9 @@ import dev.apus.support.SharedEngine;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +78,44 @@ class RestartTest {
     assertThat(results.records())
         .isEqualTo(
             LongStream.rangeClosed(1, 100).mapToObj(n -> new Tally(n, n * (n + 1) / 2)).toList());
+  }
+
+  @Test
+  void closingInterruptsAStuckCallAndLosesNothing() throws InterruptedException {
+    CountDownLatch entered = new CountDownLatch(1);
+    Results<Long> results = new Results<>(Codec.LONG);
+    Pipeline pipeline = Pipeline.named(ENGINE.newName()).parallelism(1);
+    StepStream<Long> stuck =
+        pipeline
+            .source("numbers", ListSource.of(Codec.LONG, List.of(1L)))
+            .transform(
+                "stuck",
+                Codec.LONG,
+                (context, out) ->
+                    number -> {
+                      if (entered.getCount() > 0) {
+                        entered.countDown();
+                        new CountDownLatch(1).await();
+                      }
+                      out.emit(number);
+                    })
+            .retries(0);
+    stuck.sink("results", results.sink());
+    stuck.deadLetters().sink("letters", Sinks.discarding());
+    Job first = ENGINE.start(pipeline);
+    entered.await();
+    Thread closer = new Thread(first::close);
+    closer.start();
+    closer.interrupt();
+    closer.join();
+
+    Job second =
+        await()
+            .ignoreException(ApusException.class)
+            .until(() -> ENGINE.start(pipeline), Objects::nonNull);
+    second.await();
+    assertThat(results.records()).containsExactly(1L);
+    assertThat(second.status().rejected()).isZero();
   }
 
   @Test

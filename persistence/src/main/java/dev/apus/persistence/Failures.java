@@ -59,12 +59,16 @@ final class Failures {
 
   /** Explains a failure of the file system, LevelDB or Pekko by the first cause that it knows. */
   static JournalException explain(String subject, Throwable failure) {
+    // A wrapper repeats the text of its cause, so an explanation is sought before any text is read.
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof JournalException explained) {
+        return explained;
+      }
+    }
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       String text = String.valueOf(cause.getMessage());
-      if (cause instanceof JournalException explained) {
-        return explained;
-      } else if (cause instanceof CorruptionException || text.startsWith("Corruption")) {
+      if (cause instanceof CorruptionException || text.startsWith("Corruption")) {
         return damaged(subject, text, failure);
       } else if (NO_SPACE.matcher(text).find()) {
         return diskFull(subject, text, failure);

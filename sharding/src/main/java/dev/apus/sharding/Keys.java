@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * words, so this is part of the stored format.
  */
 public final class Keys {
-  public static final int MAX_BYTES = 64 * 1024;
+  public static final int MAX_BYTES = 4 << 20;
 
-  /** Stands for a key that was null, which its receiver treats as a bad record. */
+  /**
+   * Stands for a key that was null or cannot be used, which its receiver treats as a bad record.
+   */
   public static final long NULL = 0xFE;
 
   private static final int LONG_KEY = 0xFF;

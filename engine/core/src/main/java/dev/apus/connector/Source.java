@@ -27,7 +27,8 @@ public interface Source<T, P> {
 
   /**
    * The partitions that exist now. A name is a partition's durable identity, and appears in reports
-   * of bad records. One that is no longer listed is forgotten.
+   * of bad records. An unbounded source forgets one that is no longer listed; a bounded one fails
+   * if it had more to read there.
    */
   List<String> partitions() throws Exception;
 

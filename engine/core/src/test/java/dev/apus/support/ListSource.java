@@ -7,6 +7,7 @@ import dev.apus.connector.SourceReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,13 @@ public final class ListSource<T> implements Source<T, Integer> {
   @Override
   public synchronized List<String> partitions() {
     return List.copyOf(partitions.keySet());
+  }
+
+  @Override
+  public synchronized Optional<Extent> extent(String partition, @Nullable Integer position) {
+    return Optional.of(
+        new Extent(
+            position == null ? 0 : position, partitions.getOrDefault(partition, List.of()).size()));
   }
 
   @Override

@@ -156,6 +156,7 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
             ActorRef<Ledger.Command> ledger =
                 context.spawn(
                     Ledger.create(hosting.journal, id, context.getSelf().narrow()), "ledger");
+            context.watchWith(ledger, Hosting.ledgerStopped(id));
             return Behaviors.receiveMessage(
                 message -> {
                   if (message instanceof Ledger.Command command) {

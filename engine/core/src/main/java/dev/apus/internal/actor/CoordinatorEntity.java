@@ -73,6 +73,8 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
         context.spawn(
             Ledger.create(hosting.journal, Manifest.ledgerIdOf(job.graph.name()), notices),
             "manifest");
+    context.watchWith(
+        ledger, new FromLedger(Hosting.ledgerStopped(Manifest.ledgerIdOf(job.graph.name()))));
   }
 
   static Function<Runnable, Behavior<EntityMessage>> create(Hosting hosting, HostedJob job) {
@@ -122,7 +124,7 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
   private Behavior<EntityMessage> guard(EntityMessage message) {
     try {
       handle(message);
-      long now = System.currentTimeMillis();
+      long now = hosting.clock.now();
       alarm.set(coordination.work(now), now);
     } catch (RuntimeException e) {
       coordination.fail(Failure.of("coordinator", e));

@@ -5,6 +5,8 @@ import dev.apus.Settings;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.subtask.Query;
 import dev.apus.persistence.Journal;
+import dev.apus.persistence.JournalException;
+import dev.apus.persistence.Ledger;
 import dev.apus.persistence.SpillStore;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.Entities;
@@ -23,6 +25,7 @@ public final class Hosting {
   final Journal journal;
   final Supplier<SpillStore> spillStores;
   final Settings settings;
+  final SteadyClock clock = new SteadyClock();
   final AtomicInteger liveKeys = new AtomicInteger();
   final Map<Address, Mailslot> mailslots = new ConcurrentHashMap<>();
   private final Map<String, HostedJob> jobs = new ConcurrentHashMap<>();
@@ -53,6 +56,23 @@ public final class Hosting {
   /** The query may be lost. */
   public void ask(Address subtask, Query query) {
     deliver(subtask, new SubtaskActor.Ask(query));
+  }
+
+  /** Interrupts the subtasks of a job that are still running. They commit nothing more. */
+  public void interrupt(String job) {
+    mailslots.forEach(
+        (address, mailslot) -> {
+          if (address.job().equals(job)) {
+            mailslot.interrupt();
+          }
+        });
+  }
+
+  /** What a ledger's owner makes of its stopping without a word. */
+  static Ledger.Failed ledgerStopped(String id) {
+    return new Ledger.Failed(
+        new JournalException(
+            JournalException.Kind.UNAVAILABLE, "Ledger " + id + " stopped. Start the job again."));
   }
 
   void deliver(Address subtask, SubtaskActor.Repeatable message) {

@@ -10,8 +10,11 @@ import org.apache.pekko.actor.typed.ActorRef;
 final class Mailslot {
   private final ActorRef<SubtaskActor.Command> subtask;
   private final int capacity;
+  private final Thread thread = Thread.currentThread();
+  private volatile boolean interrupted;
   private final AtomicInteger queued = new AtomicInteger();
 
+  /** Made on the subtask's thread. */
   Mailslot(ActorRef<SubtaskActor.Command> subtask, int capacity) {
     this.subtask = subtask;
     this.capacity = capacity;
@@ -23,6 +26,15 @@ final class Mailslot {
     } else {
       queued.decrementAndGet();
     }
+  }
+
+  void interrupt() {
+    interrupted = true;
+    thread.interrupt();
+  }
+
+  boolean isInterrupted() {
+    return interrupted;
   }
 
   void taken() {

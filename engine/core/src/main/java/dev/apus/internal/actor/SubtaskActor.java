@@ -99,6 +99,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
                   address.ledgerId(),
                   context.messageAdapter(Ledger.Notice.class, FromLedger::new)),
               "ledger");
+      context.watchWith(ledger, new FromLedger(Hosting.ledgerStopped(address.ledgerId())));
     }
     hosting.mailslots.put(address, mailslot);
     queueWork();
@@ -127,7 +128,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
                         start.directive(),
                         place,
                         coordinator);
-                  } catch (RuntimeException | Error e) {
+                  } catch (Throwable e) {
                     return fail(place, start.to(), e);
                   }
                 }));
@@ -148,7 +149,10 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
 
   @Override
   public void append(byte[] payload, long keepFrom, boolean seal) {
-    requireNonNull(ledger).tell(new Ledger.Append(payload, keepFrom, seal));
+    // What interrupted code did, such as making a dead letter of its record, must not count.
+    if (!mailslot.isInterrupted()) {
+      requireNonNull(ledger).tell(new Ledger.Append(payload, keepFrom, seal));
+    }
   }
 
   @Override
@@ -176,9 +180,9 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
 
   private Behavior<Command> guard(Command command) {
     try {
-      handle(command, System.currentTimeMillis());
+      handle(command, hosting.clock.now());
       return this;
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       return fail(place, address, e);
     }
   }

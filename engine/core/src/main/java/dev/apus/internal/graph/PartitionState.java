@@ -2,6 +2,7 @@ package dev.apus.internal.graph;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
+import dev.apus.connector.SourceReader;
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.StateKind;
 import java.util.Map;
@@ -11,10 +12,11 @@ import java.util.Optional;
  * What a source's ledger holds of one partition.
  *
  * @param latest its greatest event time so far
+ * @param status why its reader last stopped
  */
-public record PartitionState(Optional<Object> position, long latest, boolean ended) {
+public record PartitionState(Optional<Object> position, long latest, SourceReader.Status status) {
   public static final PartitionState UNREAD =
-      new PartitionState(Optional.empty(), Long.MIN_VALUE, false);
+      new PartitionState(Optional.empty(), Long.MIN_VALUE, SourceReader.Status.MORE);
 
   static Declaration declaration(Source<?, ?> source) {
     Codec<PartitionState> codec =

@@ -229,7 +229,8 @@ public final class Coordination {
   private long restartAbsent(long now) {
     long next = Long.MAX_VALUE;
     for (Absence absence : List.copyOf(absent.values())) {
-      OptionalLong dueAt = restarts.dueAt(absence, now);
+      OptionalLong dueAt =
+          restarts.dueAt(absence, requireNonNull(crew).workDoneBy(absence.of()), now);
       if (dueAt.isEmpty()) {
         fail(absence.failure().orElseThrow());
         return Long.MAX_VALUE;

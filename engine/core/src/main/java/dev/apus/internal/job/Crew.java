@@ -88,6 +88,14 @@ final class Crew {
     }
   }
 
+  /** A number that rises as a subtask gets on. */
+  long workDoneBy(Address address) {
+    Report report = reports.get(address);
+    return report == null
+        ? 0
+        : report.figures().counts().sums().values().stream().mapToLong(Long::longValue).sum();
+  }
+
   boolean isDrained() {
     return confirmed == plan.stages().size();
   }
@@ -127,6 +135,7 @@ final class Crew {
       return false;
     }
     return previous == null
+        || previous.reader().exhausted() != report.reader().exhausted()
         || previous.reader().watermark() != report.reader().watermark()
         || (previous.reader().busy() != report.reader().busy() && Double.isFinite(reading.rate()));
   }
@@ -161,10 +170,12 @@ final class Crew {
             Math.min(siblings, report == null ? Long.MIN_VALUE : report.reader().watermark());
       }
     }
+    boolean exhausted =
+        stage.kind() == Stage.Kind.SOURCE && all(stage, report -> report.reader().exhausted());
     boolean confirm =
         phase == Directive.Phase.DRAIN
             && !isDrained()
             && plan.stages().get(confirmed).name().equals(stage.name());
-    return new Directive(serial, phase, confirm, busy, siblings);
+    return new Directive(serial, phase, confirm, busy, siblings, exhausted);
   }
 }

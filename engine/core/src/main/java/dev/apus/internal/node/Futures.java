@@ -3,9 +3,12 @@ package dev.apus.internal.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** How the engine's futures reach users. */
 final class Futures {
@@ -24,6 +27,18 @@ final class Futures {
       Thread.currentThread().interrupt();
       throw new ApusException("The thread was interrupted while it waited for the job.", e);
     }
+  }
+
+  /** Whether a future ends, well or badly, within a time. An interrupt ends the wait. */
+  static boolean endsWithin(CompletableFuture<?> future, Duration patience) {
+    try {
+      future.handle((result, failure) -> true).get(patience.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException e) {
+      return future.isDone();
+    }
+    return future.isDone();
   }
 
   /** A copy that users cannot complete the original with, and whose callbacks run elsewhere. */

@@ -13,6 +13,7 @@ import dev.apus.internal.job.Manifest;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.JournalException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -29,6 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
+  private static final Duration TERMINATION_PATIENCE = Duration.ofSeconds(30);
+
   private final EmbeddedJournal journal;
   private final ActorSystem<Void> system;
   private final Hosting hosting;
@@ -110,9 +113,13 @@ public final class Node {
       jobs.forEach(RunningJob::drain);
       jobs.forEach(RunningJob::close);
       system.terminate();
-      system.getWhenTerminated().toCompletableFuture().join();
+      boolean interrupted = Thread.interrupted();
+      Futures.endsWithin(system.getWhenTerminated().toCompletableFuture(), TERMINATION_PATIENCE);
       callbacks.shutdown();
       journal.close();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -28,11 +27,13 @@ import org.slf4j.LoggerFactory;
 /** See {@link Job}. */
 final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
   private final Graph graph;
   private final Executor callbacks;
   private final Consumer<RunningJob> onClose;
+  private final Hosting hosting;
   private final HostedJob hosted;
   private final JobWatcher watcher;
   private final StateQueries queries;
@@ -51,6 +52,7 @@ final class RunningJob implements Job {
     this.graph = graph;
     this.callbacks = callbacks;
     this.onClose = onClose;
+    this.hosting = hosting;
     hosted = hosting.host(graph);
     queries = new StateQueries(system, hosting, graph, callbacks);
     watcher = new JobWatcher(system, hosting, graph.name(), this::hear);
@@ -117,19 +119,29 @@ final class RunningJob implements Job {
     closed = true;
     if (accepted.isDone()) {
       drain();
-      outcome.handle((result, failure) -> result).join();
+      awaitDrain();
     }
     end(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
     watcher.stop();
-    if (hosted
-        .close()
-        .thenApply(done -> true)
-        .completeOnTimeout(false, STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
-        .join()) {
-      onClose.accept(this);
-    } else {
-      LOG.warn("Job '{}' has a subtask that does not return from the application's code", name());
+    CompletableFuture<Void> stopped = hosted.close();
+    if (!Futures.endsWithin(stopped, STOP_PATIENCE)) {
+      LOG.warn(
+          "Interrupting job '{}', which has a subtask that does not return from the application's code",
+          name());
+      hosting.interrupt(name());
+      Futures.endsWithin(stopped, STOP_PATIENCE);
     }
+    onClose.accept(this);
+  }
+
+  /** Giving up, when the job is stuck or the caller is interrupted, is no worse than a crash. */
+  private void awaitDrain() {
+    JobStatus before;
+    do {
+      before = status;
+    } while (!Futures.endsWithin(outcome, DRAIN_PATIENCE)
+        && !status.equals(before)
+        && !Thread.currentThread().isInterrupted());
   }
 
   private CompletionStage<Outcome> wish(Directive.Phase phase) {

@@ -8,13 +8,16 @@ public final class Partition {
   final String name;
   PartitionState state;
 
-  /** Its place among partitions that have come equally far in event time. */
+  /** Its place among those that are ready: by event time, and then by who has waited longest. */
+  long rank;
+
   long turn;
 
   int readsInTurn;
   long pollAt;
   boolean hasMore = true;
   boolean idle;
+  long sizeToCatchUp;
 
   /** When it last gave a record, and its greatest time as of then. */
   long activeAt;
@@ -27,6 +30,7 @@ public final class Partition {
   Partition(String name, PartitionState state, long now) {
     this.name = name;
     this.state = state;
+    rank = state.latest();
     activeAt = now;
     latestWhenActive = state.latest();
   }

@@ -2,6 +2,7 @@ package dev.apus.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.ApusException;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.graph.PartitionState;
@@ -58,8 +59,7 @@ public final class Partitions {
   private final Set<Partition> unfinished = new LinkedHashSet<>();
   private final Queue<Partition> ready =
       new PriorityQueue<>(
-          Comparator.comparingLong((Partition p) -> p.state.latest())
-              .thenComparingLong(p -> p.turn));
+          Comparator.comparingLong((Partition p) -> p.rank).thenComparingLong(p -> p.turn));
   private final Deque<Partition> waiting = new ArrayDeque<>();
   private final Set<Partition> unmeasured = new LinkedHashSet<>();
 
@@ -117,7 +117,7 @@ public final class Partitions {
   /** Takes in a read of the partition that {@link #next} gave. */
   public void advance(Partition partition, Reads.Taken taken, long now) {
     ready.remove();
-    boolean ended = taken.status() == SourceReader.Status.END;
+
     long latest = taken.latest();
     if (taken.count() > 0) {
       partition.activeAt = now;
@@ -126,19 +126,26 @@ public final class Partitions {
     } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
       latest = whileQuiet(partition, strategy, now);
     }
-    if (taken.count() > 0 || ended || latest != partition.state.latest()) {
-      partition.state = new PartitionState(taken.position(), latest, ended);
-      stored.put(partition.name, partition.state);
-      access.commit();
-      unmeasured.add(partition);
-      changed = true;
+    if (taken.count() > 0
+        || taken.status() != partition.state.status()
+        || latest != partition.state.latest()) {
+      partition.state = new PartitionState(taken.position(), latest, taken.status());
+      store(partition);
     }
     requeue(partition, taken.status(), now);
   }
 
-  /** The subtask's watermark, given what it was. */
-  public Watermark watermark(Watermark previous) {
-    if (unfinished.isEmpty() && source.isBounded()) {
+  /** Whether the source is bounded, and this subtask has read all of its part. */
+  public boolean isExhausted() {
+    return discovered && unfinished.isEmpty() && source.isBounded();
+  }
+
+  /**
+   * The subtask's watermark, given what it was. It only ends together with its siblings, so that a
+   * job that is stopped half way finds a new partition whichever subtask that falls to.
+   */
+  public Watermark watermark(Watermark previous, boolean siblingsAreExhausted) {
+    if (siblingsAreExhausted && isExhausted()) {
       return new Watermark(Watermark.END, false);
     }
     if (strategy == null) {
@@ -168,7 +175,7 @@ public final class Partitions {
   }
 
   public boolean hasCaughtUp() {
-    return behind != null && behind.isEmpty();
+    return behind != null && behind.isEmpty() && !source.isBounded();
   }
 
   public boolean hasChanged() {
@@ -180,19 +187,32 @@ public final class Partitions {
   }
 
   public Source.Extent extent() {
-    for (Partition partition : unmeasured) {
-      try {
-        measured(
-            partition,
-            source
-                .extent(partition.name, partition.state.position().orElse(null))
-                .orElse(partition.extent));
-      } catch (Exception e) {
-        LOG.debug("Source '{}' could not measure {}", step, partition.name, e);
-      }
-    }
+    unmeasured.forEach(partition -> measured(partition, extentOf(partition)));
     unmeasured.clear();
     return extent;
+  }
+
+  private Source.Extent extentOf(Partition partition) {
+    try {
+      return source
+          .extent(partition.name, partition.state.position().orElse(null))
+          .orElse(partition.extent);
+    } catch (Exception e) {
+      LOG.debug("Source '{}' could not measure {}", step, partition.name, e);
+      return partition.extent;
+    }
+  }
+
+  /** Whether a partition that grows faster than it is read has been read past what it had. */
+  private boolean isPastCatchingUp(Partition partition) {
+    return partition.sizeToCatchUp > 0 && extentOf(partition).done() > partition.sizeToCatchUp;
+  }
+
+  private void store(Partition partition) {
+    stored.put(partition.name, partition.state);
+    access.commit();
+    unmeasured.add(partition);
+    changed = true;
   }
 
   private void measured(Partition partition, Source.Extent now) {
@@ -215,7 +235,7 @@ public final class Partitions {
     }
     Stream<String> before =
         discovered ? known.keySet().stream() : stored.entries().stream().map(Map.Entry::getKey);
-    before.filter(name -> !listed.contains(name)).toList().forEach(this::forget);
+    before.filter(name -> !listed.contains(name)).toList().forEach(this::vanished);
     for (String name : listed) {
       if (!known.containsKey(name)) {
         add(new Partition(name, stored.get(name).orElse(PartitionState.UNREAD), now));
@@ -223,6 +243,7 @@ public final class Partitions {
     }
     if (catchingUp && behind == null) {
       behind = new HashSet<>(unfinished);
+      behind.forEach(partition -> partition.sizeToCatchUp = extentOf(partition).total());
     }
     discovered = true;
     discoverAt = source.isBounded() ? Long.MAX_VALUE : now + DISCOVERY_MILLIS + listed.size() / 10;
@@ -231,7 +252,10 @@ public final class Partitions {
   private void add(Partition partition) {
     known.put(partition.name, partition);
     unmeasured.add(partition);
-    if (!partition.state.ended()) {
+    if (source.isBounded() && !stored.contains(partition.name)) {
+      store(partition);
+    }
+    if (partition.state.status() != SourceReader.Status.END) {
       partition.turn = turns++;
       unfinished.add(partition);
       ready.add(partition);
@@ -239,12 +263,26 @@ public final class Partitions {
     }
   }
 
+  /** A bounded source forgets nothing, or a partition that came back would be read twice. */
+  private void vanished(String name) {
+    boolean unread =
+        stored.get(name).filter(state -> state.status() == SourceReader.Status.MORE).isPresent();
+    if (unread && source.isBounded()) {
+      throw new ApusException(
+          "%s is missing, and source '%s' has not read it to its end. Put it back, or follow the source once to go on without it."
+              .formatted(name, step));
+    }
+    if (unread) {
+      LOG.warn("{} vanished before source '{}' had read it to its end", name, step);
+    }
+    if (!source.isBounded()) {
+      forget(name);
+    }
+  }
+
   private void forget(String name) {
     Partition partition = known.remove(name);
     if (partition != null) {
-      if (partition.hasMore && unfinished.contains(partition)) {
-        LOG.warn("Partition {} of source '{}' vanished before it was read to its end", name, step);
-      }
       onVanished.accept(name);
       finish(partition);
       ready.remove(partition);
@@ -265,7 +303,10 @@ public final class Partitions {
       partition.readsInTurn = 0;
       partition.turn = turns++;
     }
-    if (!more && behind != null) {
+    if (partition.readsInTurn == 0 || isAligned() || unfinished.size() <= Readers.MAX_OPEN) {
+      partition.rank = partition.state.latest();
+    }
+    if (behind != null && behind.contains(partition) && (!more || isPastCatchingUp(partition))) {
       behind.remove(partition);
     }
     switch (status) {

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Readers {
   private static final Logger LOG = LoggerFactory.getLogger(Readers.class);
-  private static final int MAX_OPEN = 64;
+  static final int MAX_OPEN = 64;
 
   private record Place(String partition, Optional<ByteBuffer> position) {}
 

@@ -39,6 +39,10 @@ public final class StateAccess {
   public @Nullable Cell current;
   public Mode mode = Mode.CLOSED;
   public long now;
+
+  /** Whether values are encoded at once too, so that one that cannot be fails its own call. */
+  public boolean provesEncodable;
+
   public long watermark = Long.MIN_VALUE;
 
   public StateAccess(String step, LongSupplier eventTime) {

@@ -64,6 +64,9 @@ abstract class StateHandle<T> {
     if ((writes++ & SAMPLING_MASK) == 0) {
       sample(value);
     }
+    if (access.provesEncodable) {
+      slot.observe(codec.toBytes(value).length);
+    }
     T own = copy(value);
     return timeToLive == null ? own : stamped(own);
   }

@@ -13,6 +13,7 @@ import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job.
  */
 public final class Caller {
+  private static final String UNUSABLE_KEY =
+      "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
+
   public final StepContext context;
   private final Step step;
   private final StateAccess access;
@@ -52,6 +56,8 @@ public final class Caller {
     this.step = step;
     context = new StepContext(graph, step, frame);
     access = context.access;
+    access.provesEncodable =
+        step.kind() == StepKind.TRANSFORM && step.options().deadLettersAreRead();
     causes = frame.causes;
     deadLetters = context.outputs[context.outputs.length - 1];
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
@@ -127,7 +133,7 @@ public final class Caller {
     call(context.key());
   }
 
-  /** Whether a record can be processed. One with a null key is dealt with here instead. */
+  /** Whether a record can be processed. One with an unusable key is dealt with here instead. */
   boolean hasKeyIfNeeded(int index) {
     int cause = context.input.causes[index];
     if (step.keys() == null
@@ -137,10 +143,11 @@ public final class Caller {
     }
     if (!step.options().deadLettersAreRead()) {
       throw context.illegal(
-          "got a null key for %s (%s). Filter such records out, or read the step's deadLetters()."
-              .formatted(causes.describe(cause), Shown.of(context.input.values[index])));
+          "cannot take %s (%s): %s. Filter such records out, or read the step's deadLetters()."
+              .formatted(
+                  causes.describe(cause), Shown.of(context.input.values[index]), UNUSABLE_KEY));
     }
-    buryRecord(index, "its key is null");
+    buryRecord(index, UNUSABLE_KEY);
     return false;
   }
 
@@ -184,7 +191,14 @@ public final class Caller {
         }
         break;
       } catch (ApusException e) {
-        throw e;
+        throw new ApusException(
+            e.getMessage()
+                + " This was in step '"
+                + step.name()
+                + "', on "
+                + describe(subject)
+                + ".",
+            e.getCause() == null ? e : e.getCause());
       } catch (Exception e) {
         undo();
         if (tries > step.options().retries()) {
@@ -227,9 +241,9 @@ public final class Caller {
     Optional<String> difference = first.differenceFrom(new DeterminismCheck(context, stateBytes));
     if (difference.isPresent()) {
       throw context.illegal(
-          ("is Swift, but not deterministic: for %s it %s. Take time and chance from the context and iterate in a"
+          ("is Swift, but not deterministic: one call %s. Take time and chance from the context and iterate in a"
                   + " fixed order, or make the step a Transform.")
-              .formatted(describe(subject), difference.get()));
+              .formatted(difference.get()));
     }
   }
 

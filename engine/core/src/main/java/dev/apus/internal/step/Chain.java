@@ -21,12 +21,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjLongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The steps of one subtask. A unit of work begins, the head is given its calls, and the unit ends:
  * each fused step then takes all that the one before it emitted, and the rest is routed.
  */
 public final class Chain {
+  private static final Logger LOG = LoggerFactory.getLogger(Chain.class);
+
   /** Takes batches, with their lanes counted over the stage's edges and each edge's receivers. */
   public interface Batches {
     void accept(int lane, Content content);
@@ -47,6 +51,8 @@ public final class Chain {
   private final List<Fused> fused = new ArrayList<>();
   private final List<Route> routes = new ArrayList<>();
   private final Map<String, Tap> taps = new LinkedHashMap<>();
+
+  private int opened;
 
   public Chain(Plan plan, Stage stage, Frame frame) {
     this.frame = frame;
@@ -137,11 +143,24 @@ public final class Chain {
   }
 
   public void open() {
-    callers.forEach(caller -> perform(caller.context, caller.context.openActions, "open"));
+    for (Caller caller : callers) {
+      perform(caller.context, caller.context.openActions, "open");
+      opened++;
+    }
   }
 
+  /** Closes the steps that were opened, whatever happens to each. */
   public void close() {
-    callers.forEach(caller -> perform(caller.context, caller.context.closeActions, "close"));
+    for (Caller caller : callers.subList(0, opened)) {
+      for (Action action : caller.context.closeActions) {
+        try {
+          perform(caller.context, List.of(action), "close");
+        } catch (RuntimeException e) {
+          LOG.warn("{}", e.getMessage());
+        }
+      }
+    }
+    opened = 0;
   }
 
   private static void perform(StepContext context, List<Action> actions, String verb) {

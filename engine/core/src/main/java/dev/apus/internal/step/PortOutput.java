@@ -134,6 +134,9 @@ final class PortOutput implements Output<Object> {
       throw new NullPointerException(
           "Null was emitted to output '" + port.name() + "'. Emit nothing instead.");
     }
+    if (context.access.provesEncodable) {
+      codec.toBytes(value);
+    }
     if (attempt != context.attempt) {
       attempt = context.attempt;
       attemptStart = records.size;

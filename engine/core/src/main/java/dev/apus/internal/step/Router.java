@@ -148,12 +148,15 @@ final class Router {
 
   private long encode(Object key, Codec<Object> codec, int index) {
     scratch.reset();
-    codec.encode(key, scratch);
+    try {
+      codec.encode(key, scratch);
+    } catch (CodecException unencodable) {
+      return Keys.NULL;
+    }
     long word = Keys.word(scratch.array(), scratch.size());
     if (Keys.isLong(word)) {
       if (scratch.size() > Keys.MAX_BYTES) {
-        throw new IllegalArgumentException(
-            "it has " + scratch.size() + " bytes, and the limit is " + Keys.MAX_BYTES);
+        return Keys.NULL;
       }
       longKeys[index] = scratch.toByteArray();
       anyLongKey = true;

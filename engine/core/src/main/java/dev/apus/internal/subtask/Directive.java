@@ -7,9 +7,15 @@ package dev.apus.internal.subtask;
  * @param confirm whether the subtask is to say when it is quiet, all before it being so
  * @param busyReaders for a source, how many of its subtasks share the rate
  * @param siblingsWatermark for a source, the least watermark of its other subtasks
+ * @param allExhausted for a source, whether all its subtasks have read all of their parts
  */
 public record Directive(
-    long serial, Phase phase, boolean confirm, int busyReaders, long siblingsWatermark) {
+    long serial,
+    Phase phase,
+    boolean confirm,
+    int busyReaders,
+    long siblingsWatermark,
+    boolean allExhausted) {
   /** What the job is doing. */
   public enum Phase {
     RUN,

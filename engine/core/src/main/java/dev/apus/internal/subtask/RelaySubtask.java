@@ -30,9 +30,7 @@ final class RelaySubtask extends Subtask {
 
   @Override
   public void close() {
-    if (opened) {
-      chain.close();
-    }
+    chain.close();
   }
 
   @Override

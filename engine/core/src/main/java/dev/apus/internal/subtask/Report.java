@@ -15,11 +15,14 @@ public record Report(Address from, long serial, boolean quiet, Reader reader, Fi
   /**
    * What only a source has to say.
    *
+   * @param exhausted whether it has read all of its part of a bounded source
+   * @param ended whether it has also told its receivers so, durably
    * @param busy whether it has records waiting
    * @param watermark if the source is aligned and this subtask is not idle
    */
-  public record Reader(boolean ended, boolean caughtUp, boolean busy, long watermark) {
-    public static final Reader NONE = new Reader(true, true, false, Watermark.END);
+  public record Reader(
+      boolean exhausted, boolean ended, boolean caughtUp, boolean busy, long watermark) {
+    public static final Reader NONE = new Reader(true, true, true, false, Watermark.END);
   }
 
   /**

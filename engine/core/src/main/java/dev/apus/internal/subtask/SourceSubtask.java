@@ -55,7 +55,10 @@ final class SourceSubtask extends Origin {
   private long clock;
   private long epochOpenedAt;
   private long readAtStart;
-  private boolean opened;
+  private long durableEpoch;
+
+  /** The epoch that holds the last read that catching up asked for. */
+  private long caughtUpIn = Long.MAX_VALUE;
 
   SourceSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
@@ -85,9 +88,7 @@ final class SourceSubtask extends Origin {
 
   @Override
   public void close() {
-    if (opened) {
-      reads.close();
-    }
+    reads.close();
   }
 
   @Override
@@ -113,8 +114,8 @@ final class SourceSubtask extends Origin {
   @Override
   void resume(long claim, long now) {
     readAtStart = tally.counts().of(Counts.READ);
+    durableEpoch = epoch;
     reads.open();
-    opened = true;
   }
 
   @Override
@@ -123,6 +124,9 @@ final class SourceSubtask extends Origin {
       distributor.forgetTaken();
     }
     boolean worked = readAgain() || (directive.isRunning() && !watermark.hasEnded() && readOn(now));
+    if (partitions.hasCaughtUp()) {
+      caughtUpIn = Math.min(caughtUpIn, hasChanges() ? epoch + 1 : epoch);
+    }
     // Receivers get a part of their credit at a time, so that they need not wait for the disk.
     boolean hasMoreWork = (worked || distributor.isBackedUp()) && 4 * open.size() < limits.credit();
     if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
@@ -148,6 +152,7 @@ final class SourceSubtask extends Origin {
 
   @Override
   void committed(Commit commit) {
+    commit.log().ifPresent(log -> durableEpoch = log.epoch());
     Map<String, byte[]> released = new TreeMap<>();
     forgetCovered(
         commit.floors(),
@@ -165,8 +170,9 @@ final class SourceSubtask extends Origin {
     boolean holdsBack = partitions.isAligned() && !watermark.idle();
     boolean ended = watermark.hasEnded() && !hasChanges() && !isWriting();
     return new Report.Reader(
+        watermark.hasEnded() || partitions.isExhausted(),
         ended,
-        ended || partitions.hasCaughtUp(),
+        ended || durableEpoch >= caughtUpIn,
         partitions.isBusy(),
         holdsBack ? watermark.time() : Watermark.END);
   }
@@ -211,7 +217,7 @@ final class SourceSubtask extends Origin {
     if (partition != null) {
       partitions.advance(partition, taken, now);
     }
-    finish(taken, partitions.watermark(watermark), now);
+    finish(taken, partitions.watermark(watermark, directive.allExhausted()), now);
     return partition != null;
   }
 

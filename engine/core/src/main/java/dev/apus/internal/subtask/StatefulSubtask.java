@@ -15,7 +15,6 @@ abstract class StatefulSubtask extends Origin {
   private boolean epochIsOpen;
   private long epochOpenedAt;
   private long passivateAt;
-  private boolean opened;
 
   StatefulSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
@@ -30,23 +29,13 @@ abstract class StatefulSubtask extends Origin {
 
   @Override
   public final void close() {
-    try {
-      if (opened) {
-        operator.chain.close();
-      }
-    } finally {
-      operator.store.close();
-    }
+    operator.chain.close();
+    operator.store.close();
   }
 
   @Override
   final StateStore store() {
     return operator.store;
-  }
-
-  final void open() {
-    operator.open();
-    opened = true;
   }
 
   /** Does a new unit of work in the open epoch, if there is one to do and room for it. */

@@ -54,7 +54,7 @@ final class SwiftSubtask extends StatefulSubtask {
     lastCutEpoch = epoch;
     lastCutMarks = intake.taken();
     queries.release(epochsToReplay.isEmpty() ? epoch : epochsToReplay.getLast().epoch());
-    open();
+    operator.open();
   }
 
   @Override

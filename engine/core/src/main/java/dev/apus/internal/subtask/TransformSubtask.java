@@ -36,7 +36,7 @@ final class TransformSubtask extends StatefulSubtask {
         log -> StoredBatches.read(log.content(), this::codecOf, distributor::put));
     unacknowledged.clear();
     queries.release(epoch);
-    open();
+    operator.open();
   }
 
   @Override
