@@ -1,6 +1,7 @@
 package dev.apus;
 
 import dev.apus.internal.node.Node;
+import dev.apus.internal.text.Names;
 import java.nio.file.Path;
 import java.util.SortedSet;
 
@@ -37,6 +38,22 @@ public final class Engine implements AutoCloseable {
   /** The names of the jobs that the journal holds. */
   public SortedSet<String> jobs() {
     return node.storedJobs();
+  }
+
+  /**
+   * Writes a job's state, timers and source positions to a new file, as a backup or for another job
+   * to start from. The job must be drained or finished, and closed.
+   */
+  public void saveCopy(String job, Path file) {
+    node.saveCopy(job, file);
+  }
+
+  /**
+   * Adds a job, under a name that is free, from a file that {@link #saveCopy} wrote in any engine.
+   * A pipeline of that name then continues it, and may differ from the old one as after any drain.
+   */
+  public void restoreCopy(Path file, String job) {
+    node.restoreCopy(file, Names.checked("job", job));
   }
 
   /** Drains the running jobs, and frees threads, ports and files. */

@@ -12,10 +12,8 @@ import dev.apus.internal.subtask.Report;
 import dev.apus.persistence.Ledger;
 import dev.apus.sharding.EntityId;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -161,10 +159,7 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
       page.records().forEach(record -> stored = Optional.of(Manifest.fromBytes(record.payload())));
       if (page.last()) {
         coordination.begin(
-            claim,
-            stored,
-            HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits()),
-            Runtime.getRuntime().availableProcessors());
+            claim, stored, Hosting.newJobId(), Runtime.getRuntime().availableProcessors());
       } else {
         ledger.tell(new Ledger.ReadMore());
       }

@@ -11,7 +11,9 @@ import dev.apus.persistence.SpillStore;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.Entities;
 import dev.apus.sharding.EntityId;
+import java.util.HexFormat;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -51,6 +53,10 @@ public final class Hosting {
               + "' is already open in this engine. Close it first, or give this one another name.");
     }
     return job;
+  }
+
+  public static String newJobId() {
+    return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
   }
 
   /** The query may be lost. */

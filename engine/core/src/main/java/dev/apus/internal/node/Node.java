@@ -6,6 +6,7 @@ import dev.apus.ApusException;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Settings;
+import dev.apus.internal.actor.BlockingLedgers;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
@@ -21,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -83,6 +85,12 @@ public final class Node {
 
   public Job start(Graph graph) {
     if (!storedJobs().contains(graph.name())) {
+      if (!Copies.ledgersOf(graph.name(), journal).isEmpty()) {
+        throw new ApusException(
+            "The journal holds only a part of job '"
+                + graph.name()
+                + "', so restoring it was broken off. Restore it again, or use another job name.");
+      }
       graph.steps().forEach(Node::checkSource);
     }
     RunningJob job = open(graph);
@@ -93,6 +101,22 @@ public final class Node {
       job.close();
       throw e;
     }
+  }
+
+  public synchronized void saveCopy(String job, Path file) {
+    if (!storedJobs().contains(job)) {
+      throw new ApusException(
+          "There is no job '" + job + "' to copy. The journal holds " + storedJobs() + ".");
+    }
+    withCopies(job, copies -> copies.save(job, file));
+  }
+
+  public synchronized void restoreCopy(Path file, String job) {
+    if (storedJobs().contains(job)) {
+      throw new ApusException(
+          "The journal holds a job '" + job + "' already. Restore the copy under another name.");
+    }
+    withCopies(job, copies -> copies.restore(file, job));
   }
 
   /** For tests that disturb the actors. */
@@ -128,6 +152,17 @@ public final class Node {
     RunningJob job = new RunningJob(system, hosting, graph, callbacks, jobs::remove);
     jobs.add(job);
     return job;
+  }
+
+  private void withCopies(String job, Consumer<Copies> action) {
+    if (jobs.stream().anyMatch(open -> open.name().equals(job))) {
+      throw new ApusException("Job '" + job + "' is open. Close it first.");
+    }
+    try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
+      action.accept(new Copies(journal, ledgers));
+    } catch (JournalException e) {
+      throw new ApusException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   private void checkOpen() {
