@@ -42,7 +42,10 @@ final class Operator {
   private final Pace pace;
   private final int[] inputOfLane;
 
-  private long units;
+  /** What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget. */
+private final long turnBytes;
+
+private long units;
   private long clock;
 
   Operator(Assignment assignment, Host host, Intake intake, Tally tally) {
@@ -61,7 +64,8 @@ final class Operator {
             .toArray();
     time = new InputTime(step.ports(), inputOfLane);
     Limits limits = assignment.limits();
-    pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
+    turnBytes = limits.cutBytes();
+pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     chain.head().showStateWith(this::stateOfCall);
   }
 
@@ -202,17 +206,17 @@ final class Operator {
       take(lane);
       lanes.add(lane);
 
-      int rows = chain.input().size;
-      boolean isFull =
-          isBroadcast(first)
-              || rows >= pace.limit()
-              || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn());
-      lane = isFull ? -1 : intake.choose(other -> !isBroadcast(other));
+      lane = isBroadcast(first) || isTurnFull() ? -1 : intake.choose(other -> !isBroadcast(other));
     }
     return lanes.build().toArray();
   }
 
-  private void take(int lane) {
+  private boolean isTurnFull() {
+ int rows = chain.input().size;
+ return rows >= pace.limit() || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn()) || keyed.weightOfTurn() >= turnBytes;
+}
+
+private void take(int lane) {
     Content content = intake.take(lane);
     int from = chain.input().size;
     chain.feed(content.rows());
