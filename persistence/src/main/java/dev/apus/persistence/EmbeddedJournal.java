@@ -73,7 +73,8 @@ public final class EmbeddedJournal implements Journal {
       throw Failures.unavailable(subject, "has been closed");
     }
     Path directory = folder.spill().resolve(Long.toString(++spillStoresCreated));
-    SpillStore spillStore = new LevelDbSpillStore(backend, directory, spillStores::remove);
+    SpillStore spillStore =
+        new SplitSpillStore(backend, directory, SplitSpillStore.FILE_BYTES, spillStores::remove);
     spillStores.add(spillStore);
     return spillStore;
   }

@@ -11,8 +11,7 @@ import java.util.Comparator;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,6 @@ final class LevelDbSpillStore implements SpillStore {
 
   private final Backend backend;
   private final Path directory;
-  private final Consumer<SpillStore> whenClosed;
 
   /** Changes that are not in the database yet. An empty one is a deletion. */
   private final NavigableMap<byte[], Optional<byte[]>> buffer =
@@ -37,10 +35,9 @@ final class LevelDbSpillStore implements SpillStore {
   private @Nullable Database database;
   private boolean closed;
 
-  LevelDbSpillStore(Backend backend, Path directory, Consumer<SpillStore> whenClosed) {
+  LevelDbSpillStore(Backend backend, Path directory) {
     this.backend = backend;
     this.directory = directory;
-    this.whenClosed = whenClosed;
   }
 
   static void discard(Path directory) throws IOException {
@@ -78,13 +75,13 @@ final class LevelDbSpillStore implements SpillStore {
   }
 
   @Override
-  public void scan(byte[] fromInclusive, byte[] toExclusive, BiPredicate<byte[], byte[]> each) {
+  public void scan(byte[] fromInclusive, byte[] toExclusive, Predicate<byte[]> each) {
     byte[] from = prefixed(fromInclusive);
     byte[] to = prefixed(toExclusive);
     try {
       Database source = databaseHolding(from, to);
       if (source != null) {
-        source.scan(from, to, entry -> each.test(unprefixed(entry.key()), entry.value()));
+        source.scan(from, to, entry -> each.test(unprefixed(entry.key())));
       }
     } catch (IOException e) {
       throw explain(e);
@@ -105,8 +102,6 @@ final class LevelDbSpillStore implements SpillStore {
       }
     } catch (IOException e) {
       throw explain(e);
-    } finally {
-      whenClosed.accept(this);
     }
   }
 

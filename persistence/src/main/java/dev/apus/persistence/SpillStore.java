@@ -1,6 +1,6 @@
 package dev.apus.persistence;
 
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 public interface SpillStore extends AutoCloseable {
   byte @Nullable [] get(byte[] key);
 
-  /** May buffer; {@code get} and {@code scan} see the value at once. */
+  /** May buffer; {@code get} and {@code scan} see the change at once. */
   void put(byte[] key, byte[] value);
 
   void delete(byte[] key);
 
   /**
-   * Visits keys and values in unsigned byte order, until {@code each} returns false. It may change
-   * the store, but the scan may miss changes to keys that it has not reached.
+   * Visits keys in unsigned byte order, until {@code each} returns false. It may change the store,
+   * but the scan may miss changes to keys that it has not reached.
    */
-  void scan(byte[] fromInclusive, byte[] toExclusive, BiPredicate<byte[], byte[]> each);
+  void scan(byte[] fromInclusive, byte[] toExclusive, Predicate<byte[]> each);
 
   /** Discards the data. Idempotent. */
   @Override

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
@@ -69,6 +71,29 @@ class SpillStoreTest {
   }
 
   @Test
+  void largeValuesThatAreReplacedGiveTheirDiskBackThoughOlderOnesStay(@TempDir Path directory)
+      throws IOException {
+    Map<Integer, byte[]> model = new HashMap<>();
+    Random random = new Random(1);
+    try (SpillStore split =
+        new SplitSpillStore(backend, directory.resolve("split"), 32 << 10, closed -> {})) {
+      for (int step = 0; step < 20_000; step++) {
+        int key = step < 200 ? step : 100 + random.nextInt(100);
+        model.put(key, Fixtures.payload(step, 500 + random.nextInt(1000)));
+        split.put(new byte[] {(byte) key}, model.get(key));
+      }
+      model.forEach(
+          (key, value) -> assertThat(split.get(new byte[] {key.byteValue()})).isEqualTo(value));
+      long bytes =
+          Fixtures.files(directory).stream()
+              .filter(file -> file.toString().endsWith(".values"))
+              .mapToLong(file -> file.toFile().length())
+              .sum();
+      assertThat(bytes).as("of 20 MB written, for 200 KB that count").isBetween(100_000L, 800_000L);
+    }
+  }
+
+  @Test
   void aScanIncludesItsStartButNotItsEndAndMayDelete() {
     for (int key = 126; key <= 130; key++) {
       store.put(new byte[] {(byte) key}, KEY);
@@ -77,13 +102,13 @@ class SpillStoreTest {
     store.scan(
         new byte[] {127},
         new byte[] {(byte) 129},
-        (key, value) -> {
+        key -> {
           store.delete(key);
           return true;
         });
 
     List<Integer> left = new ArrayList<>();
-    store.scan(LEAST, GREATEST, (key, value) -> left.add(Byte.toUnsignedInt(key[0])));
+    store.scan(LEAST, GREATEST, key -> left.add(Byte.toUnsignedInt(key[0])));
     assertThat(left).containsExactly(126, 129, 130);
   }
 
@@ -93,7 +118,7 @@ class SpillStoreTest {
     store.put(reused, reused);
     reused[0]++;
     store.get(KEY)[0]++;
-    store.scan(LEAST, GREATEST, (key, value) -> ++value[0] > 0);
+    store.scan(LEAST, GREATEST, key -> ++key[0] > 0);
     store.get(KEY)[0]++;
 
     assertThat(store.get(KEY)).isEqualTo(KEY);
@@ -128,7 +153,7 @@ class SpillStoreTest {
 
   private List<String> scan(byte[] from, byte[] to, int limit) {
     List<String> seen = new ArrayList<>();
-    store.scan(from, to, (key, value) -> seen.add(digest(key, value)) && seen.size() < limit);
+    store.scan(from, to, key -> seen.add(digest(key, store.get(key))) && seen.size() < limit);
     return seen;
   }
 

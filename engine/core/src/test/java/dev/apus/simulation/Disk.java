@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +59,9 @@ final class Disk {
       }
 
       @Override
-      public void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> each) {
-        for (Map.Entry<byte[], byte[]> row : rows.subMap(from, to).entrySet()) {
-          if (!each.test(row.getKey(), row.getValue())) {
+      public void scan(byte[] from, byte[] to, Predicate<byte[]> each) {
+        for (byte[] key : rows.subMap(from, to).keySet()) {
+          if (!each.test(key)) {
             return;
           }
         }

@@ -34,7 +34,7 @@ public final class KeyedCalls {
 
   private boolean inputsAreMixed;
   private int selectedInput;
-private long typicalWeight;
+  private long typicalWeight;
 
   /** Places in the order of the runs. */
   private int next;
@@ -66,17 +66,22 @@ private long typicalWeight;
     }
   }
 
-  public int keysInTurn() { return runs.cells.size(); }
+  public int keysInTurn() {
+    return runs.cells.size();
+  }
 
-/** About how much heap the cells of the turn take, going by those of the last. */
-public long weightOfTurn() { return runs.cells.size() * typicalWeight; }
+  /** About how much heap the cells of the turn take, going by those of the last. */
+  public long weightOfTurn() {
+    return runs.cells.size() * typicalWeight;
+  }
 
   /** Gives each key its run. */
   public void takeTurn() {
     runs.sort();
     next = 0;
     prefetched = 0;
-    int keys = runs.cells.size(); long weight = 0;
+    int keys = runs.cells.size();
+    long weight = 0;
     for (int run = 0; run < keys; run++) {
       if (run % Prefetch.BLOCK == 0) {
         prefetch.states(runs.cells, run, Math.min(keys, run + Prefetch.BLOCK));
@@ -86,9 +91,11 @@ public long weightOfTurn() { return runs.cells.size() * typicalWeight; }
       runEnd = runs.startOf(run + 1);
       cells.enter(cell);
       run(cell, takeRun);
-      cells.leave(cell); weight += cell.weight; }
-typicalWeight = keys == 0 ? typicalWeight : weight / keys;
-runs.clear();
+      cells.leave(cell);
+      weight += cell.weight;
+    }
+    typicalWeight = keys == 0 ? typicalWeight : weight / keys;
+    runs.clear();
   }
 
   /** Fires a key's first timer of a kind. */

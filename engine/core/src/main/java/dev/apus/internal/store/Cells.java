@@ -171,7 +171,7 @@ public final class Cells {
       spill.scan(
           at.firstRow(),
           new Cursor(at.group() + 1, null).firstRow(),
-          (row, unused) -> {
+          row -> {
             Cell key = carrier(Cursor.keyOf(row));
             if (table.get(Keys.hash(key.word), key.word, key.longKey) == null) {
               keys.add(key);

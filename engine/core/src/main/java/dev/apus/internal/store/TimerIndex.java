@@ -67,7 +67,7 @@ final class TimerIndex {
           .scan(
               lowerBound,
               new byte[] {(byte) (table + 1)},
-              (row, unused) -> rows.add(row) && rows.size() <= KEYS_PER_FETCH);
+              row -> rows.add(row) && rows.size() <= KEYS_PER_FETCH);
       lowerBound = rows.size() > KEYS_PER_FETCH ? rows.remove(KEYS_PER_FETCH) : null;
       rows.forEach(row -> load.accept(Arrays.copyOfRange(row, PREFIX_BYTES, row.length)));
     }

@@ -42,10 +42,12 @@ final class Operator {
   private final Pace pace;
   private final int[] inputOfLane;
 
-  /** What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget. */
-private final long turnBytes;
+  /**
+   * What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget.
+   */
+  private final long turnBytes;
 
-private long units;
+  private long units;
   private long clock;
 
   Operator(Assignment assignment, Host host, Intake intake, Tally tally) {
@@ -65,7 +67,7 @@ private long units;
     time = new InputTime(step.ports(), inputOfLane);
     Limits limits = assignment.limits();
     turnBytes = limits.cutBytes();
-pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
+    pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     chain.head().showStateWith(this::stateOfCall);
   }
 
@@ -212,11 +214,13 @@ pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
   }
 
   private boolean isTurnFull() {
- int rows = chain.input().size;
- return rows >= pace.limit() || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn()) || keyed.weightOfTurn() >= turnBytes;
-}
+    int rows = chain.input().size;
+    return rows >= pace.limit()
+        || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn())
+        || keyed.weightOfTurn() >= turnBytes;
+  }
 
-private void take(int lane) {
+  private void take(int lane) {
     Content content = intake.take(lane);
     int from = chain.input().size;
     chain.feed(content.rows());
