@@ -168,8 +168,13 @@ public final class Coordination {
     return new Bulletin(layout, status, outcome, failure);
   }
 
-  /** "Drained" is cleared durably before any subtask may work. */
-  private void run(Manifest current) {
+  /**
+   * "Drained" is cleared durably before any subtask may work, and in the very write that switches
+   * to a new generation: one whose subtasks have yet to begin must not be shared out again.
+   */
+  private void run(Manifest stored) {
+    boolean finished = stored.status() == Manifest.Status.FINISHED;
+    Manifest current = finished ? stored : stored.with(Manifest.Status.RUNNING);
     if (!current.obsolete().isEmpty()) {
       save(
           current,
@@ -179,9 +184,8 @@ public final class Coordination {
                   () -> run(current.withoutObsolete())));
       return;
     }
-    boolean finished = current.status() == Manifest.Status.FINISHED;
     save(
-        finished ? current : current.with(Manifest.Status.RUNNING),
+        current,
         () -> {
           Directive.Phase phase = finished || nextLayout != null ? Directive.Phase.DRAIN : wish;
           crew = new Crew(current.layout().plan(graph), phase, () -> ++serial, effects::send);
