@@ -79,7 +79,8 @@ public record StoredStep(
   private static String shapeOf(Graph graph, Step step) {
     Encoder out = new Encoder();
     out.writeString(step.kind().name());
-    out.writeBoolean(step.ordered());
+    // A Transform has a ledger either way, so it may gain its first state or lose its last.
+    out.writeBoolean(step.ordered() || step.kind() == StepKind.TRANSFORM);
     out.writeBoolean(graph.needsInputIds(step));
     List<Codec<?>> codecs = new ArrayList<>();
     for (Input input : step.inputs()) {
