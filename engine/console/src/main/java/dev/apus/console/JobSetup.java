@@ -14,8 +14,10 @@ import dev.apus.files.CsvSource;
 import dev.apus.files.Text;
 import dev.apus.files.TextSource;
 import java.nio.file.Path;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects a job's pipeline to the input and output that the command line names. A job reads once
@@ -36,11 +38,17 @@ public final class JobSetup {
   private final Pipeline pipeline;
   private final RunOptions options;
   private final Supplier<Path> input;
+  private final BiFunction<String, String, Path> exampleFile;
 
-  JobSetup(Pipeline pipeline, RunOptions options, Supplier<Path> input) {
+  JobSetup(
+      Pipeline pipeline,
+      RunOptions options,
+      Supplier<Path> input,
+      BiFunction<String, String, Path> exampleFile) {
     this.pipeline = pipeline;
     this.options = options;
     this.input = input;
+    this.exampleFile = exampleFile;
   }
 
   /** The pipeline, for pinning settings and for further sources. */
@@ -69,16 +77,38 @@ public final class JobSetup {
   public <T> SourceStream<T> read(Source<T, ?> source) {
     SourceStream<T> records = pipeline.source("input", source);
     options.rate().ifPresent(records::atMost);
-    records
-        .rejected()
-        .map("rejected-rows", Codec.ofRecord(Rejection.class), Rejection::of)
-        .sink("output-rejected", files(REJECTED, Rejection.class));
+    report(records, "", REJECTED);
+    return records;
+  }
+
+  /**
+   * Reads CSV that an option of the job's own names, beside {@code --input}. It is followed when
+   * that is, but not held to {@code --rate}, and its rejected rows go to {@code rejected/NAME}.
+   *
+   * @param name of the option without its dashes, and of the source
+   * @param path the option's value, which is required with {@code --input}
+   * @param example the CSV to read when neither option is given
+   */
+  public <R extends Record> SourceStream<R> readFurtherCsv(
+      String name, @Nullable Path path, Class<R> row, String example) {
+    pipeline.pin("its " + name, path != null ? "given" : "generated");
+    CsvSource<R> source = Csv.read(path != null ? path : exampleFile.apply(name, example), row);
+    SourceStream<R> records =
+        pipeline.source(name, options.follows() ? source.following() : source);
+    report(records, "-" + name, REJECTED + "/" + name);
     return records;
   }
 
   /** Writes the job's results to {@code --output} as CSV, or only counts them. */
   public <R extends Record> void write(DataStream<R> results, Class<R> row) {
     results.sink(OUTPUT, files("", row));
+  }
+
+  private void report(SourceStream<?> records, String suffix, String subfolder) {
+    records
+        .rejected()
+        .map("rejected-rows" + suffix, Codec.ofRecord(Rejection.class), Rejection::of)
+        .sink("output-rejected" + suffix, files(subfolder, Rejection.class));
   }
 
   /** There is a sink either way, so that {@code --output} does not change the job's steps. */

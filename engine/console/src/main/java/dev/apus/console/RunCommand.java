@@ -66,7 +66,8 @@ final class RunCommand implements Runnable {
     // Results of the example must never pass for those of real input.
     pipeline.pin("its input", options.input().isPresent() ? "given" : "generated");
     definition.define(
-        new JobSetup(pipeline, options, () -> options.input().orElseGet(this::example)));
+        new JobSetup(
+            pipeline, options, () -> options.input().orElseGet(this::example), this::exampleFile));
     return pipeline;
   }
 
@@ -81,6 +82,19 @@ final class RunCommand implements Runnable {
         }
       }
       return folder;
+    } catch (IOException e) {
+      throw Scratch.unusable(e);
+    }
+  }
+
+  private Path exampleFile(String option, String csv) {
+    if (options.input().isPresent()) {
+      throw new ParameterException(
+          spec.commandLine(), "With --input, this job needs --%s too.".formatted(option));
+    }
+    try {
+      Path folder = invocation.scratch().newFolder("example-" + option);
+      return Files.writeString(folder.resolve(option + ".csv"), csv);
     } catch (IOException e) {
       throw Scratch.unusable(e);
     }
