@@ -45,7 +45,8 @@ final class Fork {
     try {
       // Twice the running time, since the plain loop goes over all the records again.
       Duration running = run.timing().warmUp().plus(run.timing().measuring());
-      return fork.awaitFigure(running.multipliedBy(2).plus(GRACE));
+      return fork.awaitFigure(
+          running.multipliedBy(2).plus(GRACE).plus(run.benchmark().extraTime()));
     } finally {
       fork.discard();
     }
@@ -60,7 +61,7 @@ final class Fork {
       command.add("-XX:+UseTransparentHugePages");
     }
     command.add("-Djava.io.tmpdir=" + scratch);
-    command.addAll(run.benchmark().jvmFlags());
+    command.addAll(run.benchmark().jvmFlags(run.contender()));
     command.addAll(extraFlags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Run.class.getName()));
     command.addAll(run.arguments(scratch));

@@ -1,7 +1,5 @@
 package dev.apus.benchmarks.apus;
 
-import dev.apus.Engine;
-import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.benchmarks.apus.GeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
@@ -25,18 +23,18 @@ public final class ApusKeyedJob {
 
   /** Runs until the input ends. */
   public static void run(KeyedWorkload workload, Path folder) {
-    runToEnd(pipeline(workload.input(), new DigestSink(workload)), folder);
+    Jobs.runToEnd(pipeline(workload.input(), new DigestSink(workload)), folder);
   }
 
   /** Runs until the input ends, with a brake on the sink. */
   public static void run(KeyedWorkload workload, Path folder, Brake brake) {
-    runToEnd(pipeline(workload.input(), brake.fittedTo(new DigestSink(workload))), folder);
+    Jobs.runToEnd(pipeline(workload.input(), brake.fittedTo(new DigestSink(workload))), folder);
   }
 
   private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", new GeneratorSource(input))
+        .source("generator", new GeneratorSource(input, /* isBounded= */ true))
         .keyBy(Event::key, Codec.LONG)
         .swift("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
         .sink("digest", sink);
@@ -50,16 +48,5 @@ public final class ApusKeyedJob {
       state.set(stats);
       out.emit(new KeyStats(event.key(), stats.count(), stats.sum(), stats.min()));
     };
-  }
-
-  private static void runToEnd(Pipeline pipeline, Path folder) {
-    try (Engine engine = Engine.embedded(folder)) {
-      Job job = engine.start(pipeline);
-      job.await();
-      int restarts = job.status().restarts();
-      if (restarts > 0) {
-        throw new IllegalStateException("The run is void: it had " + restarts + " restart(s).");
-      }
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.apus.benchmarks.apus;
 
 import dev.apus.benchmarks.workload.Generator;
+import dev.apus.benchmarks.workload.Input;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
@@ -9,8 +10,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Generator} as a source. */
-record GeneratorSource(Generator generator) implements Source<GeneratorSource.Event, Long> {
+/**
+ * An {@link Input} as a source.
+ *
+ * @param isBounded false to wait at the end of the input, so that the job can be drained and
+ *     continued
+ */
+record GeneratorSource(Input input, boolean isBounded)
+    implements Source<GeneratorSource.Event, Long> {
   record Event(long key, double value) {}
 
   @Override
@@ -23,11 +30,6 @@ record GeneratorSource(Generator generator) implements Source<GeneratorSource.Ev
     return Codec.LONG;
   }
 
-  @Override
-  public boolean isBounded() {
-    return true;
-  }
-
   /** Partitions go to subtasks by the hash of their name, so consecutive digits go one to each. */
   @Override
   public List<String> partitions() {
@@ -36,14 +38,13 @@ record GeneratorSource(Generator generator) implements Source<GeneratorSource.Ev
 
   @Override
   public SourceReader<Event, Long> open(String partition, @Nullable Long position) {
-    Generator.Cursor cursor =
-        generator.open(Integer.parseInt(partition), position == null ? 0 : position);
+    Input.Cursor cursor = input.open(Integer.parseInt(partition), position == null ? 0 : position);
     return new SourceReader<>() {
       @Override
       public Status read(SourceOutput<Event> out) {
         while (out.wantsMore()) {
           if (!cursor.advance()) {
-            return Status.END;
+            return isBounded ? Status.END : Status.CAUGHT_UP;
           }
           out.emit(new Event(cursor.key(), cursor.value()), cursor.position());
         }

@@ -1,6 +1,7 @@
 package dev.apus.benchmarks.cases;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
@@ -13,9 +14,14 @@ public interface Case {
 
   Set<Contender> contenders();
 
-  /** Flags that add to or override the common ones, for every contender alike. */
-  default List<String> jvmFlags() {
+  /** Flags that add to or override the common ones. */
+  default List<String> jvmFlags(Contender contender) {
     return List.of();
+  }
+
+  /** How much longer than others a run may take before it is held to hang. */
+  default Duration extraTime() {
+    return Duration.ZERO;
   }
 
   /**

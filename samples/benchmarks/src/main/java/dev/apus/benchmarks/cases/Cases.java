@@ -10,6 +10,16 @@ public final class Cases {
     return List.of(
         new KeyedThroughput("keyed-1k", 1_000),
         new KeyedThroughput("keyed-100k", 100_000),
-        new SlowSink("slow-sink", 100_000));
+        new SlowSink("slow-sink", 100_000),
+        new BigState("big-state"),
+        new Append("append-10", 10),
+        new Append("append-1m", 1_000_000),
+        new FolderSize("folder-10m", 10_000_000),
+        new Restart("restart-10k", Restart.History.TEN_THOUSAND),
+        new Restart("restart-10m", Restart.History.TEN_MILLION),
+        new ManyKeys("keys-1m", 1_000_000, ManyKeys.Cost.TIME),
+        new ManyKeys("keys-10m", 10_000_000, ManyKeys.Cost.TIME),
+        new ManyKeys("keys-1m-heap", 1_000_000, ManyKeys.Cost.HEAP),
+        new ManyKeys("keys-10m-heap", 10_000_000, ManyKeys.Cost.HEAP));
   }
 }

@@ -1,12 +1,13 @@
 package dev.apus.benchmarks.cases;
 
-import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.Workload;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 
 /** A job on any engine, watched from outside through its workload. */
 final class RunningJob {
@@ -18,16 +19,16 @@ final class RunningJob {
     void run() throws Exception;
   }
 
-  private final KeyedWorkload workload;
+  private final Workload workload;
   private final Future<?> end;
 
-  private RunningJob(KeyedWorkload workload, Future<?> end) {
+  private RunningJob(Workload workload, Future<?> end) {
     this.workload = workload;
     this.end = end;
   }
 
   /** Returns at the first output, so that start-up takes nothing from the warm-up. */
-  static RunningJob start(KeyedWorkload workload, Body body)
+  static RunningJob start(Workload workload, Body body)
       throws ExecutionException, InterruptedException {
     FutureTask<?> task =
         new FutureTask<>(
@@ -37,10 +38,14 @@ final class RunningJob {
             });
     new Thread(task, "benchmark-job").start();
     RunningJob job = new RunningJob(workload, task);
-    while (workload.published() == 0) {
-      job.runFor(POLL_INTERVAL);
-    }
+    job.runUntil(() -> workload.published() > 0);
     return job;
+  }
+
+  void runUntil(BooleanSupplier condition) throws ExecutionException, InterruptedException {
+    while (!condition.getAsBoolean()) {
+      runFor(POLL_INTERVAL);
+    }
   }
 
   /** Waits, but throws as soon as the job fails. */

@@ -3,14 +3,9 @@ package dev.apus.benchmarks.cases;
 import dev.apus.benchmarks.apus.ApusKeyedJob;
 import dev.apus.benchmarks.apus.Brake;
 import dev.apus.benchmarks.workload.KeyedWorkload;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
-import java.lang.management.MemoryType;
-import java.lang.management.MemoryUsage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -20,7 +15,6 @@ import java.util.Set;
 record SlowSink(String name, int keys) implements Case {
   private static final int SLOWDOWN = 100;
   private static final int HEAP_SAMPLES = 10;
-  private static final double MIB = 1 << 20;
 
   @Override
   public String unit() {
@@ -33,7 +27,7 @@ record SlowSink(String name, int keys) implements Case {
   }
 
   @Override
-  public List<String> jvmFlags() {
+  public List<String> jvmFlags(Contender contender) {
     return List.of("-Xms256m", "-Xmx256m");
   }
 
@@ -47,21 +41,10 @@ record SlowSink(String name, int keys) implements Case {
     long peak = 0;
     for (int sample = 0; sample < HEAP_SAMPLES; sample++) {
       job.runFor(betweenSamples);
-      peak = Math.max(peak, liveHeapBytes());
+      peak = Math.max(peak, Sizes.liveHeapBytes());
     }
     brake.release();
     job.finishAndVerify();
-    return peak / MIB;
-  }
-
-  /** Forces a full collection, since a young one leaves the old generation's garbage. */
-  private static long liveHeapBytes() {
-    ManagementFactory.getMemoryMXBean().gc();
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .filter(pool -> pool.getType() == MemoryType.HEAP)
-        .map(MemoryPoolMXBean::getCollectionUsage)
-        .filter(Objects::nonNull)
-        .mapToLong(MemoryUsage::getUsed)
-        .sum();
+    return peak / Sizes.MIB;
   }
 }

@@ -1,6 +1,6 @@
 package dev.apus.benchmarks.flink;
 
-import dev.apus.benchmarks.workload.Generator;
+import dev.apus.benchmarks.workload.Input;
 import dev.apus.benchmarks.workload.KeyedWorkload;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +9,6 @@ import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.tuple.Tuple4;
@@ -17,17 +16,14 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The running count, sum and minimum of each key. Records are tuples, Flink's fastest type. */
 public final class FlinkKeyedJob {
-  private static final TypeInformation<Tuple2<Long, Double>> EVENTS =
-      Types.TUPLE(Types.LONG, Types.DOUBLE);
-
   private FlinkKeyedJob() {}
 
   /** Runs until the input ends. */
   public static void run(KeyedWorkload workload, Path folder) throws Exception {
-    StreamExecutionEnvironment flink = LocalFlink.environment(folder);
-    GeneratorSource source = new GeneratorSource(Shared.of(Generator.class, workload.input()));
+    StreamExecutionEnvironment flink = LocalFlink.onHeap(folder);
+    GeneratorSource source = new GeneratorSource(Shared.of(Input.class, workload.input()));
     flink
-        .fromSource(source, WatermarkStrategy.noWatermarks(), "generator", EVENTS)
+        .fromSource(source, WatermarkStrategy.noWatermarks(), "generator", GeneratorSource.EVENTS)
         .keyBy(event -> event.f0, Types.LONG)
         .map(new RunningStats())
         .sinkTo(new DigestSink(Shared.of(KeyedWorkload.class, workload)));

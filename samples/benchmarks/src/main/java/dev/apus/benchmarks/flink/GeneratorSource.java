@@ -1,9 +1,11 @@
 package dev.apus.benchmarks.flink;
 
-import dev.apus.benchmarks.workload.Generator;
+import dev.apus.benchmarks.workload.Input;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.Source;
@@ -17,9 +19,11 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Generator} as a source of keys and values. Each subtask reads its own partition. */
-record GeneratorSource(Shared<Generator> generator)
+/** An {@link Input} as a source of keys and values. Each subtask reads its own partition. */
+record GeneratorSource(Shared<Input> input)
     implements Source<Tuple2<Long, Double>, GeneratorSource.Position, GeneratorSource.Position> {
+
+  static final TypeInformation<Tuple2<Long, Double>> EVENTS = Types.TUPLE(Types.LONG, Types.DOUBLE);
 
   /** Spreads the cost of a turn of the task's mailbox loop. */
   private static final int RECORDS_PER_POLL = 128;
@@ -38,7 +42,7 @@ record GeneratorSource(Shared<Generator> generator)
 
   @Override
   public SourceReader<Tuple2<Long, Double>, Position> createReader(SourceReaderContext context) {
-    return new Reader(generator.get(), context.getIndexOfSubtask());
+    return new Reader(input.get(), context.getIndexOfSubtask());
   }
 
   @Override
@@ -64,14 +68,14 @@ record GeneratorSource(Shared<Generator> generator)
   }
 
   private static final class Reader implements SourceReader<Tuple2<Long, Double>, Position> {
-    private final Generator generator;
+    private final Input input;
     private final int partition;
-    private Generator.Cursor cursor;
+    private Input.Cursor cursor;
 
-    Reader(Generator generator, int partition) {
-      this.generator = generator;
+    Reader(Input input, int partition) {
+      this.input = input;
       this.partition = partition;
-      cursor = generator.open(partition, 0);
+      cursor = input.open(partition, 0);
     }
 
     @Override
@@ -97,7 +101,7 @@ record GeneratorSource(Shared<Generator> generator)
 
     @Override
     public void addSplits(List<Position> restored) {
-      cursor = generator.open(partition, restored.get(0).records());
+      cursor = input.open(partition, restored.get(0).records());
     }
 
     @Override

@@ -3,10 +3,11 @@ package dev.apus.benchmarks.flink;
 import dev.apus.benchmarks.workload.Generator;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** A mini-cluster with state on the heap, and exactly-once checkpoints to files every second. */
+/** A mini-cluster with exactly-once checkpoints to files every second. */
 final class LocalFlink {
   /** {@code -Dflink.OPTION=VALUE} sets any option, for trying other tunings. */
   private static final String OVERRIDE_PREFIX = "flink.";
@@ -22,13 +23,29 @@ final class LocalFlink {
 
   private LocalFlink() {}
 
-  static StreamExecutionEnvironment environment(Path checkpoints) {
+  static StreamExecutionEnvironment onHeap(Path checkpoints) {
+    return environment(checkpoints, Map.of("state.backend.type", "hashmap"));
+  }
+
+  static StreamExecutionEnvironment onRocksDb(Path checkpoints) {
+    return environment(
+        checkpoints,
+        Map.of(
+            "state.backend.type", "rocksdb",
+            "execution.checkpointing.incremental", "true",
+            "state.backend.rocksdb.use-bloom-filter", "true",
+            // A mini-cluster would give RocksDB only 128 MB.
+            "taskmanager.memory.managed.size", "1g"));
+  }
+
+  private static StreamExecutionEnvironment environment(
+      Path checkpoints, Map<String, String> backend) {
     Configuration config = new Configuration();
     ADDRESS_OPTIONS.forEach(option -> config.setString(option, "127.0.0.1"));
     // No copies between chained operators, and no silent fallback to Kryo.
     config.setString("pipeline.object-reuse", "true");
     config.setString("pipeline.generic-types", "false");
-    config.setString("state.backend.type", "hashmap");
+    backend.forEach(config::setString);
     config.setString("execution.checkpointing.mode", "EXACTLY_ONCE");
     config.setString("execution.checkpointing.interval", "1 s");
     config.setString("execution.checkpointing.storage", "filesystem");

@@ -5,7 +5,7 @@ package dev.apus.benchmarks.workload;
  * partition then ends with a closing record for every key. So every key's last result comes after
  * the stop, and sinks need keep nothing per key while they are measured.
  */
-public final class Generator {
+public final class Generator implements Input {
   /** One for each subtask, so this is also the parallelism of every job. */
   public static final int PARTITIONS = 2;
 
@@ -28,12 +28,12 @@ public final class Generator {
     return keys;
   }
 
-  /** Opens a partition after its first {@code position} records. */
+  @Override
   public Cursor open(int partition, long position) {
     return new Cursor(partition, position);
   }
 
-  /** Fixes the length of the input: from now on, every reading of it gives the same records. */
+  @Override
   public synchronized void stop() {
     stopped = true;
   }
@@ -50,8 +50,8 @@ public final class Generator {
     return randomRecords[partition];
   }
 
-  /** Reads one partition without allocating, so that each engine builds only its own record. */
-  public final class Cursor {
+  /** The random records of one partition, and then its closing ones. */
+  public final class Cursor implements Input.Cursor {
     private final int partition;
     private long position;
     private long randomUntil;
@@ -64,7 +64,7 @@ public final class Generator {
       randomUntil = extend(partition, position);
     }
 
-    /** Moves to the next record, or returns false at the end of the partition. */
+    @Override
     public boolean advance() {
       if (position == randomUntil) {
         randomUntil = extend(partition, position);
@@ -83,15 +83,17 @@ public final class Generator {
       return true;
     }
 
+    @Override
     public long key() {
       return key;
     }
 
+    @Override
     public double value() {
       return value;
     }
 
-    /** How many records lie behind the cursor. */
+    @Override
     public long position() {
       return position;
     }

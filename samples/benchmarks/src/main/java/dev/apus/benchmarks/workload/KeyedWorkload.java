@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The two ends of a job that emits, for each record, its key's running {@link Stats}. */
-public final class KeyedWorkload {
+public final class KeyedWorkload implements Workload {
   private final Generator input;
   private final Map<Long, Stats> latest = new HashMap<>();
   private long outputs;
@@ -14,6 +14,7 @@ public final class KeyedWorkload {
     input = new Generator(keys);
   }
 
+  @Override
   public Generator input() {
     return input;
   }
@@ -29,15 +30,12 @@ public final class KeyedWorkload {
     latest.putAll(digest.latest());
   }
 
+  @Override
   public synchronized long published() {
     return outputs;
   }
 
-  /**
-   * Checks a job that has read the stopped input to its end.
-   *
-   * @throws IllegalStateException if it published anything but what a plain loop gives
-   */
+  @Override
   public synchronized void verify() {
     PlainLoop.verify(input, new Digest(outputs, checksum, latest));
   }

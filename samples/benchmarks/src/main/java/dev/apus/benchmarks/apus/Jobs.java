@@ -1,0 +1,49 @@
+package dev.apus.benchmarks.apus;
+
+import dev.apus.Engine;
+import dev.apus.Job;
+import dev.apus.Pipeline;
+import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.workload.CountWorkload;
+import dev.apus.benchmarks.workload.Generator;
+import dev.apus.codec.Codec;
+import dev.apus.function.KeyedContext;
+import dev.apus.function.Processor;
+import java.nio.file.Path;
+
+/** What the jobs have in common. */
+final class Jobs {
+  /** The step that holds the state in a {@link #counting} pipeline. */
+  static final String STEP = "state";
+
+  private Jobs() {}
+
+  /** A Swift map between the two ends of a workload. */
+  static Pipeline counting(
+      CountWorkload workload,
+      boolean isBounded,
+      Processor<KeyedContext<Long>, Event, KeyCount> processor) {
+    Pipeline pipeline = Pipeline.named("counting").parallelism(Generator.PARTITIONS);
+    pipeline
+        .source("generator", new GeneratorSource(workload.input(), isBounded))
+        .keyBy(Event::key, Codec.LONG)
+        .swift(STEP, Codec.ofRecord(KeyCount.class), processor)
+        .sink("digest", new CountSink(workload));
+    return pipeline;
+  }
+
+  static void runToEnd(Pipeline pipeline, Path folder) {
+    try (Engine engine = Engine.embedded(folder)) {
+      awaitUnbroken(engine.start(pipeline));
+    }
+  }
+
+  /** A restart voids the run, rather than lowering its figure. */
+  static void awaitUnbroken(Job job) {
+    job.await();
+    int restarts = job.status().restarts();
+    if (restarts > 0) {
+      throw new IllegalStateException("The run is void: it had " + restarts + " restart(s).");
+    }
+  }
+}

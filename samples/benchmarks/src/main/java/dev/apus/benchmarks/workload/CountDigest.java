@@ -1,0 +1,15 @@
+package dev.apus.benchmarks.workload;
+
+/**
+ * What is kept of some outputs of a key and a count.
+ *
+ * @param firsts the outputs whose count is 1
+ */
+public record CountDigest(long outputs, long firsts, long checksum) {
+  static final CountDigest EMPTY = new CountDigest(0, 0, 0);
+
+  CountDigest plus(CountDigest other) {
+    return new CountDigest(
+        outputs + other.outputs, firsts + other.firsts, checksum + other.checksum);
+  }
+}
