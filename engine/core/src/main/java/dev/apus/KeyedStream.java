@@ -4,8 +4,24 @@ import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
+import dev.apus.state.Aggregator;
+import java.util.Comparator;
+import java.util.function.BinaryOperator;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
-/** A stream whose records go to the entity of their key. */
+/**
+ * A stream whose records go to the entity of their key.
+ *
+ * <p>The aggregations, from {@link #count} to {@link #aggregate}, are Swift maps that emit once per
+ * input, so their functions must be deterministic. Each keeps one state, named in its description,
+ * which a declaration of that name, kind and type can query:
+ *
+ * <pre>{@code
+ * orders.keyBy(Order::customer, Codec.STRING).sum("spent", Order::cents);
+ * job.query("spent", States.reducing("sum", Codec.LONG, Long::sum), "ada");
+ * }</pre>
+ */
 public final class KeyedStream<K, T> {
   final DataStream<T> routed;
   final Codec<K> keys;
@@ -27,6 +43,89 @@ public final class KeyedStream<K, T> {
     return routed.through(Transform.keyed(routed.pipeline, name, keys), codec, processor);
   }
 
+  /** Each key's number of records so far. Its state is the reducing state {@code "count"}. */
+  public StepStream<KeyValue<K, Long>> count(String name) {
+    return step(name).ofValues("count", Codec.LONG, record -> 1L, Long::sum);
+  }
+
+  /** Each key's sum so far, in the reducing state {@code "sum"}. An overflow fails the job. */
+  public StepStream<KeyValue<K, Long>> sum(String name, ToLongFunction<? super T> value) {
+    return step(name).ofValues("sum", Codec.LONG, value::applyAsLong, Aggregations::addExactly);
+  }
+
+  /** As {@link #sum}, adding doubles in the order of their arrival. */
+  public StepStream<KeyValue<K, Double>> sumDouble(String name, ToDoubleFunction<? super T> value) {
+    return step(name).ofValues("sum", Codec.DOUBLE, value::applyAsDouble, Double::sum);
+  }
+
+  /** Each key's least value so far, in the reducing state {@code "min"}. */
+  public StepStream<KeyValue<K, Long>> min(String name, ToLongFunction<? super T> value) {
+    return step(name).ofValues("min", Codec.LONG, value::applyAsLong, Long::min);
+  }
+
+  /**
+   * As {@link #min}, in the order of {@link Double#compare}: -0.0 is below 0.0, and NaN above all.
+   */
+  public StepStream<KeyValue<K, Double>> minDouble(String name, ToDoubleFunction<? super T> value) {
+    return step(name)
+        .ofValues("min", Codec.DOUBLE, value::applyAsDouble, BinaryOperator.minBy(Double::compare));
+  }
+
+  /** Each key's greatest value so far, in the reducing state {@code "max"}. */
+  public StepStream<KeyValue<K, Long>> max(String name, ToLongFunction<? super T> value) {
+    return step(name).ofValues("max", Codec.LONG, value::applyAsLong, Long::max);
+  }
+
+  /**
+   * As {@link #max}, in the order of {@link Double#compare}: -0.0 is below 0.0, and NaN above all.
+   */
+  public StepStream<KeyValue<K, Double>> maxDouble(String name, ToDoubleFunction<? super T> value) {
+    return step(name)
+        .ofValues("max", Codec.DOUBLE, value::applyAsDouble, BinaryOperator.maxBy(Double::compare));
+  }
+
+  /**
+   * Each key's whole record with the least value so far, and the first of a tie, in the reducing
+   * state {@code "minBy"}.
+   */
+  public StepStream<T> minBy(String name, ToLongFunction<? super T> value) {
+    return step(name).firstIn("minBy", Comparator.<T>comparingLong(value));
+  }
+
+  /** As {@link #minBy}, in the order of {@link Double#compare}. */
+  public StepStream<T> minByDouble(String name, ToDoubleFunction<? super T> value) {
+    return step(name).firstIn("minBy", Comparator.<T>comparingDouble(value));
+  }
+
+  /**
+   * Each key's whole record with the greatest value so far, and the first of a tie, in the reducing
+   * state {@code "maxBy"}.
+   */
+  public StepStream<T> maxBy(String name, ToLongFunction<? super T> value) {
+    return step(name).firstIn("maxBy", Comparator.<T>comparingLong(value).reversed());
+  }
+
+  /** As {@link #maxBy}, in the order of {@link Double#compare}. */
+  public StepStream<T> maxByDouble(String name, ToDoubleFunction<? super T> value) {
+    return step(name).firstIn("maxBy", Comparator.<T>comparingDouble(value).reversed());
+  }
+
+  /**
+   * The fold of each key's records so far, in the reducing state {@code "reduce"}. A key's first
+   * record is emitted as it is.
+   *
+   * @param function takes the fold and then the next record
+   */
+  public StepStream<T> reduce(String name, BinaryOperator<T> function) {
+    return step(name).ofRecords("reduce", function);
+  }
+
+  /** The result of each key's accumulator so far, in the aggregating state {@code "aggregate"}. */
+  public <A, R> StepStream<KeyValue<K, R>> aggregate(
+      String name, Codec<A> accumulator, Codec<R> result, Aggregator<? super T, A, R> aggregator) {
+    return step(name).through(accumulator, result, aggregator);
+  }
+
   /** Pairs this stream with another that has the same keys, so that both see one state. */
   public <B> ConnectedStreams<K, T, B> connect(KeyedStream<K, B> other) {
     return connect(other.routed);
@@ -40,5 +139,9 @@ public final class KeyedStream<K, T> {
   /** Sends each key's records to one subtask of a sink, in order. */
   public SinkStep sink(String name, Sink<? super T, ?> sink) {
     return routed.sink(name, sink);
+  }
+
+  private Aggregations<K, T> step(String name) {
+    return new Aggregations<>(this, name);
   }
 }
