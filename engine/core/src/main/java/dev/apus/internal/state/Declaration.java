@@ -49,6 +49,13 @@ public record Declaration(
     return new Declaration(name, kind, codec, keys, timeToLive, List.copyOf(all));
   }
 
+  /** What the schema leaves out of the time to live, because it may change between starts. */
+  String life() {
+    return timeToLive == null
+        ? "ever"
+        : timeToLive.duration() + (timeToLive.isRefreshedByReads() ? " from a read" : "");
+  }
+
   public StateSchema schema() {
     return new StateSchema(
         name,

@@ -24,20 +24,18 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public void add(T element) {
-    Object stored = stored(element);
-    List<Object> elements = ((ListContent) access.amend(slot)).elements;
-    elements.add(stored);
-    access.onRollBack(() -> elements.remove(elements.size() - 1));
+    append(stored(element));
   }
 
   @Override
   public void addAll(Collection<? extends T> elements) {
-    elements.forEach(this::add);
+    allStored(elements).forEach(this::append);
   }
 
   @Override
   public void set(Collection<? extends T> elements) {
-    replaceWith(elements.stream().map(this::stored).toList());
+    replaceWith(allStored(elements));
+    releaseExpiry();
   }
 
   @Override
@@ -57,6 +55,20 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
       replaceWith(live);
     }
     return live;
+  }
+
+  /** Refuses a null before the list is changed at all. */
+  private List<Object> allStored(Collection<? extends T> elements) {
+    if (elements == null) {
+      throw refusedNull();
+    }
+    return elements.stream().map(this::stored).toList();
+  }
+
+  private void append(Object stored) {
+    List<Object> elements = ((ListContent) access.amend(slot)).elements;
+    elements.add(stored);
+    access.onRollBack(() -> elements.remove(elements.size() - 1));
   }
 
   private List<Object> all() {

@@ -38,13 +38,19 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public boolean contains(K key) {
-    Object stored = all().get(encode(key));
-    return stored != null && isLive(stored);
+    byte[] encoded = encode(key);
+    Object stored = all().get(encoded);
+    if (stored == null || !isLive(stored)) {
+      return false;
+    }
+    noteRead(encoded, stored);
+    return true;
   }
 
   @Override
   public void put(K key, V value) {
-    write(encode(key), stored(value));
+    byte[] encoded = encode(key);
+    write(encoded, stored(value, expires() ? all().get(encoded) : null));
   }
 
   @Override
@@ -52,6 +58,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
     byte[] encoded = encode(key);
     if (all().containsKey(encoded)) {
       write(encoded, null);
+      releaseExpiry();
     }
   }
 
@@ -113,10 +120,14 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
   }
 
   private V read(byte[] key, Object stored) {
+    noteRead(key, stored);
+    return loaded(stored);
+  }
+
+  private void noteRead(byte[] key, Object stored) {
     if (isRefreshedByReads()) {
       write(key, refreshed(stored));
     }
-    return loaded(stored);
   }
 
   private void write(byte[] key, @Nullable Object stored) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.state.MapState;
+import dev.apus.time.TimeDomain;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -144,6 +145,12 @@ public final class StateAccess {
     expiring.add(handle);
   }
 
+  void releaseExpiry(TimeDomain domain) {
+    if (expiring.stream().noneMatch(handle -> handle.awaitsExpiryIn(domain))) {
+      timers(TimerKind.expiryIn(domain)).cancelEarliest();
+    }
+  }
+
   long eventTime() {
     return eventTime.getAsLong();
   }
@@ -191,6 +198,12 @@ public final class StateAccess {
             known,
             "is registered as %s and as %s. Give one of them another name."
                 .formatted(known.declaration.schema(), declaration.schema()));
+      }
+      if (!known.declaration.life().equals(declaration.life())) {
+        throw misuse(
+            known,
+            "is registered to live for %s and for %s. Give both one time to live."
+                .formatted(known.declaration.life(), declaration.life()));
       }
       return known;
     }

@@ -40,7 +40,25 @@ abstract class StateHandle<T> {
   public final void clear() {
     if (access.get(slot) != null) {
       access.replace(slot, null);
+      releaseExpiry();
     }
+  }
+
+  /**
+   * Cancels the key's expiry timer if nothing is left for it, since it alone would keep the key.
+   */
+  final void releaseExpiry() {
+    if (timeToLive != null) {
+      access.releaseExpiry(timeToLive.domain());
+    }
+  }
+
+  final boolean awaitsExpiryIn(TimeDomain domain) {
+    if (timeToLive == null || timeToLive.domain() != domain) {
+      return false;
+    }
+    Object content = access.get(slot);
+    return content instanceof Collected entries ? entries.size() > 0 : content != null;
   }
 
   /** Removes the entries that are not live, and returns the others. */
@@ -58,6 +76,11 @@ abstract class StateHandle<T> {
 
   /** A user's value as its slot holds it. */
   final Object stored(@Nullable T value) {
+    return stored(value, null);
+  }
+
+  /** The same, for a value that takes the place of another, whose life it must not shorten. */
+  final Object stored(@Nullable T value, @Nullable Object replaced) {
     if (value == null) {
       throw refusedNull();
     }
@@ -68,7 +91,7 @@ abstract class StateHandle<T> {
       slot.observe(codec.toBytes(value).length);
     }
     T own = copy(value);
-    return timeToLive == null ? own : stamped(own);
+    return timeToLive == null ? own : stamped(own, replaced);
   }
 
   /** What a slot holds, as a user may have it. */
@@ -95,9 +118,7 @@ abstract class StateHandle<T> {
   }
 
   final Object refreshed(Object stored) {
-    Stamped old = (Stamped) stored;
-    Stamped fresh = stamped(old.value());
-    return fresh.time() > old.time() ? fresh : old;
+    return stamped(((Stamped) stored).value(), stored);
   }
 
   final NullPointerException refusedNull() {
@@ -107,8 +128,10 @@ abstract class StateHandle<T> {
             + "' was given null. Store a value, or clear the state.");
   }
 
-  private Stamped stamped(Object value) {
-    Stamped stamped = new Stamped(isInEventTime() ? access.eventTime() : access.now, value);
+  private Stamped stamped(Object value, @Nullable Object replaced) {
+    long time = isInEventTime() ? access.eventTime() : access.now;
+    Stamped stamped =
+        new Stamped(replaced instanceof Stamped old ? Math.max(old.time(), time) : time, value);
     expireBy(expiryOf(stamped));
     return stamped;
   }

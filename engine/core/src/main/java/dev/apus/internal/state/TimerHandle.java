@@ -33,6 +33,13 @@ public final class TimerHandle {
     toggle(time);
   }
 
+  /** Cancels the timer that {@link #keepEarliest} keeps. */
+  void cancelEarliest() {
+    if (access.get(slot) instanceof TimerContent timers && timers.size() > 0) {
+      toggle(timers.earliest());
+    }
+  }
+
   private boolean isSet(long time) {
     return access.get(slot) instanceof TimerContent timers && timers.contains(time);
   }
