@@ -10,6 +10,9 @@ record ManyKeys(String name, int keys, Cost cost) implements Case {
   /** Loading and compiling would otherwise pad the smaller case, and hide faster growth. */
   private static final int WARM_UP_KEYS = 1_000_000;
 
+  /** A scan of keys that have spilled to disk would add much to the length of a run. */
+  private static final int SAMPLED_KEYS = 200;
+
   enum Cost {
     TIME,
     HEAP
@@ -55,8 +58,10 @@ record ManyKeys(String name, int keys, Cost cost) implements Case {
     }
   }
 
-  private static void verify(ApusCounterJob job) {
+  private void verify(ApusCounterJob job) {
     job.verifyOutputs();
-    job.verifyState();
+    for (long sample = 0; sample < SAMPLED_KEYS; sample++) {
+      job.verifyKey(sample * (keys - 1) / (SAMPLED_KEYS - 1));
+    }
   }
 }
