@@ -24,7 +24,10 @@ public final class TimeToLive {
     return new TimeToLive(TimeDomain.PROCESSING_TIME, duration, false);
   }
 
-  /** Counts from the time of the record that wrote, and runs out by the watermark. */
+  /**
+   * Counts from the time of the record that wrote, and runs out by the watermark. An earlier record
+   * never shortens a life.
+   */
   public static TimeToLive ofEventTime(Duration duration) {
     return new TimeToLive(TimeDomain.EVENT_TIME, duration, false);
   }

@@ -84,8 +84,9 @@ public final class Migration {
     }
 
     void writeNew(StoredStep step, boolean takesCounts) {
-      List<Slot> slots = StateAccess.withoutHandles(name, states).slots();
-      ChangeLog log = new ChangeLog(new CellFormat(name, slots, step.states()));
+      StateAccess target = StateAccess.withoutHandles(name, states);
+      List<Slot> slots = target.slots();
+      ChangeLog log = new ChangeLog(target, new CellFormat(name, slots, step.states()));
       List<Ledgers.Writer> writers =
           to.ledgerIds(graph.name(), step).stream().map(ledgers::create).toList();
       Runnable flush =

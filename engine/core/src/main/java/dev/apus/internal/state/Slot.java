@@ -6,6 +6,7 @@ public final class Slot {
   static final int MAX_PER_CELL = Long.SIZE;
 
   private static final int ENTRY_OVERHEAD_BYTES = 40;
+  private static final int ENTRY_FRAMING_BYTES = 8;
 
   public final Declaration declaration;
   public final int index;
@@ -23,6 +24,11 @@ public final class Slot {
   /** Takes one entry's encoded size into the running average. */
   public void observe(long encodedBytes) {
     entryBytes = entryBytes < 0 ? encodedBytes : (7 * entryBytes + encodedBytes) / 8;
+  }
+
+  /** About how many bytes some entries take in a ledger. */
+  long encodedBytes(int entries) {
+    return entries * (Math.max(0, entryBytes) + ENTRY_FRAMING_BYTES);
   }
 
   /** About how much heap this slot's content takes. */

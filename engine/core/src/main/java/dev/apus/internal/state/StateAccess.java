@@ -41,6 +41,9 @@ public final class StateAccess {
   public Mode mode = Mode.CLOSED;
   public long now;
 
+  /** A guess at the size of what has been changed and is not encoded yet. */
+  public long unencodedBytes;
+
   /** Whether values are encoded at once too, so that one that cannot be fails its own call. */
   public boolean provesEncodable;
 
@@ -122,6 +125,9 @@ public final class StateAccess {
 
   void replace(Slot slot, @Nullable Object content) {
     Cell cell = changing(slot);
+    if (content instanceof ListContent list) {
+      unencodedBytes += slot.encodedBytes(list.size());
+    }
     undo.replaced(cell, slot.index);
     cell.slots[slot.index] = content;
   }
@@ -171,6 +177,9 @@ public final class StateAccess {
         && mode != Mode.WRITE_BROADCAST
         && slot.declaration.kind() == StateKind.BROADCAST) {
       throw misuse(slot, "is broadcast state. Write it only in the handler of a broadcast input.");
+    }
+    if (slot.shape != StateKind.Shape.VALUE || (cell.changedSlots & 1L << slot.index) == 0) {
+      unencodedBytes += slot.encodedBytes(1);
     }
     cell.changedSlots |= 1L << slot.index;
     cell.spillIsCurrent = false;

@@ -4,6 +4,7 @@ import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Collected;
+import dev.apus.internal.state.StateAccess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,12 +17,13 @@ import java.util.function.Consumer;
 public final class ChangeLog {
   private static final int OPERATOR = 0;
 
+  private final StateAccess access;
   private final CellFormat format;
   private final List<Cell> changed = new ArrayList<>();
   private Encoder encoded = new Encoder();
-  private long changedWeight;
 
-  public ChangeLog(CellFormat format) {
+  public ChangeLog(StateAccess access, CellFormat format) {
+    this.access = access;
     this.format = format;
   }
 
@@ -30,7 +32,6 @@ public final class ChangeLog {
     if (!cell.listedAsChanged) {
       cell.listedAsChanged = true;
       changed.add(cell);
-      changedWeight += cell.weight;
     }
   }
 
@@ -42,7 +43,7 @@ public final class ChangeLog {
       afterEach.accept(cell);
     }
     changed.clear();
-    changedWeight = 0;
+    access.unencodedBytes = 0;
   }
 
   void encodeChanges(Cell cell, boolean isOperator) {
@@ -73,7 +74,7 @@ public final class ChangeLog {
 
   /** A guess at the size that the changes will have once all are encoded. */
   long expectedBytes() {
-    return encoded.size() + changedWeight / 4;
+    return encoded.size() + access.unencodedBytes;
   }
 
   public byte[] take() {

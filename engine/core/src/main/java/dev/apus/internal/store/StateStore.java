@@ -26,7 +26,7 @@ public final class StateStore {
       Consumer<Cell> passivate) {
     this.format = format;
     operator = access.operator();
-    log = new ChangeLog(format);
+    log = new ChangeLog(access, format);
     cells = new Cells(residence, access.slots(), format, log, passivate);
     cleaner = new Cleaner(residence, minSweepBytes);
   }
@@ -42,11 +42,6 @@ public final class StateStore {
   /** A guess at the size of the next {@link #takeChanges}. */
   public long changedBytes() {
     return log.expectedBytes();
-  }
-
-  /** The changes that are encoded already, because their cells had to leave memory. */
-  public long encodedBytes() {
-    return log.encodedBytes();
   }
 
   /** Earns cleaning, for bytes that went into the ledger beside the state. */

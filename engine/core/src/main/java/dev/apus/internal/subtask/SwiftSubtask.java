@@ -92,11 +92,9 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   private boolean moveOn(long now) {
-    // Changes that spilling has encoded stay in memory until a cut takes them.
+    // A cut is encoded in one piece, so what it will have to take is bounded.
     Move move =
-        cut != null && store().encodedBytes() >= 2 * limits.cutBytes()
-            ? null
-            : move(now, distributor::add);
+        store().changedBytes() >= 2 * limits.cutBytes() ? null : move(now, distributor::add);
     if (move != null) {
       order.add(move);
     }
