@@ -9,7 +9,7 @@ public final class Settings {
 
   private int liveKeys = 10_000;
   private Duration commitInterval = Duration.ofMillis(100);
-  private long stateMemoryBytes = Runtime.getRuntime().maxMemory() / 3;
+  private long stateMemoryBytes = Runtime.getRuntime().maxMemory() / 4;
   private double determinismCheck;
 
   private Settings() {}
@@ -34,7 +34,7 @@ public final class Settings {
     return changed;
   }
 
-  /** About how much heap a job's keyed state may take before it spills to disk (a third). */
+  /** About how much heap a job's keyed state may take before it spills to disk (a quarter). */
   public Settings withStateMemory(long bytes) {
     require(bytes >= 0, "The memory for state must be 0 bytes or more");
     Settings changed = copy();

@@ -44,6 +44,15 @@ class IllegalPipelinesTest {
   }
 
   @Test
+  void aMigrationThatCouldNeverRunIsRefused() {
+    assertThatThrownBy(
+            () ->
+                States.value("seconds", Codec.LONG)
+                    .migrating(Codec.LONG, seconds -> seconds * 1000))
+        .hasMessageContainingAll("'seconds'", "rename a field");
+  }
+
+  @Test
   void keyedStateNeedsKeys() {
     words
         .connect(words)

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.apus.codec.Codec;
 import dev.apus.function.Timers;
 import dev.apus.simulation.Simulation;
+import dev.apus.state.States;
+import dev.apus.state.TimeToLive;
+import dev.apus.state.ValueSpec;
+import dev.apus.state.ValueState;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.time.TimeDomain;
@@ -12,6 +16,7 @@ import dev.apus.time.Watermarks;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Timers are a set per key and time, and fire exactly once. */
@@ -102,6 +107,56 @@ class TimersTest {
     assertThat(simulation.await()).isEqualTo(Job.Outcome.FINISHED);
     simulation.runFor(5000);
     assertThat(fired.records()).isEmpty();
+  }
+
+  @Test
+  void anEventTimerSeesExpiringStateAsOfItsOwnTime() {
+    ValueSpec<Event> latest =
+        States.value("latest", EVENT).expiring(TimeToLive.ofEventTime(Duration.ofMillis(100)));
+    Results<Event> seen = new Results<>(EVENT);
+    Pipeline pipeline = Pipeline.named("expiring");
+    pipeline
+        .source("events", ListSource.of(EVENT, List.of(new Event("k", 0))))
+        .watermarks(Watermarks.ofMillis(Event::time, Duration.ZERO))
+        .keyBy(Event::key, Codec.STRING)
+        .transform(
+            "recall",
+            EVENT,
+            (context, out) -> {
+              ValueState<Event> state = context.register(latest);
+              context.onTimer(
+                  timer ->
+                      state.get().ifPresent(event -> out.emit(new Event(event.key, timer.time()))));
+              return event -> {
+                state.set(event);
+                LongStream.of(99, 100)
+                    .forEach(time -> context.timers().set(TimeDomain.EVENT_TIME, time));
+              };
+            })
+        .sink("seen", seen.sink());
+    Simulation.calm().start(pipeline).await();
+    assertThat(seen.records()).containsExactly(new Event("k", 99));
+  }
+
+  @Test
+  void aBranchThatHasEndedStaysEndedAfterARescale() {
+    Simulation.forSeeds(
+        20,
+        simulation -> {
+          Results<Event> fired = new Results<>(EVENT);
+          for (int parallelism = 2; parallelism <= 3; parallelism++) {
+            Pipeline pipeline =
+                alarms(
+                    ListSource.of(EVENT, List.of(new Event("k", 0))),
+                    fired,
+                    TimeDomain.PROCESSING_TIME,
+                    parallelism);
+            pipeline.source("endless", ListSource.following(EVENT));
+            simulation.withoutFaults().start(pipeline).runFor(10_000);
+          }
+          assertThat(simulation.catchUp()).isEqualTo(Job.Outcome.DRAINED);
+          assertThat(fired.records()).isEmpty();
+        });
   }
 
   /** Each record sets a timer 100 ms after its time, or 2 s from now, and one that it cancels. */

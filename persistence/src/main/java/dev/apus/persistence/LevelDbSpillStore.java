@@ -130,7 +130,7 @@ final class LevelDbSpillStore implements SpillStore {
             value.ifPresentOrElse(bytes -> batch.put(key, bytes), () -> batch.delete(key)));
     try {
       if (database == null) {
-        database = Database.open(backend, directory, true);
+        database = Database.forLookups(backend, directory);
       }
       database.write(batch, false);
       if (bufferedBytes >= MAX_BUFFERED_BYTES) {

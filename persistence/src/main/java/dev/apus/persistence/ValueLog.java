@@ -79,7 +79,9 @@ final class ValueLog implements Closeable {
     Place place =
         new Place(part.number, written + buffer.position(), value.length, checksum(value));
     put(value);
-    if (place.offset >= part.samples.size() * fileBytes / SAMPLES_PER_FILE) {
+    // A value is sampled once for each mark that it covers, so that samples count bytes.
+    while (part.samples.size() < SAMPLES_PER_FILE
+        && place.offset + value.length > part.samples.size() * fileBytes / SAMPLES_PER_FILE) {
       part.samples.add(new Sample(key.clone(), place));
     }
     return place;

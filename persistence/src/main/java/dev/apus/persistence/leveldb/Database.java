@@ -29,6 +29,11 @@ public final class Database implements Closeable {
   static final byte[] ABOVE_ALL_KEYS = {(byte) 0xff};
 
   private static final int MAX_OPEN_FILES = 128;
+  private static final int BLOCK_BYTES = 4096;
+
+  /** A lookup checks a whole block on each level, which is most of its cost. */
+  private static final int LOOKUP_BLOCK_BYTES = 512;
+
   private static final int MAX_BOOKKEEPING_GROWTH_BYTES = 1 << 20;
 
   /** Many scans want only a few entries, so their pages start small and double. */
@@ -47,6 +52,7 @@ public final class Database implements Closeable {
 
   private final Backend backend;
   private final Path directory;
+  private final int blockBytes;
   private final DiskSpace space;
 
   /** Shared while in use, exclusive to close: a closed native handle is freed memory. */
@@ -56,7 +62,8 @@ public final class Database implements Closeable {
   private volatile long bookkeepingBytesAtOpen;
   private volatile @Nullable IOException writeFailure;
 
-  private Database(Backend backend, Path directory) {
+  private Database(Backend backend, Path directory, int blockBytes) {
+    this.blockBytes = blockBytes;
     this.backend = backend;
     this.directory = directory;
     this.space = new DiskSpace(directory);
@@ -65,12 +72,22 @@ public final class Database implements Closeable {
   /** Verifies every file, and opens. A database that is absent is damaged unless it may be new. */
   public static Database open(Backend backend, Path directory, boolean mayBeNew)
       throws IOException {
+    return open(backend, directory, mayBeNew, BLOCK_BYTES);
+  }
+
+  /** Creates a database for small entries that are read one at a time. */
+  public static Database forLookups(Backend backend, Path directory) throws IOException {
+    return open(backend, directory, true, LOOKUP_BLOCK_BYTES);
+  }
+
+  private static Database open(Backend backend, Path directory, boolean mayBeNew, int blockBytes)
+      throws IOException {
     if (mayBeNew && !Files.exists(directory.resolve(Manifest.POINTER))) {
       Files.createDirectories(directory);
     } else {
       Inspection.prepare(directory, backend);
     }
-    Database database = new Database(backend, directory);
+    Database database = new Database(backend, directory, blockBytes);
     database.space.require(0);
     database.openHandle();
     return database;
@@ -195,6 +212,7 @@ public final class Database implements Closeable {
         new Options()
             .createIfMissing(true)
             .paranoidChecks(true)
+            .blockSize(blockBytes)
             .compressionType(CompressionType.NONE)
             .maxOpenFiles(MAX_OPEN_FILES);
     try {

@@ -2,7 +2,6 @@ package dev.apus.internal.commit;
 
 import dev.apus.sharding.Watermark;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * How far a subtask has come. What is listed by lane or port is empty at the start of a generation.
@@ -20,14 +19,8 @@ public record Progress(
     List<Watermark> ports,
     VisitProgress visits) {
   /** The progress with which a subtask begins a generation. */
-  public static Progress inherited(long clock, long watermark, long nextPassAt) {
+  public static Progress inherited(long clock, long watermark, VisitProgress visits) {
     return new Progress(
-        0,
-        clock,
-        new long[0],
-        List.of(),
-        new Watermark(watermark, false),
-        List.of(),
-        new VisitProgress(Optional.empty(), false, nextPassAt));
+        0, clock, new long[0], List.of(), new Watermark(watermark, false), List.of(), visits);
   }
 }

@@ -217,7 +217,7 @@ public final class Coordination {
   /** Only the reservation is saved before the switch, so the old build can still take over. */
   private void migrate(Manifest drained) {
     Layout next = requireNonNull(nextLayout);
-    Migration migration = new Migration(graph, drained.layout(), next);
+    Migration migration = new Migration(graph, drained.layout(), next, drained.obsolete());
     save(
         requireNonNull(manifest).reserving(graph.name(), next),
         () ->

@@ -6,6 +6,7 @@ import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.commit.Progress;
+import dev.apus.internal.commit.VisitProgress;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.state.Cell;
@@ -33,15 +34,19 @@ import java.util.function.Consumer;
  */
 public final class Migration {
   private static final int RECORD_BYTES = 1 << 20;
-  private static final Progress NO_PROGRESS = Progress.inherited(0, Long.MIN_VALUE, 0);
+  private static final Progress NO_PROGRESS =
+      Progress.inherited(0, Long.MIN_VALUE, VisitProgress.NONE);
 
   private final Graph graph;
   private final Layout from;
   private final Layout to;
+  private final List<String> remains;
   private final KeyGroups keyGroups;
   private Counts counts = Counts.NONE;
 
-  Migration(Graph graph, Layout from, Layout to) {
+  /** What earlier attempts left is erased first, since it may be what filled the disk. */
+  Migration(Graph graph, Layout from, Layout to, List<String> remains) {
+    this.remains = remains;
     this.graph = graph;
     this.from = from;
     this.to = to;
@@ -49,6 +54,7 @@ public final class Migration {
   }
 
   public void run(Ledgers ledgers, long memoryBytes) {
+    remains.forEach(ledgers::erase);
     for (StoredStep old : from.steps()) {
       if (to.step(old.name()).filter(StoredStep::hasLedger).isEmpty()) {
         new Handover(old.name(), List.of(), ledgers, memoryBytes).readOld(cell -> {});
@@ -117,7 +123,7 @@ public final class Migration {
             .finish(
                 record(
                     log,
-                    inherited(step),
+                    inherited(step, subtask),
                     first && takesCounts ? counts : Counts.NONE,
                     first ? totals : Commit.Totals.NONE));
       }
@@ -178,8 +184,12 @@ public final class Migration {
       totals = totals.plus(requireNonNull(written.get()));
     }
 
-    /** A source's watermark follows from its partitions, and lanes announce an end anew. */
-    private Progress inherited(StoredStep step) {
+    /** A source's watermark follows from its partitions. An end holds unless the steps changed. */
+    private Progress inherited(StoredStep step, int subtask) {
+      boolean ended =
+          !progress.isEmpty()
+              && progress.stream().allMatch(old -> old.watermark().hasEnded())
+              && Succession.shapes(from).equals(Succession.shapes(to));
       long watermark =
           progress.stream()
               .mapToLong(old -> old.watermark().time())
@@ -192,8 +202,14 @@ public final class Migration {
               .mapToLong(old -> old.cursor().isPresent() ? 0 : old.nextPassAt())
               .min()
               .orElse(0);
+      VisitProgress visits =
+          progress.size() == step.parallelism()
+              ? progress.get(subtask).visits()
+              : new VisitProgress(Optional.empty(), false, nextPassAt);
       return Progress.inherited(
-          progress.stream().mapToLong(Progress::clock).max().orElse(0), watermark, nextPassAt);
+          progress.stream().mapToLong(Progress::clock).max().orElse(0),
+          ended ? Watermark.END : watermark,
+          visits);
     }
   }
 

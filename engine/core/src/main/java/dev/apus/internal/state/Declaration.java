@@ -1,6 +1,8 @@
 package dev.apus.internal.state;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
+import dev.apus.internal.schema.Evolution;
 import dev.apus.internal.text.Names;
 import dev.apus.state.TimeToLive;
 import java.util.ArrayList;
@@ -44,6 +46,11 @@ public record Declaration(
   }
 
   <O> Declaration migrating(Codec<O> old, Function<O, ?> function) {
+    if (Evolution.sameBytes(old.schema(), codec.schema())) {
+      throw new ApusException(
+          "State '%s' cannot be migrated from %s, since nothing stored tells that from %s. Wrap the new type in a record, or rename a field."
+              .formatted(name, old.schema(), codec.schema()));
+    }
     List<Migration<?>> all = new ArrayList<>(migrations);
     all.add(new Migration<>(old, function));
     return new Declaration(name, kind, codec, keys, timeToLive, List.copyOf(all));

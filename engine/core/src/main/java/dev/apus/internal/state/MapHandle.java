@@ -50,6 +50,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
   @Override
   public void put(K key, V value) {
     byte[] encoded = encode(key);
+    keyBytes = encoded.length;
     write(encoded, stored(value, expires() ? all().get(encoded) : null));
   }
 

@@ -49,6 +49,9 @@ public final class StateAccess {
 
   public long watermark = Long.MIN_VALUE;
 
+  /** The time of the event-time timer that is firing, which sees state as it was then. */
+  public long timerTime = Long.MAX_VALUE;
+
   public StateAccess(String step, LongSupplier eventTime) {
     this.step = step;
     this.eventTime = eventTime;

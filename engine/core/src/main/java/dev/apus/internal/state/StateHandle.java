@@ -24,6 +24,9 @@ abstract class StateHandle<T> {
   private final long lifeMillis;
   private int writes;
 
+  /** The size of the map key that the next value goes under, which counts as part of its entry. */
+  int keyBytes;
+
   StateHandle(StateAccess access, Slot slot) {
     this.access = access;
     this.slot = slot;
@@ -88,7 +91,7 @@ abstract class StateHandle<T> {
       sample(value);
     }
     if (access.provesEncodable) {
-      slot.observe(codec.toBytes(value).length);
+      slot.observe((long) keyBytes + codec.toBytes(value).length);
     }
     T own = copy(value);
     return timeToLive == null ? own : stamped(own, replaced);
@@ -145,7 +148,7 @@ abstract class StateHandle<T> {
   }
 
   private long present() {
-    return isInEventTime() ? access.watermark : access.now;
+    return isInEventTime() ? Math.min(access.watermark, access.timerTime) : access.now;
   }
 
   private boolean isInEventTime() {
@@ -154,7 +157,7 @@ abstract class StateHandle<T> {
 
   private void sample(T value) {
     try {
-      slot.observe(codec.toBytes(value).length);
+      slot.observe((long) keyBytes + codec.toBytes(value).length);
     } catch (CodecException unencodable) {
       // The commit reports it. A call must not fail just because it was the one sampled.
       slot.observe(0);

@@ -109,7 +109,9 @@ public final class KeyedCalls {
           access.mode = StateAccess.Mode.WRITE;
           access.timers(kind).cancel(time);
           access.commit();
+          access.timerTime = kind == TimerKind.EVENT ? time : Long.MAX_VALUE;
           caller.fire(cell, kind, time);
+          access.timerTime = Long.MAX_VALUE;
         });
     cells.leave(cell);
   }

@@ -117,7 +117,14 @@ public final class Cells {
 
   /** The timers of the key whose first timer in a slot comes first, if it is before a time. */
   public @Nullable TimerContent firstTimerBefore(Slot slot, long time) {
-    return requireNonNull(timers[slot.index]).firstBefore(time, spill, key -> enter(cell(key)));
+    return requireNonNull(timers[slot.index])
+        .firstBefore(
+            time,
+            spill,
+            key -> {
+              enter(cell(key));
+              return weight <= evictAbove;
+            });
   }
 
   /** A time that no timer in a slot is before. */

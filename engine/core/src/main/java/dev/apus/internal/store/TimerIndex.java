@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +57,13 @@ final class TimerIndex {
         lowerBound == null ? Long.MAX_VALUE : timeOf(lowerBound));
   }
 
-  /** The key with the first timer, if that is before a time. Spilled keys are loaded as needed. */
-  @Nullable TimerContent firstBefore(long time, @Nullable SpillStore spill, Consumer<byte[]> load) {
+  /**
+   * The key with the first timer, if that is before a time.
+   *
+   * @param load brings a spilled key back, and says whether there is room for more
+   */
+  @Nullable TimerContent firstBefore(
+      long time, @Nullable SpillStore spill, Predicate<byte[]> load) {
     while (lowerBound != null
         && timeOf(lowerBound) < time
         && mayPrecede(lowerBound, resident.first())) {
@@ -68,8 +73,13 @@ final class TimerIndex {
               lowerBound,
               new byte[] {(byte) (table + 1)},
               row -> rows.add(row) && rows.size() <= KEYS_PER_FETCH);
-      lowerBound = rows.size() > KEYS_PER_FETCH ? rows.remove(KEYS_PER_FETCH) : null;
-      rows.forEach(row -> load.accept(Arrays.copyOfRange(row, PREFIX_BYTES, row.length)));
+      int loaded = 0;
+      boolean hasRoom = true;
+      while (hasRoom && loaded < Math.min(rows.size(), KEYS_PER_FETCH)) {
+        byte[] row = rows.get(loaded++);
+        hasRoom = load.test(Arrays.copyOfRange(row, PREFIX_BYTES, row.length));
+      }
+      lowerBound = loaded < rows.size() ? rows.get(loaded) : null;
     }
     TimerContent first = resident.first();
     return first != null && first.queuedAt < time ? first : null;

@@ -8,8 +8,11 @@ import dev.apus.internal.store.Cursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Answers queries, and holds each answer until the epoch that it saw is durable. */
 final class Queries {
@@ -25,6 +28,10 @@ final class Queries {
   private final Cells cells;
   private final Deque<Query> waiting = new ArrayDeque<>();
   private final Deque<Answer> held = new ArrayDeque<>();
+
+  /** Askers repeat a query until it is answered, and it is only worked out once. */
+  private final Set<CompletableFuture<Query.Page>> unanswered = new HashSet<>();
+
   private long durableEpoch;
 
   Queries(StateAccess access, Cells cells) {
@@ -33,7 +40,7 @@ final class Queries {
   }
 
   void add(Query query) {
-    if (waiting.size() + held.size() < MAX_WAITING) {
+    if (unanswered.size() < MAX_WAITING && unanswered.add(query.answer())) {
       waiting.add(query);
     }
   }
@@ -42,7 +49,9 @@ final class Queries {
   void evaluate(long epoch, long now) {
     while (!waiting.isEmpty()) {
       Query query = waiting.removeFirst();
-      if (!query.answer().isDone()) {
+      if (query.answer().isDone()) {
+        unanswered.remove(query.answer());
+      } else {
         access.now = Math.max(access.now, now);
         access.mode = StateAccess.Mode.READ;
         held.add(new Answer(epoch, query, answer(query)));
@@ -57,6 +66,7 @@ final class Queries {
     durableEpoch = durable;
     while (!held.isEmpty() && held.getFirst().epoch <= durable) {
       Answer answer = held.removeFirst();
+      unanswered.remove(answer.query.answer());
       answer.query.answer().complete(answer.page);
     }
   }

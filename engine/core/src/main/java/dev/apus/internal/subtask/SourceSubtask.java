@@ -123,6 +123,10 @@ final class SourceSubtask extends Origin {
     if (forgets) {
       distributor.forgetTaken();
     }
+    if (units == 0 && watermark.hasEnded()) {
+      // The end was inherited, and the lanes of this generation have yet to hear of it.
+      finish(reads.take(null, 0, units, clock, watermark), watermark, now);
+    }
     boolean worked = readAgain() || (directive.isRunning() && !watermark.hasEnded() && readOn(now));
     if (partitions.hasCaughtUp()) {
       caughtUpIn = Math.min(caughtUpIn, hasChanges() ? epoch + 1 : epoch);
