@@ -33,6 +33,12 @@ final class Cleaner implements AutoCloseable {
   /** A large one is compacted by one ledger's deleted range, so that no compaction takes long. */
   private static final int RANGE_GARBAGE_BYTES = 32 << 20;
 
+  /**
+   * And by no less than this share of the journal. LevelDB puts a requested compaction before its
+   * own, so frequent ones let its first level grow until each of them rewrites the whole journal.
+   */
+  private static final int RANGE_SHARE = 4;
+
   /** An entry also leaves behind a deletion marker, an old head and an old tally. */
   private static final int GARBAGE_OVERHEAD_BYTES = 128;
 
@@ -57,6 +63,7 @@ final class Cleaner implements AutoCloseable {
   private final Map<String, Sweep> sweeps = new HashMap<>();
   private Batch deletions = new Batch();
   private long garbageBytes;
+  private long diskBytesAtRound;
   private boolean failing;
 
   Cleaner(Database database, Heads heads, String subject) {
@@ -115,6 +122,9 @@ final class Cleaner implements AutoCloseable {
   }
 
   private void clean() throws IOException {
+    if (garbageBytes >= RANGE_GARBAGE_BYTES) {
+      diskBytesAtRound = database.diskBytes();
+    }
     for (String id : List.copyOf(changedIds)) {
       changedIds.remove(id);
       long keepFrom = heads.of(id).keepFrom();
@@ -137,6 +147,7 @@ final class Cleaner implements AutoCloseable {
   /** Reads what it deletes, to learn how much garbage that makes. */
   private void sweep(String id, Sweep sweep, long keepFrom) throws IOException {
     byte[] end = Keys.entry(id, keepFrom);
+    long rangeBytes = Math.max(RANGE_GARBAGE_BYTES, diskBytesAtRound / RANGE_SHARE);
     while (Arrays.compareUnsigned(sweep.nextKey, end) < 0 && !isOutOfTime()) {
       List<Database.Entry> page = database.page(sweep.nextKey, end, Cursor.PAGE_BYTES);
       for (Database.Entry entry : page) {
@@ -146,7 +157,7 @@ final class Cleaner implements AutoCloseable {
         garbageBytes += bytes;
       }
       sweep.nextKey = page.isEmpty() ? end : Database.after(page.get(page.size() - 1).key());
-      if (sweep.garbageBytes >= RANGE_GARBAGE_BYTES) {
+      if (sweep.garbageBytes >= rangeBytes) {
         writeDeletions();
         database.compact(Keys.entry(id, 0), sweep.nextKey);
         garbageBytes -= sweep.garbageBytes;
