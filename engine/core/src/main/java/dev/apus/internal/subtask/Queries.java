@@ -7,12 +7,12 @@ import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 
 /** Answers queries, and holds each answer until the epoch that it saw is durable. */
 final class Queries {
@@ -30,7 +30,7 @@ final class Queries {
   private final Deque<Answer> held = new ArrayDeque<>();
 
   /** Askers repeat a query until it is answered, and it is only worked out once. */
-  private final Set<CompletableFuture<Query.Page>> unanswered = new HashSet<>();
+  private final Set<Query> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private long durableEpoch;
 
@@ -40,7 +40,7 @@ final class Queries {
   }
 
   void add(Query query) {
-    if (unanswered.size() < MAX_WAITING && unanswered.add(query.answer())) {
+    if (unanswered.size() < MAX_WAITING && unanswered.add(query)) {
       waiting.add(query);
     }
   }
@@ -50,7 +50,7 @@ final class Queries {
     while (!waiting.isEmpty()) {
       Query query = waiting.removeFirst();
       if (query.answer().isDone()) {
-        unanswered.remove(query.answer());
+        unanswered.remove(query);
       } else {
         access.now = Math.max(access.now, now);
         access.mode = StateAccess.Mode.READ;
@@ -66,7 +66,7 @@ final class Queries {
     durableEpoch = durable;
     while (!held.isEmpty() && held.getFirst().epoch <= durable) {
       Answer answer = held.removeFirst();
-      unanswered.remove(answer.query.answer());
+      unanswered.remove(answer.query);
       answer.query.answer().complete(answer.page);
     }
   }
