@@ -5,6 +5,7 @@ import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.GraphBuilder;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.plan.PlanText;
 import dev.apus.internal.text.Names;
 
 /**
@@ -81,6 +82,24 @@ public final class Pipeline {
         SwiftOrderedSource.add(this, step, source, source.codec(), (context, out) -> out::emit);
     step.verbatim();
     return stream;
+  }
+
+  /**
+   * The plan, for people to read: each step's class, streams and state, and which steps are fused.
+   *
+   * @throws ApusException if the pipeline is illegal
+   */
+  public String describe() {
+    return plan().text();
+  }
+
+  /** As {@link #describe}, as a Mermaid flowchart. */
+  public String describeAsMermaid() {
+    return plan().mermaid();
+  }
+
+  private PlanText plan() {
+    return PlanText.of(build(), Runtime.getRuntime().availableProcessors());
   }
 
   Graph build() {

@@ -2,7 +2,9 @@ package dev.apus.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.apus.ApusException;
 import java.io.BufferedWriter;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
@@ -25,6 +27,17 @@ final class Invocation implements AutoCloseable {
   /** Standard output. Whoever writes to it flushes it. */
   Writer results() {
     return results;
+  }
+
+  /** Writes a short result to standard output. */
+  void print(String text) {
+    try {
+      results.write(text);
+      results.flush();
+    } catch (IOException e) {
+      throw new ApusException(
+          "Standard output cannot be written (" + e.getMessage() + "). Send it somewhere else.", e);
+    }
   }
 
   /** Standard error. */

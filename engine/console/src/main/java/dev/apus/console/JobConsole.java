@@ -58,6 +58,8 @@ public final class JobConsole {
     CommandLine line = new CommandLine(main).setCommandName(program);
     line.getCommandSpec().usageMessage().description(description);
     line.addSubcommand(RunCommand.forEach(jobs, invocation));
+    line.addSubcommand(DescribeCommand.forEach(jobs, invocation));
+    line.addSubcommand(new JournalCommand(invocation));
 
     Errors errors = new Errors(main::isVerbose);
     try (invocation) {

@@ -4,6 +4,7 @@ import dev.apus.BadRecord;
 import dev.apus.DataStream;
 import dev.apus.Pipeline;
 import dev.apus.SourceStream;
+import dev.apus.SwiftOrderedSource;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Sinks;
@@ -13,6 +14,8 @@ import dev.apus.files.CsvSink;
 import dev.apus.files.CsvSource;
 import dev.apus.files.Text;
 import dev.apus.files.TextSource;
+import dev.apus.function.Context;
+import dev.apus.function.Processor;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -91,17 +94,38 @@ public final class JobSetup {
    */
   public <R extends Record> SourceStream<R> readFurtherCsv(
       String name, @Nullable Path path, Class<R> row, String example) {
-    pipeline.pin("its " + name, path != null ? "given" : "generated");
-    CsvSource<R> source = Csv.read(path != null ? path : exampleFile.apply(name, example), row);
-    SourceStream<R> records =
-        pipeline.source(name, options.follows() ? source.following() : source);
-    report(records, "-" + name, REJECTED + "/" + name);
-    return records;
+    return reported(name, pipeline.source(name, furtherCsv(name, path, row, example)));
+  }
+
+  /** As the other {@code readFurtherCsv}, through the function of a {@link SwiftOrderedSource}. */
+  public <R extends Record, O> SourceStream<O> readFurtherCsv(
+      String name,
+      @Nullable Path path,
+      Class<R> row,
+      String example,
+      Codec<O> codec,
+      Processor<Context, R, O> processor) {
+    return reported(
+        name,
+        SwiftOrderedSource.of(
+            pipeline, name, furtherCsv(name, path, row, example), codec, processor));
   }
 
   /** Writes the job's results to {@code --output} as CSV, or only counts them. */
   public <R extends Record> void write(DataStream<R> results, Class<R> row) {
     results.sink(OUTPUT, files("", row));
+  }
+
+  private <R extends Record> CsvSource<R> furtherCsv(
+      String name, @Nullable Path path, Class<R> row, String example) {
+    pipeline.pin("its " + name, path != null ? "given" : "generated");
+    CsvSource<R> source = Csv.read(path != null ? path : exampleFile.apply(name, example), row);
+    return options.follows() ? source.following() : source;
+  }
+
+  private <T> SourceStream<T> reported(String name, SourceStream<T> records) {
+    report(records, "-" + name, REJECTED + "/" + name);
+    return records;
   }
 
   private void report(SourceStream<?> records, String suffix, String subfolder) {

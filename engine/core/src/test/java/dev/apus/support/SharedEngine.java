@@ -5,13 +5,16 @@ import dev.apus.Insides;
 import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
+import dev.apus.internal.actor.Wiretap;
 import dev.apus.internal.node.Shards;
 import dev.apus.sharding.Address;
+import dev.apus.sharding.LaneMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -43,6 +46,10 @@ public final class SharedEngine implements BeforeAllCallback, AfterAllCallback {
   /** Stops the shard that holds a subtask and its keys. Sharding starts it again when needed. */
   public void restartShard(String job, String stage, int subtask) {
     Shards.stop(Insides.nodeOf(engine), new Address(job, 1, stage, subtask).shard());
+  }
+
+  public Wiretap tap(String job, String stage, Predicate<LaneMessage> passes) {
+    return new Wiretap(Shards.hostingOf(Insides.nodeOf(engine)), job, stage, passes);
   }
 
   /** Closes the engine and opens another on its folder, so that only the journal carries over. */

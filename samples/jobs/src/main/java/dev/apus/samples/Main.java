@@ -13,6 +13,7 @@ public final class Main {
         .with(WordCount::new)
         .with(Alerts::new)
         .with(BufferedWriter::new)
+        .with(Clickstream::new)
         .runAndExit(arguments);
   }
 }

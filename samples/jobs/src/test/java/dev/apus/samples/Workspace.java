@@ -56,7 +56,11 @@ final class Workspace implements AutoCloseable {
   }
 
   Child startWithoutOptions(String sample) throws IOException {
-    return launch(List.of(), List.of(sample));
+    return command("run", sample);
+  }
+
+  Child command(Object... arguments) throws IOException {
+    return launch(List.of(), List.of(arguments));
   }
 
   /** The committed rows of a folder of the output, without their headers. */
@@ -83,7 +87,7 @@ final class Workspace implements AutoCloseable {
   }
 
   private List<Object> onFolders(String sample, Object... options) {
-    List<Object> arguments = new ArrayList<>(List.of(sample, "--input", input()));
+    List<Object> arguments = new ArrayList<>(List.of("run", sample, "--input", input()));
     arguments.addAll(List.of("--state", root.resolve("state"), "--output", root.resolve("output")));
     arguments.addAll(Arrays.asList(options));
     return arguments;
@@ -95,7 +99,7 @@ final class Workspace implements AutoCloseable {
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.add("run");
+
     arguments.forEach(argument -> command.add(argument.toString()));
     Path out = root.resolve(processes.size() + ".out");
     Path err = root.resolve(processes.size() + ".err");

@@ -11,11 +11,13 @@ import dev.apus.persistence.SpillStore;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.Entities;
 import dev.apus.sharding.EntityId;
+import dev.apus.sharding.LaneMessage;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -30,6 +32,10 @@ public final class Hosting {
   final SteadyClock clock = new SteadyClock();
   final AtomicInteger liveKeys = new AtomicInteger();
   final Map<Address, Mailslot> mailslots = new ConcurrentHashMap<>();
+
+  /** Which messages get through. Within one process none is lost, unless a test says so here. */
+  volatile Predicate<LaneMessage> network = message -> true;
+
   private final Map<String, HostedJob> jobs = new ConcurrentHashMap<>();
   private final Entities<EntityMessage> entities;
 

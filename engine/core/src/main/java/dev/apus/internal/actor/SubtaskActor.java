@@ -144,7 +144,9 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
 
   @Override
   public void send(LaneMessage message) {
-    hosting.deliver(message.recipient(), new OnLane(message));
+    if (hosting.network.test(message)) {
+      hosting.deliver(message.recipient(), new OnLane(message));
+    }
   }
 
   @Override

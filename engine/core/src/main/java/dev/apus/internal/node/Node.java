@@ -10,20 +10,17 @@ import dev.apus.internal.actor.BlockingLedgers;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
-import dev.apus.internal.job.Manifest;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.JournalException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.Cluster;
@@ -36,7 +33,7 @@ public final class Node {
 
   private final EmbeddedJournal journal;
   private final ActorSystem<Void> system;
-  private final Hosting hosting;
+  final Hosting hosting;
   private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
 
   /** Users' callbacks run here, where they cannot hold up an actor. */
@@ -69,12 +66,7 @@ public final class Node {
   }
 
   public static Node embedded(Path folder, Settings settings) {
-    EmbeddedJournal journal;
-    try {
-      journal = EmbeddedJournal.open(folder);
-    } catch (JournalException e) {
-      throw new ApusException(String.valueOf(e.getMessage()), e);
-    }
+    EmbeddedJournal journal = StoredJobs.explained(() -> EmbeddedJournal.open(folder));
     try {
       return new Node(journal, settings);
     } catch (RuntimeException e) {
@@ -126,9 +118,7 @@ public final class Node {
 
   public synchronized SortedSet<String> storedJobs() {
     checkOpen();
-    return journal.ledgerIds().stream()
-        .flatMap(id -> Manifest.jobOf(id).stream())
-        .collect(Collectors.toCollection(TreeSet::new));
+    return StoredJobs.namesIn(journal);
   }
 
   public synchronized void close() {

@@ -1,0 +1,19 @@
+package dev.apus;
+
+/** What one step has given the journal over its job's life. A step without a ledger has zeros. */
+public interface StepWrites {
+  String step();
+
+  /** One of {@code swift-source}, {@code swift-map}, {@code transform} and {@code sink}. */
+  String kind();
+
+  long epochs();
+
+  long writes();
+
+  /** The size of those writes, without the journal's own framing. */
+  long bytes();
+
+  /** The batches that it has made and, as far as its ledger knows, may have to give again. */
+  long unacknowledged();
+}

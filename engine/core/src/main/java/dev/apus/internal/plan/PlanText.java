@@ -1,0 +1,159 @@
+package dev.apus.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.apus.internal.graph.Feed;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Step;
+import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.StateKind;
+import dev.apus.sharding.KeyGroups;
+import java.util.stream.Stream;
+
+/**
+ * A plan for people to read: as text, or as a Mermaid flowchart. Names need no escaping in either.
+ */
+public record PlanText(Plan plan) {
+  /** For a new job on this machine. */
+  public static PlanText of(Graph graph, int cores) {
+    int parallelism = graph.parallelism() > 0 ? graph.parallelism() : cores;
+    return new PlanText(
+        Plan.of(
+            graph, 1, new KeyGroups(KeyGroups.DEFAULT), Planner.parallelism(graph, parallelism)));
+  }
+
+  public String text() {
+    StringBuilder out = new StringBuilder();
+    for (Stage stage : plan.stages()) {
+      out.append(heading(stage)).append('\n');
+      for (Step step : stage.steps()) {
+        out.append("  ").append(step.name()).append(": ").append(classOf(step));
+        out.append(step.keys() == null ? "" : ", keyed by " + step.keys().schema()).append('\n');
+        details(step).forEach(line -> out.append("    ").append(line).append('\n'));
+      }
+    }
+    return out.toString();
+  }
+
+  public String mermaid() {
+    StringBuilder out = new StringBuilder("flowchart LR\n");
+    for (Stage stage : plan.stages()) {
+      out.append("  subgraph stage_")
+          .append(node(stage.name()))
+          .append("[\"")
+          .append(heading(stage))
+          .append("\"]\n");
+      for (Step step : stage.steps()) {
+        String states =
+            step.states().stream()
+                .filter(PlanText::isUsers)
+                .map(state -> "<br>state " + state.name())
+                .collect(joining());
+        out.append("    ")
+            .append(node(step.name()))
+            .append("[\"")
+            .append(step.name())
+            .append("<br>")
+            .append(classOf(step))
+            .append(states)
+            .append("\"]\n");
+      }
+      out.append("  end\n");
+    }
+    for (Step step : plan.graph().steps()) {
+      step.inputs().stream()
+          .flatMap(input -> input.feeds().stream())
+          .forEach(
+              feed ->
+                  out.append("  ")
+                      .append(node(feed.step()))
+                      .append(" -->|\"")
+                      .append(outputOf(feed))
+                      .append(routingOf(feed))
+                      .append("\"| ")
+                      .append(node(step.name()))
+                      .append('\n'));
+    }
+    return out.toString();
+  }
+
+  private static Stream<String> details(Step step) {
+    Stream<String> inputs =
+        step.inputs().stream()
+            .flatMap(
+                input ->
+                    input.feeds().stream()
+                        .map(
+                            feed ->
+                                "input "
+                                    + input.name()
+                                    + " from "
+                                    + feed.step()
+                                    + "."
+                                    + outputOf(feed)
+                                    + routingOf(feed)));
+    Stream<String> states =
+        step.states().stream()
+            .filter(PlanText::isUsers)
+            .map(state -> "state " + state.name() + ": " + state.schema());
+    Stream<String> outputs =
+        step.ports().stream()
+            .filter(port -> !port.name().equals(Step.DEAD_LETTERS))
+            .map(
+                port ->
+                    "output "
+                        + port.name()
+                        + ": "
+                        + port.codec().schema()
+                        + (port.timed() ? ", with event time" : ""));
+    return Stream.of(inputs, states, outputs).flatMap(lines -> lines);
+  }
+
+  private static String heading(Stage stage) {
+    String writes =
+        switch (stage.kind()) {
+          case SOURCE -> "the ranges read";
+          case RELAY -> "nothing";
+          case SWIFT -> "its order and state";
+          case TRANSFORM -> "its state and output";
+          case SINK -> "what it staged";
+        };
+    return "%d x %s, storing %s"
+        .formatted(
+            stage.parallelism(),
+            stage.steps().stream().map(Step::name).collect(joining(" + ")),
+            writes);
+  }
+
+  private static String classOf(Step step) {
+    boolean passthrough = step.options().passthrough();
+    return switch (step.kind()) {
+      case SOURCE -> passthrough ? "Swift passthrough ordered source" : "Swift ordered source";
+      case SWIFT_MAP -> passthrough ? "Swift passthrough" : "Swift map";
+      case TRANSFORM -> "Transform";
+      case SINK -> "sink";
+    };
+  }
+
+  private static String outputOf(Feed feed) {
+    return feed.output().equals(Step.DEAD_LETTERS) ? "dead letters" : feed.output();
+  }
+
+  private static String routingOf(Feed feed) {
+    return switch (feed.routing().kind()) {
+      case FORWARD -> "";
+      case REBALANCE -> ", rebalanced";
+      case KEY -> ", by key";
+      case BROADCAST -> ", broadcast";
+    };
+  }
+
+  private static boolean isUsers(Declaration state) {
+    return state.kind() != StateKind.TIMERS && state.kind() != StateKind.PARTITIONS;
+  }
+
+  /** A step's own name could be one of Mermaid's words. */
+  private String node(String step) {
+    return "n" + plan.graph().steps().stream().map(Step::name).toList().indexOf(step);
+  }
+}
