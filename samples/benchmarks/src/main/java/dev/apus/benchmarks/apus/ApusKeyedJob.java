@@ -1,5 +1,7 @@
 package dev.apus.benchmarks.apus;
 
+import dev.apus.DataStream;
+import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.benchmarks.apus.GeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
@@ -7,9 +9,11 @@ import dev.apus.benchmarks.workload.KeyedWorkload;
 import dev.apus.benchmarks.workload.Stats;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
+import dev.apus.function.Context;
 import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Output;
+import dev.apus.function.Processor;
 import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
@@ -29,6 +33,28 @@ public final class ApusKeyedJob {
   /** Runs until the input ends, with a brake on the sink. */
   public static void run(KeyedWorkload workload, Path folder, Brake brake) {
     Jobs.runToEnd(pipeline(workload.input(), brake.fittedTo(new DigestSink(workload))), folder);
+  }
+
+  /** Runs until the input ends, with a step before and after that only hands each record on. */
+  public static void runInThreeSteps(KeyedWorkload workload, Path folder, boolean swift) {
+    Pipeline pipeline = Pipeline.named("three-steps").parallelism(Generator.PARTITIONS);
+    DataStream<Event> events =
+        pipeline.source("generator", new GeneratorSource(workload.input(), /* isBounded= */ true));
+    KeyedStream<Long, Event> keyed = handOn("before", events, swift).keyBy(Event::key, Codec.LONG);
+    Codec<KeyStats> codec = Codec.ofRecord(KeyStats.class);
+    DataStream<KeyStats> stats =
+        swift
+            ? keyed.swift("stats", codec, ApusKeyedJob::runningStats)
+            : keyed.transform("stats", codec, ApusKeyedJob::runningStats);
+    handOn("after", stats, swift).sink("digest", new DigestSink(workload));
+    Jobs.runToEnd(pipeline, folder);
+  }
+
+  private static <T> DataStream<T> handOn(String name, DataStream<T> stream, boolean swift) {
+    Processor<Context, T, T> copy = (context, out) -> out::emit;
+    return swift
+        ? stream.swift(name, stream.codec(), copy)
+        : stream.transform(name, stream.codec(), copy);
   }
 
   private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
