@@ -16,6 +16,7 @@ import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.time.TimeDomain;
 import dev.apus.time.Watermarks;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -126,6 +127,22 @@ class SwiftRulesTest {
               .hasSize(NUMBERS.size())
               .allSatisfy((key, visits) -> assertThat(visits).isEqualTo(1));
         });
+  }
+
+  @Test
+  void aRejectWithoutAReasonIsStillAReject() {
+    numbers.<Integer>swift(
+        "picky",
+        Codec.INT,
+        (context, out) ->
+            number -> {
+              out.emit(number);
+              context.reject(new IOException().getMessage());
+            });
+    Simulation simulation = Simulation.calm().start(pipeline);
+    simulation.await();
+    assertThat(simulation.status().rejected()).isEqualTo(NUMBERS.size());
+    assertThat(simulation.status().emitted("picky", "out")).isZero();
   }
 
   @Test

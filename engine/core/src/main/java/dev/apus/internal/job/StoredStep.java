@@ -95,6 +95,7 @@ public record StoredStep(
       out.writeString(port.name());
       out.writeLong(port.triggers());
       out.writeBoolean(port.timed());
+      out.writeBoolean(port.idSuffix() != null);
       codecs.add(port.codec());
     }
     Reading reading = step.reading();

@@ -26,7 +26,7 @@ final class Lineage {
       Object value, int cause, List<Integer> parents, String parentId, String suffix) {}
 
   private static final Comparator<Child> BY_NAME =
-      Comparator.comparing((Child child) -> child.parents.get(0)).thenComparing(Child::suffix);
+      Comparator.comparing(Child::parents, Lineage::compareParents).thenComparing(Child::suffix);
 
   private final Step step;
   private final Port port;
@@ -81,6 +81,10 @@ final class Lineage {
     children.add(
         new Child(
             value, cause, parents, parentId, requireNonNull(suffix, "An id's suffix was null")));
+  }
+
+  private static int compareParents(List<Integer> a, List<Integer> b) {
+    return Arrays.compare(a.toArray(Integer[]::new), b.toArray(Integer[]::new));
   }
 
   private String idOf(Child child) {

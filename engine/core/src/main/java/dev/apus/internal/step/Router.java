@@ -59,7 +59,7 @@ final class Router {
     return lanes;
   }
 
-  /** Hands out the batches, and returns a hash of their lanes, sizes and keys. */
+  /** Hands out the batches, and returns a hash of their lanes, sizes, keys and times. */
   long route(Records records, Watermark portBefore, Watermark portAfter, Chain.Batches out) {
     Watermark before = timed ? portBefore : portBefore.untimed();
     Watermark after = timed ? portAfter : portAfter.untimed();
@@ -83,7 +83,11 @@ final class Router {
         out.accept(
             firstLane + lane,
             new Content(rows, to == share.length ? after : before, frame.clock, weight));
-        digest = Keys.hash(digest + lane) + rows.size() + 31L * Arrays.hashCode(rows.keys());
+        digest =
+            Keys.hash(digest + lane)
+                + rows.size()
+                + 31L * Arrays.hashCode(rows.keys())
+                + 961L * Arrays.hashCode(rows.times());
         from = to;
       } while (from < share.length);
     }

@@ -172,7 +172,7 @@ public final class StepContext extends Registry {
       throw illegal(
           "rejects something that is not a record. Call reject only in the handler of an input.");
     }
-    rejection = reason;
+    rejection = String.valueOf(reason);
   }
 
   @Override
