@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,31 @@ class RestartTest {
     second.await();
     assertThat(results.records()).containsExactly(1L);
     assertThat(second.status().rejected()).isZero();
+  }
+
+  @Test
+  void aShardThatStopsInMidTurnDoesNotWaitForItsEntities() {
+    String name = ENGINE.newName();
+    AtomicBoolean stopped = new AtomicBoolean();
+    Pipeline pipeline = Pipeline.named(name).parallelism(1);
+    pipeline
+        .source("numbers", ListSource.of(Codec.LONG, LongStream.range(0, 50).boxed().toList()))
+        .keyBy(number -> number, Codec.LONG)
+        .transform(
+            "tally",
+            Codec.LONG,
+            (context, out) ->
+                number -> {
+                  if (!stopped.getAndSet(true)) {
+                    ENGINE.restartShard(name, "tally", 0);
+                    await().until(() -> !ENGINE.hasEntityOf(name, "tally", Codec.LONG.toBytes(1L)));
+                  }
+                  out.emit(number);
+                });
+    try (Job job = ENGINE.start(pipeline)) {
+      await().until(() -> job.completion().toCompletableFuture().isDone());
+      assertThat(job.status().emitted("tally", "out")).isEqualTo(50);
+    }
   }
 
   @Test

@@ -93,7 +93,7 @@ public final class Decoder {
     return position;
   }
 
-  /** The number of bytes not yet read. */
+  /** The number of bytes left to read. */
   public int remaining() {
     return end - position;
   }

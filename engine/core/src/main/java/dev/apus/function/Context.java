@@ -29,8 +29,8 @@ public interface Context {
 
   /**
    * Runs once in each subtask when the job is new, rescaled or changed, or has shared out its union
-   * state: after {@link #onOpen}, and as a call that may write operator state. A Transform may emit
-   * from it to the outputs that depend on its timers.
+   * state: after {@link #onOpen}, and as a call that may write operator state. A Transform that
+   * handles timers may emit from it to the outputs that depend on its timers.
    */
   void onNewGeneration(Action action);
 

@@ -8,6 +8,7 @@ import dev.apus.Settings;
 import dev.apus.internal.actor.Wiretap;
 import dev.apus.internal.node.Shards;
 import dev.apus.sharding.Address;
+import dev.apus.sharding.EntityId;
 import dev.apus.sharding.LaneMessage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,6 +51,11 @@ public final class SharedEngine implements BeforeAllCallback, AfterAllCallback {
 
   public Wiretap tap(String job, String stage, Predicate<LaneMessage> passes) {
     return new Wiretap(Shards.hostingOf(Insides.nodeOf(engine)), job, stage, passes);
+  }
+
+  public boolean hasEntityOf(String job, String stage, byte[] key) {
+    return Shards.isRunning(
+        Insides.nodeOf(engine), EntityId.ofKey(new Address(job, 1, stage, 0), key));
   }
 
   /** Closes the engine and opens another on its folder, so that only the journal carries over. */

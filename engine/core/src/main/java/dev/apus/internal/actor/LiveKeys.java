@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 
@@ -24,10 +25,12 @@ final class LiveKeys implements KeyEntities {
 
   private final Hosting hosting;
   private final Address owner;
+  private final BooleanSupplier shardIsStopping;
   private final int limit;
   private final Set<KeyLink> links = new LinkedHashSet<>();
 
-  LiveKeys(Hosting hosting, Address owner) {
+  LiveKeys(Hosting hosting, Address owner, BooleanSupplier shardIsStopping) {
+    this.shardIsStopping = shardIsStopping;
     this.hosting = hosting;
     this.owner = owner;
     limit = hosting.settings.liveKeys();
@@ -113,6 +116,9 @@ final class LiveKeys implements KeyEntities {
     for (long pause = RETRY_NANOS;
         System.nanoTime() - start < PATIENCE_NANOS;
         pause += RETRY_NANOS) {
+      if (shardIsStopping.getAsBoolean()) {
+        return false;
+      }
       if (link.lost) {
         link.lost = false;
         hosting.tell(link.id, new KeyEntity.Adopt(link));

@@ -62,7 +62,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
 
   private final Hosting hosting;
   private final Address address;
-  private final ActorRef<EntityMessage> place;
+  private final SubtaskEntity.Place place;
   private final Alarm<Command> alarm;
   private final LiveKeys liveKeys;
   private final Mailslot mailslot;
@@ -77,7 +77,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
       Hosting hosting,
       Assignment assignment,
       Directive directive,
-      ActorRef<EntityMessage> place,
+      SubtaskEntity.Place place,
       ActorRef<EntityMessage> coordinator) {
     super(context);
     this.hosting = hosting;
@@ -85,7 +85,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
     this.coordinator = coordinator;
     address = assignment.address();
     alarm = new Alarm<>(timers, Prompt.WAKE);
-    liveKeys = new LiveKeys(hosting, address);
+    liveKeys = new LiveKeys(hosting, address, place.isStopping());
     subtask = Subtask.of(assignment, this, directive);
     mailslot =
         new Mailslot(
@@ -109,7 +109,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
       Hosting hosting,
       Graph graph,
       Order.Start start,
-      ActorRef<EntityMessage> place,
+      SubtaskEntity.Place place,
       ActorRef<EntityMessage> coordinator) {
     return Behaviors.setup(
         context ->
@@ -254,8 +254,8 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
   }
 
   private static Behavior<Command> fail(
-      ActorRef<EntityMessage> place, Address address, Throwable cause) {
-    place.tell(new SubtaskEntity.Failed(Failure.of(address.toString(), cause)));
+      SubtaskEntity.Place place, Address address, Throwable cause) {
+    place.entity().tell(new SubtaskEntity.Failed(Failure.of(address.toString(), cause)));
     return Behaviors.stopped();
   }
 }

@@ -8,6 +8,8 @@ import dev.apus.internal.job.Order;
 import dev.apus.sharding.Address;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   record Ordered(Order order, ActorRef<EntityMessage> coordinator) implements EntityMessage {}
 
+  /** What an incarnation knows of its place. */
+  record Place(ActorRef<EntityMessage> entity, BooleanSupplier isStopping) {}
+
   record Forward(SubtaskActor.Repeatable message) implements EntityMessage {}
 
   record Failed(Failure failure) implements EntityMessage {}
@@ -34,6 +39,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   private final Hosting hosting;
   private final HostedJob job;
   private final Runnable onStop;
+  private final AtomicBoolean stopping = new AtomicBoolean();
   private @Nullable Address running;
   private @Nullable ActorRef<EntityMessage> coordinator;
   private Optional<Failure> failure = Optional.empty();
@@ -45,6 +51,18 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
     this.hosting = hosting;
     this.job = job;
     this.onStop = onStop;
+    // A stopping shard waits for the subtask, which in mid-turn may be waiting for an entity of
+    // that
+    // shard. It cannot see its own stop from there, but an idle child is stopped at once.
+    context.spawnAnonymous(
+        Behaviors.receive(Object.class)
+            .onSignal(
+                PostStop.class,
+                signal -> {
+                  stopping.set(true);
+                  return Behaviors.same();
+                })
+            .build());
   }
 
   static Function<Runnable, Behavior<EntityMessage>> create(Hosting hosting, HostedJob job) {
@@ -76,7 +94,11 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
         failure = Optional.empty();
         Behavior<SubtaskActor.Command> incarnation =
             SubtaskActor.create(
-                hosting, job.graph, start, getContext().getSelf(), ordered.coordinator);
+                hosting,
+                job.graph,
+                start,
+                new Place(getContext().getSelf(), stopping::get),
+                ordered.coordinator);
         getContext()
             .watchWith(
                 getContext().spawnAnonymous(incarnation, SubtaskActor.DISPATCHER),

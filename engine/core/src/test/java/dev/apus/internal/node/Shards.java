@@ -1,8 +1,13 @@
 package dev.apus.internal.node;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.apus.internal.actor.Hosting;
+import dev.apus.sharding.EntityId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.PoisonPill;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 
@@ -12,6 +17,19 @@ public final class Shards {
 
   public static Hosting hostingOf(Node node) {
     return node.hosting;
+  }
+
+  public static boolean isRunning(Node node, EntityId entity) {
+    String path =
+        Stream.of(entity.shard(), entity.toString())
+            .map(part -> URLEncoder.encode(part, StandardCharsets.UTF_8))
+            .collect(joining("/"));
+    return Adapter.toClassic(node.system())
+        .actorSelection("/system/sharding/apus/" + path)
+        .resolveOne(Duration.ofSeconds(1))
+        .handle((found, failure) -> found != null)
+        .toCompletableFuture()
+        .join();
   }
 
   public static void stop(Node node, String shard) {
