@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
  * downstream reads it, and {@code longKeys} and {@code late} also if they would be empty.
  *
  * @param keys words, see {@link Keys}
- * @param partitions with {@code offsets}, where in a source each record came from
  */
 public record Rows(
     Object[] values,
@@ -15,14 +14,13 @@ public record Rows(
     byte @Nullable [][] longKeys,
     long @Nullable [] times,
     boolean @Nullable [] late,
-    String @Nullable [] partitions,
-    long @Nullable [] offsets,
+    @Nullable Positions positions,
     String @Nullable [] ids) {
 
   /** The most rows that an origin puts in one batch. */
   public static final int MAX = 8192;
 
-  public static final Rows NONE = new Rows(new Object[0], null, null, null, null, null, null, null);
+  public static final Rows NONE = new Rows(new Object[0], null, null, null, null, null, null);
 
   public int size() {
     return values.length;

@@ -266,8 +266,7 @@ public final class Simulation {
                     rows.keys(),
                     rows.times(),
                     rows.late(),
-                    rows.partitions(),
-                    rows.offsets(),
+                    rows.positions(),
                     rows.ids()
                   }),
               batch.content().watermark(),

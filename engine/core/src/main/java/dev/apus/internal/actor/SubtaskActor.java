@@ -24,19 +24,20 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.DispatcherSelector;
+import org.apache.pekko.actor.typed.ExtensibleBehavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.Props;
-import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.Signal;
+import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One incarnation of a subtask, on a thread of its own, with its ledger as its child. */
-final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implements Host {
+final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implements Host {
   static final Props DISPATCHER = DispatcherSelector.fromConfig("apus.subtask-dispatcher");
 
   private static final Logger LOG = LoggerFactory.getLogger(SubtaskActor.class);
@@ -60,6 +61,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
     WAKE
   }
 
+  private final ActorRef<Command> self;
   private final Hosting hosting;
   private final Address address;
   private final SubtaskEntity.Place place;
@@ -79,7 +81,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
       Directive directive,
       SubtaskEntity.Place place,
       ActorRef<EntityMessage> coordinator) {
-    super(context);
+    self = context.getSelf();
     this.hosting = hosting;
     this.place = place;
     this.coordinator = coordinator;
@@ -135,11 +137,18 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
   }
 
   @Override
-  public Receive<Command> createReceive() {
-    return newReceiveBuilder()
-        .onAnyMessage(this::guard)
-        .onSignal(PostStop.class, signal -> close())
-        .build();
+  public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+    try {
+      handle(command, hosting.clock.now());
+      return this;
+    } catch (Throwable e) {
+      return fail(place, address, e);
+    }
+  }
+
+  @Override
+  public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
+    return signal instanceof PostStop ? close() : Behaviors.unhandled();
   }
 
   @Override
@@ -177,15 +186,6 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
     long start = System.currentTimeMillis();
     while (System.currentTimeMillis() == start) {
       LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(200));
-    }
-  }
-
-  private Behavior<Command> guard(Command command) {
-    try {
-      handle(command, hosting.clock.now());
-      return this;
-    } catch (Throwable e) {
-      return fail(place, address, e);
     }
   }
 
@@ -238,7 +238,7 @@ final class SubtaskActor extends AbstractBehavior<SubtaskActor.Command> implemen
   private void queueWork() {
     if (!workIsQueued) {
       workIsQueued = true;
-      getContext().getSelf().tell(Prompt.WORK);
+      self.tell(Prompt.WORK);
     }
   }
 

@@ -1,12 +1,11 @@
 package dev.apus.internal.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.sharding.Content;
 import dev.apus.sharding.Keys;
+import dev.apus.sharding.Positions;
 import dev.apus.sharding.Rows;
 import dev.apus.sharding.Watermark;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ public final class StoredBatches {
         flag(rows.keys(), KEYS)
             | flag(rows.times(), TIMES)
             | flag(rows.late(), LATE)
-            | flag(rows.offsets(), POSITIONS)
+            | flag(rows.positions(), POSITIONS)
             | flag(rows.ids(), IDS));
     for (Object value : rows.values()) {
       codec.encode(value, out);
@@ -67,10 +66,11 @@ public final class StoredBatches {
     for (int i = 0; rows.late() != null && i < rows.size(); i++) {
       out.writeBoolean(rows.late()[i]);
     }
-    if (rows.offsets() != null) {
-      writeRepeating(requireNonNull(rows.partitions()), out);
-      writeDeltas(rows.offsets(), out);
+    if (rows.positions() != null) {
+      writePartitions(rows.positions(), out);
+      writeDeltas(rows.positions().offsets(), out);
     }
+
     for (int i = 0; rows.ids() != null && i < rows.size(); i++) {
       out.writeString(rows.ids()[i]);
     }
@@ -103,13 +103,14 @@ public final class StoredBatches {
     for (int i = 0; late != null && i < size; i++) {
       late[i] = in.readBoolean();
     }
-    String[] partitions = (columns & POSITIONS) == 0 ? null : readRepeating(size, in);
-    long[] offsets = partitions == null ? null : readDeltas(size, in);
+    Positions positions =
+        (columns & POSITIONS) == 0 ? null : new Positions(readPartitions(in), readDeltas(size, in));
+
     String[] ids =
         (columns & IDS) == 0
             ? null
             : Stream.generate(in::readString).limit(size).toArray(String[]::new);
-    return new Rows(values, keys, longKeys, times, late, partitions, offsets, ids);
+    return new Rows(values, keys, longKeys, times, late, positions, ids);
   }
 
   private static byte[][] readKeys(long[] words, Decoder in) {
@@ -142,9 +143,10 @@ public final class StoredBatches {
   }
 
   /** Each text is spelled out once, and afterwards referred to by its number. */
-  private static void writeRepeating(String[] column, Encoder out) {
+  private static void writePartitions(Positions positions, Encoder out) {
+    out.writeCount(positions.partitions().length);
     Map<String, Integer> numbers = new HashMap<>();
-    for (String text : column) {
+    for (String text : positions.partitions()) {
       Integer known = numbers.get(text);
       out.writeCount(known == null ? numbers.size() : known);
       if (known == null) {
@@ -154,7 +156,8 @@ public final class StoredBatches {
     }
   }
 
-  private static String[] readRepeating(int size, Decoder in) {
+  private static String[] readPartitions(Decoder in) {
+    int size = in.readCount();
     List<String> texts = new ArrayList<>();
     String[] column = new String[size];
     for (int i = 0; i < size; i++) {

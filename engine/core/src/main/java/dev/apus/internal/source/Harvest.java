@@ -38,6 +38,7 @@ final class Harvest implements SourceOutput<Object> {
 
   void begin(String of, int countLimit, long byteLimit) {
     partition = of;
+    causes.beginRead(of);
     maxCount = countLimit;
     maxBytes = byteLimit;
     count = 0;
@@ -88,7 +89,7 @@ final class Harvest implements SourceOutput<Object> {
   private int note(long offset) {
     count++;
     offsets = 31 * offsets + offset;
-    return causes.add(partition, offset);
+    return causes.addRead(offset);
   }
 
   private String idOf(long offset) {

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * lookup per record.
  */
 public final class Cell implements Comparable<Cell> {
-  public static final int NO_RUN = -1;
 
   /** The key, see {@link Keys}. */
   public final long word;
@@ -22,8 +21,8 @@ public final class Cell implements Comparable<Cell> {
   /** One bit for each slot that has changed since the cell was last encoded for the ledger. */
   public long changedSlots;
 
-  /** The number of this key's run in the current turn, until it has been taken. */
-  public int run = NO_RUN;
+  /** Whether the key has a run in the current turn that has yet to be taken. */
+  public boolean awaitsRun;
 
   /** The link to the key's entity, while it has one. */
   public @Nullable Object entity;

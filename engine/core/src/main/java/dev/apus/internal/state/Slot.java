@@ -1,5 +1,7 @@
 package dev.apus.internal.state;
 
+import org.jspecify.annotations.Nullable;
+
 /** One state's place in the cells of one subtask. */
 public final class Slot {
   /** A cell tracks its changed slots in the bits of a long. */
@@ -12,6 +14,13 @@ public final class Slot {
   public final int index;
   public final boolean keyed;
   public final StateKind.Shape shape;
+
+  /**
+   * For the {@link UndoLog}: the last call that replaced a value here, and what was there before.
+   */
+  long replacedIn;
+
+  @Nullable Object replaced;
   private long entryBytes = -1;
 
   Slot(Declaration declaration, int index) {

@@ -114,12 +114,12 @@ public final class StateAccess {
   }
 
   public void rollBack() {
-    undo.rollBack();
+    undo.rollBack(slots.values(), current);
   }
 
   /** Whether the current call has written anything. */
   public boolean hasWritten() {
-    return !undo.isEmpty();
+    return !undo.isEmpty(slots.values());
   }
 
   @Nullable Object get(Slot slot) {
@@ -131,7 +131,7 @@ public final class StateAccess {
     if (content instanceof ListContent list) {
       unencodedBytes += slot.encodedBytes(list.size());
     }
-    undo.replaced(cell, slot.index);
+    undo.replacing(cell, slot);
     cell.slots[slot.index] = content;
   }
 

@@ -1,62 +1,53 @@
 package dev.apus.internal.state;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the current call has written, so that a failed call can be taken back. */
 final class UndoLog {
-  private static final int ACTION = -1;
+  private final List<Runnable> actions = new ArrayList<>();
 
-  /** A replaced slot is three array entries rather than an action, since most calls write one. */
-  private int[] indexes = new int[8];
+  /** Tells the current call from those before it. */
+  private long call = 1;
 
-  private @Nullable Object[] targets = new Object[8];
-  private @Nullable Object[] contents = new Object[8];
-  private int size;
-
-  void replaced(Cell cell, int slot) {
-    push(slot, cell, cell.slots[slot]);
+  /** Most calls replace one value, so that is kept in its slot, which spares them an action. */
+  void replacing(Cell cell, Slot slot) {
+    Object before = cell.slots[slot.index];
+    if (slot.shape != StateKind.Shape.VALUE) {
+      actions.add(() -> cell.slots[slot.index] = before);
+    } else if (slot.replacedIn != call) {
+      slot.replacedIn = call;
+      slot.replaced = before;
+    }
   }
 
   void add(Runnable undo) {
-    push(ACTION, undo, null);
+    actions.add(undo);
   }
 
   void commit() {
-    // The first entry is soon overwritten, and clearing it would cost every call.
-    for (int i = 1; i < size; i++) {
-      targets[i] = null;
-      contents[i] = null;
+    call++;
+    if (!actions.isEmpty()) {
+      actions.clear();
     }
-    size = 0;
   }
 
-  void rollBack() {
-    for (int i = size - 1; i >= 0; i--) {
-      Object target = requireNonNull(targets[i]);
-      if (indexes[i] == ACTION) {
-        ((Runnable) target).run();
-      } else {
-        ((Cell) target).slots[indexes[i]] = contents[i];
+  /** Values are keyed state, so they all belong to the call's key. */
+  void rollBack(Collection<Slot> slots, @Nullable Cell key) {
+    for (int i = actions.size() - 1; i >= 0; i--) {
+      actions.get(i).run();
+    }
+    for (Slot slot : slots) {
+      if (slot.replacedIn == call && key != null) {
+        key.slots[slot.index] = slot.replaced;
       }
     }
     commit();
   }
 
-  boolean isEmpty() {
-    return size == 0;
-  }
-
-  private void push(int index, Object target, @Nullable Object content) {
-    if (size == indexes.length) {
-      indexes = Arrays.copyOf(indexes, 2 * size);
-      targets = Arrays.copyOf(targets, 2 * size);
-      contents = Arrays.copyOf(contents, 2 * size);
-    }
-    indexes[size] = index;
-    targets[size] = target;
-    contents[size++] = content;
+  boolean isEmpty(Collection<Slot> slots) {
+    return actions.isEmpty() && slots.stream().noneMatch(slot -> slot.replacedIn == call);
   }
 }

@@ -79,7 +79,7 @@ public final class Caller {
     }
     for (int index = from; index < to; index++) {
       if (hasKeyIfNeeded(index)) {
-        take(index);
+        take(index, records.causes[index]);
       }
     }
   }
@@ -94,9 +94,9 @@ public final class Caller {
     copiesInput = !inputCodec.isImmutable();
   }
 
-  void take(int index) {
+  void take(int index, int cause) {
     context.index = index;
-    context.cause = context.input.causes[index];
+    context.cause = cause;
     call(context.input.values[index]);
   }
 
@@ -154,7 +154,12 @@ public final class Caller {
   /** Makes a dead letter outside any call. */
   public void bury(int cause, String reason, String text, Supplier<String> parentId) {
     BadRecord letter =
-        new BadRecord(step.name(), causes.partition(cause), causes.offsets[cause], reason, text);
+        new BadRecord(
+            step.name(),
+            causes.positions.partition(cause),
+            causes.positions.offset(cause),
+            reason,
+            text);
     deadLetters.addOwn(
         letter, cause, () -> Lineage.id(parentId.get(), step, deadLetters.port, "0"));
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.state.Cell;
 import dev.apus.sharding.Rows;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What is known about the records, timers or visits that set off one unit of work. Outputs name a
@@ -14,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class Causes {
   public static final long NO_TIME = Long.MIN_VALUE;
 
-  private static final int INITIAL_ROWS = 16;
+  public long[] keys = {};
+  public byte[][] longKeys = {};
+  public long[] times = {};
+  public boolean[] late = {};
+  final PositionColumn positions = new PositionColumn();
 
-  public long[] keys = new long[INITIAL_ROWS];
-  public byte[][] longKeys = new byte[INITIAL_ROWS][];
-  public long[] times = new long[INITIAL_ROWS];
-  public boolean[] late = new boolean[INITIAL_ROWS];
-  @Nullable String[] partitions = new String[INITIAL_ROWS];
-  long[] offsets = new long[INITIAL_ROWS];
   private int size;
   private boolean holdsLongKeys;
 
@@ -44,24 +41,28 @@ public final class Causes {
       System.arraycopy(rows.late(), 0, late, first, rows.size());
     }
     if (rows.size() > 0) {
-      System.arraycopy(requireNonNull(rows.partitions()), 0, partitions, first, rows.size());
-      System.arraycopy(requireNonNull(rows.offsets()), 0, offsets, first, rows.size());
+      positions.append(first, requireNonNull(rows.positions()));
     }
     return first;
   }
 
+  /** Says that all the rows of this unit will be read from one partition. */
+  public void beginRead(String partition) {
+    positions.beginRead(partition);
+  }
+
   /** Adds a row for what a source has read. */
-  public int add(String partition, long offset) {
+  public int addRead(long offset) {
     int row = reserve(1);
     times[row] = NO_TIME;
-    partitions[row] = partition;
-    offsets[row] = offset;
+    positions.setOffset(row, offset);
     return row;
   }
 
   /** Adds a row for a timer or a visit. */
   int add(Cell cell, long time) {
-    int row = add("", 0);
+    int row = reserve(1);
+    positions.set(row, "", 0);
     times[row] = time;
     keys[row] = cell.word;
     if (cell.longKey != null) {
@@ -73,7 +74,8 @@ public final class Causes {
 
   /** Adds a copy of a row, for an output that differs from its cause in time. */
   public int copy(int original) {
-    int row = add(partition(original), offsets[original]);
+    int row = reserve(1);
+    positions.set(row, positions.partition(original), positions.offset(original));
     keys[row] = keys[original];
     longKeys[row] = longKeys[original];
     times[row] = times[original];
@@ -81,15 +83,11 @@ public final class Causes {
     return row;
   }
 
-  String partition(int row) {
-    return requireNonNull(partitions[row]);
-  }
-
   /** For errors. */
   public String describe(int row) {
-    return partition(row).isEmpty()
+    return positions.partition(row).isEmpty()
         ? "a record that no source read"
-        : "the record from " + partition(row) + ":" + offsets[row];
+        : "the record from " + positions.partition(row) + ":" + positions.offset(row);
   }
 
   void clear() {
@@ -98,6 +96,7 @@ public final class Causes {
       Arrays.fill(longKeys, 0, size, null);
       holdsLongKeys = false;
     }
+    positions.clear();
     size = 0;
   }
 
@@ -110,8 +109,7 @@ public final class Causes {
       longKeys = Arrays.copyOf(longKeys, capacity);
       times = Arrays.copyOf(times, capacity);
       late = Arrays.copyOf(late, capacity);
-      partitions = Arrays.copyOf(partitions, capacity);
-      offsets = Arrays.copyOf(offsets, capacity);
+      positions.growTo(capacity);
     }
     return first;
   }

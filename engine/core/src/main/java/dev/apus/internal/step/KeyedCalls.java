@@ -6,8 +6,10 @@ import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
-import dev.apus.sharding.Keys;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyedCalls {
 
-  /** The cells of a turn with no more keys than this stay in the processor's cache anyway. */
-  private static final int KEYS_IN_CACHE = 1024;
-
   private final Caller caller;
   private final StateAccess access;
   private final Cells cells;
@@ -26,6 +25,7 @@ public final class KeyedCalls {
   private final Records records;
   private final Causes causes;
   private final Runs runs = new Runs();
+  private final List<Cell> cellOfRun = new ArrayList<>();
   private final Prefetch prefetch = new Prefetch();
   private final Runnable takeRun = this::takeRun;
 
@@ -51,7 +51,10 @@ public final class KeyedCalls {
     causes = caller.context.frame.causes;
   }
 
-  /** Adds records of the chain's input to the runs of their keys. */
+  /**
+   * Adds records of the chain's input to the runs of their keys. Each has the row of causes with
+   * its index.
+   */
   public void group(int input, int from, int to) {
     if (inputs.length < to) {
       inputs = Arrays.copyOf(inputs, 2 * to);
@@ -59,20 +62,22 @@ public final class KeyedCalls {
     Arrays.fill(inputs, from, to, (byte) input);
     inputsAreMixed = from > 0 && (inputsAreMixed || input != selectedInput);
     select(input);
-    runs.extendTo(to);
     prefetch.values(records.values, from, to);
-    for (int block = from; block < to; block += Prefetch.BLOCK) {
-      groupBlock(block, Math.min(to - block, Prefetch.BLOCK));
+    if (runs.add(causes.keys, causes.longKeys, to) > 0) {
+      IntStream.range(from, to).forEach(caller::hasKeyIfNeeded);
+    }
+    while (cellOfRun.size() < runs.count()) {
+      findCells(cellOfRun.size(), Math.min(runs.count(), cellOfRun.size() + Prefetch.BLOCK));
     }
   }
 
   public int keysInTurn() {
-    return runs.cells.size();
+    return runs.count();
   }
 
   /** About how much heap the cells of the turn take, going by those of the last. */
   public long weightOfTurn() {
-    return runs.cells.size() * typicalWeight;
+    return runs.count() * typicalWeight;
   }
 
   /** Gives each key its run. */
@@ -80,14 +85,14 @@ public final class KeyedCalls {
     runs.sort();
     next = 0;
     prefetched = 0;
-    int keys = runs.cells.size();
+    int keys = runs.count();
     long weight = 0;
     for (int run = 0; run < keys; run++) {
       if (run % Prefetch.BLOCK == 0) {
-        prefetch.states(runs.cells, run, Math.min(keys, run + Prefetch.BLOCK));
+        prefetch.states(cellOfRun, run, Math.min(keys, run + Prefetch.BLOCK));
       }
-      Cell cell = runs.cells.get(run);
-      cell.run = Cell.NO_RUN;
+      Cell cell = cellOfRun.get(run);
+      cell.awaitsRun = false;
       runEnd = runs.startOf(run + 1);
       cells.enter(cell);
       run(cell, takeRun);
@@ -96,6 +101,7 @@ public final class KeyedCalls {
     }
     typicalWeight = keys == 0 ? typicalWeight : weight / keys;
     runs.clear();
+    cellOfRun.clear();
   }
 
   /** Fires a key's first timer of a kind. */
@@ -127,26 +133,21 @@ public final class KeyedCalls {
         });
   }
 
-  private void groupBlock(int first, int count) {
-    @Nullable Cell[] found = new Cell[count];
-    boolean cold = runs.cells.size() > KEYS_IN_CACHE;
-    if (cold) {
-      prefetch.lookups(
-          causes.keys, records.causes[first], records.causes[first + count - 1] + 1, cells);
+  private void findCells(int firstRun, int endRun) {
+    if (firstRun > Prefetch.KEYS_IN_CACHE) {
+      prefetch.lookups(causes.keys, runs, firstRun, endRun, cells);
     }
-    for (int i = 0; i < count; i++) {
-      int cause = records.causes[first + i];
-      long word = causes.keys[cause];
-      if (word != Keys.NULL || caller.hasKeyIfNeeded(first + i)) {
-        found[i] = cells.cell(word, causes.longKeys[cause]);
-      }
+    for (int run = firstRun; run < endRun; run++) {
+      int record = runs.firstOf(run);
+      cellOfRun.add(cells.cell(causes.keys[record], causes.longKeys[record]));
     }
-    if (cold) {
-      prefetch.cells(found, count);
+    if (firstRun > Prefetch.KEYS_IN_CACHE) {
+      prefetch.cells(cellOfRun, firstRun, endRun);
     }
-    for (int i = 0; i < count; i++) {
-      Cell cell = found[i];
-      if (cell != null && runs.add(first + i, cell) && cell.entity == null) {
+    for (int run = firstRun; run < endRun; run++) {
+      Cell cell = cellOfRun.get(run);
+      cell.awaitsRun = true;
+      if (cell.entity == null) {
         entities.summon(cell);
       }
     }
@@ -166,7 +167,7 @@ public final class KeyedCalls {
     int[] order = runs.order;
     while (next < runEnd) {
       if (next >= prefetched) {
-        prefetched = Math.min(next + Prefetch.BLOCK, runs.startOf(runs.cells.size()));
+        prefetched = Math.min(next + Prefetch.BLOCK, runs.startOf(runs.count()));
         prefetch.records(records, order, next, prefetched);
       }
       if (inputsAreMixed && inputs[order[next]] != selectedInput) {
@@ -175,7 +176,8 @@ public final class KeyedCalls {
       if (caller.context.inBatch) {
         takeBatch(order);
       } else {
-        caller.take(order[next++]);
+        int index = order[next++];
+        caller.take(index, index);
       }
     }
   }

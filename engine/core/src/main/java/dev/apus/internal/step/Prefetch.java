@@ -14,6 +14,9 @@ final class Prefetch {
   /** Enough to overlap the misses, and few enough to stay in the nearest cache. */
   static final int BLOCK = 64;
 
+  /** What a turn with no more keys than this needs of them stays in the cache anyway. */
+  static final int KEYS_IN_CACHE = 1024;
+
   /** Keeps the reads from being optimised away. */
   @SuppressWarnings("UnusedVariable")
   private long residue;
@@ -27,19 +30,19 @@ final class Prefetch {
     residue += sum;
   }
 
-  void lookups(long[] keys, int from, int to, Cells cells) {
+  void lookups(long[] keys, Runs runs, int from, int to, Cells cells) {
     long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += cells.touch(keys[i]);
+    for (int run = from; run < to; run++) {
+      sum += cells.touch(keys[runs.firstOf(run)]);
     }
     residue += sum;
   }
 
-  void cells(@Nullable Cell[] cells, int count) {
-    int sum = 0;
-    for (int i = 0; i < count; i++) {
-      Cell cell = cells[i];
-      sum += cell == null ? 0 : cell.run + (int) cell.weight;
+  void cells(List<Cell> cells, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      Cell cell = cells.get(i);
+      sum += cell.entity == null ? cell.word : cell.weight;
     }
     residue += sum;
   }
@@ -54,10 +57,13 @@ final class Prefetch {
     residue += sum;
   }
 
+  /** A record often reaches into the next line of the cache, where the one made after it begins. */
   void records(Records records, int[] order, int from, int to) {
+    Object[] values = records.values;
+    int last = records.size - 1;
     int sum = 0;
     for (int i = from; i < to; i++) {
-      sum += touch(records.values[order[i]]) + records.causes[order[i]];
+      sum += touch(values[order[i]]) + touch(values[Math.min(last, order[i] + 1)]);
     }
     residue += sum;
   }

@@ -2,8 +2,6 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
-import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.graph.Routing;
@@ -15,7 +13,6 @@ import dev.apus.sharding.Keys;
 import dev.apus.sharding.Rows;
 import dev.apus.sharding.Watermark;
 import java.util.Arrays;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +36,8 @@ final class Router {
   private final boolean oneBatchEach;
 
   private final Encoder scratch = new Encoder();
-  private long[] words = {};
-  private byte[][] longKeys = {};
-  private boolean anyLongKey;
+  private final @Nullable KeyColumn keys;
+  private int[] owners = {};
 
   Router(Edge edge, Frame frame, KeyGroups keyGroups, int firstLane) {
     this.edge = edge;
@@ -51,6 +47,7 @@ final class Router {
     lanes = (int) edge.receiversOf(frame.subtask).count();
     ownerOfGroup = new int[edge.routing().kind() == Routing.Kind.KEY ? keyGroups.count() : 0];
     Arrays.setAll(ownerOfGroup, group -> keyGroups.ownerOf(group, lanes));
+    keys = edge.routing().kind() == Routing.Kind.KEY ? new KeyColumn(edge) : null;
     timed = edge.carriesTime();
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
@@ -115,8 +112,10 @@ final class Router {
   }
 
   private void shareByKey(Records records, int[][] shares) {
-    encodeKeys(records);
-    int[] owners = new int[records.size];
+    requireNonNull(keys).fill(records, frame.causes);
+    long[] words = keys.words;
+    owners = owners.length < records.size ? new int[records.size] : owners;
+
     int[] counts = new int[lanes];
     for (int i = 0; i < records.size; i++) {
       owners[i] = ownerOfGroup[keyGroups.groupOf(Keys.hash(words[i]))];
@@ -128,63 +127,25 @@ final class Router {
     }
   }
 
-  private void encodeKeys(Records records) {
-    Function<Object, ?> keyOf = requireNonNull(edge.routing().key());
-    Codec<Object> codec = requireNonNull(edge.routing().keys());
-    if (words.length < records.size || anyLongKey) {
-      words = new long[records.size];
-      longKeys = new byte[records.size][];
-      anyLongKey = false;
-    }
-    int i = 0;
-    try {
-      for (; i < records.size; i++) {
-        Object key = keyOf.apply(records.values[i]);
-        words[i] = key == null ? Keys.NULL : encode(key, codec, i);
-      }
-    } catch (RuntimeException e) {
-      throw new ApusException(
-          "The key for step '%s' could not be taken from %s: %s. Correct the key's function, or filter such records out."
-              .formatted(edge.to().name(), frame.causes.describe(records.causes[i]), e),
-          e);
-    }
-  }
-
-  private long encode(Object key, Codec<Object> codec, int index) {
-    scratch.reset();
-    try {
-      codec.encode(key, scratch);
-    } catch (CodecException unencodable) {
-      return Keys.NULL;
-    }
-    long word = Keys.word(scratch.array(), scratch.size());
-    if (Keys.isLong(word)) {
-      if (scratch.size() > Keys.MAX_BYTES) {
-        return Keys.NULL;
-      }
-      longKeys[index] = scratch.toByteArray();
-      anyLongKey = true;
-    }
-    return word;
-  }
-
   private Rows gather(Records records, int[] share, int from, int to, long watermark) {
     if (from == to) {
       return Rows.NONE;
     }
-    Causes causes = frame.causes;
     int[] indexes = to - from == share.length ? share : Arrays.copyOfRange(share, from, to);
-    boolean keys = edge.carriesKeys();
+    KeyColumn carried = edge.carriesKeys() ? keys : null;
     boolean positions = edge.carriesPositions();
     int[] rows = positions ? Columns.pick(records.causes, indexes) : indexes;
     return new Rows(
-        Columns.pickValues(records.values, indexes),
-        keys ? Columns.pick(words, indexes) : null,
-        keys && anyLongKey ? Columns.pickKeys(longKeys, indexes) : null,
+        keys == null
+            ? Arrays.copyOfRange(records.values, share[from], share[to - 1] + 1)
+            : Columns.pickValues(records.values, indexes),
+        carried == null ? null : Columns.pick(carried.words, indexes),
+        carried == null || carried.longKeys == null
+            ? null
+            : Columns.pickKeys(carried.longKeys, indexes),
         timed ? times(rows, watermark) : null,
         timed ? lateMarks(rows) : null,
-        positions ? Columns.pickTexts(causes.partitions, rows) : null,
-        positions ? Columns.pick(causes.offsets, rows) : null,
+        positions ? frame.causes.positions.pick(rows) : null,
         edge.carriesIds() ? Columns.pickTexts(requireNonNull(records.ids), indexes) : null);
   }
 

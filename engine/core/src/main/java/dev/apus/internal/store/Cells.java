@@ -110,7 +110,7 @@ public final class Cells {
    * Forgets a cell that holds nothing, once the ledger, the turn and its entity are done with it.
    */
   public void dropIfUnused(Cell cell) {
-    if (cell.entity == null && !cell.listedAsChanged && cell.run == Cell.NO_RUN && cell.isEmpty()) {
+    if (cell.entity == null && !cell.listedAsChanged && !cell.awaitsRun && cell.isEmpty()) {
       remove(cell);
     }
   }
@@ -238,7 +238,7 @@ public final class Cells {
     for (int step = 0; step < 2 * tables.length && weight > target; step++) {
       evictionHand = (evictionHand + 1) % tables.length;
       for (Cell cell : tables[evictionHand].cells()) {
-        if (!cell.recentlyUsed && cell.run == Cell.NO_RUN) {
+        if (!cell.recentlyUsed && !cell.awaitsRun) {
           spill(cell);
         }
         cell.recentlyUsed = false;

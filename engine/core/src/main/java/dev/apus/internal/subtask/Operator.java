@@ -28,7 +28,7 @@ final class Operator {
   /**
    * Beyond this, a longer run saves less on its key's message than its turn loses in cache misses.
    */
-  private static final int RECORDS_PER_RUN = 32;
+  private static final int RECORDS_PER_RUN = 64;
 
   final Chain chain;
   final StateStore store;

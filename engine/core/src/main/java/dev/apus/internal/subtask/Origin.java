@@ -77,6 +77,11 @@ public abstract class Origin extends Subtask {
     return !distributor.hasAcknowledged(made);
   }
 
+  /** Whether only an acknowledgement frees a batch, so that it helps to hurry its receiver. */
+  boolean keepsWhatIsTaken() {
+    return true;
+  }
+
   public final void claimed(long sequence) {
     nextSequence = sequence + 1;
   }
@@ -183,7 +188,7 @@ public abstract class Origin extends Subtask {
   /** Whether the receivers have so much to catch up on that new work must wait. */
   final boolean isBlocked() {
     long held = distributor.weight();
-    if (held >= limits.heldBytes() / 2) {
+    if (held >= limits.heldBytes() / 2 && keepsWhatIsTaken()) {
       distributor.hurry();
     }
     return held >= limits.heldBytes() || distributor.isBackedUp();

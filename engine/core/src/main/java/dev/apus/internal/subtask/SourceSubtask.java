@@ -165,6 +165,11 @@ final class SourceSubtask extends Origin {
   }
 
   @Override
+  boolean keepsWhatIsTaken() {
+    return !forgets;
+  }
+
+  @Override
   boolean isSettled() {
     return !hasChanges();
   }

@@ -1,0 +1,85 @@
+package dev.apus.internal.step;
+
+import dev.apus.sharding.Positions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source positions of the {@link Causes}. Most units never look at those that their batches
+ * bring, so these are only copied in when one is asked for.
+ */
+final class PositionColumn {
+  private final List<Positions> uncopied = new ArrayList<>();
+  private int firstUncopied;
+  private String[] partitions = {};
+  private long[] offsets = {};
+
+  /** The partition of all rows, in a unit that is a source's read. */
+  private @Nullable String common;
+
+  void growTo(int capacity) {
+    partitions = Arrays.copyOf(partitions, capacity);
+    offsets = Arrays.copyOf(offsets, capacity);
+  }
+
+  void beginRead(String partition) {
+    common = partition;
+  }
+
+  void setOffset(int row, long offset) {
+    offsets[row] = offset;
+  }
+
+  void set(int row, String partition, long offset) {
+    copyIn();
+    partitions[row] = partition;
+    offsets[row] = offset;
+  }
+
+  void append(int firstRow, Positions positions) {
+    firstUncopied = uncopied.isEmpty() ? firstRow : firstUncopied;
+    uncopied.add(positions);
+  }
+
+  String partition(int row) {
+    copyIn();
+    return common == null ? partitions[row] : common;
+  }
+
+  long offset(int row) {
+    copyIn();
+    return offsets[row];
+  }
+
+  Positions pick(int[] rows) {
+    copyIn();
+    return new Positions(
+        common == null ? Columns.pickTexts(partitions, rows) : new String[] {common},
+        Columns.pick(offsets, rows));
+  }
+
+  void clear() {
+    uncopied.clear();
+    common = null;
+  }
+
+  private void copyIn() {
+    if (uncopied.isEmpty()) {
+      return;
+    }
+    int row = firstUncopied;
+    for (Positions batch : uncopied) {
+      int size = batch.offsets().length;
+      System.arraycopy(batch.offsets(), 0, offsets, row, size);
+      if (batch.partitions().length == size) {
+        System.arraycopy(batch.partitions(), 0, partitions, row, size);
+      } else {
+        Arrays.fill(partitions, row, row + size, batch.partition(0));
+      }
+      row += size;
+    }
+    uncopied.clear();
+  }
+}
