@@ -16,6 +16,8 @@ import java.util.List;
 final class Chunks {
   static final int CHUNK_BYTES = 8 << 10;
 
+  record Whole(long sequence, byte[] stored) {}
+
   private Chunks() {}
 
   static void put(Batch batch, String id, long sequence, byte[] stored) {
@@ -30,7 +32,7 @@ final class Chunks {
   }
 
   /** The first whole entries of an inclusive range: one, or about so many bytes. */
-  static List<byte[]> page(Database database, String id, long from, long to, int maxBytes)
+  static List<Whole> page(Database database, String id, long from, long to, int maxBytes)
       throws IOException {
     List<Database.Entry> chunks =
         new ArrayList<>(database.page(Keys.entry(id, from), Keys.afterEntry(id, to), maxBytes));
@@ -41,11 +43,11 @@ final class Chunks {
         chunks.addAll(database.page(Database.after(last.key()), end, Integer.MAX_VALUE));
       }
     }
-    List<byte[]> entries = new ArrayList<>();
+    List<Whole> entries = new ArrayList<>();
     int first = 0;
     for (int next = 1; next <= chunks.size(); next++) {
       if (next == chunks.size() || sequenceOf(chunks.get(next)) != sequenceOf(chunks.get(first))) {
-        entries.add(join(chunks.subList(first, next)));
+        entries.add(new Whole(sequenceOf(chunks.get(first)), join(chunks.subList(first, next))));
         first = next;
       }
     }

@@ -52,6 +52,7 @@ final class Cleaner implements AutoCloseable {
   }
 
   private final Database database;
+  private final LargeEntries large;
   private final Heads heads;
   private final String subject;
   private final Thread thread = Threads.daemon("cleaner", this::run);
@@ -66,7 +67,8 @@ final class Cleaner implements AutoCloseable {
   private long diskBytesAtRound;
   private boolean failing;
 
-  Cleaner(Database database, Heads heads, String subject) {
+  Cleaner(Database database, LargeEntries large, Heads heads, String subject) {
+    this.large = large;
     this.database = database;
     this.heads = heads;
     this.subject = subject;
@@ -129,6 +131,7 @@ final class Cleaner implements AutoCloseable {
       changedIds.remove(id);
       long keepFrom = heads.of(id).keepFrom();
       if (keepFrom > 1) {
+        large.deleteBefore(id, keepFrom);
         sweep(id, sweeps.computeIfAbsent(id, Sweep::new), keepFrom);
       }
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +29,7 @@ final class EntryStore implements Closeable {
   private static final byte[] SKIPPED = {};
 
   private final Database database;
+  private final LargeEntries large;
   private final HighWaterMark mark;
   private final Heads heads;
   private final Cleaner cleaner;
@@ -45,11 +47,13 @@ final class EntryStore implements Closeable {
           work -> Threads.daemon("reader", work),
           (work, closedPool) -> work.run());
 
-  private EntryStore(Database database, HighWaterMark mark, String subject) throws IOException {
+  private EntryStore(Database database, LargeEntries large, HighWaterMark mark, String subject)
+      throws IOException {
+    this.large = large;
     this.database = database;
     this.mark = mark;
     this.heads = Heads.load(database, mark.value(), subject);
-    this.cleaner = new Cleaner(database, heads, subject);
+    this.cleaner = new Cleaner(database, large, heads, subject);
     this.committer = new GroupCommitter(heads, mark, cleaner, subject);
     cleaner.start();
     committer.start();
@@ -64,7 +68,7 @@ final class EntryStore implements Closeable {
     try {
       Database database = Database.open(backend, folder.journal(), mark.value() == 0);
       try {
-        return new EntryStore(database, mark, subject);
+        return new EntryStore(database, new LargeEntries(folder.largeEntries()), mark, subject);
       } catch (IOException | RuntimeException e) {
         database.close();
         throw e;
@@ -77,15 +81,16 @@ final class EntryStore implements Closeable {
 
   /** Stores a ledger's entry, if its fence admits it. */
   CompletableFuture<?> append(String id, JournalEntry entry) {
-    byte[] stored = entry.encode();
-    Counters one = new Counters(1, stored.length);
+    Counters one = new Counters(1, (long) JournalEntry.HEADER_BYTES + entry.payload().length);
+    byte[] small = entry.payload().length < LargeEntries.LEAST_BYTES ? entry.encode() : null;
     return committer
         .submit(
             id,
             entry.seal(),
             (head, batch) -> {
               Head admitted = head.admit(id, entry);
-              Chunks.put(batch, id, entry.sequence(), stored);
+              Chunks.put(
+                  batch, id, entry.sequence(), small == null ? writeLarge(id, entry) : small);
               return admitted;
             })
         .thenRun(() -> counters.merge(id, one, EntryStore::sum));
@@ -136,16 +141,21 @@ final class EntryStore implements Closeable {
   List<JournalEntry> page(String id, long from, long to, int maxBytes) {
     List<JournalEntry> page = new ArrayList<>();
     try {
-      for (byte[] stored : Chunks.page(database, id, from, to, maxBytes)) {
+      long bytes = 0;
+      for (Chunks.Whole entry : Chunks.page(database, id, from, to, maxBytes)) {
+        byte[] stored = LargeEntries.isStub(entry.stored()) ? readLarge(id, entry) : entry.stored();
         page.add(JournalEntry.decode(id, stored));
+        bytes += stored.length;
+        if (bytes >= maxBytes) {
+          break;
+        }
       }
+
     } catch (IOException e) {
       throw Failures.explain(Failures.ledger(id), e);
     }
-    // Asked afterwards, or the cleaner's work could be taken for damage.
-    if (from < heads.of(id).keepFrom()) {
-      throw Failures.fenced(id, "record " + from + " was released while it was being read");
-    }
+    requireKept(id, from);
+
     return page;
   }
 
@@ -186,6 +196,32 @@ final class EntryStore implements Closeable {
       cleaner.close();
     } finally {
       readers.shutdown();
+    }
+  }
+
+  private byte[] writeLarge(String id, JournalEntry entry) {
+    try {
+      database.requireWritable(entry.payload().length);
+      return large.write(id, entry);
+    } catch (IOException e) {
+      throw Failures.explain(Failures.ledger(id), e);
+    }
+  }
+
+  private byte[] readLarge(String id, Chunks.Whole stub) throws IOException {
+    Optional<byte[]> stored = large.read(id, stub.sequence(), stub.stored());
+    requireKept(id, stub.sequence());
+    return stored.orElseThrow(
+        () ->
+            Failures.damaged(
+                Failures.ledger(id),
+                large.fileOf(id, stub.sequence()) + " is missing or was changed"));
+  }
+
+  /** Asked after reading, or the cleaner's work could be taken for damage. */
+  private void requireKept(String id, long sequence) {
+    if (sequence < heads.of(id).keepFrom()) {
+      throw Failures.fenced(id, "record " + sequence + " was released while it was being read");
     }
   }
 

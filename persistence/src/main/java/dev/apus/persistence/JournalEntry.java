@@ -33,10 +33,18 @@ public record JournalEntry(
   }
 
   public byte[] encode() {
-    ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + payload.length).position(Integer.BYTES);
+    return ByteBuffer.allocate(HEADER_BYTES + payload.length).put(header()).put(payload).array();
+  }
+
+  /** What {@link #encode} puts before the payload. */
+  byte[] header() {
+    ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES).position(Integer.BYTES);
     out.put(VERSION).put(kind.code).put((byte) (seal ? 1 : 0));
-    out.putLong(sequence).putLong(claimant).putLong(keepFrom).put(payload);
-    return out.putInt(0, checksum(out.array())).array();
+    out.putLong(sequence).putLong(claimant).putLong(keepFrom);
+    CRC32C checksum = new CRC32C();
+    checksum.update(out.array(), Integer.BYTES, HEADER_BYTES - Integer.BYTES);
+    checksum.update(payload);
+    return out.putInt(0, (int) checksum.getValue()).array();
   }
 
   /**

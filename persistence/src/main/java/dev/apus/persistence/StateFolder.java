@@ -43,6 +43,10 @@ final class StateFolder implements Closeable {
     return root.resolve("journal");
   }
 
+  Path largeEntries() {
+    return root.resolve("records");
+  }
+
   Path highWaterMark() {
     return root.resolve(HIGH_WATER_MARK);
   }

@@ -18,6 +18,11 @@ public final class AtomicFile {
       out.getFD().sync();
     }
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    syncEntryOf(file);
+  }
+
+  /** Makes it durable that the file has its name in its directory. */
+  public static void syncEntryOf(Path file) throws IOException {
     // Elsewhere a directory cannot be opened, and so not synced.
     if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       try (FileChannel directory = FileChannel.open(file.toAbsolutePath().getParent())) {

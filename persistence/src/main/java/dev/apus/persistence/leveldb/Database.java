@@ -227,7 +227,8 @@ public final class Database implements Closeable {
     return Files.size(Manifest.locate(directory)) + directory.resolve("LOG").toFile().length();
   }
 
-  private void requireWritable(long bytes) throws IOException {
+  /** Fails as a write of this size would, for want of space or after an earlier failure. */
+  public void requireWritable(long bytes) throws IOException {
     IOException earlier = writeFailure;
     if (earlier != null) {
       throw new IOException(earlier.getMessage(), earlier);
