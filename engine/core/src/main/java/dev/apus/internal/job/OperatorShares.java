@@ -31,7 +31,7 @@ final class OperatorShares {
             case OPERATOR_LIST ->
                 old.size() == parallelism
                     ? old.get(subtask).slots[slot.index]
-                    : piece(joined(contents), subtask, parallelism);
+                    : new ListContent(slot, piece(joined(contents), subtask, parallelism));
             case UNION_LIST -> union(step, slot, joined(contents));
             case BROADCAST -> contents.isEmpty() ? null : contents.get(0);
             case PARTITIONS -> partitions(contents, subtask, parallelism);
@@ -43,26 +43,22 @@ final class OperatorShares {
     return cell;
   }
 
-  private static ListContent joined(List<Object> lists) {
-    ListContent all = new ListContent();
-    lists.forEach(list -> all.elements.addAll(((ListContent) list).elements));
-    return all;
+  private static List<Object> joined(List<Object> lists) {
+    return lists.stream().flatMap(list -> ((ListContent) list).elements().stream()).toList();
   }
 
   /** Contiguous pieces, of which the first few are one longer. */
-  private static ListContent piece(ListContent all, int subtask, int parallelism) {
+  private static List<Object> piece(List<Object> all, int subtask, int parallelism) {
     int least = all.size() / parallelism;
     int longer = all.size() % parallelism;
     int first = subtask * least + Math.min(subtask, longer);
-    ListContent piece = new ListContent();
-    piece.elements.addAll(all.elements.subList(first, first + least + (subtask < longer ? 1 : 0)));
-    return piece;
+    return all.subList(first, first + least + (subtask < longer ? 1 : 0));
   }
 
-  private static ListContent union(String step, Slot slot, ListContent all) {
+  private static ListContent union(String step, Slot slot, List<Object> all) {
     Codec<Object> codec = slot.declaration.codec();
     if (all.size() > MAX_UNION_ELEMENTS
-        || all.elements.stream().mapToLong(element -> codec.toBytes(element).length).sum()
+        || all.stream().mapToLong(element -> codec.toBytes(element).length).sum()
             > MAX_UNION_HEAP_BYTES) {
       throw new ApusException(
           ("Union state '%s' of step '%s' has grown to %d elements, past the limit of %d elements or %d MiB. Each subtask"
@@ -74,7 +70,7 @@ final class OperatorShares {
                   MAX_UNION_ELEMENTS,
                   MAX_UNION_HEAP_BYTES >> 20));
     }
-    return all;
+    return new ListContent(slot, all);
   }
 
   private static MapContent partitions(List<Object> maps, int subtask, int parallelism) {

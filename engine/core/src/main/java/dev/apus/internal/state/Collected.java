@@ -2,12 +2,18 @@ package dev.apus.internal.state;
 
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** The content of a slot that has many entries, and knows which of them its ledger lacks. */
 public sealed interface Collected permits ListContent, MapContent, TimerContent {
   int size();
+
+  /** About how much heap this takes, given that of an entry as an object. */
+  default long weigh(long entryWeight) {
+    return size() * entryWeight;
+  }
 
   /** Whether the ledger has none of it, or something else in its place. */
   boolean isNew();
@@ -24,7 +30,7 @@ public sealed interface Collected permits ListContent, MapContent, TimerContent 
 
   static Collected empty(Slot slot, Cell cell) {
     return switch (slot.shape) {
-      case LIST -> new ListContent();
+      case LIST -> new ListContent(slot, List.of());
       case MAP -> new MapContent();
       case TIMERS -> new TimerContent(cell);
       case VALUE -> throw new IllegalArgumentException("A value has no entries");

@@ -40,12 +40,14 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public int size() {
-    return live().size();
+    return expires()
+        ? live().size()
+        : access.get(slot) instanceof ListContent content ? content.size() : 0;
   }
 
   @Override
   public boolean isEmpty() {
-    return all().stream().noneMatch(this::isLive);
+    return expires() ? all().stream().noneMatch(this::isLive) : size() == 0;
   }
 
   @Override
@@ -66,13 +68,13 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
   }
 
   private void append(Object stored) {
-    List<Object> elements = ((ListContent) access.amend(slot)).elements;
-    elements.add(stored);
-    access.onRollBack(() -> elements.remove(elements.size() - 1));
+    ListContent content = (ListContent) access.amend(slot);
+    content.add(stored);
+    access.onRollBack(content::removeLast);
   }
 
   private List<Object> all() {
-    return access.get(slot) instanceof ListContent content ? content.elements : List.of();
+    return access.get(slot) instanceof ListContent content ? content.elements() : List.of();
   }
 
   private List<Object> live() {
@@ -80,8 +82,6 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
   }
 
   private void replaceWith(List<Object> stored) {
-    ListContent content = new ListContent();
-    content.elements.addAll(stored);
-    access.replace(slot, content);
+    access.replace(slot, new ListContent(slot, stored));
   }
 }

@@ -42,7 +42,7 @@ public final class Slot {
 
   /** About how much heap this slot's content takes. */
   public long weigh(Object content) {
-    long entries = shape == StateKind.Shape.VALUE ? 1 : ((Collected) content).size();
-    return entries * (ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2);
+    long entryWeight = ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2;
+    return shape == StateKind.Shape.VALUE ? entryWeight : ((Collected) content).weigh(entryWeight);
   }
 }

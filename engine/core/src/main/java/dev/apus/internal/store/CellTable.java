@@ -41,13 +41,13 @@ final class CellTable {
     if (++size > cells.length / 2) {
       resize(2 * cells.length);
     }
-    place(cell);
+    place(cell.word, cell);
   }
 
   @SuppressWarnings("ReferenceEquality") // A key has one cell at a time.
   void remove(Cell cell) {
     int mask = cells.length - 1;
-    int hole = homeOf(cell);
+    int hole = homeOf(cell.word);
     while (requireNonNull(cells[hole]) != cell) {
       hole = (hole + 1) & mask;
     }
@@ -56,7 +56,7 @@ final class CellTable {
     for (int i = (hole + 1) & mask; cells[i] != null; i = (i + 1) & mask) {
       Cell displaced = requireNonNull(cells[i]);
       cells[i] = null;
-      place(displaced);
+      place(words[i], displaced);
     }
     if (--size < cells.length / 8 && cells.length > MIN_CAPACITY) {
       resize(cells.length / 2);
@@ -75,22 +75,28 @@ final class CellTable {
   }
 
   private void resize(int capacity) {
-    List<Cell> all = cells();
+    long[] oldWords = words;
+    @Nullable Cell[] oldCells = cells;
     words = new long[capacity];
     cells = new Cell[capacity];
-    all.forEach(this::place);
+    for (int i = 0; i < oldCells.length; i++) {
+      Cell cell = oldCells[i];
+      if (cell != null) {
+        place(oldWords[i], cell);
+      }
+    }
   }
 
-  private void place(Cell cell) {
-    int i = homeOf(cell);
+  private void place(long word, Cell cell) {
+    int i = homeOf(word);
     while (cells[i] != null) {
       i = (i + 1) & (cells.length - 1);
     }
-    words[i] = cell.word;
+    words[i] = word;
     cells[i] = cell;
   }
 
-  private int homeOf(Cell cell) {
-    return (int) Keys.hash(cell.word) & (cells.length - 1);
+  private int homeOf(long word) {
+    return (int) Keys.hash(word) & (cells.length - 1);
   }
 }

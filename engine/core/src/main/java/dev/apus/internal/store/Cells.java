@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cells {
   private static final long CELL_OVERHEAD_BYTES = 120;
-  private static final int KEYS_PER_PAGE = 4096;
+  private static final int KEYS_PER_PAGE = 16_384;
 
   private final Residence residence;
   private final Slot[] slots;
@@ -37,6 +37,7 @@ public final class Cells {
   private final Consumer<Cell> passivate;
   private final Encoder scratch = new Encoder();
   private @Nullable SpillStore spill;
+  private @Nullable SpilledKeys spilledKeys;
   private long weight;
   private long evictAbove;
   private int evictionHand;
@@ -68,7 +69,7 @@ public final class Cells {
     Cell cell = table.get(hash, word, longKey);
     if (cell == null) {
       cell = new Cell(word, Keys.isLong(word) ? longKey : null, slots.length);
-      cell.unloaded = spill != null;
+      cell.unloaded = spilledKeys != null && spilledKeys.mayHold(hash);
       table.add(cell);
     }
     return cell;
@@ -139,15 +140,43 @@ public final class Cells {
    * @return the place of the key at which the visitor stopped, or null at the end
    */
   public @Nullable Cursor pass(Cursor from, Predicate<Cell> visitor) {
+    return passKeys(
+        from,
+        key -> {
+          Cell cell = cell(key.word, key.longKey);
+          enter(cell);
+          boolean goOn = cell.isEmpty() || visitor.test(cell);
+          leave(cell);
+          return goOn;
+        });
+  }
+
+  /**
+   * As {@link #pass}, writing each cell whole until the log has a size. What is spilled stays so.
+   */
+  @Nullable Cursor rewrite(Cursor from, long untilBytes) {
+    return passKeys(
+        from,
+        key -> {
+          long hash = Keys.hash(key.word);
+          Cell cell = tableOf(hash).get(hash, key.word, key.longKey);
+          byte[] spilled =
+              cell == null || cell.unloaded ? requireNonNull(spill).get(rowOf(key)) : null;
+          if (spilled != null) {
+            changes.addWhole(key, spilled);
+          } else if (cell != null && !cell.isEmpty()) {
+            changes.encodeWhole(cell, false);
+          }
+          return changes.encodedBytes() < untilBytes;
+        });
+  }
+
+  private @Nullable Cursor passKeys(Cursor from, Predicate<Cell> goOn) {
     Cursor at = from.group() < residence.first() ? new Cursor(residence.first(), null) : from;
     while (at.group() < residence.end()) {
       List<Cell> page = keysAfter(at);
       for (Cell key : page) {
-        Cell cell = cell(key.word, key.longKey);
-        enter(cell);
-        boolean goOn = cell.isEmpty() || visitor.test(cell);
-        leave(cell);
-        if (!goOn) {
+        if (!goOn.test(key)) {
           return new Cursor(at.group(), key.key());
         }
       }
@@ -231,14 +260,17 @@ public final class Cells {
 
   /**
    * Spills a tenth of the budget, giving each cell that was used since the last round a reprieve.
+   * Those with an entity go last, since another would be started in its place.
    */
   private void evict() {
     changes.encodeNoted(this::dropIfUnused);
     long target = residence.memoryBytes() / 10 * 9;
-    for (int step = 0; step < 2 * tables.length && weight > target; step++) {
+    for (int step = 0; step < 3 * tables.length && weight > target; step++) {
       evictionHand = (evictionHand + 1) % tables.length;
       for (Cell cell : tables[evictionHand].cells()) {
-        if (!cell.recentlyUsed && !cell.awaitsRun) {
+        if (!cell.recentlyUsed
+            && !cell.awaitsRun
+            && (cell.entity == null || step >= 2 * tables.length)) {
           spill(cell);
         }
         cell.recentlyUsed = false;
@@ -255,7 +287,9 @@ public final class Cells {
     if (!cell.isEmpty()) {
       if (spill == null) {
         spill = residence.spill().get();
+        spilledKeys = new SpilledKeys(residence.memoryBytes());
       }
+      requireNonNull(spilledKeys).add(Keys.hash(cell.word));
       SpillStore store = spill;
       if (!cell.spillIsCurrent) {
         scratch.reset();

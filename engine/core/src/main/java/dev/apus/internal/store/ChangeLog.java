@@ -68,6 +68,12 @@ public final class ChangeLog {
     format.writeAll(cell, isOperator, encoded);
   }
 
+  /** As {@link #encodeWhole}, for slots that {@link CellFormat#writeAll} has written already. */
+  void addWhole(Cell key, byte[] slots) {
+    writeHeader(key, false, true);
+    encoded.writeRaw(slots, 0, slots.length);
+  }
+
   public int encodedBytes() {
     return encoded.size();
   }
@@ -79,7 +85,9 @@ public final class ChangeLog {
 
   public byte[] take() {
     byte[] bytes = encoded.toByteArray();
-    encoded = new Encoder();
+    // Room that is mostly used is kept, since growing it again would copy each change twice more.
+    encoded = bytes.length < encoded.array().length / 4 ? new Encoder() : encoded;
+    encoded.reset();
     return bytes;
   }
 

@@ -54,13 +54,8 @@ final class Cleaner {
             + Math.min(appendedBytes / APPENDED_PER_REWRITTEN, Math.max(USUAL_SWEEP_BYTES, start));
     int first = range;
     boolean resumed = lastKey != null;
-    Cursor stop =
-        cells.pass(
-            new Cursor(firstGroup + range, lastKey),
-            cell -> {
-              log.encodeWhole(cell, false);
-              return log.encodedBytes() < limit;
-            });
+    Cursor stop = cells.rewrite(new Cursor(firstGroup + range, lastKey), limit);
+
     if (stop == null) {
       log.encodeWhole(operator, true);
       appendedBytes = 0;
