@@ -3,14 +3,17 @@ package dev.apus;
 import dev.apus.function.Outlet;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.time.Watermarks;
+import java.util.function.Function;
 
 /** The output of a source, and that source's options. */
 public final class SourceStream<T> extends DataStream<T> {
   private final StepBuilder step;
+  private final Outlet<T> main;
 
   SourceStream(Pipeline pipeline, StepBuilder step, Outlet<T> main) {
     super(pipeline, main.codec(), step.output(main));
     this.step = step;
+    this.main = main;
   }
 
   /** Gives the records an event time, which timers, windows and joins need. */
@@ -34,6 +37,20 @@ public final class SourceStream<T> extends DataStream<T> {
   /** See {@link SwiftMap#version}. */
   public SourceStream<T> version(int version) {
     step.version(version);
+    return this;
+  }
+
+  /**
+   * See {@link Outlet#withHashIds}. It is for a {@link SwiftOrderedSource}, which has a function.
+   */
+  public SourceStream<T> withHashIds() {
+    step.redeclare(main.withHashIds());
+    return this;
+  }
+
+  /** See {@link Outlet#withIds}. */
+  public SourceStream<T> withIds(Function<? super T, String> suffix) {
+    step.redeclare(main.withIds(suffix));
     return this;
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
+import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.Message;
 import dev.apus.function.Outlet;
@@ -12,12 +13,15 @@ import dev.apus.function.Output;
 import dev.apus.simulation.Simulation;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
+import dev.apus.time.Watermarks;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -40,9 +44,9 @@ class LineageTest {
           simulation.start(pipeline).await();
           assertThat(ids.records())
               .containsExactlyInAnyOrder(
-                  "a=lines/p0/1/split.out:0",
-                  "b=lines/p0/1/split.out:1",
-                  "c=lines/p0/2/split.out:0");
+                  "a=lines/p0/1/split:out:0",
+                  "b=lines/p0/1/split:out:1",
+                  "c=lines/p0/2/split:out:0");
         });
   }
 
@@ -110,7 +114,7 @@ class LineageTest {
     Simulation.calm().start(pipeline).await();
     assertThat(ids.records())
         .containsExactly(
-            "a=lines/p0/1/batch.out:0", "b=lines/p0/2/batch.out:0", "c=lines/p0/3/batch.out:0");
+            "a=lines/p0/1/batch:out:0", "b=lines/p0/2/batch:out:0", "c=lines/p0/3/batch:out:0");
   }
 
   @Test
@@ -140,6 +144,95 @@ class LineageTest {
                       .collect(joining()))
               .isEqualTo("abc");
         });
+  }
+
+  @Test
+  void aRecordThatComesByTwoInputsHasChildrenWithDifferentIds() {
+    Pipeline pipeline = Pipeline.named("ids");
+    DataStream<String> lines = lines(pipeline, "a");
+    Results<String> ids =
+        idsOf(
+            lines
+                .connect(lines)
+                .swift(
+                    "both",
+                    Codec.STRING,
+                    (context, out) -> CoProcessor.handlers(out::emit, out::emit)));
+    Simulation.calm().start(pipeline).await();
+    assertThat(ids.records())
+        .containsExactlyInAnyOrder(
+            "a=lines/p0/1/both<first:out:0", "a=lines/p0/1/both<second:out:0");
+  }
+
+  @Test
+  void whatEachSubtaskMakesOfABroadcastHasItsOwnId() {
+    Pipeline pipeline = Pipeline.named("ids").parallelism(2);
+    Results<String> ids =
+        idsOf(lines(pipeline, "a").broadcast().map("echo", Codec.STRING, line -> line));
+    Simulation.calm().start(pipeline).await();
+    assertThat(ids.records())
+        .containsExactlyInAnyOrder("a=lines/p0/1/echo@0:out:0", "a=lines/p0/1/echo@1:out:0");
+  }
+
+  @Test
+  void aUnionOfOneStreamWithItselfCannotHaveIds() {
+    Pipeline pipeline = Pipeline.named("ids");
+    DataStream<String> lines = lines(pipeline, "a");
+    idsOf(lines.union(lines));
+    assertThatThrownBy(pipeline::build)
+        .hasMessageContainingAll("'identify'", "one stream twice", "through a map");
+  }
+
+  @Test
+  void aSourcesFunctionMayChooseItsSuffixesWhichCannotForgeAnId() {
+    Pipeline pipeline = Pipeline.named("ids");
+    Results<String> ids =
+        idsOf(
+            SwiftOrderedSource.<String, String>of(
+                    pipeline,
+                    "words",
+                    ListSource.of(Codec.STRING, List.of("x/y a a")),
+                    Codec.STRING,
+                    (context, out) -> line -> split(line, out))
+                .withIds(word -> word));
+    Simulation.calm().start(pipeline).await();
+    assertThat(ids.records())
+        .containsExactly("a=words/p0/1/words:out:a", "x/y=words/p0/1/words:out:x%2Fy");
+  }
+
+  @Test
+  void anOutputHasTheOptionsOfAllItsDeclarations() {
+    Pipeline pipeline = Pipeline.named("ids");
+    Results<String> ids =
+        idsOf(
+            SwiftMap.unkeyed(pipeline, "split")
+                .input(IN, lines(pipeline, "a a"))
+                .run(
+                    wiring -> {
+                      Output<String> out = wiring.output(OUT.withIds(word -> word));
+                      wiring.on(IN, line -> split(line, out));
+                    })
+                .output(OUT));
+    Simulation.calm().start(pipeline).await();
+    assertThat(ids.records()).containsExactly("a=lines/p0/1/split:out:a");
+  }
+
+  @Test
+  void equalSiblingsAreOneMessageWithTheEarliestOfTheirTimes() {
+    Pipeline pipeline = Pipeline.named("ids");
+    Results<Long> times = new Results<>(Codec.LONG);
+    pipeline
+        .source("numbers", ListSource.of(Codec.INT, List.of(1)))
+        .watermarks(Watermarks.ofMillis(number -> number, Duration.ZERO))
+        .<Integer>flatMap(
+            "thrice",
+            Codec.INT,
+            (number, out) -> LongStream.of(9, 5, 7).forEach(time -> out.emitAt(time, number)))
+        .withHashIds()
+        .<Long>swift("time", Codec.LONG, (context, out) -> number -> out.emit(context.eventTime()))
+        .sink("times", times.sink());
+    Simulation.calm().start(pipeline).await();
+    assertThat(times.records()).containsExactly(5L);
   }
 
   private static void merge(List<Message<String>> batch, Output<String> out) {

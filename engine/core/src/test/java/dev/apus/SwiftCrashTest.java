@@ -71,7 +71,7 @@ class SwiftCrashTest {
     }
     assertThat(written.subList(20, 40))
         .isEqualTo(written.subList(0, 20))
-        .startsWith("numbers/p0/1/spell.out:0");
+        .startsWith("numbers/p0/1/spell:out:0");
     assertThat(results.records()).isEqualTo(NUMBERS.stream().map(number -> "#" + number).toList());
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
+import dev.apus.function.CoProcessor;
 import dev.apus.function.Dependency;
 import dev.apus.internal.job.Manifest;
 import dev.apus.simulation.Simulation;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +91,51 @@ class SwiftRulesTest {
             Manifest.fromBytes(simulation.ledgers().get("versions/manifest").get(0).payload())
                 .overrides())
         .containsExactly("step 'count' from version 1 to 2");
+  }
+
+  @Test
+  void anOverrideExcusesOnlyItsStepAndThoseAfterIt() {
+    BiFunction<Integer, Integer, Pipeline> job =
+        (version, copies) -> {
+          Pipeline both = counting(1, copies);
+          both.source("other", ListSource.following(Codec.INT)).version(version);
+          return both;
+        };
+    Simulation simulation = withUnacknowledgedOutput(job.apply(1, 1));
+    assertThatThrownBy(
+            () -> simulation.start(job.apply(2, 2).acceptLossOrRepeats("other")).catchUp())
+        .hasMessageContainingAll("'count'", "replayed");
+  }
+
+  @Test
+  void theCheckCatchesChanceInATime() {
+    Random random = new Random(1);
+    numbers.<Integer>flatMap(
+        "jitter", Codec.INT, (number, out) -> out.emitAt(random.nextInt(), number));
+    assertThatThrownBy(() -> Simulation.calm().withDeterminismCheck(1).start(pipeline).await())
+        .hasMessageContainingAll("'jitter'", "first gave output 0 to 'out' at ");
+  }
+
+  @Test
+  void aRecordWithoutATimeTakesTheWatermarkOfTheOtherInput() {
+    ListSource<Integer> untimed = ListSource.following(Codec.INT).add("p0", List.of());
+    Results<Long> times = new Results<>(Codec.LONG);
+    pipeline
+        .parallelism(1)
+        .source("timed", ListSource.following(Codec.INT).add("p0", List.of(500)))
+        .watermarks(Watermarks.ofMillis(number -> number, Duration.ZERO))
+        .connect(pipeline.source("untimed", untimed))
+        .<Long>swift(
+            "time",
+            Codec.LONG,
+            (context, out) ->
+                CoProcessor.handlers(number -> {}, number -> out.emit(context.eventTime())))
+        .sink("times", times.sink());
+    Simulation simulation = Simulation.calm().start(pipeline);
+    simulation.runFor(1000);
+    untimed.add("p0", List.of(1));
+    simulation.runUntil(() -> times.size() > 0);
+    assertThat(times.records()).containsExactly(500L);
   }
 
   @Test

@@ -49,6 +49,15 @@ public final class Distributor {
     lanes[lane].released = Math.max(lanes[lane].released, number);
   }
 
+  /** Fills the numbers that were recorded but not made again, as changed code may leave them. */
+  public void pad(long[] remade, long[] recorded, long clock) {
+    for (int lane = 0; lane < lanes.length; lane++) {
+      for (long number = remade[lane] + 1; number <= recorded[lane]; number++) {
+        put(lane, number, Content.empty(clock));
+      }
+    }
+  }
+
   /** Lets batches go up to these numbers, now that a durable record can reproduce them. */
   public void release(long[] upTo) {
     for (int i = 0; i < lanes.length; i++) {

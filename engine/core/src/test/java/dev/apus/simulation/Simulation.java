@@ -266,7 +266,8 @@ public final class Simulation {
                     rows.keys(),
                     rows.times(),
                     rows.late(),
-                    rows.positions(),
+                    rows.positions() == null ? null : rows.positions().partitions(),
+                    rows.positions() == null ? null : rows.positions().offsets(),
                     rows.ids()
                   }),
               batch.content().watermark(),

@@ -1,5 +1,7 @@
 package dev.apus.internal.graph;
 
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,19 @@ public record Graph(
   public boolean needsInputIds(Step step) {
     return step.readsIds()
         || (step.kind().isSwift() && step.ports().stream().anyMatch(port -> needsIds(step, port)));
+  }
+
+  /** Whether a step is one of those named, or is fed by one, however indirectly. */
+  public boolean isAtOrAfter(Step step, Collection<String> names) {
+    Set<String> reached = new HashSet<>(names);
+    for (Step next : steps) {
+      if (next.inputs().stream()
+          .flatMap(input -> input.feeds().stream())
+          .anyMatch(feed -> reached.contains(feed.step()))) {
+        reached.add(next.name());
+      }
+    }
+    return reached.contains(step.name());
   }
 
   private static boolean isFedBy(Step reader, Step step, Port port) {

@@ -71,14 +71,17 @@ public final class GraphBuilder {
     for (StepBuilder step : steps.values()) {
       build(step, built, new HashSet<>());
     }
-    return new Graph(
-        name,
-        List.copyOf(built.values()),
-        parallelism,
-        keyGroups,
-        Map.copyOf(pins),
-        Set.copyOf(dropped),
-        Set.copyOf(lossAccepted));
+    Graph graph =
+        new Graph(
+            name,
+            List.copyOf(built.values()),
+            parallelism,
+            keyGroups,
+            Map.copyOf(pins),
+            Set.copyOf(dropped),
+            Set.copyOf(lossAccepted));
+    graph.steps().stream().filter(graph::needsInputIds).forEach(StepRules::checkIds);
+    return graph;
   }
 
   private void build(StepBuilder step, Map<String, Step> built, Set<String> waiting) {

@@ -59,4 +59,12 @@ public record Step(
   public int portIndex(String name) {
     return ports.stream().map(Port::name).toList().indexOf(name);
   }
+
+  /** Whether records of an input also come by another. */
+  public boolean sharesAFeed(Input input) {
+    return inputs.stream()
+        .filter(other -> !other.name().equals(input.name()))
+        .flatMap(other -> other.feeds().stream())
+        .anyMatch(feed -> input.feeds().stream().map(Feed::stream).anyMatch(feed.stream()::equals));
+  }
 }

@@ -60,12 +60,15 @@ public final class StepBuilder {
   }
 
   public List<Feed> output(Outlet<?> outlet) {
-    outlets.putIfAbsent(outlet.name(), outlet);
+    outlets.merge(outlet.name(), outlet, (first, second) -> StepRules.merged(this, first, second));
     return List.of(new Feed(graph, name, outlet.name(), Routing.FORWARD));
   }
 
   /** Changes an output's options. */
   public void redeclare(Outlet<?> outlet) {
+    if (passthrough && outlet.idSuffix().isPresent()) {
+      throw illegal("is a passthrough, whose records keep their order. Remove the id option.");
+    }
     outlets.put(outlet.name(), outlet);
   }
 

@@ -2,6 +2,7 @@ package dev.apus.internal.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.ApusException;
 import dev.apus.BadRecord;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Schema;
@@ -14,6 +15,7 @@ import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.TimerKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,39 @@ final class StepRules {
           "has keys of %s, but its input '%s' has keys of %s. Use one codec for both."
               .formatted(keys.schema(), input.name(), given));
     }
+  }
+
+  static void checkIds(Step step) {
+    for (Input input : step.inputs()) {
+      if (input.feeds().stream().map(Feed::stream).distinct().count() < input.feeds().size()) {
+        throw new ApusException(
+            "Step '%s' needs ids, but its input '%s' is a union that has one stream twice, whose records would share theirs. Pass one of the two through a map."
+                .formatted(step.name(), input.name()));
+      }
+    }
+  }
+
+  /** One output may be declared in several places, and then has the options of all. */
+  static Outlet<Object> merged(StepBuilder step, Outlet<?> first, Outlet<?> second) {
+    if (!first.codec().schema().equals(second.codec().schema())) {
+      throw step.illegal(
+          "has an output '%s' of both %s and %s. Use one Outlet for it."
+              .formatted(first.name(), first.codec().schema(), second.codec().schema()));
+    }
+    Outlet<Object> merged = Erased.cast(first);
+    Set<Dependency> declared = second.dependencies().orElse(Set.of());
+    if (!declared.isEmpty()) {
+      if (!declared.equals(first.dependencies().orElse(declared))) {
+        throw step.illegal(
+            "declares its output '"
+                + first.name()
+                + "' with different dependencies. Use one Outlet for it.");
+      }
+      merged = merged.dependingOn(declared.iterator().next(), declared.toArray(Dependency[]::new));
+    }
+    return first.idSuffix().isPresent() || second.idSuffix().isEmpty()
+        ? merged
+        : merged.withIds(Erased.<Function<Object, String>>cast(second.idSuffix().get()));
   }
 
   static void checkCode(StepBuilder step, List<Input> inputs, Survey code) {

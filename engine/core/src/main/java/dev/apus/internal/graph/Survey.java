@@ -18,10 +18,12 @@ final class Survey extends Registry {
   final Map<String, Outlet<?>> outlets;
   final Set<String> usedOutlets = new HashSet<>();
   final boolean keyed;
+  private final StepBuilder builder;
   private final List<Input> inputs;
 
   Survey(StepBuilder step, boolean keyed, List<Input> inputs, Map<String, Outlet<?>> outlets) {
     super(step.name, inputs);
+    builder = step;
     this.keyed = keyed;
     this.inputs = inputs;
     this.outlets = new LinkedHashMap<>(outlets);
@@ -32,6 +34,8 @@ final class Survey extends Registry {
     return !states().isEmpty()
         || visitHandler != null
         || !generationActions.isEmpty()
+        // A record without a time of its own takes the watermark, which depends on the order.
+        || inputs.stream().map(Input::timed).distinct().count() > 1
         || IntStream.range(0, inputs.size())
             .anyMatch(i -> inputs.get(i).isBroadcast() || (keyed && batched[i]));
   }
@@ -42,12 +46,9 @@ final class Survey extends Registry {
 
   @Override
   public <T> Output<T> output(Outlet<T> outlet) {
-    Outlet<?> known = outlets.computeIfAbsent(outlet.name(), unused -> outlet);
-    if (!known.codec().schema().equals(outlet.codec().schema())) {
-      throw illegal(
-          "has an output '%s' of both %s and %s. Use one Outlet for it."
-              .formatted(outlet.name(), known.codec().schema(), outlet.codec().schema()));
-    }
+    outlets.merge(
+        outlet.name(), outlet, (first, second) -> StepRules.merged(builder, first, second));
+
     usedOutlets.add(outlet.name());
     return new Output<>() {
       @Override

@@ -89,7 +89,7 @@ public final class Backup {
             saved.pins(),
             saved.reserved(),
             List.of(),
-            false,
+            List.of(),
             saved.overrides());
     ledgers.create(Manifest.ledgerIdOf(job)).finish(copy.toBytes());
   }

@@ -14,6 +14,7 @@ import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.StateReaders;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -25,15 +26,22 @@ record Compatibility(Graph graph, Manifest stored, Layout wanted) {
   /** What {@link Pipeline#dropState} is given for the timers of a step that no longer has any. */
   private static final String TIMERS = "timers";
 
-  /** Returns the changes of Swift version that pass only because the user accepts loss. */
-  List<String> check() {
+  /**
+   * Returns, by step, the changes of Swift version that pass only because the user accepts loss.
+   */
+  Map<String, String> check() {
     checkSettings();
     stored.layout().steps().forEach(this::checkStates);
-    if (stored.status() != Manifest.Status.RUNNING) {
-      return List.of();
+    Map<String, String> changes = new TreeMap<>();
+    if (stored.status() == Manifest.Status.RUNNING) {
+      checkShapes();
+      stored
+          .layout()
+          .steps()
+          .forEach(
+              step -> checkVersion(step).ifPresent(change -> changes.put(step.name(), change)));
     }
-    checkShapes();
-    return stored.layout().steps().stream().flatMap(step -> checkVersion(step).stream()).toList();
+    return changes;
   }
 
   private void checkSettings() {

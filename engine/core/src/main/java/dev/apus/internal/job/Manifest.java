@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param jobId tells this job from any other of the same name
  * @param reserved the highest generation that was ever begun, so that none is begun twice
  * @param obsolete ledgers that belong to no live generation, and may not be erased yet
- * @param acceptsLoss whether Swift code was changed since the job was last drained
+ * @param changedSteps those whose Swift code was changed since the job was last drained
  * @param overrides each such change that was ever accepted
  */
 public record Manifest(
@@ -30,7 +30,7 @@ public record Manifest(
     Map<String, String> pins,
     int reserved,
     List<String> obsolete,
-    boolean acceptsLoss,
+    List<String> changedSteps,
     List<String> overrides) {
 
   private static final int FORMAT = 1;
@@ -72,7 +72,8 @@ public record Manifest(
         plan.stage(address.computation()),
         address.subtask(),
         states,
-        acceptsLoss,
+        plan.stage(address.computation()).steps().stream()
+            .anyMatch(step -> plan.graph().isAtOrAfter(step, changedSteps)),
         limits);
   }
 
@@ -84,7 +85,7 @@ public record Manifest(
         pins,
         reserved,
         obsolete,
-        acceptsLoss && newStatus == Status.RUNNING,
+        newStatus == Status.RUNNING ? changedSteps : List.of(),
         overrides);
   }
 
@@ -92,7 +93,7 @@ public record Manifest(
   Manifest reserving(String job, Layout next) {
     List<String> unused = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
     return new Manifest(
-        jobId, layout, status, pins, next.generation(), unused, acceptsLoss, overrides);
+        jobId, layout, status, pins, next.generation(), unused, changedSteps, overrides);
   }
 
   Manifest switchedTo(String job, Layout next) {
@@ -100,10 +101,10 @@ public record Manifest(
     next.ledgerIds(job).forEach(unused::remove);
     unused.addAll(layout.ledgerIds(job));
     return new Manifest(
-        jobId, next, status, pins, reserved, List.copyOf(unused), acceptsLoss, overrides);
+        jobId, next, status, pins, reserved, List.copyOf(unused), changedSteps, overrides);
   }
 
   Manifest withoutObsolete() {
-    return new Manifest(jobId, layout, status, pins, reserved, List.of(), acceptsLoss, overrides);
+    return new Manifest(jobId, layout, status, pins, reserved, List.of(), changedSteps, overrides);
   }
 }

@@ -26,7 +26,14 @@ record Succession(Manifest current, Optional<Layout> next) {
             graph.parallelism() > 0 ? graph.parallelism() : Math.min(cores, keyGroups));
     return new Succession(
         new Manifest(
-            jobId, layout, Manifest.Status.RUNNING, graph.pins(), 1, List.of(), false, List.of()),
+            jobId,
+            layout,
+            Manifest.Status.RUNNING,
+            graph.pins(),
+            1,
+            List.of(),
+            List.of(),
+            List.of()),
         Optional.empty());
   }
 
@@ -39,7 +46,7 @@ record Succession(Manifest current, Optional<Layout> next) {
     Layout old = stored.layout();
     int parallelism = graph.parallelism() > 0 ? graph.parallelism() : old.parallelism();
     Layout wanted = Layout.of(graph, stored.reserved() + 1, old.keyGroups(), parallelism);
-    List<String> overrides = new Compatibility(graph, stored, wanted).check();
+    Map<String, String> overrides = new Compatibility(graph, stored, wanted).check();
     boolean keepsLedgers =
         shapes(old).equals(shapes(wanted)) && subtasks(old).equals(subtasks(wanted));
     List<StoredStep> steps =
@@ -62,8 +69,10 @@ record Succession(Manifest current, Optional<Layout> next) {
             pins,
             stored.reserved(),
             stored.obsolete(),
-            stored.acceptsLoss() || !overrides.isEmpty(),
-            Stream.concat(stored.overrides().stream(), overrides.stream()).toList());
+            Stream.concat(stored.changedSteps().stream(), overrides.keySet().stream())
+                .distinct()
+                .toList(),
+            Stream.concat(stored.overrides().stream(), overrides.values().stream()).toList());
     return new Succession(current, continues ? Optional.empty() : Optional.of(wanted));
   }
 

@@ -161,7 +161,7 @@ public final class Caller {
             reason,
             text);
     deadLetters.addOwn(
-        letter, cause, () -> Lineage.id(parentId.get(), step, deadLetters.port, "0"));
+        letter, cause, () -> Lineage.id(parentId.get(), context, deadLetters.port, "0"));
   }
 
   /** Ends a unit of work. Until the next, the step's handles refuse to be used. */

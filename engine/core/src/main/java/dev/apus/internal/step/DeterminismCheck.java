@@ -47,15 +47,20 @@ final class DeterminismCheck {
 
   DeterminismCheck(StepContext context, Supplier<byte[]> state) {
     for (PortOutput output : context.outputs) {
-      int ordinal = 0;
-      for (Object value : output.emitted()) {
+      for (int i = output.firstOfAttempt(); i < output.records.size; i++) {
+        Object value = output.records.values[i];
         effects.add(
             new Effect(
-                "output " + ordinal++ + " to '" + output.port.name() + "'",
+                "output %d to '%s'%s"
+                    .formatted(
+                        i - output.firstOfAttempt(),
+                        output.port.name(),
+                        circumstances(context, output.records.causes[i])),
                 output.port.codec().toBytes(value),
                 value));
       }
     }
+
     if (context.rejection != null) {
       effects.add(
           new Effect("a rejection", Codec.STRING.toBytes(context.rejection), context.rejection));
@@ -83,6 +88,16 @@ final class DeterminismCheck {
       }
     }
     return Optional.empty();
+  }
+
+  /** The parent and the time of an output, where the call has chosen them. */
+  private static String circumstances(StepContext context, int row) {
+    Causes causes = context.frame.causes;
+    String parent = context.inBatch ? " from " + causes.describe(row) : "";
+    return parent
+        + (row == context.cause || causes.times[row] == Causes.NO_TIME
+            ? ""
+            : " at " + causes.times[row]);
   }
 
   private static String describe(@Nullable Effect effect) {

@@ -23,18 +23,23 @@ import java.util.function.Function;
  */
 final class Lineage {
   private record Child(
-      Object value, int cause, List<Integer> parents, String parentId, String suffix) {}
+      Object value, int cause, long time, List<Integer> parents, String parentId, String suffix) {}
 
+  /** Of siblings that are one message, the earliest comes first and is kept. */
   private static final Comparator<Child> BY_NAME =
-      Comparator.comparing(Child::parents, Lineage::compareParents).thenComparing(Child::suffix);
+      Comparator.comparing(Child::parents, Lineage::compareParents)
+          .thenComparing(Child::suffix)
+          .thenComparingLong(Child::time);
 
+  private final StepContext context;
   private final Step step;
   private final Port port;
   private final List<Child> children = new ArrayList<>();
   private final Map<List<Integer>, Integer> ordinals = new HashMap<>();
 
-  Lineage(Step step, Port port) {
-    this.step = step;
+  Lineage(StepContext context, Port port) {
+    this.context = context;
+    this.step = context.step;
     this.port = port;
   }
 
@@ -68,8 +73,15 @@ final class Lineage {
     ordinals.clear();
   }
 
-  static String id(String parentId, Step step, Port port, String suffix) {
-    return parentId + "/" + step.name() + "." + port.name() + ":" + suffix;
+  /** No name holds a colon and no suffix a slash, so different outputs never spell one id. */
+  static String id(String parentId, StepContext context, Port port, String suffix) {
+    return parentId
+        + "/"
+        + context.nameInIds()
+        + ":"
+        + port.name()
+        + ":"
+        + suffix.replace("%", "%25").replace("/", "%2F");
   }
 
   private void add(Object value, int cause, List<Integer> parents, String parentId) {
@@ -80,7 +92,12 @@ final class Lineage {
             : custom.apply(value);
     children.add(
         new Child(
-            value, cause, parents, parentId, requireNonNull(suffix, "An id's suffix was null")));
+            value,
+            cause,
+            context.frame.causes.times[cause],
+            parents,
+            parentId,
+            requireNonNull(suffix, "An id's suffix was null")));
   }
 
   private static int compareParents(List<Integer> a, List<Integer> b) {
@@ -88,8 +105,10 @@ final class Lineage {
   }
 
   private String idOf(Child child) {
-    boolean isSourceRecord = step.kind() == StepKind.SOURCE && step.options().passthrough();
-    return isSourceRecord ? child.parentId : id(child.parentId, step, port, child.suffix);
+    // What a plain source reads, and what the origin of a broadcast passes on, keeps its id.
+    boolean isTheSameMessage =
+        step.options().passthrough() && (step.kind() == StepKind.SOURCE || step.ordered());
+    return isTheSameMessage ? child.parentId : id(child.parentId, context, port, child.suffix);
   }
 
   private boolean isRepeat(Child previous, Child child) {

@@ -5,7 +5,6 @@ import dev.apus.codec.Codec;
 import dev.apus.function.Message;
 import dev.apus.function.Output;
 import dev.apus.internal.graph.Port;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ final class PortOutput implements Output<Object> {
     immutable = codec.isImmutable();
     triggers = port.triggers();
     boolean derivesIds = context.step.kind().isSwift() && (needsIds || port.idSuffix() != null);
-    lineage = derivesIds ? new Lineage(context.step, port) : null;
+    lineage = derivesIds ? new Lineage(context, port) : null;
   }
 
   @Override
@@ -101,11 +100,9 @@ final class PortOutput implements Output<Object> {
     }
   }
 
-  /** What the current attempt has emitted. */
-  List<Object> emitted() {
-    return attempt == context.attempt
-        ? Arrays.asList(records.values).subList(attemptStart, records.size)
-        : List.of();
+  /** Where in the records the output of the current attempt begins. */
+  int firstOfAttempt() {
+    return attempt == context.attempt ? attemptStart : records.size;
   }
 
   void rollBack() {

@@ -7,6 +7,7 @@ import dev.apus.function.Handler;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Registry;
 import dev.apus.internal.graph.Step;
@@ -70,6 +71,17 @@ public final class StepContext extends Registry {
     boolean requested = visitRequested;
     visitRequested = false;
     return requested;
+  }
+
+  /** The step's name, and what tells this call from others that were given the same record. */
+  String nameInIds() {
+    if ((trigger & Port.INPUTS) == 0) {
+      return step.name();
+    }
+    Input current = step.inputs().get(Long.numberOfTrailingZeros(trigger));
+    return step.name()
+        + (step.sharesAFeed(current) ? "<" + current.name() : "")
+        + (current.isBroadcast() ? "@" + frame.subtask : "");
   }
 
   Handler<Object> handlerOf(int input) {

@@ -294,17 +294,11 @@ final class SourceSubtask extends Origin {
         distributor.put(batch.lane, batch.number, batch.content);
       }
     }
-    // Changed code, if that was accepted, may make fewer batches than were recorded.
-    for (int lane = 0; lane < numbers.length; lane++) {
-      while (numbers[lane] < read.made()[lane]) {
-        distributor.put(lane, ++numbers[lane], Content.empty(read.stamp().clock()));
-      }
-    }
+    distributor.pad(numbers, read.made(), read.stamp().clock());
   }
 
   private void forgetCovered(long[] floors, Consumer<Read> forgotten) {
-    while (!unacknowledged.isEmpty()
-        && unacknowledged.size() > open.size()
+    while (unacknowledged.size() > open.size()
         && isCovered(unacknowledged.getFirst().made(), floors)) {
       forgotten.accept(unacknowledged.removeFirst());
     }

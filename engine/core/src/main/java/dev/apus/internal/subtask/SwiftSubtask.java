@@ -122,12 +122,9 @@ final class SwiftSubtask extends StatefulSubtask {
     movesToReplay.removeFirst();
     if (movesToReplay.isEmpty()) {
       epoch = epochsToReplay.removeFirst().epoch();
-      for (int lane = 0; lane < made.length; lane++) {
-        while (distributor.made(lane) < made[lane]) {
-          distributor.add(lane, Content.empty(recorded.clock()));
-        }
-      }
+      distributor.pad(distributor.made(), made, recorded.clock());
     }
+
     distributor.release(distributor.made());
     return true;
   }
