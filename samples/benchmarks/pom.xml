@@ -13,6 +13,7 @@
 
   <properties>
     <flink.version>2.3.0</flink.version>
+    <hazelcast.version>5.7.0</hazelcast.version>
   </properties>
 
   <dependencies>
@@ -20,6 +21,16 @@
       <groupId>dev.apus</groupId>
       <artifactId>apus-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-files</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast</artifactId>
+      <version>${hazelcast.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

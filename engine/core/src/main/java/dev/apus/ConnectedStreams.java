@@ -34,7 +34,7 @@ public final class ConnectedStreams<K, A, B> {
     return through(new Transform<>(first.pipeline, name, keys), codec, processor);
   }
 
-  private <O> StepStream<O> through(
+  <O> StepStream<O> through(
       Computation<K> step, Codec<O> codec, CoProcessor<KeyedContext<K>, A, B, O> processor) {
     Inlet<A> firstIn = Inlet.named("first");
     Inlet<B> secondIn = Inlet.named("second");

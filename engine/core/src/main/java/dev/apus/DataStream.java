@@ -13,6 +13,7 @@ import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.state.Erased;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -83,7 +84,7 @@ public class DataStream<T> {
    */
   public final <K> KeyedStream<K, T> keyBy(
       Function<? super T, ? extends @Nullable K> key, Codec<K> keys) {
-    return new KeyedStream<>(routed(Routing.byKey(key, keys)), keys);
+    return new KeyedStream<>(this, Erased.<Function<T, @Nullable K>>cast(key), keys);
   }
 
   /** Spreads the records evenly over the next step's subtasks. */
@@ -128,7 +129,7 @@ public class DataStream<T> {
     return new StepStream<>(pipeline, step.step, out);
   }
 
-  private DataStream<T> routed(Routing routing) {
+  final DataStream<T> routed(Routing routing) {
     return new DataStream<>(
         pipeline, codec, feeds.stream().map(feed -> feed.routed(routing)).toList());
   }

@@ -22,7 +22,10 @@ public interface JobStatus {
    */
   long rejected();
 
-  /** Records that went to an output named {@code late}. */
+  /**
+   * Records that were too late for a window or a join, or went to another output named {@code
+   * late}.
+   */
   long late();
 
   /** The furthest that any record was behind the latest of its partition. */

@@ -2,13 +2,26 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
+import dev.apus.function.CoProcessor;
+import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
+import dev.apus.internal.graph.Routing;
+import dev.apus.internal.window.WindowPolicy;
 import dev.apus.state.Aggregator;
+import dev.apus.state.States;
+import dev.apus.state.ValueState;
+import dev.apus.time.Windows;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream whose records go to the entity of their key.
@@ -23,12 +36,16 @@ import java.util.function.ToLongFunction;
  * }</pre>
  */
 public final class KeyedStream<K, T> {
+  final DataStream<T> unkeyed;
   final DataStream<T> routed;
+  final Function<T, @Nullable K> key;
   final Codec<K> keys;
 
-  KeyedStream(DataStream<T> routed, Codec<K> keys) {
-    this.routed = routed;
+  KeyedStream(DataStream<T> unkeyed, Function<T, @Nullable K> key, Codec<K> keys) {
+    this.unkeyed = unkeyed;
+    this.key = key;
     this.keys = keys;
+    routed = unkeyed.routed(Routing.byKey(key, keys));
   }
 
   /** A {@link SwiftMap}: deterministic code whose state is stored, but not its output. */
@@ -126,6 +143,68 @@ public final class KeyedStream<K, T> {
     return step(name).through(accumulator, result, aggregator);
   }
 
+  /** Cuts each key's records into windows of event time. */
+  public WindowedStream<K, T> window(Windows windows) {
+    return new WindowedStream<>(this, WindowPolicy.of(windows), /* combines= */ false);
+  }
+
+  /** Cuts each key's records into windows of this many. */
+  public CountedStream<K, T> countWindow(int size) {
+    return countWindow(size, size);
+  }
+
+  /** After every {@code slide} records of a key, makes a window of its last {@code size}. */
+  public CountedStream<K, T> countWindow(int size, int slide) {
+    return new CountedStream<>(this, size, slide);
+  }
+
+  /**
+   * An interval join: a record at time t has as partners those of the other stream from {@code t +
+   * lower} to {@code t + upper}, both included. Either bound may be negative.
+   */
+  public <B> Join<K, T, B> join(KeyedStream<K, B> other, Duration lower, Duration upper) {
+    return new Join<>(this, other, lower, upper);
+  }
+
+  /**
+   * A window join: records are partners in each window that holds both. Results come when it
+   * closes.
+   */
+  public <B> Join<K, T, B> join(KeyedStream<K, B> other, Windows windows) {
+    return new Join<>(this, other, windows);
+  }
+
+  /**
+   * Gives each record its key's row of a table, as that stands when the record arrives. The table
+   * is the value state {@code "row"} of a Swift map.
+   *
+   * @param updates each replaces its key's row, unless it {@code deletes} it
+   */
+  public <U, O> StepStream<O> lookUp(
+      String name,
+      KeyedStream<K, U> updates,
+      Predicate<? super U> deletes,
+      Codec<O> codec,
+      BiFunction<T, Optional<U>, O> function) {
+    return connect(updates)
+        .swift(
+            name,
+            codec,
+            (context, out) -> {
+              ValueState<U> row = context.register(States.value("row", updates.routed.codec));
+              return CoProcessor.handlers(
+                  record -> out.emit(function.apply(record, row.get())),
+                  update -> {
+                    if (deletes.test(update)) {
+                      row.clear();
+                    } else {
+                      row.set(update);
+                    }
+                  });
+            })
+        .dependingOn(Inlet.named("first"));
+  }
+
   /** Pairs this stream with another that has the same keys, so that both see one state. */
   public <B> ConnectedStreams<K, T, B> connect(KeyedStream<K, B> other) {
     return connect(other.routed);
@@ -139,6 +218,14 @@ public final class KeyedStream<K, T> {
   /** Sends each key's records to one subtask of a sink, in order. */
   public SinkStep sink(String name, Sink<? super T, ?> sink) {
     return routed.sink(name, sink);
+  }
+
+  /** Its state only makes sense with the windows that it was made for, so those are pinned. */
+  SwiftMap<K> windowStep(String name, String windows) {
+    SwiftMap<K> step = SwiftMap.keyed(routed.pipeline, name, keys);
+    step.step.windowing();
+    routed.pipeline.pin("step '" + name + "' over", windows);
+    return step;
   }
 
   private Aggregations<K, T> step(String name) {

@@ -7,7 +7,7 @@ import dev.apus.internal.graph.StepBuilder;
 import java.util.function.Function;
 
 /** The main output of a step, and that step's options. */
-public final class StepStream<T> extends DataStream<T> {
+public sealed class StepStream<T> extends DataStream<T> permits WindowStream, JoinStream {
   private final StepBuilder step;
   private Outlet<T> main;
 
@@ -15,6 +15,10 @@ public final class StepStream<T> extends DataStream<T> {
     super(pipeline, main.codec(), step.output(main));
     this.step = step;
     this.main = main;
+  }
+
+  StepStream(StepStream<T> same) {
+    this(same.pipeline, same.step, same.main);
   }
 
   /** See {@link Computation#parallelism}. */

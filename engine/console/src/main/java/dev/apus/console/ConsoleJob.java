@@ -1,7 +1,9 @@
 package dev.apus.console;
 
+import dev.apus.JobStatus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,6 +17,11 @@ public interface ConsoleJob {
   /** The keyed state to print once the job has finished or drained. */
   default Optional<Table<?, ?>> table() {
     return Optional.empty();
+  }
+
+  /** Sentences to print after the summary. */
+  default List<String> remarks(JobStatus status) {
+    return List.of();
   }
 
   /**

@@ -1,10 +1,8 @@
 package dev.apus.console;
 
+import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.time.ZoneId;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -14,23 +12,25 @@ final class Converters {
 
   /** A length of time above zero, such as {@code 100ms}. */
   static final class Interval implements ITypeConverter<Duration> {
-    private static final Pattern SYNTAX = Pattern.compile("0*([1-9]\\d{0,8})([a-z]+)");
-    private static final Map<String, ChronoUnit> UNITS =
-        Map.of(
-            "ms", ChronoUnit.MILLIS,
-            "s", ChronoUnit.SECONDS,
-            "m", ChronoUnit.MINUTES,
-            "h", ChronoUnit.HOURS,
-            "d", ChronoUnit.DAYS);
-
     @Override
     public Duration convert(String text) {
-      Matcher parts = SYNTAX.matcher(text);
-      ChronoUnit unit = parts.matches() ? UNITS.get(parts.group(2)) : null;
-      if (unit == null) {
-        throw refusal(text, "a duration above 0, such as 100ms, 5s, 10m, 19h or 1d");
-      }
-      return Duration.of(Long.parseLong(parts.group(1)), unit);
+      return Durations.parse(text)
+          .filter(length -> !length.isZero())
+          .orElseThrow(
+              () -> refusal(text, "a duration above 0, such as 100ms, 5s, 10m, 19h or 1d"));
+    }
+  }
+
+  static Duration duration(String text) {
+    return Durations.parse(text)
+        .orElseThrow(() -> refusal(text, "a duration, such as 100ms, 5s, 10m, 19h or 1d"));
+  }
+
+  static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw refusal(text, "a time zone, such as Europe/Berlin, UTC or +02:00");
     }
   }
 

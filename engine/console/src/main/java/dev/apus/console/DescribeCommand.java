@@ -45,7 +45,7 @@ final class DescribeCommand implements Runnable {
     Pipeline pipeline = Pipeline.named(spec.name());
     Path unread = Path.of("input");
     definition.define(
-        new JobSetup(pipeline, new RunOptions(), () -> unread, (option, example) -> unread));
+        new JobSetup(spec, pipeline, new RunOptions(), () -> unread, (option, example) -> unread));
     invocation.print(mermaid ? pipeline.describeAsMermaid() : pipeline.describe());
   }
 }

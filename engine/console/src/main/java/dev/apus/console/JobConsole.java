@@ -2,6 +2,8 @@ package dev.apus.console;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -65,6 +67,8 @@ public final class JobConsole {
     try (invocation) {
       return line.setOut(invocation.helpWriter())
           .setErr(invocation.messageWriter())
+          .registerConverter(Duration.class, Converters::duration)
+          .registerConverter(ZoneId.class, Converters::zone)
           // A column may well be called @timestamp.
           .setExpandAtFiles(false)
           .setParameterExceptionHandler((mistake, given) -> errors.wrongUsage(mistake))

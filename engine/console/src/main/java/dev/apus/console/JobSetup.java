@@ -16,16 +16,19 @@ import dev.apus.files.Text;
 import dev.apus.files.TextSource;
 import dev.apus.function.Context;
 import dev.apus.function.Processor;
+import dev.apus.time.Watermarks;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 
 /**
  * Connects a job's pipeline to the input and output that the command line names. A job reads once
  * and writes at most once through it. That takes the step names {@code input}, {@code output},
- * {@code rejected-rows} and {@code output-rejected}.
+ * {@code rejected-rows}, {@code output-rejected} and {@code output-late}.
  */
 public final class JobSetup {
   static final String OUTPUT = "output";
@@ -39,16 +42,19 @@ public final class JobSetup {
   }
 
   private final Pipeline pipeline;
+  private final CommandSpec command;
   private final RunOptions options;
   private final Supplier<Path> input;
   private final BiFunction<String, String, Path> exampleFile;
 
   JobSetup(
+      CommandSpec command,
       Pipeline pipeline,
       RunOptions options,
       Supplier<Path> input,
       BiFunction<String, String, Path> exampleFile) {
     this.pipeline = pipeline;
+    this.command = command;
     this.options = options;
     this.input = input;
     this.exampleFile = exampleFile;
@@ -114,6 +120,21 @@ public final class JobSetup {
   /** Writes the job's results to {@code --output} as CSV, or only counts them. */
   public <R extends Record> void write(DataStream<R> results, Class<R> row) {
     results.sink(OUTPUT, files("", row));
+  }
+
+  /** Writes records that came too late to the folder {@code late} of {@code --output}. */
+  public <R extends Record> void writeLate(DataStream<R> late, Class<R> row) {
+    late.sink("output-late", files("late", row));
+  }
+
+  /** Adds the time-out of {@code --idle}, if that was given. */
+  public <T> Watermarks<T> withIdleOption(Watermarks<T> strategy) {
+    return options.idle().map(strategy::idleAfter).orElse(strategy);
+  }
+
+  /** What to throw for options that do not go together. The command then exits with status 2. */
+  public RuntimeException wrongUsage(String problem) {
+    return new ParameterException(command.commandLine(), problem);
   }
 
   private <R extends Record> CsvSource<R> furtherCsv(

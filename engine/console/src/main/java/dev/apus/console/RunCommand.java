@@ -56,6 +56,7 @@ final class RunCommand implements Runnable {
       Summary summary = await(job);
       definition.table().ifPresent(table -> table.print(job, invocation));
       summary.lines(options).forEach(invocation.messages()::println);
+      definition.remarks(summary.status()).forEach(invocation.messages()::println);
     }
   }
 
@@ -67,7 +68,11 @@ final class RunCommand implements Runnable {
     pipeline.pin("its input", options.input().isPresent() ? "given" : "generated");
     definition.define(
         new JobSetup(
-            pipeline, options, () -> options.input().orElseGet(this::example), this::exampleFile));
+            spec,
+            pipeline,
+            options,
+            () -> options.input().orElseGet(this::example),
+            this::exampleFile));
     return pipeline;
   }
 

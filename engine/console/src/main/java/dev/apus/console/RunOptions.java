@@ -70,6 +70,16 @@ final class RunOptions {
       description = "As --follow, but stop once all that is there now is read.")
   private boolean catchUp;
 
+  @Option(
+      names = "--idle",
+      paramLabel = "D",
+      description = "A followed file with nothing new for this long stops holding windows open.")
+  private @Nullable Duration idle;
+
+  Optional<Duration> idle() {
+    return Optional.ofNullable(idle);
+  }
+
   Optional<Path> input() {
     return Optional.ofNullable(input);
   }

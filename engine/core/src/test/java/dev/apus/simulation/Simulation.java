@@ -215,6 +215,12 @@ public final class Simulation {
     return all;
   }
 
+  /** How many keys of a step have state or timers, once the job has drained or finished. */
+  public int keysWithState(String step) {
+    return StoredKeys.count(
+        application.graph, application.bulletin().layout().orElseThrow(), step, ledgers());
+  }
+
   /** What a stage has written in all its lives, whether or not the writes landed. */
   public Written written(String stage) {
     return written.getOrDefault(stage, new Written(0, 0, 0));

@@ -5,13 +5,6 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -28,33 +21,18 @@ final class Cells {
   private static final Map<String, Boolean> BOOLEANS =
       Map.of("true", true, "false", false, "yes", true, "no", false, "1", true, "0", false);
 
-  private static final DateTimeFormatter TIME =
-      new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .appendPattern("[['T'][ ]")
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .appendPattern("[ ]")
-          .optionalStart()
-          .parseLenient()
-          .appendOffset("+HH", "Z")
-          .optionalEnd()
-          .appendPattern("['UTC']['['VV']']]")
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT);
-
-  /** Nearly every time has this shape, perhaps with a Z, and is read without the formatter. */
-  private static final String USUAL_TIME = "0000-00-00T00:00:00";
-
   private Cells() {}
 
   /** Returns null if the type is not supported. */
-  static @Nullable Parser parserOf(Class<?> type) {
+  static @Nullable Parser parserOf(Class<?> type, TimeFormat times) {
     if (type == String.class) {
       return (chars, from, to, numbers) ->
           isMissing(chars, from, to) ? null : text(chars, from, to);
     }
-    Parser parser = parserOfTrimmed(MethodType.methodType(type).wrap().returnType());
+    Parser parser =
+        type == Instant.class
+            ? times.parser()
+            : parserOfTrimmed(MethodType.methodType(type).wrap().returnType());
     if (parser == null) {
       return null;
     }
@@ -94,8 +72,7 @@ final class Cells {
       return (chars, from, to, numbers) -> numbers.readInt(chars, from, to);
     } else if (type == BigDecimal.class) {
       return (chars, from, to, numbers) -> numbers.readDecimal(text(chars, from, to));
-    } else if (type == Instant.class) {
-      return (chars, from, to, numbers) -> instant(chars, from, to);
+
     } else if (type == LocalDate.class) {
       return (chars, from, to, numbers) -> date(text(chars, from, to));
     } else if (type == Boolean.class) {
@@ -123,61 +100,12 @@ final class Cells {
     };
   }
 
-  private static Instant instant(char[] chars, int from, int to) throws Unreadable {
-    try {
-      if (isUsualTime(chars, from, to)) {
-        return LocalDateTime.of(
-                100 * pair(chars, from) + pair(chars, from + 2),
-                pair(chars, from + 5),
-                pair(chars, from + 8),
-                pair(chars, from + 11),
-                pair(chars, from + 14),
-                pair(chars, from + 17))
-            .toInstant(ZoneOffset.UTC);
-      }
-      TemporalAccessor parsed = TIME.parse(withDashes(text(chars, from, to)));
-      if (parsed.query(TemporalQueries.zone()) != null) {
-        return Instant.from(parsed);
-      }
-      boolean hasTime = parsed.query(TemporalQueries.localTime()) != null;
-      return (hasTime ? LocalDateTime.from(parsed) : LocalDate.from(parsed).atStartOfDay())
-          .toInstant(ZoneOffset.UTC);
-    } catch (DateTimeException e) {
-      throw new Unreadable("is not a time such as 2024-03-31T14:05:00Z");
-    }
-  }
-
   private static LocalDate date(String text) throws Unreadable {
     try {
-      return LocalDate.parse(withDashes(text));
+      return LocalDate.parse(TimeFormat.withDashes(text));
     } catch (DateTimeException e) {
       throw new Unreadable("is not a date such as 2024-03-31");
     }
-  }
-
-  /** With the year first, slashes leave no doubt about the order of month and day. */
-  private static String withDashes(String text) {
-    return text.startsWith("/", 4) && text.startsWith("/", 7)
-        ? text.substring(0, 8).replace('/', '-') + text.substring(8)
-        : text;
-  }
-
-  private static boolean isUsualTime(char[] chars, int from, int to) {
-    if (to - from - (chars[to - 1] == 'Z' ? 1 : 0) != USUAL_TIME.length()) {
-      return false;
-    }
-    for (int i = 0; i < USUAL_TIME.length(); i++) {
-      char shape = USUAL_TIME.charAt(i);
-      char c = chars[from + i];
-      if (!(shape == '0' ? c >= '0' && c <= '9' : c == shape || (shape == 'T' && c == ' '))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static int pair(char[] digits, int at) {
-    return 10 * (digits[at] - '0') + (digits[at + 1] - '0');
   }
 
   private static boolean isMissing(char[] chars, int from, int to) {

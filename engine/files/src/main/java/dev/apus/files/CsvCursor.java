@@ -2,6 +2,7 @@ package dev.apus.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.ApusException;
 import dev.apus.connector.SourceOutput;
 import java.io.IOException;
 import java.util.Arrays;
@@ -61,6 +62,16 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
       out.reject(scanner.line(), requireNonNull(problem), scanner.text());
     }
     return true;
+  }
+
+  @Override
+  public void check(String file) throws IOException {
+    if (scanner.next()
+        && scanner.fault() == null
+        && parseRow() == null
+        && String.valueOf(problem).endsWith(TimeFormat.AMBIGUOUS)) {
+      throw new ApusException(file + ", line " + scanner.line() + ": " + problem + ".");
+    }
   }
 
   @Override

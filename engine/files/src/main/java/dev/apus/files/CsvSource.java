@@ -6,6 +6,8 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,26 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    */
   public CsvSource<R> column(String field, String header) {
     return new CsvSource<>(input, type.withColumn(field, header), separators);
+  }
+
+  /**
+   * Sets the zone of times that name none (UTC). One that occurs twice there is read as the
+   * earlier.
+   */
+  public CsvSource<R> zone(ZoneId zone) {
+    return new CsvSource<>(
+        input, type.withTimes(times -> new TimeFormat(zone, times.pattern())), separators);
+  }
+
+  /**
+   * Says how every {@code Instant} is written: a pattern of {@link DateTimeFormatter} with English
+   * names, {@code epoch-seconds} or {@code epoch-millis}.
+   *
+   * @throws ApusException if the pattern is malformed
+   */
+  public CsvSource<R> timePattern(String pattern) {
+    return new CsvSource<>(
+        input, type.withTimes(times -> new TimeFormat(times.zone(), pattern)), separators);
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */

@@ -47,7 +47,10 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition>, Closeab
   /** Throws what the first read would throw about the file as a whole. */
   void check() throws IOException {
     try {
-      cursor();
+      Cursor<T> records = cursor();
+      if (records != null) {
+        records.check(name);
+      }
     } catch (NoSuchFileException | AccessDeniedException e) {
       failUnlessDeletedWhileFollowed(e);
     }

@@ -6,9 +6,11 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as a source sees it: the column and parser of each component. */
@@ -18,18 +20,25 @@ final class RowType<R extends Record> {
   private final Class<R> type;
   private final Codec<R> codec;
   private final MethodHandle constructor;
+  private final Map<String, String> renamed;
+  private final TimeFormat times;
   private final List<Field> fields;
 
-  private RowType(Class<R> type, Codec<R> codec, MethodHandle constructor, List<Field> fields) {
+  private RowType(Class<R> type, Map<String, String> renamed, TimeFormat times) {
     this.type = type;
-    this.codec = codec;
-    this.constructor = constructor;
-    this.fields = fields;
+    this.renamed = renamed;
+    this.times = times;
+    fields = Records.components(type).stream().map(this::fieldOf).toList();
+    codec = Codec.ofRecord(type);
+    constructor = Records.constructor(type);
   }
 
   static <R extends Record> RowType<R> of(Class<R> type) {
-    List<Field> fields = Records.components(type).stream().map(RowType::fieldOf).toList();
-    return new RowType<>(type, Codec.ofRecord(type), Records.constructor(type), fields);
+    return new RowType<>(type, Map.of(), TimeFormat.DEFAULT);
+  }
+
+  RowType<R> withTimes(UnaryOperator<TimeFormat> change) {
+    return new RowType<>(type, renamed, change.apply(times));
   }
 
   RowType<R> withColumn(String name, String column) {
@@ -39,13 +48,9 @@ final class RowType<R extends Record> {
           "%s has no field '%s'. Its fields are: %s."
               .formatted(type.getSimpleName(), name, String.join(", ", names)));
     }
-    List<Field> changed = new ArrayList<>(fields);
-    changed.replaceAll(
-        field ->
-            field.name.equals(name)
-                ? new Field(name, column, field.parser, field.optional)
-                : field);
-    return new RowType<>(type, codec, constructor, List.copyOf(changed));
+    Map<String, String> changed = new HashMap<>(renamed);
+    changed.put(name, column);
+    return new RowType<>(type, Map.copyOf(changed), times);
   }
 
   Codec<R> codec() {
@@ -69,13 +74,13 @@ final class RowType<R extends Record> {
     }
   }
 
-  private static Field fieldOf(RecordComponent component) {
+  private Field fieldOf(RecordComponent component) {
     Type type = component.getGenericType();
     boolean optional = component.getType() == Optional.class;
     if (optional && type instanceof ParameterizedType generic) {
       type = generic.getActualTypeArguments()[0];
     }
-    Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain) : null;
+    Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain, times) : null;
     if (parser == null) {
       throw new ApusException(
           "%s.%s is a %s, which cannot be read from a cell. Use String, int, long, double, boolean, BigDecimal, an enum, Instant, LocalDate, or an Optional of one."
@@ -84,6 +89,10 @@ final class RowType<R extends Record> {
                   component.getName(),
                   component.getGenericType().getTypeName()));
     }
-    return new Field(component.getName(), component.getName(), parser, optional);
+    return new Field(
+        component.getName(),
+        renamed.getOrDefault(component.getName(), component.getName()),
+        parser,
+        optional);
   }
 }

@@ -113,14 +113,12 @@ class CellsTest {
       strings = {
         "2023-02-29T00:00:00",
         "2023-02-29 00:00",
-        "01/02/2024",
         "2024-03-31 25:00",
-        "2024-03-31 1:00 PM",
-        "1711843200"
+        "2024-03-31 1:00 PM"
       })
   void otherTextIsNotATime(String cell) {
     assertThat(read(Instant.class, ',', cell))
-        .containsExactly("is not a time such as 2024-03-31T14:05:00Z");
+        .containsExactly("is not a time such as 2024-03-31T14:05:00Z. Other forms need a pattern");
   }
 
   @Test
@@ -144,7 +142,9 @@ class CellsTest {
     List<Object> results = new ArrayList<>();
     for (String cell : cells) {
       try {
-        results.add(Cells.parserOf(type).parse(cell.toCharArray(), 0, cell.length(), numbers));
+        results.add(
+            Cells.parserOf(type, TimeFormat.DEFAULT)
+                .parse(cell.toCharArray(), 0, cell.length(), numbers));
       } catch (Unreadable e) {
         results.add(e.getMessage());
       }

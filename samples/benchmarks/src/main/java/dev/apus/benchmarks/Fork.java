@@ -61,6 +61,7 @@ final class Fork {
       command.add("-XX:+UseTransparentHugePages");
     }
     command.add("-Djava.io.tmpdir=" + scratch);
+    command.addAll(run.contender().jvmFlags());
     command.addAll(run.benchmark().jvmFlags(run.contender()));
     command.addAll(extraFlags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Run.class.getName()));

@@ -11,6 +11,8 @@ public final class Main {
         .describedAs("Runs the sample jobs of Apus. For the benchmarks, see 'apus bench --help'.")
         .with(MinTemperature::new)
         .with(WordCount::new)
+        .with(WindowStats::new)
+        .with(SilentSensors::new)
         .with(Alerts::new)
         .with(BufferedWriter::new)
         .with(Clickstream::new)

@@ -67,7 +67,9 @@ class ArchitectureTest {
   @Test
   void theProtocolKnowsNoActorsFilesOrClock() {
     String[] protocol =
-        Stream.of("commit", "graph", "job", "plan", "source", "state", "step", "store", "subtask")
+        Stream.of(
+                "commit", "graph", "job", "plan", "source", "state", "step", "store", "subtask",
+                "window")
             .map(name -> "dev.apus.internal." + name)
             .toArray(String[]::new);
     noClasses()

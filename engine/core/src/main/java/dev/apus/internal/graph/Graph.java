@@ -35,7 +35,8 @@ public record Graph(
 
   public boolean needsInputIds(Step step) {
     return step.readsIds()
-        || (step.kind().isSwift() && step.ports().stream().anyMatch(port -> needsIds(step, port)));
+        || (step.namesOutputsByParent()
+            && step.ports().stream().anyMatch(port -> needsIds(step, port)));
   }
 
   /** Whether a step is one of those named, or is fed by one, however indirectly. */

@@ -90,7 +90,9 @@ public abstract class Registry implements Wiring<Object> {
     return new Timers() {
       @Override
       public void set(TimeDomain domain, long time) {
-        checkTimer(domain);
+        if (time != END_OF_INPUT) {
+          checkTimer(domain);
+        }
         (domain == TimeDomain.EVENT_TIME ? event : processing).set(beforeTheEnd(time));
       }
 

@@ -39,6 +39,8 @@ public record Step(
    * What the user has set.
    *
    * @param parallelism 0 if the step has none of its own
+   * @param windowing whether it is one of the engine's windows or joins, the only Swift steps whose
+   *     timers emit
    */
   public record Options(
       int parallelism,
@@ -46,7 +48,13 @@ public record Step(
       int version,
       boolean passthrough,
       boolean mayMerge,
+      boolean windowing,
       boolean deadLettersAreRead) {}
+
+  /** Otherwise its outputs are named by their place among all that it emits. */
+  public boolean namesOutputsByParent() {
+    return kind.isSwift() && !options.windowing;
+  }
 
   public boolean isStateless() {
     return kind == StepKind.SWIFT_MAP && !ordered;

@@ -39,6 +39,7 @@ public final class StepBuilder {
   private int version = 1;
   private boolean passthrough;
   private boolean mayMerge;
+  private boolean windowing;
   private boolean deadLettersAreRead;
   private boolean alwaysOrdered;
 
@@ -138,6 +139,15 @@ public final class StepBuilder {
     mayMerge = true;
   }
 
+  public void windowing() {
+    windowing = true;
+  }
+
+  /** Each such output has its parents among the records, so a timer cannot cause one. */
+  boolean namesOutputsByParent() {
+    return kind.isSwift() && !windowing;
+  }
+
   Stream<Feed> feeds() {
     return inputs.stream().flatMap(input -> input.feeds().stream());
   }
@@ -147,7 +157,8 @@ public final class StepBuilder {
     List<Input> resolved = inputs.stream().map(input -> resolve(input, built)).toList();
     StepRules.checkInputs(this, keys, resolved);
     Step.Options options =
-        new Step.Options(parallelism, retries, version, passthrough, mayMerge, deadLettersAreRead);
+        new Step.Options(
+            parallelism, retries, version, passthrough, mayMerge, windowing, deadLettersAreRead);
     if (sink != null) {
       return new Step(
           name,

@@ -159,9 +159,9 @@ final class StepRules {
                 + outlet.name()
                 + "'. Call context.output for it while the step is set up.");
       }
-      if (!step.kind.isSwift() && outlet.idSuffix().isPresent()) {
+      if (!step.namesOutputsByParent() && outlet.idSuffix().isPresent()) {
         throw step.illegal(
-            "is a Transform, whose outputs take their ids from its ledger. Remove the id option of '"
+            "is a Transform, a window or a join, whose outputs take their ids from its ledger. Remove the id option of '"
                 + outlet.name()
                 + "'.");
       }
@@ -187,7 +187,7 @@ final class StepRules {
                         .mapToLong(dependency -> trigger(code, dependency))
                         .reduce(0, (a, b) -> a | b))
             .orElse(Port.INPUTS | (code.timerHandler == null ? 0 : Port.TIMERS));
-    if (step.kind.isSwift() && (triggers & ~Port.INPUTS) != 0) {
+    if (step.namesOutputsByParent() && (triggers & ~Port.INPUTS) != 0) {
       throw step.illegal(
           ("is Swift, so its output '%s' may not depend on timers or visits, and by default an output depends on timers."
                   + " Declare it with dependingOn(Dependency.INPUTS), or make the step a Transform.")

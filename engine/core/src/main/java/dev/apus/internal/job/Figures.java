@@ -52,7 +52,7 @@ record Figures(
 
   @Override
   public long late() {
-    return sentToAll("late");
+    return sentToAll("late") + sentToAll("late.first") + sentToAll("late.second");
   }
 
   @Override

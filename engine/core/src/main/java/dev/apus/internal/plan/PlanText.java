@@ -129,7 +129,10 @@ public record PlanText(Plan plan) {
     boolean passthrough = step.options().passthrough();
     return switch (step.kind()) {
       case SOURCE -> passthrough ? "Swift passthrough ordered source" : "Swift ordered source";
-      case SWIFT_MAP -> passthrough ? "Swift passthrough" : "Swift map";
+      case SWIFT_MAP ->
+          passthrough
+              ? "Swift passthrough"
+              : step.options().windowing() ? "Swift window" : "Swift map";
       case TRANSFORM -> "Transform";
       case SINK -> "sink";
     };

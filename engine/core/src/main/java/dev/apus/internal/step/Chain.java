@@ -6,7 +6,6 @@ import dev.apus.function.Action;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
 import dev.apus.internal.graph.Step;
-import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
@@ -115,7 +114,7 @@ public final class Chain {
    */
   public long end(
       List<Watermark> before, List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
-    if (head.context.step.kind() == StepKind.TRANSFORM) {
+    if (!head.context.step.namesOutputsByParent()) {
       nameByPlace();
     }
     for (Fused step : fused) {

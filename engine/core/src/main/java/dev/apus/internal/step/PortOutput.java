@@ -31,7 +31,8 @@ final class PortOutput implements Output<Object> {
     codec = port.codec();
     immutable = codec.isImmutable();
     triggers = port.triggers();
-    boolean derivesIds = context.step.kind().isSwift() && (needsIds || port.idSuffix() != null);
+    boolean derivesIds =
+        context.step.namesOutputsByParent() && (needsIds || port.idSuffix() != null);
     lineage = derivesIds ? new Lineage(context, port) : null;
   }
 

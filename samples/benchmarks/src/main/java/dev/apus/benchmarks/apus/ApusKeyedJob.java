@@ -39,7 +39,7 @@ public final class ApusKeyedJob {
   public static void runInThreeSteps(KeyedWorkload workload, Path folder, boolean swift) {
     Pipeline pipeline = Pipeline.named("three-steps").parallelism(Generator.PARTITIONS);
     DataStream<Event> events =
-        pipeline.source("generator", new GeneratorSource(workload.input(), /* isBounded= */ true));
+        pipeline.source("generator", GeneratorSource.of(workload.input(), /* isBounded= */ true));
     KeyedStream<Long, Event> keyed = handOn("before", events, swift).keyBy(Event::key, Codec.LONG);
     Codec<KeyStats> codec = Codec.ofRecord(KeyStats.class);
     DataStream<KeyStats> stats =
@@ -60,7 +60,7 @@ public final class ApusKeyedJob {
   private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", new GeneratorSource(input, /* isBounded= */ true))
+        .source("generator", GeneratorSource.of(input, /* isBounded= */ true))
         .keyBy(Event::key, Codec.LONG)
         .swift("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
         .sink("digest", sink);

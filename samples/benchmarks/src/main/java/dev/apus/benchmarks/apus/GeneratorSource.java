@@ -7,6 +7,7 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param isBounded false to wait at the end of the input, so that the job can be drained and
  *     continued
  */
-record GeneratorSource(Input input, boolean isBounded)
-    implements Source<GeneratorSource.Event, Long> {
+record GeneratorSource<T>(
+    Input input, boolean isBounded, Codec<T> codec, Function<Input.Cursor, T> recordAt)
+    implements Source<T, Long> {
   record Event(long key, double value) {}
 
-  @Override
-  public Codec<Event> codec() {
-    return Codec.ofRecord(Event.class);
+  static GeneratorSource<Event> of(Input input, boolean isBounded) {
+    return new GeneratorSource<>(
+        input, isBounded, Codec.ofRecord(Event.class), at -> new Event(at.key(), at.value()));
   }
 
   @Override
@@ -37,16 +39,16 @@ record GeneratorSource(Input input, boolean isBounded)
   }
 
   @Override
-  public SourceReader<Event, Long> open(String partition, @Nullable Long position) {
+  public SourceReader<T, Long> open(String partition, @Nullable Long position) {
     Input.Cursor cursor = input.open(Integer.parseInt(partition), position == null ? 0 : position);
     return new SourceReader<>() {
       @Override
-      public Status read(SourceOutput<Event> out) {
+      public Status read(SourceOutput<T> out) {
         while (out.wantsMore()) {
           if (!cursor.advance()) {
             return isBounded ? Status.END : Status.CAUGHT_UP;
           }
-          out.emit(new Event(cursor.key(), cursor.value()), cursor.position());
+          out.emit(recordAt.apply(cursor), cursor.position());
         }
         return Status.MORE;
       }

@@ -25,7 +25,7 @@ final class Jobs {
       Processor<KeyedContext<Long>, Event, KeyCount> processor) {
     Pipeline pipeline = Pipeline.named("counting").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", new GeneratorSource(workload.input(), isBounded))
+        .source("generator", GeneratorSource.of(workload.input(), isBounded))
         .keyBy(Event::key, Codec.LONG)
         .swift(STEP, Codec.ofRecord(KeyCount.class), processor)
         .sink("digest", new CountSink(workload));

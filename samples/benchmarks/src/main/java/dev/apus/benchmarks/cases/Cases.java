@@ -1,6 +1,7 @@
 package dev.apus.benchmarks.cases;
 
 import java.util.List;
+import java.util.Set;
 
 /** The catalogue of cases. */
 public final class Cases {
@@ -10,6 +11,13 @@ public final class Cases {
     return List.of(
         new KeyedThroughput("keyed-1k", 1_000),
         new KeyedThroughput("keyed-100k", 100_000),
+        new WindowThroughput("window-100k", 100_000, 1, false, Set.of(Contender.values())),
+        new WindowThroughput("window-1k", 1_000, 1, false, Set.of(Contender.APUS)),
+        new WindowThroughput("sliding-1k", 1_000, 100, false, Set.of(Contender.APUS)),
+        new WindowThroughput("window-10", 10, 1, false, Set.of(Contender.APUS)),
+        new WindowThroughput("combining-10", 10, 1, true, Set.of(Contender.APUS)),
+        new ManyTimers("timers-10m", 10_000_000),
+        new ManyFiles("files-1k", 1_000),
         new SlowSink("slow-sink", 100_000),
         new ThreeSteps("swift-steps", true, ThreeSteps.Figure.RATE),
         new ThreeSteps("transform-steps", false, ThreeSteps.Figure.RATE),

@@ -1,11 +1,24 @@
 package dev.apus.benchmarks.cases;
 
+import java.util.List;
 import java.util.Locale;
 
 /** An engine that cases can run on. */
 public enum Contender {
   APUS,
-  FLINK;
+  FLINK,
+  JET;
+
+  /** What Hazelcast asks to be given for its best speed. */
+  private static final String JET_FLAGS =
+      "--add-modules=java.se --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED"
+          + " --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED"
+          + " --add-opens=java.management/sun.management=ALL-UNNAMED"
+          + " --add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED";
+
+  public List<String> jvmFlags() {
+    return this == JET ? List.of(JET_FLAGS.split(" ")) : List.of();
+  }
 
   /** Its name on the command line and in the table. */
   public String label() {

@@ -2,6 +2,7 @@ package dev.apus.benchmarks.cases;
 
 import dev.apus.benchmarks.apus.ApusKeyedJob;
 import dev.apus.benchmarks.flink.FlinkKeyedJob;
+import dev.apus.benchmarks.jet.JetJobs;
 import dev.apus.benchmarks.workload.KeyedWorkload;
 import java.nio.file.Path;
 import java.util.Set;
@@ -15,7 +16,7 @@ record KeyedThroughput(String name, int keys) implements Case {
 
   @Override
   public Set<Contender> contenders() {
-    return Set.of(Contender.APUS, Contender.FLINK);
+    return Set.of(Contender.values());
   }
 
   @Override
@@ -27,6 +28,7 @@ record KeyedThroughput(String name, int keys) implements Case {
             switch (contender) {
               case APUS -> () -> ApusKeyedJob.run(workload, folder);
               case FLINK -> () -> FlinkKeyedJob.run(workload, folder);
+              case JET -> () -> JetJobs.runKeyed(workload);
             });
     job.runFor(timing.warmUp());
     double rate = job.rateOver(timing.measuring());

@@ -44,18 +44,17 @@ final class RunningJob {
 
   void runUntil(BooleanSupplier condition) throws ExecutionException, InterruptedException {
     while (!condition.getAsBoolean()) {
-      runFor(POLL_INTERVAL);
+      if (endsWithin(POLL_INTERVAL) && !condition.getAsBoolean()) {
+        throw endedEarly();
+      }
     }
   }
 
   /** Waits, but throws as soon as the job fails. */
   void runFor(Duration period) throws ExecutionException, InterruptedException {
-    try {
-      end.get(period.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (TimeoutException stillRunning) {
-      return;
+    if (endsWithin(period)) {
+      throw endedEarly();
     }
-    throw new IllegalStateException("The job ended before its input did.");
   }
 
   /** Waits, and returns the outputs that were published per second meanwhile. */
@@ -75,5 +74,18 @@ final class RunningJob {
     workload.input().stop();
     end.get();
     workload.verify();
+  }
+
+  private boolean endsWithin(Duration period) throws ExecutionException, InterruptedException {
+    try {
+      end.get(period.toNanos(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException stillRunning) {
+      return false;
+    }
+  }
+
+  private static IllegalStateException endedEarly() {
+    return new IllegalStateException("The job ended before its input did.");
   }
 }

@@ -2,6 +2,8 @@ package dev.apus.benchmarks.flink;
 
 import dev.apus.benchmarks.workload.CountTally;
 import dev.apus.benchmarks.workload.CountWorkload;
+import dev.apus.benchmarks.workload.Shared;
+import dev.apus.function.Context;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;

@@ -1,7 +1,9 @@
 package dev.apus.benchmarks.flink;
 
 import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.Shared;
 import dev.apus.benchmarks.workload.Tally;
+import dev.apus.function.Context;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;

@@ -3,6 +3,7 @@ package dev.apus.benchmarks.flink;
 import dev.apus.benchmarks.workload.Blobs;
 import dev.apus.benchmarks.workload.CountWorkload;
 import dev.apus.benchmarks.workload.Input;
+import dev.apus.benchmarks.workload.Shared;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -21,7 +22,8 @@ public final class FlinkBlobJob {
   /** Runs until the input ends. */
   public static void run(CountWorkload workload, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.onRocksDb(folder);
-    GeneratorSource source = new GeneratorSource(Shared.of(Input.class, workload.input()));
+    GeneratorSource source =
+        new GeneratorSource(Shared.of(Input.class, workload.input()), /* timed= */ false);
     flink
         .fromSource(source, WatermarkStrategy.noWatermarks(), "generator", GeneratorSource.EVENTS)
         .keyBy(event -> event.f0, Types.LONG)

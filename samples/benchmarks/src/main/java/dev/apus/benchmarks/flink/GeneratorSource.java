@@ -1,6 +1,8 @@
 package dev.apus.benchmarks.flink;
 
 import dev.apus.benchmarks.workload.Input;
+import dev.apus.benchmarks.workload.Shared;
+import dev.apus.benchmarks.workload.WindowWorkload;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +22,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link Input} as a source of keys and values. Each subtask reads its own partition. */
-record GeneratorSource(Shared<Input> input)
+record GeneratorSource(Shared<Input> input, boolean timed)
     implements Source<Tuple2<Long, Double>, GeneratorSource.Position, GeneratorSource.Position> {
 
   static final TypeInformation<Tuple2<Long, Double>> EVENTS = Types.TUPLE(Types.LONG, Types.DOUBLE);
@@ -42,7 +44,7 @@ record GeneratorSource(Shared<Input> input)
 
   @Override
   public SourceReader<Tuple2<Long, Double>, Position> createReader(SourceReaderContext context) {
-    return new Reader(input.get(), context.getIndexOfSubtask());
+    return new Reader(input.get(), context.getIndexOfSubtask(), timed);
   }
 
   @Override
@@ -72,7 +74,10 @@ record GeneratorSource(Shared<Input> input)
     private final int partition;
     private Input.Cursor cursor;
 
-    Reader(Input input, int partition) {
+    private final boolean timed;
+
+    Reader(Input input, int partition, boolean timed) {
+      this.timed = timed;
       this.input = input;
       this.partition = partition;
       cursor = input.open(partition, 0);
@@ -84,7 +89,12 @@ record GeneratorSource(Shared<Input> input)
         if (!cursor.advance()) {
           return InputStatus.END_OF_INPUT;
         }
-        out.collect(Tuple2.of(cursor.key(), cursor.value()));
+        Tuple2<Long, Double> event = Tuple2.of(cursor.key(), cursor.value());
+        if (timed) {
+          out.collect(event, WindowWorkload.timeOf(cursor));
+        } else {
+          out.collect(event);
+        }
       }
       return InputStatus.MORE_AVAILABLE;
     }

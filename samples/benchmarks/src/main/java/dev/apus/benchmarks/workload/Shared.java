@@ -1,4 +1,4 @@
-package dev.apus.benchmarks.flink;
+package dev.apus.benchmarks.workload;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,17 +7,17 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A reference that still leads to the same object after Flink has serialized it into a task. */
-record Shared<T>(UUID id, Class<T> type) implements Serializable {
+/** A reference that still leads to the same object after a peer has serialized it into a task. */
+public record Shared<T>(UUID id, Class<T> type) implements Serializable {
   private static final Map<UUID, Object> OBJECTS = new ConcurrentHashMap<>();
 
-  static <T> Shared<T> of(Class<T> type, T object) {
+  public static <T> Shared<T> of(Class<T> type, T object) {
     UUID id = UUID.randomUUID();
     OBJECTS.put(id, object);
     return new Shared<>(id, type);
   }
 
-  T get() {
+  public T get() {
     return type.cast(requireNonNull(OBJECTS.get(id)));
   }
 }

@@ -1,0 +1,160 @@
+package dev.apus;
+
+import dev.apus.codec.Codec;
+import dev.apus.function.CoProcessor;
+import dev.apus.function.Handler;
+import dev.apus.function.KeyedContext;
+import dev.apus.function.Outlet;
+import dev.apus.function.Output;
+import dev.apus.internal.window.Buffer;
+import dev.apus.internal.window.IntervalJoin;
+import dev.apus.internal.window.Pairing;
+import dev.apus.internal.window.Spans;
+import dev.apus.internal.window.TimeWindows;
+import dev.apus.internal.window.WindowPolicy;
+import dev.apus.time.Windows;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two keyed streams whose records are partners if they have one key and are close in event time. It
+ * comes from {@link KeyedStream#join}. A join's step is Swift, so its function must be
+ * deterministic.
+ */
+public final class Join<K, A, B> {
+  private final KeyedStream<K, A> first;
+  private final KeyedStream<K, B> second;
+  private final @Nullable Windows windows;
+  private final IntervalJoin.Bounds bounds;
+
+  Join(KeyedStream<K, A> first, KeyedStream<K, B> second, Duration lower, Duration upper) {
+    this.first = first;
+    this.second = second;
+    windows = null;
+    bounds =
+        new IntervalJoin.Bounds(
+            Spans.millis("A join's lower bound", lower),
+            Spans.millis("A join's upper bound", upper));
+    if (bounds.lower() > bounds.upper()) {
+      throw new ApusException(
+          "A join from %s to %s is empty. Give the lower bound first.".formatted(lower, upper));
+    }
+  }
+
+  Join(KeyedStream<K, A> first, KeyedStream<K, B> second, Windows windows) {
+    this.first = first;
+    this.second = second;
+    this.windows = windows;
+    bounds = new IntervalJoin.Bounds(0, 0);
+  }
+
+  /** A result for each pair of partners. */
+  public <O> JoinStream<O, A, B> inner(String name, Codec<O> codec, BiFunction<A, B, O> function) {
+    return step(name, codec, new Pairing<>(function, Optional.empty(), Optional.empty()));
+  }
+
+  /**
+   * Also a result for each record of the first stream that gets no partner, once that is certain.
+   */
+  public <O> JoinStream<O, A, B> leftOuter(
+      String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
+    return step(
+        name,
+        codec,
+        new Pairing<>(
+            (a, b) -> function.apply(a, Optional.of(b)),
+            Optional.of(a -> function.apply(a, Optional.empty())),
+            Optional.empty()));
+  }
+
+  /** As {@link #leftOuter}, for the second stream. */
+  public <O> JoinStream<O, A, B> rightOuter(
+      String name, Codec<O> codec, BiFunction<Optional<A>, B, O> function) {
+    return step(
+        name,
+        codec,
+        new Pairing<>(
+            (a, b) -> function.apply(Optional.of(a), b),
+            Optional.empty(),
+            Optional.of(b -> function.apply(Optional.empty(), b))));
+  }
+
+  /** As {@link #leftOuter}, for both streams. */
+  public <O> JoinStream<O, A, B> fullOuter(
+      String name, Codec<O> codec, BiFunction<Optional<A>, Optional<B>, O> function) {
+    return step(
+        name,
+        codec,
+        new Pairing<>(
+            (a, b) -> function.apply(Optional.of(a), Optional.of(b)),
+            Optional.of(a -> function.apply(Optional.of(a), Optional.empty())),
+            Optional.of(b -> function.apply(Optional.empty(), Optional.of(b)))));
+  }
+
+  private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, Pairing<A, B, O> pairing) {
+    Outlet<A> lateFirst = WindowStream.lateOutlet("late.first", first.routed.codec);
+    Outlet<B> lateSecond = WindowStream.lateOutlet("late.second", second.routed.codec);
+    String span =
+        windows != null
+            ? windows.toString()
+            : Duration.ofMillis(bounds.lower()) + " to " + Duration.ofMillis(bounds.upper());
+    String kind =
+        (pairing.firstAlone().isPresent() ? ", left" : "")
+            + (pairing.secondAlone().isPresent() ? ", right" : "");
+    StepStream<O> results =
+        first
+            .connect(second)
+            .through(
+                first.windowStep(name, span + kind),
+                codec,
+                (context, out) -> {
+                  Takers<A, B> takers =
+                      windows == null
+                          ? byInterval(context, pairing, out)
+                          : byWindow(windows, context, pairing, out);
+                  return CoProcessor.handlers(
+                      orLate(takers.first, context.output(lateFirst)),
+                      orLate(takers.second, context.output(lateSecond)));
+                });
+    return new JoinStream<>(results, lateFirst, lateSecond);
+  }
+
+  private <O> Takers<A, B> byInterval(
+      KeyedContext<K> context, Pairing<A, B, O> pairing, Output<O> out) {
+    IntervalJoin<A, B, O> join =
+        new IntervalJoin<>(context, bounds, first.routed.codec, second.routed.codec, pairing, out);
+    return new Takers<>(join::takeFirst, join::takeSecond);
+  }
+
+  private <O> Takers<A, B> byWindow(
+      Windows shared, KeyedContext<K> context, Pairing<A, B, O> pairing, Output<O> out) {
+    TimeWindows<Pairing.Side<A, B>, ?> join =
+        WindowPolicy.of(shared)
+            .setUp(
+                context,
+                new Buffer<>(
+                    context,
+                    "records",
+                    Pairing.Side.codec(first.routed.codec, second.routed.codec)),
+                (window, records) -> pairing.pairAll(records, out::emit));
+    return new Takers<>(
+        a -> join.take(new Pairing.Side<>(Optional.of(a), Optional.empty())),
+        b -> join.take(new Pairing.Side<>(Optional.empty(), Optional.of(b))));
+  }
+
+  private static <T> Handler<T> orLate(Taker<T> taker, Output<T> late) {
+    return record -> {
+      if (!taker.take(record)) {
+        late.emit(record);
+      }
+    };
+  }
+
+  private interface Taker<T> {
+    boolean take(T record) throws Exception;
+  }
+
+  private record Takers<A, B>(Taker<A> first, Taker<B> second) {}
+}

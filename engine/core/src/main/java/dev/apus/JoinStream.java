@@ -1,0 +1,35 @@
+package dev.apus;
+
+import dev.apus.function.Outlet;
+
+/** The results of a {@link Join}. Its late records are counted even if they are not read. */
+public final class JoinStream<O, A, B> extends StepStream<O> {
+  private final Outlet<A> lateFirst;
+  private final Outlet<B> lateSecond;
+
+  JoinStream(StepStream<O> results, Outlet<A> lateFirst, Outlet<B> lateSecond) {
+    super(results);
+    this.lateFirst = lateFirst;
+    this.lateSecond = lateSecond;
+  }
+
+  public DataStream<A> lateFirst() {
+    return output(lateFirst);
+  }
+
+  public DataStream<B> lateSecond() {
+    return output(lateSecond);
+  }
+
+  @Override
+  public JoinStream<O, A, B> parallelism(int subtasks) {
+    super.parallelism(subtasks);
+    return this;
+  }
+
+  @Override
+  public JoinStream<O, A, B> version(int version) {
+    super.version(version);
+    return this;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.apus.internal.window;
+
+import dev.apus.codec.Codec;
+import dev.apus.function.KeyedContext;
+import dev.apus.state.MapState;
+import dev.apus.state.States;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The current key's records by time. Adding one stores only that one. */
+public final class Buffer<T> implements Contents<T, List<T>> {
+  private final Codec<T> codec;
+  private final MapState<OrderedKeys.Stamp, T> records;
+
+  public Buffer(KeyedContext<?> context, String name, Codec<T> codec) {
+    this.codec = codec;
+    records = context.register(States.map(name, OrderedKeys.STAMP, codec));
+  }
+
+  @Override
+  public boolean add(long pane, long time, T record) {
+    // Ordinals fall, so that the last one taken at this time is the first that a search meets.
+    long ordinal =
+        records
+            .ceiling(OrderedKeys.Stamp.firstAt(time))
+            .map(Map.Entry::getKey)
+            .filter(next -> next.time() == time)
+            .map(next -> next.ordinal() - 1)
+            .orElse(0L);
+    records.put(new OrderedKeys.Stamp(time, ordinal), record);
+    return true;
+  }
+
+  /**
+   * Records of one time are put in the order of their bytes, so that their arrival leaves no trace.
+   */
+  @Override
+  public Optional<List<T>> read(long from, long until) {
+    List<T> sorted =
+        entries(from, until).stream()
+            .sorted(
+                Comparator.<Map.Entry<OrderedKeys.Stamp, T>>comparingLong(
+                        entry -> entry.getKey().time())
+                    .thenComparing(
+                        entry -> codec.toBytes(entry.getValue()), Arrays::compareUnsigned))
+            .map(Map.Entry::getValue)
+            .toList();
+    return sorted.isEmpty() ? Optional.empty() : Optional.of(sorted);
+  }
+
+  @Override
+  public long firstFrom(long edge) {
+    return records
+        .ceiling(OrderedKeys.Stamp.firstAt(edge))
+        .map(entry -> entry.getKey().time())
+        .orElse(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void dropBefore(long edge) {
+    entries(Long.MIN_VALUE, edge).forEach(entry -> records.remove(entry.getKey()));
+  }
+
+  List<Map.Entry<OrderedKeys.Stamp, T>> entries(long from, long until) {
+    return records.entries(OrderedKeys.Stamp.firstAt(from), OrderedKeys.Stamp.firstAt(until));
+  }
+
+  void replace(OrderedKeys.Stamp stamp, T record) {
+    records.put(stamp, record);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.apus.internal.window;
+
+import dev.apus.codec.Codec;
+import dev.apus.function.KeyedContext;
+import dev.apus.internal.state.Erased;
+import dev.apus.state.States;
+import dev.apus.state.ValueState;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Panes for overlapping windows that are read once each, in order, when they have closed. A window
+ * then takes a few merges however many panes it has, by the method of the two stacks: each pane
+ * before a pivot holds the merge of itself and all up to the pivot, and one more accumulator holds
+ * what has closed since.
+ */
+final class SlidingPanes<T, A> extends Panes<T, A> {
+  /** The merge of the panes from the pivot on, as far as they have been read. */
+  record Front<A>(long pivot, long until, Optional<A> accumulator) {}
+
+  private final ValueState<Front<A>> front;
+
+  SlidingPanes(KeyedContext<?> context, Fold<T, A> fold) {
+    super(context, fold);
+    Codec<Front<A>> fronts =
+        Erased.cast(
+            Codec.ofRecord(Front.class, Map.of("accumulator", Codec.optionalOf(fold.codec()))));
+    front = context.register(States.value("front", fronts));
+  }
+
+  @Override
+  public Optional<A> read(long from, long until) {
+    Front<A> now =
+        front
+            .get()
+            .filter(known -> from < known.pivot)
+            .map(known -> extended(known, until))
+            .orElseGet(() -> pivoted(from, until));
+    front.set(now);
+    Optional<A> back =
+        earlier.ceiling(from).filter(pane -> pane.getKey() < now.pivot).map(Map.Entry::getValue);
+    return now.accumulator.isPresent() ? fold.merged(back, now.accumulator.get()) : back;
+  }
+
+  @Override
+  public void dropBefore(long edge) {
+    super.dropBefore(edge);
+    if (firstFrom(edge) == Long.MAX_VALUE) {
+      front.clear();
+    }
+  }
+
+  private Front<A> extended(Front<A> known, long until) {
+    Optional<A> closed = super.read(known.until, until);
+    return new Front<>(
+        known.pivot,
+        until,
+        closed.isPresent() ? fold.merged(known.accumulator, closed.get()) : known.accumulator);
+  }
+
+  private Front<A> pivoted(long from, long until) {
+    retireLatestBefore(until);
+    List<Map.Entry<Long, A>> panes = earlier.entries(from, until);
+    A rest = null;
+    for (int i = panes.size() - 1; i >= 0; i--) {
+      A own = panes.get(i).getValue();
+      rest = rest == null ? own : fold.merge().apply(own, rest);
+      earlier.put(panes.get(i).getKey(), rest);
+    }
+    return new Front<>(until, until, Optional.empty());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.apus.internal.window;
+
+import dev.apus.codec.Codec;
+import dev.apus.function.KeyedContext;
+import dev.apus.function.Timer;
+import dev.apus.function.Timers;
+import dev.apus.state.States;
+import dev.apus.state.ValueState;
+import dev.apus.time.TimeDomain;
+import dev.apus.time.Window;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What all windows in event time share: the rule for late records, firing, and early results. */
+public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
+  /** Takes what a window holds when it fires. */
+  public interface Results<V> {
+    void accept(Window window, V content) throws Exception;
+  }
+
+  final KeyedContext<?> context;
+  final Timers timers;
+  final Contents<T, V> contents;
+  final boolean takesLate;
+  final long lateness;
+  private final long earlyMillis;
+  private final @Nullable ValueState<Long> earlyAt;
+  private final Results<V> results;
+
+  TimeWindows(
+      KeyedContext<?> context, WindowPolicy policy, Contents<T, V> contents, Results<V> results) {
+    this.context = context;
+    this.contents = contents;
+    this.results = results;
+    timers = context.timers();
+    takesLate = policy.lateness().isPresent();
+    lateness = policy.lateness().orElse(0);
+    earlyMillis = policy.earlyMillis();
+    earlyAt = earlyMillis > 0 ? context.register(States.value("early-at", Codec.LONG)) : null;
+    context.requireEventTime();
+    context.onTimer(this::onTimer);
+  }
+
+  /** The event time of a window's results. */
+  public static long timeOf(Window window) {
+    return window.end().toEpochMilli() - 1;
+  }
+
+  /** Returns false if the record is too late to be taken. */
+  public final boolean take(T record) throws Exception {
+    long time = context.eventTime();
+    if (!Spans.isWithinHorizon(time) || (!takesLate && context.isLate()) || !add(time, record)) {
+      return false;
+    }
+    if (earlyAt != null && earlyAt.get().isEmpty()) {
+      earlyAt.set(context.now() + earlyMillis);
+      timers.set(TimeDomain.PROCESSING_TIME, context.now() + earlyMillis);
+    }
+    return true;
+  }
+
+  abstract boolean add(long time, T record) throws Exception;
+
+  /** Fires the window that ends here, if there is one, and drops those that have expired. */
+  abstract void close(long end) throws Exception;
+
+  abstract void fireThoseOpenAt(long watermark) throws Exception;
+
+  final boolean hasClosed(long end) {
+    return end <= context.watermark();
+  }
+
+  final boolean hasExpired(long end) {
+    return hasClosed(end + lateness);
+  }
+
+  /** Has {@link #close} called when the watermark reaches a time. */
+  final void awaitClosing(long end) {
+    timers.set(TimeDomain.EVENT_TIME, end - 1);
+  }
+
+  final void fire(long start, long end, Window.Firing firing) throws Exception {
+    Optional<V> content = contents.read(start, end);
+    if (content.isPresent()) {
+      results.accept(
+          new Window(Instant.ofEpochMilli(start), Instant.ofEpochMilli(end), firing),
+          content.get());
+    }
+  }
+
+  private void onTimer(Timer timer) throws Exception {
+    boolean early = timer.domain() == TimeDomain.PROCESSING_TIME;
+    if (early) {
+      fireThoseOpenAt(Math.max(-Spans.HORIZON, Math.min(Spans.HORIZON, context.watermark())));
+    } else {
+      close(timer.time() + 1);
+    }
+    if (earlyAt != null && (early || contents.firstFrom(Long.MIN_VALUE) == Long.MAX_VALUE)) {
+      earlyAt.get().ifPresent(time -> timers.cancel(TimeDomain.PROCESSING_TIME, time));
+      earlyAt.clear();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.apus.simulation;
+
+import dev.apus.internal.commit.Commit;
+import dev.apus.internal.graph.Graph;
+import dev.apus.internal.job.Layout;
+import dev.apus.internal.job.StoredStep;
+import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.store.CellFormat;
+import dev.apus.internal.store.Cursor;
+import dev.apus.internal.store.Residence;
+import dev.apus.internal.store.StateStore;
+import dev.apus.persistence.LedgerRecord;
+import dev.apus.sharding.Address;
+import dev.apus.sharding.KeyGroups;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Counts the keys for which a step's ledgers hold anything, timers included. */
+final class StoredKeys {
+  private StoredKeys() {}
+
+  static int count(
+      Graph graph, Layout layout, String step, Map<String, List<LedgerRecord>> ledgers) {
+    StoredStep stored = layout.step(step).orElseThrow();
+    KeyGroups groups = new KeyGroups(layout.keyGroups());
+    AtomicInteger keys = new AtomicInteger();
+    for (int subtask = 0; subtask < stored.parallelism(); subtask++) {
+      StateAccess access =
+          StateAccess.withoutHandles(step, graph.step(step).orElseThrow().states());
+      Residence inMemory =
+          Residence.of(
+              groups,
+              subtask,
+              stored.parallelism(),
+              Long.MAX_VALUE / 2,
+              () -> {
+                throw new AssertionError("Nothing spills");
+              });
+      StateStore store =
+          new StateStore(
+              access,
+              new CellFormat(step, access.slots(), stored.states()),
+              inMemory,
+              Integer.MAX_VALUE,
+              cell -> {});
+      for (LedgerRecord record :
+          ledgers.get(new Address(graph.name(), layout.generation(), step, subtask).ledgerId())) {
+        Commit.fromBytes(record.payload())
+            .checkpoint()
+            .ifPresent(checkpoint -> store.recover(checkpoint.changes(), record.sequence()));
+      }
+      store.cells().pass(Cursor.START, cell -> keys.incrementAndGet() > 0);
+    }
+    return keys.get();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.apus.samples;
+
+import dev.apus.JobStatus;
+import dev.apus.SourceStream;
+import dev.apus.console.Durations;
+import dev.apus.console.JobSetup;
+import dev.apus.files.CsvSource;
+import dev.apus.time.Watermarks;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the samples that read readings with a time. */
+final class TimedInput {
+
+  @Option(
+      names = "--key",
+      paramLabel = "COL",
+      description = "The column that names the sensor. Default: ${DEFAULT-VALUE}.")
+  private String key = "sensor_id";
+
+  @Option(
+      names = "--time",
+      paramLabel = "COL",
+      description = "The column of the times. Default: ${DEFAULT-VALUE}.")
+  private String time = "timestamp";
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "PATTERN",
+      description =
+          "Such as 'dd/MM/yyyy HH:mm', epoch-seconds or epoch-millis. Default: ISO-8601, or epoch time.")
+  private @Nullable String timeFormat;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ID",
+      description = "For calendar days, and for times that name no zone. Default: UTC.")
+  private ZoneId zone = ZoneOffset.UTC;
+
+  @Option(
+      names = "--max-delay",
+      paramLabel = "D",
+      description = "How far a row may be behind the latest of its file. Default: 0.")
+  private Duration maxDelay = Duration.ZERO;
+
+  /** Reads records that have a {@code key} and a {@code time}. */
+  <R extends Record> SourceStream<R> read(
+      JobSetup setup,
+      Class<R> row,
+      Function<R, Instant> timeOf,
+      UnaryOperator<CsvSource<R>> format) {
+    setup
+        .pipeline()
+        .pin("--key", key)
+        .pin("--time", time)
+        .pin("--time-format", String.valueOf(timeFormat))
+        .pin("--zone", zone.normalized().getId());
+    return setup
+        .readCsv(
+            row,
+            csv -> {
+              CsvSource<R> timed =
+                  format.apply(csv).column("key", key).column("time", time).zone(zone);
+              return timeFormat == null ? timed : timed.timePattern(timeFormat);
+            })
+        .watermarks(setup.withIdleOption(Watermarks.of(timeOf, maxDelay)));
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  List<String> adviceOnLateRows(JobStatus status) {
+    if (status.late() == 0) {
+      return List.of();
+    }
+    String kept = Durations.atLeast(status.largestDelay());
+    return List.of(
+        status.largestDelay().compareTo(maxDelay) > 0
+            ? String.format(
+                Locale.ROOT,
+                "%,d rows were late, and --max-delay %s would have kept them. A file that is newest first is better sorted.",
+                status.late(),
+                kept)
+            : String.format(
+                Locale.ROOT,
+                "%,d rows were late, since their file was new or idle when the others had moved on. A longer --idle or --max-delay waits for such files.",
+                status.late()));
+  }
+
+  /** Three sensors that report every ten minutes for a day, of which one falls silent twice. */
+  static void writeExample(Path folder) throws IOException {
+    Random random = new Random(1);
+    StringBuilder csv = new StringBuilder("sensor_id,timestamp,temperature\n");
+    for (int minute = 0; minute < 24 * 60; minute += 10) {
+      for (String sensor : List.of("attic", "cellar", "garden")) {
+        if (!sensor.equals("garden") || minute % 720 < 540) {
+          Instant when = Instant.parse("2024-03-01T00:00:00Z").plus(Duration.ofMinutes(minute));
+          csv.append(
+              sensor
+                  + ","
+                  + when
+                  + ","
+                  + Math.round(120 + 30 * random.nextGaussian()) / 10.0
+                  + "\n");
+        }
+      }
+    }
+    Files.writeString(folder.resolve("readings.csv"), csv);
+  }
+}
