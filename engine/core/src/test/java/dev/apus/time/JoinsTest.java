@@ -89,7 +89,7 @@ class JoinsTest {
   @Test
   void noResultOfAJoinIsLateForAWindowAfterIt() {
     Simulation.forSeeds(
-        30,
+        150,
         simulation -> {
           Disorder first = new Disorder(simulation.random());
           Disorder second = new Disorder(simulation.random());

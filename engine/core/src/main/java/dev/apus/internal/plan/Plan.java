@@ -1,6 +1,7 @@
 package dev.apus.internal.plan;
 
 import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Routing;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.KeyGroups;
 import dev.apus.sharding.Lane;
@@ -39,6 +40,24 @@ public record Plan(
 
   public List<Edge> edgesFrom(Stage stage) {
     return edges.stream().filter(edge -> edge.from().name().equals(stage.name())).toList();
+  }
+
+  /**
+   * Whether all of a stage's subtasks come to the same watermarks, because they hear the same
+   * sources. So a receiver can wait for all of them, even if some are idle.
+   */
+  public boolean movesInStep(Stage stage) {
+    List<Edge> into = edges.stream().filter(edge -> edge.to().name().equals(stage.name())).toList();
+    return switch (stage.kind()) {
+      case SOURCE -> false;
+      // A relay keeps its input lanes apart.
+      case RELAY -> into.size() == 1 && movesInStep(into.get(0).from());
+      default ->
+          into.stream()
+              .allMatch(
+                  edge ->
+                      edge.routing().kind() != Routing.Kind.FORWARD || movesInStep(edge.from()));
+    };
   }
 
   public List<Lane> lanesInto(Stage stage, int subtask) {

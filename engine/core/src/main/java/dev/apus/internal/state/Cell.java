@@ -40,6 +40,11 @@ public final class Cell implements Comparable<Cell> {
 
   public boolean spillIsCurrent;
 
+  /**
+   * Whether more than a value has changed since the cell was weighed and its timers were queued.
+   */
+  public boolean unsettled = true;
+
   public boolean listedAsChanged;
   public boolean recentlyUsed;
 

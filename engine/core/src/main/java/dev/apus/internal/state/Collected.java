@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** The content of a slot that has many entries, and knows which of them its ledger lacks. */
-public sealed interface Collected permits ListContent, MapContent, TimerContent {
+public sealed interface Collected permits ListContent, MapContent, TimerContent, TimelineContent {
   int size();
 
   /** About how much heap this takes, given that of an entry as an object. */
@@ -33,6 +33,7 @@ public sealed interface Collected permits ListContent, MapContent, TimerContent 
       case LIST -> new ListContent(slot, List.of());
       case MAP -> new MapContent();
       case TIMERS -> new TimerContent(cell);
+      case TIMELINE -> new TimelineContent();
       case VALUE -> throw new IllegalArgumentException("A value has no entries");
     };
   }

@@ -184,6 +184,7 @@ public final class StateAccess {
     if (slot.shape != StateKind.Shape.VALUE || (cell.changedSlots & 1L << slot.index) == 0) {
       unencodedBytes += slot.encodedBytes(1);
     }
+    cell.unsettled |= slot.shape != StateKind.Shape.VALUE;
     cell.changedSlots |= 1L << slot.index;
     cell.spillIsCurrent = false;
     return cell;

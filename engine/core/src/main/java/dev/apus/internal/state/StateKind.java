@@ -10,6 +10,7 @@ public enum StateKind {
   REDUCING(Shape.VALUE, true),
   AGGREGATING(Shape.VALUE, true),
   TIMERS(Shape.TIMERS, true),
+  TIMELINE(Shape.TIMELINE, true),
   OPERATOR_LIST(Shape.LIST, false),
   UNION_LIST(Shape.LIST, false),
   BROADCAST(Shape.MAP, false),
@@ -21,7 +22,8 @@ public enum StateKind {
     VALUE,
     LIST,
     MAP,
-    TIMERS
+    TIMERS,
+    TIMELINE
   }
 
   private final Shape shape;

@@ -2,9 +2,6 @@ package dev.apus.internal.state;
 
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +17,10 @@ public final class TimerContent implements Collected {
 
   public long queuedAt;
 
-  private final NavigableSet<Long> times = new TreeSet<>();
+  private final SortedTimes times = new SortedTimes();
 
   /** Times whose presence differs from what the ledger has. */
-  private @Nullable Set<Long> changed;
+  private @Nullable SortedTimes changed;
 
   private boolean isNew = true;
 
@@ -32,7 +29,7 @@ public final class TimerContent implements Collected {
   }
 
   public long earliest() {
-    return times.first();
+    return times.get(0);
   }
 
   public void clear() {
@@ -45,12 +42,12 @@ public final class TimerContent implements Collected {
 
   /** Sets the timer if it is not there, and cancels it if it is. */
   void toggle(long time) {
-    flip(times, time);
+    times.toggle(time);
     if (!isNew) {
       if (changed == null) {
-        changed = new TreeSet<>();
+        changed = new SortedTimes();
       }
-      flip(changed, time);
+      changed.toggle(time);
     }
   }
 
@@ -71,17 +68,15 @@ public final class TimerContent implements Collected {
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    write(changed == null ? Set.of() : changed, out);
+    write(changed == null ? new SortedTimes() : changed, out);
   }
 
   @Override
   public void read(Function<Decoder, Object> values, Decoder in) {
     for (int remaining = in.readCount(); remaining > 0; remaining--) {
       long time = in.readLong();
-      if (in.readBoolean()) {
-        times.add(time);
-      } else {
-        times.remove(time);
+      if (in.readBoolean() != times.contains(time)) {
+        times.toggle(time);
       }
     }
   }
@@ -92,17 +87,11 @@ public final class TimerContent implements Collected {
     changed = null;
   }
 
-  private void write(Set<Long> which, Encoder out) {
+  private void write(SortedTimes which, Encoder out) {
     out.writeCount(which.size());
-    for (long time : which) {
-      out.writeLong(time);
-      out.writeBoolean(times.contains(time));
-    }
-  }
-
-  private static void flip(Set<Long> set, long time) {
-    if (!set.add(time)) {
-      set.remove(time);
+    for (int i = 0; i < which.size(); i++) {
+      out.writeLong(which.get(i));
+      out.writeBoolean(times.contains(which.get(i)));
     }
   }
 }

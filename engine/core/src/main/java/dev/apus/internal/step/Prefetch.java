@@ -47,12 +47,14 @@ final class Prefetch {
     residue += sum;
   }
 
-  /** The first slot of each cell. */
+  /** The first two slots of each cell. */
   void states(List<Cell> cells, int from, int to) {
     int sum = 0;
     for (int i = from; i < to; i++) {
       Cell cell = cells.get(i);
-      sum += cell.slots.length == 0 ? 0 : touch(cell.slots[0]);
+      for (int slot = 0; slot < Math.min(2, cell.slots.length); slot++) {
+        sum += touch(cell.slots[slot]);
+      }
     }
     residue += sum;
   }

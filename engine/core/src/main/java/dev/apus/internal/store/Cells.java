@@ -96,7 +96,9 @@ public final class Cells {
 
   /** Takes in what was done to a cell. Any cell without a run in this turn may then be spilled. */
   public void leave(Cell cell) {
-    settle(cell);
+    if (cell.unsettled) {
+      settle(cell);
+    }
     if (cell.changedSlots != 0) {
       changes.note(cell);
     } else {
@@ -105,6 +107,14 @@ public final class Cells {
     if (weight > evictAbove) {
       evict();
     }
+  }
+
+  /**
+   * Takes in that a cell's changes were encoded, which is often enough to weigh its values anew.
+   */
+  void encoded(Cell cell) {
+    settle(cell);
+    dropIfUnused(cell);
   }
 
   /**
@@ -242,6 +252,7 @@ public final class Cells {
     }
     weight += cellWeight - cell.weight;
     cell.weight = cellWeight;
+    cell.unsettled = false;
   }
 
   private void load(Cell cell) {
@@ -263,7 +274,7 @@ public final class Cells {
    * Those with an entity go last, since another would be started in its place.
    */
   private void evict() {
-    changes.encodeNoted(this::dropIfUnused);
+    changes.encodeNoted(this::encoded);
     long target = residence.memoryBytes() / 10 * 9;
     for (int step = 0; step < 3 * tables.length && weight > target; step++) {
       evictionHand = (evictionHand + 1) % tables.length;

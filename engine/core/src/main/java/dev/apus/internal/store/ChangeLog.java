@@ -108,6 +108,7 @@ public final class ChangeLog {
       }
       format.read(cell, in);
       cell.inLedger = true;
+      cell.unsettled = true;
       cell.spillIsCurrent = false;
       if (!isOperator) {
         cells.leave(cell);

@@ -51,7 +51,7 @@ public final class StateStore {
 
   /** All that has changed since the last call, and whatever cleaning is due. */
   public Changes takeChanges() {
-    log.encodeNoted(cells::dropIfUnused);
+    log.encodeNoted(cells::encoded);
     if (operator.changedSlots != 0) {
       log.encodeChanges(operator, true);
     }

@@ -2,23 +2,46 @@ package dev.apus.internal.subtask;
 
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.graph.Port;
+import dev.apus.internal.plan.Edge;
+import dev.apus.internal.plan.Plan;
 import dev.apus.sharding.Watermark;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 
 /** A subtask's watermarks: of each input lane, of the step, and of each output. None ever falls. */
 final class InputTime {
   private final List<Port> portsOfStep;
   private final int[] inputOfLane;
+
+  /** For each lane, its edge if that {@link Plan#movesInStep}, and otherwise -1. */
+  private final int[] teamOfLane;
+
   private final List<Watermark> lanes;
   private Watermark watermark = Watermark.START;
   private List<Watermark> ports;
 
-  InputTime(List<Port> ports, int[] inputOfLane) {
+  InputTime(Assignment assignment) {
+    Plan plan = assignment.plan();
+    List<Port> ports = assignment.stage().head().ports();
+    List<Edge> edges =
+        plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
+            .map(lane -> plan.edges().get(lane.edge()))
+            .toList();
     portsOfStep = ports;
-    this.inputOfLane = inputOfLane;
+    inputOfLane = edges.stream().mapToInt(Edge::input).toArray();
+    Map<Integer, Boolean> inStep = new HashMap<>();
+    teamOfLane =
+        edges.stream()
+            .mapToInt(
+                edge ->
+                    inStep.computeIfAbsent(edge.id(), id -> plan.movesInStep(edge.from()))
+                        ? edge.id()
+                        : -1)
+            .toArray();
+
     lanes = new ArrayList<>(Collections.nCopies(inputOfLane.length, Watermark.START));
     this.ports = Collections.nCopies(ports.size(), Watermark.START);
   }
@@ -51,7 +74,7 @@ final class InputTime {
 
   /** Moves the step's watermark on to those of its lanes. */
   void advance() {
-    watermark = watermark.following(lanes);
+    watermark = watermark.following(lanesOf(Port.INPUTS));
   }
 
   /**
@@ -65,7 +88,9 @@ final class InputTime {
       Port port = portsOfStep.get(i);
       Watermark old = ports.get(i);
       Watermark next =
-          port.dependsOn(Port.TIMERS | Port.VISITS) ? watermark : old.following(lanesOf(port));
+          port.dependsOn(Port.TIMERS | Port.VISITS)
+              ? watermark
+              : old.following(lanesOf(port.triggers()));
       if (port.dependsOn(Port.VISITS) && visitsArePending) {
         next = old;
       } else if (port.dependsOn(Port.TIMERS) && firstDueTimer < next.time()) {
@@ -77,10 +102,19 @@ final class InputTime {
     return moved;
   }
 
-  private List<Watermark> lanesOf(Port port) {
-    return IntStream.range(0, lanes.size())
-        .filter(lane -> port.dependsOn(Port.input(inputOfLane[lane])))
-        .mapToObj(lanes::get)
-        .toList();
+  /**
+   * A team counts as its slowest lane, and is only idle as a whole: each has timers yet to fire.
+   */
+  private List<Watermark> lanesOf(long inputs) {
+    Map<Integer, Watermark> byTeam = new HashMap<>();
+    for (int lane = 0; lane < lanes.size(); lane++) {
+      if ((inputs & Port.input(inputOfLane[lane])) != 0) {
+        byTeam.merge(
+            teamOfLane[lane] < 0 ? ~lane : teamOfLane[lane],
+            lanes.get(lane),
+            (a, b) -> new Watermark(Math.min(a.time(), b.time()), a.idle() && b.idle()));
+      }
+    }
+    return List.copyOf(byTeam.values());
   }
 }

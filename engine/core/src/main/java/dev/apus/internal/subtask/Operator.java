@@ -64,7 +64,7 @@ final class Operator {
         plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
             .mapToInt(lane -> plan.edges().get(lane.edge()).input())
             .toArray();
-    time = new InputTime(step.ports(), inputOfLane);
+    time = new InputTime(assignment);
     Limits limits = assignment.limits();
     turnBytes = limits.cutBytes();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());

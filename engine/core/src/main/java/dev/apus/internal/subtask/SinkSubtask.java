@@ -50,7 +50,7 @@ final class SinkSubtask extends Origin {
     records = step.inputs().get(0).codec();
     counter = Counts.committedBy(step.name());
     store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
-    time = new InputTime(List.of(), new int[inLanes.size()]);
+    time = new InputTime(assignment);
   }
 
   @Override

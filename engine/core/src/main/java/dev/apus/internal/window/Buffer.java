@@ -13,11 +13,11 @@ import java.util.Optional;
 /** The current key's records by time. Adding one stores only that one. */
 public final class Buffer<T> implements Contents<T, List<T>> {
   private final Codec<T> codec;
-  private final MapState<OrderedKeys.Stamp, T> records;
+  private final MapState<Stamp, T> records;
 
   public Buffer(KeyedContext<?> context, String name, Codec<T> codec) {
     this.codec = codec;
-    records = context.register(States.map(name, OrderedKeys.STAMP, codec));
+    records = context.register(States.map(name, Stamp.CODEC, codec));
   }
 
   @Override
@@ -25,12 +25,12 @@ public final class Buffer<T> implements Contents<T, List<T>> {
     // Ordinals fall, so that the last one taken at this time is the first that a search meets.
     long ordinal =
         records
-            .ceiling(OrderedKeys.Stamp.firstAt(time))
+            .ceiling(Stamp.firstAt(time))
             .map(Map.Entry::getKey)
             .filter(next -> next.time() == time)
             .map(next -> next.ordinal() - 1)
             .orElse(0L);
-    records.put(new OrderedKeys.Stamp(time, ordinal), record);
+    records.put(new Stamp(time, ordinal), record);
     return true;
   }
 
@@ -42,8 +42,7 @@ public final class Buffer<T> implements Contents<T, List<T>> {
     List<T> sorted =
         entries(from, until).stream()
             .sorted(
-                Comparator.<Map.Entry<OrderedKeys.Stamp, T>>comparingLong(
-                        entry -> entry.getKey().time())
+                Comparator.<Map.Entry<Stamp, T>>comparingLong(entry -> entry.getKey().time())
                     .thenComparing(
                         entry -> codec.toBytes(entry.getValue()), Arrays::compareUnsigned))
             .map(Map.Entry::getValue)
@@ -54,7 +53,7 @@ public final class Buffer<T> implements Contents<T, List<T>> {
   @Override
   public long firstFrom(long edge) {
     return records
-        .ceiling(OrderedKeys.Stamp.firstAt(edge))
+        .ceiling(Stamp.firstAt(edge))
         .map(entry -> entry.getKey().time())
         .orElse(Long.MAX_VALUE);
   }
@@ -64,11 +63,11 @@ public final class Buffer<T> implements Contents<T, List<T>> {
     entries(Long.MIN_VALUE, edge).forEach(entry -> records.remove(entry.getKey()));
   }
 
-  List<Map.Entry<OrderedKeys.Stamp, T>> entries(long from, long until) {
-    return records.entries(OrderedKeys.Stamp.firstAt(from), OrderedKeys.Stamp.firstAt(until));
+  List<Map.Entry<Stamp, T>> entries(long from, long until) {
+    return records.entries(Stamp.firstAt(from), Stamp.firstAt(until));
   }
 
-  void replace(OrderedKeys.Stamp stamp, T record) {
+  void replace(Stamp stamp, T record) {
     records.put(stamp, record);
   }
 }

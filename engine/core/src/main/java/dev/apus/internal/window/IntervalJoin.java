@@ -80,11 +80,11 @@ public final class IntervalJoin<A, B, O> {
     if (context.isLate() || !Spans.isWithinHorizon(time)) {
       return false;
     }
-    List<Map.Entry<OrderedKeys.Stamp, Held<P>>> partners =
+    List<Map.Entry<Stamp, Held<P>>> partners =
         other.buffer.entries(time + own.bounds.lower, time + own.bounds.upper + 1);
     own.buffer.add(time, time, new Held<>(record, own.alone.isPresent() && partners.isEmpty()));
     timers.set(TimeDomain.EVENT_TIME, time + own.bounds.patience());
-    for (Map.Entry<OrderedKeys.Stamp, Held<P>> partner : partners) {
+    for (Map.Entry<Stamp, Held<P>> partner : partners) {
       Held<P> held = partner.getValue();
       if (held.awaitsPartner) {
         other.buffer.replace(partner.getKey(), new Held<>(held.record, false));

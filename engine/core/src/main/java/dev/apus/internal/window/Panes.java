@@ -2,11 +2,9 @@ package dev.apus.internal.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
-import dev.apus.internal.state.Erased;
-import dev.apus.state.MapState;
+import dev.apus.internal.state.Timeline;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -14,74 +12,86 @@ import java.util.Optional;
  * takes nearly all its records, so that one is kept outside the map.
  */
 public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
-  record Pane<A>(long start, A accumulator) {}
+  private static final long NONE = Long.MIN_VALUE;
 
   final Fold<T, A> fold;
-  final MapState<Long, A> earlier;
-  private final ValueState<Pane<A>> latest;
+  final Timeline<A> earlier;
+  private final ValueState<A> latest;
+  private final ValueState<Long> latestStart;
 
   public Panes(KeyedContext<?> context, Fold<T, A> fold) {
     this.fold = fold;
-    Codec<Pane<A>> panes =
-        Erased.cast(Codec.ofRecord(Pane.class, Map.of("accumulator", fold.codec())));
-    latest = context.register(States.value("latest-pane", panes));
-    earlier = context.register(States.map("panes", OrderedKeys.TIME, fold.codec()));
+    latest = context.register(States.value("latest-pane", fold.codec()));
+    latestStart = context.register(States.value("latest-pane-start", Codec.LONG));
+    earlier = context.register(Timeline.of("panes", fold.codec()));
   }
 
   @Override
   public boolean add(long pane, long time, T record) {
-    Pane<A> known = latest.get().orElse(null);
-    if (known != null && known.start == pane) {
-      latest.set(new Pane<>(pane, fold.add().apply(known.accumulator, record)));
-      return false;
+    long start = latestStart();
+    if (start != pane) {
+      return start > pane ? addToEarlier(pane, record) : begin(pane, record);
     }
-    if (known != null && known.start > pane) {
-      Optional<A> before = earlier.get(pane);
-      earlier.put(
-          pane,
-          before.isPresent() ? fold.add().apply(before.get(), record) : fold.first().apply(record));
-      return before.isEmpty();
-    }
-    retireLatestBefore(pane);
-    latest.set(new Pane<>(pane, fold.first().apply(record)));
-    return true;
+    latest.set(fold.add().apply(latest.get().orElseThrow(), record));
+    return false;
   }
 
   @Override
   public Optional<A> read(long from, long until) {
     Optional<A> all = Optional.empty();
-    for (Map.Entry<Long, A> pane : earlier.entries(from, until)) {
-      all = fold.merged(all, pane.getValue());
+    for (long pane = earlier.firstFrom(from); pane < until; pane = earlier.firstFrom(pane + 1)) {
+      all = fold.merged(all, earlier.at(pane));
     }
-    Optional<Pane<A>> last = latest.get().filter(pane -> pane.start >= from && pane.start < until);
-    return last.isPresent() ? fold.merged(all, last.get().accumulator) : all;
+    long start = latestStart();
+    return start != NONE && start >= from && start < until
+        ? fold.merged(all, latest.get().orElseThrow())
+        : all;
   }
 
   @Override
   public long firstFrom(long edge) {
-    return earlier
-        .ceiling(edge)
-        .map(Map.Entry::getKey)
-        .or(() -> latest.get().map(Pane::start).filter(start -> start >= edge))
-        .orElse(Long.MAX_VALUE);
+    long start = latestStart();
+    return Math.min(
+        earlier.firstFrom(edge), start != NONE && start >= edge ? start : Long.MAX_VALUE);
   }
 
   @Override
   public void dropBefore(long edge) {
-    if (latest.get().filter(pane -> pane.start < edge).isPresent()) {
+    if (latestStart() < edge) {
       latest.clear();
-      earlier.clear();
-    } else {
-      earlier.entries(Long.MIN_VALUE, edge).forEach(pane -> earlier.remove(pane.getKey()));
+      latestStart.clear();
+    }
+    for (long pane = earlier.firstFrom(NONE); pane < edge; pane = earlier.firstFrom(pane)) {
+      earlier.remove(pane);
     }
   }
 
   /** Only a later pane may begin after this. */
   final void retireLatestBefore(long edge) {
-    Pane<A> known = latest.get().orElse(null);
-    if (known != null && known.start < edge) {
-      earlier.put(known.start, known.accumulator);
+    long start = latestStart();
+    if (start != NONE && start < edge) {
+      earlier.put(start, latest.get().orElseThrow());
       latest.clear();
+      latestStart.clear();
     }
+  }
+
+  private boolean addToEarlier(long pane, T record) {
+    A before = earlier.get(pane);
+    earlier.put(
+        pane, before == null ? fold.first().apply(record) : fold.add().apply(before, record));
+    return before == null;
+  }
+
+  private boolean begin(long pane, T record) {
+    retireLatestBefore(pane);
+    latest.set(fold.first().apply(record));
+    latestStart.set(pane);
+    return true;
+  }
+
+  private long latestStart() {
+    Optional<Long> start = latestStart.get();
+    return start.isPresent() ? start.get() : NONE;
   }
 }

@@ -2,42 +2,45 @@ package dev.apus.internal.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
-import dev.apus.state.MapState;
-import dev.apus.state.States;
+import dev.apus.internal.state.Timeline;
 import dev.apus.time.TimeDomain;
 import dev.apus.time.Window;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** Session windows. Each record opens one, which joins all those that it overlaps. */
 final class Sessions<T, V> extends TimeWindows<T, V> {
   private final long gap;
-  private final MapState<Long, Long> startByEnd;
+  private final Timeline<Long> startByEnd;
 
   Sessions(
       KeyedContext<?> context, WindowPolicy policy, Contents<T, V> contents, Results<V> results) {
     super(context, policy, contents, results);
     gap = policy.windows().size().toMillis();
-    startByEnd = context.register(States.map("sessions", OrderedKeys.TIME, Codec.LONG));
+    startByEnd = context.register(Timeline.of("sessions", Codec.LONG));
   }
 
   @Override
   boolean add(long time, T record) throws Exception {
-    List<Map.Entry<Long, Long>> overlapped = overlapping(time, time + gap);
-    long start = overlapped.isEmpty() ? time : Math.min(time, overlapped.get(0).getValue());
-    long end =
-        overlapped.isEmpty()
-            ? time + gap
-            : Math.max(time + gap, overlapped.get(overlapped.size() - 1).getKey());
+    long start = time;
+    long end = time + gap;
+    for (long other = startByEnd.firstFrom(time + 1);
+        other != Timeline.NONE && startByEnd.at(other) < time + gap;
+        other = startByEnd.firstFrom(other + 1)) {
+      start = Math.min(start, startByEnd.at(other));
+      end = Math.max(end, other);
+    }
     if (takesLate && hasExpired(end)) {
       return false;
     }
-    overlapped.forEach(session -> forget(session.getKey()));
+    for (long other = startByEnd.firstFrom(time + 1);
+        other <= end;
+        other = startByEnd.firstFrom(other)) {
+      forget(other);
+    }
     startByEnd.put(end, start);
     // A session has one pane, and more only if it was made from several.
-    contents.add(overlapped.isEmpty() ? time : contents.firstFrom(start), time, record);
+    long pane = contents.firstFrom(start);
+    contents.add(pane < end ? pane : time, time, record);
+
     if (hasClosed(end)) {
       fire(start, end, Window.Firing.LATE);
     } else {
@@ -51,31 +54,25 @@ final class Sessions<T, V> extends TimeWindows<T, V> {
 
   @Override
   void close(long end) throws Exception {
-    Optional<Long> start = startByEnd.get(end);
-    if (start.isPresent()) {
-      fire(start.get(), end, Window.Firing.ON_TIME);
+    Long start = startByEnd.get(end);
+    if (start != null) {
+      fire(start, end, Window.Firing.ON_TIME);
     }
-    for (Map.Entry<Long, Long> expired : startByEnd.entries(Long.MIN_VALUE, end - lateness + 1)) {
-      startByEnd.remove(expired.getKey());
-      contents.dropBefore(expired.getKey());
+    for (long old = startByEnd.firstFrom(Long.MIN_VALUE);
+        old <= end - lateness;
+        old = startByEnd.firstFrom(old)) {
+      startByEnd.remove(old);
+      contents.dropBefore(old);
     }
   }
 
   @Override
   void fireThoseOpenAt(long watermark) throws Exception {
-    for (Map.Entry<Long, Long> session : startByEnd.entries(watermark + 1, Long.MAX_VALUE)) {
-      fire(session.getValue(), session.getKey(), Window.Firing.EARLY);
+    for (long end = startByEnd.firstFrom(watermark + 1);
+        end != Timeline.NONE;
+        end = startByEnd.firstFrom(end + 1)) {
+      fire(startByEnd.at(end), end, Window.Firing.EARLY);
     }
-  }
-
-  private List<Map.Entry<Long, Long>> overlapping(long start, long end) {
-    List<Map.Entry<Long, Long>> found = new ArrayList<>(2);
-    for (Optional<Map.Entry<Long, Long>> next = startByEnd.ceiling(start + 1);
-        next.isPresent() && next.get().getValue() < end;
-        next = startByEnd.ceiling(next.get().getKey() + 1)) {
-      found.add(next.get());
-    }
-    return found;
   }
 
   private void forget(long end) {

@@ -5,7 +5,6 @@ import dev.apus.function.KeyedContext;
 import dev.apus.internal.state.Erased;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -38,8 +37,9 @@ final class SlidingPanes<T, A> extends Panes<T, A> {
             .map(known -> extended(known, until))
             .orElseGet(() -> pivoted(from, until));
     front.set(now);
-    Optional<A> back =
-        earlier.ceiling(from).filter(pane -> pane.getKey() < now.pivot).map(Map.Entry::getValue);
+    long first = earlier.firstFrom(from);
+    Optional<A> back = first < now.pivot ? Optional.of(earlier.at(first)) : Optional.empty();
+
     return now.accumulator.isPresent() ? fold.merged(back, now.accumulator.get()) : back;
   }
 
@@ -61,13 +61,12 @@ final class SlidingPanes<T, A> extends Panes<T, A> {
 
   private Front<A> pivoted(long from, long until) {
     retireLatestBefore(until);
-    List<Map.Entry<Long, A>> panes = earlier.entries(from, until);
     A rest = null;
-    for (int i = panes.size() - 1; i >= 0; i--) {
-      A own = panes.get(i).getValue();
-      rest = rest == null ? own : fold.merge().apply(own, rest);
-      earlier.put(panes.get(i).getKey(), rest);
+    for (long pane = earlier.lastBefore(until); pane >= from; pane = earlier.lastBefore(pane)) {
+      rest = rest == null ? earlier.at(pane) : fold.merge().apply(earlier.at(pane), rest);
+      earlier.put(pane, rest);
     }
+
     return new Front<>(until, until, Optional.empty());
   }
 }

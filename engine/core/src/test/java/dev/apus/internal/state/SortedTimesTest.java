@@ -1,0 +1,34 @@
+package dev.apus.internal.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SortedTimesTest {
+  @Test
+  void itAgreesWithATreeMap() {
+    Random random = new Random(1);
+    SortedTimes times = new SortedTimes();
+    TreeMap<Long, Object> expected = new TreeMap<>();
+    for (int step = 0; step < 20_000; step++) {
+      long time = step / 50 + random.nextInt(40);
+      boolean fromFront = !expected.isEmpty() && random.nextInt(20) == 0;
+      long target = fromFront ? expected.firstKey() : time;
+      Integer value = fromFront || random.nextInt(3) == 0 ? null : step;
+
+      assertThat(times.put(target, value))
+          .isEqualTo(value == null ? expected.remove(target) : expected.put(target, value));
+      assertThat(times.ceiling(time)).isEqualTo(expected.headMap(time).size());
+      assertThat(
+              IntStream.range(0, times.size())
+                  .mapToObj(i -> Map.entry(times.get(i), times.valueOf(times.get(i))))
+                  .toList())
+          .isEqualTo(List.copyOf(expected.entrySet()));
+    }
+  }
+}
