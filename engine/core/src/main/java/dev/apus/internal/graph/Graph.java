@@ -1,5 +1,8 @@
 package dev.apus.internal.graph;
 
+import java.util.function.Function;
+import dev.apus.connector.Sink;
+import dev.apus.connector.Source;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +31,12 @@ public record Graph(
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
   }
 
-  /** Whether anything reads the ids of an output's records, or of records derived from them. */
+  /** This graph with other sources and sinks, each of which must take the same records as the old. */
+public Graph connectedTo(Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
+ return new Graph(name, steps.stream().map(step -> step.connectedTo(sources, sinks)).toList(), parallelism, keyGroups, pins, dropped, lossAccepted);
+}
+
+/** Whether anything reads the ids of an output's records, or of records derived from them. */
   public boolean needsIds(Step step, Port port) {
     return steps.stream().anyMatch(reader -> isFedBy(reader, step, port) && needsInputIds(reader));
   }

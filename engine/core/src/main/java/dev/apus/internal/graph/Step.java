@@ -1,5 +1,7 @@
 package dev.apus.internal.graph;
 
+import java.util.function.Function;
+import dev.apus.connector.Source;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.function.Wiring;
@@ -75,4 +77,9 @@ public record Step(
         .flatMap(other -> other.feeds().stream())
         .anyMatch(feed -> input.feeds().stream().map(Feed::stream).anyMatch(feed.stream()::equals));
   }
+
+Step connectedTo(Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
+ Reading newReading = reading == null ? null : new Reading(sources.apply(this), reading.watermarks(), reading.rate(), reading.verbatim());
+ return new Step(name, kind, options, keys, inputs, ports, newReading == null ? states : List.of(PartitionState.declaration(newReading.source())), ordered, readsIds, code, newReading, sink == null ? null : sinks.apply(this));
+}
 }

@@ -103,7 +103,9 @@ public final class Partitions {
     return Math.min(discoverAt, waiting.isEmpty() ? Long.MAX_VALUE : waiting.getFirst().pollAt);
   }
 
-  /** The partition to read now, unless alignment holds it back from the source's slowest. */
+  public void wakeAll() { ready.addAll(waiting); waiting.clear(); }
+
+/** The partition to read now, unless alignment holds it back from the source's slowest. */
   public @Nullable Partition next(long slowestWatermark) {
     Partition first = ready.peek();
     if (first == null || !isAligned() || catchingUp) {

@@ -86,8 +86,9 @@ final class SourceSubtask extends Origin {
     forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
   }
 
-  @Override
-  public void close() {
+  @Override public void nudge() { partitions.wakeAll(); }
+
+@Override public void close() {
     reads.close();
   }
 

@@ -77,7 +77,10 @@ public abstract class Subtask {
     owesReport = true;
   }
 
-  public void ask(Query query) {
+  /** Has a source look for new records now, and not at its next poll. */
+public void nudge() {}
+
+public void ask(Query query) {
     throw new IllegalStateException(assignment.address() + " has no keyed state");
   }
 
