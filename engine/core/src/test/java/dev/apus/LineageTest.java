@@ -167,8 +167,7 @@ class LineageTest {
   @Test
   void whatEachSubtaskMakesOfABroadcastHasItsOwnId() {
     Pipeline pipeline = Pipeline.named("ids").parallelism(2);
-    Results<String> ids =
-        idsOf(lines(pipeline, "a").broadcast().map("echo", Codec.STRING, line -> line));
+    Results<String> ids = idsOf(lines(pipeline, "a").broadcast().convert("echo", Codec.STRING));
     Simulation.calm().start(pipeline).await();
     assertThat(ids.records())
         .containsExactlyInAnyOrder("a=lines/p0/1/echo@0:out:0", "a=lines/p0/1/echo@1:out:0");

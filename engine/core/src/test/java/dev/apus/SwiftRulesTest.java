@@ -2,6 +2,7 @@ package dev.apus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
@@ -26,7 +27,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +49,55 @@ class SwiftRulesTest {
       assertThatThrownBy(engine.start(pipeline)::await)
           .hasMessageContainingAll("'stamp'", "not deterministic", "p0:1");
     }
+  }
+
+  @Test
+  void theCheckCatchesAHashSetOfObjectsOnRealActors(@TempDir Path folder) {
+    final class Label {
+      final int number;
+
+      Label(int number) {
+        this.number = number;
+      }
+    }
+    numbers.<Integer>flatMap(
+        "spread",
+        Codec.INT,
+        (number, out) ->
+            NUMBERS.stream()
+                .map(Label::new)
+                .collect(Collectors.toSet())
+                .forEach(label -> out.emit(label.number)));
+    try (Engine engine = Engine.embedded(folder, Settings.defaults().withDeterminismCheck(1))) {
+      assertThatThrownBy(engine.start(pipeline)::await)
+          .hasMessageContainingAll("'spread'", "not deterministic", "p0:1", "first gave output");
+    }
+  }
+
+  @Test
+  void whatASourceWritesDoesNotDependOnTheSizeOfItsRecords() {
+    List<Simulation.Written> written =
+        Stream.of(1, 50)
+            .map(
+                length -> {
+                  Pipeline sized = Pipeline.named("sized").parallelism(1);
+                  sized
+                      .source(
+                          "lines",
+                          ListSource.of(
+                              Codec.STRING, Collections.nCopies(2000, "x".repeat(length))))
+                      .sink("out", Sinks.discarding());
+                  Simulation simulation = Simulation.calm().start(sized);
+                  simulation.await();
+                  return simulation.written("lines");
+                })
+            .toList();
+
+    assertThat(written)
+        .allMatch(source -> source.epochs() > 0 && source.writes() <= 2 * source.epochs());
+    assertThat(written.get(1).bytes())
+        .as("but for the widths of checksums")
+        .isCloseTo(written.get(0).bytes(), withinPercentage(2));
   }
 
   @Test

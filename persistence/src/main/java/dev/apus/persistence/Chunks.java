@@ -34,8 +34,20 @@ final class Chunks {
   /** The first whole entries of an inclusive range: one, or about so many bytes. */
   static List<Whole> page(Database database, String id, long from, long to, int maxBytes)
       throws IOException {
-    List<Database.Entry> chunks =
-        new ArrayList<>(database.page(Keys.entry(id, from), Keys.afterEntry(id, to), maxBytes));
+    List<Database.Entry> chunks = new ArrayList<>();
+    long[] bytes = {0};
+    database.scan(
+        Keys.entry(id, from),
+        Keys.afterEntry(id, to),
+        chunk -> {
+          chunks.add(chunk);
+          // A stub stands for a large entry, and a small chunk costs more than its bytes.
+          bytes[0] +=
+              LargeEntries.isStub(chunk.value())
+                  ? LargeEntries.LEAST_BYTES
+                  : chunk.key().length + chunk.value().length;
+          return bytes[0] < maxBytes;
+        });
     if (!chunks.isEmpty()) {
       Database.Entry last = chunks.get(chunks.size() - 1);
       if (last.value().length == CHUNK_BYTES) {

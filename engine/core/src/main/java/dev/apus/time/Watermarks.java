@@ -41,7 +41,10 @@ public final class Watermarks<T> {
     return changed;
   }
 
-  /** Once a partition has had nothing new for this long, its time moves on with the clock. */
+  /**
+   * Once none of a subtask's partitions has had anything new for this long, their times move on
+   * with the clock.
+   */
   public Watermarks<T> advancingAfter(Duration quiet) {
     Watermarks<T> changed = copy();
     changed.quietPeriod = notNegative("The quiet period", quiet);

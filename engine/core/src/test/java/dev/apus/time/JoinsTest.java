@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,37 @@ class JoinsTest {
 
           assertThat(simulation.status().emitted("after", "out")).isPositive();
           assertThat(simulation.status().emitted("after", "late")).isZero();
+        });
+  }
+
+  @Test
+  void theLastWindowsOfAShortInputAreNotLateForAJoinWithALongOne() {
+    Simulation.forSeeds(
+        60,
+        simulation -> {
+          Disorder first = new Disorder(simulation.random());
+          ListSource<Event> longer =
+              ListSource.of(
+                  Event.CODEC,
+                  IntStream.range(0, 60).mapToObj(i -> new Event("k0", 20L * i, i)).toList());
+          Disorder.run(
+              simulation,
+              pipeline ->
+                  joined(
+                      Kind.INNER,
+                      first
+                          .keyed(pipeline, "a")
+                          .window(Windows.tumbling(Duration.ofMillis(50)))
+                          .reduce("window", (a, b) -> a)
+                          .map("events", Event.CODEC, WindowResult::value)
+                          .keyBy(Event::key, Codec.STRING)
+                          .join(
+                              Event.keyed(pipeline, "b", longer, 0),
+                              Duration.ZERO,
+                              Duration.ZERO)));
+
+          assertThat(simulation.status().emitted("window", "out")).isPositive();
+          assertThat(simulation.status().emitted("join", "late.first")).isZero();
         });
   }
 

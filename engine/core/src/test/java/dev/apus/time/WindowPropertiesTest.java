@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.apus.CountedStream;
 import dev.apus.DataStream;
 import dev.apus.KeyValue;
+import dev.apus.KeyedStream;
+import dev.apus.Pipeline;
 import dev.apus.WindowStream;
 import dev.apus.WindowedStream;
 import dev.apus.codec.Codec;
@@ -75,6 +77,60 @@ class WindowPropertiesTest {
           assertThat(late.records()).containsExactlyInAnyOrderElementsOf(input.late);
           assertThat(simulation.status().late()).isEqualTo(input.late.size());
           assertThat(simulation.keysWithState("window")).isZero();
+        });
+  }
+
+  @Test
+  void aRescaleMakesNothingLateBehindAStepWithoutKeys() {
+    Simulation.forSeeds(
+        60,
+        simulation -> {
+          ListSource<Event> source =
+              ListSource.following(Event.CODEC)
+                  .add("p0", Event.parse("a@10"))
+                  .add("p1", Event.parse("a@9000"));
+          for (int parallelism = 2; parallelism <= 3; parallelism++) {
+            Pipeline pipeline = Pipeline.named("time").parallelism(parallelism);
+            pipeline
+                .source("events", source)
+                .watermarks(Watermarks.ofMillis(Event::time, Duration.ZERO))
+                .<Event>transform("copy", Event.CODEC, (context, out) -> out::emit)
+                .keyBy(Event::key, Codec.STRING)
+                .window(Windows.tumbling(Duration.ofMillis(10)))
+                .reduce("window", (a, b) -> a);
+            simulation.start(pipeline).runFor(1000);
+            source.add("p0", Event.parse("a@" + 10 * parallelism));
+            simulation.catchUp();
+          }
+          assertThat(simulation.status().late()).isZero();
+        });
+  }
+
+  @Test
+  void theWatermarkFreesWindowsAndJoinsWithoutWaitingForTheEnd() {
+    Simulation.forSeeds(
+        40,
+        simulation -> {
+          Windows windows = BatchWindows.any(simulation.random());
+          List<Event> events = new ArrayList<>(new Disorder(simulation.random()).onTime);
+          events.add(new Event("last", 10_000, 0));
+          Pipeline pipeline = Pipeline.named("time");
+          KeyedStream<String, Event> keyed =
+              Event.keyed(
+                  pipeline, "events", ListSource.following(Event.CODEC).add("p0", events), 1000);
+          keyed.window(windows).aggregate("plain", IDS, Codec.STRING, COLLECT);
+          keyed
+              .window(windows)
+              .allowedLateness(Duration.ofMillis(25))
+              .aggregate("lenient", IDS, Codec.STRING, COLLECT);
+          keyed
+              .join(keyed, Duration.ofMillis(-5), Duration.ofMillis(5))
+              .inner("join", Codec.INT, (a, b) -> 0);
+          simulation.start(pipeline).catchUp();
+
+          assertThat(Stream.of("plain", "lenient", "join").map(simulation::keysWithState))
+              .allMatch(keys -> keys <= 1);
+          assertThat(simulation.keysWithState("join")).isEqualTo(1);
         });
   }
 

@@ -49,7 +49,7 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    */
   public CsvSource<R> zone(ZoneId zone) {
     return new CsvSource<>(
-        input, type.withTimes(times -> new TimeFormat(zone, times.pattern())), separators);
+        input, type.withTimes(times -> new TimeFormat(zone, times.pattern(), false)), separators);
   }
 
   /**
@@ -60,7 +60,7 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    */
   public CsvSource<R> timePattern(String pattern) {
     return new CsvSource<>(
-        input, type.withTimes(times -> new TimeFormat(times.zone(), pattern)), separators);
+        input, type.withTimes(times -> new TimeFormat(times.zone(), pattern, false)), separators);
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
@@ -109,7 +109,12 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
 
   @Override
   public void check() throws IOException {
-    input.check(this::cursor);
+    input.check(
+        new CsvSource<>(
+                input,
+                type.withTimes(times -> new TimeFormat(times.zone(), times.pattern(), true)),
+                separators)
+            ::cursor);
   }
 
   @Override

@@ -25,9 +25,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone that of times that name none
  * @param pattern null for the forms that leave no doubt
+ * @param wary whether this is a first look at a file, which may doubt what a later row cannot be
+ *     refused for
  */
-record TimeFormat(ZoneId zone, @Nullable String pattern) {
-  static final TimeFormat DEFAULT = new TimeFormat(ZoneOffset.UTC, null);
+record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
+  static final TimeFormat DEFAULT = new TimeFormat(ZoneOffset.UTC, null, false);
 
   static final String AMBIGUOUS =
       "can be read as more than one time. Give its pattern with --time-format or CsvSource.timePattern,"
@@ -59,8 +61,8 @@ record TimeFormat(ZoneId zone, @Nullable String pattern) {
   private static final Pattern NUMBER = Pattern.compile("(-?)([0-9]{1,15})([.,][0-9]{1,9})?");
   private static final Pattern YEAR_LAST =
       Pattern.compile("[0-9]{1,2}([/.-])[0-9]{1,2}\\1[0-9]{2,4}([ T,].*)?");
-  private static final Pattern DATE_AND_MINUTE =
-      Pattern.compile("(19|20)[0-9]{2}[01][0-9][0-3][0-9][0-2][0-9][0-5][0-9]");
+  private static final Pattern DATE_AND_HOUR =
+      Pattern.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9][0-2][0-9]");
 
   /** Throws if the pattern is malformed. */
   Cells.Parser parser() {
@@ -104,13 +106,15 @@ record TimeFormat(ZoneId zone, @Nullable String pattern) {
     String text = new String(chars, from, to - from);
     Matcher number = NUMBER.matcher(text);
     if (number.matches()) {
-      // From 1973 to 2286, the number of digits tells seconds from milliseconds.
+      // The number of digits tells seconds from milliseconds, and both from most compact dates.
       int digits = number.group(2).length();
-      boolean millis = (digits == 12 || digits == 13) && !DATE_AND_MINUTE.matcher(text).matches();
-      if (millis || digits == 9 || digits == 10) {
-        return sinceEpoch(text, millis);
+      if (digits == 13
+          || digits == 9
+          || (digits == 10 && !(wary && DATE_AND_HOUR.matcher(text).matches()))) {
+        return sinceEpoch(text, digits == 13);
       }
     }
+
     if (number.matches() || YEAR_LAST.matcher(text).matches()) {
       throw new Unreadable(AMBIGUOUS);
     }
@@ -125,7 +129,10 @@ record TimeFormat(ZoneId zone, @Nullable String pattern) {
         return withinRange(Instant.from(parsed));
       }
       ZoneId named = parsed.query(TemporalQueries.zone());
-      ZoneId place = named == null ? zone : named;
+      ZoneId place =
+          named != null
+              ? named
+              : text.toUpperCase(Locale.ROOT).endsWith("UTC") ? ZoneOffset.UTC : zone;
       // Parts of a time that do not add up to one, such as hh without a, must not pass for
       // midnight.
       boolean hasTime =

@@ -31,6 +31,7 @@ class TimeFormatTest {
         "1711843200250||2024-03-31T00:00:00.250Z",
         "2024-03-31 01:00:00||2024-03-31T00:00:00Z",
         "2024-03-31T01:00:00Z||2024-03-31T01:00:00Z",
+        "2024-03-31 14:05:00 UTC||2024-03-31T14:05:00Z",
         "2024-07-01||2024-06-30T22:00:00Z",
         "2024-10-27T02:30||2024-10-27T00:30:00Z",
         "03/04/2024|dd/MM/yyyy|2024-04-02T22:00:00Z",
@@ -50,6 +51,8 @@ class TimeFormatTest {
         "03/04/2024",
         "3.4.24 10:00",
         "20240331",
+        "2024033114",
+        "240331140500",
         "202403311405",
         "20240331140500",
         "1000"
@@ -83,7 +86,7 @@ class TimeFormatTest {
   }
 
   private static @Nullable Object read(String cell, @Nullable String pattern) throws Unreadable {
-    return new TimeFormat(BERLIN, pattern)
+    return new TimeFormat(BERLIN, pattern, true)
         .parser()
         .parse(cell.toCharArray(), 0, cell.length(), new Numbers(',', '.'));
   }

@@ -96,7 +96,7 @@ final class TimedInput {
                 kept)
             : String.format(
                 Locale.ROOT,
-                "%,d rows were late, since their file was new or idle when the others had moved on. A longer --idle or --max-delay waits for such files.",
+                "%,d rows were late, in an earlier run with a shorter --max-delay, or since their file was new or idle when the others had moved on.",
                 status.late()));
   }
 

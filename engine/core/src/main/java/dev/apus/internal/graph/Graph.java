@@ -1,6 +1,5 @@
 package dev.apus.internal.graph;
 
-import java.util.function.Function;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A checked pipeline.
@@ -31,12 +31,22 @@ public record Graph(
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
   }
 
-  /** This graph with other sources and sinks, each of which must take the same records as the old. */
-public Graph connectedTo(Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
- return new Graph(name, steps.stream().map(step -> step.connectedTo(sources, sinks)).toList(), parallelism, keyGroups, pins, dropped, lossAccepted);
-}
+  /**
+   * This graph with other sources and sinks, each of which must take the same records as the old.
+   */
+  public Graph connectedTo(
+      Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
+    return new Graph(
+        name,
+        steps.stream().map(step -> step.connectedTo(sources, sinks)).toList(),
+        parallelism,
+        keyGroups,
+        pins,
+        dropped,
+        lossAccepted);
+  }
 
-/** Whether anything reads the ids of an output's records, or of records derived from them. */
+  /** Whether anything reads the ids of an output's records, or of records derived from them. */
   public boolean needsIds(Step step, Port port) {
     return steps.stream().anyMatch(reader -> isFedBy(reader, step, port) && needsInputIds(reader));
   }
@@ -58,6 +68,19 @@ public Graph connectedTo(Function<Step, Source<Object, Object>> sources, Functio
       }
     }
     return reached.contains(step.name());
+  }
+
+  /**
+   * Whether a source that feeds a step may fall idle by the user's leave, and not only by running
+   * out.
+   */
+  public boolean mayFallIdle(Step step) {
+    return isAtOrAfter(
+        step,
+        steps.stream()
+            .filter(source -> source.reading() != null && source.reading().mayFallIdle())
+            .map(Step::name)
+            .toList());
   }
 
   private static boolean isFedBy(Step reader, Step step, Port port) {

@@ -14,4 +14,10 @@ public record Reading(
     Source<Object, Object> source,
     @Nullable Watermarks<Object> watermarks,
     double rate,
-    boolean verbatim) {}
+    boolean verbatim) {
+  boolean mayFallIdle() {
+    return !source.isBounded()
+        && watermarks != null
+        && (watermarks.idleTimeout().isPresent() || watermarks.quietPeriod().isPresent());
+  }
+}

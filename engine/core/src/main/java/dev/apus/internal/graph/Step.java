@@ -1,13 +1,13 @@
 package dev.apus.internal.graph;
 
-import java.util.function.Function;
-import dev.apus.connector.Source;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
+import dev.apus.connector.Source;
 import dev.apus.function.Wiring;
 import dev.apus.internal.state.Declaration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,8 +78,25 @@ public record Step(
         .anyMatch(feed -> input.feeds().stream().map(Feed::stream).anyMatch(feed.stream()::equals));
   }
 
-Step connectedTo(Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
- Reading newReading = reading == null ? null : new Reading(sources.apply(this), reading.watermarks(), reading.rate(), reading.verbatim());
- return new Step(name, kind, options, keys, inputs, ports, newReading == null ? states : List.of(PartitionState.declaration(newReading.source())), ordered, readsIds, code, newReading, sink == null ? null : sinks.apply(this));
-}
+  Step connectedTo(
+      Function<Step, Source<Object, Object>> sources, Function<Step, Sink<Object, Object>> sinks) {
+    Reading newReading =
+        reading == null
+            ? null
+            : new Reading(
+                sources.apply(this), reading.watermarks(), reading.rate(), reading.verbatim());
+    return new Step(
+        name,
+        kind,
+        options,
+        keys,
+        inputs,
+        ports,
+        newReading == null ? states : List.of(PartitionState.declaration(newReading.source())),
+        ordered,
+        readsIds,
+        code,
+        newReading,
+        sink == null ? null : sinks.apply(this));
+  }
 }

@@ -94,6 +94,12 @@ final class StepRules {
       }
       merged = merged.dependingOn(declared.iterator().next(), declared.toArray(Dependency[]::new));
     }
+    if (first.idSuffix().isPresent()
+        && second.idSuffix().isPresent()
+        && !first.idSuffix().equals(second.idSuffix())) {
+      throw step.illegal(
+          "gives its output '" + first.name() + "' ids in two places. Use one Outlet for it.");
+    }
     return first.idSuffix().isPresent() || second.idSuffix().isEmpty()
         ? merged
         : merged.withIds(Erased.<Function<Object, String>>cast(second.idSuffix().get()));

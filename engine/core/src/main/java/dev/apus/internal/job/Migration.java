@@ -24,6 +24,7 @@ import dev.apus.sharding.Keys;
 import dev.apus.sharding.Watermark;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -190,12 +191,17 @@ public final class Migration {
           !progress.isEmpty()
               && progress.stream().allMatch(old -> old.watermark().hasEnded())
               && Succession.shapes(from).equals(Succession.shapes(to));
-      long watermark =
+      LongSummaryStatistics times =
           progress.stream()
               .mapToLong(old -> old.watermark().time())
               .filter(time -> time < Watermark.UNTIMED && step.kind() != StepKind.SOURCE)
-              .max()
-              .orElse(Long.MIN_VALUE);
+              .summaryStatistics();
+      // A key may not go back in time. Without keys, any subtask may now get the slowest input.
+      long watermark =
+          times.getCount() == 0
+              ? Long.MIN_VALUE
+              : step.keys().isPresent() ? times.getMax() : times.getMin();
+
       long nextPassAt =
           progress.stream()
               .map(Progress::visits)

@@ -58,7 +58,7 @@ final class EventTimes {
               : causes.copy(records.causes[i]);
       long delay = time >= latest ? 0 : Times.plus(latest, -time);
       causes.times[row] = time;
-      causes.late[row] = delay > maxDelay;
+      causes.setLate(row, delay > maxDelay);
       largestDelay = Math.max(largestDelay, delay);
       latest = Math.max(latest, time);
       records.causes[i] = row;

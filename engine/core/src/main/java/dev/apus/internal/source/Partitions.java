@@ -69,6 +69,7 @@ public final class Partitions {
   private boolean catchingUp;
   private boolean discovered;
   private long discoverAt;
+  private long anyActiveAt;
   private long turns;
   private int withMore;
   private boolean changed;
@@ -103,9 +104,12 @@ public final class Partitions {
     return Math.min(discoverAt, waiting.isEmpty() ? Long.MAX_VALUE : waiting.getFirst().pollAt);
   }
 
-  public void wakeAll() { ready.addAll(waiting); waiting.clear(); }
+  public void wakeAll() {
+    ready.addAll(waiting);
+    waiting.clear();
+  }
 
-/** The partition to read now, unless alignment holds it back from the source's slowest. */
+  /** The partition to read now, unless alignment holds it back from the source's slowest. */
   public @Nullable Partition next(long slowestWatermark) {
     Partition first = ready.peek();
     if (first == null || !isAligned() || catchingUp) {
@@ -123,6 +127,7 @@ public final class Partitions {
     long latest = taken.latest();
     if (taken.count() > 0) {
       partition.activeAt = now;
+      anyActiveAt = now;
       partition.latestWhenActive = latest;
       partition.idle = false;
     } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
@@ -336,11 +341,14 @@ public final class Partitions {
   /**
    * Judged only by a poll that found nothing, so a partition with records waiting is never idle.
    */
-  private static long whileQuiet(Partition partition, Watermarks<Object> strategy, long now) {
+  private long whileQuiet(Partition partition, Watermarks<Object> strategy, long now) {
     long quietMillis = now - partition.activeAt;
     long latest = partition.state.latest();
     boolean advances =
-        strategy.quietPeriod().filter(period -> quietMillis >= period.toMillis()).isPresent();
+        strategy
+            .quietPeriod()
+            .filter(period -> Math.min(quietMillis, now - anyActiveAt) >= period.toMillis())
+            .isPresent();
     partition.idle =
         strategy.idleTimeout().filter(timeout -> quietMillis >= timeout.toMillis()).isPresent()
             || (advances && latest == Long.MIN_VALUE);

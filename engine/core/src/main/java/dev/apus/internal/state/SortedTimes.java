@@ -78,28 +78,40 @@ final class SortedTimes {
     if (values != null) {
       values[nearFront ? from - 1 : to] = null;
     }
+    if (size() < times.length / 8) {
+      resize();
+    }
   }
 
   /** Returns the place in the arrays. */
   private int insert(int index, long time) {
-    if (from > 0 && index < size() / 2) {
+    boolean nearFront = index < size() / 2;
+    if (nearFront ? from == 0 : to == times.length) {
+      resize();
+    }
+    if (nearFront) {
       shift(from, from-- + index, -1);
     } else {
-      if (to == times.length) {
-        makeRoom();
-      }
       shift(from + index, to++, 1);
     }
     times[from + index] = time;
     return from + index;
   }
 
-  private void makeRoom() {
-    int end = from + 2 * size() + 1;
-    times = Arrays.copyOfRange(times, from, end);
-    values = values == null ? null : Arrays.copyOfRange(values, from, end);
-    to -= from;
-    from = 0;
+  /** Leaves room at both ends, in proportion to the size. */
+  private void resize() {
+    int size = size();
+    int margin = size / 2;
+    long[] moved = new long[size + 2 * margin + 1];
+    System.arraycopy(times, from, moved, margin, size);
+    times = moved;
+    if (values != null) {
+      Object[] movedValues = new Object[moved.length];
+      System.arraycopy(values, from, movedValues, margin, size);
+      values = movedValues;
+    }
+    from = margin;
+    to = margin + size;
   }
 
   private void shift(int start, int end, int by) {

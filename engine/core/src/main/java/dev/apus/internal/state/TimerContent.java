@@ -19,8 +19,10 @@ public final class TimerContent implements Collected {
 
   private final SortedTimes times = new SortedTimes();
 
-  /** Times whose presence differs from what the ledger has. */
-  private @Nullable SortedTimes changed;
+  /** What differs from the ledger. Kept apart, each of the two grows at its end. */
+  private @Nullable SortedTimes added;
+
+  private @Nullable SortedTimes removed;
 
   private boolean isNew = true;
 
@@ -43,11 +45,18 @@ public final class TimerContent implements Collected {
   /** Sets the timer if it is not there, and cancels it if it is. */
   void toggle(long time) {
     times.toggle(time);
-    if (!isNew) {
-      if (changed == null) {
-        changed = new SortedTimes();
-      }
-      changed.toggle(time);
+    if (isNew) {
+      return;
+    }
+    boolean isSet = times.contains(time);
+    if (isSet
+        ? removed == null || !removed.contains(time)
+        : added != null && added.contains(time)) {
+      added = added == null ? new SortedTimes() : added;
+      added.toggle(time);
+    } else {
+      removed = removed == null ? new SortedTimes() : removed;
+      removed.toggle(time);
     }
   }
 
@@ -63,12 +72,15 @@ public final class TimerContent implements Collected {
 
   @Override
   public void writeAll(BiConsumer<Object, Encoder> values, Encoder out) {
-    write(times, out);
+    out.writeCount(times.size());
+    write(times, true, out);
   }
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    write(changed == null ? new SortedTimes() : changed, out);
+    out.writeCount((removed == null ? 0 : removed.size()) + (added == null ? 0 : added.size()));
+    write(removed, false, out);
+    write(added, true, out);
   }
 
   @Override
@@ -84,14 +96,14 @@ public final class TimerContent implements Collected {
   @Override
   public void markWritten() {
     isNew = false;
-    changed = null;
+    added = null;
+    removed = null;
   }
 
-  private void write(SortedTimes which, Encoder out) {
-    out.writeCount(which.size());
-    for (int i = 0; i < which.size(); i++) {
+  private static void write(@Nullable SortedTimes which, boolean areSet, Encoder out) {
+    for (int i = 0; which != null && i < which.size(); i++) {
       out.writeLong(which.get(i));
-      out.writeBoolean(times.contains(which.get(i)));
+      out.writeBoolean(areSet);
     }
   }
 }

@@ -16,11 +16,14 @@ public final class Causes {
   public long[] keys = {};
   public byte[][] longKeys = {};
   public long[] times = {};
-  public boolean[] late = {};
+  private boolean[] late = {};
   final PositionColumn positions = new PositionColumn();
 
   private int size;
   private boolean holdsLongKeys;
+
+  /** Late marks are rare, and without any the column need not be fetched from memory. */
+  private boolean holdsLate;
 
   /** Appends the rows of a batch, and returns the index of the first. */
   int addAll(Rows rows) {
@@ -39,6 +42,7 @@ public final class Causes {
     }
     if (rows.late() != null) {
       System.arraycopy(rows.late(), 0, late, first, rows.size());
+      holdsLate = true;
     }
     if (rows.size() > 0) {
       positions.append(first, requireNonNull(rows.positions()));
@@ -83,6 +87,15 @@ public final class Causes {
     return row;
   }
 
+  boolean isLate(int row) {
+    return holdsLate && late[row];
+  }
+
+  public void setLate(int row, boolean mark) {
+    late[row] = mark;
+    holdsLate |= mark;
+  }
+
   /** For errors. */
   public String describe(int row) {
     return positions.partition(row).isEmpty()
@@ -91,7 +104,10 @@ public final class Causes {
   }
 
   void clear() {
-    Arrays.fill(late, 0, size, false);
+    if (holdsLate) {
+      Arrays.fill(late, 0, size, false);
+      holdsLate = false;
+    }
     if (holdsLongKeys) {
       Arrays.fill(longKeys, 0, size, null);
       holdsLongKeys = false;

@@ -24,6 +24,7 @@ public final class KeyedCalls {
   private final KeyEntities entities;
   private final Records records;
   private final Causes causes;
+  private final boolean timed;
   private final Runs runs = new Runs();
   private final List<Cell> cellOfRun = new ArrayList<>();
   private final Prefetch prefetch = new Prefetch();
@@ -47,6 +48,7 @@ public final class KeyedCalls {
     this.entities = entities;
     caller = chain.head();
     access = caller.context.access;
+    timed = caller.context.step.isTimed();
     records = chain.input();
     causes = caller.context.frame.causes;
   }
@@ -169,6 +171,9 @@ public final class KeyedCalls {
       if (next >= prefetched) {
         prefetched = Math.min(next + Prefetch.BLOCK, runs.startOf(runs.count()));
         prefetch.records(records, order, next, prefetched);
+        if (timed) {
+          prefetch.times(causes, order, next, prefetched);
+        }
       }
       if (inputsAreMixed && inputs[order[next]] != selectedInput) {
         select(inputs[order[next]]);

@@ -107,7 +107,9 @@ final class Lineage {
   private String idOf(Child child) {
     // What a plain source reads, and what the origin of a broadcast passes on, keeps its id.
     boolean isTheSameMessage =
-        step.options().passthrough() && (step.kind() == StepKind.SOURCE || step.ordered());
+        step.options().passthrough()
+            && (step.kind() == StepKind.SOURCE
+                || (step.ordered() && !step.inputs().get(0).isBroadcast()));
     return isTheSameMessage ? child.parentId : id(child.parentId, context, port, child.suffix);
   }
 

@@ -73,7 +73,7 @@ final class PortOutput implements Output<Object> {
     for (Message<?> parent : parents) {
       int cause = own(parent).cause();
       causes.times[row] = Math.min(causes.times[row], causes.times[cause]);
-      causes.late[row] |= causes.late[cause];
+      causes.setLate(row, causes.isLate(row) || causes.isLate(cause));
     }
     Object own = admit(value);
     if (lineage == null) {

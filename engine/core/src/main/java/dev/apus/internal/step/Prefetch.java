@@ -70,6 +70,14 @@ final class Prefetch {
     residue += sum;
   }
 
+  void times(Causes causes, int[] order, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += causes.times[order[i]];
+    }
+    residue += sum;
+  }
+
   /** Reads the object's header. */
   private static int touch(@Nullable Object object) {
     return object instanceof Prefetch ? 1 : 0;

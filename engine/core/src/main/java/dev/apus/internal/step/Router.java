@@ -161,7 +161,7 @@ final class Router {
   private boolean @Nullable [] lateMarks(int[] rows) {
     boolean[] marks = null;
     for (int i = 0; i < rows.length; i++) {
-      if (frame.causes.late[rows[i]]) {
+      if (frame.causes.isLate(rows[i])) {
         marks = marks == null ? new boolean[rows.length] : marks;
         marks[i] = true;
       }

@@ -159,7 +159,7 @@ public final class StepContext extends Registry {
 
   boolean isLate(int row) {
     long time = frame.causes.times[row];
-    return frame.causes.late[row] || (time != Causes.NO_TIME && time < frame.watermark);
+    return frame.causes.isLate(row) || (time != Causes.NO_TIME && time < frame.watermark);
   }
 
   @Override

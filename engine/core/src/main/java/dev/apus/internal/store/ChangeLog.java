@@ -55,12 +55,12 @@ public final class ChangeLog {
       encodeWhole(cell, isOperator);
     }
     cell.inLedger = !empty;
-    cell.changedSlots = 0;
-    for (Object slot : cell.slots) {
-      if (slot instanceof Collected entries) {
+    for (long rest = cell.changedSlots; rest != 0; rest &= rest - 1) {
+      if (cell.slots[Long.numberOfTrailingZeros(rest)] instanceof Collected entries) {
         entries.markWritten();
       }
     }
+    cell.changedSlots = 0;
   }
 
   public void encodeWhole(Cell cell, boolean isOperator) {

@@ -19,6 +19,7 @@ final class InputTime {
   /** For each lane, its edge if that {@link Plan#movesInStep}, and otherwise -1. */
   private final int[] teamOfLane;
 
+  private final boolean mayFallIdle;
   private final List<Watermark> lanes;
   private Watermark watermark = Watermark.START;
   private List<Watermark> ports;
@@ -31,6 +32,7 @@ final class InputTime {
             .map(lane -> plan.edges().get(lane.edge()))
             .toList();
     portsOfStep = ports;
+    mayFallIdle = plan.graph().mayFallIdle(assignment.stage().head());
     inputOfLane = edges.stream().mapToInt(Edge::input).toArray();
     Map<Integer, Boolean> inStep = new HashMap<>();
     teamOfLane =
@@ -95,6 +97,9 @@ final class InputTime {
         next = old;
       } else if (port.dependsOn(Port.TIMERS) && firstDueTimer < next.time()) {
         next = new Watermark(Math.max(old.time(), firstDueTimer), false);
+      } else if (port.dependsOn(Port.TIMERS | Port.VISITS) && !mayFallIdle) {
+        // Input that has run out is idle until its end is announced, and the end will fire timers.
+        next = new Watermark(next.time(), false);
       }
       moved.add(next);
     }

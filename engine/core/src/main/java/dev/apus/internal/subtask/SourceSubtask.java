@@ -86,9 +86,13 @@ final class SourceSubtask extends Origin {
     forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
   }
 
-  @Override public void nudge() { partitions.wakeAll(); }
+  @Override
+  public void nudge() {
+    partitions.wakeAll();
+  }
 
-@Override public void close() {
+  @Override
+  public void close() {
     reads.close();
   }
 

@@ -78,9 +78,9 @@ public abstract class Subtask {
   }
 
   /** Has a source look for new records now, and not at its next poll. */
-public void nudge() {}
+  public void nudge() {}
 
-public void ask(Query query) {
+  public void ask(Query query) {
     throw new IllegalStateException(assignment.address() + " has no keyed state");
   }
 

@@ -23,11 +23,14 @@ public final class KeyedWorkload implements Workload {
     return new Tally(input);
   }
 
-  /** Makes outputs count. Those of one key must be published in order. */
+  /**
+   * Makes outputs count. Jet spreads one key's outputs over its sinks, so they may come in any
+   * order.
+   */
   public synchronized void publish(Digest digest) {
     outputs += digest.outputs();
     checksum += digest.checksum();
-    latest.putAll(digest.latest());
+    digest.latest().forEach((key, stats) -> latest.merge(key, stats, Stats::later));
   }
 
   @Override

@@ -7,4 +7,8 @@ public record Stats(long count, double sum, double min) {
   public Stats plus(double value) {
     return new Stats(count + 1, sum + value, Math.min(min, value));
   }
+
+  Stats later(Stats other) {
+    return count > other.count ? this : other;
+  }
 }

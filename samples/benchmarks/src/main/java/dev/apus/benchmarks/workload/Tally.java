@@ -18,7 +18,7 @@ public final class Tally {
     outputs++;
     checksum += Digest.checksumOf(key, count);
     if (input.isStopped()) {
-      latest.put(key, new Stats(count, sum, min));
+      latest.merge(key, new Stats(count, sum, min), Stats::later);
     }
   }
 
