@@ -3,6 +3,7 @@ package dev.apus;
 import dev.apus.connector.Source;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.GraphBuilder;
+import dev.apus.internal.graph.Graphs;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.plan.PlanText;
@@ -13,6 +14,10 @@ import dev.apus.internal.text.Names;
  * here, so names must outlast changes to the code.
  */
 public final class Pipeline {
+  static {
+    Graphs.buildWith(Pipeline::build);
+  }
+
   final GraphBuilder graph;
 
   private Pipeline(String name) {

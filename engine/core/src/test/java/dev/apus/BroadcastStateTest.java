@@ -9,7 +9,7 @@ import dev.apus.function.Context;
 import dev.apus.function.Dependency;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Output;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.BroadcastSpec;
 import dev.apus.state.MapState;
 import dev.apus.state.States;

@@ -6,7 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.function.CoProcessor;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Output;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.apus.codec.Codec;
 import dev.apus.function.Context;
 import dev.apus.function.Processor;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ListState;
 import dev.apus.state.OperatorListSpec;
 import dev.apus.state.States;

@@ -10,7 +10,7 @@ import dev.apus.function.Inlet;
 import dev.apus.function.Message;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.time.Watermarks;

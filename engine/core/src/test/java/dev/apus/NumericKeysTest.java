@@ -3,7 +3,7 @@ package dev.apus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import java.util.HashSet;

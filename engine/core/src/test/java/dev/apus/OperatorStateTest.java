@@ -8,7 +8,7 @@ import dev.apus.function.Context;
 import dev.apus.function.Handler;
 import dev.apus.function.Output;
 import dev.apus.function.Processor;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ListState;
 import dev.apus.state.OperatorListSpec;
 import dev.apus.state.States;

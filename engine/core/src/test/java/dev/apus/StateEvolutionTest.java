@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;

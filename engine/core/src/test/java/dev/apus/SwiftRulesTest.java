@@ -9,7 +9,7 @@ import dev.apus.connector.Sinks;
 import dev.apus.function.CoProcessor;
 import dev.apus.function.Dependency;
 import dev.apus.internal.job.Manifest;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ReducingSpec;
 import dev.apus.state.ReducingState;
 import dev.apus.state.States;

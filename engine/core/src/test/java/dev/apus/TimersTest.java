@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Timers;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.States;
 import dev.apus.state.TimeToLive;
 import dev.apus.state.ValueSpec;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.Job;
 import dev.apus.codec.Codec;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.Results;
 import java.util.ArrayList;
 import java.util.HashMap;

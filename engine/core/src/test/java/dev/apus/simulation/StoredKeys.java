@@ -4,6 +4,7 @@ import dev.apus.internal.commit.Commit;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.job.StoredStep;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.Cursor;
@@ -17,11 +18,14 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts the keys for which a step's ledgers hold anything, timers included. */
-final class StoredKeys {
+public final class StoredKeys {
   private StoredKeys() {}
 
-  static int count(
-      Graph graph, Layout layout, String step, Map<String, List<LedgerRecord>> ledgers) {
+  /** The job must have drained or finished. */
+  public static int count(Simulation simulation, String step) {
+    Graph graph = simulation.graph();
+    Layout layout = simulation.layout();
+    Map<String, List<LedgerRecord>> ledgers = simulation.ledgers();
     StoredStep stored = layout.step(step).orElseThrow();
     KeyGroups groups = new KeyGroups(layout.keyGroups());
     AtomicInteger keys = new AtomicInteger();

@@ -10,7 +10,7 @@ import dev.apus.StepStream;
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.Operation.Handles;
 import dev.apus.state.Operation.Kind;
 import dev.apus.state.Operation.Plain;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.time.Watermarks;

@@ -2,7 +2,7 @@ package dev.apus.time;
 
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import java.util.ArrayList;
 import java.util.List;

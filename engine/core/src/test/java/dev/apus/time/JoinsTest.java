@@ -7,7 +7,8 @@ import dev.apus.JoinStream;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
+import dev.apus.simulation.StoredKeys;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import java.time.Duration;
@@ -170,7 +171,7 @@ class JoinsTest {
     }
 
     assertThat(found.records()).containsExactly(0L, 5L, 7L, 0L);
-    assertThat(simulation.keysWithState("price")).isEqualTo(1);
+    assertThat(StoredKeys.count(simulation, "price")).isEqualTo(1);
   }
 
   private static void check(
@@ -196,7 +197,7 @@ class JoinsTest {
         .containsExactlyInAnyOrderElementsOf(expected.apply(first.onTime, second.onTime));
     assertThat(late.records()).containsExactlyInAnyOrderElementsOf(second.late);
     assertThat(simulation.status().late()).isEqualTo(first.late.size() + second.late.size());
-    assertThat(simulation.keysWithState("join")).isZero();
+    assertThat(StoredKeys.count(simulation, "join")).isZero();
   }
 
   private static JoinStream<String, Event, Event> joined(

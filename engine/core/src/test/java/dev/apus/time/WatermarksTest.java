@@ -8,7 +8,8 @@ import dev.apus.Job;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
+import dev.apus.simulation.StoredKeys;
 import dev.apus.state.MergingAggregator;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
@@ -109,7 +110,7 @@ class WatermarksTest {
 
     assertThat(simulation.status().rejected()).isEqualTo(limited ? 1 : 0);
     assertThat(simulation.status().late()).isEqualTo(limited ? 0 : 2);
-    assertThat(counts.size() + simulation.keysWithState("count"))
+    assertThat(counts.size() + StoredKeys.count(simulation, "count"))
         .as("closed and open windows")
         .isEqualTo(limited ? 3 : 2);
   }

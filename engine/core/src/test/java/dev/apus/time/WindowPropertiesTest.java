@@ -10,7 +10,8 @@ import dev.apus.Pipeline;
 import dev.apus.WindowStream;
 import dev.apus.WindowedStream;
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
+import dev.apus.simulation.StoredKeys;
 import dev.apus.state.MergingAggregator;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
@@ -76,7 +77,7 @@ class WindowPropertiesTest {
               .containsExactlyInAnyOrderElementsOf(expected);
           assertThat(late.records()).containsExactlyInAnyOrderElementsOf(input.late);
           assertThat(simulation.status().late()).isEqualTo(input.late.size());
-          assertThat(simulation.keysWithState("window")).isZero();
+          assertThat(StoredKeys.count(simulation, "window")).isZero();
         });
   }
 
@@ -166,7 +167,7 @@ class WindowPropertiesTest {
                   windows, Stream.concat(input.onTime.stream(), input.late.stream()).toList())
               .forEach((span, events) -> expected.put(span.show(""), idsOf(events)));
           assertThat(last).isEqualTo(expected);
-          assertThat(simulation.keysWithState("window")).isZero();
+          assertThat(StoredKeys.count(simulation, "window")).isZero();
         });
   }
 
@@ -205,7 +206,7 @@ class WindowPropertiesTest {
             expected.add(idsOf(events.subList(Math.max(0, end - size), Math.min(end, count))));
           }
           assertThat(results.records()).map(KeyValue::value).isEqualTo(expected);
-          assertThat(simulation.keysWithState("window")).isZero();
+          assertThat(StoredKeys.count(simulation, "window")).isZero();
         });
   }
 

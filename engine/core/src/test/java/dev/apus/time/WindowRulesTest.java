@@ -8,7 +8,7 @@ import dev.apus.Pipeline;
 import dev.apus.WindowStream;
 import dev.apus.WindowedStream;
 import dev.apus.codec.Codec;
-import dev.apus.simulation.Simulation;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import java.time.Duration;

@@ -1,7 +1,10 @@
-package dev.apus.simulation;
+package dev.apus.internal.simulation;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.internal.job.Failure;
+import dev.apus.internal.plan.Plan;
 import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.step.Setback;
 import dev.apus.internal.subtask.Assignment;
@@ -16,6 +19,8 @@ import dev.apus.sharding.Address;
 import dev.apus.sharding.LaneMessage;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +29,13 @@ final class Incarnation implements Host {
   private final Application application;
   private final World world;
   private final Address address;
+  private final Plan plan;
   private final Consumer<Optional<Failure>> onEnd;
   private final Subtask subtask;
   private Disk.@Nullable Claim claim;
   private boolean alive = true;
   private boolean workIsQueued;
+  private boolean hasLetTimePass;
   private long alarmAt = Long.MAX_VALUE;
 
   Incarnation(
@@ -40,6 +47,7 @@ final class Incarnation implements Host {
     this.onEnd = onEnd;
     world = application.world;
     address = assignment.address();
+    plan = assignment.plan();
     subtask = Subtask.of(assignment, this, directive);
     if (subtask instanceof Origin origin) {
       Disk.Claim own = application.disk.claim(address.ledgerId());
@@ -81,14 +89,15 @@ final class Incarnation implements Host {
 
   @Override
   public void send(LaneMessage message) {
-    application.send(message);
+    application.send(message, plan);
   }
 
   @Override
   public void append(byte[] payload, long keepFrom, boolean seal) {
     application.noteWrite(address, payload);
-    claim.write(
-        claim.append(payload, keepFrom),
+    Disk.Claim held = requireNonNull(claim);
+    held.write(
+        held.append(payload, keepFrom),
         this::isAlive,
         () -> handle(own -> ((Origin) own).appended()),
         this::crash);
@@ -109,8 +118,17 @@ final class Incarnation implements Host {
     return KeyEntities.NONE;
   }
 
+  /** Shows up code that reads the real clock. It costs a millisecond, so it is done once. */
   @Override
-  public void letTimePass() {}
+  public void letTimePass() {
+    if (world.isStill() && !hasLetTimePass) {
+      hasLetTimePass = true;
+      long start = System.currentTimeMillis();
+      while (System.currentTimeMillis() == start) {
+        LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(200));
+      }
+    }
+  }
 
   private void readPages(Origin origin, List<LedgerRecord> records) {
     int page = Math.min(records.size(), 1 + world.random.nextInt(50));
@@ -130,8 +148,9 @@ final class Incarnation implements Host {
             handle(unused -> {});
           } else if (subtask.wakeAt() < alarmAt) {
             alarmAt = subtask.wakeAt();
-            world.at(
+            world.alarm(
                 alarmAt,
+                this,
                 () -> {
                   alarmAt = Long.MAX_VALUE;
                   handle(unused -> {});
@@ -146,13 +165,16 @@ final class Incarnation implements Host {
         action.run();
       }
     } catch (ApusException | Setback e) {
-      end(Optional.of(Failure.of(address.toString(), e)));
+      Failure failure = Failure.of(address.toString(), e);
+      // Restarts back off, so under a clock that stands still they would only hide the failure.
+      end(Optional.of(world.isStill() ? new Failure(failure.message(), e, true) : failure));
     }
   }
 
   private void end(Optional<Failure> failure) {
     if (isAlive()) {
       alive = false;
+      world.cancelAlarms(this);
       onEnd.accept(failure);
     }
   }

@@ -1,13 +1,18 @@
-package dev.apus.simulation;
+package dev.apus.internal.simulation;
 
-import dev.apus.Insides;
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.JobStatus;
+import dev.apus.KeyValue;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.graph.Graph;
+import dev.apus.internal.graph.Graphs;
 import dev.apus.internal.job.Layout;
+import dev.apus.internal.plan.Plan;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.Specs;
 import dev.apus.internal.store.Cursor;
@@ -19,7 +24,7 @@ import dev.apus.sharding.Address;
 import dev.apus.sharding.LaneMessage;
 import dev.apus.sharding.Rows;
 import dev.apus.state.KeyedSpec;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +52,10 @@ public final class Simulation {
   private static final long FAULTY_MILLIS = 20_000;
   private static final int MOST_CRASHES = 25;
   private static final long PATIENCE_MILLIS = 1_000_000;
+  private static final int MOST_EVENTS_AT_ONCE = 1_000_000;
+
+  /** No cut falls due while the clock stands still, so this bounds what a crash must replay. */
+  private static final int STILL_UNACKNOWLEDGED_READS = 32;
 
   /** What one stage has given its ledgers. */
   public record Written(long epochs, long writes, long bytes) {}
@@ -56,16 +65,21 @@ public final class Simulation {
   private final World world;
   private final Disk disk;
   private final int credit;
-  private final Map<List<Object>, List<Object>> batches = new HashMap<>();
+  private final BatchAudit audit = new BatchAudit();
   private final Map<String, Written> written = new HashMap<>();
   private Predicate<LaneMessage> dropped = message -> false;
   private boolean faults = true;
   private boolean roomy;
+  private boolean throughCodecs;
   private @Nullable Double checkedShare;
-  private Application application;
+  private @Nullable Application application;
 
   public Simulation(long seed) {
-    world = new World(seed);
+    this(new World(seed));
+  }
+
+  private Simulation(World world) {
+    this.world = world;
     disk = new Disk(world);
     credit = world.pick(1, 1, 2, 3, 16);
   }
@@ -94,6 +108,19 @@ public final class Simulation {
     return simulation;
   }
 
+  /** A calm one whose clock only {@link #advance} moves. */
+  public static Simulation stillAt(long epochMillis) {
+    Simulation simulation = new Simulation(World.stillAt(epochMillis)).withoutFaults();
+    simulation.roomy = true;
+    return simulation;
+  }
+
+  /** Encodes and decodes every record on a lane, instead of comparing batches that are resent. */
+  public Simulation throughCodecs() {
+    throughCodecs = true;
+    return this;
+  }
+
   public Simulation withoutFaults() {
     faults = false;
     world.beFaulty(0, 0);
@@ -116,31 +143,30 @@ public final class Simulation {
 
   /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
   public Simulation start(Pipeline pipeline) {
-    Graph graph = Insides.graphOf(pipeline);
+    Graph graph = Graphs.of(pipeline);
+    return start(graph.keyGroups() > 0 ? graph : Graphs.of(pipeline.keyGroups(KEY_GROUPS)));
+  }
+
+  public Simulation start(Graph graph) {
     if (application != null) {
       application.halt();
     }
     wish = Directive.Phase.RUN;
     world.beFaulty(faults ? FAULTY_MILLIS : 0, MOST_CRASHES);
-    application =
-        new Application(
-            this,
-            world,
-            disk,
-            graph.keyGroups() > 0 ? graph : Insides.graphOf(pipeline.keyGroups(KEY_GROUPS)));
-    runUntil(() -> application.isAccepted());
+    application = new Application(this, world, disk, graph);
+    runUntil(() -> application().isAccepted());
     return this;
   }
 
   /** Kills the process, and starts the same pipeline again. */
   public void restart() {
-    application.halt();
-    application = new Application(this, world, disk, application.graph);
+    application().halt();
+    application = new Application(this, world, disk, application().graph);
   }
 
   /** Kills the subtasks of one stage, which the coordinator then starts again. */
   public void crash(String stage) {
-    application.crash(stage);
+    application().crash(stage);
   }
 
   /** From now on loses the messages that match, and only those on purpose. */
@@ -156,16 +182,38 @@ public final class Simulation {
   public void runUntil(BooleanSupplier condition) {
     long deadline = world.now() + FAULTY_MILLIS + PATIENCE_MILLIS;
     while (!condition.getAsBoolean()) {
-      world.step();
-      application
-          .failure()
-          .ifPresent(
-              failure -> {
-                throw failure.toException();
-              });
+      step();
       if (world.now() > deadline) {
         throw new AssertionError("The job stalled, long after the faults had stopped");
       }
+    }
+  }
+
+  /** Moves the clock from alarm to alarm, and runs until nothing is left to do at the new time. */
+  public void advance(long millis) {
+    long end = Math.addExact(world.now(), millis);
+    world.at(end, () -> {});
+    int atOnce = 0;
+    while (world.hasEventBy(end)) {
+      long before = world.now();
+      step();
+      atOnce = world.now() == before ? atOnce + 1 : 0;
+      if (atOnce > MOST_EVENTS_AT_ONCE) {
+        throw new ApusException(
+            "The job does not come to rest. Look for a timer that sets another that is already due.");
+      }
+    }
+  }
+
+  /** Has a source look for new records now. */
+  public void nudge(String source) {
+    application().nudge(source);
+  }
+
+  /** Stops the process in good order, without a drain. */
+  public void close() {
+    if (application != null) {
+      application.close();
     }
   }
 
@@ -177,9 +225,9 @@ public final class Simulation {
 
   /** Runs until the job is over. */
   public Job.Outcome await() {
-    runUntil(() -> application.outcome().isPresent());
+    runUntil(() -> application().outcome().isPresent());
     world.beFaulty(0, 0);
-    return application.outcome().orElseThrow();
+    return application().outcome().orElseThrow();
   }
 
   public Job.Outcome drain() {
@@ -191,14 +239,21 @@ public final class Simulation {
   }
 
   public JobStatus status() {
-    return application.bulletin().status();
+    return application().bulletin().status();
   }
 
   /** Every key's state, with keys that must have a proper {@code equals}. */
   public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
-    runUntil(() -> application.isAccepted());
-    Layout layout = application.bulletin().layout().orElseThrow();
     Map<K, R> all = new LinkedHashMap<>();
+    entries(step, state).forEach(entry -> all.put(keys.fromBytes(entry.key()), entry.value()));
+    return all;
+  }
+
+  /** Every encoded key, with its state. */
+  public <R> List<KeyValue<byte[], R>> entries(String step, KeyedSpec<?, R> state) {
+    runUntil(() -> application().isAccepted());
+    Layout layout = layout();
+    List<KeyValue<byte[], R>> all = new ArrayList<>();
     for (int subtask = 0; subtask < layout.step(step).orElseThrow().parallelism(); subtask++) {
       Optional<Cursor> cursor = Optional.of(Cursor.START);
       while (cursor.isPresent()) {
@@ -208,17 +263,19 @@ public final class Simulation {
                 subtask,
                 new Query.OfKeysAfter(Specs.of(state), cursor.get(), new CompletableFuture<>()));
         page.entries()
-            .forEach(entry -> all.put(keys.fromBytes(entry.key()), Erased.cast(entry.value())));
+            .forEach(entry -> all.add(new KeyValue<>(entry.key(), Erased.<R>cast(entry.value()))));
         cursor = page.next();
       }
     }
     return all;
   }
 
-  /** How many keys of a step have state or timers, once the job has drained or finished. */
-  public int keysWithState(String step) {
-    return StoredKeys.count(
-        application.graph, application.bulletin().layout().orElseThrow(), step, ledgers());
+  public Graph graph() {
+    return application().graph;
+  }
+
+  public Layout layout() {
+    return application().bulletin().layout().orElseThrow();
   }
 
   /** What a stage has written in all its lives, whether or not the writes landed. */
@@ -239,8 +296,9 @@ public final class Simulation {
   Limits limits() {
     double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
     if (roomy) {
+      int reads = world.isStill() ? STILL_UNACKNOWLEDGED_READS : 4096;
       return new Limits(
-          64, 8 << 20, 1 << 30, Rows.MAX, 4096, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
+          64, 8 << 20, 1 << 30, Rows.MAX, reads, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
     }
     return new Limits(
         credit,
@@ -260,37 +318,16 @@ public final class Simulation {
     return dropped.test(message);
   }
 
-  /** A batch with a given lane and number has the same content every time. */
-  void observe(LaneMessage message) {
-    if (message instanceof LaneMessage.Batch batch && application.checksBatches()) {
-      Rows rows = batch.content().rows();
-      List<Object> content =
-          Arrays.asList(
-              Arrays.deepToString(
-                  new Object[] {
-                    rows.values(),
-                    rows.keys(),
-                    rows.times(),
-                    rows.late(),
-                    rows.positions() == null ? null : rows.positions().partitions(),
-                    rows.positions() == null ? null : rows.positions().offsets(),
-                    rows.ids()
-                  }),
-              batch.content().watermark(),
-              batch.content().clock());
-      List<Object> first = batches.putIfAbsent(List.of(batch.lane(), batch.number()), content);
-      if (first != null && !first.equals(content)) {
-        throw new AssertionError(
-            "Batch "
-                + batch.number()
-                + " of "
-                + batch.lane()
-                + " was "
-                + first
-                + " and is now "
-                + content);
-      }
+  /** What the receiver of a batch is given. */
+  LaneMessage.Batch carry(LaneMessage.Batch batch, Plan plan) {
+    if (throughCodecs) {
+      return Wire.carry(batch, plan);
     }
+    // Batches may differ where the user has accepted that.
+    if (plan.graph().lossAccepted().isEmpty()) {
+      audit.observe(batch);
+    }
+    return batch;
   }
 
   void noteWrite(Address address, byte[] payload) {
@@ -301,22 +338,38 @@ public final class Simulation {
         new Written(old.epochs + epochs, old.writes + 1, old.bytes + payload.length));
   }
 
+  private Application application() {
+    return requireNonNull(application, "No pipeline has been started");
+  }
+
+  private void step() {
+    world.step();
+    application()
+        .failure()
+        .ifPresent(
+            failure -> {
+              throw failure.toException();
+            });
+  }
+
   private Job.Outcome awaitWishing(Directive.Phase phase) {
     wish = phase;
-    application.repeatWish();
+    application().repeatWish();
     return await();
   }
 
   private Query.Page ask(String step, int subtask, Query query) {
     while (!query.answer().isDone()) {
-      application
+      application()
           .bulletin()
           .layout()
           .ifPresent(
               layout ->
-                  application.deliver(
-                      new Address(application.graph.name(), layout.generation(), step, subtask),
-                      target -> target.ask(query)));
+                  application()
+                      .deliver(
+                          new Address(
+                              application().graph.name(), layout.generation(), step, subtask),
+                          target -> target.ask(query)));
       long retryAt = world.now() + 200;
       world.at(retryAt, () -> {});
       runUntil(() -> query.answer().isDone() || world.now() >= retryAt);

@@ -1,4 +1,6 @@
-package dev.apus.simulation;
+package dev.apus.internal.simulation;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.apus.persistence.Fence;
 import dev.apus.persistence.LedgerRecord;
@@ -32,7 +34,7 @@ final class Disk {
 
   /** Makes a ledger lose its last records, and all trace of them. */
   void loseTail(String id, int records) {
-    Stored stored = ledgers.get(id);
+    Stored stored = requireNonNull(ledgers.get(id), id);
     IntStream.range(0, records).forEach(unused -> stored.records.pollLastEntry());
   }
 
@@ -124,14 +126,18 @@ final class Disk {
                     }
                   });
             } else if (world.chance(0.7)) {
-              world.at(
-                  world.now() + world.random.nextInt(world.pick(1, 20, 300)), write::getAsBoolean);
+              landLate(write);
             }
           });
     }
 
     void erase() {
       stored.records.clear();
+    }
+
+    @SuppressWarnings("ReturnValueIgnored") // The writer is dead, so nobody hears the answer.
+    private void landLate(BooleanSupplier write) {
+      world.at(world.now() + world.random.nextInt(world.pick(1, 20, 300)), write::getAsBoolean);
     }
   }
 }

@@ -1,6 +1,4 @@
-package dev.apus.simulation;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package dev.apus.internal.simulation;
 
 import dev.apus.ApusException;
 import dev.apus.internal.job.Bulletin;
@@ -55,7 +53,8 @@ final class Coordinator implements Coordination.Effects {
     }
     input.accept(coordination);
     long next = coordination.work(world.now());
-    if (next < alarmAt) {
+    // Ticks only make up for lost messages, and a day of them would take seconds to simulate.
+    if (next < alarmAt && !world.isStill()) {
       alarmAt = next;
       world.at(
           next,
@@ -132,12 +131,12 @@ final class Coordinator implements Coordination.Effects {
     @Override
     public Writer create(String id) {
       Disk.Claim own = claim(id);
-      assertThat(own.records()).as("the new ledger %s", id).isEmpty();
+      check(own.records().isEmpty(), id, "is new, but has records");
       return new Writer() {
         @Override
         public void append(byte[] payload) {
           survive();
-          assertThat(own.append(payload, 0).getAsBoolean()).isTrue();
+          check(own.append(payload, 0).getAsBoolean(), id, "refused a write");
         }
 
         @Override
@@ -160,8 +159,14 @@ final class Coordinator implements Coordination.Effects {
     private Disk.Claim claim(String id) {
       survive();
       Disk.Claim own = application.disk.claim(id);
-      assertThat(own.land()).isTrue();
+      check(own.land(), id, "refused a claim");
       return own;
+    }
+
+    private static void check(boolean holds, String id, String otherwise) {
+      if (!holds) {
+        throw new AssertionError("Ledger " + id + " " + otherwise);
+      }
     }
 
     private void survive() {

@@ -1,4 +1,4 @@
-package dev.apus.simulation;
+package dev.apus.internal.simulation;
 
 import dev.apus.Job;
 import dev.apus.internal.graph.Graph;
@@ -69,11 +69,6 @@ final class Application {
     return coordinator.announced.layout().isPresent();
   }
 
-  /** Batches may differ where the user has accepted that. */
-  boolean checksBatches() {
-    return graph.lossAccepted().isEmpty();
-  }
-
   /** Ends this process for good. */
   void halt() {
     alive = false;
@@ -120,21 +115,24 @@ final class Application {
   }
 
   void crash(String step) {
-    List<Address> victims =
-        places.keySet().stream()
-            .filter(address -> address.computation().equals(step))
-            .sorted(Comparator.comparing(Address::subtask))
-            .toList();
-    victims.stream()
-        .map(address -> places.get(address).running)
-        .filter(Objects::nonNull)
-        .forEach(Incarnation::crash);
+    running(step).forEach(Incarnation::crash);
   }
 
-  void send(LaneMessage message) {
-    simulation.observe(message);
+  void nudge(String step) {
+    running(step).forEach(incarnation -> incarnation.handle(Subtask::nudge));
+  }
+
+  /** Ends this process in good order, so that steps close what they have opened. */
+  void close() {
+    graph.steps().forEach(step -> running(step.name()).forEach(Incarnation::stop));
+    halt();
+  }
+
+  void send(LaneMessage sent, Plan plan) {
+    LaneMessage message =
+        sent instanceof LaneMessage.Batch batch ? simulation.carry(batch, plan) : sent;
     if (!simulation.isDropped(message)) {
-      world.transmit(
+      world.transmitOnLane(
           () -> deliver(message.recipient(), subtask -> subtask.receive(message, world.now())));
     }
   }
@@ -175,8 +173,18 @@ final class Application {
         start(start, place);
       }
     } else if (place.running != null) {
-      places.remove(address).running.stop();
+      places.remove(address);
+      place.running.stop();
     }
+  }
+
+  private List<Incarnation> running(String step) {
+    return places.entrySet().stream()
+        .filter(entry -> entry.getKey().computation().equals(step))
+        .sorted(Comparator.comparing(entry -> entry.getKey().subtask()))
+        .map(entry -> entry.getValue().running)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private void start(Order.Start start, Place place) {
