@@ -63,7 +63,7 @@ final class KeyColumn {
     long word = 1;
     int shift = Long.SIZE - Byte.SIZE;
     for (; rest >= 0x80; rest >>>= 7, shift -= Byte.SIZE) {
-      word += ((rest & 0x7F | 0x80) << shift) + 1;
+      word += (((rest & 0x7F) | 0x80) << shift) + 1;
     }
     return word | rest << shift;
   }
