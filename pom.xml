@@ -15,6 +15,7 @@
     <module>engine/core</module>
     <module>engine/files</module>
     <module>engine/console</module>
+    <module>engine/testkit</module>
     <module>samples/jobs</module>
     <module>samples/benchmarks</module>
   </modules>

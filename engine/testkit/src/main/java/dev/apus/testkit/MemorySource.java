@@ -1,0 +1,143 @@
+package dev.apus.testkit;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.connector.Source;
+import dev.apus.connector.SourceOutput;
+import dev.apus.connector.SourceReader;
+import dev.apus.internal.text.Shown;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for a source. Its partitions are numbered, and grow until they are ended. */
+final class MemorySource implements Source<Object, Integer> {
+  /** The driver says when there is news, so moving the clock far costs no polls. */
+  private static final Duration NEVER = Duration.ofDays(1000 * 365);
+
+  private static final class Partition {
+    /** Each gives one row to an output, at an offset. */
+    final List<ObjLongConsumer<SourceOutput<Object>>> rows = new ArrayList<>();
+
+    boolean ended;
+  }
+
+  final String name;
+  private final Codec<Object> codec;
+  private final List<Partition> partitions;
+
+  MemorySource(String name, Codec<Object> codec, int partitions) {
+    this.name = name;
+    this.codec = codec;
+    this.partitions = Stream.generate(Partition::new).limit(partitions).toList();
+  }
+
+  /** Adds all of the records, or none. They are kept encoded, so each reading gets its own. */
+  void add(int partition, List<?> records) {
+    Partition target = unended(partition);
+    for (byte[] bytes : records.stream().map(this::encode).toList()) {
+      target.rows.add((out, offset) -> out.emit(codec.fromBytes(bytes), offset));
+    }
+  }
+
+  void addRejected(int partition, String reason, String text) {
+    unended(partition).rows.add((out, offset) -> out.reject(offset, reason, text));
+  }
+
+  void end(int partition) {
+    partition(partition).ended = true;
+  }
+
+  void endAll() {
+    partitions.forEach(partition -> partition.ended = true);
+  }
+
+  boolean hasEnded() {
+    return partitions.stream().allMatch(partition -> partition.ended);
+  }
+
+  @Override
+  public Codec<Object> codec() {
+    return codec;
+  }
+
+  @Override
+  public Codec<Integer> positionCodec() {
+    return Codec.INT;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return true;
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return NEVER;
+  }
+
+  @Override
+  public List<String> partitions() {
+    return IntStream.range(0, partitions.size()).mapToObj(Integer::toString).toList();
+  }
+
+  @Override
+  public SourceReader<Object, Integer> open(String name, @Nullable Integer position) {
+    Partition partition = partitions.get(Integer.parseInt(name));
+    return new SourceReader<>() {
+      private int next = position == null ? 0 : position;
+
+      @Override
+      public Status read(SourceOutput<Object> out) {
+        while (next < partition.rows.size() && out.wantsMore()) {
+          partition.rows.get(next).accept(out, next + 1L);
+          next++;
+        }
+        if (next < partition.rows.size()) {
+          return Status.MORE;
+        }
+        return partition.ended ? Status.END : Status.CAUGHT_UP;
+      }
+
+      @Override
+      public Integer position() {
+        return next;
+      }
+    };
+  }
+
+  private byte[] encode(Object record) {
+    try {
+      return codec.toBytes(record);
+    } catch (ClassCastException | CodecException e) {
+      throw new ApusException(
+          "Source '%s' has records of %s, and %s is not one: %s"
+              .formatted(name, codec.schema(), Shown.of(record), e.getMessage()),
+          e);
+    }
+  }
+
+  private Partition partition(int number) {
+    if (number < 0 || number >= partitions.size()) {
+      throw new ApusException(
+          "Source '%s' has no partition %d. It has %d, numbered from 0; TestSettings.withPartitions gives it more."
+              .formatted(name, number, partitions.size()));
+    }
+    return partitions.get(number);
+  }
+
+  private Partition unended(int number) {
+    Partition partition = partition(number);
+    if (partition.ended) {
+      throw new ApusException(
+          "Partition %d of source '%s' has ended. Send its records before ending it."
+              .formatted(number, name));
+    }
+    return partition;
+  }
+}
