@@ -23,6 +23,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>

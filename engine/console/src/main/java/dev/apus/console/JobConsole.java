@@ -1,13 +1,16 @@
 package dev.apus.console;
 
+import dev.apus.Pipeline;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * An application's command line.
@@ -30,6 +33,23 @@ public final class JobConsole {
   /** Begins a command line, under the name that users type to start it. */
   public static JobConsole named(String program) {
     return new JobConsole(program);
+  }
+
+  /**
+   * The pipeline that a job defines with these options of its own, for a test that replaces its
+   * sources and sinks. Nothing is read or written; {@link JobSetup} has the steps' names.
+   *
+   * @throws CommandLine.ParameterException if the options are wrong
+   */
+  public static Pipeline pipelineOf(ConsoleJob job, String... options) {
+    CommandLine line = withSyntax(new CommandLine(job));
+    line.parseArgs(options);
+    CommandSpec spec = line.getCommandSpec();
+    Pipeline pipeline = Pipeline.named(spec.name());
+    Path unread = Path.of("input");
+    job.define(
+        new JobSetup(spec, pipeline, new RunOptions(), () -> unread, (option, example) -> unread));
+    return pipeline;
   }
 
   /** Sets the text that opens {@code --help}. */
@@ -65,16 +85,20 @@ public final class JobConsole {
 
     Errors errors = new Errors(main::isVerbose);
     try (invocation) {
-      return line.setOut(invocation.helpWriter())
+      return withSyntax(line)
+          .setOut(invocation.helpWriter())
           .setErr(invocation.messageWriter())
-          .registerConverter(Duration.class, Converters::duration)
-          .registerConverter(ZoneId.class, Converters::zone)
-          // A column may well be called @timestamp.
-          .setExpandAtFiles(false)
           .setParameterExceptionHandler((mistake, given) -> errors.wrongUsage(mistake))
           .setExecutionExceptionHandler(
               (failure, command, given) -> errors.failed(failure, command))
           .execute(arguments);
     }
+  }
+
+  private static CommandLine withSyntax(CommandLine line) {
+    return line.registerConverter(Duration.class, Converters::duration)
+        .registerConverter(ZoneId.class, Converters::zone)
+        // A column may well be called @timestamp.
+        .setExpandAtFiles(false);
   }
 }

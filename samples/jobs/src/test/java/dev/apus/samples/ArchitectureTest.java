@@ -27,11 +27,13 @@ class ArchitectureTest {
     "dev.apus.connector",
     "dev.apus.function",
     "dev.apus.state",
+    "dev.apus.testkit",
     "dev.apus.time"
   };
   private static final String[] ON_THE_API = {
     "dev.apus.files..", "dev.apus.console..", "dev.apus.samples.."
   };
+  private static final String[] FOR_TESTS = {"dev.apus.internal.simulation", "dev.apus.testkit"};
   private static final String[] HIDDEN = {
     "dev.apus.internal..",
     "dev.apus.persistence..",
@@ -82,6 +84,29 @@ class ArchitectureTest {
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
         .callMethod(System.class, "nanoTime")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theSimulatorAndTheTestkitNeedNoActors() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(FOR_TESTS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.pekko..", "dev.apus.internal.actor..", "dev.apus.internal.node..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void nothingThatRunsJobsUsesTheSimulatorOrTheTestkit() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(FOR_TESTS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(FOR_TESTS)
         .check(PRODUCT);
   }
 
