@@ -129,9 +129,11 @@ class WindowPropertiesTest {
               .inner("join", Codec.INT, (a, b) -> 0);
           simulation.start(pipeline).catchUp();
 
-          assertThat(Stream.of("plain", "lenient", "join").map(simulation::keysWithState))
+          assertThat(
+                  Stream.of("plain", "lenient", "join")
+                      .map(step -> StoredKeys.count(simulation, step)))
               .allMatch(keys -> keys <= 1);
-          assertThat(simulation.keysWithState("join")).isEqualTo(1);
+          assertThat(StoredKeys.count(simulation, "join")).isEqualTo(1);
         });
   }
 

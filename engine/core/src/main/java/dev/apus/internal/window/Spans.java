@@ -18,7 +18,7 @@ public final class Spans {
   }
 
   public static long millis(String what, Duration span) {
-    if (span.abs().compareTo(LONGEST) > 0 || span.getNano() % 1_000_000 != 0) {
+    if (span.abs().compareTo(LONGEST) > 0 || span.toNanosPart() % 1_000_000 != 0) {
       throw new ApusException(
           what + " is " + span + ". Give whole milliseconds, and at most 100,000 years.");
     }
