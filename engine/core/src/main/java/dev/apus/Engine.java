@@ -40,6 +40,11 @@ public final class Engine implements AutoCloseable {
     return node.storedJobs();
   }
 
+  /** Reads this engine's journal, while jobs run too. Closing the reader does nothing. */
+  public JournalReader journal() {
+    return new JournalReader(node.journal());
+  }
+
   /**
    * Writes a job's state, timers and source positions to a new file, as a backup or for another job
    * to start from. The job must be drained or finished, and closed.

@@ -8,6 +8,7 @@ import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.plan.PlanText;
 import dev.apus.internal.text.Names;
+import java.time.Duration;
 
 /**
  * A job's sources, steps and sinks. Whatever holds state is known by the name that it is given
@@ -55,6 +56,16 @@ public final class Pipeline {
    */
   public Pipeline pin(String setting, String value) {
     graph.pin(setting, value);
+    return this;
+  }
+
+  /**
+   * Keeps the job's past states for this long, to be read with {@link JournalReader#stateAt}. The
+   * journal then holds all that was written in that time, and a restart reads it. A start without
+   * this lets the history go.
+   */
+  public Pipeline retainHistory(Duration retention) {
+    graph.retainHistory(retention);
     return this;
   }
 

@@ -2,7 +2,13 @@ package dev.apus.console;
 
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -31,6 +37,21 @@ final class Converters {
       return ZoneId.of(text);
     } catch (DateTimeException e) {
       throw refusal(text, "a time zone, such as Europe/Berlin, UTC or +02:00");
+    }
+  }
+
+  /** An ISO-8601 time. One that names no zone is in UTC. */
+  static final class Time implements ITypeConverter<Instant> {
+    @Override
+    public Instant convert(String text) {
+      try {
+        TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parse(text.replace(' ', 'T'));
+        return time.isSupported(ChronoField.INSTANT_SECONDS)
+            ? Instant.from(time)
+            : LocalDateTime.from(time).toInstant(ZoneOffset.UTC);
+      } catch (DateTimeException e) {
+        throw refusal(text, "a time, such as 2026-03-01T12:00:00Z or 2026-03-01T13:00+01:00");
+      }
     }
   }
 

@@ -81,6 +81,7 @@ public final class JobConsole {
     line.getCommandSpec().usageMessage().description(description);
     line.addSubcommand(RunCommand.forEach(jobs, invocation));
     line.addSubcommand(DescribeCommand.forEach(jobs, invocation));
+    line.addSubcommand(new StateCommand(invocation));
     line.addSubcommand(new JournalCommand(invocation));
 
     Errors errors = new Errors(main::isVerbose);

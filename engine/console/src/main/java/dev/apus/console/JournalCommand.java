@@ -2,13 +2,10 @@ package dev.apus.console;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.apus.ApusException;
 import dev.apus.JournalReader;
 import dev.apus.StepWrites;
-import java.nio.file.Path;
-import java.util.SortedSet;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code journal}: prints what each step of a stored job has written. */
@@ -30,14 +27,7 @@ final class JournalCommand implements Runnable {
     }
   }
 
-  @Option(names = "--state", paramLabel = "DIR", required = true, description = "The state folder.")
-  private Path state = Path.of("");
-
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "The job, if the folder holds several.")
-  private @Nullable String name;
+  @Mixin private StoredJobOptions stored = new StoredJobOptions();
 
   @Option(names = "--verify", description = "Check every record of every job in the folder.")
   private boolean verify;
@@ -50,26 +40,20 @@ final class JournalCommand implements Runnable {
 
   @Override
   public void run() {
-    try (JournalReader journal = JournalReader.open(state)) {
+    try (JournalReader journal = JournalReader.open(stored.folder())) {
       if (verify) {
         journal.jobs().forEach(journal::writes);
-        invocation.messages().println("Every record in " + state + " passes its checksum.");
+        invocation
+            .messages()
+            .println("Every record in " + stored.folder() + " passes its checksum.");
       }
       CsvLines<Row> csv = new CsvLines<>(Row.class);
       invocation.print(
           csv.header()
-              + journal.writes(chosen(journal.jobs())).stream()
+              + journal.writes(stored.jobIn(journal)).stream()
                   .map(Row::of)
                   .map(csv::line)
                   .collect(joining()));
     }
-  }
-
-  private String chosen(SortedSet<String> jobs) {
-    if (name == null && jobs.size() != 1) {
-      throw new ApusException(
-          "The state folder " + state + " holds the jobs " + jobs + ". Choose one with --name.");
-    }
-    return name != null ? name : jobs.first();
   }
 }

@@ -63,6 +63,7 @@ final class RunCommand implements Runnable {
   private Pipeline pipeline() {
     Pipeline pipeline = Pipeline.named(options.name().orElse(spec.name()));
     options.parallelism().ifPresent(pipeline::parallelism);
+    options.retention().ifPresent(pipeline::retainHistory);
     pipeline.pin("the command", spec.name());
     // Results of the example must never pass for those of real input.
     pipeline.pin("its input", options.input().isPresent() ? "given" : "generated");

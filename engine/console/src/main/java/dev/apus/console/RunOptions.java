@@ -76,6 +76,18 @@ final class RunOptions {
       description = "A followed file with nothing new for this long stops holding windows open.")
   private @Nullable Duration idle;
 
+  @Option(
+      names = "--retain",
+      paramLabel = "D",
+      converter = Converters.Interval.class,
+      description =
+          "Keep this much history, such as 1d. Default: none, and what was kept is let go.")
+  private @Nullable Duration retention;
+
+  Optional<Duration> retention() {
+    return Optional.ofNullable(retention);
+  }
+
   Optional<Duration> idle() {
     return Optional.ofNullable(idle);
   }

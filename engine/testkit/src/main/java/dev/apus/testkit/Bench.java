@@ -38,7 +38,8 @@ final class Bench {
             own.keyGroups(),
             own.pins(),
             own.dropped(),
-            own.lossAccepted());
+            own.lossAccepted(),
+            own.retention());
     settings.partitions.keySet().forEach(this::source);
   }
 

@@ -159,7 +159,11 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
       page.records().forEach(record -> stored = Optional.of(Manifest.fromBytes(record.payload())));
       if (page.last()) {
         coordination.begin(
-            claim, stored, Hosting.newJobId(), Runtime.getRuntime().availableProcessors());
+            claim,
+            stored,
+            Hosting.newJobId(),
+            Runtime.getRuntime().availableProcessors(),
+            hosting.clock.now());
       } else {
         ledger.tell(new Ledger.ReadMore());
       }

@@ -2,6 +2,7 @@ package dev.apus.internal.graph;
 
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.function.Function;
  * @param parallelism 0 if the user chose none, and likewise {@code keyGroups}
  * @param dropped steps, and states as {@code step/state}, whose stored data may be deleted
  * @param lossAccepted steps whose version may change without a drain
+ * @param retention how long past states stay readable
  */
 public record Graph(
     String name,
@@ -25,7 +27,8 @@ public record Graph(
     int keyGroups,
     Map<String, String> pins,
     Set<String> dropped,
-    Set<String> lossAccepted) {
+    Set<String> lossAccepted,
+    Optional<Duration> retention) {
 
   public Optional<Step> step(String name) {
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
@@ -43,7 +46,8 @@ public record Graph(
         keyGroups,
         pins,
         dropped,
-        lossAccepted);
+        lossAccepted,
+        retention);
   }
 
   /** Whether anything reads the ids of an output's records, or of records derived from them. */

@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.internal.text.Names;
 import dev.apus.sharding.KeyGroups;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** A pipeline while the user is putting it together. */
 public final class GraphBuilder {
+  /** As good as for ever, and far from overflowing a time in milliseconds. */
+  private static final Duration LONGEST_RETENTION = Duration.ofDays(1_000_000);
+
   private final String name;
   private final Map<String, StepBuilder> steps = new LinkedHashMap<>();
   private final Map<String, String> pins = new TreeMap<>();
@@ -21,6 +26,7 @@ public final class GraphBuilder {
   private final Set<String> lossAccepted = new HashSet<>();
   private int parallelism;
   private int keyGroups;
+  private Optional<Duration> retention = Optional.empty();
 
   public GraphBuilder(String name) {
     this.name = name;
@@ -48,6 +54,18 @@ public final class GraphBuilder {
           "A job cannot have " + count + " key groups. Give from 1 to " + KeyGroups.MAX + ".");
     }
     keyGroups = count;
+  }
+
+  public void retainHistory(Duration length) {
+    if (length.compareTo(Duration.ofMillis(1)) < 0) {
+      throw new ApusException(
+          "Job '"
+              + name
+              + "' cannot retain history for "
+              + length
+              + ". Give a millisecond or more.");
+    }
+    retention = Optional.of(length.compareTo(LONGEST_RETENTION) < 0 ? length : LONGEST_RETENTION);
   }
 
   public void pin(String setting, String value) {
@@ -79,7 +97,8 @@ public final class GraphBuilder {
             keyGroups,
             Map.copyOf(pins),
             Set.copyOf(dropped),
-            Set.copyOf(lossAccepted));
+            Set.copyOf(lossAccepted),
+            retention);
     graph.steps().stream().filter(graph::needsInputIds).forEach(StepRules::checkIds);
     return graph;
   }

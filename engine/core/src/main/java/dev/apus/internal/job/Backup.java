@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A drained job as a zip archive: its manifest, and then each of its ledgers, as records that each
- * start with their length. No record names its job or its place, so a copy can take any name.
+ * start with their length. No record names its job or its place, so a copy can take any name. It
+ * holds the present only, whatever history the job retains.
  */
 public final class Backup {
   private static final String MANIFEST_ENTRY = "apus-manifest";
@@ -45,10 +48,17 @@ public final class Backup {
     zip.putNextEntry(new ZipEntry(MANIFEST_ENTRY));
     zip.write(latest.get());
     DataOutputStream out = new DataOutputStream(zip);
+    Map<String, Long> presentFrom = presentFrom(job, manifest, ledgers);
     for (String id : manifest.layout().ledgerIds(job)) {
       zip.putNextEntry(new ZipEntry(ANY_JOB + id.substring(job.length())));
       try {
-        ledgers.read(id, record -> write(record.payload(), out));
+        ledgers.read(
+            id,
+            record -> {
+              if (record.sequence() >= presentFrom.getOrDefault(id, 0L)) {
+                write(record.payload(), out);
+              }
+            });
       } catch (UncheckedIOException e) {
         throw requireNonNull(e.getCause());
       }
@@ -90,8 +100,23 @@ public final class Backup {
             saved.reserved(),
             List.of(),
             List.of(),
-            saved.overrides());
+            saved.overrides(),
+            History.NONE);
     ledgers.create(Manifest.ledgerIdOf(job)).finish(copy.toBytes());
+  }
+
+  /**
+   * For each ledger that may hold history, where the rest begins. Drained, it needs no older log.
+   */
+  private static Map<String, Long> presentFrom(String job, Manifest manifest, Ledgers ledgers) {
+    Map<String, Long> firsts = new HashMap<>();
+    if (manifest.history().isKept()) {
+      for (StoredSubtask subtask : StoredSubtask.allOf(job, manifest.layout())) {
+        String id = subtask.ledgerId();
+        firsts.put(id, subtask.survey(each -> ledgers.read(id, each)).presentFrom());
+      }
+    }
+    return firsts;
   }
 
   private static void write(byte[] record, DataOutputStream out) {

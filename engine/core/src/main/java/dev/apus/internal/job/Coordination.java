@@ -60,6 +60,8 @@ public final class Coordination {
   private boolean drainIsOver;
   private long serial;
   private long tickAt;
+  private long clock;
+  private boolean isExpiring;
 
   /**
    * Makes the coordination of one run of a job.
@@ -77,7 +79,8 @@ public final class Coordination {
    *
    * @param newJobId with {@code cores}, what a job that is not stored yet is given
    */
-  public void begin(long claim, Optional<Manifest> stored, String newJobId, int cores) {
+  public void begin(long claim, Optional<Manifest> stored, String newJobId, int cores, long now) {
+    clock = now;
     serial = claim << Integer.SIZE;
     Succession succession;
     try {
@@ -122,10 +125,12 @@ public final class Coordination {
 
   /** Does what is due, and returns when to be called again. It is also called after any input. */
   public long work(long now) {
+    clock = Math.max(clock, now);
     if (now >= tickAt) {
       tickAt = now + TICK_MILLIS;
       if (crew != null) {
         crew.directAll();
+        expireHistory();
       }
     }
     long next = Math.min(tickAt, restartAbsent(now));
@@ -174,7 +179,8 @@ public final class Coordination {
    */
   private void run(Manifest stored) {
     boolean finished = stored.status() == Manifest.Status.FINISHED;
-    Manifest current = finished ? stored : stored.with(Manifest.Status.RUNNING);
+    Manifest current =
+        (finished ? stored : stored.with(Manifest.Status.RUNNING)).retaining(graph, clock);
     if (!current.obsolete().isEmpty()) {
       save(
           current,
@@ -194,6 +200,22 @@ public final class Coordination {
           accepted = nextLayout == null;
           effects.announce(bulletin());
         });
+  }
+
+  /** With no change of generation ahead, no other chore can be under way. */
+  private void expireHistory() {
+    Manifest current = requireNonNull(manifest);
+    if (!accepted || drainIsOver || isExpiring || clock < current.history().nextExpiryAt()) {
+      return;
+    }
+    isExpiring = true;
+    Manifest shorter = current.retaining(graph, clock);
+    save(
+        shorter,
+        () ->
+            perform(
+                ledgers -> shorter.obsolete().forEach(ledgers::erase),
+                () -> save(requireNonNull(manifest).withoutObsolete(), () -> isExpiring = false)));
   }
 
   private void endDrain(Crew drained) {
@@ -225,7 +247,7 @@ public final class Coordination {
                 ledgers -> migration.run(ledgers, memoryBytes),
                 () -> {
                   nextLayout = null;
-                  run(drained.reserving(graph.name(), next).switchedTo(graph.name(), next));
+                  run(drained.reserving(graph.name(), next).switchedTo(graph.name(), next, clock));
                 }));
   }
 

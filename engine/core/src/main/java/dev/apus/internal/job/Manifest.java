@@ -2,6 +2,7 @@ package dev.apus.internal.job;
 
 import dev.apus.codec.Codec;
 import dev.apus.internal.commit.Versioned;
+import dev.apus.internal.graph.Graph;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.state.StateSchema;
 import dev.apus.internal.subtask.Assignment;
@@ -31,12 +32,13 @@ public record Manifest(
     int reserved,
     List<String> obsolete,
     List<String> changedSteps,
-    List<String> overrides) {
+    List<String> overrides,
+    History history) {
 
   private static final int FORMAT = 1;
   private static final String LEDGER_SUFFIX = "/manifest";
   private static final Codec<Manifest> CODEC =
-      Codec.ofRecord(Manifest.class, Map.of("layout", Layout.CODEC));
+      Codec.ofRecord(Manifest.class, Map.of("layout", Layout.CODEC, "history", History.CODEC));
 
   /** A job that crashed is still running, as far as its manifest goes. */
   public enum Status {
@@ -86,25 +88,45 @@ public record Manifest(
         reserved,
         obsolete,
         newStatus == Status.RUNNING ? changedSteps : List.of(),
-        overrides);
+        overrides,
+        history);
   }
 
   /** Until the switch, the next generation's ledgers count as obsolete, so a crash leaks none. */
   Manifest reserving(String job, Layout next) {
     List<String> unused = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
     return new Manifest(
-        jobId, layout, status, pins, next.generation(), unused, changedSteps, overrides);
+        jobId, layout, status, pins, next.generation(), unused, changedSteps, overrides, history);
   }
 
-  Manifest switchedTo(String job, Layout next) {
+  /** The old generation becomes history, which {@link #retaining} then keeps or gives up. */
+  Manifest switchedTo(String job, Layout next, long now) {
     Set<String> unused = new LinkedHashSet<>(obsolete);
     next.ledgerIds(job).forEach(unused::remove);
-    unused.addAll(layout.ledgerIds(job));
     return new Manifest(
-        jobId, next, status, pins, reserved, List.copyOf(unused), changedSteps, overrides);
+        jobId,
+        next,
+        status,
+        pins,
+        reserved,
+        List.copyOf(unused),
+        changedSteps,
+        overrides,
+        history.with(layout, now));
+  }
+
+  /** The ledgers of past generations that the graph's retention does not cover become obsolete. */
+  Manifest retaining(Graph graph, long now) {
+    History kept = history.retaining(graph.retention(), now);
+    Set<String> unused = new LinkedHashSet<>(obsolete);
+    unused.addAll(history.ledgerIds(graph.name()));
+    kept.ledgerIds(graph.name()).forEach(unused::remove);
+    return new Manifest(
+        jobId, layout, status, pins, reserved, List.copyOf(unused), changedSteps, overrides, kept);
   }
 
   Manifest withoutObsolete() {
-    return new Manifest(jobId, layout, status, pins, reserved, List.of(), changedSteps, overrides);
+    return new Manifest(
+        jobId, layout, status, pins, reserved, List.of(), changedSteps, overrides, history);
   }
 }

@@ -59,6 +59,10 @@ public record StoredStep(
         step.states().stream().map(Declaration::schema).toList());
   }
 
+  List<StateSchema> usersStates() {
+    return states.stream().filter(state -> state.kind().isUsers()).toList();
+  }
+
   /**
    * This step with today's states added, so that today's code can read its ledgers and add to them.
    */

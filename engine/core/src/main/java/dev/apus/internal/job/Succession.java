@@ -33,7 +33,8 @@ record Succession(Manifest current, Optional<Layout> next) {
             1,
             List.of(),
             List.of(),
-            List.of()),
+            List.of(),
+            History.NONE),
         Optional.empty());
   }
 
@@ -72,7 +73,8 @@ record Succession(Manifest current, Optional<Layout> next) {
             Stream.concat(stored.changedSteps().stream(), overrides.keySet().stream())
                 .distinct()
                 .toList(),
-            Stream.concat(stored.overrides().stream(), overrides.values().stream()).toList());
+            Stream.concat(stored.overrides().stream(), overrides.values().stream()).toList(),
+            stored.history());
     return new Succession(current, continues ? Optional.empty() : Optional.of(wanted));
   }
 

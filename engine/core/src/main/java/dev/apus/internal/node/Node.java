@@ -11,7 +11,6 @@ import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.persistence.EmbeddedJournal;
-import dev.apus.persistence.JournalException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -33,6 +32,7 @@ public final class Node {
 
   private final EmbeddedJournal journal;
   private final ActorSystem<Void> system;
+  private final StoredJobs stored;
   final Hosting hosting;
   private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
 
@@ -49,6 +49,7 @@ public final class Node {
 
   private Node(EmbeddedJournal journal, Settings settings) {
     this.journal = journal;
+    stored = StoredJobs.within(journal, settings);
     // Pekko's threads would race to set logging up, and SLF4J would then complain.
     LoggerFactory.getILoggerFactory();
     ClassLoader loader = Node.class.getClassLoader();
@@ -121,6 +122,11 @@ public final class Node {
     return StoredJobs.namesIn(journal);
   }
 
+  public synchronized StoredJobs journal() {
+    checkOpen();
+    return stored;
+  }
+
   public synchronized void close() {
     if (!closed) {
       closed = true;
@@ -149,9 +155,11 @@ public final class Node {
       throw new ApusException("Job '" + job + "' is open. Close it first.");
     }
     try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
-      action.accept(new Copies(journal, ledgers));
-    } catch (JournalException e) {
-      throw new ApusException(String.valueOf(e.getMessage()), e);
+      StoredJobs.explained(
+          () -> {
+            action.accept(new Copies(journal, ledgers));
+            return job;
+          });
     }
   }
 

@@ -2,17 +2,20 @@ package dev.apus.internal.node;
 
 import dev.apus.ApusException;
 import dev.apus.JournalReader;
+import dev.apus.Settings;
 import dev.apus.StepWrites;
 import dev.apus.internal.commit.Commit;
+import dev.apus.internal.job.Archive;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.job.Manifest;
+import dev.apus.internal.job.PastStates;
 import dev.apus.internal.job.StoredStep;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalException;
 import dev.apus.persistence.LedgerRecord;
+import dev.apus.persistence.SpillStore;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
@@ -22,15 +25,26 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** What is behind a {@link JournalReader}. */
-public final class StoredJobs {
+public final class StoredJobs implements Archive {
   private record Writes(
       String step, String kind, long epochs, long writes, long bytes, long unacknowledged)
       implements StepWrites {}
 
   private final EmbeddedJournal journal;
 
-  private StoredJobs(EmbeddedJournal journal) {
+  private final long memoryBytes;
+  private final Runnable onClose;
+
+  private StoredJobs(EmbeddedJournal journal, Settings settings, Runnable onClose) {
     this.journal = journal;
+    this.onClose = onClose;
+    // Running jobs may be using their whole budget, and text is larger than what it shows.
+    memoryBytes = settings.stateMemory() / 4;
+  }
+
+  /** A view of an engine's journal, which only the engine closes. */
+  static StoredJobs within(EmbeddedJournal journal, Settings settings) {
+    return new StoredJobs(journal, settings, () -> {});
   }
 
   public static StoredJobs open(Path folder) {
@@ -39,7 +53,8 @@ public final class StoredJobs {
       throw new ApusException(
           "There is no journal in " + folder + ". Give the state folder of a job.");
     }
-    return new StoredJobs(explained(() -> EmbeddedJournal.open(folder)));
+    EmbeddedJournal journal = explained(() -> EmbeddedJournal.open(folder));
+    return new StoredJobs(journal, Settings.defaults(), journal::close);
   }
 
   static SortedSet<String> namesIn(Journal journal) {
@@ -62,22 +77,36 @@ public final class StoredJobs {
   }
 
   public List<StepWrites> writes(String job) {
-    if (!names().contains(job)) {
-      throw new ApusException("The journal has no job '" + job + "'. It holds " + names() + ".");
-    }
-    return explained(
-        () -> {
-          List<byte[]> manifests = new ArrayList<>();
-          journal.read(Manifest.ledgerIdOf(job), record -> manifests.add(record.payload()));
-          Layout layout = Manifest.fromBytes(manifests.get(manifests.size() - 1)).layout();
-          return layout.steps().stream()
-              .map(step -> writesOf(step, layout.ledgerIds(job, step)))
-              .toList();
-        });
+    checkHolds(job);
+    Layout layout = manifestOf(job).layout();
+    return layout.steps().stream()
+        .map(step -> Archive.persistently(() -> writesOf(step, layout.ledgerIds(job, step))))
+        .toList();
+  }
+
+  public PastStates states(String job) {
+    checkHolds(job);
+    return new PastStates(this, job, memoryBytes, System::currentTimeMillis);
+  }
+
+  @Override
+  public void read(String id, Consumer<LedgerRecord> each) {
+    journal.read(id, each);
+  }
+
+  @Override
+  public SpillStore newSpillStore() {
+    return journal.newSpillStore();
   }
 
   public void close() {
-    journal.close();
+    onClose.run();
+  }
+
+  private void checkHolds(String job) {
+    if (!names().contains(job)) {
+      throw new ApusException("The journal has no job '" + job + "'. It holds " + names() + ".");
+    }
   }
 
   private StepWrites writesOf(StoredStep step, List<String> ledgers) {

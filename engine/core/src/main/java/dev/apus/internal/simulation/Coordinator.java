@@ -35,7 +35,7 @@ final class Coordinator implements Coordination.Effects {
     claim.write(
         claim::land,
         this::isAlive,
-        () -> handle(own -> own.begin(claim.sequence, stored(), "simulated", CORES)),
+        () -> handle(own -> own.begin(claim.sequence, stored(), "simulated", CORES, world.now())),
         this::crash);
   }
 

@@ -34,7 +34,8 @@ public record Declaration(
 
   /** For the engine's own states, whose names start with an underscore as no user's can. */
   public static Declaration internal(String name, StateKind kind, Codec<?> codec) {
-    return new Declaration(name, kind, Erased.codec(codec), null, null, List.of());
+    return new Declaration(
+        name, kind, Erased.codec(Delimited.ifOpaque(codec)), null, null, List.of());
   }
 
   public Declaration withKeys(Codec<?> keys) {
@@ -52,7 +53,7 @@ public record Declaration(
               .formatted(name, old.schema(), codec.schema()));
     }
     List<Migration<?>> all = new ArrayList<>(migrations);
-    all.add(new Migration<>(old, function));
+    all.add(new Migration<>(Delimited.ifOpaque(old), function));
     return new Declaration(name, kind, codec, keys, timeToLive, List.copyOf(all));
   }
 

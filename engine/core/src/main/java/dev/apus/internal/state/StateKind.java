@@ -42,6 +42,11 @@ public enum StateKind {
     return keyed;
   }
 
+  /** False for what the engine keeps for itself, which has no history. */
+  public boolean isUsers() {
+    return this != TIMERS && this != PARTITIONS;
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }

@@ -1,7 +1,6 @@
 package dev.apus.internal.store;
 
 import dev.apus.internal.state.Cell;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +18,9 @@ final class Cleaner {
   private static final int USUAL_SWEEP_BYTES = 4 << 20;
 
   private final int firstGroup;
-  private final int operatorRange;
   private final int minSweepBytes;
+  private final Rounds rounds;
 
-  /** For each range, the record in which its last complete rewriting began. */
-  private final long[] rewrittenFrom;
-
-  private long keepFrom;
-  private long currentBegunAt;
   private int range;
   private byte @Nullable [] lastKey;
   private long appendedBytes;
@@ -34,8 +28,7 @@ final class Cleaner {
   Cleaner(Residence residence, int minSweepBytes) {
     this.minSweepBytes = minSweepBytes;
     firstGroup = residence.first();
-    operatorRange = residence.end() - residence.first();
-    rewrittenFrom = new long[operatorRange + 1];
+    rounds = new Rounds(residence);
   }
 
   void earn(long bytes) {
@@ -63,28 +56,21 @@ final class Cleaner {
     appendedBytes -= (long) (log.encodedBytes() - start) * APPENDED_PER_REWRITTEN;
     range = stop == null ? 0 : stop.group() - firstGroup;
     lastKey = stop == null ? null : stop.key();
-    return new Changes.Sweep(first, resumed, (stop == null ? rewrittenFrom.length : range) - first);
+    return new Changes.Sweep(first, resumed, (stop == null ? rounds.ranges() : range) - first);
   }
 
-  /** Takes in where a sweep was written. Sweeps come in the order in which they were made. */
   void written(Changes.Sweep sweep, long sequence) {
-    for (int i = 0; i < sweep.completed(); i++) {
-      rewrittenFrom[sweep.firstRange() + i] = i == 0 && sweep.resumed() ? currentBegunAt : sequence;
-    }
-    if (sweep.completed() > 0 || !sweep.resumed()) {
-      currentBegunAt = sequence;
-    }
-    keepFrom = Arrays.stream(rewrittenFrom).min().orElseThrow();
+    rounds.written(sweep, sequence);
   }
 
   /** As {@link #written}, in recovery. A range that was left half done is begun again. */
   void recovered(Changes.Sweep sweep, long sequence) {
     written(sweep, sequence);
-    range = (sweep.firstRange() + sweep.completed()) % rewrittenFrom.length;
+    range = (sweep.firstRange() + sweep.completed()) % rounds.ranges();
     appendedBytes = 0;
   }
 
   long keepFrom() {
-    return keepFrom;
+    return rounds.keepFrom();
   }
 }

@@ -36,6 +36,7 @@ public abstract class Origin extends Subtask {
   long epoch;
 
   private final Deque<Retained> retained = new ArrayDeque<>();
+  private final HistoryHold history;
   private long nextSequence;
   private boolean recovered;
   private @Nullable Commit inFlight;
@@ -51,6 +52,7 @@ public abstract class Origin extends Subtask {
 
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
+    history = HistoryHold.of(assignment);
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
     checkpointMade = recoveredMade;
@@ -210,6 +212,7 @@ public abstract class Origin extends Subtask {
     byte[] payload = commit.toBytes();
     if (checkpoint != null) {
       store().written(checkpoint.changes(), sequence);
+      history.note(checkpoint.progress().clock(), store().keepFrom());
     }
     if (log != null) {
       retained.add(new Retained(sequence, log.epoch(), log.made()));
@@ -223,7 +226,8 @@ public abstract class Origin extends Subtask {
     lastWriteAt = now;
     sealed = checkpoint == null && log == null && directive.confirm();
     long keepFrom =
-        Math.min(store().keepFrom(), retained.isEmpty() ? sequence : retained.getFirst().sequence);
+        Math.min(
+            history.keepFrom(now), retained.isEmpty() ? sequence : retained.getFirst().sequence);
     host.append(payload, keepFrom, sealed);
   }
 
@@ -234,6 +238,7 @@ public abstract class Origin extends Subtask {
 
   private void restore(Checkpoint checkpoint, long sequence) {
     store().recover(checkpoint.changes(), sequence);
+    history.note(checkpoint.progress().clock(), store().keepFrom());
     tally.restore(checkpoint.counts());
     epoch = checkpoint.epoch();
     if (checkpoint.epoch() > 0) {
@@ -254,14 +259,16 @@ public abstract class Origin extends Subtask {
 
   /**
    * A record with only the floors lets the ledger forget, and a restart go on without its input. A
-   * drain ends with one, which also syncs the journal's high-water mark.
+   * drain ends with one, which also syncs the journal's high-water mark. An idle subtask writes one
+   * to let expired history go.
    */
   private boolean isBareRecordDue(long now) {
     boolean outdated = lastHadLog || !Arrays.equals(distributor.floors(), recordedFloors);
     if (directive.confirm()) {
       return (outdated || !sealed) && isDone();
     }
-    return outdated && hasCome(lastWriteAt + IDLE_RECORD_MILLIS, now);
+    long dueAt = lastWriteAt + IDLE_RECORD_MILLIS;
+    return hasCome(outdated ? dueAt : Math.max(dueAt, history.nextReleaseAt()), now);
   }
 
   private boolean isDone() {

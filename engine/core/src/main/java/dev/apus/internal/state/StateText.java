@@ -1,0 +1,126 @@
+package dev.apus.internal.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.codec.Schema;
+import dev.apus.internal.schema.SchemaText;
+import dev.apus.internal.schema.Shape;
+import dev.apus.state.TimeToLive;
+import dev.apus.time.TimeDomain;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Reads states without the job's code. Each is declared to hold text, with a migration from every
+ * type that it was stored as, so that the ordinary store can load, spill and pass over it.
+ */
+public final class StateText {
+  private static final Codec<String> TEXT =
+      new Reader(Schema.opaque("apus.text"), Decoder::readString);
+
+  /** How long entries live is not stored, and nothing here asks whether they still do. */
+  private static final Duration ANY_LIFE = Duration.ofDays(1);
+
+  /** Only {@link #TEXT} is ever asked to write. */
+  private record Reader(Schema schema, Function<Decoder, String> read) implements Codec<String> {
+    @Override
+    public void encode(String text, Encoder out) {
+      out.writeString(text);
+    }
+
+    @Override
+    public String decode(Decoder in) {
+      return read.apply(in);
+    }
+  }
+
+  private StateText() {}
+
+  public static List<Declaration> declarations(List<StateSchema> stored) {
+    return stored.stream()
+        .collect(groupingBy(StateSchema::name, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .map(StateText::declaration)
+        .toList();
+  }
+
+  public static String ofKey(Schema schema, byte[] key) {
+    return alone(schema, new Decoder(key));
+  }
+
+  /** What a cell holds in a slot of one of the {@link #declarations}. */
+  public static Optional<String> of(Slot slot, Cell cell) {
+    Object content = cell.slots[slot.index];
+    if (content == null || (content instanceof Collected entries && entries.size() == 0)) {
+      return Optional.empty();
+    }
+    if (content instanceof ListContent list) {
+      return Optional.of(
+          list.elements().stream().map(StateText::entry).collect(joining(", ", "[", "]")));
+    }
+    if (content instanceof MapContent map) {
+      Codec<?> keys = requireNonNull(slot.declaration.keys());
+      return braced(
+          map.entries.entrySet().stream()
+              .map(pair -> keys.fromBytes(pair.getKey()) + ": " + entry(pair.getValue())));
+    }
+    if (content instanceof TimelineContent timeline) {
+      SortedTimes times = timeline.entries;
+      return braced(
+          IntStream.range(0, times.size())
+              .mapToLong(times::get)
+              .mapToObj(time -> time + ": " + entry(requireNonNull(times.valueOf(time)))));
+    }
+    return Optional.of(entry(content));
+  }
+
+  private static Declaration declaration(List<StateSchema> forms) {
+    StateSchema last = forms.get(forms.size() - 1);
+    return new Declaration(
+        last.name(),
+        last.kind(),
+        Erased.codec(TEXT),
+        last.keys().map(keys -> new Reader(keys, in -> SchemaText.render(keys, in))).orElse(null),
+        last.expiry().map(StateText::anyLifeIn).orElse(null),
+        forms.stream().<Declaration.Migration<?>>map(StateText::toText).toList());
+  }
+
+  private static Declaration.Migration<String> toText(StateSchema form) {
+    Schema schema = form.values();
+    boolean isAlone = form.kind().shape() == StateKind.Shape.VALUE;
+    Reader reader =
+        new Reader(schema, in -> isAlone ? alone(schema, in) : SchemaText.render(schema, in));
+    return new Declaration.Migration<>(Delimited.ifOpaque(reader), text -> text);
+  }
+
+  private static TimeToLive anyLifeIn(TimeDomain domain) {
+    return domain == TimeDomain.EVENT_TIME
+        ? TimeToLive.ofEventTime(ANY_LIFE)
+        : TimeToLive.ofProcessingTime(ANY_LIFE);
+  }
+
+  /** A string needs no quotes where nothing else is in its field. */
+  private static String alone(Schema schema, Decoder in) {
+    return schema == Shape.Scalar.STRING ? in.readString() : SchemaText.render(schema, in);
+  }
+
+  private static String entry(Object stored) {
+    return (String) (stored instanceof Stamped stamped ? stamped.value() : stored);
+  }
+
+  private static Optional<String> braced(Stream<String> entries) {
+    return Optional.of(entries.collect(joining(", ", "{", "}")));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.apus.internal.store;
+
+import java.util.Arrays;
+
+/** Follows the {@link Cleaner}'s sweeps through a ledger, to tell which records the state needs. */
+public final class Rounds {
+  /** For each range, the record in which its last complete rewriting began. */
+  private final long[] rewrittenFrom;
+
+  private long keepFrom;
+  private long currentBegunAt;
+
+  public Rounds(Residence residence) {
+    rewrittenFrom = new long[residence.end() - residence.first() + 1];
+  }
+
+  /** Takes in where a sweep was written. Sweeps come in the order in which they were made. */
+  public void written(Changes.Sweep sweep, long sequence) {
+    for (int i = 0; i < sweep.completed(); i++) {
+      rewrittenFrom[sweep.firstRange() + i] = i == 0 && sweep.resumed() ? currentBegunAt : sequence;
+    }
+    if (sweep.completed() > 0 || !sweep.resumed()) {
+      currentBegunAt = sequence;
+    }
+    keepFrom = Arrays.stream(rewrittenFrom).min().orElseThrow();
+  }
+
+  /** The first record that the state needs, or 0 until a whole round has been seen. */
+  public long keepFrom() {
+    return keepFrom;
+  }
+
+  /** The key groups, and one more for the operator state. */
+  int ranges() {
+    return rewrittenFrom.length;
+  }
+}
