@@ -8,13 +8,16 @@ import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.function.Processor;
 import dev.apus.function.Wiring;
+import dev.apus.internal.async.AsyncCalls;
 import dev.apus.internal.graph.Feed;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.state.Erased;
+import dev.apus.internal.step.TurnHandler;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -79,6 +82,21 @@ public class DataStream<T> {
   }
 
   /**
+   * A {@link Transform} that makes an asynchronous call for each record, several at a time, and
+   * emits their results in the order of the records. A record whose call keeps failing, or gives
+   * null, is a dead letter if those are read, and otherwise fails the job.
+   *
+   * @param call must not block. After a crash it may be made again for the same record
+   */
+  public final <O> StepStream<O> callAsync(
+      String name,
+      Codec<O> codec,
+      Function<? super T, ? extends CompletionStage<? extends O>> call,
+      CallOptions options) {
+    return inTurns(name, codec, out -> new AsyncCalls<>(call, options, null, out));
+  }
+
+  /**
    * Sends all records of a key to that key's entity. Keys are equal when their encoded bytes are,
    * and a null key makes a bad record. The function must be deterministic.
    */
@@ -126,6 +144,16 @@ public class DataStream<T> {
     Outlet<O> out = Outlet.of(Step.MAIN_OUTPUT, results);
     step.connect(in, this);
     step.run(wiring -> wiring.on(in, processor.setUp(wiring, wiring.output(out))));
+    return new StepStream<>(pipeline, step.step, out);
+  }
+
+  final <O> StepStream<O> inTurns(
+      String name, Codec<O> results, Function<Output<O>, TurnHandler<T>> handler) {
+    Transform<Void> step = Transform.unkeyed(pipeline, name);
+    Inlet<T> in = Inlet.named(Step.MAIN_INPUT);
+    Outlet<O> out = Outlet.of(Step.MAIN_OUTPUT, results);
+    step.connect(in, this);
+    step.run(wiring -> wiring.onBatch(in, handler.apply(wiring.output(out))));
     return new StepStream<>(pipeline, step.step, out);
   }
 

@@ -4,7 +4,9 @@ import dev.apus.codec.Codec;
 import dev.apus.state.KeyedSpec;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline that has been started. Its state can be queried until it is closed. */
 public interface Job extends AutoCloseable {
@@ -29,14 +31,34 @@ public interface Job extends AutoCloseable {
   /** Drains once the sources have read all that is there now. */
   CompletionStage<Outcome> catchUp();
 
-  /** One key's state, as no crash can take it back. Empty state is absent. */
+  /**
+   * One key's state, as no crash can take it back. Empty state is absent. The answer waits for a
+   * commit only if the key may have a change that is not committed yet.
+   */
   <R> CompletionStage<Optional<R>> query(String step, KeyedSpec<?, R> state, Object key);
+
+  /**
+   * One key's committed state: for each subscriber the present value, and then each change. Nothing
+   * queues, so a subscriber that is slower than the changes gets the latest. It completes when the
+   * job is closed, and fails if the job does, or has 4,096 subscribers already.
+   */
+  <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key);
 
   /**
    * Every key's state, in the order of key groups. Pages are fetched as the stream is consumed, so
    * on a running job they are of different moments.
    */
   <K, R> Stream<KeyValue<K, R>> scan(String step, KeyedSpec<?, R> state, Codec<K> keys);
+
+  /**
+   * One page of a {@link #scan}, without blocking.
+   *
+   * @param limit the most keys that the page may have
+   * @param token null for the first page, and otherwise the {@link StatePage#next} of the last
+   * @throws ApusException if the token is not from a scan of this state
+   */
+  <K, R> CompletionStage<StatePage<K, R>> scanPage(
+      String step, KeyedSpec<?, R> state, Codec<K> keys, int limit, @Nullable String token);
 
   /** The latest figures: at most a second old, and exact once the job is complete. */
   JobStatus status();

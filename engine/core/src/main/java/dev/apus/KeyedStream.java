@@ -6,6 +6,7 @@ import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
+import dev.apus.internal.async.AsyncCalls;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.window.WindowPolicy;
 import dev.apus.state.Aggregator;
@@ -15,6 +16,7 @@ import dev.apus.time.Windows;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -58,6 +60,19 @@ public final class KeyedStream<K, T> {
   public <O> StepStream<O> transform(
       String name, Codec<O> codec, Processor<KeyedContext<K>, T, O> processor) {
     return routed.through(Transform.keyed(routed.pipeline, name, keys), codec, processor);
+  }
+
+  /**
+   * As {@link DataStream#callAsync}, but a record's call starts only when that of the record before
+   * it with the same key has ended. The calls of different keys overlap.
+   */
+  public <O> StepStream<O> callAsync(
+      String name,
+      Codec<O> codec,
+      Function<? super T, ? extends CompletionStage<? extends O>> call,
+      CallOptions options) {
+    return routed.inTurns(
+        name, codec, out -> new AsyncCalls<>(call, options, Routing.byKey(key, keys), out));
   }
 
   /** Each key's number of records so far. Its state is the reducing state {@code "count"}. */

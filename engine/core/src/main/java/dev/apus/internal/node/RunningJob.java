@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.KeyValue;
+import dev.apus.StatePage;
 import dev.apus.codec.Codec;
 import dev.apus.internal.actor.HostedJob;
 import dev.apus.internal.actor.Hosting;
@@ -18,9 +19,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -107,6 +110,17 @@ final class RunningJob implements Job {
   }
 
   @Override
+  public <K, R> CompletionStage<StatePage<K, R>> scanPage(
+      String step, KeyedSpec<?, R> state, Codec<K> keys, int limit, @Nullable String token) {
+    return queries.scanPage(Futures.await(accepted), step, state, keys, limit, token);
+  }
+
+  @Override
+  public <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key) {
+    return queries.watch(Futures.await(accepted), step, state, key);
+  }
+
+  @Override
   public JobStatus status() {
     return status;
   }
@@ -121,6 +135,7 @@ final class RunningJob implements Job {
       drain();
       awaitDrain();
     }
+    Futures.endsWithin(queries.completeWatches(), STOP_PATIENCE);
     end(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
     watcher.stop();
     CompletableFuture<Void> stopped = hosted.close();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.KeyValue;
+import dev.apus.StatePage;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Schema;
@@ -24,110 +25,125 @@ import dev.apus.sharding.Address;
 import dev.apus.sharding.KeyGroups;
 import dev.apus.sharding.Keys;
 import dev.apus.state.KeyedSpec;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a job's queries to its subtasks, again and again until they are answered. */
+/** Checks what users ask of a job's keyed state, and puts it to the subtasks that hold it. */
 final class StateQueries {
-  private static final Duration RETRY = Duration.ofMillis(200);
-
-  private final ActorSystem<?> system;
-  private final Hosting hosting;
   private final Graph graph;
   private final Executor callbacks;
-  private final Set<Query> open = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable ApusException ended;
+  private final Asker asker;
+  private final KeyWatches watches;
 
   StateQueries(ActorSystem<?> system, Hosting hosting, Graph graph, Executor callbacks) {
-    this.system = system;
-    this.hosting = hosting;
     this.graph = graph;
     this.callbacks = callbacks;
+    asker = new Asker(system, hosting);
+    watches = new KeyWatches(graph.name(), callbacks);
   }
 
   <R> CompletionStage<Optional<R>> query(
       Layout layout, String step, KeyedSpec<?, R> state, Object key) {
+    byte[] bytes = bytesOf(step, state, key);
+    Query query = new Query.OfKey(Specs.of(state), bytes, new CompletableFuture<>());
+    return Futures.handOver(
+        asker.ask(ownerOf(layout, step, bytes), query).thenApply(Query.Page::<R>only), callbacks);
+  }
+
+  <R> Flow.Publisher<Optional<R>> watch(
+      Layout layout, String step, KeyedSpec<?, R> state, Object key) {
+    byte[] bytes = bytesOf(step, state, key);
+    Address owner = ownerOf(layout, step, bytes);
+    Specs.Queryable<?, ?> spec = Specs.of(state);
+    KeyWatch.Polls polls =
+        seen -> asker.ask(owner, new Query.OfChange(spec, bytes, seen, new CompletableFuture<>()));
+    return subscriber -> watches.subscribe(polls, requireNonNull(subscriber, "subscriber"));
+  }
+
+  <K, R> Stream<KeyValue<K, R>> scan(
+      Layout layout, String step, KeyedSpec<?, R> state, Codec<K> keys) {
+    StateScan scan = scanOf(layout, step, state, keys);
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(scan.iterator(), Spliterator.ORDERED), false)
+        .map(entry -> decoded(entry, keys));
+  }
+
+  <K, R> CompletionStage<StatePage<K, R>> scanPage(
+      Layout layout,
+      String step,
+      KeyedSpec<?, R> state,
+      Codec<K> keys,
+      int limit,
+      @Nullable String token) {
+    StateScan scan = scanOf(layout, step, state, keys);
+    if (limit < 1) {
+      throw new ApusException("A page cannot have " + limit + " keys. Give a limit of 1 or more.");
+    }
+    PageTokens tokens = new PageTokens(graph.name(), step, state.name(), layout.keyGroups());
+    Cursor from = token == null ? Cursor.START : tokens.parse(token);
+    return Futures.handOver(scan.page(from, limit), callbacks)
+        .thenApply(
+            page ->
+                new StatePage<>(
+                    page.entries().stream().<KeyValue<K, R>>map(e -> decoded(e, keys)).toList(),
+                    page.next().map(tokens::format)));
+  }
+
+  /** Ends every watch with its key's last state. The result says when those have been read. */
+  CompletableFuture<Void> completeWatches() {
+    return watches.complete();
+  }
+
+  /** Fails what is open, and whatever is asked from now on. */
+  void end(ApusException reason) {
+    watches.fail(reason);
+    asker.end(reason);
+  }
+
+  private byte[] bytesOf(String step, KeyedSpec<?, ?> state, Object key) {
     Codec<Object> keys = keysOf(step, state);
-    byte[] bytes;
     try {
-      bytes = keys.toBytes(key);
+      return keys.toBytes(key);
     } catch (ClassCastException | CodecException e) {
       throw new ApusException(
           "Step '%s' has keys of %s, and %s is not one. Give a key of that type."
               .formatted(step, keys.schema(), Shown.of(key)),
           e);
     }
-    KeyGroups groups = new KeyGroups(layout.keyGroups());
-    int subtask =
-        groups.ownerOf(
-            groups.groupOf(Keys.hash(Keys.word(bytes, bytes.length))), parallelismOf(layout, step));
-    CompletableFuture<Query.Page> page =
-        ask(
-            layout,
-            step,
-            subtask,
-            new Query.OfKey(Specs.of(state), bytes, new CompletableFuture<>()));
-    return Futures.handOver(
-        page.thenApply(
-            found ->
-                found.entries().stream().findFirst().map(entry -> Erased.<R>cast(entry.value()))),
-        callbacks);
   }
 
-  <K, R> Stream<KeyValue<K, R>> scan(
-      Layout layout, String step, KeyedSpec<?, R> state, Codec<K> keys) {
+  private Address ownerOf(Layout layout, String step, byte[] key) {
+    KeyGroups groups = new KeyGroups(layout.keyGroups());
+    int group = groups.groupOf(Keys.hash(Keys.word(key, key.length)));
+    return addressOf(layout, step, groups.ownerOf(group, parallelismOf(layout, step)));
+  }
+
+  private Address addressOf(Layout layout, String step, int subtask) {
+    return new Address(graph.name(), layout.generation(), step, subtask);
+  }
+
+  private StateScan scanOf(Layout layout, String step, KeyedSpec<?, ?> state, Codec<?> keys) {
     Schema actual = keysOf(step, state).schema();
     if (!Evolution.sameBytes(actual, keys.schema())) {
       throw new ApusException(
           "Step '%s' has keys of %s, not %s. Give the codec of its keyBy."
               .formatted(step, actual, keys.schema()));
     }
-    Iterator<KeyValue<byte[], Object>> entries = new Scan(layout, step, Specs.of(state));
-    return StreamSupport.stream(
-            Spliterators.spliteratorUnknownSize(entries, Spliterator.ORDERED), false)
-        .map(entry -> new KeyValue<>(keys.fromBytes(entry.key()), Erased.<R>cast(entry.value())));
-  }
-
-  /** Fails what is open, and whatever is asked from now on. */
-  void end(ApusException reason) {
-    if (ended == null) {
-      ended = reason;
-    }
-    open.forEach(query -> query.answer().completeExceptionally(reason));
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
-  private CompletableFuture<Query.Page> ask(Layout layout, String step, int subtask, Query query) {
-    open.add(query);
-    query.answer().whenComplete((page, failure) -> open.remove(query));
-    ApusException reason = ended;
-    if (reason != null) {
-      query.answer().completeExceptionally(reason);
-      return query.answer();
-    }
-    Runnable send =
-        () -> hosting.ask(new Address(graph.name(), layout.generation(), step, subtask), query);
-    send.run();
-    Cancellable retries =
-        system.scheduler().scheduleWithFixedDelay(RETRY, RETRY, send, system.executionContext());
-    query.answer().whenComplete((page, failure) -> retries.cancel());
-    return query.answer();
+    return new StateScan(
+        Specs.of(state),
+        new KeyGroups(layout.keyGroups()),
+        parallelismOf(layout, step),
+        (subtask, query) -> asker.ask(addressOf(layout, step, subtask), query));
   }
 
   private Codec<Object> keysOf(String name, KeyedSpec<?, ?> state) {
@@ -162,48 +178,11 @@ final class StateQueries {
     return requireNonNull(step.keys());
   }
 
-  private static int parallelismOf(Layout layout, String step) {
-    return layout.step(step).orElseThrow().parallelism();
+  private static <K, R> KeyValue<K, R> decoded(KeyValue<byte[], Object> entry, Codec<K> keys) {
+    return new KeyValue<>(keys.fromBytes(entry.key()), Erased.<R>cast(entry.value()));
   }
 
-  /** Holds one page at a time. */
-  private final class Scan implements Iterator<KeyValue<byte[], Object>> {
-    private final Layout layout;
-    private final String step;
-    private final Specs.Queryable<?, ?> state;
-    private Iterator<KeyValue<byte[], Object>> page = Collections.emptyIterator();
-    private Cursor cursor = Cursor.START;
-    private int subtask;
-
-    Scan(Layout layout, String step, Specs.Queryable<?, ?> state) {
-      this.layout = layout;
-      this.step = step;
-      this.state = state;
-    }
-
-    @Override
-    public boolean hasNext() {
-      while (!page.hasNext() && subtask < parallelismOf(layout, step)) {
-        Query.Page fetched =
-            Futures.await(
-                ask(
-                    layout,
-                    step,
-                    subtask,
-                    new Query.OfKeysAfter(state, cursor, new CompletableFuture<>())));
-        page = fetched.entries().iterator();
-        cursor = fetched.next().orElse(Cursor.START);
-        subtask += fetched.next().isEmpty() ? 1 : 0;
-      }
-      return page.hasNext();
-    }
-
-    @Override
-    public KeyValue<byte[], Object> next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      return page.next();
-    }
+  private static int parallelismOf(Layout layout, String step) {
+    return layout.step(step).orElseThrow().parallelism();
   }
 }

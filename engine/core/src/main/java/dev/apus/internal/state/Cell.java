@@ -27,7 +27,10 @@ public final class Cell implements Comparable<Cell> {
   /** The link to the key's entity, while it has one. */
   public @Nullable Object entity;
 
-  public long weight;
+  public int weight;
+
+  /** The low bits of the last epoch that may have changed it. A long would make cells larger. */
+  public int changedIn;
 
   /** Whether the slots have yet to be fetched from the spill store. */
   public boolean unloaded;

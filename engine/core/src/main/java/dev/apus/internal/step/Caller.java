@@ -34,8 +34,10 @@ import org.jspecify.annotations.Nullable;
  * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job.
  */
 public final class Caller {
-  private static final String UNUSABLE_KEY =
+  public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
+
+  private record GivenUp(int index, Throwable cause, int tries) {}
 
   public final StepContext context;
   private final Step step;
@@ -44,6 +46,7 @@ public final class Caller {
   private final PortOutput deadLetters;
   private final boolean derivesIds;
   private final boolean checksDeterminism;
+  private final List<GivenUp> givenUp = new ArrayList<>();
   private Supplier<byte[]> stateBytes = () -> new byte[0];
 
   private Handler<Object> handler = value -> {};
@@ -68,6 +71,13 @@ public final class Caller {
   /** Lets the determinism check see the state that the current call has written. */
   public void showStateWith(Supplier<byte[]> stateBytes) {
     this.stateBytes = stateBytes;
+  }
+
+  /** See {@link TurnHandler#recordsWanted}. It is 0 for any other handler. */
+  public int recordsWantedInTurn() {
+    return (Object) context.handlerOf(0) instanceof TurnHandler<?> turns
+        ? turns.recordsWanted()
+        : 0;
   }
 
   /** Calls the handler of an input for all its records, in order. */
@@ -106,7 +116,20 @@ public final class Caller {
       context.index = indexes[0];
       context.cause = context.input.causes[indexes[0]];
       call(indexes);
+      givenUp.forEach(this::giveUpAlone);
+      givenUp.clear();
     }
+  }
+
+  /** See {@link TurnHandler#giveUp}. */
+  boolean giveUpInBatch(int index, Throwable cause, int tries) {
+    givenUp.add(new GivenUp(index, cause, tries));
+    return step.options().deadLettersAreRead() && !isFatal(cause);
+  }
+
+  /** Whether a failure stops the job at once, with no further try and no dead letter. */
+  public static boolean isFatal(Throwable cause) {
+    return cause instanceof Error || cause instanceof ApusException;
   }
 
   /** Fires a timer of the current cell, which no longer has it. */
@@ -265,7 +288,7 @@ public final class Caller {
     for (int index : batch) {
       messages.add(
           new BatchMessage(
-              context, context.attempt, index, argument(context.input.values[index], freshCopies)));
+              this, context.attempt, index, argument(context.input.values[index], freshCopies)));
     }
     return messages;
   }
@@ -273,12 +296,25 @@ public final class Caller {
   private void undo() {
     access.rollBack();
     context.rejection = null;
+    givenUp.clear();
     for (PortOutput output : context.outputs) {
       output.rollBack();
     }
   }
 
-  private void giveUp(Object subject, Exception cause, int tries) {
+  private void giveUpAlone(GivenUp record) {
+    context.inBatch = false;
+    context.index = record.index;
+    context.cause = context.input.causes[record.index];
+    Object subject = context.input.values[record.index];
+    if (isFatal(record.cause)) {
+      throw failure(subject, record.cause, "");
+    }
+    giveUp(subject, record.cause, record.tries);
+    context.inBatch = true;
+  }
+
+  private void giveUp(Object subject, Throwable cause, int tries) {
     if (step.kind().isSwift()) {
       throw failure(
           subject,

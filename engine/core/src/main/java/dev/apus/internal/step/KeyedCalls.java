@@ -135,6 +135,11 @@ public final class KeyedCalls {
         });
   }
 
+  /** Has a key's entity, if it has one, read its cell. The cell must have been entered. */
+  public void read(Cell cell, Runnable reads) {
+    withCell(cell, reads);
+  }
+
   private void findCells(int firstRun, int endRun) {
     if (firstRun > Prefetch.KEYS_IN_CACHE) {
       prefetch.lookups(causes.keys, runs, firstRun, endRun, cells);
@@ -156,6 +161,11 @@ public final class KeyedCalls {
   }
 
   private void run(Cell cell, Runnable calls) {
+    withCell(cell, calls);
+    cells.called(cell);
+  }
+
+  private void withCell(Cell cell, Runnable calls) {
     access.current = cell;
     if (cell.entity == null) {
       calls.run();

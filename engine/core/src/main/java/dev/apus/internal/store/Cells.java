@@ -41,6 +41,10 @@ public final class Cells {
   private long weight;
   private long evictAbove;
   private int evictionHand;
+  private long epoch;
+
+  /** The last epoch that may have changed a key which has no cell in memory. */
+  private long absentChangedIn;
 
   Cells(
       Residence residence,
@@ -70,6 +74,7 @@ public final class Cells {
     if (cell == null) {
       cell = new Cell(word, Keys.isLong(word) ? longKey : null, slots.length);
       cell.unloaded = spilledKeys != null && spilledKeys.mayHold(hash);
+      cell.changedIn = (int) absentChangedIn;
       table.add(cell);
     }
     return cell;
@@ -85,6 +90,30 @@ public final class Cells {
 
   public Cell cell(byte[] key) {
     return cell(Keys.word(key, key.length), key);
+  }
+
+  /** Names the epoch that changes belong to from now on. */
+  public void workIn(long epoch) {
+    this.epoch = epoch;
+  }
+
+  /** Takes in that calls which may write were made on a cell. */
+  public void called(Cell cell) {
+    if (cell.changedSlots != 0) {
+      cell.changedIn = (int) epoch;
+    }
+  }
+
+  /** An epoch after which a key has not changed. It may be later than the key's last change. */
+  public long lastChangeOf(long word, byte[] key) {
+    long hash = Keys.hash(word);
+    Cell cell = tableOf(hash).get(hash, word, key);
+    return cell == null ? absentChangedIn : lastChangeOf(cell);
+  }
+
+  /** When the low bits wrap around, a change can only seem later than it was. */
+  public long lastChangeOf(Cell cell) {
+    return epoch - Integer.toUnsignedLong((int) epoch - cell.changedIn);
   }
 
   public void enter(Cell cell) {
@@ -250,8 +279,9 @@ public final class Cells {
         cellWeight += slot.weigh(content);
       }
     }
-    weight += cellWeight - cell.weight;
-    cell.weight = cellWeight;
+    weight -= cell.weight;
+    cell.weight = (int) Math.min(cellWeight, Integer.MAX_VALUE);
+    weight += cell.weight;
     cell.unsettled = false;
   }
 
@@ -318,6 +348,7 @@ public final class Cells {
     }
     tableOf(Keys.hash(cell.word)).remove(cell);
     weight -= cell.weight;
+    absentChangedIn = Math.max(absentChangedIn, lastChangeOf(cell));
   }
 
   private void forEachTimers(Cell cell, BiConsumer<TimerIndex, TimerContent> action) {

@@ -32,10 +32,10 @@ final class Operator {
 
   final Chain chain;
   final StateStore store;
+  final KeyedCalls keyed;
   private final Step step;
   private final Intake intake;
   private final Tally tally;
-  private final KeyedCalls keyed;
   private final DueTimers timers;
   private final Visits visits;
   private final InputTime time;
@@ -46,6 +46,9 @@ final class Operator {
    * What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget.
    */
   private final long turnBytes;
+
+  /** Above 0 if the head takes a whole turn in one call, and wants this many records in it. */
+  private final int wantedInTurn;
 
   private long units;
   private long clock;
@@ -67,6 +70,7 @@ final class Operator {
     time = new InputTime(assignment);
     Limits limits = assignment.limits();
     turnBytes = limits.cutBytes();
+    wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     chain.head().showStateWith(this::stateOfCall);
   }
@@ -215,7 +219,7 @@ final class Operator {
 
   private boolean isTurnFull() {
     int rows = chain.input().size;
-    return rows >= pace.limit()
+    return rows >= Math.max(pace.limit(), wantedInTurn)
         || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn())
         || keyed.weightOfTurn() >= turnBytes;
   }
@@ -225,6 +229,9 @@ final class Operator {
     int from = chain.input().size;
     chain.feed(content.rows());
     time.set(lane, content.watermark());
+    if (wantedInTurn > 0) {
+      return;
+    }
     if (step.keys() == null || isBroadcast(lane)) {
       chain.head().takeAll(inputOfLane[lane], chain.input(), from, chain.input().size);
     } else {
@@ -233,6 +240,9 @@ final class Operator {
   }
 
   private void finishTurn(int firstLane) {
+    if (wantedInTurn > 0) {
+      chain.head().takeAll(0, chain.input(), 0, chain.input().size);
+    }
     keyed.takeTurn();
     boolean hadEnded = hasEnded();
     time.advance();

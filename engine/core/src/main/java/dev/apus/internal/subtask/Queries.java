@@ -3,20 +3,31 @@ package dev.apus.internal.subtask;
 import dev.apus.KeyValue;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.StateDigest;
+import dev.apus.internal.step.KeyedCalls;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
+import dev.apus.sharding.Keys;
+import dev.apus.state.TimeToLive;
+import dev.apus.time.TimeDomain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Answers queries, and holds each answer until the epoch that it saw is durable. */
+/**
+ * Answers queries, and holds each answer until the last epoch that it may depend on is durable. For
+ * one key that is the epoch of its last change, and for a page the present one.
+ */
 final class Queries {
-  /** Askers try again, so more than this can be dropped. */
+  /** Askers try again, so more than this can be dropped, whether waiting or held. */
   private static final int MAX_WAITING = 4096;
 
   private static final int PAGE_KEYS = 2048;
@@ -24,23 +35,29 @@ final class Queries {
 
   private record Answer(long epoch, Query query, Query.Page page) {}
 
+  /** A query that waits for its key to change. */
+  private record Watch(Query.OfChange query, long word) {}
+
   private final StateAccess access;
   private final Cells cells;
-  private final Deque<Query> waiting = new ArrayDeque<>();
-  private final Deque<Answer> held = new ArrayDeque<>();
+  private final KeyedCalls keyed;
+  private final Queue<Query> waiting = new ArrayDeque<>();
+  private final Queue<Answer> held = new PriorityQueue<>(Comparator.comparingLong(Answer::epoch));
+  private final List<Watch> watches = new ArrayList<>();
 
   /** Askers repeat a query until it is answered, and it is only worked out once. */
   private final Set<Query> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private long durableEpoch;
 
-  Queries(StateAccess access, Cells cells) {
+  Queries(StateAccess access, Cells cells, KeyedCalls keyed) {
     this.access = access;
     this.cells = cells;
+    this.keyed = keyed;
   }
 
   void add(Query query) {
-    if (unanswered.size() < MAX_WAITING && unanswered.add(query)) {
+    if (waiting.size() < MAX_WAITING && unanswered.add(query)) {
       waiting.add(query);
     }
   }
@@ -48,59 +65,142 @@ final class Queries {
   /** Reads the state, which is that of the given epoch so far. */
   void evaluate(long epoch, long now) {
     while (!waiting.isEmpty()) {
-      Query query = waiting.removeFirst();
-      if (query.answer().isDone()) {
+      Query query = waiting.remove();
+      access.now = Math.max(access.now, now);
+      if (query.answer().isDone() || hasSeenLater(query)) {
         unanswered.remove(query);
-      } else {
-        access.now = Math.max(access.now, now);
-        access.mode = StateAccess.Mode.READ;
-        held.add(new Answer(epoch, query, answer(query)));
-        access.mode = StateAccess.Mode.CLOSED;
-        access.current = null;
+      } else if (query instanceof Query.OfKey one) {
+        offer(readKey(one, one.key(), epoch));
+      } else if (query instanceof Query.OfKeysAfter page) {
+        offer(new Answer(epoch, page, readPage(page)));
+      } else if (query instanceof Query.OfChange change && !answersChange(change, epoch)) {
+        watch(change);
       }
     }
-    release(durableEpoch);
+  }
+
+  /** Looks for watched keys that the epoch changed. Doing it here costs records nothing. */
+  void epochEnded(long epoch) {
+    watches.removeIf(
+        watch ->
+            isAbandoned(watch)
+                || (cells.lastChangeOf(watch.word, watch.query.key()) >= epoch
+                    && answersChange(watch.query, epoch)));
   }
 
   void release(long durable) {
     durableEpoch = durable;
-    while (!held.isEmpty() && held.getFirst().epoch <= durable) {
-      Answer answer = held.removeFirst();
-      unanswered.remove(answer.query);
+    while (!held.isEmpty() && held.element().epoch <= durable) {
+      offer(held.remove());
+    }
+  }
+
+  private void offer(Answer answer) {
+    if (answer.epoch > durableEpoch && held.size() < MAX_WAITING) {
+      held.add(answer);
+      return;
+    }
+    unanswered.remove(answer.query);
+    if (answer.epoch <= durableEpoch) {
       answer.query.answer().complete(answer.page);
     }
   }
 
-  private Query.Page answer(Query query) {
-    List<KeyValue<byte[], Object>> entries = new ArrayList<>();
-    if (query instanceof Query.OfKey one) {
-      Cell cell = cells.cell(one.key());
-      cells.enter(cell);
-      read(query, cell, entries);
-      cells.leave(cell);
-      return new Query.Page(entries, Optional.empty());
+  /** An incarnation that was replaced without knowing it must not take a watch back in time. */
+  private boolean hasSeenLater(Query query) {
+    return query instanceof Query.OfChange change
+        && change.seen() != null
+        && change.seen().epoch() > durableEpoch;
+  }
+
+  private boolean answersChange(Query.OfChange query, long epoch) {
+    Answer answer = readKey(query, query.key(), epoch);
+    Query.Version version = answer.page.version();
+    if (version != null && version.isOfSameState(query.seen())) {
+      return false;
     }
+    offer(answer);
+    return true;
+  }
+
+  private void watch(Query.OfChange query) {
+    if (watches.size() == Query.MAX_WATCHES) {
+      watches.removeIf(this::isAbandoned);
+    }
+    if (watches.size() < Query.MAX_WATCHES) {
+      watches.add(new Watch(query, Keys.word(query.key(), query.key().length)));
+    } else {
+      unanswered.remove(query);
+    }
+  }
+
+  private boolean isAbandoned(Watch watch) {
+    return watch.query.answer().isDone() && unanswered.remove(watch.query);
+  }
+
+  private Answer readKey(Query query, byte[] key, long epoch) {
+    Cell cell = cells.cell(key);
+    cells.enter(cell);
+    long needed =
+        followsWatermark(query)
+            ? epoch
+            : Math.max(durableEpoch, Math.min(epoch, cells.lastChangeOf(cell)));
+    List<KeyValue<byte[], Object>> entries = new ArrayList<>(1);
+    Query.@Nullable Version[] version = {null};
+    keyed.read(
+        cell,
+        () ->
+            reading(
+                query,
+                () -> {
+                  Optional<?> state = read(query, cell, entries);
+                  if (query instanceof Query.OfChange) {
+                    byte[] digest = StateDigest.of(access, query.state().name(), state);
+                    version[0] = new Query.Version(needed, digest);
+                  }
+                }));
+    cells.leave(cell);
+    return new Answer(needed, query, new Query.Page(entries, Optional.empty(), version[0]));
+  }
+
+  private Query.Page readPage(Query.OfKeysAfter query) {
+    List<KeyValue<byte[], Object>> entries = new ArrayList<>();
     int[] keys = {0};
     long[] bytes = {0};
     Cursor next =
         cells.pass(
-            ((Query.OfKeysAfter) query).cursor(),
+            query.cursor(),
             cell -> {
-              read(query, cell, entries);
+              access.current = cell;
+              reading(query, () -> read(query, cell, entries));
+              access.current = null;
               keys[0]++;
               bytes[0] += cell.weight;
-              return keys[0] < PAGE_KEYS && bytes[0] < PAGE_BYTES;
+              return entries.size() < query.limit() && keys[0] < PAGE_KEYS && bytes[0] < PAGE_BYTES;
             });
     return new Query.Page(entries, Optional.ofNullable(next));
   }
 
-  private void read(Query query, Cell cell, List<KeyValue<byte[], Object>> entries) {
-    access.current = cell;
+  private Optional<?> read(Query query, Cell cell, List<KeyValue<byte[], Object>> entries) {
+    Optional<?> state = access.read(query.state());
+    state.ifPresent(found -> entries.add(new KeyValue<>(cell.key(), found)));
+    return state;
+  }
+
+  private void reading(Query query, Runnable reads) {
+    access.mode = StateAccess.Mode.READ;
     try {
-      access.read(query.state()).ifPresent(state -> entries.add(new KeyValue<>(cell.key(), state)));
+      reads.run();
     } catch (RuntimeException e) {
       // An aggregate's result function is the user's. Its failure is the query's, not the job's.
       query.answer().completeExceptionally(e);
     }
+    access.mode = StateAccess.Mode.CLOSED;
+  }
+
+  /** Such state expires with no change to its key, by a watermark that a crash may take back. */
+  private static boolean followsWatermark(Query query) {
+    TimeToLive life = query.state().declaration().timeToLive();
+    return life != null && life.domain() == TimeDomain.EVENT_TIME;
   }
 }

@@ -19,7 +19,7 @@ abstract class StatefulSubtask extends Origin {
   StatefulSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     operator = new Operator(assignment, host, intake, tally);
-    queries = new Queries(operator.access(), operator.store.cells());
+    queries = new Queries(operator.access(), operator.store.cells(), operator.keyed);
   }
 
   @Override
@@ -45,6 +45,7 @@ abstract class StatefulSubtask extends Origin {
     if (isBlocked() || (epochIsOpen && now - epochOpenedAt >= limits.epochMillis())) {
       return null;
     }
+    operator.store.cells().workIn(epoch + 1);
     Move move = operator.next(now, directive.isRunning(), out);
     if (move == null) {
       wakeBy(operator.nextDueAt(directive.isRunning()));
@@ -65,7 +66,8 @@ abstract class StatefulSubtask extends Origin {
 
   final EpochLog endEpoch(byte[] content) {
     epochIsOpen = false;
-    return new EpochLog(++epoch, distributor.made(), content);
+    queries.epochEnded(++epoch);
+    return new EpochLog(epoch, distributor.made(), content);
   }
 
   /** Answers the waiting queries from the state as it is now, when that is durable. */

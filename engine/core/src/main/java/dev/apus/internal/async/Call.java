@@ -1,0 +1,34 @@
+package dev.apus.internal.async;
+
+import dev.apus.function.Message;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One record's call, over all its tries. Only the subtask's thread uses it. */
+final class Call<T, O> {
+  final Message<T> record;
+
+  /** The record's place in its turn. */
+  final int place;
+
+  /** The call of the key's next record, which waits for this one. */
+  @Nullable Call<T, O> successor;
+
+  int tries;
+
+  /** Whether the answer of the last try is still wanted. */
+  boolean isAwaited;
+
+  @Nullable CompletionStage<? extends O> pending;
+
+  /** When the try times out or the pause ends, in nanoseconds since the turn began. */
+  long dueAt;
+
+  @Nullable O result;
+  @Nullable Throwable failure;
+
+  Call(Message<T> record, int place) {
+    this.record = record;
+    this.place = place;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.apus.internal.node;
+
+import dev.apus.ApusException;
+import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.subtask.Query;
+import dev.apus.sharding.Address;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a job's queries to its subtasks, again and again until they are answered. One timer serves
+ * them all, and runs only while some are open.
+ */
+final class Asker {
+  private static final Duration RETRY = Duration.ofMillis(200);
+
+  /** A watch is mostly open because nothing has changed, so it is repeated less often. */
+  private static final int RETRIES_PER_WATCH = 5;
+
+  private final ActorSystem<?> system;
+  private final Hosting hosting;
+  private final Set<Open> open = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean timerIsSet = new AtomicBoolean();
+  private volatile @Nullable ApusException ended;
+
+  Asker(ActorSystem<?> system, Hosting hosting) {
+    this.system = system;
+    this.hosting = hosting;
+  }
+
+  /** Cancelling the result withdraws the query. Its callbacks may run on an actor's thread. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
+  CompletableFuture<Query.Page> ask(Address subtask, Query query) {
+    Open asked = new Open(subtask, query);
+    open.add(asked);
+    query.answer().whenComplete((page, failure) -> open.remove(asked));
+    ApusException reason = ended;
+    if (reason != null) {
+      query.answer().completeExceptionally(reason);
+    } else {
+      hosting.ask(subtask, query);
+      setTimer();
+    }
+    return query.answer();
+  }
+
+  /** Fails what is open, and whatever is asked from now on. */
+  void end(ApusException reason) {
+    if (ended == null) {
+      ended = reason;
+    }
+    open.forEach(asked -> asked.query.answer().completeExceptionally(reason));
+  }
+
+  private void setTimer() {
+    if (timerIsSet.compareAndSet(false, true)) {
+      system.scheduler().scheduleOnce(RETRY, this::repeat, system.executionContext());
+    }
+  }
+
+  private void repeat() {
+    for (Open asked : open) {
+      boolean waitsForChange = asked.query instanceof Query.OfChange poll && poll.seen() != null;
+      if (!waitsForChange || ++asked.skipped == RETRIES_PER_WATCH) {
+        asked.skipped = 0;
+        hosting.ask(asked.subtask, asked.query);
+      }
+    }
+    timerIsSet.set(false);
+    if (!open.isEmpty()) {
+      setTimer();
+    }
+  }
+
+  private static final class Open {
+    final Address subtask;
+    final Query query;
+    int skipped;
+
+    Open(Address subtask, Query query) {
+      this.subtask = subtask;
+      this.query = query;
+    }
+  }
+}
