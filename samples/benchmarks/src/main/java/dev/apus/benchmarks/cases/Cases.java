@@ -30,6 +30,7 @@ public final class Cases {
         new FolderSize("folder-10m", 10_000_000),
         new Restart("restart-10k", Restart.History.TEN_THOUSAND),
         new Restart("restart-10m", Restart.History.TEN_MILLION),
+        new QueryLatency("query-p50", 10_000),
         new ManyKeys("keys-1m", 1_000_000, ManyKeys.Cost.TIME),
         new ManyKeys("keys-10m", 10_000_000, ManyKeys.Cost.TIME),
         new ManyKeys("keys-1m-heap", 1_000_000, ManyKeys.Cost.HEAP),
