@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.persistence.Fence;
 import dev.apus.persistence.LedgerRecord;
 import dev.apus.persistence.SpillStore;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Disk {
   private final World world;
   private final Map<String, Stored> ledgers = new TreeMap<>();
+  private final List<Runnable> heldWrites = new ArrayList<>();
+  private @Nullable String heldStage;
 
   Disk(World world) {
     this.world = world;
@@ -36,6 +39,25 @@ final class Disk {
   void loseTail(String id, int records) {
     Stored stored = requireNonNull(ledgers.get(id), id);
     IntStream.range(0, records).forEach(unused -> stored.records.pollLastEntry());
+  }
+
+  void hold(String stage) {
+    heldStage = stage;
+  }
+
+  void release() {
+    heldStage = null;
+    heldWrites.forEach(Runnable::run);
+    heldWrites.clear();
+  }
+
+  /** Begins a stage's write now, or when its writes are released. */
+  void begin(String stage, Runnable write) {
+    if (stage.equals(heldStage)) {
+      heldWrites.add(write);
+    } else {
+      write.run();
+    }
   }
 
   Claim claim(String id) {

@@ -96,11 +96,14 @@ final class Incarnation implements Host {
   public void append(byte[] payload, long keepFrom, boolean seal) {
     application.noteWrite(address, payload);
     Disk.Claim held = requireNonNull(claim);
-    held.write(
-        held.append(payload, keepFrom),
-        this::isAlive,
-        () -> handle(own -> ((Origin) own).appended()),
-        this::crash);
+    application.disk.begin(
+        address.computation(),
+        () ->
+            held.write(
+                held.append(payload, keepFrom),
+                this::isAlive,
+                () -> handle(own -> ((Origin) own).appended()),
+                this::crash));
   }
 
   @Override

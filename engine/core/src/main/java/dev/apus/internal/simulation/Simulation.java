@@ -169,6 +169,15 @@ public final class Simulation {
     application().crash(stage);
   }
 
+  /** Keeps what a stage writes from now on from the disk, until {@link #releaseWrites}. */
+  public void holdWritesOf(String stage) {
+    disk.hold(stage);
+  }
+
+  public void releaseWrites() {
+    disk.release();
+  }
+
   /** From now on loses the messages that match, and only those on purpose. */
   public void drop(Predicate<LaneMessage> which) {
     dropped = which;
@@ -240,6 +249,19 @@ public final class Simulation {
 
   public JobStatus status() {
     return application().bulletin().status();
+  }
+
+  /** Hands a query to a subtask once, if it is running. */
+  public void post(String step, int subtask, Query query) {
+    application()
+        .bulletin()
+        .layout()
+        .ifPresent(
+            layout ->
+                application()
+                    .deliver(
+                        new Address(application().graph.name(), layout.generation(), step, subtask),
+                        target -> target.ask(query)));
   }
 
   /** Every key's state, with keys that must have a proper {@code equals}. */
@@ -360,16 +382,7 @@ public final class Simulation {
 
   private Query.Page ask(String step, int subtask, Query query) {
     while (!query.answer().isDone()) {
-      application()
-          .bulletin()
-          .layout()
-          .ifPresent(
-              layout ->
-                  application()
-                      .deliver(
-                          new Address(
-                              application().graph.name(), layout.generation(), step, subtask),
-                          target -> target.ask(query)));
+      post(step, subtask, query);
       long retryAt = world.now() + 200;
       world.at(retryAt, () -> {});
       runUntil(() -> query.answer().isDone() || world.now() >= retryAt);
