@@ -22,5 +22,14 @@
       <artifactId>apus-sharding</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-persistence-query_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-persistence-testkit_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

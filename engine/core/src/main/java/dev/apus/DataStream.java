@@ -14,8 +14,12 @@ import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.log.Identified;
+import dev.apus.internal.log.LogSink;
+import dev.apus.internal.log.LogSpec;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.step.TurnHandler;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -136,6 +140,38 @@ public class DataStream<T> {
     step.input(Step.MAIN_INPUT, codec, feeds);
     step.sink(sink);
     return new SinkStep(step);
+  }
+
+  /**
+   * Keeps the committed records in the journal until a subscriber of {@link Job#subscription} has
+   * acknowledged them.
+   */
+  public final SinkStep subscription(String name) {
+    return subscription(name, SubscriptionOptions.defaults());
+  }
+
+  public final SinkStep subscription(String name, SubscriptionOptions options) {
+    return sink(
+        name,
+        LogSink.of(
+            new LogSpec(name, LogSpec.Kind.SUBSCRIPTION, Identified.codec(codec), 0, options),
+            /* keepsPartitions= */ false));
+  }
+
+  /**
+   * Keeps the records in the journal for a time, so that another job can {@linkplain
+   * JournalReader#replay read them again}. Those that come straight from a source keep their
+   * partitions.
+   *
+   * @return this stream
+   */
+  public final DataStream<T> journaled(String name, Duration retention) {
+    sink(
+        name,
+        LogSink.of(
+            LogSpec.of(name, LogSpec.Kind.JOURNALED, codec, retention),
+            this instanceof SourceStream));
+    return this;
   }
 
   final <K, O> StepStream<O> through(

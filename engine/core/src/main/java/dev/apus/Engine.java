@@ -2,8 +2,10 @@ package dev.apus;
 
 import dev.apus.internal.node.Node;
 import dev.apus.internal.text.Names;
+import dev.apus.pekko.ApusReadJournal;
 import java.nio.file.Path;
 import java.util.SortedSet;
+import org.apache.pekko.actor.typed.ActorSystem;
 
 /** Runs jobs inside this process. */
 public final class Engine implements AutoCloseable {
@@ -24,6 +26,30 @@ public final class Engine implements AutoCloseable {
 
   public static Engine embedded(Path folder, Settings settings) {
     return new Engine(Node.embedded(folder, settings));
+  }
+
+  /**
+   * Starts an engine in the application's own actor system, with its journal in the folder that the
+   * setting {@code apus.folder} names.
+   */
+  public static Engine in(ActorSystem<?> system) {
+    return in(
+        system, Path.of(system.settings().config().getString("apus.folder")), Settings.defaults());
+  }
+
+  /**
+   * Starts an engine in the application's own actor system, whose settings it leaves alone and
+   * which it never stops. A coordinated shutdown of the system closes the engine.
+   *
+   * @throws ApusException if the system is not a cluster of one node, or has an engine already
+   */
+  public static Engine in(ActorSystem<?> system, Path folder, Settings settings) {
+    return new Engine(Node.in(system, folder, settings));
+  }
+
+  /** The streams that this engine's jobs retain, for Pekko Persistence Query. */
+  public ApusReadJournal readJournal() {
+    return node.readJournal();
   }
 
   /**

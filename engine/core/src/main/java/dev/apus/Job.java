@@ -60,6 +60,20 @@ public interface Job extends AutoCloseable {
   <K, R> CompletionStage<StatePage<K, R>> scanPage(
       String step, KeyedSpec<?, R> state, Codec<K> keys, int limit, @Nullable String token);
 
+  /**
+   * The way into one of the pipeline's {@linkplain Pipeline#inbox inboxes}, until the job is
+   * closed.
+   */
+  <T> Inbox<T> inbox(String name, Codec<T> codec);
+
+  /**
+   * The results of one of the pipeline's {@linkplain DataStream#subscription subscriptions}, for
+   * one subscriber at a time, from the first that is not acknowledged. It completes when the job is
+   * closed, or has ended and all are acknowledged, and fails if the job does. A subscriber has a
+   * thread of its own, and may block.
+   */
+  <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec);
+
   /** The latest figures: at most a second old, and exact once the job is complete. */
   JobStatus status();
 

@@ -1,11 +1,13 @@
 package dev.apus;
 
+import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.GraphBuilder;
 import dev.apus.internal.graph.Graphs;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.log.InboxSource;
 import dev.apus.internal.plan.PlanText;
 import dev.apus.internal.text.Names;
 import java.time.Duration;
@@ -98,6 +100,19 @@ public final class Pipeline {
         SwiftOrderedSource.add(this, step, source, source.codec(), (context, out) -> out::emit);
     step.verbatim();
     return stream;
+  }
+
+  /** A source of the records that the application sends through {@link Job#inbox}. */
+  public <T> SourceStream<T> inbox(String name, Codec<T> codec) {
+    return inbox(name, codec, Duration.ZERO);
+  }
+
+  /**
+   * An inbox whose records stay in the journal for a time, so that another job can {@linkplain
+   * JournalReader#replay read them again}.
+   */
+  public <T> SourceStream<T> inbox(String name, Codec<T> codec, Duration retention) {
+    return source(name, InboxSource.of(name, codec, retention)).parallelism(1);
   }
 
   /**

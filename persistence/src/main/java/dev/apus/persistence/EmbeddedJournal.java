@@ -115,6 +115,11 @@ public final class EmbeddedJournal implements Journal {
   }
 
   @Override
+  public Range range(String ledgerId) {
+    return store.range(ledgerId);
+  }
+
+  @Override
   public SortedSet<String> ledgerIds() {
     return store.ledgerIds();
   }

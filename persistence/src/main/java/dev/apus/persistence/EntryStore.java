@@ -174,6 +174,11 @@ final class EntryStore implements Closeable {
     }
   }
 
+  Journal.Range range(String id) {
+    Head head = heads.of(id);
+    return new Journal.Range(Math.max(1, head.keepFrom()), head.highest());
+  }
+
   SortedSet<String> ledgerIds() {
     SortedSet<String> ids = new TreeSet<>();
     for (Map.Entry<String, Head> head : heads.all().entrySet()) {

@@ -23,6 +23,14 @@ public interface Journal extends AutoCloseable {
   SortedSet<String> ledgerIds();
 
   /**
+   * Sequence numbers from the first to the last, of which there are none if the first is greater.
+   */
+  record Range(long first, long last) {}
+
+  /** The entries of a ledger that are durable and kept. */
+  Range range(String ledgerId);
+
+  /**
    * Reads the first entries of an inclusive range, oldest first, without blocking the caller.
    * Pekko's replay cannot be used for this, as nothing slows it down.
    *
@@ -32,7 +40,7 @@ public interface Journal extends AutoCloseable {
    */
   CompletionStage<List<JournalEntry>> fetch(String ledgerId, long from, long to, int maxBytes);
 
-  /** To be called after the actor system has ended. Idempotent. */
+  /** To be called once nothing writes to it. Idempotent. */
   @Override
   void close();
 }

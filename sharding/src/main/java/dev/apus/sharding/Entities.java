@@ -5,6 +5,7 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.DispatcherSelector;
+import org.apache.pekko.cluster.sharding.typed.ClusterShardingSettings;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
@@ -30,6 +31,14 @@ public final class Entities<M> {
       Function<EntityContext<M>, Behavior<M>> create) {
     Entity<M, ShardingEnvelope<M>> entity =
         Entity.of(EntityTypeKey.create(messages, "apus"), create::apply)
+            .withSettings(
+                ClusterShardingSettings.fromConfig(
+                    system
+                        .settings()
+                        .config()
+                        .getConfig("apus.sharding")
+                        .withFallback(
+                            system.settings().config().getConfig("pekko.cluster.sharding"))))
             .withStopMessage(stop)
             .withEntityProps(DispatcherSelector.fromConfig(DISPATCHER))
             .withMessageExtractor(new ByShardPrefix<>());

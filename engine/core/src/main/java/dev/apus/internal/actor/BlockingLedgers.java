@@ -3,9 +3,11 @@ package dev.apus.internal.actor;
 import dev.apus.ApusException;
 import dev.apus.internal.job.Failure;
 import dev.apus.internal.job.Ledgers;
+import dev.apus.internal.log.Logs;
 import dev.apus.persistence.Ledger;
 import dev.apus.persistence.LedgerRecord;
 import dev.apus.persistence.SpillStore;
+import java.io.Writer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -78,6 +80,11 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
     return session;
   }
 
+  /** Claims a ledger without reading it. */
+  public Logs.Claim claim(String id) {
+    return new Session(id);
+  }
+
   @Override
   public void erase(String id) {
     Session session = new Session(id);
@@ -96,7 +103,7 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
   }
 
   /** One claim of one ledger. */
-  private final class Session implements Writer {
+  private final class Session implements Writer, Logs.Claim {
     private final BlockingQueue<Ledger.Notice> notices = new LinkedBlockingQueue<>();
     private final ActorRef<Object> owner;
 
@@ -110,6 +117,16 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
     @Override
     public void append(byte[] payload) {
       ask(new Ledger.Append(payload, 0, false));
+    }
+
+    @Override
+    public void append(byte[] payload, long keepFrom) {
+      ask(new Ledger.Append(payload, keepFrom, false));
+    }
+
+    @Override
+    public void close() {
+      end();
     }
 
     @Override

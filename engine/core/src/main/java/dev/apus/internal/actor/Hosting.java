@@ -9,7 +9,6 @@ import dev.apus.persistence.JournalException;
 import dev.apus.persistence.Ledger;
 import dev.apus.persistence.SpillStore;
 import dev.apus.sharding.Address;
-import dev.apus.sharding.Entities;
 import dev.apus.sharding.EntityId;
 import dev.apus.sharding.LaneMessage;
 import java.util.HexFormat;
@@ -26,7 +25,7 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.EntityContext;
 
 /** What the actors of one node share: its journal, its jobs' code, and the way to each subtask. */
 public final class Hosting {
-  final Journal journal;
+  public final Journal journal;
   final Supplier<SpillStore> spillStores;
   final Settings settings;
   final SteadyClock clock = new SteadyClock();
@@ -37,16 +36,20 @@ public final class Hosting {
   volatile Predicate<LaneMessage> network = message -> true;
 
   private final Map<String, HostedJob> jobs = new ConcurrentHashMap<>();
-  private final Entities<EntityMessage> entities;
+  private final Tenancy tenancy;
 
   public Hosting(
       ActorSystem<?> system, Journal journal, Supplier<SpillStore> spillStores, Settings settings) {
     this.journal = journal;
     this.spillStores = spillStores;
     this.settings = settings;
-    entities =
-        new Entities<>(
-            system, EntityMessage.class, EntityMessage.Stop.INSTANCE, this::createEntity);
+    tenancy = Tenancy.of(system);
+    tenancy.enter(this);
+  }
+
+  /** Makes room in the actor system for another engine. */
+  public void close() {
+    tenancy.leave(this);
   }
 
   /** Makes a job's code available to the actors of this node, until it is closed. */
@@ -68,6 +71,16 @@ public final class Hosting {
   /** The query may be lost. */
   public void ask(Address subtask, Query query) {
     deliver(subtask, new SubtaskActor.Ask(query));
+  }
+
+  /** Has a source's subtasks on this node look for new records. */
+  public void nudge(String job, String step) {
+    mailslots.forEach(
+        (address, mailslot) -> {
+          if (address.computation().equals(step) && address.job().equals(job)) {
+            mailslot.offer(SubtaskActor.Nudge.INSTANCE);
+          }
+        });
   }
 
   /** Interrupts the subtasks of a job that are still running. They commit nothing more. */
@@ -97,10 +110,10 @@ public final class Hosting {
   }
 
   void tell(EntityId entity, EntityMessage message) {
-    entities.tell(entity, message);
+    tenancy.entities.tell(entity, message);
   }
 
-  private Behavior<EntityMessage> createEntity(EntityContext<EntityMessage> context) {
+  Behavior<EntityMessage> createEntity(EntityContext<EntityMessage> context) {
     EntityId id = EntityId.parse(context.getEntityId());
     if (id.role() == EntityId.Role.KEY) {
       return KeyEntity.create(context.getShard());

@@ -12,6 +12,7 @@ final class Mailslot {
   private final int capacity;
   private final Thread thread = Thread.currentThread();
   private volatile boolean interrupted;
+  private boolean interruptible;
   private final AtomicInteger queued = new AtomicInteger();
 
   /** Made on the subtask's thread. */
@@ -28,9 +29,21 @@ final class Mailslot {
     }
   }
 
-  void interrupt() {
+  synchronized void interrupt() {
     interrupted = true;
-    thread.interrupt();
+    if (interruptible) {
+      thread.interrupt();
+    }
+  }
+
+  synchronized void admitInterrupts() {
+    interruptible = true;
+  }
+
+  /** Pekko takes an interrupt for a fatal error, at which an application's system ends the JVM. */
+  synchronized void shutOutInterrupts() {
+    interruptible = false;
+    Thread.interrupted();
   }
 
   boolean isInterrupted() {

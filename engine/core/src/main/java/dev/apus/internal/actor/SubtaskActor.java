@@ -54,6 +54,10 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   record Ask(Query query) implements Repeatable {}
 
+  enum Nudge implements Repeatable {
+    INSTANCE
+  }
+
   private record FromLedger(Ledger.Notice notice) implements Command {}
 
   private enum Prompt implements Command {
@@ -138,11 +142,14 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   @Override
   public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+    mailslot.admitInterrupts();
     try {
       handle(command, hosting.clock.now());
       return this;
     } catch (Throwable e) {
       return fail(place, address, e);
+    } finally {
+      mailslot.shutOutInterrupts();
     }
   }
 
@@ -216,6 +223,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
       subtask.direct(direct.directive);
     } else if (message instanceof Ask ask) {
       subtask.ask(ask.query);
+    } else {
+      subtask.nudge();
     }
   }
 
@@ -245,10 +254,13 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private Behavior<Command> close() {
     hosting.mailslots.remove(address, mailslot);
     liveKeys.passivateAll();
+    mailslot.admitInterrupts();
     try {
       subtask.close();
     } catch (RuntimeException e) {
       LOG.warn("{} did not close cleanly. {}", address, e.getMessage());
+    } finally {
+      mailslot.shutOutInterrupts();
     }
     return this;
   }

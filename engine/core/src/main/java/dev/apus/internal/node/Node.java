@@ -1,7 +1,5 @@
 package dev.apus.internal.node;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import dev.apus.ApusException;
 import dev.apus.Engine;
 import dev.apus.Job;
@@ -10,29 +8,33 @@ import dev.apus.internal.actor.BlockingLedgers;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.log.Log;
+import dev.apus.pekko.ApusReadJournal;
 import dev.apus.persistence.EmbeddedJournal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import org.apache.pekko.Done;
+import org.apache.pekko.actor.Cancellable;
+import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.cluster.typed.Join;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
   private static final Duration TERMINATION_PATIENCE = Duration.ofSeconds(30);
 
   private final EmbeddedJournal journal;
-  private final ActorSystem<Void> system;
   private final StoredJobs stored;
+  private final ActorSystem<?> system;
+  private final boolean ownsSystem;
+  private final LogQueries logQueries;
   final Hosting hosting;
   private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
 
@@ -45,35 +47,56 @@ public final class Node {
             return thread;
           });
 
+  private final Cancellable drainAtShutdown;
   private boolean closed;
 
-  private Node(EmbeddedJournal journal, Settings settings) {
+  private Node(EmbeddedJournal journal, Settings settings, @Nullable ActorSystem<?> borrowed) {
     this.journal = journal;
     stored = StoredJobs.within(journal, settings);
-    // Pekko's threads would race to set logging up, and SLF4J would then complain.
-    LoggerFactory.getILoggerFactory();
-    ClassLoader loader = Node.class.getClassLoader();
-    Config config =
-        ConfigFactory.parseResources(loader, "dev/apus/embedded.conf")
-            .withFallback(journal.config())
-            .withFallback(ConfigFactory.defaultReference(loader))
-            .resolve();
-    // Joining a cluster takes its name, so this one's is a secret.
-    system = ActorSystem.create(Behaviors.empty(), "apus-" + UUID.randomUUID(), config);
-    Cluster cluster = Cluster.get(system);
-    cluster.manager().tell(Join.create(cluster.selfMember().address()));
+    ownsSystem = borrowed == null;
+    system = borrowed == null ? Systems.own(journal) : borrowed;
     hosting = new Hosting(system, journal, journal::newSpillStore, settings);
-    system.getWhenTerminated().thenRun(() -> jobs.forEach(RunningJob::abandon));
+    logQueries = new LogQueries(journal, callbacks);
+    Set<RunningJob> open = jobs;
+    system.getWhenTerminated().thenRun(() -> open.forEach(RunningJob::abandon));
+    drainAtShutdown =
+        CoordinatedShutdown.get(system)
+            .addCancellableTask(
+                CoordinatedShutdown.PhaseBeforeClusterShutdown(),
+                "apus-drain",
+                () ->
+                    ownsSystem
+                        ? CompletableFuture.completedFuture(Done.done())
+                        : CompletableFuture.supplyAsync(
+                            () -> {
+                              close();
+                              return Done.done();
+                            },
+                            callbacks));
   }
 
   public static Node embedded(Path folder, Settings settings) {
+    return open(folder, settings, null);
+  }
+
+  /** A node in the application's system, which it never stops. */
+  public static Node in(ActorSystem<?> system, Path folder, Settings settings) {
+    Systems.checkBorrowed(system);
+    return open(folder, settings, system);
+  }
+
+  private static Node open(Path folder, Settings settings, @Nullable ActorSystem<?> borrowed) {
     EmbeddedJournal journal = StoredJobs.explained(() -> EmbeddedJournal.open(folder));
     try {
-      return new Node(journal, settings);
+      return new Node(journal, settings, borrowed);
     } catch (RuntimeException e) {
       journal.close();
       throw e;
     }
+  }
+
+  public ApusReadJournal readJournal() {
+    return logQueries;
   }
 
   public Job start(Graph graph) {
@@ -89,6 +112,7 @@ public final class Node {
     RunningJob job = open(graph);
     try {
       job.awaitAcceptance();
+      logQueries.learn(graph);
       return job;
     } catch (ApusException e) {
       job.close();
@@ -101,7 +125,12 @@ public final class Node {
       throw new ApusException(
           "There is no job '" + job + "' to copy. The journal holds " + storedJobs() + ".");
     }
-    withCopies(job, copies -> copies.save(job, file));
+    withCopies(
+        job,
+        copies -> {
+          refuseUnconsumed(job);
+          copies.save(job, file);
+        });
   }
 
   public synchronized void restoreCopy(Path file, String job) {
@@ -132,9 +161,14 @@ public final class Node {
       closed = true;
       jobs.forEach(RunningJob::drain);
       jobs.forEach(RunningJob::close);
-      system.terminate();
+      drainAtShutdown.cancel();
+      hosting.close();
       boolean interrupted = Thread.interrupted();
-      Futures.endsWithin(system.getWhenTerminated().toCompletableFuture(), TERMINATION_PATIENCE);
+      if (ownsSystem) {
+        system.terminate();
+        Futures.endsWithin(system.getWhenTerminated().toCompletableFuture(), TERMINATION_PATIENCE);
+      }
+
       callbacks.shutdown();
       journal.close();
       if (interrupted) {
@@ -160,6 +194,18 @@ public final class Node {
             action.accept(new Copies(journal, ledgers));
             return job;
           });
+    }
+  }
+
+  /** A copy holds no logs, so what waits in one would be missing from it. */
+  private void refuseUnconsumed(String job) {
+    for (String name : Log.namesIn(journal, job)) {
+      long waiting = new Log(journal, job, name).unconsumed();
+      if (waiting > 0) {
+        throw new ApusException(
+            "Job '%s' has %d records waiting in '%s', which a copy would lack. Start it, and let it catch up and its subscribers acknowledge."
+                .formatted(job, waiting, name));
+      }
     }
   }
 

@@ -1,10 +1,12 @@
 package dev.apus.internal.node;
 
 import dev.apus.ApusException;
+import dev.apus.Inbox;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.KeyValue;
 import dev.apus.StatePage;
+import dev.apus.Received;
 import dev.apus.codec.Codec;
 import dev.apus.internal.actor.HostedJob;
 import dev.apus.internal.actor.Hosting;
@@ -12,6 +14,7 @@ import dev.apus.internal.actor.JobWatcher;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.job.Bulletin;
 import dev.apus.internal.job.Layout;
+import dev.apus.internal.log.Logs;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.state.KeyedSpec;
 import java.time.Duration;
@@ -37,6 +40,7 @@ final class RunningJob implements Job {
   private final Executor callbacks;
   private final Consumer<RunningJob> onClose;
   private final Hosting hosting;
+  private final Logs logs;
   private final HostedJob hosted;
   private final JobWatcher watcher;
   private final StateQueries queries;
@@ -56,7 +60,9 @@ final class RunningJob implements Job {
     this.callbacks = callbacks;
     this.onClose = onClose;
     this.hosting = hosting;
-    hosted = hosting.host(graph);
+    logs =
+        new Logs(graph, new LogSurroundings(system, hosting, hosting.journal, callbacks), outcome);
+    hosted = hosting.host(logs.connect(graph));
     queries = new StateQueries(system, hosting, graph, callbacks);
     watcher = new JobWatcher(system, hosting, graph.name(), this::hear);
   }
@@ -64,6 +70,7 @@ final class RunningJob implements Job {
   /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
   void awaitAcceptance() {
     Futures.await(accepted);
+    logs.relax(false);
   }
 
   void abandon() {
@@ -118,6 +125,13 @@ final class RunningJob implements Job {
   @Override
   public <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key) {
     return queries.watch(Futures.await(accepted), step, state, key);
+  public <T> Inbox<T> inbox(String name, Codec<T> codec) {
+    return logs.inbox(name, codec);
+  }
+
+  @Override
+  public <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec) {
+    return logs.subscription(name, codec);
   }
 
   @Override
@@ -146,6 +160,7 @@ final class RunningJob implements Job {
       hosting.interrupt(name());
       Futures.endsWithin(stopped, STOP_PATIENCE);
     }
+    logs.close();
     onClose.accept(this);
   }
 
@@ -160,6 +175,9 @@ final class RunningJob implements Job {
   }
 
   private CompletionStage<Outcome> wish(Directive.Phase phase) {
+    if (phase == Directive.Phase.DRAIN) {
+      logs.relax(true);
+    }
     if (!outcome.isDone()) {
       watcher.wish(phase);
     }

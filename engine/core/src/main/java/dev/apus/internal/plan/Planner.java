@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.graph.Feed;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Input;
+import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
 import java.util.ArrayList;
@@ -24,7 +25,10 @@ public final class Planner {
     Map<String, Integer> parallelism = new LinkedHashMap<>();
     for (Step step : graph.steps()) {
       int inherited =
-          fusibleFeed(step).map(feed -> parallelism.get(feed.step())).orElse(jobParallelism);
+          soleForwardFeed(step)
+              .filter(feed -> step.isStateless() || step.sink() instanceof OrderKeeper)
+              .map(feed -> parallelism.get(feed.step()))
+              .orElse(jobParallelism);
       parallelism.put(
           step.name(), step.options().parallelism() > 0 ? step.options().parallelism() : inherited);
     }
@@ -84,12 +88,14 @@ public final class Planner {
   }
 
   private static Optional<Feed> fusibleFeed(Step step) {
+    return soleForwardFeed(step).filter(feed -> step.isStateless());
+  }
+
+  private static Optional<Feed> soleForwardFeed(Step step) {
     List<Feed> feeds = feeds(step).toList();
-    boolean fusible =
-        step.isStateless()
-            && feeds.size() == 1
-            && feeds.get(0).routing().kind() == Routing.Kind.FORWARD;
-    return fusible ? Optional.of(feeds.get(0)) : Optional.empty();
+    return feeds.size() == 1 && feeds.get(0).routing().kind() == Routing.Kind.FORWARD
+        ? Optional.of(feeds.get(0))
+        : Optional.empty();
   }
 
   private static Stage.Kind kindOf(Step step, Map<String, Stage> stageOf) {

@@ -13,6 +13,7 @@ import dev.apus.internal.commit.Counts;
 import dev.apus.internal.commit.EpochLog;
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.commit.VisitProgress;
+import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.Times;
@@ -132,6 +133,9 @@ final class SinkSubtask extends Origin {
           for (int i = 0; i < rows.size(); i++) {
             if (rows.ids() != null) {
               currentId = rows.ids()[i];
+            }
+            if (rows.positions() != null) {
+              ((OrderKeeper.Writer) to).comesFrom(rows.positions().partition(i));
             }
             to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
           }

@@ -1,0 +1,42 @@
+package dev.apus.internal.log;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Schema;
+import dev.apus.internal.schema.Evolution;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/**
+ * Decodes a log's records, which may have been written under earlier schemas. It is for one thread.
+ */
+public final class ItemReader<T> {
+  private final Log log;
+  private final Codec<T> codec;
+  private byte[] schema = {};
+  private Function<Decoder, T> reader;
+
+  public ItemReader(Log log, Codec<T> codec) {
+    this.log = log;
+    this.codec = codec;
+    reader = codec::decode;
+  }
+
+  public T read(LogCursor.Item item) {
+    if (!Arrays.equals(schema, item.schema())) {
+      Schema stored = Schema.CODEC.fromBytes(item.schema());
+      try {
+        reader = Evolution.reader(stored, codec);
+      } catch (CodecException e) {
+        throw new ApusException(
+            "%s holds %s, which cannot be read as %s. %s"
+                .formatted(log, stored, codec.schema(), e.getMessage()),
+            e);
+      }
+      schema = item.schema();
+    }
+    return reader.apply(new Decoder(item.bytes()));
+  }
+}

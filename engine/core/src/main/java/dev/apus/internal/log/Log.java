@@ -1,0 +1,153 @@
+package dev.apus.internal.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.persistence.Journal;
+import dev.apus.persistence.JournalEntry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
+
+/** Reads what is durable of one log. Any thread may use it, and every call may block. */
+public final class Log {
+  private static final int PAGE_BYTES = 1 << 20;
+  private static final String INFIX = "/log/";
+
+  record Stored(long sequence, LogEntry entry) {}
+
+  final String job;
+  final String name;
+  private final Journal journal;
+
+  public Log(Journal journal, String job, String name) {
+    this.journal = journal;
+    this.job = job;
+    this.name = name;
+  }
+
+  /** The names of a job's logs that hold anything. */
+  public static List<String> namesIn(Journal journal, String job) {
+    return journal.ledgerIds().stream()
+        .filter(id -> id.startsWith(job + INFIX))
+        .map(id -> id.substring(id.lastIndexOf('/') + 1))
+        .toList();
+  }
+
+  /** How many records its consumer, if it has one, has yet to be done with. */
+  public long unconsumed() {
+    return last()
+        .map(last -> Math.max(0, last.entry.endIndex() - summaryFor(last).consumed()))
+        .orElse(0L);
+  }
+
+  /** How many records it has ever had. */
+  public long endIndex() {
+    return last().map(last -> last.entry.endIndex()).orElse(0L);
+  }
+
+  String ledgerId() {
+    return job + INFIX + name;
+  }
+
+  Journal.Range range() {
+    return journal.range(ledgerId());
+  }
+
+  /**
+   * The first entries of an inclusive range, about a megabyte of them; empty only if it has none.
+   */
+  List<Stored> page(long from, long to) {
+    return fetch(from, to, PAGE_BYTES);
+  }
+
+  Optional<Stored> last() {
+    Journal.Range range = range();
+    for (long sequence = range.last(); sequence >= range.first(); sequence--) {
+      List<Stored> found = fetch(sequence, sequence, 1);
+      if (!found.isEmpty()) {
+        return Optional.of(found.get(0));
+      }
+    }
+    return Optional.empty();
+  }
+
+  LogEntry.Summary summaryFor(Stored later) {
+    return fetch(later.entry.summaryAt(), later.sequence, 1).stream()
+        .findFirst()
+        .flatMap(stored -> stored.entry.summary())
+        .orElseThrow(
+            () ->
+                new ApusException(
+                    this + " is damaged: it lacks a summary. Restore the journal from a backup."));
+  }
+
+  /** The first entry for which something holds that holds for all after it too. */
+  Optional<Stored> first(Predicate<LogEntry> holds) {
+    Journal.Range range = range();
+    Optional<Stored> found = Optional.empty();
+    long low = range.first();
+    long high = range.last();
+    // The very first is the usual answer, so it is tried before the halving begins.
+    for (long probe = low; low <= high; probe = (low + high) >>> 1) {
+      Optional<Stored> next = fetch(probe, high, 1).stream().findFirst();
+      if (next.isPresent() && !holds.test(next.get().entry)) {
+        low = next.get().sequence + 1;
+      } else {
+        found = next.isPresent() ? next : found;
+        high = probe - 1;
+      }
+    }
+    return found;
+  }
+
+  ApusException notRetained(String wanted) {
+    return new ApusException(
+        "%s no longer has %s. It retains what was journaled since %s, so start from that time or later."
+            .formatted(
+                this, wanted, Instant.ofEpochMilli(last().orElseThrow().entry.retainedFrom())));
+  }
+
+  @Override
+  public String toString() {
+    return "Stream '" + name + "' of job '" + job + "'";
+  }
+
+  /**
+   * Passes over claims, and over what has been dropped meanwhile, which callers tell by the
+   * indexes.
+   */
+  private List<Stored> fetch(long from, long to, int maxBytes) {
+    List<Stored> page = new ArrayList<>();
+    for (long next = Math.max(from, range().first());
+        page.isEmpty() && next <= to;
+        next = Math.max(next, range().first())) {
+      try {
+        List<JournalEntry> entries =
+            journal.fetch(ledgerId(), next, to, maxBytes).toCompletableFuture().join();
+        if (entries.isEmpty()
+            || entries.get(entries.size() - 1).sequence() != next + entries.size() - 1) {
+          throw new ApusException(
+              this
+                  + " is damaged: records from "
+                  + next
+                  + " on are missing. Restore the journal from a backup.");
+        }
+        next += entries.size();
+        entries.stream()
+            .filter(entry -> entry.kind() == JournalEntry.Kind.RECORD)
+            .forEach(
+                entry ->
+                    page.add(new Stored(entry.sequence(), LogEntry.fromBytes(entry.payload()))));
+      } catch (CompletionException e) {
+        if (next >= range().first()) {
+          throw new ApusException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
+        }
+      }
+    }
+    return page;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.apus.internal.log;
+
+import dev.apus.codec.Decoder;
+import dev.apus.persistence.Journal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through a log's records in order, as far as they are durable. It is for one thread. */
+public final class LogCursor {
+  /** The stretches of the ledger that a cursor is to read. */
+  interface Route {
+    Route WHOLE = (from, last) -> new Journal.Range(from, last);
+
+    /** The first stretch at or after a sequence number; empty if there is none up to the last. */
+    Journal.Range next(long from, long last);
+  }
+
+  /** One record, which is still encoded. */
+  public record Item(LogPosition position, long time, byte[] schema, byte[] bytes) {
+    public long index() {
+      return position.index();
+    }
+
+    LogPosition after() {
+      return new LogPosition(position.identity(), position.sequence(), position.index() + 1);
+    }
+  }
+
+  private final Log log;
+  private final Route route;
+  private final Deque<Log.Stored> page = new ArrayDeque<>();
+  private final Deque<Item> items = new ArrayDeque<>();
+  private LogPosition position;
+  private long nextSequence;
+
+  LogCursor(Log log, LogPosition from, Route route) {
+    this.log = log;
+    this.route = route;
+    position = from;
+
+    nextSequence = position.sequence();
+  }
+
+  public static LogCursor fromFirstRetained(Log log) {
+    return fromIndex(
+        log, log.first(any -> true).map(first -> first.entry().firstIndex()).orElse(0L));
+  }
+
+  /** From a record on. It throws if that is no longer retained. */
+  public static LogCursor fromIndex(Log log, long index) {
+    Optional<Log.Stored> found = log.first(entry -> entry.endIndex() > index).or(log::last);
+    if (found.isPresent() && found.get().entry().firstIndex() > index) {
+      throw log.notRetained("record " + (index + 1));
+    }
+    return new LogCursor(
+        log,
+        found
+            .map(stored -> new LogPosition(stored.entry().identity(), stored.sequence(), index))
+            .orElse(new LogPosition(0, 0, index)),
+        Route.WHOLE);
+  }
+
+  public LogPosition position() {
+    return position;
+  }
+
+  /** Null if there is no more for now. */
+  public @Nullable Item next() {
+    while (items.isEmpty() && (!page.isEmpty() || fetch())) {
+      unpack(page.removeFirst());
+    }
+    Item item = items.pollFirst();
+    position = item == null ? position : item.after();
+    return item;
+  }
+
+  private boolean fetch() {
+    Journal.Range stretch = route.next(nextSequence, log.range().last());
+    if (stretch.first() > stretch.last()) {
+      return false;
+    }
+    page.addAll(log.page(stretch.first(), stretch.last()));
+    if (stretch.first() < log.range().first()
+        && log.first(any -> true)
+            .filter(
+                first ->
+                    first.entry().firstIndex() > position.index()
+                        && (page.isEmpty()
+                            || page.getFirst().entry().firstIndex() > position.index()))
+            .isPresent()) {
+      page.clear();
+      throw log.notRetained("record " + (position.index() + 1));
+    }
+    nextSequence = (page.isEmpty() ? stretch.last() : page.getLast().sequence()) + 1;
+    return !page.isEmpty();
+  }
+
+  private void unpack(Log.Stored stored) {
+    LogEntry entry = stored.entry();
+    Decoder in = new Decoder(entry.records());
+    for (long index = entry.firstIndex(); index < entry.endIndex(); index++) {
+      byte[] bytes = in.readBytes();
+      if (index >= position.index()) {
+        items.add(
+            new Item(
+                new LogPosition(entry.identity(), stored.sequence(), index),
+                entry.time(),
+                entry.schema(),
+                bytes));
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.apus.internal.log;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.commit.Versioned;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One record of a log's ledger, with some of the log's records, which are numbered from 0.
+ *
+ * @param identity tells this log from another of its name, such as that of a job's copy
+ * @param time when it was written; it never falls
+ * @param retainedFrom no record that was written at or after this time has been dropped
+ * @param summaryAt the sequence number of the latest entry with a summary, which may be this one
+ * @param records each with its length before it
+ * @param producers the last number of each producer that has sent some of them
+ */
+record LogEntry(
+    long identity,
+    long time,
+    long retainedFrom,
+    long summaryAt,
+    Optional<Summary> summary,
+    String partition,
+    byte[] schema,
+    long firstIndex,
+    int count,
+    byte[] records,
+    Map<String, Long> producers) {
+  private static final int FORMAT = 1;
+  private static final Codec<LogEntry> CODEC = Codec.ofRecord(LogEntry.class);
+
+  /**
+   * All that a writer needs of the entries before, so that it never reads the whole log.
+   *
+   * @param producers from the one that was heard longest ago
+   * @param consumed the index before which the log's consumer is done with all
+   */
+  record Summary(List<Producer> producers, long consumed) {}
+
+  record Producer(String id, long number) {}
+
+  long endIndex() {
+    return firstIndex + count;
+  }
+
+  byte[] toBytes() {
+    return Versioned.write(FORMAT, CODEC, this, records.length + schema.length);
+  }
+
+  static LogEntry fromBytes(byte[] bytes) {
+    return Versioned.read(FORMAT, CODEC, bytes);
+  }
+}

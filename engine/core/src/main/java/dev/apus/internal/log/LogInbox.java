@@ -1,0 +1,77 @@
+package dev.apus.internal.log;
+
+import dev.apus.ApusException;
+import dev.apus.Inbox;
+import dev.apus.codec.Codec;
+import dev.apus.internal.text.Shown;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * See {@link Inbox}. A record is encoded on its sender's thread, so a bad one fails only its own
+ * send.
+ */
+record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
+  private static final int MAX_PRODUCER_CHARS = 200;
+
+  @Override
+  public CompletionStage<Void> send(T record) {
+    return append(record, null, 0);
+  }
+
+  @Override
+  public CompletionStage<Void> send(T record, String producer, long number) {
+    if (producer == null
+        || producer.isEmpty()
+        || producer.length() > MAX_PRODUCER_CHARS
+        || number < 1) {
+      return refusal(
+          "has the producer '"
+              + Shown.of(String.valueOf(producer))
+              + "' and the number "
+              + number
+              + ". Give an id of 1 to "
+              + MAX_PRODUCER_CHARS
+              + " characters, and count from 1",
+          null);
+    }
+    return append(record, producer, number);
+  }
+
+  @Override
+  public Flow.Subscriber<T> subscriber(CompletableFuture<Long> sent) {
+    return new InboxSubscriber<>(this, sent);
+  }
+
+  private CompletionStage<Void> append(@Nullable T record, @Nullable String producer, long number) {
+    if (record == null) {
+      return refusal("is null. Send a value", null);
+    }
+    byte[] bytes;
+    try {
+      bytes = codec.toBytes(record);
+      // One that could not be read back would stop the job for good.
+      codec.fromBytes(bytes);
+    } catch (RuntimeException e) {
+      return refusal("cannot be stored by its codec: " + e.getMessage(), e);
+    }
+    if (bytes.length > MAX_RECORD_BYTES) {
+      return refusal(
+          "has "
+              + bytes.length
+              + " bytes, and the limit is "
+              + MAX_RECORD_BYTES
+              + ". Send it in parts",
+          null);
+    }
+    return writer.append(InboxSource.PARTITION, 1, Codec.BYTES.toBytes(bytes), producer, number);
+  }
+
+  private CompletionStage<Void> refusal(String problem, @Nullable Throwable cause) {
+    return CompletableFuture.failedFuture(
+        new ApusException(
+            "A record for inbox '" + writer.spec.name() + "' " + problem + ".", cause));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.apus.internal.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Source;
+import dev.apus.connector.SourceReader;
+import dev.apus.persistence.Journal;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log as the source of another job. It has the partitions that the log's records came from, so
+ * their watermarks, and with them which records are late, come out as they first did.
+ */
+public final class ReplaySource<T> implements Source<T, LogPosition> {
+  private final Log log;
+  private final Codec<T> codec;
+  private final @Nullable Instant since;
+  private final boolean following;
+
+  // Guarded by this.
+  /** For each partition, the first and last sequence numbers of its stretches of the ledger. */
+  private final Map<String, NavigableMap<Long, Long>> stretches = new TreeMap<>();
+
+  private @Nullable LogPosition start;
+  private long indexedTo;
+  private String lastPartition = "";
+
+  public ReplaySource(Log log, Codec<T> codec, @Nullable Instant since, boolean following) {
+    this.log = log;
+    this.codec = codec;
+    this.since = since;
+    this.following = following;
+  }
+
+  @Override
+  public Codec<T> codec() {
+    return codec;
+  }
+
+  @Override
+  public Codec<LogPosition> positionCodec() {
+    return LogPosition.CODEC;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return !following;
+  }
+
+  @Override
+  public void check() {
+    Optional<Log.Stored> first =
+        log.first(any -> true).filter(stored -> stored.entry().firstIndex() > 0);
+    if (first.isPresent()
+        && (since == null
+            || since.toEpochMilli() < log.last().orElseThrow().entry().retainedFrom())) {
+      throw log.notRetained(since == null ? "its first records" : "all that came after " + since);
+    }
+    LogCursor.Item sample = LogCursor.fromFirstRetained(log).next();
+    if (sample != null) {
+      new ItemReader<>(log, codec).read(sample);
+    }
+  }
+
+  @Override
+  public synchronized List<String> partitions() {
+    index();
+    return List.copyOf(stretches.keySet());
+  }
+
+  @Override
+  public synchronized SourceReader<T, LogPosition> open(
+      String partition, @Nullable LogPosition position) {
+    index();
+    LogPosition first = requireNonNull(start);
+    if (position != null && position.identity() != first.identity()) {
+      throw new ApusException(
+          log
+              + " is not the one that this job began to read. Give it that journal, or start it anew.");
+    }
+    if (position == null
+        ? first.index() > 0 && !startIsRetained()
+        : position.index() < first.index()) {
+      throw log.notRetained("all that this job has yet to read");
+    }
+    return new CursorReader<>(
+        new LogCursor(
+            log, position == null ? first : position, (from, last) -> stretchOf(partition, from)),
+        new ItemReader<>(log, codec),
+        following,
+        index -> {});
+  }
+
+  private boolean startIsRetained() {
+    return since != null && since.toEpochMilli() >= log.last().orElseThrow().entry().retainedFrom();
+  }
+
+  private synchronized Journal.Range stretchOf(String partition, long from) {
+    index();
+    NavigableMap<Long, Long> own =
+        stretches.getOrDefault(partition, Collections.emptyNavigableMap());
+    Map.Entry<Long, Long> found = own.floorEntry(from);
+    found = found != null && found.getValue() >= from ? found : own.higherEntry(from);
+    return found == null
+        ? new Journal.Range(1, 0)
+        : new Journal.Range(Math.max(from, found.getKey()), found.getValue());
+  }
+
+  /** A bounded source does this once, so it ends where the log did then. */
+  private void index() {
+    if (start != null && !following) {
+      return;
+    }
+    long last = log.range().last();
+    if (start == null) {
+      Optional<Log.Stored> first =
+          log.first(entry -> since == null || entry.time() >= since.toEpochMilli());
+      if (first.isEmpty() && following) {
+        return;
+      }
+      start =
+          first
+              .map(
+                  stored ->
+                      new LogPosition(
+                          stored.entry().identity(),
+                          stored.sequence(),
+                          stored.entry().firstIndex()))
+              .orElse(LogPosition.START);
+      indexedTo = first.isPresent() ? start.sequence() - 1 : last;
+    }
+    while (indexedTo < last) {
+      List<Log.Stored> page = log.page(indexedTo + 1, last);
+      page.stream().filter(stored -> stored.entry().count() > 0).forEach(this::add);
+      indexedTo = page.isEmpty() ? last : page.get(page.size() - 1).sequence();
+    }
+  }
+
+  private void add(Log.Stored stored) {
+    String partition = stored.entry().partition();
+    NavigableMap<Long, Long> own = stretches.computeIfAbsent(partition, unused -> new TreeMap<>());
+    own.put(partition.equals(lastPartition) ? own.lastKey() : stored.sequence(), stored.sequence());
+    lastPartition = partition;
+  }
+}

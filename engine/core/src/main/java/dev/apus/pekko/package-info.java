@@ -1,0 +1,5 @@
+/** Adapters for applications that use Apache Pekko themselves. */
+@NullMarked
+package dev.apus.pekko;
+
+import org.jspecify.annotations.NullMarked;
