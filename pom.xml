@@ -17,6 +17,7 @@
     <module>engine/console</module>
     <module>engine/testkit</module>
     <module>samples/jobs</module>
+    <module>samples/service</module>
     <module>samples/benchmarks</module>
   </modules>
 

@@ -184,7 +184,7 @@ class OwnSystemTest {
                 EntityEvents.of(
                     system,
                     journal,
-                    () -> journal.currentPersistenceIds(Optional.empty(), Long.MAX_VALUE),
+                    () -> Source.from(List.of("Account|ada", "Account|bob")),
                     Codec.STRING,
                     event -> (String) event.event()))
             .keyBy(event -> event, Codec.STRING));

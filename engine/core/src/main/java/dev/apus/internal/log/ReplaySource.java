@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A log as the source of another job. It has the partitions that the log's records came from, so
  * their watermarks, and with them which records are late, come out as they first did.
  */
-public final class ReplaySource<T> implements Source<T, LogPosition> {
+public final class ReplaySource<T> implements Replay<T, LogPosition> {
   private final Log log;
   private final Codec<T> codec;
   private final @Nullable Instant since;
@@ -41,8 +41,11 @@ public final class ReplaySource<T> implements Source<T, LogPosition> {
     this.following = following;
   }
 
-  @Override
-  public Codec<T> codec() {
+  @Override public ReplaySource<T> since(Instant time) { return new ReplaySource<>(log, codec, time, following); }
+
+@Override public ReplaySource<T> following() { return new ReplaySource<>(log, codec, since, true); }
+
+@Override public Codec<T> codec() {
     return codec;
   }
 

@@ -18,7 +18,7 @@ public final class Cases {
         new WindowThroughput("combining-10", 10, 1, true, Set.of(Contender.APUS)),
         new ManyTimers("timers-10m", 10_000_000),
         new ManyFiles("files-1k", 1_000),
-        new SlowSink("slow-sink", 100_000),
+        new InboxRate("inbox"), new InboxLatency("inbox-p99"), new SlowSink("slow-sink", 100_000),
         new ThreeSteps("swift-steps", true, ThreeSteps.Figure.RATE),
         new ThreeSteps("transform-steps", false, ThreeSteps.Figure.RATE),
         new ThreeSteps("swift-bytes", true, ThreeSteps.Figure.BYTES),

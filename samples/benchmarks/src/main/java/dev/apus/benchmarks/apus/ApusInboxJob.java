@@ -1,0 +1,85 @@
+package dev.apus.benchmarks.apus;
+
+/** An open engine whose job counts what its inbox is sent by key, and hands it to a subscriber. */
+public final class ApusInboxJob implements AutoCloseable {
+  /** A record, with the time at which it was due to be sent. */
+  public record Ping(long key, long dueNanos) {}
+
+  private static final Codec<Ping> PING = Codec.ofRecord(Ping.class);
+  private static final ReducingSpec<Long> COUNT = States.reducing("count", Codec.LONG, Long::sum);
+
+  private final Engine engine;
+  private final Job job;
+  private final Inbox<Ping> inbox;
+  private final AtomicLong received = new AtomicLong();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  public ApusInboxJob(Path folder, Consumer<Ping> onResult) {
+    Pipeline pipeline = Pipeline.named("inbox").parallelism(Generator.PARTITIONS);
+    pipeline
+        .inbox("pings", PING)
+        .keyBy(Ping::key, Codec.LONG)
+        .<Ping>swift("count", PING, (context, out) -> {
+              ReducingState<Long> count = context.register(COUNT);
+              return ping -> {
+                count.add(1L);
+                out.emit(ping);
+              };
+            })
+        .subscription("results");
+    engine = Engine.embedded(folder);
+    job = engine.start(pipeline);
+    inbox = job.inbox("pings", PING);
+    job.subscription("results", PING).subscribe(new Taker(onResult));
+  }
+
+  public CompletableFuture<Void> send(Ping ping) {
+    return inbox.send(ping).toCompletableFuture();
+  }
+
+  /** Checks that the state and the subscriber each have every acknowledged record once. */
+  public void finishAndVerify(long acknowledged) {
+    job.catchUp();
+    Jobs.awaitUnbroken(job);
+    ended.join();
+    long counted = job.scan("count", COUNT, Codec.LONG).mapToLong(KeyValue::value).sum();
+    if (counted != acknowledged || received.get() != acknowledged) {
+      throw new IllegalStateException("Of %d records, %d were counted and %d received.".formatted(acknowledged, counted, received.get()));
+    }
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private final class Taker implements Flow.Subscriber<Received<Ping>> {
+    private final Consumer<Ping> onResult;
+
+    Taker(Consumer<Ping> onResult) {
+      this.onResult = onResult;
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription subscription) {
+      subscription.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(Received<Ping> result) {
+      onResult.accept(result.value());
+      received.incrementAndGet();
+      result.acknowledge();
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      ended.completeExceptionally(failure);
+    }
+
+    @Override
+    public void onComplete() {
+      ended.complete(null);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** A small HTTP service with Apus inside it. */
+@NullMarked
+package dev.apus.service;
+
+import org.jspecify.annotations.NullMarked;
