@@ -1,5 +1,6 @@
 package dev.apus;
 
+import dev.apus.codec.Codec;
 import dev.apus.internal.node.StoredJobs;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -19,7 +20,7 @@ public final class JournalReader implements AutoCloseable {
   }
 
   /**
-   * Opens a folder, and checks the checksum of every record in it.
+   * Opens a folder, and checks its LevelDB files.
    *
    * @throws ApusException if the folder is missing, in use or damaged
    */
@@ -53,6 +54,26 @@ public final class JournalReader implements AutoCloseable {
   /** The earliest time that {@link #stateAt} takes, unless the job retains no history. */
   public Optional<Instant> historyFrom(String job) {
     return stored.states(job).earliest();
+  }
+
+  /**
+   * A source of what a job has retained of an {@linkplain Pipeline#inbox inbox} or a {@linkplain
+   * DataStream#journaled journaled stream}. This reader must stay open while a job reads it, and a
+   * job that would begin before what is retained is refused.
+   *
+   * @param codec the stream's own, or one that differs from it as that of a state may
+   */
+  public <T> Replay<T, ?> replay(String job, String stream, Codec<T> codec) {
+    return stored.replay(job, stream, codec);
+  }
+
+  /**
+   * Reads every record of every job.
+   *
+   * @throws ApusException if one is damaged or missing
+   */
+  public void verify() {
+    stored.verify();
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.apus.console;
 
 import dev.apus.Pipeline;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -43,9 +42,8 @@ final class DescribeCommand implements Runnable {
   @Override
   public void run() {
     Pipeline pipeline = Pipeline.named(spec.name());
-    Path unread = Path.of("input");
-    definition.define(
-        new JobSetup(spec, pipeline, new RunOptions(), () -> unread, (option, example) -> unread));
+    definition.define(JobSetup.withoutInput(spec, pipeline, new RunOptions()));
+
     invocation.print(mermaid ? pipeline.describeAsMermaid() : pipeline.describe());
   }
 }

@@ -3,7 +3,6 @@ package dev.apus.console;
 import dev.apus.Pipeline;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -46,9 +45,8 @@ public final class JobConsole {
     line.parseArgs(options);
     CommandSpec spec = line.getCommandSpec();
     Pipeline pipeline = Pipeline.named(spec.name());
-    Path unread = Path.of("input");
-    job.define(
-        new JobSetup(spec, pipeline, new RunOptions(), () -> unread, (option, example) -> unread));
+    job.define(JobSetup.withoutInput(spec, pipeline, new RunOptions()));
+
     return pipeline;
   }
 
@@ -80,6 +78,7 @@ public final class JobConsole {
     CommandLine line = new CommandLine(main).setCommandName(program);
     line.getCommandSpec().usageMessage().description(description);
     line.addSubcommand(RunCommand.forEach(jobs, invocation));
+    line.addSubcommand(RunCommand.replayForEach(jobs, invocation));
     line.addSubcommand(DescribeCommand.forEach(jobs, invocation));
     line.addSubcommand(new StateCommand(invocation));
     line.addSubcommand(new JournalCommand(invocation));

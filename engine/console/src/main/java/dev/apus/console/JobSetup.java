@@ -27,12 +27,14 @@ import picocli.CommandLine.ParameterException;
 
 /**
  * Connects a job's pipeline to the input and output that the command line names. A job reads once
- * and writes at most once through it. That takes the step names {@code input}, {@code output},
- * {@code rejected-rows}, {@code output-rejected} and {@code output-late}.
+ * and writes at most once through it. That takes the step names {@code input}, {@code
+ * input-history}, {@code output}, {@code rejected-rows}, {@code output-rejected} and {@code
+ * output-late}.
  */
 public final class JobSetup {
   static final String OUTPUT = "output";
   static final String REJECTED = "rejected";
+  private static final String HISTORY = "-history";
 
   /** A row of the rejected report. */
   record Rejection(String file, long line, String reason, String text) {
@@ -41,6 +43,12 @@ public final class JobSetup {
     }
   }
 
+  /** What another job has journaled of its input. */
+  interface Journaled {
+    <T> Source<T, ?> replay(String stream, Codec<T> codec);
+  }
+
+  private @Nullable Journaled replayed;
   private final Pipeline pipeline;
   private final CommandSpec command;
   private final RunOptions options;
@@ -58,6 +66,18 @@ public final class JobSetup {
     this.options = options;
     this.input = input;
     this.exampleFile = exampleFile;
+  }
+
+  /** For a job that is only looked at. */
+  static JobSetup withoutInput(CommandSpec command, Pipeline pipeline, RunOptions options) {
+    Path unread = Path.of("input");
+    return new JobSetup(command, pipeline, options, () -> unread, (option, example) -> unread);
+  }
+
+  /** Has the job read that instead of its files. */
+  JobSetup replaying(Journaled inputs) {
+    replayed = inputs;
+    return this;
   }
 
   /** The pipeline, for pinning settings and for further sources. */
@@ -84,9 +104,9 @@ public final class JobSetup {
 
   /** Reads any source at {@code --rate}, and reports what it rejects. */
   public <T> SourceStream<T> read(Source<T, ?> source) {
-    SourceStream<T> records = pipeline.source("input", source);
+    SourceStream<T> records = source("input", source);
     options.rate().ifPresent(records::atMost);
-    report(records, "", REJECTED);
+    report(records, "input", "", REJECTED);
     return records;
   }
 
@@ -100,7 +120,7 @@ public final class JobSetup {
    */
   public <R extends Record> SourceStream<R> readFurtherCsv(
       String name, @Nullable Path path, Class<R> row, String example) {
-    return reported(name, pipeline.source(name, furtherCsv(name, path, row, example)));
+    return reported(name, source(name, furtherCsv(name, path, row, example)));
   }
 
   /** As the other {@code readFurtherCsv}, through the function of a {@link SwiftOrderedSource}. */
@@ -113,8 +133,10 @@ public final class JobSetup {
       Processor<Context, R, O> processor) {
     return reported(
         name,
-        SwiftOrderedSource.of(
-            pipeline, name, furtherCsv(name, path, row, example), codec, processor));
+        replayed != null
+            ? pipeline.source(name, replayed.replay(name + HISTORY, codec))
+            : SwiftOrderedSource.of(
+                pipeline, name, furtherCsv(name, path, row, example), codec, processor));
   }
 
   /** Writes the job's results to {@code --output} as CSV, or only counts them. */
@@ -145,11 +167,17 @@ public final class JobSetup {
   }
 
   private <T> SourceStream<T> reported(String name, SourceStream<T> records) {
-    report(records, "-" + name, REJECTED + "/" + name);
+    report(records, name, "-" + name, REJECTED + "/" + name);
     return records;
   }
 
-  private void report(SourceStream<?> records, String suffix, String subfolder) {
+  private <T> SourceStream<T> source(String name, Source<T, ?> source) {
+    return pipeline.source(
+        name, replayed == null ? source : replayed.replay(name + HISTORY, source.codec()));
+  }
+
+  private void report(SourceStream<?> records, String name, String suffix, String subfolder) {
+    options.retention().ifPresent(retention -> records.journaled(name + HISTORY, retention));
     records
         .rejected()
         .map("rejected-rows" + suffix, Codec.ofRecord(Rejection.class), Rejection::of)

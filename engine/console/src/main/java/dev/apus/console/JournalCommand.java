@@ -42,7 +42,7 @@ final class JournalCommand implements Runnable {
   public void run() {
     try (JournalReader journal = JournalReader.open(stored.folder())) {
       if (verify) {
-        journal.jobs().forEach(journal::writes);
+        journal.verify();
         invocation
             .messages()
             .println("Every record in " + stored.folder() + " passes its checksum.");

@@ -3,6 +3,7 @@ package dev.apus.console;
 import dev.apus.ApusException;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.JournalReader;
 import dev.apus.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,41 +13,90 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
-/** {@code run JOB}: starts or continues one job, waits for its end, and prints its table. */
+/**
+ * {@code run JOB} and {@code replay JOB}: starts or continues one job, waits for its end, and
+ * prints its table.
+ */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 final class RunCommand implements Runnable {
   @Command(name = "run", description = "Start or continue a job.", synopsisSubcommandLabel = "JOB")
   private static final class Group {}
 
+  @Command(
+      name = "replay",
+      description = "Run a job anew, on the input that another has journaled.",
+      synopsisSubcommandLabel = "JOB")
+  private static final class ReplayGroup {}
+
+  private final @Nullable ReplayOptions replay;
   private final RunOptions options = new RunOptions();
   private final ConsoleJob definition;
   private final Invocation invocation;
   private final CommandSpec spec;
 
-  private RunCommand(ConsoleJob definition, Invocation invocation) {
+  private RunCommand(ConsoleJob definition, Invocation invocation, @Nullable ReplayOptions replay) {
+    this.replay = replay;
     this.definition = definition;
     this.invocation = invocation;
     spec =
         CommandSpec.forAnnotatedObject(this)
             .addMixin("job", CommandSpec.forAnnotatedObject(definition))
             .addMixin("run", CommandSpec.forAnnotatedObject(options));
+    if (replay != null) {
+      spec.addMixin("replay", CommandSpec.forAnnotatedObject(replay));
+    }
   }
 
   /** The command {@code run}, with a subcommand for each job. */
   static CommandLine forEach(List<Supplier<? extends ConsoleJob>> jobs, Invocation invocation) {
     CommandLine group = new CommandLine(new Group());
-    jobs.forEach(job -> group.addSubcommand(new RunCommand(job.get(), invocation).spec));
+    jobs.forEach(job -> group.addSubcommand(new RunCommand(job.get(), invocation, null).spec));
+    return group;
+  }
+
+  static CommandLine replayForEach(
+      List<Supplier<? extends ConsoleJob>> jobs, Invocation invocation) {
+    CommandLine group = new CommandLine(new ReplayGroup());
+    jobs.forEach(
+        job ->
+            group.addSubcommand(new RunCommand(job.get(), invocation, new ReplayOptions()).spec));
     return group;
   }
 
   @Override
   public void run() {
     Pipeline pipeline = pipeline();
+    if (replay == null) {
+      definition.define(
+          new JobSetup(
+              spec,
+              pipeline,
+              options,
+              () -> options.input().orElseGet(this::example),
+              this::exampleFile));
+      run(pipeline);
+      return;
+    }
+    if (options.input().isPresent() || options.follows()) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "A replay reads all that --from has journaled. Remove --input, --follow and --catch-up.");
+    }
+    try (JournalReader journal = replay.open()) {
+      definition.define(
+          JobSetup.withoutInput(spec, pipeline, options)
+              .replaying(replay.inputsIn(journal, spec.name())));
+      run(pipeline);
+    }
+  }
+
+  private void run(Pipeline pipeline) {
     Path state = options.state().orElseGet(() -> invocation.scratch().newFolder("state"));
     try (Engine engine = Engine.embedded(state, options.settings())) {
       if (options.name().isEmpty()) {
@@ -66,14 +116,10 @@ final class RunCommand implements Runnable {
     options.retention().ifPresent(pipeline::retainHistory);
     pipeline.pin("the command", spec.name());
     // Results of the example must never pass for those of real input.
-    pipeline.pin("its input", options.input().isPresent() ? "given" : "generated");
-    definition.define(
-        new JobSetup(
-            spec,
-            pipeline,
-            options,
-            () -> options.input().orElseGet(this::example),
-            this::exampleFile));
+    pipeline.pin(
+        "its input",
+        replay != null ? "replayed" : options.input().isPresent() ? "given" : "generated");
+
     return pipeline;
   }
 

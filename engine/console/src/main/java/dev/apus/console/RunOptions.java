@@ -81,7 +81,7 @@ final class RunOptions {
       paramLabel = "D",
       converter = Converters.Interval.class,
       description =
-          "Keep this much history, such as 1d. Default: none, and what was kept is let go.")
+          "Keep this much history and input, such as 1d. Default: none, and what was kept is let go.")
   private @Nullable Duration retention;
 
   Optional<Duration> retention() {

@@ -124,8 +124,8 @@ class ArchitectureTest {
             api.stream()
                 .flatMap(type -> type.getMembers().stream())
                 .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-// It takes the application's own actor system.
-.filter(member -> !member.getFullName().startsWith("dev.apus.Engine.in(")))
+                // It takes the application's own actor system.
+                .filter(member -> !member.getFullName().startsWith("dev.apus.Engine.in(")))
         .filteredOn(
             member ->
                 member.getAllInvolvedRawTypes().stream()

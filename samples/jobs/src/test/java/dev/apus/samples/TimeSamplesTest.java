@@ -54,6 +54,29 @@ class TimeSamplesTest {
   }
 
   @Test
+  void aReplayGivesTheSameRowsWithTheInputDeletedOrOthersWithNewOptions() throws Exception {
+    Files.createDirectory(workspace.input());
+    Path early =
+        Files.writeString(
+            workspace.input().resolve("early.csv"),
+            HEADER + "a,2024-01-01 00:10,1\na,2024-01-01 01:10,2\na,2024-01-01 00:20,3\n");
+    Path far =
+        Files.writeString(workspace.input().resolve("far.csv"), HEADER + "a,2024-06-01 00:10,4\n");
+    assertThat(workspace.start("windows", "--retain=1d").status()).isZero();
+    Files.delete(early);
+    Files.delete(far);
+
+    assertThat(replay("same").err()).contains("4 read");
+    assertThat(workspace.rows("same"))
+        .hasSize(3)
+        .containsExactlyInAnyOrderElementsOf(workspace.rows(""));
+    assertThat(workspace.rows("same/late")).hasSize(1).isEqualTo(workspace.rows("late"));
+    replay("patient", "--max-delay=1h");
+    assertThat(workspace.rows("patient"))
+        .contains("a,2024-01-01T00:00:00Z,2024-01-01T01:00:00Z,2,1.0,3.0");
+  }
+
+  @Test
   void anIdleFileStopsHoldingWindowsOpen() throws Exception {
     Files.createDirectory(workspace.input());
     Files.writeString(
@@ -86,5 +109,19 @@ class TimeSamplesTest {
 
     assertThat(run.status()).as(run.err()).isZero();
     assertThat(workspace.rows("")).containsExactly("a,2024-01-01T00:00:00Z,2024-01-01T01:00:00Z");
+  }
+
+  private Child replay(String output, String... options) throws Exception {
+    Stream<Object> common =
+        Stream.of(
+            "replay",
+            "windows",
+            "--from",
+            folder.resolve("state"),
+            "--output",
+            folder.resolve("output").resolve(output));
+    Child run = workspace.command(Stream.concat(common, Stream.of(options)).toArray());
+    assertThat(run.status()).as(run.err()).isZero();
+    return run;
   }
 }

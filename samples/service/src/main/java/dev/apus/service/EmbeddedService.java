@@ -1,23 +1,52 @@
 package dev.apus.service;
-import picocli.CommandLine;
-import org.apache.pekko.cluster.typed.Join;
+
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.ConfigFactory;
+import dev.apus.ApusException;
+import dev.apus.Engine;
+import dev.apus.Job;
+import dev.apus.Settings;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.http.javadsl.ServerBinding;
+import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.http.javadsl.Http;
+import org.apache.pekko.http.javadsl.ServerBinding;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Takes readings by POST, and answers for each sensor from keyed state. */
 @Command(name = "apus run embedded-service", description = "Serve readings over HTTP, on loopback.")
 public final class EmbeddedService implements Callable<Integer> {
-  @Option(names = "--state", paramLabel = "DIR", description = "The journal. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description = "The journal. Default: ${DEFAULT-VALUE}.")
   private Path state = Path.of("apus-state");
 
-  @Option(names = "--port", paramLabel = "N", description = "0 takes any that is free. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "0 takes any that is free. Default: ${DEFAULT-VALUE}.")
   private int port = 8080;
 
-  @Option(names = "--corrected", description = "Also replay the history into the corrected pipeline, and follow it.")
+  @Option(
+      names = "--corrected",
+      description = "Also replay the history into the corrected pipeline, and follow it.")
   private boolean correct;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
   private boolean help;
 
   public static void main(String[] arguments) {
@@ -29,15 +58,34 @@ public final class EmbeddedService implements Callable<Integer> {
   public Integer call() {
     // Pekko's threads would race to set logging up, and SLF4J would then complain.
     LoggerFactory.getILoggerFactory();
-    ActorSystem<Void> system = ActorSystem.create(Behaviors.empty(), "service-" + UUID.randomUUID(), ConfigFactory.load("service"));
+    ActorSystem<Void> system =
+        ActorSystem.create(
+            Behaviors.empty(), "service-" + UUID.randomUUID(), ConfigFactory.load("service"));
     Cluster.get(system).manager().tell(Join.create(Cluster.get(system).selfMember().address()));
     try (Engine engine = Engine.in(system, state, Settings.defaults())) {
       Job original = engine.start(Sensors.original());
       Optional<Job> corrected =
-          correct ? Optional.of(engine.start(Sensors.corrected(engine.journal().replay(Sensors.JOB, Sensors.INBOX, Sensors.READING).following()))) : Optional.empty();
-      ServerBinding binding = Http.get(system).newServerAt("127.0.0.1", port).bind(new Routes(original, corrected).all()).toCompletableFuture().join();
+          correct
+              ? Optional.of(
+                  engine.start(
+                      Sensors.corrected(
+                          engine
+                              .journal()
+                              .replay(Sensors.JOB, Sensors.INBOX, Sensors.READING)
+                              .following())))
+              : Optional.empty();
+      ServerBinding binding =
+          Http.get(system)
+              .newServerAt("127.0.0.1", port)
+              .bind(new Routes(original, corrected).all())
+              .toCompletableFuture()
+              .join();
       System.out.println("http://127.0.0.1:" + binding.localAddress().getPort());
-      original.completion().applyToEither(corrected.orElse(original).completion(), outcome -> outcome).toCompletableFuture().join();
+      original
+          .completion()
+          .applyToEither(corrected.orElse(original).completion(), outcome -> outcome)
+          .toCompletableFuture()
+          .join();
       return 0;
     } catch (ApusException e) {
       System.err.println(e.getMessage());

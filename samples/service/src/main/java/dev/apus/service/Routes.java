@@ -1,12 +1,20 @@
 package dev.apus.service;
-import org.apache.pekko.http.javadsl.unmarshalling.Unmarshaller;
-import org.apache.pekko.http.javadsl.unmarshalling.StringUnmarshallers;
-import org.apache.pekko.http.javadsl.server.Route;
-import org.apache.pekko.http.javadsl.server.PathMatchers;
-import org.apache.pekko.http.javadsl.server.AllDirectives;
-import org.apache.pekko.http.javadsl.model.StatusCodes;
-import org.apache.pekko.http.javadsl.model.HttpResponse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.Inbox;
+import dev.apus.Job;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
+import org.apache.pekko.http.javadsl.model.StatusCodes;
+import org.apache.pekko.http.javadsl.server.AllDirectives;
+import org.apache.pekko.http.javadsl.server.PathMatchers;
+import org.apache.pekko.http.javadsl.server.Route;
+import org.apache.pekko.http.javadsl.unmarshalling.StringUnmarshallers;
+import org.apache.pekko.http.javadsl.unmarshalling.Unmarshaller;
 
 /** What the service answers. See docs/embedding.md. */
 final class Routes extends AllDirectives {
@@ -22,9 +30,21 @@ final class Routes extends AllDirectives {
 
   Route all() {
     return concat(
-        path(PathMatchers.segment("sensors").slash(PathMatchers.segment()), sensor -> concat(get(() -> total(original, sensor)), post(() -> reading(sensor)))),
-        path(PathMatchers.segment("corrected").slash("sensors").slash(PathMatchers.segment()),
-            sensor -> get(() -> corrected.map(job -> total(job, sensor)).orElseGet(() -> complete(StatusCodes.NOT_FOUND, "Start the service with --corrected.\n")))));
+        path(
+            PathMatchers.segment("sensors").slash(PathMatchers.segment()),
+            sensor -> concat(get(() -> total(original, sensor)), post(() -> reading(sensor)))),
+        path(
+            PathMatchers.segment("corrected").slash("sensors").slash(PathMatchers.segment()),
+            sensor ->
+                get(
+                    () ->
+                        corrected
+                            .map(job -> total(job, sensor))
+                            .orElseGet(
+                                () ->
+                                    complete(
+                                        StatusCodes.NOT_FOUND,
+                                        "Start the service with --corrected.\n")))));
   }
 
   private Route reading(String sensor) {
@@ -32,34 +52,60 @@ final class Routes extends AllDirectives {
         Unmarshaller.entityToString(),
         body -> {
           if (!body.strip().matches("-?[0-9]{1,15}(\\.[0-9]+)?")) {
-            return complete(StatusCodes.BAD_REQUEST, "The body must be a temperature, such as 21.5.\n");
+            return complete(
+                StatusCodes.BAD_REQUEST, "The body must be a temperature, such as 21.5.\n");
           }
           Sensors.Reading reading = new Sensors.Reading(sensor, Double.parseDouble(body));
           return parameterOptional(
               "producer",
-              producer -> producer.isEmpty()
+              producer ->
+                  producer.isEmpty()
                       ? journaled(inbox.send(reading))
-                      : parameter(StringUnmarshallers.LONG, "number", number -> journaled(inbox.send(reading, producer.get(), number))));
+                      : parameter(
+                          StringUnmarshallers.LONG,
+                          "number",
+                          number -> journaled(inbox.send(reading, producer.get(), number))));
         });
   }
 
   private Route journaled(CompletionStage<Void> sent) {
     return completeWithFuture(
-        sent.handle((done, failure) -> failure == null ? HttpResponse.create().withStatus(StatusCodes.NO_CONTENT) : unavailable(failure)));
+        sent.handle(
+            (done, failure) ->
+                failure == null
+                    ? HttpResponse.create().withStatus(StatusCodes.NO_CONTENT)
+                    : unavailable(failure)));
   }
 
   private Route total(Job job, String sensor) {
     return completeWithFuture(
         job.query(Sensors.STEP, Sensors.TOTAL, sensor)
             .thenApply(
-                found -> found
-                        .map(total -> HttpResponse.create().withEntity(ContentTypes.APPLICATION_JSON, "{\"count\":" + total.count() + ",\"mean\":" + total.sum() / total.count() + "}\n"))
-                        .orElseGet(() -> HttpResponse.create().withStatus(StatusCodes.NOT_FOUND).withEntity("That sensor has no readings.\n")))
+                found ->
+                    found
+                        .map(
+                            total ->
+                                HttpResponse.create()
+                                    .withEntity(
+                                        ContentTypes.APPLICATION_JSON,
+                                        "{\"count\":"
+                                            + total.count()
+                                            + ",\"mean\":"
+                                            + total.sum() / total.count()
+                                            + "}\n"))
+                        .orElseGet(
+                            () ->
+                                HttpResponse.create()
+                                    .withStatus(StatusCodes.NOT_FOUND)
+                                    .withEntity("That sensor has no readings.\n")))
             .exceptionally(Routes::unavailable));
   }
 
   private static HttpResponse unavailable(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-    return HttpResponse.create().withStatus(StatusCodes.SERVICE_UNAVAILABLE).withEntity(cause.getMessage() + "\n");
+    Throwable cause =
+        failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+    return HttpResponse.create()
+        .withStatus(StatusCodes.SERVICE_UNAVAILABLE)
+        .withEntity(cause.getMessage() + "\n");
   }
 }

@@ -1,9 +1,23 @@
 package dev.apus.service;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import java.net.http.HttpClient;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The service as a real process, over real HTTP. */
 class EmbeddedServiceTest {
@@ -11,7 +25,8 @@ class EmbeddedServiceTest {
   private static final int SENDERS = 8;
 
   @TempDir Path folder;
-  private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private Process process;
   private String address;
 
@@ -25,7 +40,10 @@ class EmbeddedServiceTest {
     AtomicLongArray acknowledged = new AtomicLongArray(SENDERS);
     for (int round = 1; round <= 3; round++) {
       start();
-      List<Thread> senders = IntStream.range(0, SENDERS).mapToObj(sender -> new Thread(() -> sendUntilRefused(sender, acknowledged))).toList();
+      List<Thread> senders =
+          IntStream.range(0, SENDERS)
+              .mapToObj(sender -> new Thread(() -> sendUntilRefused(sender, acknowledged)))
+              .toList();
       senders.forEach(Thread::start);
       long goal = acknowledged.get(0) + 150;
       await().atMost(PATIENCE).until(() -> acknowledged.get(0) >= goal);
@@ -37,7 +55,8 @@ class EmbeddedServiceTest {
 
     start();
     for (int sender = 0; sender < SENDERS; sender++) {
-      // The last may have been journaled without an answer, so it is sent again. The one after it shows
+      // The last may have been journaled without an answer, so it is sent again. The one after it
+      // shows
       // when the job has read them all: if any were lost or repeated, the mean would not be 0.
       long count = acknowledged.get(sender) + 1;
       assertThat(send(sender, count, "1").statusCode()).isEqualTo(204);
@@ -74,23 +93,44 @@ class EmbeddedServiceTest {
     }
   }
 
-  private HttpResponse<String> send(int sender, long number, String temperature) throws IOException, InterruptedException {
+  private HttpResponse<String> send(int sender, long number, String temperature)
+      throws IOException, InterruptedException {
     return post("/sensors/s" + sender + "?producer=p" + sender + "&number=" + number, temperature);
   }
 
-  private HttpResponse<String> post(String path, String body) throws IOException, InterruptedException {
-    return client.send(HttpRequest.newBuilder(URI.create(address + path)).POST(HttpRequest.BodyPublishers.ofString(body)).build(), HttpResponse.BodyHandlers.ofString());
+  private HttpResponse<String> post(String path, String body)
+      throws IOException, InterruptedException {
+    return client.send(
+        HttpRequest.newBuilder(URI.create(address + path))
+            .POST(HttpRequest.BodyPublishers.ofString(body))
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   private void awaitBody(String path, String expected) {
     HttpRequest request = HttpRequest.newBuilder(URI.create(address + path)).build();
-    await().atMost(PATIENCE).untilAsserted(() -> assertThat(client.send(request, HttpResponse.BodyHandlers.ofString()).body().strip()).isEqualTo(expected));
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(
+                        client.send(request, HttpResponse.BodyHandlers.ofString()).body().strip())
+                    .isEqualTo(expected));
   }
 
   private void start(String... options) throws IOException {
     List<String> command =
-        new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-Xmx256m",
-                "-Djava.io.tmpdir=" + folder, "-cp", System.getProperty("java.class.path"), EmbeddedService.class.getName(), "--port=0", "--state=" + folder.resolve("state")));
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx256m",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                EmbeddedService.class.getName(),
+                "--port=0",
+                "--state=" + folder.resolve("state")));
     command.addAll(List.of(options));
     Path errors = folder.resolve("errors");
     process = new ProcessBuilder(command).redirectError(errors.toFile()).start();

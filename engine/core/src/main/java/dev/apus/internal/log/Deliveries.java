@@ -126,6 +126,8 @@ final class Deliveries<T> implements Flow.Subscription {
       if (cancelled) {
         return;
       }
+      // Closing takes the journal away from under a read.
+      failure = closed && !jobEnd.isCompletedExceptionally() ? null : failure;
     }
     if (failure == null) {
       subscriber.onComplete();

@@ -49,7 +49,7 @@ public final class Log {
     return last().map(last -> last.entry.endIndex()).orElse(0L);
   }
 
-  String ledgerId() {
+  public String ledgerId() {
     return job + INFIX + name;
   }
 

@@ -138,6 +138,11 @@ final class LogWriter {
     List<Append> group = new ArrayList<>();
     try (Logs.Claim claim = surroundings.claim(log.ledgerId())) {
       LogState state = new LogState(log, spec);
+      if (log.last().isEmpty()) {
+        // Readers can then tell a stream that is empty from one that is not there.
+        claim.append(
+            state.entryOf(List.of(), true, System.currentTimeMillis()).toBytes(), state.keepFrom);
+      }
       consumeUpTo(state.consumed);
       identity.complete(state.identity);
       long tidyAt = 0;

@@ -85,6 +85,11 @@ public final class Logs {
         });
   }
 
+  /** Returns when every log is there to be read. */
+  public void openAll() {
+    specs.keySet().stream().map(this::writer).toList().forEach(LogWriter::identity);
+  }
+
   public <T> Inbox<T> inbox(String name, Codec<T> codec) {
     LogSpec spec = specOf(name, LogSpec.Kind.INBOX, codec);
     return new LogInbox<>(writer(name), Erased.<Codec<T>>cast(spec.codec()));

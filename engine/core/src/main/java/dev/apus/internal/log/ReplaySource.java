@@ -3,8 +3,8 @@ package dev.apus.internal.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
+import dev.apus.Replay;
 import dev.apus.codec.Codec;
-import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import dev.apus.persistence.Journal;
 import java.time.Instant;
@@ -41,11 +41,18 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     this.following = following;
   }
 
-  @Override public ReplaySource<T> since(Instant time) { return new ReplaySource<>(log, codec, time, following); }
+  @Override
+  public ReplaySource<T> since(Instant time) {
+    return new ReplaySource<>(log, codec, time, following);
+  }
 
-@Override public ReplaySource<T> following() { return new ReplaySource<>(log, codec, since, true); }
+  @Override
+  public ReplaySource<T> following() {
+    return new ReplaySource<>(log, codec, since, true);
+  }
 
-@Override public Codec<T> codec() {
+  @Override
+  public Codec<T> codec() {
     return codec;
   }
 

@@ -9,6 +9,7 @@ import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.log.Log;
+import dev.apus.internal.log.LogSpec;
 import dev.apus.pekko.ApusReadJournal;
 import dev.apus.persistence.EmbeddedJournal;
 import java.nio.file.Path;
@@ -113,6 +114,7 @@ public final class Node {
     try {
       job.awaitAcceptance();
       logQueries.learn(graph);
+      eraseRemovedLogs(graph);
       return job;
     } catch (ApusException e) {
       job.close();
@@ -194,6 +196,23 @@ public final class Node {
             action.accept(new Copies(journal, ledgers));
             return job;
           });
+    }
+  }
+
+  /** One in which records wait is kept, unless its step was dropped on purpose. */
+  private void eraseRemovedLogs(Graph graph) {
+    try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
+      for (String name : Log.namesIn(journal, graph.name())) {
+        Log log = new Log(journal, graph.name(), name);
+        if (!LogSpec.allOf(graph).containsKey(name)
+            && (graph.dropped().contains(name) || log.unconsumed() == 0)) {
+          StoredJobs.explained(
+              () -> {
+                ledgers.erase(log.ledgerId());
+                return log;
+              });
+        }
+      }
     }
   }
 

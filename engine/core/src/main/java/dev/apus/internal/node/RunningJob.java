@@ -5,8 +5,8 @@ import dev.apus.Inbox;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.KeyValue;
-import dev.apus.StatePage;
 import dev.apus.Received;
+import dev.apus.StatePage;
 import dev.apus.codec.Codec;
 import dev.apus.internal.actor.HostedJob;
 import dev.apus.internal.actor.Hosting;
@@ -71,6 +71,7 @@ final class RunningJob implements Job {
   void awaitAcceptance() {
     Futures.await(accepted);
     logs.relax(false);
+    logs.openAll();
   }
 
   void abandon() {
@@ -125,6 +126,9 @@ final class RunningJob implements Job {
   @Override
   public <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key) {
     return queries.watch(Futures.await(accepted), step, state, key);
+  }
+
+  @Override
   public <T> Inbox<T> inbox(String name, Codec<T> codec) {
     return logs.inbox(name, codec);
   }

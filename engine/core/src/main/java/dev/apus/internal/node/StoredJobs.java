@@ -2,14 +2,18 @@ package dev.apus.internal.node;
 
 import dev.apus.ApusException;
 import dev.apus.JournalReader;
+import dev.apus.Replay;
 import dev.apus.Settings;
 import dev.apus.StepWrites;
+import dev.apus.codec.Codec;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.job.Archive;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.job.Manifest;
 import dev.apus.internal.job.PastStates;
 import dev.apus.internal.job.StoredStep;
+import dev.apus.internal.log.Log;
+import dev.apus.internal.log.ReplaySource;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalException;
@@ -82,6 +86,27 @@ public final class StoredJobs implements Archive {
     return layout.steps().stream()
         .map(step -> Archive.persistently(() -> writesOf(step, layout.ledgerIds(job, step))))
         .toList();
+  }
+
+  public <T> Replay<T, ?> replay(String job, String stream, Codec<T> codec) {
+    checkHolds(job);
+    List<String> streams = Log.namesIn(journal, job);
+    if (!streams.contains(stream)) {
+      throw new ApusException(
+          "Job '%s' has journaled no stream '%s'. It has %s. Run it with a retention (--retain, or DataStream.journaled) first."
+              .formatted(job, stream, streams));
+    }
+    return new ReplaySource<>(new Log(journal, job, stream), codec, null, /* following= */ false);
+  }
+
+  public void verify() {
+    for (String id : journal.ledgerIds()) {
+      Archive.persistently(
+          () -> {
+            journal.read(id, record -> {});
+            return id;
+          });
+    }
   }
 
   public PastStates states(String job) {

@@ -1,5 +1,22 @@
 package dev.apus.benchmarks.apus;
 
+import dev.apus.Engine;
+import dev.apus.Inbox;
+import dev.apus.Job;
+import dev.apus.KeyValue;
+import dev.apus.Pipeline;
+import dev.apus.Received;
+import dev.apus.benchmarks.workload.Generator;
+import dev.apus.codec.Codec;
+import dev.apus.state.ReducingSpec;
+import dev.apus.state.ReducingState;
+import dev.apus.state.States;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
 /** An open engine whose job counts what its inbox is sent by key, and hands it to a subscriber. */
 public final class ApusInboxJob implements AutoCloseable {
   /** A record, with the time at which it was due to be sent. */
@@ -19,7 +36,10 @@ public final class ApusInboxJob implements AutoCloseable {
     pipeline
         .inbox("pings", PING)
         .keyBy(Ping::key, Codec.LONG)
-        .<Ping>swift("count", PING, (context, out) -> {
+        .<Ping>swift(
+            "count",
+            PING,
+            (context, out) -> {
               ReducingState<Long> count = context.register(COUNT);
               return ping -> {
                 count.add(1L);
@@ -44,7 +64,9 @@ public final class ApusInboxJob implements AutoCloseable {
     ended.join();
     long counted = job.scan("count", COUNT, Codec.LONG).mapToLong(KeyValue::value).sum();
     if (counted != acknowledged || received.get() != acknowledged) {
-      throw new IllegalStateException("Of %d records, %d were counted and %d received.".formatted(acknowledged, counted, received.get()));
+      throw new IllegalStateException(
+          "Of %d records, %d were counted and %d received."
+              .formatted(acknowledged, counted, received.get()));
     }
   }
 

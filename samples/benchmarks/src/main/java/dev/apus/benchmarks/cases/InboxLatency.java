@@ -1,8 +1,18 @@
 package dev.apus.benchmarks.cases;
 
+import dev.apus.benchmarks.apus.ApusInboxJob;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
 /**
- * The 99th percentile of the time from a send to its committed result at a subscriber. It counts from
- * when a record was due, so a sender that is held up hides nothing.
+ * The 99th percentile of the time from a send to its committed result at a subscriber. It counts
+ * from when a record was due, so a sender that is held up hides nothing.
  */
 record InboxLatency(String name) implements Case {
   private static final long NANOS_APART = 100_000;
@@ -23,7 +33,12 @@ record InboxLatency(String name) implements Case {
     int unmeasured = (int) (timing.warmUp().toNanos() / NANOS_APART);
     long[] latencies = new long[unmeasured + (int) (timing.measuring().toNanos() / NANOS_APART)];
     AtomicLong began = new AtomicLong();
-    try (ApusInboxJob job = new ApusInboxJob(folder, ping -> latencies[(int) ((ping.dueNanos() - began.get()) / NANOS_APART)] = System.nanoTime() - ping.dueNanos())) {
+    try (ApusInboxJob job =
+        new ApusInboxJob(
+            folder,
+            ping ->
+                latencies[(int) ((ping.dueNanos() - began.get()) / NANOS_APART)] =
+                    System.nanoTime() - ping.dueNanos())) {
       began.set(System.nanoTime());
       List<CompletableFuture<Void>> sent = new ArrayList<>(latencies.length);
       for (int number = 0; number < latencies.length; number++) {

@@ -1,6 +1,20 @@
 package dev.apus.benchmarks.cases;
 
-/** The records that an inbox acknowledges per second, from senders that each have many under way. */
+import dev.apus.benchmarks.apus.ApusInboxJob;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * The records that an inbox acknowledges per second, from senders that each have many under way.
+ */
 record InboxRate(String name) implements Case {
   private static final int SENDERS = 8;
   private static final int UNDER_WAY = 256;
@@ -22,7 +36,11 @@ record InboxRate(String name) implements Case {
     AtomicBoolean stopped = new AtomicBoolean();
     ExecutorService threads = Executors.newFixedThreadPool(SENDERS);
     try (ApusInboxJob job = new ApusInboxJob(folder, result -> {})) {
-      List<CompletableFuture<Void>> senders = Stream.generate(() -> CompletableFuture.runAsync(() -> send(job, acknowledged, stopped), threads)).limit(SENDERS).toList();
+      List<CompletableFuture<Void>> senders =
+          Stream.generate(
+                  () -> CompletableFuture.runAsync(() -> send(job, acknowledged, stopped), threads))
+              .limit(SENDERS)
+              .toList();
       Thread.sleep(timing.warmUp().toMillis());
       long before = acknowledged.get();
       long began = System.nanoTime();
@@ -39,7 +57,10 @@ record InboxRate(String name) implements Case {
 
   private static void send(ApusInboxJob job, AtomicLong acknowledged, AtomicBoolean stopped) {
     for (long next = 0; !stopped.get(); next += UNDER_WAY) {
-      LongStream.range(next, next + UNDER_WAY).mapToObj(number -> job.send(new ApusInboxJob.Ping(number % KEYS, number))).toList().forEach(CompletableFuture::join);
+      LongStream.range(next, next + UNDER_WAY)
+          .mapToObj(number -> job.send(new ApusInboxJob.Ping(number % KEYS, number)))
+          .toList()
+          .forEach(CompletableFuture::join);
       acknowledged.addAndGet(UNDER_WAY);
     }
   }
