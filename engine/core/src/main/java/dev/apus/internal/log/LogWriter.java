@@ -6,7 +6,7 @@ import dev.apus.ApusException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -155,7 +155,7 @@ final class LogWriter {
           tidyAt = now + TIDY_MILLIS;
           summarises = tidy(state, now) || summaryIsStale;
         }
-        Map<Append, ApusException> refused = new IdentityHashMap<>();
+        Map<Append, ApusException> refused = new HashMap<>();
         List<Append> fresh =
             group.stream().filter(append -> admit(state, append, refused)).toList();
         if (summarises || !fresh.isEmpty()) {
