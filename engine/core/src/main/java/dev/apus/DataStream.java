@@ -186,6 +186,7 @@ public class DataStream<T> {
   final <O> StepStream<O> inTurns(
       String name, Codec<O> results, Function<Output<O>, TurnHandler<T>> handler) {
     Transform<Void> step = Transform.unkeyed(pipeline, name);
+    step.step.takesSmallBatches();
     Inlet<T> in = Inlet.named(Step.MAIN_INPUT);
     Outlet<O> out = Outlet.of(Step.MAIN_OUTPUT, results);
     step.connect(in, this);

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
 import dev.apus.connector.Source;
+import dev.apus.internal.node.Shards;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
@@ -103,10 +104,50 @@ class ReplayTest {
         .untilAsserted(
             () ->
                 assertThatThrownBy(history()::check)
-                    .hasMessageContaining("no longer has its first records"));
+                    .hasMessageContaining("does not have its first records"));
     assertThatThrownBy(() -> read(history().since(began)))
         .hasMessageContainingAll("'numbers' of job 'first'", "retains what was journaled since 2");
     assertThat(read(history().since(Instant.now()))).isEmpty();
+  }
+
+  @Test
+  void aStreamThatWasJournaledOnlyLaterDoesNotPassForWhole() {
+    ListSource<Integer> numbers = ListSource.following(Codec.INT).add("p0", List.of(1));
+    Pipeline without = Pipeline.named("first");
+    without.source("source", numbers);
+    try (Job job = engine.start(without)) {
+      Jobs.catchUp(job);
+    }
+    engine.start(journaling(numbers, Duration.ofDays(1)));
+
+    assertThatThrownBy(() -> read(history()))
+        .hasMessageContaining("does not have its first records");
+  }
+
+  @Test
+  void aFollowerGoesOnAfterWhatItReadHasExpiredAndStopsIfItMissedAny() {
+    ListSource<Integer> numbers = ListSource.following(Codec.INT);
+    Results<Integer> followed = new Results<>(Codec.INT);
+    engine.start(journaling(numbers, Duration.ofSeconds(2)));
+    Pipeline follower = copying(history().following(), followed);
+    try (Job job = engine.start(follower)) {
+      numbers.add("a", List.of(1)).add("b", List.of(2));
+      await().until(() -> followed.size() == 2);
+      assertThat(job.completion()).isNotDone();
+    }
+    awaitExpiryOfAll();
+
+    Job again = engine.start(follower);
+    numbers.add("a", List.of(3)).add("c", List.of(4));
+    await()
+        .untilAsserted(() -> assertThat(followed.records()).containsExactlyInAnyOrder(1, 2, 3, 4));
+    again.close();
+    awaitExpiryOfAll();
+    numbers.add("b", List.of(5));
+    await().until(() -> retained() > 0);
+    awaitExpiryOfAll();
+    assertThatThrownBy(() -> engine.start(follower).await())
+        .hasMessageContaining("does not have all from record");
   }
 
   @Test
@@ -126,6 +167,20 @@ class ReplayTest {
     without.source("source", numbers);
     engine.start(without);
     assertThatThrownBy(this::history).hasMessageContaining("no stream 'numbers'");
+  }
+
+  private void awaitExpiryOfAll() {
+    await().atMost(Duration.ofSeconds(60)).until(() -> retained() == 0);
+  }
+
+  private int retained() {
+    return Shards.retainedRecords(Insides.nodeOf(engine), "first", "numbers");
+  }
+
+  private static Pipeline journaling(Source<Integer, ?> source, Duration retention) {
+    Pipeline pipeline = Pipeline.named("first");
+    pipeline.source("source", source).journaled("numbers", retention);
+    return pipeline;
   }
 
   private Inbox<Integer> inboxRetaining(Duration retention) {

@@ -13,12 +13,15 @@ import dev.apus.JournalReader;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import dev.apus.support.Jobs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -130,6 +133,47 @@ class OwnSystemTest {
     try (JournalReader reader = JournalReader.open(folder)) {
       assertThat(reader.jobs()).containsExactly("one");
     }
+  }
+
+  @Test
+  void aStreamOfLargeRecordsIsSlowedRatherThanRefused() {
+    try (Engine engine = Engine.in(system)) {
+      Pipeline pipeline = Pipeline.named("large");
+      pipeline.inbox("texts", Codec.STRING);
+      Job job = engine.start(pipeline);
+      assertThat(
+              Source.repeat("x".repeat(1 << 20))
+                  .take(100)
+                  .runWith(PekkoStreams.sink(job.inbox("texts", Codec.STRING)), system))
+          .succeedsWithin(PATIENCE);
+      Jobs.catchUp(job);
+      assertThat(job.status().read()).isEqualTo(100);
+    }
+  }
+
+  @Test
+  void aDrainThatOutlastsTheShutdownStillFreesTheFolder() {
+    CompletableFuture<Boolean> stuck = new CompletableFuture<>();
+    Pipeline pipeline = Pipeline.named("stuck");
+    pipeline
+        .inbox("words", Codec.STRING)
+        .sink(
+            "out",
+            Sinks.delivering(
+                Codec.STRING,
+                delivery -> {
+                  stuck.complete(true);
+                  new CountDownLatch(1).await();
+                }));
+    Engine engine = Engine.in(system);
+    Inbox<String> inbox = engine.start(pipeline).inbox("words", Codec.STRING);
+    inbox.send("a");
+    stuck.join();
+    system.terminate();
+
+    assertThat(CompletableFuture.runAsync(engine::close)).succeedsWithin(PATIENCE);
+    assertThat(inbox.send("b")).failsWithin(PATIENCE);
+    JournalReader.open(folder).close();
   }
 
   @Test

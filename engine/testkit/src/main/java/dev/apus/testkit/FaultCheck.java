@@ -75,6 +75,10 @@ public final class FaultCheck {
     TestSettings all = partitioned;
     PipelineDriver faultless = PipelineDriver.start(pipelines.get(), all);
     try {
+      if (faultless.bench.sinks.isEmpty()) {
+        throw new ApusException(
+            "The pipeline has no sink, so there is nothing to compare. Add one to the stream that is to be checked.");
+      }
       aspects.keySet().forEach(faultless.bench::sink);
       faultless.feed(() -> fill(faultless.bench));
       Simulation.forSeeds(seeds, simulation -> compare(faultless.bench, runOn(simulation, all)));

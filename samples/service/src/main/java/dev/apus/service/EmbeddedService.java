@@ -47,6 +47,7 @@ public final class EmbeddedService implements Callable<Integer> {
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
+  @SuppressWarnings("UnusedVariable") // Picocli reads it.
   private boolean help;
 
   public static void main(String[] arguments) {

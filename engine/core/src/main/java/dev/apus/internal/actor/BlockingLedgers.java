@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
@@ -174,17 +175,26 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
                 context.spawn(
                     Ledger.create(hosting.journal, id, context.getSelf().narrow()), "ledger");
             context.watchWith(ledger, Hosting.ledgerStopped(id));
-            return Behaviors.receiveMessage(
-                message -> {
-                  if (message instanceof Ledger.Command command) {
-                    ledger.tell(command);
-                  } else if (message instanceof Ledger.Notice notice) {
-                    notices.add(notice);
-                  }
-                  return message == EntityMessage.Stop.INSTANCE
-                      ? Behaviors.stopped()
-                      : Behaviors.same();
-                });
+            return Behaviors.receive(Object.class)
+                .onAnyMessage(
+                    message -> {
+                      if (message instanceof Ledger.Command command) {
+                        ledger.tell(command);
+                      } else if (message instanceof Ledger.Notice notice) {
+                        notices.add(notice);
+                      }
+                      return message == EntityMessage.Stop.INSTANCE
+                          ? Behaviors.stopped()
+                          : Behaviors.same();
+                    })
+                // The actor system may stop under a thread that is waiting.
+                .onSignal(
+                    PostStop.class,
+                    signal -> {
+                      notices.add(Hosting.ledgerStopped(id));
+                      return Behaviors.same();
+                    })
+                .build();
           });
     }
   }

@@ -257,7 +257,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     mailslot.admitInterrupts();
     try {
       subtask.close();
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       LOG.warn("{} did not close cleanly. {}", address, e.getMessage());
     } finally {
       mailslot.shutOutInterrupts();

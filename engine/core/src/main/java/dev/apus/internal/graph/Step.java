@@ -41,6 +41,7 @@ public record Step(
    * What the user has set.
    *
    * @param parallelism 0 if the step has none of its own
+   * @param batchRows the most records in a batch that it is sent
    * @param windowing whether it is one of the engine's windows or joins, the only Swift steps whose
    *     timers emit
    */
@@ -51,6 +52,7 @@ public record Step(
       boolean passthrough,
       boolean mayMerge,
       boolean windowing,
+      int batchRows,
       boolean deadLettersAreRead) {}
 
   /** Otherwise its outputs are named by their place among all that it emits. */

@@ -12,6 +12,7 @@ import dev.apus.function.Wiring;
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.text.Names;
+import dev.apus.sharding.Rows;
 import dev.apus.time.Watermarks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** A step while the user is putting it together. */
 public final class StepBuilder {
   private static final int DEFAULT_RETRIES = 2;
+
+  /** Batches must be the same on replay, so this can follow no setting. */
+  private static final int SMALL_BATCH_ROWS = 64;
 
   final String name;
   final StepKind kind;
@@ -40,6 +44,7 @@ public final class StepBuilder {
   private boolean passthrough;
   private boolean mayMerge;
   private boolean windowing;
+  private int batchRows = Rows.MAX;
   private boolean deadLettersAreRead;
   private boolean alwaysOrdered;
 
@@ -139,6 +144,11 @@ public final class StepBuilder {
     mayMerge = true;
   }
 
+  /** A turn has at least one batch, and nothing is committed until it ends. */
+  public void takesSmallBatches() {
+    batchRows = SMALL_BATCH_ROWS;
+  }
+
   public void windowing() {
     windowing = true;
   }
@@ -158,7 +168,14 @@ public final class StepBuilder {
     StepRules.checkInputs(this, keys, resolved);
     Step.Options options =
         new Step.Options(
-            parallelism, retries, version, passthrough, mayMerge, windowing, deadLettersAreRead);
+            parallelism,
+            retries,
+            version,
+            passthrough,
+            mayMerge,
+            windowing,
+            batchRows,
+            deadLettersAreRead);
     if (sink != null) {
       return new Step(
           name,

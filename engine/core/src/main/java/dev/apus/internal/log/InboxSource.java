@@ -56,7 +56,7 @@ public record InboxSource<T>(LogSpec spec, Supplier<LogWriter> writer)
     LogCursor cursor =
         position == null || position.identity() != own.identity()
             ? LogCursor.fromIndex(own.log, own.consumed())
-            : new LogCursor(own.log, position, LogCursor.Route.WHOLE);
+            : new LogCursor(own.log, position, null);
 
     return new CursorReader<>(
         cursor, new ItemReader<>(own.log, codec()), /* following= */ true, own::readUpTo);

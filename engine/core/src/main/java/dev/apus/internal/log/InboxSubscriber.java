@@ -2,7 +2,6 @@ package dev.apus.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.Inbox;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
@@ -10,15 +9,18 @@ import org.jspecify.annotations.Nullable;
 /** Sends what a publisher gives it, and asks for more as that is journaled. */
 final class InboxSubscriber<T> implements Flow.Subscriber<T> {
   private static final int WINDOW = 1024;
+  private static final int WINDOW_BYTES = 8 << 20;
 
-  private final Inbox<T> inbox;
+  private final LogInbox<T> inbox;
   private final CompletableFuture<Long> sent;
   private Flow.@Nullable Subscription subscription;
+  private long requested = 1;
+  private int largestBytes = 1;
   private long taken;
   private long journaled;
   private boolean ended;
 
-  InboxSubscriber(Inbox<T> inbox, CompletableFuture<Long> sent) {
+  InboxSubscriber(LogInbox<T> inbox, CompletableFuture<Long> sent) {
     this.inbox = inbox;
     this.sent = sent;
   }
@@ -30,7 +32,7 @@ final class InboxSubscriber<T> implements Flow.Subscriber<T> {
       return;
     }
     subscription = offered;
-    offered.request(WINDOW);
+    offered.request(1);
   }
 
   @Override
@@ -38,7 +40,7 @@ final class InboxSubscriber<T> implements Flow.Subscriber<T> {
     synchronized (this) {
       taken++;
     }
-    inbox.send(record).whenComplete((done, failure) -> settle(failure));
+    inbox.append(record, null, 0, this::noteSize).whenComplete((done, failure) -> settle(failure));
   }
 
   @Override
@@ -59,10 +61,16 @@ final class InboxSubscriber<T> implements Flow.Subscriber<T> {
       return;
     }
     journaled++;
-    if (!ended && !sent.isDone()) {
-      requireNonNull(subscription).request(1);
+    long more = journaled + Math.max(1, Math.min(WINDOW, WINDOW_BYTES / largestBytes)) - requested;
+    if (more > 0 && !ended && !sent.isDone()) {
+      requested += more;
+      requireNonNull(subscription).request(more);
     }
     completeIfDone();
+  }
+
+  private synchronized void noteSize(int bytes) {
+    largestBytes = Math.max(largestBytes, bytes);
   }
 
   private void completeIfDone() {

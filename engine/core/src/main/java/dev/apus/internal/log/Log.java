@@ -40,7 +40,7 @@ public final class Log {
   /** How many records its consumer, if it has one, has yet to be done with. */
   public long unconsumed() {
     return last()
-        .map(last -> Math.max(0, last.entry.endIndex() - summaryFor(last).consumed()))
+        .map(last -> Math.max(0, last.entry.endIndex() - last.entry.consumed()))
         .orElse(0L);
   }
 
@@ -106,7 +106,7 @@ public final class Log {
 
   ApusException notRetained(String wanted) {
     return new ApusException(
-        "%s no longer has %s. It retains what was journaled since %s, so start from that time or later."
+        "%s does not have %s. It retains what was journaled since %s, so start from that time or later."
             .formatted(
                 this, wanted, Instant.ofEpochMilli(last().orElseThrow().entry.retainedFrom())));
   }

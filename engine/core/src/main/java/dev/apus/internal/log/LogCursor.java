@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through a log's records in order, as far as they are durable. It is for one thread. */
 public final class LogCursor {
-  /** The stretches of the ledger that a cursor is to read. */
+  /** One partition's part of the ledger. */
   interface Route {
-    Route WHOLE = (from, last) -> new Journal.Range(from, last);
+    /** The first stretch at or after a sequence number; empty if there is none. */
+    Journal.Range next(long from);
 
-    /** The first stretch at or after a sequence number; empty if there is none up to the last. */
-    Journal.Range next(long from, long last);
+    /**
+     * The index after the partition's last record, as far as is known, even if that was dropped.
+     */
+    long endIndex();
   }
 
   /** One record, which is still encoded. */
@@ -29,13 +32,16 @@ public final class LogCursor {
   }
 
   private final Log log;
-  private final Route route;
+
+  /** Null to read all partitions. */
+  private final @Nullable Route route;
+
   private final Deque<Log.Stored> page = new ArrayDeque<>();
   private final Deque<Item> items = new ArrayDeque<>();
   private LogPosition position;
   private long nextSequence;
 
-  LogCursor(Log log, LogPosition from, Route route) {
+  LogCursor(Log log, LogPosition from, @Nullable Route route) {
     this.log = log;
     this.route = route;
     position = from;
@@ -59,7 +65,7 @@ public final class LogCursor {
         found
             .map(stored -> new LogPosition(stored.entry().identity(), stored.sequence(), index))
             .orElse(new LogPosition(0, 0, index)),
-        Route.WHOLE);
+        null);
   }
 
   public LogPosition position() {
@@ -77,28 +83,32 @@ public final class LogCursor {
   }
 
   private boolean fetch() {
-    Journal.Range stretch = route.next(nextSequence, log.range().last());
-    if (stretch.first() > stretch.last()) {
-      return false;
+    long endIndex = route == null ? 0 : route.endIndex();
+    while (page.isEmpty()) {
+      Journal.Range stretch =
+          route == null
+              ? new Journal.Range(nextSequence, log.range().last())
+              : route.next(nextSequence);
+      if (stretch.first() > stretch.last()) {
+        checkNoGapBefore(endIndex);
+        return false;
+      }
+      page.addAll(log.page(stretch.first(), stretch.last()));
+      nextSequence = (page.isEmpty() ? stretch.last() : page.getLast().sequence()) + 1;
     }
-    page.addAll(log.page(stretch.first(), stretch.last()));
-    if (stretch.first() < log.range().first()
-        && log.first(any -> true)
-            .filter(
-                first ->
-                    first.entry().firstIndex() > position.index()
-                        && (page.isEmpty()
-                            || page.getFirst().entry().firstIndex() > position.index()))
-            .isPresent()) {
-      page.clear();
-      throw log.notRetained("record " + (position.index() + 1));
+    return true;
+  }
+
+  private void checkNoGapBefore(long index) {
+    if (index > position.index()) {
+      throw log.notRetained("all from record " + (position.index() + 1) + " on");
     }
-    nextSequence = (page.isEmpty() ? stretch.last() : page.getLast().sequence()) + 1;
-    return !page.isEmpty();
   }
 
   private void unpack(Log.Stored stored) {
     LogEntry entry = stored.entry();
+    checkNoGapBefore(route == null ? entry.firstIndex() : entry.previousEnd());
+
     Decoder in = new Decoder(entry.records());
     for (long index = entry.firstIndex(); index < entry.endIndex(); index++) {
       byte[] bytes = in.readBytes();

@@ -11,8 +11,10 @@ import java.util.Optional;
  *
  * @param identity tells this log from another of its name, such as that of a job's copy
  * @param time when it was written; it never falls
- * @param retainedFrom no record that was written at or after this time has been dropped
+ * @param retainedFrom no record that was written at or after this time is lacking; 0 if none is
  * @param summaryAt the sequence number of the latest entry with a summary, which may be this one
+ * @param consumed the index before which the log's consumer is done with all
+ * @param previousEnd the index after the last record of this partition before this entry, or 0
  * @param records each with its length before it
  * @param producers the last number of each producer that has sent some of them
  */
@@ -20,10 +22,12 @@ record LogEntry(
     long identity,
     long time,
     long retainedFrom,
+    long consumed,
     long summaryAt,
     Optional<Summary> summary,
     String partition,
     byte[] schema,
+    long previousEnd,
     long firstIndex,
     int count,
     byte[] records,
@@ -35,9 +39,9 @@ record LogEntry(
    * All that a writer needs of the entries before, so that it never reads the whole log.
    *
    * @param producers from the one that was heard longest ago
-   * @param consumed the index before which the log's consumer is done with all
+   * @param ends for each partition, the index after its last record
    */
-  record Summary(List<Producer> producers, long consumed) {}
+  record Summary(List<Producer> producers, Map<String, Long> ends) {}
 
   record Producer(String id, long number) {}
 

@@ -7,6 +7,7 @@ import dev.apus.internal.text.Shown;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
 
   @Override
   public CompletionStage<Void> send(T record) {
-    return append(record, null, 0);
+    return appendUnlessFull(record, null, 0);
   }
 
   @Override
@@ -37,7 +38,7 @@ record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
               + " characters, and count from 1",
           null);
     }
-    return append(record, producer, number);
+    return appendUnlessFull(record, producer, number);
   }
 
   @Override
@@ -45,7 +46,17 @@ record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
     return new InboxSubscriber<>(this, sent);
   }
 
-  private CompletionStage<Void> append(@Nullable T record, @Nullable String producer, long number) {
+  private CompletionStage<Void> appendUnlessFull(T record, @Nullable String producer, long number) {
+    return writer.isFull()
+        ? refusal(
+            "has no room, as it is full of records that wait for the job or the disk. Wait for earlier sends, and send it again",
+            null)
+        : append(record, producer, number, bytes -> {});
+  }
+
+  /** For senders that bound what they have under way, by the sizes that they are told. */
+  CompletionStage<Void> append(
+      @Nullable T record, @Nullable String producer, long number, IntConsumer size) {
     if (record == null) {
       return refusal("is null. Send a value", null);
     }
@@ -66,6 +77,7 @@ record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
               + ". Send it in parts",
           null);
     }
+    size.accept(bytes.length);
     return writer.append(InboxSource.PARTITION, 1, Codec.BYTES.toBytes(bytes), producer, number);
   }
 

@@ -9,6 +9,6 @@ import dev.apus.codec.Codec;
  * @param index that of the next record
  */
 public record LogPosition(long identity, long sequence, long index) {
-  static final LogPosition START = new LogPosition(0, 0, 0);
+
   static final Codec<LogPosition> CODEC = Codec.ofRecord(LogPosition.class);
 }

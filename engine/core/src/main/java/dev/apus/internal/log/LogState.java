@@ -17,6 +17,15 @@ import java.util.Optional;
 final class LogState {
   static final int MAX_PRODUCERS = 10_000;
 
+  /**
+   * Summaries are so many bytes apart that they are a small part of a log, and a start reads
+   * little.
+   */
+  private static final long LEAST_SUMMARY_DISTANCE = 1 << 20;
+
+  private static final long SUMMARY_DISTANCE_PER_NAME = 512;
+  private static final long ENTRY_OVERHEAD_BYTES = 128;
+
   private final Log log;
   private final LogSpec spec;
   private final byte[] schema;
@@ -25,14 +34,22 @@ final class LogState {
   private long time;
   private long retainedFrom;
   private long summaryAt;
+  private long bytesSinceSummary;
+  private final Map<String, Long> ends = new HashMap<>();
 
   long sequence;
   long keepFrom;
   long endIndex;
   long consumed;
 
-  /** Reads the end of a ledger that has just been claimed. */
-  LogState(Log log, LogSpec spec) {
+  /**
+   * Reads the end of a ledger that has just been claimed.
+   *
+   * @param incompleteBefore for a log that begins now, and lacks what its stream had until this
+   *     time
+   */
+  LogState(Log log, LogSpec spec, long incompleteBefore) {
+    retainedFrom = incompleteBefore;
     this.log = log;
     this.spec = spec;
     schema = Schema.CODEC.toBytes(spec.codec().schema());
@@ -61,7 +78,7 @@ final class LogState {
   }
 
   /** The next entry, of appends that were admitted and share a partition. */
-  LogEntry entryOf(List<Append> appends, boolean withSummary, long now) {
+  LogEntry entryOf(List<Append> appends, long now) {
     Encoder records =
         new Encoder(appends.stream().mapToInt(append -> append.records().length).sum());
     Map<String, Long> heard = new HashMap<>();
@@ -75,25 +92,37 @@ final class LogState {
     }
     time = Math.max(time, now);
     sequence++;
-    summaryAt = withSummary || summaryAt == 0 ? sequence : summaryAt;
+    String partition = appends.isEmpty() ? "" : appends.get(0).partition();
+    long previousEnd = ends.getOrDefault(partition, 0L);
+    if (!appends.isEmpty()) {
+      ends.put(partition, endIndex);
+    }
+    bytesSinceSummary += records.size() + ENTRY_OVERHEAD_BYTES;
+    if (summaryAt < keepFrom
+        || bytesSinceSummary
+            >= Math.max(
+                LEAST_SUMMARY_DISTANCE,
+                SUMMARY_DISTANCE_PER_NAME * (producers.size() + ends.size()))) {
+      summaryAt = sequence;
+      bytesSinceSummary = 0;
+    }
     return new LogEntry(
         identity,
         time,
         retainedFrom,
+        consumed,
         summaryAt,
         summaryAt == sequence ? Optional.of(summary()) : Optional.empty(),
-        appends.isEmpty() ? "" : appends.get(0).partition(),
+        partition,
         schema,
+        previousEnd,
         firstIndex,
         (int) (endIndex - firstIndex),
         records.toByteArray(),
         heard);
   }
 
-  /**
-   * Lets go of what is consumed and old enough. Returns whether an entry with a summary must say
-   * so.
-   */
+  /** Lets go of what is consumed and old enough. Returns whether an entry must say so. */
   boolean trim(long now) {
     long cutoff = now - spec.retentionMillis();
 
@@ -120,7 +149,7 @@ final class LogState {
         producers.entrySet().stream()
             .map(one -> new LogEntry.Producer(one.getKey(), one.getValue()))
             .toList(),
-        consumed);
+        Map.copyOf(ends));
   }
 
   private void recover(Log.Stored last) {
@@ -131,10 +160,17 @@ final class LogState {
     endIndex = last.entry().endIndex();
     LogEntry.Summary summary = log.summaryFor(last);
     summary.producers().forEach(producer -> hear(producer.id(), producer.number()));
-    consumed = summary.consumed();
+    ends.putAll(summary.ends());
+    consumed = last.entry().consumed();
     for (long next = summaryAt + 1; next <= last.sequence(); ) {
       List<Log.Stored> page = log.page(next, last.sequence());
-      page.forEach(stored -> stored.entry().producers().forEach(this::hear));
+      for (Log.Stored stored : page) {
+        stored.entry().producers().forEach(this::hear);
+        bytesSinceSummary += stored.entry().records().length + ENTRY_OVERHEAD_BYTES;
+        if (stored.entry().count() > 0) {
+          ends.put(stored.entry().partition(), stored.entry().endIndex());
+        }
+      }
       next = page.get(page.size() - 1).sequence() + 1;
     }
   }

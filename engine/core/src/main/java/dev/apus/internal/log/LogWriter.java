@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,9 @@ final class LogWriter {
   final Log log;
   final LogSpec spec;
   private final Logs.Surroundings surroundings;
+  private final boolean beginsLate;
   private final Runnable onWritten;
+  private final Consumer<ApusException> onFailure;
   private final Thread thread;
   private final CompletableFuture<Long> identity = new CompletableFuture<>();
 
@@ -37,7 +40,15 @@ final class LogWriter {
   private boolean relaxed;
   private @Nullable ApusException refusal;
 
-  LogWriter(Log log, LogSpec spec, Logs.Surroundings surroundings, Runnable onWritten) {
+  LogWriter(
+      Log log,
+      LogSpec spec,
+      boolean beginsLate,
+      Logs.Surroundings surroundings,
+      Runnable onWritten,
+      Consumer<ApusException> onFailure) {
+    this.beginsLate = beginsLate;
+    this.onFailure = onFailure;
     this.log = log;
     this.spec = spec;
     this.surroundings = surroundings;
@@ -56,16 +67,7 @@ final class LogWriter {
     if (refusal != null) {
       return CompletableFuture.failedFuture(refusal);
     }
-    // A sink waits for each epoch that it publishes, so only the application can get this far
-    // ahead.
-    if (waitingBytes >= MAX_WAITING_BYTES && spec.kind() == LogSpec.Kind.INBOX) {
-      return CompletableFuture.failedFuture(
-          new ApusException(
-              log
-                  + " is full, with "
-                  + waiting.size()
-                  + " records waiting for the job or the disk. Wait for earlier sends, and send this one again."));
-    }
+
     Append append =
         new Append(partition, count, records, producer, number, new CompletableFuture<>());
     waiting.add(append);
@@ -74,6 +76,11 @@ final class LogWriter {
       notifyAll();
     }
     return append.done();
+  }
+
+  /** Whether a sender that does not wait for its earlier sends has to be refused. */
+  synchronized boolean isFull() {
+    return waitingBytes >= MAX_WAITING_BYTES && refusal == null;
   }
 
   /** Says how far the consumer has come, which makes room in the backlog. */
@@ -137,30 +144,30 @@ final class LogWriter {
   private void run() {
     List<Append> group = new ArrayList<>();
     try (Logs.Claim claim = surroundings.claim(log.ledgerId())) {
-      LogState state = new LogState(log, spec);
+      LogState state = new LogState(log, spec, beginsLate ? System.currentTimeMillis() : 0);
       if (log.last().isEmpty()) {
         // Readers can then tell a stream that is empty from one that is not there.
         claim.append(
-            state.entryOf(List.of(), true, System.currentTimeMillis()).toBytes(), state.keepFrom);
+            state.entryOf(List.of(), System.currentTimeMillis()).toBytes(), state.keepFrom);
       }
       consumeUpTo(state.consumed);
       identity.complete(state.identity);
       long tidyAt = 0;
-      boolean summaryIsStale = false;
+
       for (boolean more = true; more; group.clear()) {
         more = take(group, state.endIndex, tidyAt);
         long now = System.currentTimeMillis();
-        boolean summarises = false;
+        boolean hasNews = false;
         if (!more || now >= tidyAt) {
           tidyAt = now + TIDY_MILLIS;
-          summarises = tidy(state, now) || summaryIsStale;
+          hasNews = tidy(state, now);
         }
         Map<Append, ApusException> refused = new HashMap<>();
         List<Append> fresh =
             group.stream().filter(append -> admit(state, append, refused)).toList();
-        if (summarises || !fresh.isEmpty()) {
-          claim.append(state.entryOf(fresh, summarises, now).toBytes(), state.keepFrom);
-          summaryIsStale = !summarises;
+        if (hasNews || !fresh.isEmpty()) {
+          claim.append(state.entryOf(fresh, now).toBytes(), state.keepFrom);
+
           cutOffIfBehind(state.endIndex);
           onWritten.run();
         }
@@ -248,6 +255,9 @@ final class LogWriter {
       failed.addAll(waiting);
       waiting.clear();
     }
-    failed.forEach(append -> append.done().completeExceptionally(reason));
+    onFailure.accept(reason);
+    surroundings
+        .callbacks()
+        .execute(() -> failed.forEach(append -> append.done().completeExceptionally(reason)));
   }
 }

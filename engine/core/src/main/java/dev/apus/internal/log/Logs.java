@@ -49,6 +49,7 @@ public final class Logs {
   }
 
   private final String job;
+  private final boolean jobIsNew;
   private final Map<String, LogSpec> specs;
   private final Surroundings surroundings;
   private final CompletableFuture<?> jobEnd;
@@ -59,8 +60,10 @@ public final class Logs {
 
   /** Subscribers end as the job does, once they have had all that it published. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only wakes them.
-  public Logs(Graph graph, Surroundings surroundings, CompletableFuture<?> jobEnd) {
+  public Logs(
+      Graph graph, boolean jobIsNew, Surroundings surroundings, CompletableFuture<?> jobEnd) {
     this.jobEnd = jobEnd;
+    this.jobIsNew = jobIsNew;
     jobEnd.whenComplete((outcome, failure) -> feeds.values().forEach(Deliveries::wake));
     job = graph.name();
     specs = LogSpec.allOf(graph);
@@ -167,12 +170,17 @@ public final class Logs {
       if (closed) {
         throw new ApusException("Job '" + job + "' is closed. Start it again.");
       }
+      LogSpec spec = requireNonNull(specs.get(name));
+      boolean beginsLate = !jobIsNew && spec.kind() == LogSpec.Kind.JOURNALED;
       writer =
           new LogWriter(
               new Log(surroundings.journal(), job, name),
-              requireNonNull(specs.get(name)),
+              spec,
+              beginsLate,
               surroundings,
-              () -> wakeConsumer(name));
+              () -> wakeConsumer(name),
+              jobEnd::completeExceptionally);
+
       writers.put(name, writer);
       relax(relaxed);
       writer.start();

@@ -30,8 +30,13 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
   /** For each partition, the first and last sequence numbers of its stretches of the ledger. */
   private final Map<String, NavigableMap<Long, Long>> stretches = new TreeMap<>();
 
+  /** The index after the last record of each partition that the log has ever had. */
+  private final Map<String, Long> ends = new TreeMap<>();
+
   private @Nullable LogPosition start;
+  private long lastAtStart;
   private long indexedTo;
+  private long prunedTo;
   private String lastPartition = "";
 
   public ReplaySource(Log log, Codec<T> codec, @Nullable Instant since, boolean following) {
@@ -68,11 +73,8 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
 
   @Override
   public void check() {
-    Optional<Log.Stored> first =
-        log.first(any -> true).filter(stored -> stored.entry().firstIndex() > 0);
-    if (first.isPresent()
-        && (since == null
-            || since.toEpochMilli() < log.last().orElseThrow().entry().retainedFrom())) {
+    if (!startIsRetained()) {
+
       throw log.notRetained(since == null ? "its first records" : "all that came after " + since);
     }
     LogCursor.Item sample = LogCursor.fromFirstRetained(log).next();
@@ -84,7 +86,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
   @Override
   public synchronized List<String> partitions() {
     index();
-    return List.copyOf(stretches.keySet());
+    return List.copyOf(ends.keySet());
   }
 
   @Override
@@ -97,21 +99,35 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
           log
               + " is not the one that this job began to read. Give it that journal, or start it anew.");
     }
-    if (position == null
-        ? first.index() > 0 && !startIsRetained()
-        : position.index() < first.index()) {
-      throw log.notRetained("all that this job has yet to read");
-    }
+    // With its start gone, a partition that was never read must have lost nothing at all.
+    LogPosition unread =
+        startIsRetained() ? first : new LogPosition(first.identity(), first.sequence(), 0);
     return new CursorReader<>(
-        new LogCursor(
-            log, position == null ? first : position, (from, last) -> stretchOf(partition, from)),
+        new LogCursor(log, position == null ? unread : position, routeOf(partition)),
         new ItemReader<>(log, codec),
         following,
         index -> {});
   }
 
   private boolean startIsRetained() {
-    return since != null && since.toEpochMilli() >= log.last().orElseThrow().entry().retainedFrom();
+    return (since == null ? 0 : Math.max(0, since.toEpochMilli()))
+        >= log.last().map(last -> last.entry().retainedFrom()).orElse(0L);
+  }
+
+  private LogCursor.Route routeOf(String partition) {
+    return new LogCursor.Route() {
+      @Override
+      public Journal.Range next(long from) {
+        return stretchOf(partition, from);
+      }
+
+      @Override
+      public long endIndex() {
+        synchronized (ReplaySource.this) {
+          return ends.getOrDefault(partition, 0L);
+        }
+      }
+    };
   }
 
   private synchronized Journal.Range stretchOf(String partition, long from) {
@@ -130,29 +146,66 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     if (start != null && !following) {
       return;
     }
-    long last = log.range().last();
     if (start == null) {
-      Optional<Log.Stored> first =
-          log.first(entry -> since == null || entry.time() >= since.toEpochMilli());
-      if (first.isEmpty() && following) {
-        return;
-      }
-      start =
-          first
-              .map(
-                  stored ->
-                      new LogPosition(
-                          stored.entry().identity(),
-                          stored.sequence(),
-                          stored.entry().firstIndex()))
-              .orElse(LogPosition.START);
-      indexedTo = first.isPresent() ? start.sequence() - 1 : last;
+      begin();
     }
+    long last = following && start != null ? log.range().last() : lastAtStart;
     while (indexedTo < last) {
       List<Log.Stored> page = log.page(indexedTo + 1, last);
+      if (!page.isEmpty() && page.get(0).sequence() > indexedTo + 1) {
+        learnEnds(page.get(0).entry().firstIndex());
+      }
       page.stream().filter(stored -> stored.entry().count() > 0).forEach(this::add);
       indexedTo = page.isEmpty() ? last : page.get(page.size() - 1).sequence();
     }
+    long kept = log.range().first();
+    if (kept > prunedTo) {
+      prunedTo = kept;
+      stretches
+          .values()
+          .forEach(
+              own -> {
+                while (own.size() > 1 && own.firstEntry().getValue() < kept) {
+                  own.pollFirstEntry();
+                }
+              });
+    }
+  }
+
+  private void begin() {
+    Optional<Log.Stored> last = log.last();
+    Optional<Log.Stored> first =
+        log.first(entry -> since == null || entry.time() >= since.toEpochMilli());
+    if (last.isEmpty() || (first.isEmpty() && following)) {
+      return;
+    }
+    LogEntry newest = last.get().entry();
+    lastAtStart = last.get().sequence();
+    start =
+        first
+            .map(
+                stored ->
+                    new LogPosition(
+                        newest.identity(), stored.sequence(), stored.entry().firstIndex()))
+            .orElse(new LogPosition(newest.identity(), lastAtStart + 1, newest.endIndex()));
+    indexedTo = start.sequence() - 1;
+    learnEnds(start.index());
+  }
+
+  /** Takes in the partitions whose records all lie before an index, and so will not be met. */
+  private void learnEnds(long before) {
+    log.last()
+        .map(log::summaryFor)
+        .ifPresent(
+            summary ->
+                summary
+                    .ends()
+                    .forEach(
+                        (partition, end) -> {
+                          if (end <= before) {
+                            ends.merge(partition, end, Math::max);
+                          }
+                        }));
   }
 
   private void add(Log.Stored stored) {
@@ -160,5 +213,6 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     NavigableMap<Long, Long> own = stretches.computeIfAbsent(partition, unused -> new TreeMap<>());
     own.put(partition.equals(lastPartition) ? own.lastKey() : stored.sequence(), stored.sequence());
     lastPartition = partition;
+    ends.put(partition, stored.entry().endIndex());
   }
 }

@@ -22,6 +22,8 @@ final class Asker {
   /** A watch is mostly open because nothing has changed, so it is repeated less often. */
   private static final int RETRIES_PER_WATCH = 5;
 
+  private static final int MAX_OPEN = 100_000;
+
   private final ActorSystem<?> system;
   private final Hosting hosting;
   private final Set<Open> open = ConcurrentHashMap.newKeySet();
@@ -36,6 +38,15 @@ final class Asker {
   /** Cancelling the result withdraws the query. Its callbacks may run on an actor's thread. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
   CompletableFuture<Query.Page> ask(Address subtask, Query query) {
+    if (open.size() >= MAX_OPEN) {
+      query
+          .answer()
+          .completeExceptionally(
+              new ApusException(
+                  MAX_OPEN
+                      + " queries are waiting for their answers. Wait for some before asking more."));
+      return query.answer();
+    }
     Open asked = new Open(subtask, query);
     open.add(asked);
     query.answer().whenComplete((page, failure) -> open.remove(asked));

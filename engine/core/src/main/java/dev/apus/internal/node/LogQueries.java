@@ -27,6 +27,7 @@ import org.apache.pekko.stream.javadsl.Source;
 /** See {@link ApusReadJournal}. */
 final class LogQueries implements ApusReadJournal {
   private static final int PAGE_EVENTS = 1024;
+  private static final int PAGE_BYTES = 1 << 20;
   private static final long POLL_MILLIS = 50;
 
   private final Journal journal;
@@ -105,12 +106,14 @@ final class LogQueries implements ApusReadJournal {
     Optional<List<EventEnvelope>> page() {
       List<EventEnvelope> page = new ArrayList<>();
       isCaughtUp = false;
-      while (read < last && page.size() < PAGE_EVENTS && !isCaughtUp) {
+      long bytes = 0;
+      while (read < last && page.size() < PAGE_EVENTS && bytes < PAGE_BYTES && !isCaughtUp) {
         LogCursor.Item item = cursor.next();
         if (item == null) {
           isCaughtUp = true;
         } else {
           read = item.index() + 1;
+          bytes += item.bytes().length;
           page.add(
               EventEnvelope.apply(Offset.sequence(read), id, read, items.read(item), item.time()));
         }

@@ -14,6 +14,7 @@ import dev.apus.pekko.ApusReadJournal;
 import dev.apus.persistence.EmbeddedJournal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +49,7 @@ public final class Node {
             return thread;
           });
 
-  private final Cancellable drainAtShutdown;
+  private final List<Cancellable> shutdownTasks;
   private boolean closed;
 
   private Node(EmbeddedJournal journal, Settings settings, @Nullable ActorSystem<?> borrowed) {
@@ -60,20 +61,15 @@ public final class Node {
     logQueries = new LogQueries(journal, callbacks);
     Set<RunningJob> open = jobs;
     system.getWhenTerminated().thenRun(() -> open.forEach(RunningJob::abandon));
-    drainAtShutdown =
-        CoordinatedShutdown.get(system)
-            .addCancellableTask(
-                CoordinatedShutdown.PhaseBeforeClusterShutdown(),
-                "apus-drain",
-                () ->
-                    ownsSystem
-                        ? CompletableFuture.completedFuture(Done.done())
-                        : CompletableFuture.supplyAsync(
-                            () -> {
-                              close();
-                              return Done.done();
-                            },
-                            callbacks));
+    shutdownTasks =
+        ownsSystem
+            ? List.of()
+            : List.of(
+                atShutdown(CoordinatedShutdown.PhaseBeforeClusterShutdown(), this::close),
+                // A drain that is not over by now has no shards left to finish it.
+                atShutdown(
+                    CoordinatedShutdown.PhaseClusterShardingShutdownRegion(),
+                    () -> open.forEach(RunningJob::abandon)));
   }
 
   public static Node embedded(Path folder, Settings settings) {
@@ -163,7 +159,7 @@ public final class Node {
       closed = true;
       jobs.forEach(RunningJob::drain);
       jobs.forEach(RunningJob::close);
-      drainAtShutdown.cancel();
+      shutdownTasks.forEach(Cancellable::cancel);
       hosting.close();
       boolean interrupted = Thread.interrupted();
       if (ownsSystem) {
@@ -226,6 +222,14 @@ public final class Node {
                 .formatted(job, waiting, name));
       }
     }
+  }
+
+  private Cancellable atShutdown(String phase, Runnable task) {
+    return CoordinatedShutdown.get(system)
+        .addCancellableTask(
+            phase,
+            "apus",
+            () -> CompletableFuture.runAsync(task, callbacks).thenApply(ended -> Done.done()));
   }
 
   private void checkOpen() {

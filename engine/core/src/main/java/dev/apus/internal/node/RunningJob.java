@@ -61,7 +61,11 @@ final class RunningJob implements Job {
     this.onClose = onClose;
     this.hosting = hosting;
     logs =
-        new Logs(graph, new LogSurroundings(system, hosting, hosting.journal, callbacks), outcome);
+        new Logs(
+            graph,
+            !StoredJobs.namesIn(hosting.journal).contains(graph.name()),
+            new LogSurroundings(system, hosting, hosting.journal, callbacks),
+            outcome);
     hosted = hosting.host(logs.connect(graph));
     queries = new StateQueries(system, hosting, graph, callbacks);
     watcher = new JobWatcher(system, hosting, graph.name(), this::hear);

@@ -52,12 +52,18 @@ final class StateQueries {
     watches = new KeyWatches(graph.name(), callbacks);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
   <R> CompletionStage<Optional<R>> query(
       Layout layout, String step, KeyedSpec<?, R> state, Object key) {
     byte[] bytes = bytesOf(step, state, key);
     Query query = new Query.OfKey(Specs.of(state), bytes, new CompletableFuture<>());
-    return Futures.handOver(
-        asker.ask(ownerOf(layout, step, bytes), query).thenApply(Query.Page::<R>only), callbacks);
+    CompletableFuture<Optional<R>> result =
+        Futures.handOver(
+            asker.ask(ownerOf(layout, step, bytes), query).thenApply(Query.Page::<R>only),
+            callbacks);
+    // A caller that cancels or times out withdraws the query.
+    result.whenComplete((found, failure) -> query.answer().cancel(false));
+    return result;
   }
 
   <R> Flow.Publisher<Optional<R>> watch(

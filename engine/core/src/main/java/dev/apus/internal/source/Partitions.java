@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -102,6 +103,20 @@ public final class Partitions {
       ready.add(waiting.removeFirst());
     }
     return Math.min(discoverAt, waiting.isEmpty() ? Long.MAX_VALUE : waiting.getFirst().pollAt);
+  }
+
+  public void forEachPosition(BiConsumer<String, byte[]> action) {
+    stored
+        .entries()
+        .forEach(
+            entry ->
+                entry
+                    .getValue()
+                    .position()
+                    .ifPresent(
+                        position ->
+                            action.accept(
+                                entry.getKey(), source.positionCodec().toBytes(position))));
   }
 
   public void wakeAll() {

@@ -74,7 +74,10 @@ final class Router {
       }
       int from = 0;
       do {
-        int to = oneBatchEach ? share.length : Math.min(share.length, from + Rows.MAX);
+        int to =
+            oneBatchEach
+                ? share.length
+                : Math.min(share.length, from + edge.to().head().options().batchRows());
         Rows rows = gather(records, share, from, to, before.time());
         long weight = BATCH_OVERHEAD_BYTES + rowBytes * rows.size();
         out.accept(

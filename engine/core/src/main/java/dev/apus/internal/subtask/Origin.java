@@ -99,6 +99,12 @@ public abstract class Origin extends Subtask {
       commit.log().ifPresent(log -> recoveredMade = log.made());
       note(commit, record.payload().length);
       recover(commit);
+      // With history retained, the ledger has far more logs than are of any use.
+      while (!retained.isEmpty()
+          && retained.getFirst().epoch <= epoch
+          && isCovered(retained.getFirst().made, recordedFloors)) {
+        retained.removeFirst();
+      }
     }
     if (last) {
       // The last log may have been cleaned away, but then a checkpoint covers it.

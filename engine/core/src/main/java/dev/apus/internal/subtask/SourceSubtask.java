@@ -121,6 +121,10 @@ final class SourceSubtask extends Origin {
     readAtStart = tally.counts().of(Counts.READ);
     durableEpoch = epoch;
     reads.open();
+    if (unacknowledged.isEmpty()) {
+      // An earlier incarnation may have died before it could.
+      partitions.forEachPosition(reads::release);
+    }
   }
 
   @Override

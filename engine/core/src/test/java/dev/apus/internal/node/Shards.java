@@ -3,6 +3,8 @@ package dev.apus.internal.node;
 import static java.util.stream.Collectors.joining;
 
 import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.log.Log;
+import dev.apus.internal.log.LogCursor;
 import dev.apus.sharding.EntityId;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -36,5 +38,10 @@ public final class Shards {
     Adapter.toClassic(node.system())
         .actorSelection("/system/sharding/apus/" + URLEncoder.encode(shard, StandardCharsets.UTF_8))
         .tell(PoisonPill.getInstance(), org.apache.pekko.actor.ActorRef.noSender());
+  }
+
+  public static int retainedRecords(Node node, String job, String stream) {
+    Log log = new Log(node.hosting.journal, job, stream);
+    return (int) (log.endIndex() - LogCursor.fromFirstRetained(log).position().index());
   }
 }
