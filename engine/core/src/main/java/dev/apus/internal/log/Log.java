@@ -8,13 +8,16 @@ import dev.apus.persistence.JournalEntry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 
 /** Reads what is durable of one log. Any thread may use it, and every call may block. */
 public final class Log {
   private static final int PAGE_BYTES = 1 << 20;
+  private static final int TAIL_BYTES = 4 << 20;
   private static final String INFIX = "/log/";
 
   record Stored(long sequence, LogEntry entry) {}
@@ -22,6 +25,13 @@ public final class Log {
   final String job;
   final String name;
   private final Journal journal;
+
+  /**
+   * The latest entries, if this is the writer's instance. Its consumer is rarely further behind.
+   */
+  private final NavigableMap<Long, Stored> tail = new ConcurrentSkipListMap<>();
+
+  private long tailBytes;
 
   public Log(Journal journal, String job, String name) {
     this.journal = journal;
@@ -58,10 +68,20 @@ public final class Log {
   }
 
   /**
-   * The first entries of an inclusive range, about a megabyte of them; empty only if it has none.
+   * The first entries of an inclusive range, up to about a megabyte of them; empty only if it has
+   * none.
    */
   List<Stored> page(long from, long to) {
     return fetch(from, to, PAGE_BYTES);
+  }
+
+  /** Takes in an entry that has just become durable, on the writer's thread. */
+  void remember(Stored written) {
+    tail.put(written.sequence, written);
+    tailBytes += written.entry.weight();
+    while (tailBytes > TAIL_BYTES) {
+      tailBytes -= requireNonNull(tail.pollFirstEntry()).getValue().entry.weight();
+    }
   }
 
   Optional<Stored> last() {
@@ -121,6 +141,10 @@ public final class Log {
    * indexes.
    */
   private List<Stored> fetch(long from, long to, int maxBytes) {
+    Stored recent = from <= to ? tail.get(from) : null;
+    if (recent != null) {
+      return List.of(recent);
+    }
     List<Stored> page = new ArrayList<>();
     for (long next = Math.max(from, range().first());
         page.isEmpty() && next <= to;

@@ -49,6 +49,15 @@ record LogEntry(
     return firstIndex + count;
   }
 
+  /** About how much heap it takes. */
+  long weight() {
+    return records.length
+        + 100L
+            * (4
+                + producers.size()
+                + summary.map(all -> all.producers.size() + all.ends.size()).orElse(0));
+  }
+
   byte[] toBytes() {
     return Versioned.write(FORMAT, CODEC, this, records.length + schema.length);
   }

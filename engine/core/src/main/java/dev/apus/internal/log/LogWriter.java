@@ -166,7 +166,9 @@ final class LogWriter {
         List<Append> fresh =
             group.stream().filter(append -> admit(state, append, refused)).toList();
         if (hasNews || !fresh.isEmpty()) {
-          claim.append(state.entryOf(fresh, now).toBytes(), state.keepFrom);
+          LogEntry entry = state.entryOf(fresh, now);
+          claim.append(entry.toBytes(), state.keepFrom);
+          log.remember(new Log.Stored(state.sequence, entry));
 
           cutOffIfBehind(state.endIndex);
           onWritten.run();

@@ -7,7 +7,6 @@ import dev.apus.function.Handler;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.graph.Graph;
-import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Registry;
 import dev.apus.internal.graph.Step;
@@ -31,6 +30,7 @@ public final class StepContext extends Registry {
   final PortOutput[] outputs;
   private final long salt;
   private final boolean timed;
+  private final List<String> namesByInput;
 
   /** Tells one attempt at a call from all others. */
   long attempt;
@@ -54,6 +54,14 @@ public final class StepContext extends Registry {
     this.frame = frame;
     salt = Keys.hash(step.name().hashCode()) + frame.subtask;
     timed = step.isTimed();
+    namesByInput =
+        step.inputs().stream()
+            .map(
+                from ->
+                    step.name()
+                        + (step.sharesAFeed(from) ? "<" + from.name() : "")
+                        + (from.isBroadcast() ? "@" + frame.subtask : ""))
+            .toList();
     outputs =
         step.ports().stream()
             .map(port -> new PortOutput(this, port, graph.needsIds(step, port)))
@@ -75,13 +83,9 @@ public final class StepContext extends Registry {
 
   /** The step's name, and what tells this call from others that were given the same record. */
   String nameInIds() {
-    if ((trigger & Port.INPUTS) == 0) {
-      return step.name();
-    }
-    Input current = step.inputs().get(Long.numberOfTrailingZeros(trigger));
-    return step.name()
-        + (step.sharesAFeed(current) ? "<" + current.name() : "")
-        + (current.isBroadcast() ? "@" + frame.subtask : "");
+    return (trigger & Port.INPUTS) == 0
+        ? step.name()
+        : namesByInput.get(Long.numberOfTrailingZeros(trigger));
   }
 
   Handler<Object> handlerOf(int input) {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class SinkSubtask extends Origin {
   private final Sink<Object, Object> sink;
   private final Codec<Object> records;
+  private final Codec<Object> stagedCodec;
   private final String counter;
   private final StateStore store;
   private final InputTime time;
@@ -49,6 +50,7 @@ final class SinkSubtask extends Origin {
     Step step = assignment.stage().head();
     sink = requireNonNull(step.sink());
     records = step.inputs().get(0).codec();
+    stagedCodec = sink.stagedCodec();
     counter = Counts.committedBy(step.name());
     store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
     time = new InputTime(assignment);
@@ -156,7 +158,7 @@ final class SinkSubtask extends Origin {
     Encoder staged = new Encoder();
     if (epochRecords > 0) {
       staged.writeBoolean(true);
-      attempt("stage its records", to -> sink.stagedCodec().encode(to.prepare(epoch), staged));
+      attempt("stage its records", to -> stagedCodec.encode(to.prepare(epoch), staged));
       tally.add(counter, epochRecords);
     }
     epochIsOpen = false;
@@ -178,7 +180,7 @@ final class SinkSubtask extends Origin {
     if (staged.length > 0) {
       attempt(
           "publish",
-          to -> to.publish(sink.stagedCodec().decode(new Decoder(staged, 1, staged.length - 1))));
+          to -> to.publish(stagedCodec.decode(new Decoder(staged, 1, staged.length - 1))));
     }
   }
 
