@@ -10,6 +10,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class GroupCommitter implements AutoCloseable {
   private static final int MAX_GROUP_BYTES = 4 << 20;
   private static final long MARK_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /**
+   * Disks that ration their operations, as cloud ones do, stall for many milliseconds once the
+   * ration is used up. So after a burst, syncs keep this far apart, and more writers share each.
+   */
+  private static final long SYNC_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  private static final long BURST_NANOS = 32 * SYNC_SPACING_NANOS;
 
   interface Update {
     /** Adds its entries to the batch and returns the new head, or throws having added nothing. */
@@ -42,6 +51,7 @@ final class GroupCommitter implements AutoCloseable {
   private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
 
   private @Nullable JournalException refusal;
+  private long syncDueNanos = System.nanoTime();
   private long markDueNanos = System.nanoTime();
 
   GroupCommitter(Heads heads, HighWaterMark mark, Cleaner cleaner, String subject) {
@@ -84,6 +94,7 @@ final class GroupCommitter implements AutoCloseable {
     try {
       for (Request first = awaitRequest(); !STOP.equals(first); first = awaitRequest()) {
         if (first != null) {
+          awaitTurn();
           commit(first, group);
           group.clear();
         }
@@ -99,6 +110,14 @@ final class GroupCommitter implements AutoCloseable {
       group.forEach(admitted -> admitted.request().done().completeExceptionally(failure));
       waiting.forEach(request -> request.done().completeExceptionally(failure));
     }
+  }
+
+  private void awaitTurn() {
+    long early = syncDueNanos - System.nanoTime();
+    if (early > 0) {
+      LockSupport.parkNanos(early);
+    }
+    syncDueNanos += SYNC_SPACING_NANOS + Math.max(0, -early - BURST_NANOS);
   }
 
   /** Null if the mark falls due first. */
