@@ -1,10 +1,19 @@
 package dev.apus.internal.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
 import dev.apus.function.Wiring;
 import dev.apus.internal.state.Declaration;
+import dev.apus.internal.state.Specs;
+import dev.apus.internal.state.StateKind;
+import dev.apus.internal.state.StateSchema;
+import dev.apus.internal.text.Shown;
+import dev.apus.state.KeyedSpec;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -100,5 +109,38 @@ public record Step(
         code,
         newReading,
         sink == null ? null : sinks.apply(this));
+  }
+
+  /** The codec of the keys, once it is sure that the step has a keyed state. */
+  public Codec<Object> keysOf(KeyedSpec<?, ?> state) {
+    StateSchema wanted = Specs.of(state).declaration().schema();
+    List<StateSchema> registered =
+        states.stream()
+            .map(Declaration::schema)
+            .filter(schema -> schema.kind().isKeyed() && schema.kind() != StateKind.TIMERS)
+            .toList();
+    if (!registered.contains(wanted)) {
+      throw new ApusException(
+          "Step '%s' has no %s named '%s'. It has %s."
+              .formatted(
+                  name,
+                  wanted,
+                  wanted.name(),
+                  registered.stream().map(own -> "'" + own.name() + "' (" + own + ")").toList()));
+    }
+    return requireNonNull(keys);
+  }
+
+  /** The bytes of a key whose state a user asks for. */
+  public byte[] encodeKey(KeyedSpec<?, ?> state, Object key) {
+    Codec<Object> codec = keysOf(state);
+    try {
+      return codec.toBytes(key);
+    } catch (ClassCastException | CodecException e) {
+      throw new ApusException(
+          "Step '%s' has keys of %s, and %s is not one. Give a key of that type."
+              .formatted(name, codec.schema(), Shown.of(key)),
+          e);
+    }
   }
 }

@@ -6,26 +6,20 @@ import dev.apus.ApusException;
 import dev.apus.KeyValue;
 import dev.apus.StatePage;
 import dev.apus.codec.Codec;
-import dev.apus.codec.CodecException;
 import dev.apus.codec.Schema;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.schema.Evolution;
-import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.Specs;
-import dev.apus.internal.state.StateKind;
-import dev.apus.internal.state.StateSchema;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Query;
-import dev.apus.internal.text.Shown;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.KeyGroups;
 import dev.apus.sharding.Keys;
 import dev.apus.state.KeyedSpec;
-import java.util.List;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -55,7 +49,7 @@ final class StateQueries {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
   <R> CompletionStage<Optional<R>> query(
       Layout layout, String step, KeyedSpec<?, R> state, Object key) {
-    byte[] bytes = bytesOf(step, state, key);
+    byte[] bytes = stepNamed(step).encodeKey(state, key);
     Query query = new Query.OfKey(Specs.of(state), bytes, new CompletableFuture<>());
     CompletableFuture<Optional<R>> result =
         Futures.handOver(
@@ -68,7 +62,7 @@ final class StateQueries {
 
   <R> Flow.Publisher<Optional<R>> watch(
       Layout layout, String step, KeyedSpec<?, R> state, Object key) {
-    byte[] bytes = bytesOf(step, state, key);
+    byte[] bytes = stepNamed(step).encodeKey(state, key);
     Address owner = ownerOf(layout, step, bytes);
     Specs.Queryable<?, ?> spec = Specs.of(state);
     KeyWatch.Polls polls =
@@ -116,18 +110,6 @@ final class StateQueries {
     asker.end(reason);
   }
 
-  private byte[] bytesOf(String step, KeyedSpec<?, ?> state, Object key) {
-    Codec<Object> keys = keysOf(step, state);
-    try {
-      return keys.toBytes(key);
-    } catch (ClassCastException | CodecException e) {
-      throw new ApusException(
-          "Step '%s' has keys of %s, and %s is not one. Give a key of that type."
-              .formatted(step, keys.schema(), Shown.of(key)),
-          e);
-    }
-  }
-
   private Address ownerOf(Layout layout, String step, byte[] key) {
     KeyGroups groups = new KeyGroups(layout.keyGroups());
     int group = groups.groupOf(Keys.hash(Keys.word(key, key.length)));
@@ -139,7 +121,7 @@ final class StateQueries {
   }
 
   private StateScan scanOf(Layout layout, String step, KeyedSpec<?, ?> state, Codec<?> keys) {
-    Schema actual = keysOf(step, state).schema();
+    Schema actual = stepNamed(step).keysOf(state).schema();
     if (!Evolution.sameBytes(actual, keys.schema())) {
       throw new ApusException(
           "Step '%s' has keys of %s, not %s. Give the codec of its keyBy."
@@ -152,36 +134,15 @@ final class StateQueries {
         (subtask, query) -> asker.ask(addressOf(layout, step, subtask), query));
   }
 
-  private Codec<Object> keysOf(String name, KeyedSpec<?, ?> state) {
-    Step step =
-        graph
-            .step(name)
-            .orElseThrow(
-                () ->
-                    new ApusException(
-                        "Job '%s' has no step '%s'. Its steps are %s."
-                            .formatted(
-                                graph.name(),
-                                name,
-                                graph.steps().stream().map(Step::name).toList())));
-    StateSchema wanted = Specs.of(state).declaration().schema();
-    List<StateSchema> registered =
-        step.states().stream()
-            .map(Declaration::schema)
-            .filter(schema -> schema.kind().isKeyed() && schema.kind() != StateKind.TIMERS)
-            .toList();
-    if (!registered.contains(wanted)) {
-      throw new ApusException(
-          "Step '%s' has no %s named '%s'. It has %s."
-              .formatted(
-                  name,
-                  wanted,
-                  wanted.name(),
-                  registered.stream()
-                      .map(schema -> "'" + schema.name() + "' (" + schema + ")")
-                      .toList()));
-    }
-    return requireNonNull(step.keys());
+  private Step stepNamed(String name) {
+    return graph
+        .step(name)
+        .orElseThrow(
+            () ->
+                new ApusException(
+                    "Job '%s' has no step '%s'. Its steps are %s."
+                        .formatted(
+                            graph.name(), name, graph.steps().stream().map(Step::name).toList())));
   }
 
   private static <K, R> KeyValue<K, R> decoded(KeyValue<byte[], Object> entry, Codec<K> keys) {
