@@ -9,10 +9,7 @@ import java.util.Set;
  * The rate of appends to lists of a mean length. A list is emptied at twice that length, since no
  * list that is appended to at full speed would otherwise stay short.
  */
-record Append(String name, int meanLength) implements Case {
-  /** The same at any length, so that only the length differs between cases. */
-  private static final int LISTS = 8;
-
+record Append(String name, int lists, int meanLength) implements Case {
   @Override
   public String unit() {
     return "appends/s";
@@ -25,12 +22,12 @@ record Append(String name, int meanLength) implements Case {
 
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
-    ApusAppendJob appends = new ApusAppendJob(LISTS, 2 * meanLength);
+    ApusAppendJob appends = new ApusAppendJob(lists, 2 * meanLength);
     CountWorkload workload = appends.workload();
     RunningJob job = RunningJob.start(workload, () -> appends.run(folder));
     job.runFor(timing.warmUp());
     // Slow appends must not be measured on lists that have yet to grow.
-    job.runUntil(() -> workload.published() >= (long) LISTS * meanLength);
+    job.runUntil(() -> workload.published() >= (long) lists * meanLength);
     double rate = job.rateOver(timing.measuring());
     job.finishAndVerify();
     return rate;
