@@ -67,7 +67,7 @@ public final class EmbeddedJournal implements Journal {
     return backend.isNative();
   }
 
-  /** An empty store under the folder. It is closed with the journal at the latest. */
+  @Override
   public synchronized SpillStore newSpillStore() {
     if (closed) {
       throw Failures.unavailable(subject, "has been closed");
@@ -84,13 +84,7 @@ public final class EmbeddedJournal implements Journal {
     return store.counters(ledgerId);
   }
 
-  /**
-   * Streams the records from the latest {@code keepFrom}, oldest first, without claiming the
-   * ledger.
-   *
-   * @throws JournalException {@code DAMAGED} on a bad checksum or a gap, or {@code FENCED} if a
-   *     running ledger releases records before they are reached
-   */
+  @Override
   public void read(String ledgerId, Consumer<LedgerRecord> each) {
     store.replay(
         ledgerId,

@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /**
  * Which Pekko journal plugin ledgers use, plus what can be asked of it without actors.
@@ -39,6 +40,18 @@ public interface Journal extends AutoCloseable {
    *     {@code keepFrom} has released {@code from}
    */
   CompletionStage<List<JournalEntry>> fetch(String ledgerId, long from, long to, int maxBytes);
+
+  /**
+   * Streams the records from the latest {@code keepFrom}, oldest first, without claiming the
+   * ledger.
+   *
+   * @throws JournalException {@code DAMAGED} on a bad checksum or a gap, or {@code FENCED} if a
+   *     running ledger releases records before they are reached
+   */
+  void read(String ledgerId, Consumer<LedgerRecord> each);
+
+  /** An empty store on this machine. It is closed with the journal at the latest. */
+  SpillStore newSpillStore();
 
   /** To be called once nothing writes to it. Idempotent. */
   @Override
