@@ -5,9 +5,10 @@ import dev.apus.internal.text.Names;
 import dev.apus.pekko.ApusReadJournal;
 import java.nio.file.Path;
 import java.util.SortedSet;
+import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.typed.ActorSystem;
 
-/** Runs jobs inside this process. */
+/** Runs jobs inside this process, alone or as a node of a cluster. */
 public final class Engine implements AutoCloseable {
   final Node node;
 
@@ -25,7 +26,7 @@ public final class Engine implements AutoCloseable {
   }
 
   public static Engine embedded(Path folder, Settings settings) {
-    return new Engine(Node.embedded(folder, settings));
+    return new Engine(Node.embedded(Node.journalIn(folder), settings));
   }
 
   /**
@@ -44,7 +45,39 @@ public final class Engine implements AutoCloseable {
    * @throws ApusException if the system is not a cluster of one node, or has an engine already
    */
   public static Engine in(ActorSystem<?> system, Path folder, Settings settings) {
-    return new Engine(Node.in(system, folder, settings));
+    return new Engine(
+        Node.in(system, () -> Node.journalIn(folder), /* isShared= */ false, settings));
+  }
+
+  /** Starts an engine whose journal is in a database, and which no other node can join. */
+  public static Engine embedded(Database journal, Settings settings) {
+    return new Engine(Node.embedded(journal.open(), settings));
+  }
+
+  /**
+   * Starts a node of a cluster, and waits until it has joined. Each job runs on the nodes that have
+   * started it.
+   *
+   * @throws ApusException if it cannot join, or the others have another database or format
+   */
+  public static Engine clustered(Database journal, Network network, Settings settings) {
+    return new Engine(Node.clustered(journal.open(), network.plan(), settings));
+  }
+
+  /**
+   * As {@link #clustered}, in the application's own actor system and its cluster, however that is
+   * formed.
+   */
+  public static Engine in(ActorSystem<?> system, Database journal, Settings settings) {
+    return new Engine(Node.in(system, journal::open, /* isShared= */ true, settings));
+  }
+
+  /**
+   * Completes when the engine has been closed. It fails, as its jobs do, if the cluster goes on
+   * without this node; the application should then close the engine, and start a new one or exit.
+   */
+  public CompletionStage<Void> termination() {
+    return node.termination();
   }
 
   /** The streams that this engine's jobs retain, for Pekko Persistence Query. */
@@ -87,7 +120,10 @@ public final class Engine implements AutoCloseable {
     node.restoreCopy(file, Names.checked("job", job));
   }
 
-  /** Drains the running jobs, and frees threads, ports and files. */
+  /**
+   * {@linkplain Job#leave Leaves} the running jobs and the cluster, and frees threads, ports and
+   * files.
+   */
   @Override
   public void close() {
     node.close();

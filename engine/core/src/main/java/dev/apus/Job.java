@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 public interface Job extends AutoCloseable {
   String name();
 
-  /** Completes when the job has finished or drained, or with an {@link ApusException}. */
+  /**
+   * Completes when the job has finished, is drained or is handed over, or with an {@link
+   * ApusException}.
+   */
   CompletionStage<Outcome> completion();
 
   /**
@@ -24,12 +27,17 @@ public interface Job extends AutoCloseable {
 
   /**
    * Stops reading, and commits and publishes all that was read. Windows stay open, and the job
-   * continues when it is next started.
+   * continues when it is next started. In a cluster, it stops on all nodes.
    */
   CompletionStage<Outcome> drain();
 
   /** Drains once the sources have read all that is there now. */
   CompletionStage<Outcome> catchUp();
+
+  /**
+   * Hands this node's subtasks over to the others that run the job, or drains if there are none.
+   */
+  CompletionStage<Outcome> leave();
 
   /**
    * One key's state, as no crash can take it back. Empty state is absent. The answer waits for a
@@ -70,14 +78,15 @@ public interface Job extends AutoCloseable {
    * The results of one of the pipeline's {@linkplain DataStream#subscription subscriptions}, for
    * one subscriber at a time, from the first that is not acknowledged. It completes when the job is
    * closed, or has ended and all are acknowledged, and fails if the job does. A subscriber has a
-   * thread of its own, and may block.
+   * thread of its own, and may block. In a cluster each node may have one, and all but one of those
+   * wait.
    */
   <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec);
 
   /** The latest figures: at most a second old, and exact once the job is complete. */
   JobStatus status();
 
-  /** Drains the job if it is running, and frees what it holds. */
+  /** {@linkplain #leave Leaves} the job if it is running, and frees what it holds. */
   @Override
   void close();
 
@@ -86,6 +95,8 @@ public interface Job extends AutoCloseable {
     /** The input ended. Starting the job again does nothing more. */
     FINISHED,
     /** It was stopped, and can be continued. */
-    DRAINED
+    DRAINED,
+    /** This node has left it, and it goes on on others. */
+    HANDED_OVER
   }
 }

@@ -1,6 +1,7 @@
 package dev.apus;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalDouble;
 
 /**
@@ -45,4 +46,10 @@ public interface JobStatus {
 
   /** How often subtasks were started again after a failure, since the job was last started. */
   int restarts();
+
+  /**
+   * For each step with actors of its own, the node of each subtask that has begun, as {@code
+   * host:port}.
+   */
+  Map<String, Map<Integer, String>> placement();
 }

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.SortedSet;
 
 /**
- * Looks into a journal without the code of its jobs: a state folder that no engine is using, or
- * {@link Engine#journal}.
+ * Looks into a journal without the code of its jobs: a state folder that no engine is using, a
+ * database, or {@link Engine#journal}.
  */
 public final class JournalReader implements AutoCloseable {
   private final StoredJobs stored;
@@ -26,6 +26,11 @@ public final class JournalReader implements AutoCloseable {
    */
   public static JournalReader open(Path folder) {
     return new JournalReader(StoredJobs.open(folder));
+  }
+
+  /** Opens a database, in which jobs may be running. */
+  public static JournalReader open(Database database) {
+    return new JournalReader(StoredJobs.of(database.open()));
   }
 
   public SortedSet<String> jobs() {

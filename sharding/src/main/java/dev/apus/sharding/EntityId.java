@@ -14,12 +14,18 @@ public record EntityId(String shard, Role role, String name) {
   /** What an entity is. The first letter stands for it in an id. */
   public enum Role {
     COORDINATOR,
+    LOG,
     SUBTASK,
     KEY
   }
 
   public static EntityId ofCoordinator(String job) {
     return new EntityId(job, Role.COORDINATOR, "");
+  }
+
+  /** A job's logs are in the shard of its coordinator. */
+  public static EntityId ofLog(String job, String name) {
+    return new EntityId(job, Role.LOG, name);
   }
 
   public static EntityId ofSubtask(Address address) {
@@ -35,8 +41,7 @@ public record EntityId(String shard, Role role, String name) {
   }
 
   public String job() {
-    int colon = shard.indexOf(':');
-    return colon < 0 ? shard : shard.substring(0, colon);
+    return Shard.parse(shard).job();
   }
 
   public static EntityId parse(String id) {

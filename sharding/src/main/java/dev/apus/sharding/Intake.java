@@ -97,7 +97,8 @@ public final class Intake {
     for (Inbound lane : lanes) {
       if (lane.owesMark) {
         lane.owesMark = false;
-        post.accept(new LaneMessage.MarkPersisted(lane.lane, lane.taken, lane.durable));
+        post.accept(
+            new LaneMessage.MarkPersisted(lane.lane, lane.taken, lane.arrived(), lane.durable));
       }
     }
   }
@@ -138,6 +139,14 @@ public final class Intake {
 
     Inbound(Lane lane) {
       this.lane = lane;
+    }
+
+    long arrived() {
+      long last = taken;
+      while (waiting.containsKey(last + 1)) {
+        last++;
+      }
+      return last;
     }
   }
 }

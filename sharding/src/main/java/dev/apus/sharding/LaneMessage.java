@@ -23,9 +23,10 @@ public sealed interface LaneMessage {
    * Where the receiver stands.
    *
    * @param taken the last batch that it processed; a fall is the request to send again
+   * @param arrived the last batch that it holds with none missing before it
    * @param durable the last batch that no crash will need again
    */
-  record MarkPersisted(Lane lane, long taken, long durable) implements LaneMessage {
+  record MarkPersisted(Lane lane, long taken, long arrived, long durable) implements LaneMessage {
     @Override
     public Address recipient() {
       return lane.from();

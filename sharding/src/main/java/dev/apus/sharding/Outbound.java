@@ -66,9 +66,9 @@ final class Outbound {
 
   void hear(LaneMessage.MarkPersisted mark, long now) {
     boolean moved = !heard || mark.taken() != taken || mark.durable() > acknowledged;
-    boolean seemsLost = !moved && sentAtProbe > mark.taken();
+    boolean seemsLost = !moved && sentAtProbe > mark.arrived();
     if (mark.taken() < taken || seemsLost) {
-      sent = mark.taken();
+      sent = mark.arrived();
     }
     if (moved) {
       probeDelay = FIRST_PROBE_MILLIS;

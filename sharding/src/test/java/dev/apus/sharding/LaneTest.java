@@ -53,6 +53,18 @@ class LaneTest {
   }
 
   @Test
+  void whatHasArrivedIsNotSentAgainToAReceiverThatIsBusy() {
+    add(2);
+    distributor.release(new long[] {2});
+    mark(0, 0);
+    assertThat(sent()).containsExactly(1L, 2L);
+    now += 10_000;
+    assertThat(sent()).isEmpty();
+    distributor.hear(new LaneMessage.MarkPersisted(LANE, 0, 1, 0), now);
+    assertThat(sent()).containsExactly(2L);
+  }
+
+  @Test
   void anIntakeTakesInOrderOnceAndWithinItsWindow() {
     Intake intake = new Intake(List.of(LANE), CREDIT);
     LongStream.of(3, 2)
@@ -70,7 +82,7 @@ class LaneTest {
   }
 
   private void mark(long taken, long durable) {
-    distributor.hear(new LaneMessage.MarkPersisted(LANE, taken, durable), now);
+    distributor.hear(new LaneMessage.MarkPersisted(LANE, taken, taken, durable), now);
   }
 
   private List<Long> sent() {

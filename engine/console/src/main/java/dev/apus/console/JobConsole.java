@@ -83,6 +83,7 @@ public final class JobConsole {
     line.addSubcommand(new StateCommand(invocation));
     line.addSubcommand(new JournalCommand(invocation));
 
+    line.addSubcommand(new MoveCommand(invocation));
     Errors errors = new Errors(main::isVerbose);
     try (invocation) {
       return withSyntax(line)

@@ -29,7 +29,7 @@ final class JournalCommand implements Runnable {
 
   @Mixin private StoredJobOptions stored = new StoredJobOptions();
 
-  @Option(names = "--verify", description = "Check every record of every job in the folder.")
+  @Option(names = "--verify", description = "Check every record of every job in the journal.")
   private boolean verify;
 
   private final Invocation invocation;
@@ -40,12 +40,12 @@ final class JournalCommand implements Runnable {
 
   @Override
   public void run() {
-    try (JournalReader journal = JournalReader.open(stored.folder())) {
+    try (JournalReader journal = stored.open()) {
       if (verify) {
         journal.verify();
         invocation
             .messages()
-            .println("Every record in " + stored.folder() + " passes its checksum.");
+            .println("Every record in " + stored.place() + " passes its checksum.");
       }
       CsvLines<Row> csv = new CsvLines<>(Row.class);
       invocation.print(

@@ -1,5 +1,6 @@
 package dev.apus.console;
 
+import dev.apus.Database;
 import dev.apus.JournalReader;
 import dev.apus.Replay;
 import dev.apus.codec.Codec;
@@ -14,15 +15,15 @@ import picocli.CommandLine.Option;
 final class ReplayOptions {
   @Option(
       names = "--from",
-      paramLabel = "DIR",
+      paramLabel = "DIR|JDBC_URL",
       required = true,
-      description = "The state folder of a job that was run with --retain.")
-  private Path from = Path.of("");
+      description = "The journal of a job that was run with --retain.")
+  private String from = "";
 
   @Option(
       names = "--from-name",
       paramLabel = "NAME",
-      description = "That job's name, if the folder holds several.")
+      description = "That job's name, if the journal holds several.")
   private @Nullable String name;
 
   @Option(
@@ -33,7 +34,9 @@ final class ReplayOptions {
   private @Nullable Instant since;
 
   JournalReader open() {
-    return JournalReader.open(from);
+    return from.startsWith("jdbc:")
+        ? JournalReader.open(Database.at(from))
+        : JournalReader.open(Path.of(from));
   }
 
   JobSetup.Journaled inputsIn(JournalReader journal, String command) {

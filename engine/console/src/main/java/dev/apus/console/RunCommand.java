@@ -1,15 +1,18 @@
 package dev.apus.console;
 
 import dev.apus.ApusException;
+import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.JournalReader;
+import dev.apus.Network;
 import dev.apus.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,6 +39,8 @@ final class RunCommand implements Runnable {
 
   private final @Nullable ReplayOptions replay;
   private final RunOptions options = new RunOptions();
+  private final DatabaseOptions database = new DatabaseOptions();
+  private final NetworkOptions network = new NetworkOptions();
   private final ConsoleJob definition;
   private final Invocation invocation;
   private final CommandSpec spec;
@@ -47,7 +52,9 @@ final class RunCommand implements Runnable {
     spec =
         CommandSpec.forAnnotatedObject(this)
             .addMixin("job", CommandSpec.forAnnotatedObject(definition))
-            .addMixin("run", CommandSpec.forAnnotatedObject(options));
+            .addMixin("run", CommandSpec.forAnnotatedObject(options))
+            .addMixin("database", CommandSpec.forAnnotatedObject(database))
+            .addMixin("network", CommandSpec.forAnnotatedObject(network));
     if (replay != null) {
       spec.addMixin("replay", CommandSpec.forAnnotatedObject(replay));
     }
@@ -84,8 +91,7 @@ final class RunCommand implements Runnable {
       return;
     }
     if (options.input().isPresent() || options.follows()) {
-      throw new ParameterException(
-          spec.commandLine(),
+      throw wrongUsage(
           "A replay reads all that --from has journaled. Remove --input, --follow and --catch-up.");
     }
     try (JournalReader journal = replay.open()) {
@@ -97,17 +103,45 @@ final class RunCommand implements Runnable {
   }
 
   private void run(Pipeline pipeline) {
-    Path state = options.state().orElseGet(() -> invocation.scratch().newFolder("state"));
-    try (Engine engine = Engine.embedded(state, options.settings())) {
+    try (Engine engine = engine()) {
       if (options.name().isEmpty()) {
-        refuseFolderOfOthers(state, engine.jobs());
+        options.state().ifPresent(state -> refuseFolderOfOthers(state, engine.jobs()));
       }
       Job job = engine.start(pipeline);
       Summary summary = await(job);
+      if (summary.outcome() == Job.Outcome.HANDED_OVER) {
+        invocation.messages().println("This node has left. The job goes on on the others.");
+        return;
+      }
       definition.table().ifPresent(table -> table.print(job, invocation));
       summary.lines(options).forEach(invocation.messages()::println);
       definition.remarks(summary.status()).forEach(invocation.messages()::println);
     }
+  }
+
+  private Engine engine() {
+    Optional<Database> shared = database.database();
+    Optional<Network> cluster = network.network(spec.commandLine());
+    if (shared.isEmpty()) {
+      if (cluster.isPresent()) {
+        throw wrongUsage(
+            "A state folder (LevelDB) serves only one node. Give the cluster a database with --journal.");
+      }
+      return Engine.embedded(
+          options.state().orElseGet(() -> invocation.scratch().newFolder("state")),
+          options.settings());
+    }
+    if (options.state().isPresent()) {
+      throw wrongUsage(
+          "Give either --state or --journal. The command 'move' takes a job from one to the other.");
+    }
+    return cluster.isPresent()
+        ? Engine.clustered(shared.get(), cluster.get(), options.settings())
+        : Engine.embedded(shared.get(), options.settings());
+  }
+
+  private ParameterException wrongUsage(String problem) {
+    return new ParameterException(spec.commandLine(), problem);
   }
 
   private Pipeline pipeline() {
@@ -129,8 +163,7 @@ final class RunCommand implements Runnable {
       definition.writeExample(folder);
       try (Stream<Path> files = Files.list(folder)) {
         if (files.findAny().isEmpty()) {
-          throw new ParameterException(
-              spec.commandLine(), "This job has no example input. Give it --input.");
+          throw wrongUsage("This job has no example input. Give it --input.");
         }
       }
       return folder;
@@ -141,8 +174,7 @@ final class RunCommand implements Runnable {
 
   private Path exampleFile(String option, String csv) {
     if (options.input().isPresent()) {
-      throw new ParameterException(
-          spec.commandLine(), "With --input, this job needs --%s too.".formatted(option));
+      throw wrongUsage("With --input, this job needs --%s too.".formatted(option));
     }
     try {
       Path folder = invocation.scratch().newFolder("example-" + option);
@@ -164,7 +196,7 @@ final class RunCommand implements Runnable {
 
   private Summary await(Job job) {
     long began = System.nanoTime();
-    invocation.onStop(job::drain);
+    invocation.onStop(job::leave);
     if (options.catchesUp()) {
       job.catchUp();
     }

@@ -50,7 +50,7 @@ final class StateCommand implements Runnable {
 
   @Override
   public void run() {
-    try (JournalReader journal = JournalReader.open(stored.folder())) {
+    try (JournalReader journal = stored.open()) {
       String job = stored.jobIn(journal);
       print(at == null ? journal.state(job) : journal.stateAt(job, at), invocation.results());
     } catch (UncheckedIOException e) {

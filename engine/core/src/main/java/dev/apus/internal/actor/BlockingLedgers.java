@@ -7,6 +7,7 @@ import dev.apus.internal.log.Logs;
 import dev.apus.persistence.Ledger;
 import dev.apus.persistence.LedgerRecord;
 import dev.apus.persistence.SpillStore;
+import dev.apus.sharding.EntityMessage;
 import java.io.Writer;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +18,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.Props;
@@ -27,18 +27,15 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 public final class BlockingLedgers implements Ledgers, AutoCloseable {
   private static final AtomicLong NAMES = new AtomicLong();
 
-  private final ActorSystem<?> system;
   private final Hosting hosting;
   private final Set<Session> sessions = new HashSet<>();
 
-  public BlockingLedgers(ActorSystem<?> system, Hosting hosting) {
-    this.system = system;
+  public BlockingLedgers(Hosting hosting) {
     this.hosting = hosting;
   }
 
   /** Does a chore on a new thread, which closing the job interrupts. */
-  static void perform(
-      ActorSystem<?> system,
+  static Thread perform(
       Hosting hosting,
       HostedJob job,
       Consumer<Ledgers> chore,
@@ -51,7 +48,7 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
             if (!job.join(stop)) {
               return;
             }
-            try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
+            try (BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
               chore.accept(ledgers);
               whenDone.accept(Optional.empty());
             } catch (RuntimeException | Error e) {
@@ -62,6 +59,7 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
           }
         };
     thread.start();
+    return thread;
   }
 
   @Override
@@ -95,7 +93,7 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
 
   @Override
   public SpillStore newSpillStore() {
-    return hosting.spillStores.get();
+    return hosting.journal.newSpillStore();
   }
 
   @Override
@@ -110,7 +108,8 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
 
     Session(String id) {
       owner =
-          system.systemActorOf(owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
+          hosting.system.systemActorOf(
+              owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
       sessions.add(this);
       await();
     }

@@ -1,19 +1,20 @@
 package dev.apus.internal.actor;
 
-import dev.apus.internal.job.Absence;
+import dev.apus.internal.job.Abdication;
 import dev.apus.internal.job.Bulletin;
 import dev.apus.internal.job.Coordination;
 import dev.apus.internal.job.Failure;
 import dev.apus.internal.job.Ledgers;
 import dev.apus.internal.job.Manifest;
 import dev.apus.internal.job.Order;
-import dev.apus.internal.subtask.Directive;
-import dev.apus.internal.subtask.Report;
+import dev.apus.persistence.JournalException;
 import dev.apus.persistence.Ledger;
 import dev.apus.sharding.EntityId;
-import java.util.HashSet;
+import dev.apus.sharding.EntityMessage;
+import dev.apus.sharding.Roster;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -24,16 +25,15 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The actor of a job's {@link Coordination}, with the manifest's ledger as its child. */
 final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
     implements Coordination.Effects {
-  /** Keeps the coordinator running, and says what a node wants of the job. */
-  record Ping(Directive.Phase wish, ActorRef<Bulletin> replyTo) implements EntityMessage {}
-
-  record Reported(Report report) implements EntityMessage {}
-
-  record Absent(Absence absence) implements EntityMessage {}
+  private static final Logger LOG = LoggerFactory.getLogger(CoordinatorEntity.class);
+  private static final long WATCHER_PATIENCE_MILLIS = 60_000;
 
   private record FromLedger(Ledger.Notice notice) implements EntityMessage {}
 
@@ -49,7 +49,12 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
   private final Alarm<EntityMessage> alarm;
   private final Coordination coordination;
   private final ActorRef<Ledger.Command> ledger;
-  private final Set<ActorRef<Bulletin>> watchers = new HashSet<>();
+
+  /** With when each was last heard. */
+  private final Map<ActorRef<EntityMessage>, Long> watchers = new HashMap<>();
+
+  private @Nullable Thread chore;
+  private @Nullable Abdication abdication;
   private Optional<Manifest> stored = Optional.empty();
   private long claim;
   private long lastSequence;
@@ -99,52 +104,91 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
 
   @Override
   public void send(Order order) {
-    hosting.tell(
-        EntityId.ofSubtask(order.to()), new SubtaskEntity.Ordered(order, getContext().getSelf()));
+    hosting.post.tell(
+        EntityId.ofSubtask(order.to()), new Letter.Ordered(order, getContext().getSelf()));
   }
 
   @Override
-  public void perform(Consumer<Ledgers> chore) {
+  public void perform(Consumer<Ledgers> work) {
     ActorRef<EntityMessage> self = getContext().getSelf();
-    BlockingLedgers.perform(
-        getContext().getSystem(),
-        hosting,
-        job,
-        chore,
-        failure -> self.tell(new ChoreEnded(failure)));
+    chore =
+        BlockingLedgers.perform(hosting, job, work, failure -> self.tell(new ChoreEnded(failure)));
   }
 
   @Override
   public void announce(Bulletin bulletin) {
-    watchers.forEach(watcher -> watcher.tell(bulletin));
+    long now = hosting.clock.now();
+    watchers.values().removeIf(heardAt -> now - heardAt > WATCHER_PATIENCE_MILLIS);
+    watchers
+        .keySet()
+        .forEach(watcher -> hosting.post.tell(watcher, new Letter.Announced(claim, bulletin)));
   }
 
   private Behavior<EntityMessage> guard(EntityMessage message) {
+    if (message == Wake.INSTANCE) {
+      alarm.rang();
+    }
+    if (abdication != null) {
+      return abdicate(abdication);
+    }
     try {
       handle(message);
       long now = hosting.clock.now();
-      alarm.set(coordination.work(now), now);
+      alarm.set(abdication == null ? coordination.work(now) : now, now);
     } catch (RuntimeException e) {
-      coordination.fail(Failure.of("coordinator", e));
+      boolean isOusted =
+          claim > 0
+              && e instanceof JournalException refusal
+              && refusal.kind() == JournalException.Kind.FENCED;
+      fail(Failure.of("coordinator", e), isOusted);
     }
     return this;
   }
 
+  /** A database comes back, and another coordinator then finds out what was written. */
+  private void fail(Failure failure, boolean isOusted) {
+    if (failure.fatal() || !hosting.isShared() || coordination.bulletin().failure().isPresent()) {
+      coordination.fail(failure);
+      return;
+    }
+    if (!isOusted && !job.awaitsJournal) {
+      job.awaitsJournal = true;
+      LOG.warn("Job '{}' waits for its journal. {}", job.graph.name(), failure.message());
+    }
+    long now = hosting.clock.now();
+    abdication = new Abdication(isOusted, now);
+    alarm.set(now, now);
+  }
+
+  private Behavior<EntityMessage> abdicate(Abdication pending) {
+    long now = hosting.clock.now();
+    Roster roster = hosting.roster;
+    Abdication.Course course =
+        pending.course(now, roster.reachesAll(), () -> job.pardonsTakeover(roster.losses()));
+    if (course == Abdication.Course.GIVE_UP) {
+      abdication = null;
+      coordination.fail(Abdication.lossOf(job.graph.name()));
+    }
+    alarm.set(now + Abdication.PAUSE_MILLIS, now);
+    return course == Abdication.Course.MAKE_WAY ? Behaviors.stopped() : this;
+  }
+
   private void handle(EntityMessage message) {
-    if (message instanceof Reported reported) {
-      coordination.hear(reported.report);
-    } else if (message instanceof Absent absent) {
-      coordination.hear(absent.absence);
-    } else if (message instanceof Ping ping) {
-      watchers.add(ping.replyTo);
-      coordination.wish(ping.wish);
-      ping.replyTo.tell(coordination.bulletin());
+    if (message instanceof Letter.Reported reported) {
+      coordination.hear(reported.report());
+    } else if (message instanceof Letter.Absent absent) {
+      coordination.hear(absent.absence());
+    } else if (message instanceof Letter.Moved moved) {
+      coordination.recall(moved.subtask());
+    } else if (message instanceof Letter.Ping ping) {
+      watchers.put(ping.replyTo(), hosting.clock.now());
+      coordination.wish(ping.wish());
+      hosting.post.tell(ping.replyTo(), new Letter.Announced(claim, coordination.bulletin()));
     } else if (message instanceof FromLedger fromLedger) {
       hear(fromLedger.notice);
     } else if (message instanceof ChoreEnded ended) {
-      ended.failure.ifPresentOrElse(coordination::fail, coordination::choreDone);
-    } else if (message == Wake.INSTANCE) {
-      alarm.rang();
+      ended.failure.ifPresentOrElse(
+          failure -> fail(failure, /* isOusted= */ false), coordination::choreDone);
     }
   }
 
@@ -154,6 +198,7 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
     } else if (notice instanceof Ledger.Claimed claimed) {
       claim = claimed.sequence();
       lastSequence = claim;
+      job.awaitsJournal = false;
       ledger.tell(new Ledger.ReadMore());
     } else if (notice instanceof Ledger.Page page) {
       page.records().forEach(record -> stored = Optional.of(Manifest.fromBytes(record.payload())));
@@ -163,6 +208,7 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
             stored,
             Hosting.newJobId(),
             Runtime.getRuntime().availableProcessors(),
+            hosting.roster.isUnderWay(job.graph.name()),
             hosting.clock.now());
       } else {
         ledger.tell(new Ledger.ReadMore());
@@ -173,6 +219,9 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
   }
 
   private Behavior<EntityMessage> leave() {
+    if (chore != null) {
+      chore.interrupt();
+    }
     onStop.run();
     return this;
   }

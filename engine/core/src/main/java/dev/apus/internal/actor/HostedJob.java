@@ -1,6 +1,8 @@
 package dev.apus.internal.actor;
 
 import dev.apus.internal.graph.Graph;
+import dev.apus.internal.log.Logs;
+import dev.apus.sharding.EntityMessage;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,12 +15,19 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 /** A job's code on one node, and whatever is running it there. */
 public final class HostedJob {
   final Graph graph;
+  final Logs logs;
+
+  /** Whether the journal's outage has been logged, so that it is only once. */
+  volatile boolean awaitsJournal;
+
+  private int pardons;
   private final Runnable unregister;
   private final Set<Runnable> members = new HashSet<>();
   private final CompletableFuture<Void> allLeft = new CompletableFuture<>();
   private boolean closed;
 
-  HostedJob(Graph graph, Runnable unregister) {
+  HostedJob(Graph graph, Logs logs, Runnable unregister) {
+    this.logs = logs;
     this.graph = graph;
     this.unregister = unregister;
   }
@@ -33,6 +42,21 @@ public final class HostedJob {
     stops.forEach(Runnable::run);
     leave(() -> {});
     return allLeft;
+  }
+
+  /** Whether nothing of the job is running on this node. */
+  public synchronized boolean isVacant() {
+    return members.isEmpty();
+  }
+
+  /**
+   * Whether a takeover of the manifest may have been the last act of a node that the cluster lost.
+   * Each is only blamed once, so two clusters on one journal cannot take a job in turns for ever.
+   */
+  synchronized boolean pardonsTakeover(int lostNodes) {
+    boolean pardoned = pardons < lostNodes;
+    pardons += pardoned ? 1 : 0;
+    return pardoned;
   }
 
   /** Returns false if it is too late. Whoever joins must {@link #leave} with the same object. */

@@ -3,14 +3,17 @@ package dev.apus.internal.actor;
 import dev.apus.ApusException;
 import dev.apus.Settings;
 import dev.apus.internal.graph.Graph;
-import dev.apus.internal.subtask.Query;
+import dev.apus.internal.log.Logs;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalException;
 import dev.apus.persistence.Ledger;
-import dev.apus.persistence.SpillStore;
+import dev.apus.persistence.SharedJournal;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.EntityId;
+import dev.apus.sharding.EntityMessage;
 import dev.apus.sharding.LaneMessage;
+import dev.apus.sharding.Roster;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
@@ -18,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -26,7 +30,9 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.EntityContext;
 /** What the actors of one node share: its journal, its jobs' code, and the way to each subtask. */
 public final class Hosting {
   public final Journal journal;
-  final Supplier<SpillStore> spillStores;
+  public final Roster roster;
+  final ActorSystem<?> system;
+  final Post post;
   final Settings settings;
   final SteadyClock clock = new SteadyClock();
   final AtomicInteger liveKeys = new AtomicInteger();
@@ -38,13 +44,19 @@ public final class Hosting {
   private final Map<String, HostedJob> jobs = new ConcurrentHashMap<>();
   private final Tenancy tenancy;
 
-  public Hosting(
-      ActorSystem<?> system, Journal journal, Supplier<SpillStore> spillStores, Settings settings) {
+  public Hosting(ActorSystem<?> system, Journal journal, Settings settings) {
     this.journal = journal;
-    this.spillStores = spillStores;
+    this.system = system;
     this.settings = settings;
     tenancy = Tenancy.of(system);
+    roster = tenancy.entities.roster();
+    post = new Post(tenancy.entities, isShared() ? new WireFormat(system) : null);
     tenancy.enter(this);
+  }
+
+  /** Whether other nodes may use the journal too, and so take part in this one's jobs. */
+  public boolean isShared() {
+    return journal instanceof SharedJournal;
   }
 
   /** Makes room in the actor system for another engine. */
@@ -53,8 +65,8 @@ public final class Hosting {
   }
 
   /** Makes a job's code available to the actors of this node, until it is closed. */
-  public HostedJob host(Graph graph) {
-    HostedJob job = new HostedJob(graph, () -> jobs.remove(graph.name()));
+  public HostedJob host(Graph graph, Logs logs) {
+    HostedJob job = new HostedJob(graph, logs, () -> jobs.remove(graph.name()));
     if (jobs.putIfAbsent(graph.name(), job) != null) {
       throw new ApusException(
           "Job '"
@@ -68,9 +80,11 @@ public final class Hosting {
     return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
   }
 
-  /** The query may be lost. */
-  public void ask(Address subtask, Query query) {
-    deliver(subtask, new SubtaskActor.Ask(query));
+  /** Does something now, and again after each interval. It must not block. */
+  Cancellable repeat(Duration interval, Runnable task) {
+    return system
+        .scheduler()
+        .scheduleWithFixedDelay(Duration.ZERO, interval, task, system.executionContext());
   }
 
   /** Has a source's subtasks on this node look for new records. */
@@ -100,17 +114,16 @@ public final class Hosting {
             JournalException.Kind.UNAVAILABLE, "Ledger " + id + " stopped. Start the job again."));
   }
 
-  void deliver(Address subtask, SubtaskActor.Repeatable message) {
+  /** Passes a message by reference if its subtask is on this node, and otherwise as a letter. */
+  void deliver(Address subtask, SubtaskActor.Repeatable message, Supplier<Letter> letter) {
     Mailslot local = mailslots.get(subtask);
     if (local != null) {
       local.offer(message);
+    } else if (isShared()) {
+      post.tell(EntityId.ofSubtask(subtask), letter.get());
     } else {
-      tell(EntityId.ofSubtask(subtask), new SubtaskEntity.Forward(message));
+      tenancy.entities.tell(EntityId.ofSubtask(subtask), new SubtaskEntity.Forward(message));
     }
-  }
-
-  void tell(EntityId entity, EntityMessage message) {
-    tenancy.entities.tell(entity, message);
   }
 
   Behavior<EntityMessage> createEntity(EntityContext<EntityMessage> context) {
@@ -119,12 +132,17 @@ public final class Hosting {
       return KeyEntity.create(context.getShard());
     }
     HostedJob job = jobs.get(id.job());
-    if (job == null) {
+    // The others claim ledgers unasked, which a node that may have been cut off must not.
+    boolean mayStart = id.role() == EntityId.Role.SUBTASK || !isShared() || roster.reachesAll();
+    if (job == null || !roster.isHostOf(id.job()) || !mayStart) {
       return Behaviors.stopped();
     }
-    return job.enrol(
-        id.role() == EntityId.Role.SUBTASK
-            ? SubtaskEntity.create(this, job)
-            : CoordinatorEntity.create(this, job));
+    return post.receiving(
+        job.enrol(
+            switch (id.role()) {
+              case COORDINATOR -> CoordinatorEntity.create(this, job);
+              case LOG -> LogEntity.create(this, job, id.name());
+              default -> SubtaskEntity.create(this, job);
+            }));
   }
 }

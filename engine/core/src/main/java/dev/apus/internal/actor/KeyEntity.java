@@ -1,5 +1,6 @@
 package dev.apus.internal.actor;
 
+import dev.apus.sharding.EntityMessage;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.ExtensibleBehavior;

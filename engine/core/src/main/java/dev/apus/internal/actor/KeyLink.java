@@ -2,6 +2,7 @@ package dev.apus.internal.actor;
 
 import dev.apus.internal.state.Cell;
 import dev.apus.sharding.EntityId;
+import dev.apus.sharding.EntityMessage;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
 

@@ -6,13 +6,13 @@ import dev.apus.internal.state.Cell;
 import dev.apus.internal.step.KeyEntities;
 import dev.apus.sharding.Address;
 import dev.apus.sharding.EntityId;
+import dev.apus.sharding.EntityMessage;
 import dev.apus.sharding.InlineExecutor;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 
@@ -25,12 +25,12 @@ final class LiveKeys implements KeyEntities {
 
   private final Hosting hosting;
   private final Address owner;
-  private final BooleanSupplier shardIsStopping;
+  private final SubtaskEntity.Place place;
   private final int limit;
   private final Set<KeyLink> links = new LinkedHashSet<>();
 
-  LiveKeys(Hosting hosting, Address owner, BooleanSupplier shardIsStopping) {
-    this.shardIsStopping = shardIsStopping;
+  LiveKeys(Hosting hosting, Address owner, SubtaskEntity.Place place) {
+    this.place = place;
     this.hosting = hosting;
     this.owner = owner;
     limit = hosting.settings.liveKeys();
@@ -46,7 +46,7 @@ final class LiveKeys implements KeyEntities {
       KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()));
       cell.entity = link;
       links.add(link);
-      hosting.tell(link.id, new KeyEntity.Adopt(link));
+      place.neighbours().accept(link.id, new KeyEntity.Adopt(link));
     }
   }
 
@@ -116,12 +116,12 @@ final class LiveKeys implements KeyEntities {
     for (long pause = RETRY_NANOS;
         System.nanoTime() - start < PATIENCE_NANOS;
         pause += RETRY_NANOS) {
-      if (shardIsStopping.getAsBoolean()) {
+      if (place.isStopping().getAsBoolean()) {
         return false;
       }
       if (link.lost) {
         link.lost = false;
-        hosting.tell(link.id, new KeyEntity.Adopt(link));
+        place.neighbours().accept(link.id, new KeyEntity.Adopt(link));
       }
       LockSupport.parkNanos(pause);
       if (offer(link)) {

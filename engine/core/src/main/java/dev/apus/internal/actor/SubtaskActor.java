@@ -18,6 +18,7 @@ import dev.apus.internal.subtask.Subtask;
 import dev.apus.persistence.Ledger;
 import dev.apus.persistence.SpillStore;
 import dev.apus.sharding.Address;
+import dev.apus.sharding.EntityMessage;
 import dev.apus.sharding.LaneMessage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -46,7 +47,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   sealed interface Command {}
 
   /** Comes through the {@link Mailslot}, which may drop it. */
-  sealed interface Repeatable extends Command {}
+  sealed interface Repeatable extends Command
+      permits OnLane, Direct, Ask, Nudge, Letter.Packed, Letter.Asked {}
 
   record OnLane(LaneMessage message) implements Repeatable {}
 
@@ -71,6 +73,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private final SubtaskEntity.Place place;
   private final Alarm<Command> alarm;
   private final LiveKeys liveKeys;
+  private final LanePacker packer;
+  private final QuestionDesk desk;
   private final Mailslot mailslot;
   private final Subtask subtask;
   private @Nullable ActorRef<Ledger.Command> ledger;
@@ -91,7 +95,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     this.coordinator = coordinator;
     address = assignment.address();
     alarm = new Alarm<>(timers, Prompt.WAKE);
-    liveKeys = new LiveKeys(hosting, address, place.isStopping());
+    liveKeys = new LiveKeys(hosting, address, place);
+    packer = new LanePacker(assignment.plan());
+    desk = new QuestionDesk(hosting.post, assignment.stage().head());
     subtask = Subtask.of(assignment, this, directive);
     mailslot =
         new Mailslot(
@@ -161,7 +167,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   @Override
   public void send(LaneMessage message) {
     if (hosting.network.test(message)) {
-      hosting.deliver(message.recipient(), new OnLane(message));
+      hosting.deliver(message.recipient(), new OnLane(message), () -> packer.pack(message));
     }
   }
 
@@ -175,12 +181,17 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   @Override
   public void report(Report report) {
-    coordinator.tell(new CoordinatorEntity.Reported(report));
+    hosting.post.tell(coordinator, new Letter.Reported(report));
+  }
+
+  @Override
+  public String node() {
+    return hosting.roster.self().address();
   }
 
   @Override
   public SpillStore newSpillStore() {
-    return hosting.spillStores.get();
+    return hosting.journal.newSpillStore();
   }
 
   @Override
@@ -223,6 +234,10 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
       subtask.direct(direct.directive);
     } else if (message instanceof Ask ask) {
       subtask.ask(ask.query);
+    } else if (message instanceof Letter.Packed packed) {
+      subtask.receive(packer.unpack(packed), now);
+    } else if (message instanceof Letter.Asked asked) {
+      subtask.ask(desk.take(asked, now));
     } else {
       subtask.nudge();
     }

@@ -6,9 +6,13 @@ import dev.apus.internal.job.Absence;
 import dev.apus.internal.job.Failure;
 import dev.apus.internal.job.Order;
 import dev.apus.sharding.Address;
+import dev.apus.sharding.Entities;
+import dev.apus.sharding.EntityId;
+import dev.apus.sharding.EntityMessage;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -25,10 +29,12 @@ import org.jspecify.annotations.Nullable;
  * says so, and otherwise says that none is there, and why.
  */
 final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
-  record Ordered(Order order, ActorRef<EntityMessage> coordinator) implements EntityMessage {}
 
   /** What an incarnation knows of its place. */
-  record Place(ActorRef<EntityMessage> entity, BooleanSupplier isStopping) {}
+  record Place(
+      ActorRef<EntityMessage> entity,
+      BiConsumer<EntityId, EntityMessage> neighbours,
+      BooleanSupplier isStopping) {}
 
   record Forward(SubtaskActor.Repeatable message) implements EntityMessage {}
 
@@ -38,6 +44,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
 
   private final Hosting hosting;
   private final HostedJob job;
+
   private final Runnable onStop;
   private final AtomicBoolean stopping = new AtomicBoolean();
   private @Nullable Address running;
@@ -48,12 +55,12 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   private SubtaskEntity(
       ActorContext<EntityMessage> context, Hosting hosting, HostedJob job, Runnable onStop) {
     super(context);
+
     this.hosting = hosting;
     this.job = job;
     this.onStop = onStop;
-    // A stopping shard waits for the subtask, which in mid-turn may be waiting for an entity of
-    // that
-    // shard. It cannot see its own stop from there, but an idle child is stopped at once.
+    // A stopping shard waits for the subtask, which in mid-turn may be waiting for one of its
+    // entities. It cannot see its own stop from there, but an idle child is stopped at once.
     context.spawnAnonymous(
         Behaviors.receive(Object.class)
             .onSignal(
@@ -72,7 +79,9 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   @Override
   public Receive<EntityMessage> createReceive() {
     return newReceiveBuilder()
-        .onMessage(Ordered.class, this::obey)
+        .onMessage(Letter.Ordered.class, this::obey)
+        .onMessage(Letter.Packed.class, this::forward)
+        .onMessage(Letter.Asked.class, this::forward)
         .onMessage(Forward.class, forward -> forward(forward.message))
         .onMessage(Failed.class, this::noteFailure)
         .onMessage(Ended.class, this::vacate)
@@ -81,14 +90,14 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
         .build();
   }
 
-  private Behavior<EntityMessage> obey(Ordered ordered) {
-    coordinator = ordered.coordinator;
-    if (ordered.order instanceof Order.Direct direct) {
+  private Behavior<EntityMessage> obey(Letter.Ordered ordered) {
+    coordinator = ordered.replyTo();
+    if (ordered.order() instanceof Order.Direct direct) {
       return running == null
           ? reportAbsence(direct.to())
-          : forward(new SubtaskActor.Direct(direct.directive(), ordered.coordinator));
+          : forward(new SubtaskActor.Direct(direct.directive(), ordered.replyTo()));
     }
-    if (ordered.order instanceof Order.Start start) {
+    if (ordered.order() instanceof Order.Start start) {
       if (running == null && start.nonce() == nonce) {
         running = start.to();
         failure = Optional.empty();
@@ -97,8 +106,9 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
                 hosting,
                 job.graph,
                 start,
-                new Place(getContext().getSelf(), stopping::get),
-                ordered.coordinator);
+                new Place(
+                    getContext().getSelf(), Entities.neighboursOf(getContext()), stopping::get),
+                ordered.replyTo());
         getContext()
             .watchWith(
                 getContext().spawnAnonymous(incarnation, SubtaskActor.DISPATCHER),
@@ -129,12 +139,18 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   }
 
   private Behavior<EntityMessage> reportAbsence(Address address) {
-    requireNonNull(coordinator)
-        .tell(new CoordinatorEntity.Absent(new Absence(address, nonce, failure)));
+    // What fails on a node that has given the job up is no failure of the job.
+    if (hosting.roster.isHostOf(job.graph.name())) {
+      hosting.post.tell(
+          requireNonNull(coordinator), new Letter.Absent(new Absence(address, nonce, failure)));
+    }
     return this;
   }
 
   private Behavior<EntityMessage> leave() {
+    if (running != null) {
+      hosting.post.tell(requireNonNull(coordinator), new Letter.Moved(running));
+    }
     onStop.run();
     return this;
   }

@@ -2,6 +2,7 @@ package dev.apus.internal.actor;
 
 import dev.apus.ApusException;
 import dev.apus.sharding.Entities;
+import dev.apus.sharding.EntityMessage;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -24,13 +25,11 @@ final class Tenancy implements Extension {
         }
       };
 
-  final Entities<EntityMessage> entities;
+  final Entities entities;
   private final AtomicReference<@Nullable Hosting> tenant = new AtomicReference<>();
 
   private Tenancy(ActorSystem<?> system) {
-    entities =
-        new Entities<>(
-            system, EntityMessage.class, EntityMessage.Stop.INSTANCE, this::createEntity);
+    entities = new Entities(system, this::createEntity);
   }
 
   static Tenancy of(ActorSystem<?> system) {

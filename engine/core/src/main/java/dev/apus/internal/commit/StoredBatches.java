@@ -36,6 +36,11 @@ public final class StoredBatches {
       int lane, long number, Content content, Codec<Object> codec, Encoder out) {
     out.writeCount(lane);
     out.writeLong(number);
+    writeContent(content, codec, out);
+  }
+
+  /** A batch without its place, which is how it travels between nodes too. */
+  public static void writeContent(Content content, Codec<Object> codec, Encoder out) {
     out.writeLong(content.watermark().time());
     out.writeBoolean(content.watermark().idle());
     out.writeLong(content.clock());
@@ -80,15 +85,15 @@ public final class StoredBatches {
     Decoder in = new Decoder(bytes);
     while (in.hasMore()) {
       int lane = in.readCount();
-      long number = in.readLong();
-      Watermark watermark = new Watermark(in.readLong(), in.readBoolean());
-      long clock = in.readLong();
-      long weight = in.readLong();
-      reader.accept(
-          lane,
-          number,
-          new Content(readRows(codecOfLane.apply(lane), in), watermark, clock, weight));
+      reader.accept(lane, in.readLong(), readContent(codecOfLane.apply(lane), in));
     }
+  }
+
+  public static Content readContent(Codec<Object> codec, Decoder in) {
+    Watermark watermark = new Watermark(in.readLong(), in.readBoolean());
+    long clock = in.readLong();
+    long weight = in.readLong();
+    return new Content(readRows(codec, in), watermark, clock, weight);
   }
 
   private static Rows readRows(Codec<Object> codec, Decoder in) {

@@ -1,7 +1,6 @@
 package dev.apus.internal.job;
 
 import dev.apus.Job;
-import dev.apus.JobStatus;
 import java.util.Optional;
 
 /**
@@ -11,7 +10,7 @@ import java.util.Optional;
  */
 public record Bulletin(
     Optional<Layout> layout,
-    JobStatus status,
+    Figures status,
     Optional<Job.Outcome> outcome,
     Optional<Failure> failure) {
   public static final Bulletin NONE =

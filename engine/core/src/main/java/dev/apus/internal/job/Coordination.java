@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.Job;
-import dev.apus.JobStatus;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Report;
@@ -58,6 +57,10 @@ public final class Coordination {
   private Optional<Failure> failure = Optional.empty();
   private boolean accepted;
   private boolean drainIsOver;
+
+  /** Whether subtasks are only started to answer queries, as those of a finished job are. */
+  private boolean staysDrained;
+
   private long serial;
   private long tickAt;
   private long clock;
@@ -78,21 +81,29 @@ public final class Coordination {
    * Takes over, once the manifest's ledger is claimed and read.
    *
    * @param newJobId with {@code cores}, what a job that is not stored yet is given
+   * @param isUnderWay whether nodes have seen the job run under an earlier coordinator
    */
-  public void begin(long claim, Optional<Manifest> stored, String newJobId, int cores, long now) {
+  public void begin(
+      long claim,
+      Optional<Manifest> stored,
+      String newJobId,
+      int cores,
+      boolean isUnderWay,
+      long now) {
     clock = now;
     serial = claim << Integer.SIZE;
     Succession succession;
     try {
       succession =
           stored
-              .map(old -> Succession.of(graph, old))
+              .map(old -> Succession.of(graph, old, isUnderWay))
               .orElseGet(() -> Succession.ofNewJob(graph, newJobId, cores));
     } catch (ApusException refusal) {
       fail(Failure.of("coordinator", refusal));
       return;
     }
     nextLayout = succession.next().orElse(null);
+    staysDrained = isUnderWay && succession.current().status() == Manifest.Status.DRAINED;
     if (nextLayout != null && succession.current().status() != Manifest.Status.RUNNING) {
       manifest = stored.orElseThrow();
       migrate(succession.current());
@@ -120,6 +131,13 @@ public final class Coordination {
   public void hear(Absence absence) {
     if (crew != null && crew.has(absence.of())) {
       absent.put(absence.of(), absence);
+    }
+  }
+
+  /** Looks for a subtask whose shard has moved, without waiting for the next tick. */
+  public void recall(Address subtask) {
+    if (crew != null && crew.has(subtask)) {
+      crew.direct(subtask);
     }
   }
 
@@ -166,7 +184,7 @@ public final class Coordination {
 
   public Bulletin bulletin() {
     Optional<Layout> layout = Optional.ofNullable(accepted ? manifest : null).map(Manifest::layout);
-    JobStatus status =
+    Figures status =
         crew == null
             ? Figures.NONE
             : crew.figures(layout.map(Layout::parallelism).orElse(0), restarts.total());
@@ -178,9 +196,9 @@ public final class Coordination {
    * to a new generation: one whose subtasks have yet to begin must not be shared out again.
    */
   private void run(Manifest stored) {
-    boolean finished = stored.status() == Manifest.Status.FINISHED;
+    boolean isOver = staysDrained || stored.status() == Manifest.Status.FINISHED;
     Manifest current =
-        (finished ? stored : stored.with(Manifest.Status.RUNNING)).retaining(graph, clock);
+        (isOver ? stored : stored.with(Manifest.Status.RUNNING)).retaining(graph, clock);
     if (!current.obsolete().isEmpty()) {
       save(
           current,
@@ -193,7 +211,7 @@ public final class Coordination {
     save(
         current,
         () -> {
-          Directive.Phase phase = finished || nextLayout != null ? Directive.Phase.DRAIN : wish;
+          Directive.Phase phase = isOver || nextLayout != null ? Directive.Phase.DRAIN : wish;
           crew = new Crew(current.layout().plan(graph), phase, () -> ++serial, effects::send);
           drainIsOver = false;
           crew.directAll();

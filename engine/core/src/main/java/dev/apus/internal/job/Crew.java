@@ -58,6 +58,10 @@ final class Crew {
     plan.stages().forEach(this::direct);
   }
 
+  void direct(Address address) {
+    post.accept(new Order.Direct(address, directiveFor(address)));
+  }
+
   void start(Absence absence, Manifest manifest) {
     post.accept(
         new Order.Start(absence.of(), absence.nonce(), manifest, directiveFor(absence.of())));
@@ -153,8 +157,7 @@ final class Crew {
   }
 
   private void direct(Stage stage) {
-    plan.addresses(stage)
-        .forEach(address -> post.accept(new Order.Direct(address, directiveFor(address))));
+    plan.addresses(stage).forEach(this::direct);
   }
 
   private Directive directiveFor(Address address) {

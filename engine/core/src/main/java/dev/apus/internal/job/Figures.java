@@ -10,15 +10,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 
 /** See {@link JobStatus}. */
-record Figures(
+public record Figures(
     int parallelism,
     Counts counts,
     long readAtStart,
     Source.Extent extent,
     long liveKeys,
-    int restarts)
+    int restarts,
+    Map<String, Map<Integer, String>> placement)
     implements JobStatus {
   static final Figures NONE = of(0, List.of(), 0, 0);
 
@@ -32,7 +34,12 @@ record Figures(
             all.stream().mapToLong(one -> one.extent().done()).sum(),
             all.stream().mapToLong(one -> one.extent().total()).sum()),
         all.stream().mapToLong(Report.Figures::liveKeys).sum(),
-        restarts);
+        restarts,
+        reports.stream()
+            .collect(
+                Collectors.groupingBy(
+                    report -> report.from().computation(),
+                    Collectors.toMap(report -> report.from().subtask(), Report::node))));
   }
 
   @Override

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * @param parallelism the job's default
  */
 public record Layout(int generation, int keyGroups, int parallelism, List<StoredStep> steps) {
-  static final Codec<Layout> CODEC =
+  public static final Codec<Layout> CODEC =
       Codec.ofRecord(Layout.class, Map.of("steps", Codec.listOf(StoredStep.CODEC)));
 
   static Layout of(Graph graph, int generation, int keyGroups, int parallelism) {
@@ -60,6 +60,13 @@ public record Layout(int generation, int keyGroups, int parallelism, List<Stored
 
   public Optional<StoredStep> step(String name) {
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
+  }
+
+  /** How many subtasks each stage has. */
+  public Map<String, Integer> subtasks() {
+    return steps.stream()
+        .filter(step -> step.stage().equals(step.name()))
+        .collect(Collectors.toMap(StoredStep::name, StoredStep::parallelism));
   }
 
   public List<String> ledgerIds(String job) {

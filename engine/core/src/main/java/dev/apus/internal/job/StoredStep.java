@@ -80,7 +80,7 @@ public record StoredStep(
         name, kind, stage, hasLedger, parallelism, shape, step.options().version(), keys, all);
   }
 
-  private static String shapeOf(Graph graph, Step step) {
+  static String shapeOf(Graph graph, Step step) {
     Encoder out = new Encoder();
     out.writeString(step.kind().name());
     // A Transform has a ledger either way, so it may gain its first state or lose its last.

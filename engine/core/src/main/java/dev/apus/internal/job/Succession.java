@@ -41,9 +41,10 @@ record Succession(Manifest current, Optional<Layout> next) {
   /**
    * Decides without changing anything.
    *
+   * @param isUnderWay whether only the coordinator is new, so that this is no start of the job
    * @throws ApusException if the pipeline cannot take over
    */
-  static Succession of(Graph graph, Manifest stored) {
+  static Succession of(Graph graph, Manifest stored, boolean isUnderWay) {
     Layout old = stored.layout();
     int parallelism = graph.parallelism() > 0 ? graph.parallelism() : old.parallelism();
     Layout wanted = Layout.of(graph, stored.reserved() + 1, old.keyGroups(), parallelism);
@@ -55,7 +56,9 @@ record Succession(Manifest current, Optional<Layout> next) {
             .map(step -> graph.step(step.name()).map(step::readBy).orElse(step))
             .toList();
     boolean continues =
-        keepsLedgers && hasOnlyCurrentStates(steps, wanted) && !sharesOutUnions(graph, stored);
+        keepsLedgers
+            && hasOnlyCurrentStates(steps, wanted)
+            && (isUnderWay || !sharesOutUnions(graph, stored));
     Map<String, String> pins = new TreeMap<>(stored.pins());
     pins.putAll(graph.pins());
     Manifest current =

@@ -1,6 +1,5 @@
 package dev.apus.internal.log;
 
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param records each with its length before it
  * @param producer with {@code number}, what makes it safe to append them again
+ * @param isGapless whether the number must be its producer's next
  */
 record Append(
     String partition,
@@ -15,9 +15,4 @@ record Append(
     byte[] records,
     @Nullable String producer,
     long number,
-    CompletableFuture<Void> done) {
-  /** What one takes on the heap while it waits. */
-  long weight() {
-    return records.length + 128L;
-  }
-}
+    boolean isGapless) {}

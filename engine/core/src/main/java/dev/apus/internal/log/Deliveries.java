@@ -6,8 +6,10 @@ import dev.apus.ApusException;
 import dev.apus.Received;
 import dev.apus.codec.Codec;
 import dev.apus.internal.state.Times;
+import dev.apus.persistence.JournalException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -38,7 +40,7 @@ final class Deliveries<T> implements Flow.Subscription {
     }
   }
 
-  private final Supplier<LogWriter> writers;
+  private final Supplier<LogHandle> writers;
   private final Codec<Identified<T>> codec;
   private final Flow.Subscriber<? super Received<T>> subscriber;
   private final Consumer<Deliveries<T>> onEnd;
@@ -58,7 +60,7 @@ final class Deliveries<T> implements Flow.Subscription {
   private @Nullable RuntimeException misuse;
 
   Deliveries(
-      Supplier<LogWriter> writers,
+      Supplier<LogHandle> writers,
       Codec<Identified<T>> codec,
       Flow.Subscriber<? super Received<T>> subscriber,
       CompletableFuture<?> jobEnd,
@@ -114,7 +116,7 @@ final class Deliveries<T> implements Flow.Subscription {
     Throwable failure = null;
     try {
       subscriber.onSubscribe(this);
-      serve(writers.get());
+      serveInTurns(writers.get());
     } catch (CompletionException e) {
       failure = e.getCause();
     } catch (InterruptedException | RuntimeException e) {
@@ -137,48 +139,84 @@ final class Deliveries<T> implements Flow.Subscription {
   }
 
   /** Returns when the job is closed, or has ended and all its records are acknowledged. */
-  private void serve(LogWriter writer) throws InterruptedException {
-    LogCursor cursor = LogCursor.fromIndex(writer.log, writer.consumed());
-    ItemReader<Identified<T>> reader = new ItemReader<>(writer.log, codec);
+  private void serveInTurns(LogHandle writer) throws InterruptedException {
+    writer.wantTurn(true);
+    try {
+      while (isWanted()) {
+        try {
+          if (writer.hasTurn() ? serve(writer) : isOver(jobEnd.isDone(), writer)) {
+            return;
+          }
+        } catch (JournalException e) {
+          if (!writer.log().isOutage(e)) {
+            throw e;
+          }
+        }
+        awaitNews(isWanted() ? LONGEST_WAIT_MILLIS : 0);
+      }
+    } finally {
+      writer.wantTurn(false);
+    }
+  }
+
+  /** Begins at the first record that is not acknowledged. Returns whether the job's are over. */
+  private boolean serve(LogHandle writer) throws InterruptedException {
+    LogCursor cursor = LogCursor.fromIndex(writer.log(), writer.consumed());
+    ItemReader<Identified<T>> reader = new ItemReader<>(writer.log(), codec);
     synchronized (this) {
+      List.copyOf(openIndexes).forEach(this::forget);
       nextIndex = cursor.position().index();
     }
-    while (goesOn(writer)) {
+    while (isWanted() && writer.hasTurn()) {
+      checkNotCutOff(writer);
       boolean hadEnded = jobEnd.isDone();
       boolean wantsNew = hasRoom();
       LogCursor.Item due = firstDue();
       LogCursor.Item item = due == null && wantsNew ? cursor.next() : due;
       if (item != null) {
-        opened(item, writer.spec.options().redeliverAfter());
+        opened(item, writer.spec().options().redeliverAfter());
         Identified<T> record = reader.read(item);
         subscriber.onNext(
             new Delivery<>(record.id(), record.value(), () -> acknowledge(item.index(), writer)));
-      } else if (hadEnded && (jobEnd.isCompletedExceptionally() || hasSettled(writer))) {
-        jobEnd.join();
-        return;
-      } else if (news.tryAcquire(millisToWait(), TimeUnit.MILLISECONDS)) {
-        news.drainPermits();
+      } else if (isOver(hadEnded, writer)) {
+        return true;
+      } else {
+        awaitNews(millisToWait());
       }
+    }
+    return false;
+  }
+
+  private void awaitNews(long millis) throws InterruptedException {
+    if (news.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+      news.drainPermits();
     }
   }
 
-  private boolean goesOn(LogWriter writer) {
+  /** Throws the job's failure, if it had one. */
+  private boolean isOver(boolean hadEnded, LogHandle writer) {
+    if (hadEnded) {
+      jobEnd.join();
+    }
+    return hadEnded && writer.consumed() >= writer.log().endIndex();
+  }
+
+  private synchronized boolean isWanted() {
+    if (misuse != null) {
+      throw misuse;
+    }
+    return !cancelled && !closed;
+  }
+
+  private void checkNotCutOff(LogHandle writer) {
     long consumed = writer.consumed();
     synchronized (this) {
-      if (misuse != null) {
-        throw misuse;
-      }
-      if (writer.spec.options().cutsOff() && consumed > firstOpen() && !cancelled) {
+      if (writer.spec().options().cutsOff() && consumed > firstOpen() && !cancelled) {
         throw new ApusException(
             "The subscriber of '%s' was cut off, since it fell more than %d records behind. Subscribe again to go on from there, or give the subscription a longer backlog."
-                .formatted(writer.spec.name(), writer.spec.options().backlog()));
+                .formatted(writer.spec().name(), writer.spec().options().backlog()));
       }
-      return !cancelled && !closed;
     }
-  }
-
-  private boolean hasSettled(LogWriter writer) {
-    return writer.consumed() >= writer.log.endIndex();
   }
 
   private synchronized boolean hasRoom() {
@@ -208,7 +246,7 @@ final class Deliveries<T> implements Flow.Subscription {
     nextIndex = Math.max(nextIndex, item.index() + 1);
   }
 
-  private synchronized void acknowledge(long index, LogWriter writer) {
+  private synchronized void acknowledge(long index, LogHandle writer) {
     boolean wasFull = !hasRoom();
     forget(index);
     writer.consumeUpTo(firstOpen());

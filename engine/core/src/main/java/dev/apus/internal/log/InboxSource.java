@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An inbox as its job reads it. Its log makes it a source that can be read again. */
-public record InboxSource<T>(LogSpec spec, Supplier<LogWriter> writer)
+public record InboxSource<T>(LogSpec spec, Supplier<LogHandle> writer)
     implements Source<T, LogPosition> {
   static final String PARTITION = "inbox";
 
@@ -51,20 +51,20 @@ public record InboxSource<T>(LogSpec spec, Supplier<LogWriter> writer)
 
   @Override
   public SourceReader<T, LogPosition> open(String partition, @Nullable LogPosition position) {
-    LogWriter own = writer.get();
+    LogHandle own = writer.get();
     // A job's copy has a position in the original's log, and a source that was dropped left none.
     LogCursor cursor =
         position == null || position.identity() != own.identity()
-            ? LogCursor.fromIndex(own.log, own.consumed())
-            : new LogCursor(own.log, position, null);
+            ? LogCursor.fromIndex(own.log(), own.consumed())
+            : new LogCursor(own.log(), position, null);
 
     return new CursorReader<>(
-        cursor, new ItemReader<>(own.log, codec()), /* following= */ true, own::readUpTo);
+        cursor, new ItemReader<>(own.log(), codec()), /* following= */ true, own::readUpTo);
   }
 
   @Override
   public void release(String partition, LogPosition position) {
-    LogWriter own = writer.get();
+    LogHandle own = writer.get();
     if (position.identity() == own.identity()) {
       own.consumeUpTo(position.index());
     }

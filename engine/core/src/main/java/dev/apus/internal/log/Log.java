@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalEntry;
+import dev.apus.persistence.JournalException;
+import dev.apus.persistence.SharedJournal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,6 +126,19 @@ public final class Log {
     return found;
   }
 
+  /** Whether a read failed on a database that will come back. */
+  boolean isOutage(Throwable failure) {
+    return journal instanceof SharedJournal
+        && failure instanceof JournalException refusal
+        && refusal.kind() == JournalException.Kind.UNAVAILABLE;
+  }
+
+  ApusException closed() {
+    return new ApusException(
+        "Job '%s' is closed, so its stream '%s' takes nothing. Start the job again."
+            .formatted(job, name));
+  }
+
   ApusException notRetained(String wanted) {
     return new ApusException(
         "%s does not have %s. It retains what was journaled since %s, so start from that time or later."
@@ -167,6 +182,9 @@ public final class Log {
                 entry ->
                     page.add(new Stored(entry.sequence(), LogEntry.fromBytes(entry.payload()))));
       } catch (CompletionException e) {
+        if (isOutage(requireNonNull(e.getCause()))) {
+          throw (JournalException) e.getCause();
+        }
         if (next >= range().first()) {
           throw new ApusException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
         }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * See {@link Inbox}. A record is encoded on its sender's thread, so a bad one fails only its own
  * send.
  */
-record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
+record LogInbox<T>(LogHandle writer, Codec<T> codec) implements Inbox<T> {
   private static final int MAX_PRODUCER_CHARS = 200;
 
   @Override
@@ -84,6 +84,6 @@ record LogInbox<T>(LogWriter writer, Codec<T> codec) implements Inbox<T> {
   private CompletionStage<Void> refusal(String problem, @Nullable Throwable cause) {
     return CompletableFuture.failedFuture(
         new ApusException(
-            "A record for inbox '" + writer.spec.name() + "' " + problem + ".", cause));
+            "A record for inbox '" + writer.spec().name() + "' " + problem + ".", cause));
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * Appends each committed epoch to a log. Its subtasks are the log's producers, so a repeat has no
  * effect.
  */
-public record LogSink<T>(LogSpec spec, boolean keepsPartitions, Supplier<LogWriter> writer)
+public record LogSink<T>(LogSpec spec, boolean keepsPartitions, Supplier<LogHandle> writer)
     implements Sink<T, LogSink.Staged>, OrderKeeper {
   private static final int MAX_EPOCH_BYTES = 1 << 20;
 
@@ -73,14 +73,14 @@ public record LogSink<T>(LogSpec spec, boolean keepsPartitions, Supplier<LogWrit
 
   private final class Writer implements SinkWriter<T, Staged>, OrderKeeper.Writer {
     private final SinkContext context;
-    private final LogWriter log;
+    private final LogHandle log;
     private final Codec<Object> codec = Erased.codec(spec.codec());
     private final Encoder scratch = new Encoder();
     private final Map<String, OpenPart> parts = new LinkedHashMap<>();
     private String partition = "all";
     private long bytes;
 
-    Writer(SinkContext context, LogWriter log) {
+    Writer(SinkContext context, LogHandle log) {
       this.context = context;
       this.log = log;
     }

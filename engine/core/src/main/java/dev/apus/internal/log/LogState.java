@@ -59,6 +59,11 @@ final class LogState {
     log.last().ifPresent(this::recover);
   }
 
+  /** Whether the log has no entry yet, since its first has a summary. */
+  boolean isNew() {
+    return summaryAt == 0;
+  }
+
   /** Whether records are new, and not a repeat. An inbox's producer may leave out no number. */
   boolean admit(Append append) {
     String producer = append.producer();
@@ -66,7 +71,7 @@ final class LogState {
       return true;
     }
     long last = producers.getOrDefault(producer, 0L);
-    if (append.number() > last + 1 && spec.kind() == LogSpec.Kind.INBOX) {
+    if (append.number() > last + 1 && append.isGapless()) {
       throw new ApusException(
           "%s expects number %d of producer '%s', not %d. Send each producer's records in order from 1, and send one that failed again before the next."
               .formatted(log, last + 1, Shown.of(producer), append.number()));

@@ -1,16 +1,13 @@
 package dev.apus.internal.log;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.ApusException;
-import java.util.ArrayDeque;
+import dev.apus.internal.concurrent.Futures;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,23 +15,20 @@ import org.jspecify.annotations.Nullable;
  * The thread that appends to one log. It writes whatever is waiting as one entry, so a lone sender
  * never waits for company, and many share the price of a sync.
  */
-final class LogWriter {
-  private static final long MAX_WAITING_BYTES = 32 << 20;
-  private static final int ENTRY_BYTES = 1 << 20;
+final class LogWriter implements LogHandle {
   private static final long TIDY_MILLIS = 1000;
 
-  final Log log;
-  final LogSpec spec;
+  private final Log log;
+  private final LogSpec spec;
   private final Logs.Surroundings surroundings;
   private final boolean beginsLate;
   private final Runnable onWritten;
   private final Consumer<ApusException> onFailure;
-  private final Thread thread;
   private final CompletableFuture<Long> identity = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   // Guarded by this.
-  private final Deque<Append> waiting = new ArrayDeque<>();
-  private long waitingBytes;
+  private final Waiting waiting = new Waiting();
   private long consumed;
   private long read;
   private boolean relaxed;
@@ -53,107 +47,120 @@ final class LogWriter {
     this.spec = spec;
     this.surroundings = surroundings;
     this.onWritten = onWritten;
-    thread = new Thread(this::run, "apus-log-" + log.job + "-" + log.name);
-    thread.setDaemon(true);
   }
 
   void start() {
+    Thread thread = new Thread(this::run, "apus-log-" + log.job + "-" + log.name);
+    thread.setDaemon(true);
     thread.start();
   }
 
-  /** Completes once the records are durable, on a thread that users' callbacks may have. */
-  synchronized CompletableFuture<Void> append(
+  @Override
+  public Log log() {
+    return log;
+  }
+
+  @Override
+  public LogSpec spec() {
+    return spec;
+  }
+
+  @Override
+  public CompletableFuture<Void> append(
       String partition, int count, byte[] records, @Nullable String producer, long number) {
+    return append(
+        new Append(partition, count, records, producer, number, spec.kind() == LogSpec.Kind.INBOX));
+  }
+
+  synchronized CompletableFuture<Void> append(Append append) {
     if (refusal != null) {
       return CompletableFuture.failedFuture(refusal);
     }
-
-    Append append =
-        new Append(partition, count, records, producer, number, new CompletableFuture<>());
-    waiting.add(append);
-    waitingBytes += append.weight();
-    if (waiting.size() == 1) {
+    if (waiting.isEmpty()) {
       notifyAll();
     }
-    return append.done();
+    return waiting.add(append);
   }
 
-  /** Whether a sender that does not wait for its earlier sends has to be refused. */
-  synchronized boolean isFull() {
-    return waitingBytes >= MAX_WAITING_BYTES && refusal == null;
+  @Override
+  public synchronized boolean isFull() {
+    return waiting.isFull() && refusal == null;
   }
 
-  /** Says how far the consumer has come, which makes room in the backlog. */
-  synchronized void readUpTo(long index) {
+  @Override
+  public synchronized void readUpTo(long index) {
     if (index > read) {
       read = index;
       notifyAll();
     }
   }
 
-  /** Says that the consumer will never need what is before a record. */
-  synchronized void consumeUpTo(long index) {
+  @Override
+  public synchronized void consumeUpTo(long index) {
     consumed = Math.max(consumed, index);
     readUpTo(index);
   }
 
-  /** Waits until the log has been opened. */
-  long identity() {
-    try {
-      return identity.join();
-    } catch (CompletionException e) {
-      throw new ApusException(String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
-    }
+  @Override
+  public long identity() {
+    return Futures.await(identity);
   }
 
-  /** It rises by itself when a slow subscriber is cut off. */
-  long consumed() {
+  boolean isOpen() {
+    return identity.isDone() && !identity.isCompletedExceptionally();
+  }
+
+  /** Whether an append that failed may have been refused for that alone, and not on its merits. */
+  synchronized boolean isStopping() {
+    return refusal != null;
+  }
+
+  @Override
+  public long consumed() {
     identity();
     synchronized (this) {
       return consumed;
     }
   }
 
-  /** Lets the backlog pass its bound, so that a drain need not wait for a consumer. */
-  synchronized void relax(boolean unbounded) {
-    relaxed = unbounded || refusal != null;
-    notifyAll();
+  @Override
+  public synchronized void relax(boolean unbounded) {
+    if (relaxed != (unbounded || refusal != null)) {
+      relaxed = !relaxed;
+      notifyAll();
+    }
   }
 
-  /** Writes what is waiting, and refuses all that comes later. */
-  void close() {
-    refuse(
-        new ApusException(
-            "Job '"
-                + log.job
-                + "' is closed, so its stream '"
-                + log.name
-                + "' takes nothing. Start the job again."));
-    try {
-      thread.join();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+  @Override
+  public void close() {
+    Futures.endsWithin(stop(), Duration.ofNanos(Long.MAX_VALUE));
+  }
+
+  /** As {@link #close}, without waiting. */
+  CompletableFuture<Void> stop() {
+    refuse(log.closed());
+    return ended;
   }
 
   private synchronized void refuse(ApusException reason) {
     refusal = refusal == null ? reason : refusal;
-    relax(true);
+    relaxed = true;
+    notifyAll();
   }
 
   private void run() {
-    List<Append> group = new ArrayList<>();
+    List<Waiting.Sent> group = new ArrayList<>();
     try (Logs.Claim claim = surroundings.claim(log.ledgerId())) {
       LogState state = new LogState(log, spec, beginsLate ? System.currentTimeMillis() : 0);
-      if (log.last().isEmpty()) {
+      if (state.isNew()) {
         // Readers can then tell a stream that is empty from one that is not there.
         claim.append(
             state.entryOf(List.of(), System.currentTimeMillis()).toBytes(), state.keepFrom);
       }
       consumeUpTo(state.consumed);
       identity.complete(state.identity);
+      onWritten.run();
       long tidyAt = 0;
-
       for (boolean more = true; more; group.clear()) {
         more = take(group, state.endIndex, tidyAt);
         long now = System.currentTimeMillis();
@@ -162,22 +169,24 @@ final class LogWriter {
           tidyAt = now + TIDY_MILLIS;
           hasNews = tidy(state, now);
         }
-        Map<Append, ApusException> refused = new HashMap<>();
-        List<Append> fresh =
-            group.stream().filter(append -> admit(state, append, refused)).toList();
+        Map<Integer, ApusException> refused = new HashMap<>();
+        List<Append> fresh = admit(state, group, refused);
         if (hasNews || !fresh.isEmpty()) {
           LogEntry entry = state.entryOf(fresh, now);
           claim.append(entry.toBytes(), state.keepFrom);
           log.remember(new Log.Stored(state.sequence, entry));
-
           cutOffIfBehind(state.endIndex);
           onWritten.run();
         }
-        answer(List.copyOf(group), refused);
+        if (!group.isEmpty()) {
+          List<Waiting.Sent> written = List.copyOf(group);
+          surroundings.callbacks().execute(() -> Waiting.answer(written, refused));
+        }
       }
-
     } catch (InterruptedException | RuntimeException | Error e) {
       fail(group, new ApusException(log + " cannot be written. " + e.getMessage(), e));
+    } finally {
+      ended.complete(null);
     }
   }
 
@@ -187,35 +196,23 @@ final class LogWriter {
     return state.trim(now) || state.consumed != before;
   }
 
-  private static boolean admit(LogState state, Append append, Map<Append, ApusException> refused) {
-    try {
-      return state.admit(append);
-    } catch (ApusException reason) {
-      refused.put(append, reason);
-      return false;
+  private static List<Append> admit(
+      LogState state, List<Waiting.Sent> group, Map<Integer, ApusException> refused) {
+    List<Append> fresh = new ArrayList<>();
+    for (int i = 0; i < group.size(); i++) {
+      try {
+        if (state.admit(group.get(i).append())) {
+          fresh.add(group.get(i).append());
+        }
+      } catch (ApusException reason) {
+        refused.put(i, reason);
+      }
     }
-  }
-
-  private void answer(List<Append> group, Map<Append, ApusException> refused) {
-    if (!group.isEmpty()) {
-      surroundings
-          .callbacks()
-          .execute(
-              () -> {
-                for (Append append : group) {
-                  ApusException reason = refused.get(append);
-                  if (reason == null) {
-                    append.done().complete(null);
-                  } else {
-                    append.done().completeExceptionally(reason);
-                  }
-                }
-              });
-    }
+    return fresh;
   }
 
   /** Waits for appends, or until a time. Returns false once there will be no more. */
-  private synchronized boolean take(List<Append> group, long endIndex, long until)
+  private synchronized boolean take(List<Waiting.Sent> group, long endIndex, long until)
       throws InterruptedException {
     for (long left = until - System.currentTimeMillis();
         refusal == null && (waiting.isEmpty() || isBackedUp(endIndex));
@@ -225,14 +222,7 @@ final class LogWriter {
       }
       wait(Math.min(left, TIDY_MILLIS));
     }
-    long bytes = 0;
-    while (!waiting.isEmpty()
-        && bytes < ENTRY_BYTES
-        && (group.isEmpty() || group.get(0).partition().equals(waiting.getFirst().partition()))) {
-      group.add(waiting.getFirst());
-      bytes += waiting.getFirst().records().length;
-      waitingBytes -= waiting.removeFirst().weight();
-    }
+    group.addAll(waiting.takeGroup());
     return refusal == null || !waiting.isEmpty();
   }
 
@@ -249,17 +239,16 @@ final class LogWriter {
     }
   }
 
-  private void fail(List<Append> group, ApusException reason) {
+  private void fail(List<Waiting.Sent> group, ApusException reason) {
     refuse(reason);
     identity.completeExceptionally(reason);
-    List<Append> failed = new ArrayList<>(group);
+    List<Waiting.Sent> failed = new ArrayList<>(group);
     synchronized (this) {
-      failed.addAll(waiting);
-      waiting.clear();
+      failed.addAll(waiting.takeAll());
     }
     onFailure.accept(reason);
     surroundings
         .callbacks()
-        .execute(() -> failed.forEach(append -> append.done().completeExceptionally(reason)));
+        .execute(() -> failed.forEach(sent -> sent.done().completeExceptionally(reason)));
   }
 }

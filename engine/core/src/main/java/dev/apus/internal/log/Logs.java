@@ -11,6 +11,7 @@ import dev.apus.connector.Source;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.state.Erased;
 import dev.apus.persistence.Journal;
+import dev.apus.persistence.SharedJournal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,10 +20,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 
 /**
- * The logs of one open job. Each is claimed when it is first used, which is after the job is
- * stored.
+ * The logs of one open job on one node. Each is opened when it is first used, which is after the
+ * job is stored. On a shared journal its writer is on the coordinator's node.
  */
 public final class Logs {
   /** What logs need of their node. */
@@ -31,6 +33,9 @@ public final class Logs {
 
     /** Blocks until the claim is durable. */
     Claim claim(String ledgerId);
+
+    /** Makes the line to a log's host. */
+    RemoteLog.Line connect(String job, String name, RemoteLog log);
 
     /** Has a source look for new records. It may be lost. */
     void nudge(String job, String step);
@@ -53,18 +58,24 @@ public final class Logs {
   private final Map<String, LogSpec> specs;
   private final Surroundings surroundings;
   private final CompletableFuture<?> jobEnd;
-  private final Map<String, LogWriter> writers = new HashMap<>();
-  private final Map<String, Deliveries<?>> feeds = new ConcurrentHashMap<>();
+  private final Consumer<ApusException> onFailure;
+  private final Map<String, LogHandle> writers = new HashMap<>();
+  private final Map<String, Deliveries<?>> deliveries = new ConcurrentHashMap<>();
   private boolean relaxed = true;
   private boolean closed;
 
   /** Subscribers end as the job does, once they have had all that it published. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only wakes them.
   public Logs(
-      Graph graph, boolean jobIsNew, Surroundings surroundings, CompletableFuture<?> jobEnd) {
+      Graph graph,
+      boolean jobIsNew,
+      Surroundings surroundings,
+      CompletableFuture<?> jobEnd,
+      Consumer<ApusException> onFailure) {
+    this.onFailure = onFailure;
     this.jobEnd = jobEnd;
     this.jobIsNew = jobIsNew;
-    jobEnd.whenComplete((outcome, failure) -> feeds.values().forEach(Deliveries::wake));
+    jobEnd.whenComplete((outcome, failure) -> deliveries.values().forEach(Deliveries::wake));
     job = graph.name();
     specs = LogSpec.allOf(graph);
     this.surroundings = surroundings;
@@ -90,7 +101,18 @@ public final class Logs {
 
   /** Returns when every log is there to be read. */
   public void openAll() {
-    specs.keySet().stream().map(this::writer).toList().forEach(LogWriter::identity);
+    specs.keySet().stream().map(this::writer).toList().forEach(LogHandle::identity);
+  }
+
+  /** Starts the writer of a log, for all nodes. */
+  public LogHost host(String name, Runnable onSetback) {
+    LogSpec spec = requireNonNull(specs.get(name));
+    return new LogHost(
+        new Log(surroundings.journal(), job, name),
+        spec,
+        beginsLate(spec),
+        surroundings,
+        onSetback);
   }
 
   public <T> Inbox<T> inbox(String name, Codec<T> codec) {
@@ -101,17 +123,17 @@ public final class Logs {
   public <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec) {
     LogSpec spec = specOf(name, LogSpec.Kind.SUBSCRIPTION, Identified.codec(codec));
     return subscriber -> {
-      Deliveries<T> feed =
+      Deliveries<T> own =
           new Deliveries<>(
               () -> writer(name),
               Erased.cast(spec.codec()),
               subscriber,
               jobEnd,
-              ended -> feeds.remove(name, ended));
-      if (feeds.putIfAbsent(name, feed) == null) {
-        feed.start("apus-subscription-" + job + "-" + name);
+              ended -> deliveries.remove(name, ended));
+      if (deliveries.putIfAbsent(name, own) == null) {
+        own.start("apus-subscription-" + job + "-" + name);
       } else {
-        feed.refuse(
+        own.refuse(
             new ApusException(
                 "Subscription '"
                     + name
@@ -127,18 +149,27 @@ public final class Logs {
   public synchronized void relax(boolean unbounded) {
     relaxed = unbounded;
     writers.values().stream()
-        .filter(writer -> writer.spec.kind() == LogSpec.Kind.SUBSCRIPTION)
+        .filter(writer -> writer.spec().kind() == LogSpec.Kind.SUBSCRIPTION)
         .forEach(writer -> writer.relax(unbounded));
   }
 
+  /** Gives the logs' hosts what this node has for them, which must be before they are stopped. */
+  public void flush() {
+    List<LogHandle> open;
+    synchronized (this) {
+      open = List.copyOf(writers.values());
+    }
+    open.forEach(LogHandle::flush);
+  }
+
   public void close() {
-    List<LogWriter> open;
+    List<LogHandle> open;
     synchronized (this) {
       closed = true;
       open = List.copyOf(writers.values());
     }
-    feeds.values().forEach(Deliveries::close);
-    open.forEach(LogWriter::close);
+    deliveries.values().forEach(Deliveries::close);
+    open.forEach(LogHandle::close);
   }
 
   private LogSpec specOf(String name, LogSpec.Kind kind, Codec<?> codec) {
@@ -164,34 +195,47 @@ public final class Logs {
     return spec;
   }
 
-  private synchronized LogWriter writer(String name) {
-    LogWriter writer = writers.get(name);
+  private synchronized LogHandle writer(String name) {
+    LogHandle writer = writers.get(name);
     if (writer == null) {
       if (closed) {
         throw new ApusException("Job '" + job + "' is closed. Start it again.");
       }
-      LogSpec spec = requireNonNull(specs.get(name));
-      boolean beginsLate = !jobIsNew && spec.kind() == LogSpec.Kind.JOURNALED;
-      writer =
-          new LogWriter(
-              new Log(surroundings.journal(), job, name),
-              spec,
-              beginsLate,
-              surroundings,
-              () -> wakeConsumer(name),
-              jobEnd::completeExceptionally);
-
+      writer = open(requireNonNull(specs.get(name)));
       writers.put(name, writer);
       relax(relaxed);
-      writer.start();
     }
     return writer;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only passes a failure on.
+  private LogHandle open(LogSpec spec) {
+    Log log = new Log(surroundings.journal(), job, spec.name());
+    Runnable onNews = () -> wakeConsumer(spec.name());
+    if (surroundings.journal() instanceof SharedJournal) {
+      RemoteLog remote = new RemoteLog(log, spec, surroundings.callbacks(), onNews, onFailure);
+      remote.connect(surroundings.connect(job, spec.name(), remote));
+      jobEnd.whenComplete(
+          (outcome, failure) -> {
+            if (failure instanceof ApusException reason) {
+              remote.abandon(reason);
+            }
+          });
+      return remote;
+    }
+    LogWriter writer = new LogWriter(log, spec, beginsLate(spec), surroundings, onNews, onFailure);
+    writer.start();
+    return writer;
+  }
+
+  private boolean beginsLate(LogSpec spec) {
+    return !jobIsNew && spec.kind() == LogSpec.Kind.JOURNALED;
+  }
+
   private void wakeConsumer(String name) {
-    Deliveries<?> feed = feeds.get(name);
-    if (feed != null) {
-      feed.wake();
+    Deliveries<?> subscriber = deliveries.get(name);
+    if (subscriber != null) {
+      subscriber.wake();
     } else if (requireNonNull(specs.get(name)).kind() == LogSpec.Kind.INBOX) {
       surroundings.nudge(job, name);
     }

@@ -2,13 +2,17 @@ package dev.apus.internal.node;
 
 import dev.apus.ApusException;
 import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.actor.QueryLine;
 import dev.apus.internal.subtask.Query;
 import dev.apus.sharding.Address;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +29,18 @@ final class Asker {
   private static final int MAX_OPEN = 100_000;
 
   private final ActorSystem<?> system;
-  private final Hosting hosting;
-  private final Set<Open> open = ConcurrentHashMap.newKeySet();
+  private final QueryLine line;
+  private final Map<Long, Open> open = new ConcurrentHashMap<>();
+
+  /** From a random start, since a subtask hears many nodes. */
+  private final AtomicLong ids = new AtomicLong(ThreadLocalRandom.current().nextLong());
+
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
   private volatile @Nullable ApusException ended;
 
-  Asker(ActorSystem<?> system, Hosting hosting) {
+  Asker(ActorSystem<?> system, Hosting hosting, Executor callbacks) {
     this.system = system;
-    this.hosting = hosting;
+    line = new QueryLine(hosting, this::queryOf, callbacks);
   }
 
   /** Cancelling the result withdraws the query. Its callbacks may run on an actor's thread. */
@@ -47,14 +55,14 @@ final class Asker {
                       + " queries are waiting for their answers. Wait for some before asking more."));
       return query.answer();
     }
-    Open asked = new Open(subtask, query);
-    open.add(asked);
-    query.answer().whenComplete((page, failure) -> open.remove(asked));
+    long id = ids.incrementAndGet();
+    open.put(id, new Open(subtask, query));
+    query.answer().whenComplete((page, failure) -> open.remove(id));
     ApusException reason = ended;
     if (reason != null) {
       query.answer().completeExceptionally(reason);
     } else {
-      hosting.ask(subtask, query);
+      line.ask(subtask, id, query);
       setTimer();
     }
     return query.answer();
@@ -64,8 +72,14 @@ final class Asker {
   void end(ApusException reason) {
     if (ended == null) {
       ended = reason;
+      line.stop();
     }
-    open.forEach(asked -> asked.query.answer().completeExceptionally(reason));
+    open.values().forEach(asked -> asked.query.answer().completeExceptionally(reason));
+  }
+
+  private @Nullable Query queryOf(long id) {
+    Open asked = open.get(id);
+    return asked == null ? null : asked.query;
   }
 
   private void setTimer() {
@@ -75,11 +89,12 @@ final class Asker {
   }
 
   private void repeat() {
-    for (Open asked : open) {
+    for (Map.Entry<Long, Open> entry : open.entrySet()) {
+      Open asked = entry.getValue();
       boolean waitsForChange = asked.query instanceof Query.OfChange poll && poll.seen() != null;
       if (!waitsForChange || ++asked.skipped == RETRIES_PER_WATCH) {
         asked.skipped = 0;
-        hosting.ask(asked.subtask, asked.query);
+        line.ask(asked.subtask, entry.getKey(), asked.query);
       }
     }
     timerIsSet.set(false);

@@ -2,17 +2,27 @@ package dev.apus.internal.node;
 
 import dev.apus.internal.actor.BlockingLedgers;
 import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.actor.LogLine;
 import dev.apus.internal.log.Logs;
+import dev.apus.internal.log.RemoteLog;
 import dev.apus.persistence.Journal;
 import java.util.concurrent.Executor;
-import org.apache.pekko.actor.typed.ActorSystem;
 
 /** Gives logs what they need of a node. */
-record LogSurroundings(ActorSystem<?> system, Hosting hosting, Journal journal, Executor callbacks)
-    implements Logs.Surroundings {
+record LogSurroundings(Hosting hosting, Executor callbacks) implements Logs.Surroundings {
+  @Override
+  public Journal journal() {
+    return hosting.journal;
+  }
+
+  @Override
+  public RemoteLog.Line connect(String job, String name, RemoteLog log) {
+    return new LogLine(hosting, job, name, log);
+  }
+
   @Override
   public Logs.Claim claim(String ledgerId) {
-    return new BlockingLedgers(system, hosting).claim(ledgerId);
+    return new BlockingLedgers(hosting).claim(ledgerId);
   }
 
   @Override

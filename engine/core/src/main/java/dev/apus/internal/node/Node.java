@@ -6,33 +6,38 @@ import dev.apus.Job;
 import dev.apus.Settings;
 import dev.apus.internal.actor.BlockingLedgers;
 import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.log.Log;
 import dev.apus.internal.log.LogSpec;
 import dev.apus.pekko.ApusReadJournal;
 import dev.apus.persistence.EmbeddedJournal;
+import dev.apus.persistence.Journal;
+import dev.apus.persistence.JournalException;
+import dev.apus.sharding.Roster;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.pekko.Done;
 import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.ActorSystem;
-import org.jspecify.annotations.Nullable;
 
 /** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
-  private static final Duration TERMINATION_PATIENCE = Duration.ofSeconds(30);
 
-  private final EmbeddedJournal journal;
+  private final Journal journal;
   private final StoredJobs stored;
   private final ActorSystem<?> system;
   private final boolean ownsSystem;
@@ -50,46 +55,62 @@ public final class Node {
           });
 
   private final List<Cancellable> shutdownTasks;
+  private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private boolean closed;
 
-  private Node(EmbeddedJournal journal, Settings settings, @Nullable ActorSystem<?> borrowed) {
+  private Node(Journal journal, Settings settings, ActorSystem<?> system, boolean ownsSystem) {
     this.journal = journal;
+    this.system = system;
+    this.ownsSystem = ownsSystem;
     stored = StoredJobs.within(journal, settings);
-    ownsSystem = borrowed == null;
-    system = borrowed == null ? Systems.own(journal) : borrowed;
-    hosting = new Hosting(system, journal, journal::newSpillStore, settings);
+    hosting = new Hosting(system, journal, settings);
     logQueries = new LogQueries(journal, callbacks);
     Set<RunningJob> open = jobs;
     system.getWhenTerminated().thenRun(() -> open.forEach(RunningJob::abandon));
     shutdownTasks =
-        ownsSystem
-            ? List.of()
-            : List.of(
-                atShutdown(CoordinatedShutdown.PhaseBeforeClusterShutdown(), this::close),
-                // A drain that is not over by now has no shards left to finish it.
-                atShutdown(
-                    CoordinatedShutdown.PhaseClusterShardingShutdownRegion(),
-                    () -> open.forEach(RunningJob::abandon)));
+        List.of(
+            atShutdown(CoordinatedShutdown.PhaseBeforeServiceUnbind(), this::noticeExpulsion),
+            atShutdown(
+                CoordinatedShutdown.PhaseBeforeClusterShutdown(),
+                ownsSystem ? () -> {} : this::close),
+            // A drain that is not over by now has no shards left to finish it.
+            atShutdown(
+                CoordinatedShutdown.PhaseClusterShardingShutdownRegion(),
+                () -> open.forEach(RunningJob::abandon)));
   }
 
-  public static Node embedded(Path folder, Settings settings) {
-    return open(folder, settings, null);
+  public static Journal journalIn(Path folder) {
+    return StoredJobs.explained(() -> EmbeddedJournal.open(folder));
+  }
+
+  /** Like the other ways to a node, it closes the journal if it fails. */
+  public static Node embedded(Journal journal, Settings settings) {
+    return orClose(journal::close, () -> new Node(journal, settings, Systems.own(journal), true));
+  }
+
+  public static Node clustered(Journal journal, NetworkPlan network, Settings settings) {
+    Node node =
+        orClose(
+            journal::close, () -> new Node(journal, settings, Systems.own(journal, network), true));
+    return orClose(
+        node::close,
+        () -> {
+          Systems.join(node.system, network);
+          return node.admitted();
+        });
   }
 
   /** A node in the application's system, which it never stops. */
-  public static Node in(ActorSystem<?> system, Path folder, Settings settings) {
-    Systems.checkBorrowed(system);
-    return open(folder, settings, system);
+  public static Node in(
+      ActorSystem<?> system, Supplier<Journal> journals, boolean isShared, Settings settings) {
+    Systems.checkBorrowed(system, isShared);
+    Journal journal = journals.get();
+    Node node = orClose(journal::close, () -> new Node(journal, settings, system, false));
+    return orClose(node::close, node::admitted);
   }
 
-  private static Node open(Path folder, Settings settings, @Nullable ActorSystem<?> borrowed) {
-    EmbeddedJournal journal = StoredJobs.explained(() -> EmbeddedJournal.open(folder));
-    try {
-      return new Node(journal, settings, borrowed);
-    } catch (RuntimeException e) {
-      journal.close();
-      throw e;
-    }
+  public CompletionStage<Void> termination() {
+    return Futures.handOver(termination, ForkJoinPool.commonPool());
   }
 
   public ApusReadJournal readJournal() {
@@ -157,18 +178,19 @@ public final class Node {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      jobs.forEach(RunningJob::drain);
+      jobs.forEach(RunningJob::leave);
       jobs.forEach(RunningJob::close);
       shutdownTasks.forEach(Cancellable::cancel);
+      hosting.roster.vacate(Roster.ENGINE);
       hosting.close();
       boolean interrupted = Thread.interrupted();
       if (ownsSystem) {
-        system.terminate();
-        Futures.endsWithin(system.getWhenTerminated().toCompletableFuture(), TERMINATION_PATIENCE);
+        Systems.stop(system);
       }
 
       callbacks.shutdown();
       journal.close();
+      termination.complete(null);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -182,32 +204,56 @@ public final class Node {
     return job;
   }
 
+  private Node admitted() {
+    Admission.toEngine(hosting.roster, journal);
+    return this;
+  }
+
+  private static Node orClose(Runnable close, Supplier<Node> start) {
+    try {
+      return start.get();
+    } catch (RuntimeException e) {
+      close.run();
+      throw e;
+    }
+  }
+
+  private void noticeExpulsion() {
+    if (CoordinatedShutdown.get(system)
+        .getShutdownReason()
+        .equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
+      ApusException reason =
+          new ApusException(
+              "Node %s was downed: it was frozen or cut off, or was not among the majority of its cluster. Nothing is lost. Start it again."
+                  .formatted(hosting.roster.self().address()));
+      termination.completeExceptionally(reason);
+      jobs.forEach(job -> job.end(reason));
+    }
+  }
+
   private void withCopies(String job, Consumer<Copies> action) {
-    if (jobs.stream().anyMatch(open -> open.name().equals(job))) {
+    if (jobs.stream().anyMatch(open -> open.name().equals(job)) || hosting.roster.isUnderWay(job)) {
       throw new ApusException("Job '" + job + "' is open. Close it first.");
     }
-    try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
-      StoredJobs.explained(
-          () -> {
-            action.accept(new Copies(journal, ledgers));
-            return job;
-          });
+    try (BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
+      StoredJobs.explained(() -> action.accept(new Copies(journal, ledgers)));
     }
   }
 
   /** One in which records wait is kept, unless its step was dropped on purpose. */
   private void eraseRemovedLogs(Graph graph) {
-    try (BlockingLedgers ledgers = new BlockingLedgers(system, hosting)) {
+    Set<String> inUse = LogSpec.allOf(graph).keySet();
+    try (BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
       for (String name : Log.namesIn(journal, graph.name())) {
         Log log = new Log(journal, graph.name(), name);
-        if (!LogSpec.allOf(graph).containsKey(name)
-            && (graph.dropped().contains(name) || log.unconsumed() == 0)) {
-          StoredJobs.explained(
-              () -> {
-                ledgers.erase(log.ledgerId());
-                return log;
-              });
+        if (!inUse.contains(name) && (graph.dropped().contains(name) || log.unconsumed() == 0)) {
+          ledgers.erase(log.ledgerId());
         }
+      }
+    } catch (JournalException e) {
+      // Another node that starts the job may be erasing the same.
+      if (e.kind() != JournalException.Kind.FENCED) {
+        throw new ApusException(String.valueOf(e.getMessage()), e);
       }
     }
   }
@@ -233,6 +279,9 @@ public final class Node {
   }
 
   private void checkOpen() {
+    if (termination.isCompletedExceptionally()) {
+      Futures.await(termination);
+    }
     if (closed) {
       throw new ApusException("The engine is closed. Start a new one.");
     }

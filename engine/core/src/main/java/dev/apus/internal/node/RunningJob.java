@@ -11,11 +11,13 @@ import dev.apus.codec.Codec;
 import dev.apus.internal.actor.HostedJob;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.actor.JobWatcher;
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.job.Bulletin;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.log.Logs;
 import dev.apus.internal.subtask.Directive;
+import dev.apus.sharding.Roster;
 import dev.apus.state.KeyedSpec;
 import java.time.Duration;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -34,6 +37,7 @@ import org.slf4j.LoggerFactory;
 final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
   private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration HAND_OVER_PATIENCE = Duration.ofSeconds(20);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
   private final Graph graph;
@@ -48,6 +52,8 @@ final class RunningJob implements Job {
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
   private volatile JobStatus status = Bulletin.NONE.status();
+  private final AtomicBoolean isLeaving = new AtomicBoolean();
+  private final AtomicBoolean hasEnded = new AtomicBoolean();
   private boolean closed;
 
   RunningJob(
@@ -64,15 +70,18 @@ final class RunningJob implements Job {
         new Logs(
             graph,
             !StoredJobs.namesIn(hosting.journal).contains(graph.name()),
-            new LogSurroundings(system, hosting, hosting.journal, callbacks),
-            outcome);
-    hosted = hosting.host(logs.connect(graph));
+            new LogSurroundings(hosting, callbacks),
+            outcome,
+            this::end);
+    hosted = hosting.host(logs.connect(graph), logs);
     queries = new StateQueries(system, hosting, graph, callbacks);
-    watcher = new JobWatcher(system, hosting, graph.name(), this::hear);
+    watcher = new JobWatcher(hosting, graph.name(), this::hear);
   }
 
   /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
   void awaitAcceptance() {
+    Admission.toJob(hosting.roster, graph);
+    watcher.start();
     Futures.await(accepted);
     logs.relax(false);
     logs.openAll();
@@ -109,6 +118,17 @@ final class RunningJob implements Job {
   @Override
   public CompletionStage<Outcome> catchUp() {
     return wish(Directive.Phase.CATCH_UP);
+  }
+
+  @Override
+  public CompletionStage<Outcome> leave() {
+    if (!hosting.isShared()) {
+      return drain();
+    }
+    if (!outcome.isDone() && isLeaving.compareAndSet(false, true)) {
+      callbacks.execute(this::handOver);
+    }
+    return completion();
   }
 
   @Override
@@ -154,12 +174,12 @@ final class RunningJob implements Job {
     }
     closed = true;
     if (accepted.isDone()) {
-      drain();
+      leave();
       awaitDrain();
     }
+    logs.flush();
     Futures.endsWithin(queries.completeWatches(), STOP_PATIENCE);
     end(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
-    watcher.stop();
     CompletableFuture<Void> stopped = hosted.close();
     if (!Futures.endsWithin(stopped, STOP_PATIENCE)) {
       LOG.warn(
@@ -170,6 +190,22 @@ final class RunningJob implements Job {
     }
     logs.close();
     onClose.accept(this);
+  }
+
+  /** Of nodes that all leave at once, at least one sees that it has no heir. */
+  private void handOver() {
+    Roster roster = hosting.roster;
+    roster.beginLeaving(name());
+    Futures.holdsWithin(
+        () ->
+            outcome.isDone()
+                || (roster.isHeard() && (hosted.isVacant() || !roster.hasHeir(name()))),
+        HAND_OVER_PATIENCE);
+    if (!roster.hasHeir(name())) {
+      drain();
+    } else if (outcome.complete(Outcome.HANDED_OVER)) {
+      roster.vacate(name());
+    }
   }
 
   /** Giving up, when the job is stuck or the caller is interrupted, is no worse than a crash. */
@@ -193,15 +229,25 @@ final class RunningJob implements Job {
   }
 
   private void hear(Bulletin bulletin) {
-    if (bulletin.status().parallelism() > 0) {
+    // A coordinator that has just taken over has yet to hear the figures.
+    if (bulletin.status().parallelism() > 0
+        && (bulletin.outcome().isPresent() || !outcome.isDone())) {
       status = bulletin.status();
     }
-    bulletin.layout().ifPresent(accepted::complete);
+    if (!accepted.isDone()) {
+      bulletin.layout().ifPresent(layout -> hosting.roster.describe(name(), layout.subtasks()));
+      bulletin.layout().ifPresent(accepted::complete);
+    }
     bulletin.outcome().ifPresent(outcome::complete);
     bulletin.failure().ifPresent(failure -> end(failure.toException()));
   }
 
-  private void end(ApusException reason) {
+  /** Gives the job up on this node. */
+  void end(ApusException reason) {
+    if (hasEnded.compareAndSet(false, true)) {
+      hosting.roster.vacate(name());
+      watcher.stop();
+    }
     accepted.completeExceptionally(reason);
     outcome.completeExceptionally(reason);
     queries.end(reason);

@@ -8,6 +8,7 @@ import dev.apus.StatePage;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Schema;
 import dev.apus.internal.actor.Hosting;
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.job.Layout;
@@ -42,7 +43,7 @@ final class StateQueries {
   StateQueries(ActorSystem<?> system, Hosting hosting, Graph graph, Executor callbacks) {
     this.graph = graph;
     this.callbacks = callbacks;
-    asker = new Asker(system, hosting);
+    asker = new Asker(system, hosting, callbacks);
     watches = new KeyWatches(graph.name(), callbacks);
   }
 

@@ -1,6 +1,7 @@
 package dev.apus.internal.node;
 
 import dev.apus.KeyValue;
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.state.Specs;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Query;

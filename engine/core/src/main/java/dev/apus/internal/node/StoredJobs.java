@@ -18,6 +18,7 @@ import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalException;
 import dev.apus.persistence.LedgerRecord;
+import dev.apus.persistence.SharedJournal;
 import dev.apus.persistence.SpillStore;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,12 +35,12 @@ public final class StoredJobs implements Archive {
       String step, String kind, long epochs, long writes, long bytes, long unacknowledged)
       implements StepWrites {}
 
-  private final EmbeddedJournal journal;
+  private final Journal journal;
 
   private final long memoryBytes;
   private final Runnable onClose;
 
-  private StoredJobs(EmbeddedJournal journal, Settings settings, Runnable onClose) {
+  private StoredJobs(Journal journal, Settings settings, Runnable onClose) {
     this.journal = journal;
     this.onClose = onClose;
     // Running jobs may be using their whole budget, and text is larger than what it shows.
@@ -47,7 +48,7 @@ public final class StoredJobs implements Archive {
   }
 
   /** A view of an engine's journal, which only the engine closes. */
-  static StoredJobs within(EmbeddedJournal journal, Settings settings) {
+  static StoredJobs within(Journal journal, Settings settings) {
     return new StoredJobs(journal, settings, () -> {});
   }
 
@@ -57,12 +58,16 @@ public final class StoredJobs implements Archive {
       throw new ApusException(
           "There is no journal in " + folder + ". Give the state folder of a job.");
     }
-    EmbeddedJournal journal = explained(() -> EmbeddedJournal.open(folder));
+    return of(explained(() -> EmbeddedJournal.open(folder)));
+  }
+
+  /** Closing the result closes the journal. */
+  public static StoredJobs of(Journal journal) {
     return new StoredJobs(journal, Settings.defaults(), journal::close);
   }
 
   static SortedSet<String> namesIn(Journal journal) {
-    return journal.ledgerIds().stream()
+    return explained(journal::ledgerIds).stream()
         .flatMap(id -> Manifest.jobOf(id).stream())
         .collect(Collectors.toCollection(TreeSet::new));
   }
@@ -74,6 +79,29 @@ public final class StoredJobs implements Archive {
     } catch (JournalException e) {
       throw new ApusException(String.valueOf(e.getMessage()), e);
     }
+  }
+
+  static void explained(Runnable work) {
+    explained(
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
+  /** Copies a drained job, with its history and its logs, to a journal that has no such job. */
+  public void copyTo(SharedJournal target, String job) {
+    checkHolds(job);
+    if (manifestOf(job).status() == Manifest.Status.RUNNING) {
+      throw new ApusException(
+          "Job '%s' is not drained. Start it, stop it cleanly, and move it then.".formatted(job));
+    }
+    if (namesIn(target).contains(job)) {
+      throw new ApusException(
+          "The database holds a job '%s' already. Continue that one, or use another database."
+              .formatted(job));
+    }
+    explained(() -> target.copyFrom(journal, Copies.ledgersOf(job, journal)));
   }
 
   public SortedSet<String> names() {

@@ -3,23 +3,27 @@ package dev.apus.internal.node;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.apus.ApusException;
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.persistence.Journal;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.Cluster;
 import org.apache.pekko.cluster.ClusterActorRefProvider;
-import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.cluster.typed.Join;
 import org.slf4j.LoggerFactory;
 
-/** The two actor systems that a node can run in: one of its own, or the application's. */
+/** The actor systems that a node can run in: one of its own, or the application's. */
 final class Systems {
   private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
 
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
   private static final String CLUSTER_SETTINGS =
       """
       Add to its configuration:
@@ -32,24 +36,53 @@ final class Systems {
 
   /** A cluster of one. */
   static ActorSystem<Void> own(Journal journal) {
-    // Pekko's threads would race to set logging up, and SLF4J would then complain.
-    LoggerFactory.getILoggerFactory();
-    ClassLoader loader = Node.class.getClassLoader();
-    Config config =
-        ConfigFactory.parseResources(loader, "dev/apus/embedded.conf")
-            .withFallback(journal.config())
-            .withFallback(ConfigFactory.defaultReference(loader))
-            .resolve();
     // Joining a cluster takes its name, so this one's is a secret.
-    ActorSystem<Void> system =
-        ActorSystem.create(Behaviors.empty(), "apus-" + UUID.randomUUID(), config);
-    Cluster cluster = Cluster.get(system);
-    cluster.manager().tell(Join.create(cluster.selfMember().address()));
+    ActorSystem<Void> system = create("apus-" + UUID.randomUUID(), resource("embedded"), journal);
+    Cluster.get(system).join(Cluster.get(system).selfAddress());
     return system;
   }
 
-  /** Waits until the application's system is up as a cluster of one. */
-  static void checkBorrowed(ActorSystem<?> system) {
+  /** A system that listens, and has yet to {@link #join}. */
+  static ActorSystem<Void> own(Journal journal, NetworkPlan network) {
+    Config config = network.toConfig().withFallback(resource("cluster"));
+    try {
+      return create(NetworkPlan.SYSTEM_NAME, config, journal);
+    } catch (Exception e) {
+      throw new ApusException(
+          "This node cannot listen on %s (%s). Give a free port on an address of this machine."
+              .formatted(network.bound(), e.getMessage()),
+          e);
+    }
+  }
+
+  static void join(ActorSystem<?> system, NetworkPlan network) {
+    Cluster cluster = Cluster.get(system);
+    List<Address> seeds =
+        network.seeds().stream()
+            .map(seed -> new Address("pekko", system.name(), seed.host(), seed.port()))
+            .toList();
+    cluster.joinSeedNodes(seeds.isEmpty() ? List.of(cluster.selfAddress()) : seeds);
+    if (!isUpWithin(cluster, network.joinTimeout())) {
+      throw network.notJoined();
+    }
+  }
+
+  /** Leaves the cluster, if there are others to tell, and ends the system. */
+  static void stop(ActorSystem<?> system) {
+    Cluster cluster = Cluster.get(system);
+    if (!cluster.isTerminated() && cluster.state().members().size() > 1) {
+      Futures.endsWithin(
+          CoordinatedShutdown.get(system)
+              .runAll(CoordinatedShutdown.clusterLeavingReason())
+              .toCompletableFuture(),
+          STOP_PATIENCE);
+    }
+    system.terminate();
+    Futures.endsWithin(system.getWhenTerminated().toCompletableFuture(), STOP_PATIENCE);
+  }
+
+  /** Waits until the application's system is up, and checks that it suits the journal. */
+  static void checkBorrowed(ActorSystem<?> system, boolean isShared) {
     if (!(Adapter.toClassic(system) instanceof ExtendedActorSystem extended
         && extended.provider() instanceof ClusterActorRefProvider)) {
       throw new ApusException(
@@ -58,10 +91,8 @@ final class Systems {
               + "' is not clustered, and Apus needs Cluster Sharding. "
               + CLUSTER_SETTINGS.replace("NAME", system.name()));
     }
-    org.apache.pekko.cluster.Cluster cluster = org.apache.pekko.cluster.Cluster.get(system);
-    CompletableFuture<Boolean> up = new CompletableFuture<>();
-    cluster.registerOnMemberUp((Runnable) () -> up.complete(true));
-    if (cluster.isTerminated() || !Futures.endsWithin(up, JOIN_PATIENCE)) {
+    Cluster cluster = Cluster.get(system);
+    if (!isUpWithin(cluster, JOIN_PATIENCE)) {
       throw new ApusException(
           "The actor system '"
               + system.name()
@@ -69,10 +100,47 @@ final class Systems {
               + CLUSTER_SETTINGS.replace("NAME", system.name()));
     }
     int members = cluster.state().members().size();
-    if (members > 1) {
+    if (members > 1 && !isShared) {
       throw new ApusException(
-          "The cluster of '%s' has %d nodes, and a journal in a folder serves only one. Use Engine.embedded on each node that needs an engine."
+          "The cluster of '%s' has %d nodes, and a journal in a folder serves only one. Give the engine a Database, or use Engine.embedded."
               .formatted(system.name(), members));
     }
+    if (isShared) {
+      checkIsProtected(system.settings().config(), cluster.selfAddress());
+    }
+  }
+
+  private static void checkIsProtected(Config config, Address self) {
+    Config artery = config.getConfig("pekko.remote.artery");
+    String bound = artery.getString("bind.hostname");
+    if (!artery.getString("transport").equals("tls-tcp")
+        && !config.getBoolean("apus.allow-plaintext")) {
+      new Endpoint(
+              bound.isEmpty() || bound.startsWith("<") ? self.getHost().orElseThrow() : bound,
+              self.getPort().orElseThrow())
+          .checkIsLoopback(
+              "Set pekko.remote.artery.transport = tls-tcp, or apus.allow-plaintext = on");
+    }
+  }
+
+  private static boolean isUpWithin(Cluster cluster, Duration patience) {
+    CompletableFuture<Boolean> up = new CompletableFuture<>();
+    cluster.registerOnMemberUp((Runnable) () -> up.complete(true));
+    return !cluster.isTerminated() && Futures.endsWithin(up, patience);
+  }
+
+  private static ActorSystem<Void> create(String name, Config kind, Journal journal) {
+    // Pekko's threads would race to set logging up, and SLF4J would then complain.
+    LoggerFactory.getILoggerFactory();
+    Config config =
+        kind.withFallback(resource("own-system"))
+            .withFallback(journal.config())
+            .withFallback(ConfigFactory.defaultReference(Node.class.getClassLoader()))
+            .resolve();
+    return ActorSystem.create(Behaviors.empty(), name, config);
+  }
+
+  private static Config resource(String name) {
+    return ConfigFactory.parseResources(Node.class.getClassLoader(), "dev/apus/" + name + ".conf");
   }
 }

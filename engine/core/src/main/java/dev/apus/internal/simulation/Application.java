@@ -39,6 +39,10 @@ final class Application {
   private final Simulation simulation;
   private final Map<Address, Place> places = new HashMap<>();
   private Coordinator coordinator;
+
+  /** Whether the process has seen its job accepted, by any coordinator. */
+  boolean isUnderWay;
+
   private boolean alive = true;
 
   Application(Simulation simulation, World world, Disk disk, Graph graph) {

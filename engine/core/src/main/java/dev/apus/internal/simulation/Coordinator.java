@@ -9,6 +9,7 @@ import dev.apus.internal.job.Manifest;
 import dev.apus.internal.job.Order;
 import dev.apus.persistence.LedgerRecord;
 import dev.apus.persistence.SpillStore;
+import java.io.Writer;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -35,7 +36,16 @@ final class Coordinator implements Coordination.Effects {
     claim.write(
         claim::land,
         this::isAlive,
-        () -> handle(own -> own.begin(claim.sequence, stored(), "simulated", CORES, world.now())),
+        () ->
+            handle(
+                own ->
+                    own.begin(
+                        claim.sequence,
+                        stored(),
+                        "simulated",
+                        CORES,
+                        application.isUnderWay,
+                        world.now())),
         this::crash);
   }
 
@@ -109,6 +119,7 @@ final class Coordinator implements Coordination.Effects {
   @Override
   public void announce(Bulletin bulletin) {
     announced = bulletin;
+    application.isUnderWay |= bulletin.layout().isPresent();
   }
 
   private Optional<Manifest> stored() {

@@ -112,6 +112,11 @@ final class Incarnation implements Host {
   }
 
   @Override
+  public String node() {
+    return "simulated";
+  }
+
+  @Override
   public SpillStore newSpillStore() {
     return Disk.newSpillStore();
   }

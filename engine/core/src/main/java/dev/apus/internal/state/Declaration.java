@@ -58,7 +58,7 @@ public record Declaration(
   }
 
   /** What the schema leaves out of the time to live, because it may change between starts. */
-  String life() {
+  public String life() {
     return timeToLive == null
         ? "ever"
         : timeToLive.duration() + (timeToLive.isRefreshedByReads() ? " from a read" : "");

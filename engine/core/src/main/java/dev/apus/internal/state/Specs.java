@@ -43,6 +43,11 @@ public final class Specs {
   /** A spec that can be queried. */
   public interface Queryable<S, R> extends Bindable<S> {
     Optional<R> read(S handle);
+
+    /** What {@link #read} would have given where {@link StoredView} gave this. */
+    default R fromStored(Object stored) {
+      return Erased.cast(stored);
+    }
   }
 
   public static <S> Bindable<S> of(OperatorSpec<S> spec) {
@@ -194,6 +199,11 @@ public final class Specs {
     @Override
     public Optional<R> read(AggregatingState<I, R> handle) {
       return handle.get();
+    }
+
+    @Override
+    public R fromStored(Object stored) {
+      return aggregator.result(Erased.<A>cast(stored));
     }
   }
 

@@ -14,6 +14,9 @@ public interface Host {
 
   void report(Report report);
 
+  /** The node that this is, for people to see. */
+  String node();
+
   SpillStore newSpillStore();
 
   KeyEntities entities();

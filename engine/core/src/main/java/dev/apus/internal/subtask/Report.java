@@ -11,7 +11,8 @@ import dev.apus.sharding.Watermark;
  * @param serial that of its latest directive
  * @param quiet whether it was asked to confirm, and all that it has taken is final
  */
-public record Report(Address from, long serial, boolean quiet, Reader reader, Figures figures) {
+public record Report(
+    Address from, String node, long serial, boolean quiet, Reader reader, Figures figures) {
   /**
    * What only a source has to say.
    *

@@ -147,7 +147,9 @@ public abstract class Subtask {
     boolean quiet = directive.confirm() && isQuiet();
     Report.Reader reader = reader();
     if (owesReport || quiet != reportedQuiet || !reader.equals(reportedReader)) {
-      host.report(new Report(assignment.address(), directive.serial(), quiet, reader, figures()));
+      host.report(
+          new Report(
+              assignment.address(), host.node(), directive.serial(), quiet, reader, figures()));
       owesReport = false;
       reportedQuiet = quiet;
       reportedReader = reader;

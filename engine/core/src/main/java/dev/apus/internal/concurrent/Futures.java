@@ -1,4 +1,4 @@
-package dev.apus.internal.node;
+package dev.apus.internal.concurrent;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,13 +9,17 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
-/** How the engine's futures reach users. */
-final class Futures {
+/** How threads wait for the engine, and how its futures reach users. */
+public final class Futures {
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
   private Futures() {}
 
   /** Waits, and throws a failure as an exception of the calling thread. */
-  static <T> T await(CompletableFuture<T> future) {
+  public static <T> T await(CompletableFuture<T> future) {
     try {
       return future.get();
     } catch (ExecutionException e) {
@@ -30,7 +34,7 @@ final class Futures {
   }
 
   /** Whether a future ends, well or badly, within a time. An interrupt ends the wait. */
-  static boolean endsWithin(CompletableFuture<?> future, Duration patience) {
+  public static boolean endsWithin(CompletableFuture<?> future, Duration patience) {
     try {
       future.handle((result, failure) -> true).get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
@@ -41,8 +45,21 @@ final class Futures {
     return future.isDone();
   }
 
+  /** Polls until something holds. The end of patience or an interrupt gives false. */
+  public static boolean holdsWithin(BooleanSupplier condition, Duration patience) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > patience.toNanos()
+          || Thread.currentThread().isInterrupted()) {
+        return false;
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    return true;
+  }
+
   /** A copy that users cannot complete the original with, and whose callbacks run elsewhere. */
-  static <T> CompletableFuture<T> handOver(CompletableFuture<T> future, Executor callbacks) {
+  public static <T> CompletableFuture<T> handOver(CompletableFuture<T> future, Executor callbacks) {
     return future.isDone()
         ? future.copy()
         : future.whenCompleteAsync((result, failure) -> {}, callbacks);

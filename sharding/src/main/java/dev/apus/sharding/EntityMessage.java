@@ -1,4 +1,4 @@
-package dev.apus.internal.actor;
+package dev.apus.sharding;
 
 /** What Apus's sharded entities are sent. Each kind of entity has messages of its own. */
 public interface EntityMessage {

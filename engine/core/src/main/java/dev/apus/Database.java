@@ -1,0 +1,54 @@
+package dev.apus;
+
+import dev.apus.internal.node.Databases;
+import dev.apus.internal.node.StoredJobs;
+import dev.apus.persistence.SharedJournal;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * A PostgreSQL database that holds a journal, for any number of nodes. It needs {@code
+ * dev.apus:apus-postgres}. Apus creates its tables when it first connects. This class is immutable,
+ * and holds no connection.
+ */
+public final class Database {
+  private final String url;
+  private final Optional<Path> passwordFile;
+
+  private Database(String url, Optional<Path> passwordFile) {
+    this.url = url;
+    this.passwordFile = passwordFile;
+  }
+
+  /**
+   * The database at a JDBC URL, such as {@code jdbc:postgresql://db:5432/apus?user=apus}. Its
+   * password, if it needs one, is in the environment variable {@code APUS_JOURNAL_PASSWORD}.
+   */
+  public static Database at(String url) {
+    return new Database(url, Optional.empty());
+  }
+
+  /** Takes the password from the first line of a file instead. */
+  public Database withPasswordFile(Path file) {
+    return new Database(url, Optional.of(file));
+  }
+
+  /**
+   * Brings a drained job here from a state folder, whole or not at all: its state, history, inboxes
+   * and subscriptions. The folder is left as it is, and the job must not run from there again.
+   *
+   * @throws ApusException if the job is not drained, or the database has one of that name
+   */
+  public void moveIn(Path stateFolder, String job) {
+    StoredJobs embedded = StoredJobs.open(stateFolder);
+    try (SharedJournal journal = open()) {
+      embedded.copyTo(journal, job);
+    } finally {
+      embedded.close();
+    }
+  }
+
+  SharedJournal open() {
+    return Databases.open(url, passwordFile);
+  }
+}

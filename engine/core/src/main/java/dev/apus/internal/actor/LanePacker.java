@@ -1,0 +1,99 @@
+package dev.apus.internal.actor;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.commit.StoredBatches;
+import dev.apus.internal.plan.Edge;
+import dev.apus.internal.plan.Plan;
+import dev.apus.sharding.Content;
+import dev.apus.sharding.Lane;
+import dev.apus.sharding.LaneMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subtask's lane messages as bytes, for other nodes. It runs users' codecs, so both ends use it
+ * on their subtask's thread. The job and the generation are in the entity's id.
+ */
+final class LanePacker {
+  private static final int BATCH = 0;
+  private static final int PROBE = 1;
+  private static final int MARK = 2;
+
+  private final Plan plan;
+
+  /** A broadcast sends one content on many lanes of an edge, and encodes it once. */
+  private @Nullable Content packedContent;
+
+  private int packedEdge;
+  private byte[] packedBytes = {};
+
+  LanePacker(Plan plan) {
+    this.plan = plan;
+  }
+
+  Letter.Packed pack(LaneMessage message) {
+    Lane lane = message.lane();
+    byte[] content =
+        message instanceof LaneMessage.Batch batch
+            ? bytesOf(batch.content(), lane.edge())
+            : new byte[0];
+    Encoder out = new Encoder(content.length + 8 * Long.BYTES);
+    out.writeCount(lane.edge());
+    out.writeCount(lane.from().subtask());
+    out.writeCount(lane.to().subtask());
+    out.writeLong(lane.feeder());
+    if (message instanceof LaneMessage.Batch batch) {
+      out.writeByte(BATCH);
+      out.writeLong(batch.number());
+      out.writeRaw(content, 0, content.length);
+    } else if (message instanceof LaneMessage.Probe probe) {
+      out.writeByte(PROBE);
+      out.writeLong(probe.floor());
+      out.writeLong(probe.wanted());
+    } else if (message instanceof LaneMessage.MarkPersisted mark) {
+      out.writeByte(MARK);
+      out.writeLong(mark.taken());
+      out.writeLong(mark.arrived());
+      out.writeLong(mark.durable());
+    }
+    return new Letter.Packed(out.toByteArray());
+  }
+
+  LaneMessage unpack(Letter.Packed packed) {
+    Decoder in = new Decoder(packed.bytes());
+    Edge edge = plan.edges().get(in.readCount());
+    Lane lane =
+        new Lane(
+            plan.address(edge.from(), in.readCount()),
+            plan.address(edge.to(), in.readCount()),
+            edge.id(),
+            (int) in.readLong());
+    return switch (in.readByte()) {
+      case BATCH ->
+          new LaneMessage.Batch(lane, in.readLong(), StoredBatches.readContent(edge.codec(), in));
+      case PROBE -> new LaneMessage.Probe(lane, in.readLong(), in.readLong());
+      default -> new LaneMessage.MarkPersisted(lane, in.readLong(), in.readLong(), in.readLong());
+    };
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing rows would cost more than encoding them.
+  private byte[] bytesOf(Content content, int edgeId) {
+    if (content != packedContent || edgeId != packedEdge) {
+      Edge edge = plan.edges().get(edgeId);
+      Encoder out = new Encoder();
+      try {
+        StoredBatches.writeContent(content, edge.codec(), out);
+      } catch (RuntimeException e) {
+        throw new ApusException(
+            "Step '%s' emitted a record that its codec cannot send to another node: %s"
+                .formatted(edge.step().name(), e.getMessage()),
+            e);
+      }
+      packedContent = content;
+      packedEdge = edgeId;
+      packedBytes = out.toByteArray();
+    }
+    return packedBytes;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.apus.internal.log;
+
+import dev.apus.ApusException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** The appends that wait for one log, in order. Its owner guards it. */
+final class Waiting {
+  private static final long MAX_BYTES = 32 << 20;
+  private static final int GROUP_BYTES = 1 << 20;
+
+  /** An append, and who waits for it. */
+  record Sent(Append append, CompletableFuture<Void> done) {
+    /** What it takes on the heap. */
+    long weight() {
+      return append.records().length + 128L;
+    }
+  }
+
+  private final Deque<Sent> queue = new ArrayDeque<>();
+  private long bytes;
+
+  CompletableFuture<Void> add(Append append) {
+    Sent sent = new Sent(append, new CompletableFuture<>());
+    queue.add(sent);
+    bytes += sent.weight();
+    return sent.done;
+  }
+
+  boolean isEmpty() {
+    return queue.isEmpty();
+  }
+
+  boolean isFull() {
+    return bytes >= MAX_BYTES;
+  }
+
+  /** Takes the first appends that share a partition, up to about a megabyte of them. */
+  List<Sent> takeGroup() {
+    List<Sent> group = new ArrayList<>();
+    long size = 0;
+    while (!queue.isEmpty()
+        && size < GROUP_BYTES
+        && (group.isEmpty()
+            || group.get(0).append.partition().equals(queue.getFirst().append.partition()))) {
+      Sent next = queue.removeFirst();
+      group.add(next);
+      size += next.append.records().length;
+      bytes -= next.weight();
+    }
+    return group;
+  }
+
+  List<Sent> takeAll() {
+    List<Sent> all = List.copyOf(queue);
+    queue.clear();
+    bytes = 0;
+    return all;
+  }
+
+  /** Completes a group, of which some may have been refused, by their places in it. */
+  static void answer(List<Sent> group, Map<Integer, ApusException> refused) {
+    for (int i = 0; i < group.size(); i++) {
+      ApusException reason = refused.get(i);
+      if (reason == null) {
+        group.get(i).done.complete(null);
+      } else {
+        group.get(i).done.completeExceptionally(reason);
+      }
+    }
+  }
+}
