@@ -11,6 +11,8 @@
 
   <modules>
     <module>persistence</module>
+    <module>persistence/local-postgres</module>
+    <module>persistence/postgres</module>
     <module>sharding</module>
     <module>engine/core</module>
     <module>engine/files</module>
@@ -43,6 +45,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

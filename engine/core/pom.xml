@@ -31,5 +31,17 @@
       <artifactId>pekko-persistence-testkit_2.13</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-local-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

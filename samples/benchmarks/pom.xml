@@ -54,6 +54,17 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-local-postgres</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,28 +3,28 @@ package dev.apus.persistence;
 import java.util.List;
 
 /** A reader's place in a range of sequence numbers. It lets no gap pass. */
-final class Cursor {
-  static final int PAGE_BYTES = 1 << 20;
+public final class Cursor {
+  public static final int PAGE_BYTES = 1 << 20;
 
   private final String ledgerId;
   private final long last;
   private long next = 1;
 
-  Cursor(String ledgerId, long first, long last) {
+  public Cursor(String ledgerId, long first, long last) {
     this.ledgerId = ledgerId;
     this.last = last;
     skipTo(first);
   }
 
-  long next() {
+  public long next() {
     return next;
   }
 
-  long last() {
+  public long last() {
     return last;
   }
 
-  boolean isDone() {
+  public boolean isDone() {
     return next > last;
   }
 
@@ -33,7 +33,7 @@ final class Cursor {
   }
 
   /** Moves past a page that was fetched from {@link #next()}. */
-  void advance(List<JournalEntry> page) {
+  public void advance(List<JournalEntry> page) {
     if (page.isEmpty()) {
       throw missingUpTo(last);
     }

@@ -5,11 +5,9 @@ import dev.apus.persistence.leveldb.Backend;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** A journal in a local folder, on LevelDB. Any persistent actor can use its plugin. */
@@ -23,8 +21,7 @@ public final class EmbeddedJournal implements Journal {
   private final String subject;
   private final String pluginId;
   private final Config config;
-  private final Set<SpillStore> spillStores = ConcurrentHashMap.newKeySet();
-  private long spillStoresCreated;
+  private final SpillStores spillStores;
   private boolean closed;
 
   private EmbeddedJournal(Backend backend, StateFolder folder, EntryStore store, String subject) {
@@ -32,6 +29,7 @@ public final class EmbeddedJournal implements Journal {
     this.folder = folder;
     this.store = store;
     this.subject = subject;
+    this.spillStores = new SpillStores(backend, folder.spill());
     this.pluginId = EmbeddedPlugin.register(store);
     this.config = EmbeddedPlugin.config(pluginId);
   }
@@ -72,11 +70,7 @@ public final class EmbeddedJournal implements Journal {
     if (closed) {
       throw Failures.unavailable(subject, "has been closed");
     }
-    Path directory = folder.spill().resolve(Long.toString(++spillStoresCreated));
-    SpillStore spillStore =
-        new SplitSpillStore(backend, directory, SplitSpillStore.FILE_BYTES, spillStores::remove);
-    spillStores.add(spillStore);
-    return spillStore;
+    return spillStores.create();
   }
 
   /** Counted since the journal was opened. */
@@ -134,7 +128,7 @@ public final class EmbeddedJournal implements Journal {
     EmbeddedPlugin.unregister(pluginId);
     try (folder;
         store) {
-      spillStores.forEach(SpillStore::close);
+      spillStores.closeAll();
     } catch (IOException e) {
       throw Failures.explain(subject, e);
     }

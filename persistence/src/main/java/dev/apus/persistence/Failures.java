@@ -8,14 +8,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The wording of every {@link JournalException}. A subject is a ledger or a folder, by name. */
-final class Failures {
+public final class Failures {
   /** Neither Java nor LevelDB passes on the system's error number, only its text. */
   private static final Pattern NO_SPACE =
       Pattern.compile("No space left|not enough space|quota exceeded|File too large");
 
   private Failures() {}
 
-  static String ledger(String id) {
+  public static String ledger(String id) {
     return "Ledger '" + id + "'";
   }
 
@@ -29,11 +29,11 @@ final class Failures {
         folder(folder) + " is in use by " + holder + ". Stop that one, or choose another folder.");
   }
 
-  static JournalException damaged(String subject, String problem) {
+  public static JournalException damaged(String subject, String problem) {
     return damaged(subject, problem, null);
   }
 
-  static JournalException newerFormat(String subject, int found, int known) {
+  public static JournalException newerFormat(String subject, int found, int known) {
     return new JournalException(
         Kind.DAMAGED,
         subject
@@ -44,7 +44,7 @@ final class Failures {
             + ". To read it, upgrade Apus.");
   }
 
-  static JournalException fenced(String id, String evidence) {
+  public static JournalException fenced(String id, String evidence) {
     return new JournalException(
         Kind.FENCED,
         ledger(id)
@@ -53,12 +53,12 @@ final class Failures {
             + ". Make sure that the job runs only once.");
   }
 
-  static JournalException unavailable(String subject, String problem) {
+  public static JournalException unavailable(String subject, String problem) {
     return new JournalException(Kind.UNAVAILABLE, subject + " " + problem + ".");
   }
 
   /** Explains a failure of the file system, LevelDB or Pekko by the first cause that it knows. */
-  static JournalException explain(String subject, Throwable failure) {
+  public static JournalException explain(String subject, Throwable failure) {
     // A wrapper repeats the text of its cause, so an explanation is sought before any text is read.
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof JournalException explained) {
@@ -95,7 +95,7 @@ final class Failures {
         cause);
   }
 
-  private static JournalException diskFull(String subject, String detail, Throwable cause) {
+  public static JournalException diskFull(String subject, String detail, Throwable cause) {
     return new JournalException(
         Kind.DISK_FULL,
         subject

@@ -53,6 +53,11 @@ public interface Journal extends AutoCloseable {
   /** An empty store on this machine. It is closed with the journal at the latest. */
   SpillStore newSpillStore();
 
+  /** Says what a failure of the plugin, or of {@link #fetch}, means for a ledger. */
+  default JournalException explain(String ledgerId, Throwable failure) {
+    return Failures.explain(Failures.ledger(ledgerId), failure);
+  }
+
   /** To be called once nothing writes to it. Idempotent. */
   @Override
   void close();

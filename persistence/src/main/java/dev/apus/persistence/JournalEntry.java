@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 public record JournalEntry(
     Kind kind, long sequence, long claimant, long keepFrom, boolean seal, byte[] payload) {
   static final byte VERSION = 1;
-  static final int HEADER_BYTES = Integer.BYTES + 3 + 3 * Long.BYTES;
+  public static final int HEADER_BYTES = Integer.BYTES + 3 + 3 * Long.BYTES;
 
   public enum Kind {
     /** The first entry of each writer. */

@@ -215,7 +215,7 @@ final class LedgerBehavior
   }
 
   private JournalException report(Throwable failure) {
-    JournalException explained = Failures.explain(Failures.ledger(id), failure);
+    JournalException explained = journal.explain(id, failure);
     // Pekko signals a failed recovery twice.
     if (!failed) {
       failed = true;
