@@ -1,6 +1,8 @@
 package dev.apus.persistence;
 
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -22,6 +24,11 @@ public interface SharedJournal extends Journal {
 
   /** Tells this journal from any other, by whatever address it is reached. */
   String identity();
+
+  void noteAlive(String cluster, String node);
+
+  /** The nodes of a cluster that were noted within a time, by the database's clock. */
+  List<String> nodesAlive(String cluster, Duration within);
 
   /**
    * Copies ledgers from another journal, with their sequence numbers: all of them, or none.

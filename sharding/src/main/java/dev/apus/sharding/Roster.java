@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One node's knowledge of who runs what. Any thread may use it.
@@ -22,6 +23,8 @@ public final class Roster {
   /** Where an application stands. */
   public sealed interface Verdict {
     record Admitted() implements Verdict {}
+
+    record Withdrawn() implements Verdict {}
 
     record Awaiting(String node) implements Verdict {}
 
@@ -57,7 +60,10 @@ public final class Roster {
 
   /** Seats this node if it can. After a refusal the caller vacates the seat. */
   public synchronized Verdict decide(String name) {
-    Seat own = requireNonNull(seats.get(name));
+    Seat own = seats.get(name);
+    if (own == null) {
+      return new Verdict.Withdrawn();
+    }
     Verdict verdict =
         members.contains(self) ? new Verdict.Admitted() : new Verdict.Awaiting(self.address());
     for (Member other : others()) {
@@ -89,7 +95,7 @@ public final class Roster {
 
   public synchronized void beginLeaving(String job) {
     Seat own = seats.get(job);
-    if (own != null) {
+    if (own != null && own.stage() == Seat.Stage.SEATED) {
       change(job, new Seat(Seat.Stage.LEAVING, own.fingerprint(), own.subtasks()));
     }
   }
@@ -112,6 +118,22 @@ public final class Roster {
   /** Whether another node would go on with a job. */
   public synchronized boolean hasHeir(String job) {
     return reachableAt(job, Seat.Stage.SEATED).stream().anyMatch(node -> !node.equals(self));
+  }
+
+  /** As {@link #hasHeir}, counting nodes that are still applying or cannot be reached just now. */
+  public synchronized boolean mayHaveHeir(String job) {
+    return others().stream()
+        .anyMatch(
+            other -> stageOf(other, job).filter(stage -> stage != Seat.Stage.LEAVING).isPresent());
+  }
+
+  /** Says whether this node reaches the journal. If not, its shards go to any that does. */
+  public synchronized void setFit(boolean isFit) {
+    Seat own = seats.get(ENGINE);
+    Seat.Stage stage = isFit ? Seat.Stage.SEATED : Seat.Stage.LEAVING;
+    if (own != null && own.stage() != stage) {
+      change(ENGINE, new Seat(stage, own.fingerprint(), own.subtasks()));
+    }
   }
 
   /** Whether all members know this node's seats, and have told theirs since. */
@@ -138,7 +160,15 @@ public final class Roster {
 
   synchronized Hosts hostsOf(String job) {
     List<Member> seated = reachableAt(job, Seat.Stage.SEATED);
-    List<Member> hosts = seated.isEmpty() ? reachableAt(job, Seat.Stage.LEAVING) : seated;
+    List<Member> fit =
+        seated.stream()
+            .filter(node -> !stageOf(node, ENGINE).equals(Optional.of(Seat.Stage.LEAVING)))
+            .toList();
+    List<Member> hosts =
+        Stream.of(fit, seated, reachableAt(job, Seat.Stage.LEAVING))
+            .filter(nodes -> !nodes.isEmpty())
+            .findFirst()
+            .orElse(List.of());
     return new Hosts(
         hosts.stream().map(Member::address).toList(),
         hosts.stream()

@@ -60,6 +60,10 @@ final class NetworkOptions {
           "How long a node may be silent before the others go on without it. Default: 4s.")
   private @Nullable Duration failureTimeout;
 
+  boolean isGiven() {
+    return listen != null;
+  }
+
   /** Empty if the run is no node. */
   Optional<Network> network(CommandLine command) {
     if (listen == null) {

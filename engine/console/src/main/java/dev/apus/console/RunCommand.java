@@ -200,6 +200,9 @@ final class RunCommand implements Runnable {
     if (options.catchesUp()) {
       job.catchUp();
     }
+    if (network.isGiven()) {
+      Shares.showUntilEnd(job, invocation.messages());
+    }
     Progress.showUntilEnd(job, invocation.messages());
     Job.Outcome outcome = job.await();
     return new Summary(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));

@@ -9,6 +9,7 @@ import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.Inbox;
 import dev.apus.Job;
+import dev.apus.Network;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
 import dev.apus.codec.Codec;
@@ -21,6 +22,9 @@ import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -152,6 +156,44 @@ class MembershipTest {
       Jobs.catchUp(job);
       assertThat(counts.ended).succeedsWithin(PATIENCE);
       assertThat(counts.awaitValues(3).stream().distinct()).containsExactly(1L, 2L, 3L);
+    }
+  }
+
+  @Test
+  void aFirstSeedThatCannotReachItsClusterFoundsNoRival() {
+    String first = Nodes.freeAddress();
+    List<String> seeds = List.of(first, Nodes.freeAddress());
+    Network alone = Network.at(first).withSeeds(seeds).withJoinTimeout(Duration.ofSeconds(7));
+    Engine founder = Engine.clustered(nodes.database, Network.at(first), Settings.defaults());
+    Job job = nodes.add(nodes.database, network -> network.withSeeds(seeds)).start(summing());
+    founder.close();
+
+    assertThatThrownBy(() -> Engine.clustered(nodes.database, alone, Settings.defaults()))
+        .hasMessageContaining("has not been let into a cluster");
+    assertThat(Jobs.catchUp(job)).isEqualTo(Job.Outcome.DRAINED);
+  }
+
+  @Test
+  void aNodeThatAloneLosesTheDatabaseGivesItsWorkUp() throws SQLException {
+    String url = LocalPostgres.shared().newDatabase();
+    try (Nodes cluster = new Nodes(Database.at(url));
+        Connection admin = DriverManager.getConnection(url)) {
+      admin.createStatement().execute("CREATE ROLE unlucky SUPERUSER LOGIN PASSWORD 'test'");
+      Database barred = Database.at(url.replace("user=apus", "user=unlucky&password=test"));
+      cluster.add(barred, network -> network).start(summing());
+      Job job = cluster.add().start(summing());
+      Nodes.awaitShares(job, "sum", 3L, 3L);
+
+      admin.createStatement().execute("ALTER ROLE unlucky NOLOGIN");
+      admin
+          .createStatement()
+          .execute(
+              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'unlucky'");
+      numbers.add("p0", IntStream.range(0, 20).mapToObj(key -> new Summand(key, 1)).toList());
+
+      Nodes.awaitShares(job, "sum", 6L);
+      Jobs.catchUp(job);
+      assertThat(sums.records()).hasSize(20).allMatch(sum -> sum.value() == 1);
     }
   }
 

@@ -32,7 +32,7 @@ public final class LocalPostgres implements AutoCloseable {
   private static @Nullable LocalPostgres shared;
 
   private final Path programs = programs().orElseThrow(LocalPostgres::missing);
-  private final Path folder = Files.createTempDirectory("apus-postgres-");
+  private final Path folder = Files.createTempDirectory(temporary(), "apus-postgres-");
   private final Path data = folder.resolve("data");
   private final int port = freePort();
   private final AtomicInteger databases = new AtomicInteger();
@@ -85,6 +85,13 @@ public final class LocalPostgres implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Runs a command with the URL of a new database in {@code APUS_JOURNAL}. */
+  public static void main(String[] command) throws IOException, InterruptedException {
+    ProcessBuilder process = new ProcessBuilder(command).inheritIO();
+    process.environment().put("APUS_JOURNAL", shared().newDatabase());
+    System.exit(process.start().waitFor());
   }
 
   /** One for the whole JVM, which nobody may stop. */
@@ -176,6 +183,11 @@ public final class LocalPostgres implements AutoCloseable {
                 Files.isExecutable(bin.resolve("initdb"))
                     && Files.isExecutable(bin.resolve("postgres")))
         .findFirst();
+  }
+
+  /** Another owner may have no way into this process's own temporary folder. */
+  private static Path temporary() {
+    return Path.of(OWNER.isPresent() ? "/tmp" : System.getProperty("java.io.tmpdir"));
   }
 
   private static int freePort() throws IOException {

@@ -63,6 +63,15 @@ final class Workspace implements AutoCloseable {
     return launch(List.of(), List.of(arguments));
   }
 
+  /** Runs a main class on this workspace's input and output, with no state folder. */
+  Child startNode(Class<?> main, String job, List<Object> options) throws IOException {
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of("run", job, "--input", input(), "--output", root.resolve("output")));
+    arguments.addAll(options);
+    return launch(List.of(), main, arguments);
+  }
+
   /** The committed rows of a folder of the output, without their headers. */
   List<String> rows(String subfolder) throws IOException {
     Path folder = root.resolve("output").resolve(subfolder);
@@ -94,11 +103,16 @@ final class Workspace implements AutoCloseable {
   }
 
   private Child launch(List<String> wrapper, List<Object> arguments) throws IOException {
+    return launch(wrapper, Main.class, arguments);
+  }
+
+  private Child launch(List<String> wrapper, Class<?> main, List<Object> arguments)
+      throws IOException {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
 
     arguments.forEach(argument -> command.add(argument.toString()));
     Path out = root.resolve(processes.size() + ".out");
@@ -136,6 +150,12 @@ final class Workspace implements AutoCloseable {
 
     void terminate() {
       process.toHandle().destroy();
+    }
+
+    void signal(String name) throws IOException {
+      Process kill =
+          new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid()).start();
+      assertThat(kill.onExit().join().exitValue()).isZero();
     }
 
     void kill() {

@@ -178,6 +178,9 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
       coordination.hear(reported.report());
     } else if (message instanceof Letter.Absent absent) {
       coordination.hear(absent.absence());
+    } else if (message instanceof Letter.Vouch vouch) {
+      coordination.vouch(
+          () -> hosting.post.tell(vouch.replyTo(), new Letter.Vouched(vouch.token())));
     } else if (message instanceof Letter.Moved moved) {
       coordination.recall(moved.subtask());
     } else if (message instanceof Letter.Ping ping) {

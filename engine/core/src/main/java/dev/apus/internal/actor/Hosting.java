@@ -132,8 +132,8 @@ public final class Hosting {
       return KeyEntity.create(context.getShard());
     }
     HostedJob job = jobs.get(id.job());
-    // The others claim ledgers unasked, which a node that may have been cut off must not.
-    boolean mayStart = id.role() == EntityId.Role.SUBTASK || !isShared() || roster.reachesAll();
+    // A coordinator claims the manifest unasked, which a node that may have been cut off must not.
+    boolean mayStart = id.role() != EntityId.Role.COORDINATOR || !isShared() || roster.reachesAll();
     if (job == null || !roster.isHostOf(id.job()) || !mayStart) {
       return Behaviors.stopped();
     }

@@ -22,6 +22,11 @@ sealed interface Letter extends EntityMessage {
 
   record Ordered(Order order, ActorRef<EntityMessage> replyTo) implements Letter {}
 
+  /** Asks a coordinator to show, by a write from now on, that this cluster still owns the job. */
+  record Vouch(long token, ActorRef<EntityMessage> replyTo) implements Letter {}
+
+  record Vouched(long token) implements Letter, SubtaskActor.Repeatable {}
+
   record Reported(Report report) implements Letter {}
 
   record Absent(Absence absence) implements Letter {}

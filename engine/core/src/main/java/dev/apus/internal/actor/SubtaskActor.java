@@ -48,7 +48,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   /** Comes through the {@link Mailslot}, which may drop it. */
   sealed interface Repeatable extends Command
-      permits OnLane, Direct, Ask, Nudge, Letter.Packed, Letter.Asked {}
+      permits OnLane, Direct, Ask, Nudge, Letter.Packed, Letter.Asked, Letter.Vouched {}
 
   record OnLane(LaneMessage message) implements Repeatable {}
 
@@ -80,6 +80,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private @Nullable ActorRef<Ledger.Command> ledger;
   private ActorRef<EntityMessage> coordinator;
   private boolean workIsQueued;
+
+  /** A claim that the coordinator has yet to vouch for, or 0. */
+  private long doubtedClaim;
 
   private SubtaskActor(
       ActorContext<Command> context,
@@ -232,6 +235,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     } else if (message instanceof Direct direct) {
       coordinator = direct.coordinator;
       subtask.direct(direct.directive);
+      askToVouch();
+    } else if (message instanceof Letter.Vouched vouched) {
+      if (vouched.token() == doubtedClaim) {
+        beginReading();
+      }
     } else if (message instanceof Ask ask) {
       subtask.ask(ask.query);
     } else if (message instanceof Letter.Packed packed) {
@@ -248,7 +256,12 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
       origin.appended();
     } else if (notice instanceof Ledger.Claimed claimed) {
       origin.claimed(claimed.sequence());
-      requireNonNull(ledger).tell(new Ledger.ReadMore());
+      if (hosting.isShared()) {
+        doubtedClaim = claimed.sequence();
+        askToVouch();
+      } else {
+        beginReading();
+      }
     } else if (notice instanceof Ledger.Page page) {
       if (!page.last()) {
         requireNonNull(ledger).tell(new Ledger.ReadMore());
@@ -257,6 +270,21 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     } else if (notice instanceof Ledger.Failed failed) {
       throw failed.cause();
     }
+  }
+
+  /**
+   * The order to start may be from before this node was frozen, and the job drained or rescaled
+   * without it. A claim succeeds all the same, so it is not enough to go on.
+   */
+  private void askToVouch() {
+    if (doubtedClaim != 0) {
+      hosting.post.tell(coordinator, new Letter.Vouch(doubtedClaim, place.entity()));
+    }
+  }
+
+  private void beginReading() {
+    doubtedClaim = 0;
+    requireNonNull(ledger).tell(new Ledger.ReadMore());
   }
 
   private void queueWork() {

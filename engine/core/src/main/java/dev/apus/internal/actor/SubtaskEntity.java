@@ -82,6 +82,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
         .onMessage(Letter.Ordered.class, this::obey)
         .onMessage(Letter.Packed.class, this::forward)
         .onMessage(Letter.Asked.class, this::forward)
+        .onMessage(Letter.Vouched.class, this::forward)
         .onMessage(Forward.class, forward -> forward(forward.message))
         .onMessage(Failed.class, this::noteFailure)
         .onMessage(Ended.class, this::vacate)

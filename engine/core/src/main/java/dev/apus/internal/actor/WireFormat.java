@@ -52,6 +52,7 @@ public final class WireFormat {
                 .withField("replyTo", refs),
             Codec.ofRecord(Letter.Absent.class)
                 .withField("absence", Codec.ofRecord(Absence.class).withField("failure", failures)),
+            Codec.ofRecord(Letter.Vouch.class).withField("replyTo", refs),
             Codec.ofRecord(Letter.Asked.class).withField("replyTo", refs),
             Codec.ofRecord(Letter.LogCalled.class).withField("replyTo", refs));
   }

@@ -134,6 +134,13 @@ public final class Coordination {
     }
   }
 
+  /** Acts once a write has shown that this coordinator owns the job, unless it has yet to begin. */
+  public void vouch(Runnable then) {
+    if (manifest != null && failure.isEmpty()) {
+      afterNextSave.add(then);
+    }
+  }
+
   /** Looks for a subtask whose shard has moved, without waiting for the next tick. */
   public void recall(Address subtask) {
     if (crew != null && crew.has(subtask)) {

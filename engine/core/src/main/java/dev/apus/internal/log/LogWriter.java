@@ -222,7 +222,7 @@ final class LogWriter implements LogHandle {
       }
       wait(Math.min(left, TIDY_MILLIS));
     }
-    group.addAll(waiting.takeGroup());
+    group.addAll(waiting.takeGroup(Integer.MAX_VALUE));
     return refusal == null || !waiting.isEmpty();
   }
 

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteLog implements LogHandle {
   private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(10);
 
+  /** Few enough that the log still remembers all their producers if they are sent again. */
+  private static final int MAX_GROUP_APPENDS = LogState.MAX_PRODUCERS / 10;
+
   /** The way to the log's host. It calls {@link #tick} a few times a second, and {@link #hear}. */
   public interface Line {
     void call(LogCall call);
@@ -229,7 +232,7 @@ public final class RemoteLog implements LogHandle {
   /** Sends the next group if there is none under way, and else news, one call at a time. */
   private void speak() {
     if (underWay.isEmpty() && !waiting.isEmpty()) {
-      underWay = waiting.takeGroup();
+      underWay = waiting.takeGroup(MAX_GROUP_APPENDS);
       group++;
       isGroupInDoubt = false;
       call(true);

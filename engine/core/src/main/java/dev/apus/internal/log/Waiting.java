@@ -40,11 +40,12 @@ final class Waiting {
   }
 
   /** Takes the first appends that share a partition, up to about a megabyte of them. */
-  List<Sent> takeGroup() {
+  List<Sent> takeGroup(int maxAppends) {
     List<Sent> group = new ArrayList<>();
     long size = 0;
     while (!queue.isEmpty()
         && size < GROUP_BYTES
+        && group.size() < maxAppends
         && (group.isEmpty()
             || group.get(0).append.partition().equals(queue.getFirst().append.partition()))) {
       Sent next = queue.removeFirst();

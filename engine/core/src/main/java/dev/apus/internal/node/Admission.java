@@ -66,6 +66,10 @@ final class Admission {
       return;
     }
     roster.vacate(seat);
+    if (verdict[0] instanceof Roster.Verdict.Withdrawn) {
+      throw new ApusException(
+          "The engine was closed, or lost its cluster, while a job was starting.");
+    }
     if (verdict[0] instanceof Roster.Verdict.Refused refused) {
       List<String> all = refused.differences();
       int shown = Math.min(all.size(), MAX_DIFFERENCES_SHOWN);

@@ -42,7 +42,7 @@ public record NetworkPlan(
 
   ApusException notJoined() {
     return new ApusException(
-        "Node %s has not been let into a cluster in %d s. Check that the first of the seeds %s is running, and that all nodes have the same seeds and %s."
+        "Node %s has not been let into a cluster in %d s. Check that it can reach the seeds %s, that the first is running, and that all nodes have the same seeds and %s."
             .formatted(
                 address,
                 joinTimeout.toSeconds(),
@@ -50,7 +50,12 @@ public record NetworkPlan(
                 tls.isPresent() ? "certificates that the others trust" : "no TLS, as this one"));
   }
 
-  private boolean isFirstSeed() {
-    return seeds.isEmpty() || seeds.get(0).equals(address);
+  /** The address of the node that may found the cluster, by which that is known. */
+  String founder() {
+    return (seeds.isEmpty() ? address : seeds.get(0)).toString();
+  }
+
+  boolean isFirstSeed() {
+    return founder().equals(address.toString());
   }
 }

@@ -9,12 +9,14 @@ import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.job.Manifest;
 import dev.apus.internal.log.Log;
 import dev.apus.internal.log.LogSpec;
 import dev.apus.pekko.ApusReadJournal;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.Journal;
 import dev.apus.persistence.JournalException;
+import dev.apus.persistence.SharedJournal;
 import dev.apus.sharding.Roster;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,6 +35,7 @@ import org.apache.pekko.Done;
 import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
 
 /** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
@@ -56,6 +59,7 @@ public final class Node {
 
   private final List<Cancellable> shutdownTasks;
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
+  private @Nullable Pulse pulse;
   private boolean closed;
 
   private Node(Journal journal, Settings settings, ActorSystem<?> system, boolean ownsSystem) {
@@ -88,15 +92,15 @@ public final class Node {
     return orClose(journal::close, () -> new Node(journal, settings, Systems.own(journal), true));
   }
 
-  public static Node clustered(Journal journal, NetworkPlan network, Settings settings) {
+  public static Node clustered(SharedJournal journal, NetworkPlan network, Settings settings) {
     Node node =
         orClose(
             journal::close, () -> new Node(journal, settings, Systems.own(journal, network), true));
     return orClose(
         node::close,
         () -> {
-          Systems.join(node.system, network);
-          return node.admitted();
+          Systems.join(node.system, network, () -> Pulse.isFeltOf(journal, network));
+          return node.admitted(network.founder());
         });
   }
 
@@ -106,7 +110,7 @@ public final class Node {
     Systems.checkBorrowed(system, isShared);
     Journal journal = journals.get();
     Node node = orClose(journal::close, () -> new Node(journal, settings, system, false));
-    return orClose(node::close, node::admitted);
+    return orClose(node::close, () -> node.admitted(system.name()));
   }
 
   public CompletionStage<Void> termination() {
@@ -118,8 +122,11 @@ public final class Node {
   }
 
   public Job start(Graph graph) {
-    if (!storedJobs().contains(graph.name())) {
-      if (!Copies.ledgersOf(graph.name(), journal).isEmpty()) {
+    // One listing, since another node may be storing the job just now.
+    List<String> ledgers = ledgersOf(graph.name());
+    boolean isNew = !ledgers.contains(Manifest.ledgerIdOf(graph.name()));
+    if (isNew) {
+      if (!ledgers.isEmpty()) {
         throw new ApusException(
             "The journal holds only a part of job '"
                 + graph.name()
@@ -127,7 +134,7 @@ public final class Node {
       }
       graph.steps().forEach(Node::checkSource);
     }
-    RunningJob job = open(graph);
+    RunningJob job = open(graph, isNew);
     try {
       job.awaitAcceptance();
       logQueries.learn(graph);
@@ -188,6 +195,9 @@ public final class Node {
         Systems.stop(system);
       }
 
+      if (pulse != null) {
+        pulse.stop();
+      }
       callbacks.shutdown();
       journal.close();
       termination.complete(null);
@@ -197,15 +207,23 @@ public final class Node {
     }
   }
 
-  private synchronized RunningJob open(Graph graph) {
+  private synchronized List<String> ledgersOf(String job) {
     checkOpen();
-    RunningJob job = new RunningJob(system, hosting, graph, callbacks, jobs::remove);
+    return StoredJobs.explained(() -> Copies.ledgersOf(job, journal));
+  }
+
+  private synchronized RunningJob open(Graph graph, boolean isNew) {
+    checkOpen();
+    RunningJob job = new RunningJob(system, hosting, graph, isNew, callbacks, jobs::remove);
     jobs.add(job);
     return job;
   }
 
-  private Node admitted() {
+  private synchronized Node admitted(String cluster) {
     Admission.toEngine(hosting.roster, journal);
+    if (journal instanceof SharedJournal shared) {
+      pulse = new Pulse(shared, cluster, hosting.roster);
+    }
     return this;
   }
 

@@ -60,19 +60,14 @@ final class RunningJob implements Job {
       ActorSystem<?> system,
       Hosting hosting,
       Graph graph,
+      boolean isNew,
       Executor callbacks,
       Consumer<RunningJob> onClose) {
     this.graph = graph;
     this.callbacks = callbacks;
     this.onClose = onClose;
     this.hosting = hosting;
-    logs =
-        new Logs(
-            graph,
-            !StoredJobs.namesIn(hosting.journal).contains(graph.name()),
-            new LogSurroundings(hosting, callbacks),
-            outcome,
-            this::end);
+    logs = new Logs(graph, isNew, new LogSurroundings(hosting, callbacks), outcome, this::end);
     hosted = hosting.host(logs.connect(graph), logs);
     queries = new StateQueries(system, hosting, graph, callbacks);
     watcher = new JobWatcher(hosting, graph.name(), this::hear);
@@ -195,15 +190,19 @@ final class RunningJob implements Job {
   /** Of nodes that all leave at once, at least one sees that it has no heir. */
   private void handOver() {
     Roster roster = hosting.roster;
+    // A sink that waits for a subscriber could not stop.
+    logs.relax(true);
     roster.beginLeaving(name());
     Futures.holdsWithin(
         () ->
             outcome.isDone()
-                || (roster.isHeard() && (hosted.isVacant() || !roster.hasHeir(name()))),
+                || (roster.isHeard()
+                    && (roster.hasHeir(name()) ? hosted.isVacant() : !roster.mayHaveHeir(name()))),
         HAND_OVER_PATIENCE);
-    if (!roster.hasHeir(name())) {
+    if (!roster.mayHaveHeir(name())) {
       drain();
     } else if (outcome.complete(Outcome.HANDED_OVER)) {
+      logs.relax(false);
       roster.vacate(name());
     }
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -23,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Systems {
   private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
 
+  private static final Duration REJOIN_ROUND = Duration.ofSeconds(4);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
   private static final String CLUSTER_SETTINGS =
       """
@@ -55,12 +57,24 @@ final class Systems {
     }
   }
 
-  static void join(ActorSystem<?> system, NetworkPlan network) {
+  /** A first seed founds no cluster while its old one is alive, even out of its reach. */
+  static void join(ActorSystem<?> system, NetworkPlan network, BooleanSupplier othersAreAlive) {
     Cluster cluster = Cluster.get(system);
     List<Address> seeds =
         network.seeds().stream()
             .map(seed -> new Address("pekko", system.name(), seed.host(), seed.port()))
             .toList();
+    long start = System.nanoTime();
+    while (seeds.size() > 1 && network.isFirstSeed() && othersAreAlive.getAsBoolean()) {
+      if (System.nanoTime() - start > network.joinTimeout().toNanos()
+          || Thread.currentThread().isInterrupted()) {
+        throw network.notJoined();
+      }
+      cluster.joinSeedNodes(seeds.subList(1, seeds.size()));
+      if (isUpWithin(cluster, REJOIN_ROUND)) {
+        return;
+      }
+    }
     cluster.joinSeedNodes(seeds.isEmpty() ? List.of(cluster.selfAddress()) : seeds);
     if (!isUpWithin(cluster, network.joinTimeout())) {
       throw network.notJoined();

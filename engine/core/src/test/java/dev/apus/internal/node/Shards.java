@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.PoisonPill;
+import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 
 /** Does to a node's shards what a hand-over or a failure would. */
@@ -19,6 +20,10 @@ public final class Shards {
 
   public static Hosting hostingOf(Node node) {
     return node.hosting;
+  }
+
+  public static ActorSystem<?> systemOf(Node node) {
+    return node.system();
   }
 
   public static boolean isRunning(Node node, EntityId entity) {

@@ -8,8 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deletes what ledgers have released. Every node does, and whichever comes first has the work. */
-record Cleaning(Connections connections) implements Runnable {
+final class Cleaning implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Cleaning.class);
+
+  private static final int FAILURES_PER_WARNING = 60;
 
   /** So few rows at a time that no statement runs into a time-out. */
   private static final long STEP = 256;
@@ -21,6 +23,13 @@ record Cleaning(Connections connections) implements Runnable {
 
   private record Stretch(String ledger, long from, long to) {}
 
+  private final Connections connections;
+  private int failures;
+
+  Cleaning(Connections connections) {
+    this.connections = connections;
+  }
+
   @Override
   public void run() {
     try {
@@ -28,12 +37,16 @@ record Cleaning(Connections connections) implements Runnable {
       while (isBehind && !Thread.currentThread().isInterrupted()) {
         isBehind = connections.use(Cleaning::cleanSome);
       }
+      failures = 0;
     } catch (JournalException e) {
-      LOG.debug("Cleaning is put off", e);
+      if (++failures % FAILURES_PER_WARNING == 0) {
+        LOG.warn("The journal is not being cleaned, and grows. {}", e.getMessage());
+      }
     }
   }
 
   private static boolean cleanSome(Connection connection) throws SQLException {
+    Connections.update(connection, "DELETE FROM apus_node WHERE seen < now() - interval '1 hour'");
     List<Stretch> due =
         Connections.query(
             connection,

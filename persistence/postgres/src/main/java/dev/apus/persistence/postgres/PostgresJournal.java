@@ -11,6 +11,7 @@ import dev.apus.persistence.LedgerRecord;
 import dev.apus.persistence.SharedJournal;
 import dev.apus.persistence.SpillStore;
 import dev.apus.persistence.TemporarySpill;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -86,6 +87,26 @@ final class PostgresJournal implements SharedJournal {
   @Override
   public String identity() {
     return connections.use(Tables::identityIn);
+  }
+
+  @Override
+  public void noteAlive(String cluster, String node) {
+    query(
+        row -> true,
+        """
+        INSERT INTO apus_node VALUES (?, ?, now())
+        ON CONFLICT (cluster, node) DO UPDATE SET seen = now() RETURNING 1""",
+        cluster,
+        node);
+  }
+
+  @Override
+  public List<String> nodesAlive(String cluster, Duration within) {
+    return query(
+        row -> row.getString(1),
+        "SELECT node FROM apus_node WHERE cluster = ? AND seen > now() - ? * interval '1 ms'",
+        cluster,
+        within.toMillis());
   }
 
   @Override

@@ -33,6 +33,9 @@ CREATE TABLE apus_head (
   cleaned_to bigint NOT NULL DEFAULT 1
 ) WITH (fillfactor = 50);
 
+-- Each node's last sign of life. A cluster is known by its first seed.
+CREATE TABLE apus_node (cluster text, node text, seen timestamptz NOT NULL, PRIMARY KEY (cluster, node));
+
 CREATE FUNCTION apus_fence() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
   header bytea := substring(NEW.event_payload FOR 31);

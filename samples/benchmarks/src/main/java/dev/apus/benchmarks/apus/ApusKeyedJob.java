@@ -57,7 +57,7 @@ public final class ApusKeyedJob {
         : stream.transform(name, stream.codec(), copy);
   }
 
-  private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
+  static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
         .source("generator", GeneratorSource.of(input, /* isBounded= */ true))

@@ -1,27 +1,28 @@
 package dev.apus.benchmarks.apus;
 
-import dev.apus.benchmarks.workload.Digest;
 import dev.apus.benchmarks.workload.KeyedWorkload;
 import dev.apus.benchmarks.workload.Tally;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
+import java.util.function.Consumer;
 
-/**
- * Stages a digest of each epoch, so a record counts only once its epoch is published. Publishing is
- * not idempotent: nothing crashes in a run, so a repeat is a fault that the check should find.
- */
-record DigestSink(KeyedWorkload workload) implements Sink<KeyStats, Digest> {
-  private static final Codec<Digest> DIGESTS = Codec.ofRecord(Digest.class);
-
-  @Override
-  public Codec<Digest> stagedCodec() {
-    return DIGESTS;
+/** Stages a digest of each epoch, so a record counts only once its epoch is published. */
+record DigestSink(KeyedWorkload workload, Consumer<Epoch> publisher)
+    implements Sink<KeyStats, Epoch> {
+  /** This is not idempotent: nothing crashes in such a run, so the check should find a repeat. */
+  DigestSink(KeyedWorkload workload) {
+    this(workload, epoch -> workload.publish(epoch.digest()));
   }
 
   @Override
-  public SinkWriter<KeyStats, Digest> open(SinkContext context) {
+  public Codec<Epoch> stagedCodec() {
+    return Epoch.CODEC;
+  }
+
+  @Override
+  public SinkWriter<KeyStats, Epoch> open(SinkContext context) {
     Tally tally = workload.newTally();
     return new SinkWriter<>() {
       @Override
@@ -30,13 +31,13 @@ record DigestSink(KeyedWorkload workload) implements Sink<KeyStats, Digest> {
       }
 
       @Override
-      public Digest prepare(long epoch) {
-        return tally.take();
+      public Epoch prepare(long epoch) {
+        return new Epoch(context.subtask(), epoch, tally.take());
       }
 
       @Override
-      public void publish(Digest staged) {
-        workload.publish(staged);
+      public void publish(Epoch staged) {
+        publisher.accept(staged);
       }
     };
   }

@@ -38,6 +38,16 @@ public final class Generator implements Input {
     stopped = true;
   }
 
+  /** How many random records of a partition have been handed out here. */
+  public synchronized long extentOf(int partition) {
+    return randomRecords[partition];
+  }
+
+  /** Takes in what a copy of this in another process has handed out. */
+  public synchronized void cover(int partition, long extent) {
+    randomRecords[partition] = Math.max(randomRecords[partition], extent);
+  }
+
   boolean isStopped() {
     return stopped;
   }
