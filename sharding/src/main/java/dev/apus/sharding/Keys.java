@@ -47,11 +47,21 @@ public final class Keys {
     if (isLong(word)) {
       return requireNonNull(longKey);
     }
-    byte[] bytes = new byte[(int) word & 0xFF];
+    byte[] bytes = new byte[lengthOf(word)];
     for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) (word >>> (56 - 8 * i));
+      bytes[i] = byteOf(word, i);
     }
     return bytes;
+  }
+
+  /** The length of a key that is not long. */
+  public static int lengthOf(long word) {
+    return (int) word & 0xFF;
+  }
+
+  /** One byte of a key that is not long. */
+  public static byte byteOf(long word, int index) {
+    return (byte) (word >>> (56 - 8 * index));
   }
 
   /** Orders keys by their bytes, unsigned. */

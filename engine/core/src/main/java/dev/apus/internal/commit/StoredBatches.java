@@ -1,5 +1,6 @@
 package dev.apus.internal.commit;
 
+import static java.util.Objects.requireNonNull;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
@@ -56,14 +57,8 @@ public final class StoredBatches {
     for (Object value : rows.values()) {
       codec.encode(value, out);
     }
-    for (int i = 0; rows.keys() != null && i < rows.size(); i++) {
-      boolean isNull = rows.keys()[i] == Keys.NULL;
-      byte[] key =
-          isNull
-              ? new byte[0]
-              : Keys.bytes(rows.keys()[i], rows.longKeys() == null ? null : rows.longKeys()[i]);
-      out.writeCount(isNull ? 0 : key.length + 1);
-      out.writeRaw(key, 0, key.length);
+    if (rows.keys() != null) {
+      writeKeys(rows.keys(), rows.longKeys(), out);
     }
     if (rows.times() != null) {
       writeDeltas(rows.times(), out);
@@ -118,14 +113,40 @@ public final class StoredBatches {
     return new Rows(values, keys, longKeys, times, late, positions, ids);
   }
 
-  private static byte[][] readKeys(long[] words, Decoder in) {
-    byte[][] longKeys = new byte[words.length][];
+  /** Each is its length plus one, or 0 if it is null, and its bytes. Most need no array. */
+  private static void writeKeys(long[] words, byte @Nullable [][] longKeys, Encoder out) {
+    for (int i = 0; i < words.length; i++) {
+      long word = words[i];
+      if (word == Keys.NULL) {
+        out.writeCount(0);
+      } else if (Keys.isLong(word)) {
+        byte[] key = requireNonNull(longKeys)[i];
+        out.writeCount(key.length + 1);
+        out.writeRaw(key, 0, key.length);
+      } else {
+        int length = Keys.lengthOf(word);
+        out.writeCount(length + 1);
+        for (int at = 0; at < length; at++) {
+          out.writeByte(Keys.byteOf(word, at));
+        }
+      }
+    }
+  }
+
+  private static byte @Nullable [][] readKeys(long[] words, Decoder in) {
+    byte[][] longKeys = null;
+    byte[] shortKey = new byte[Long.BYTES];
     for (int i = 0; i < words.length; i++) {
       int length = in.readCount() - 1;
-      byte[] key = in.readRaw(Math.max(0, length));
-      words[i] = length < 0 ? Keys.NULL : Keys.word(key, length);
-      if (Keys.isLong(words[i])) {
-        longKeys[i] = key;
+      if (length >= Long.BYTES) {
+        longKeys = longKeys == null ? new byte[words.length][] : longKeys;
+        longKeys[i] = in.readRaw(length);
+        words[i] = Keys.word(longKeys[i], length);
+      } else {
+        for (int at = 0; at < length; at++) {
+          shortKey[at] = (byte) in.readByte();
+        }
+        words[i] = length < 0 ? Keys.NULL : Keys.word(shortKey, length);
       }
     }
     return longKeys;
