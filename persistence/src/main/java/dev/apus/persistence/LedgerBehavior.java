@@ -4,9 +4,12 @@ import com.typesafe.config.Config;
 import dev.apus.persistence.JournalEntry.Kind;
 import dev.apus.persistence.Ledger.Command;
 import dev.apus.persistence.Ledger.Notice;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.BackoffSupervisorStrategy;
+import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.persistence.typed.JournalPersistFailed;
 import org.apache.pekko.persistence.typed.JournalPersistRejected;
@@ -27,6 +30,15 @@ import org.jspecify.annotations.Nullable;
 final class LedgerBehavior
     extends EventSourcedBehavior<Command, JournalEntry, LedgerBehavior.Position> {
   private static final byte[] NO_PAYLOAD = {};
+
+  /**
+   * Pekko's default logs a failed recovery with a stack trace, and only a back-off can replace it.
+   */
+  private static final BackoffSupervisorStrategy STOP_QUIETLY =
+      (BackoffSupervisorStrategy)
+          SupervisorStrategy.restartWithBackoff(Duration.ofSeconds(1), Duration.ofSeconds(1), 0)
+              .withMaxRestarts(0)
+              .withLoggingEnabled(false);
 
   /** The header of the last entry that this incarnation wrote. */
   record Position(long sequence, long claimant, long keepFrom) {
@@ -54,7 +66,7 @@ final class LedgerBehavior
 
   LedgerBehavior(
       ActorContext<Command> context, Journal journal, String id, ActorRef<Notice> owner) {
-    super(PersistenceId.ofUniqueId(id));
+    super(PersistenceId.ofUniqueId(id), STOP_QUIETLY);
     this.context = context;
     this.journal = journal;
     this.id = id;
