@@ -21,11 +21,12 @@
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-persistence-jdbc_2.13</artifactId>
       <version>1.1.1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>5.1.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.typesafe.slick</groupId>
+          <artifactId>slick-hikaricp_2.13</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -1,86 +1,142 @@
 package dev.apus.persistence.postgres;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.apus.persistence.Failures;
 import dev.apus.persistence.JournalException;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.postgresql.Driver;
-import org.postgresql.ds.PGSimpleDataSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.postgresql.PGStatement;
 
-/**
- * A node's connections to its database.
- *
- * @param subject names the database in messages, without anything that could be a password
- */
-record Connections(HikariDataSource pool, String subject) {
-  private static final int POOL_SIZE = 8;
-  private static final long WAIT_MILLIS = 5000;
-
-  /**
-   * A client that freezes in mid-write holds its ledger's head, so the server soon cuts it off. And
-   * an acknowledged write must be durable, whatever the server's default.
-   */
-  private static final String SESSION =
-      """
-      SET idle_in_transaction_session_timeout = '4s';
-      SELECT set_config('synchronous_commit', 'on', false)
-      WHERE current_setting('synchronous_commit') = 'off'""";
+/** Runs work on a node's connections to its database, and explains what goes wrong. */
+final class Connections implements AutoCloseable {
+  /** The other connections are for cleaning, and for callers that bring their own thread. */
+  private static final int WORKERS = Pool.SIZE - 2;
 
   /** Work on one connection. */
   interface Work<T> {
     T on(Connection connection) throws SQLException;
   }
 
-  /** The driver logs and throws URLs that it dislikes, so it is never shown the parameters. */
-  static Connections open(String url, Optional<String> password) {
-    String[] parts = url.split("\\?", 2);
-    if (Pattern.compile("[@;=&]").matcher(parts[0]).find()
-        || Driver.parseURL(parts[0], null) == null) {
-      throw malformed();
-    }
-    PGSimpleDataSource server = new PGSimpleDataSource();
-    server.setUrl(parts[0]);
-    server.setApplicationName("apus");
-    server.setConnectTimeout(5);
-    server.setSocketTimeout(60);
-    server.setTcpKeepAlive(true);
-    // The detail of an error may quote a row, and with it users' state.
-    server.setLogServerErrorDetail(false);
-    if (parts.length > 1) {
-      Pattern.compile("&").splitAsStream(parts[1]).forEach(parameter -> set(server, parameter));
-    }
-    password.ifPresent(server::setPassword);
-    String subject = "The database " + parts[0];
-    try (Connection first = server.getConnection()) {
-      Tables.prepare(first, subject);
-    } catch (SQLException e) {
-      throw SqlFailures.atOpening(subject, e);
-    }
-    HikariDataSource pool = new HikariDataSource();
-    pool.setDataSource(server);
-    pool.setPoolName("apus-journal");
-    pool.setMaximumPoolSize(POOL_SIZE);
-    pool.setMinimumIdle(1);
-    pool.setConnectionTimeout(WAIT_MILLIS);
-    pool.setInitializationFailTimeout(-1);
-    pool.setConnectionInitSql(SESSION);
-    return new Connections(pool, subject);
+  private final Server server;
+  private final Pool pool;
+
+  /** Its queue is bounded by the number of ledgers and readers, which each await their answer. */
+  private final ExecutorService workers =
+      Executors.newFixedThreadPool(WORKERS, work -> daemon("database", work));
+
+  private Connections(Server server) {
+    this.server = server;
+    this.pool = new Pool(server);
   }
 
-  <T> T use(Work<T> work) {
-    try (Connection connection = pool.getConnection()) {
-      return work.on(connection);
+  static Connections open(String url, Optional<String> password) {
+    Server server = new Server(url, password);
+    try (Connection first = server.connect()) {
+      Tables.prepare(first, server.subject());
     } catch (SQLException e) {
-      throw SqlFailures.explain(subject, e);
+      throw SqlFailures.atOpening(server.subject(), e);
+    }
+    return new Connections(server);
+  }
+
+  /** On the caller's thread. */
+  <T> T use(Work<T> work) {
+    try {
+      return borrow(work);
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  /**
+   * Without blocking the caller, who has to explain a failure. It has a deadline, since a socket's
+   * time-out covers neither sending nor the wait for a thread.
+   */
+  <T> CompletionStage<T> submit(Work<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    try {
+      workers.execute(() -> run(work, result));
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(Failures.unavailable(server.subject(), "has been closed"));
+    }
+    long seconds = server.patience().toSeconds();
+    return result
+        .orTimeout(seconds, TimeUnit.SECONDS)
+        .exceptionallyCompose(
+            failure ->
+                CompletableFuture.failedFuture(
+                    failure instanceof TimeoutException
+                        ? new SQLTimeoutException("there was no answer in " + seconds + " s")
+                        : failure));
+  }
+
+  JournalException explain(Throwable failure) {
+    return SqlFailures.explain(server.subject(), failure);
+  }
+
+  /** Work that is waiting still runs, and fails for want of a connection. */
+  @Override
+  public void close() {
+    workers.shutdown();
+    pool.close();
+  }
+
+  static Thread daemon(String role, Runnable work) {
+    Thread thread = new Thread(work, "apus-journal-" + role);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private <T> void run(Work<T> work, CompletableFuture<T> result) {
+    try {
+      if (!result.isDone()) {
+        result.complete(borrow(connection -> abortingIfLate(work, connection, result)));
+      }
+    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+      result.completeExceptionally(e);
+    }
+  }
+
+  /** While the work runs, only its deadline can complete the result. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Aborting does not fail.
+  private static <T> T abortingIfLate(
+      Work<T> work, Connection connection, CompletionStage<T> result) throws SQLException {
+    AtomicBoolean running = new AtomicBoolean(true);
+    result.whenComplete(
+        (value, failure) -> {
+          if (running.getAndSet(false)) {
+            Pool.abort(connection);
+          }
+        });
+    try {
+      return work.on(connection);
+    } finally {
+      if (!running.getAndSet(false)) {
+        // The abort runs on another thread, and must not hit the connection's next user.
+        connection.close();
+      }
+    }
+  }
+
+  private <T> T borrow(Work<T> work) throws SQLException {
+    Connection connection = pool.take();
+    try {
+      return work.on(connection);
+    } finally {
+      pool.giveBack(connection);
     }
   }
 
@@ -106,31 +162,15 @@ record Connections(HikariDataSource pool, String subject) {
 
   static <T> List<T> query(Connection connection, Row<T> each, String sql, Object... values)
       throws SQLException {
-    try (PreparedStatement statement = statement(connection, sql, values);
-        ResultSet rows = statement.executeQuery()) {
+    try (PreparedStatement statement = statement(connection, sql, values)) {
+      // Asks for binary results from the first use. As text, a payload is twice the size.
+      statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
+      ResultSet rows = statement.executeQuery();
       List<T> all = new ArrayList<>();
       while (rows.next()) {
         all.add(each.read(rows));
       }
       return all;
     }
-  }
-
-  private static void set(PGSimpleDataSource server, String parameter) {
-    String[] pair = parameter.split("=", 2);
-    try {
-      if (!parameter.isEmpty()) {
-        server.setProperty(
-            pair[0], pair.length == 1 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8));
-      }
-    } catch (SQLException | IllegalArgumentException mayQuoteAPassword) {
-      throw malformed();
-    }
-  }
-
-  private static JournalException malformed() {
-    return Failures.unavailable(
-        "The journal's URL",
-        "is malformed, or has a parameter that the driver does not know. Give jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
   }
 }

@@ -33,22 +33,10 @@ record Copying(Journal source, Connection connection) {
         if (entry.sequence() == range.first()) {
           putHeadBefore(id, entry);
         }
-        insert(connection, id, entry);
+        Entries.insert(connection, id, entry);
       }
     }
     return range.last() - range.first() + 1;
-  }
-
-  static void insert(Connection connection, String id, JournalEntry entry) throws SQLException {
-    Connections.update(
-        connection,
-        """
-            INSERT INTO apus_journal (persistence_id, sequence_number, writer, event_ser_id, event_ser_manifest, event_payload)
-            VALUES (?, ?, '', ?, '', ?)""",
-        id,
-        entry.sequence(),
-        EntrySerializer.ID,
-        entry.encode());
   }
 
   private List<JournalEntry> pageAt(String id, Cursor cursor) {

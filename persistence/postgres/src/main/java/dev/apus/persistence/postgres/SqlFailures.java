@@ -52,7 +52,6 @@ final class SqlFailures {
         error);
   }
 
-  /** The pool's own error says only that it has waited; its cause says why. */
   private static @Nullable SQLException innermost(Throwable failure) {
     SQLException found = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -2,21 +2,11 @@
 CREATE TABLE apus_schema (version integer NOT NULL, identity text NOT NULL);
 INSERT INTO apus_schema VALUES (1, gen_random_uuid());
 
--- The columns are those of pekko-persistence-jdbc. A payload is one of Apus's journal entries.
+-- A payload is one of Apus's journal entries, with its header.
 CREATE TABLE apus_journal (
-  ordering bigserial,
   persistence_id text COLLATE "C" NOT NULL,
   sequence_number bigint NOT NULL,
-  deleted boolean NOT NULL DEFAULT false,
-  writer text NOT NULL,
-  write_timestamp bigint,
-  adapter_manifest text,
-  event_ser_id integer NOT NULL,
-  event_ser_manifest text NOT NULL,
   event_payload bytea NOT NULL,
-  meta_ser_id integer,
-  meta_ser_manifest text,
-  meta_payload bytea,
   PRIMARY KEY (persistence_id, sequence_number)
 ) WITH (autovacuum_vacuum_cost_delay = 0, toast.autovacuum_vacuum_cost_delay = 0);
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.apus.localpostgres.LocalPostgres;
 import dev.apus.persistence.EmbeddedJournal;
 import dev.apus.persistence.JournalEntry;
@@ -110,9 +109,7 @@ class PostgresJournalTest {
   @Test
   void aClientThatFreezesInMidWriteDoesNotKeepItsSuccessorOut() throws SQLException {
     new Writer(journal, "a");
-    Connections frozen = Connections.open(url, Optional.empty());
-    try (HikariDataSource pool = frozen.pool()) {
-      Connection connection = pool.getConnection();
+    try (Connection connection = new Server(url, Optional.empty()).connect()) {
       connection.setAutoCommit(false);
       insert(connection, "a", 2, 1, "never committed");
 
@@ -156,11 +153,9 @@ class PostgresJournalTest {
   void commitsAreSynchronousWhateverTheDatabaseSays() throws SQLException {
     execute(
         "DO 'BEGIN EXECUTE format(''ALTER DATABASE %I SET synchronous_commit = off'', current_database()); END'");
-    Connections connections = Connections.open(url, Optional.empty());
-    try (HikariDataSource pool = connections.pool()) {
+    try (Connection connection = new Server(url, Optional.empty()).connect()) {
       List<String> setting =
-          Connections.query(
-              pool.getConnection(), row -> row.getString(1), "SHOW synchronous_commit");
+          Connections.query(connection, row -> row.getString(1), "SHOW synchronous_commit");
       assertThat(setting).containsExactly("on");
     }
   }
@@ -286,7 +281,7 @@ class PostgresJournalTest {
       Connection connection, String id, long sequence, long claimant, String text)
       throws SQLException {
     byte[] payload = text.getBytes(StandardCharsets.UTF_8);
-    Copying.insert(
+    Entries.insert(
         connection,
         id,
         new JournalEntry(JournalEntry.Kind.RECORD, sequence, claimant, 0, false, payload));
