@@ -1,5 +1,6 @@
 package dev.apus;
 
+import java.util.List;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -46,6 +47,9 @@ public interface JobStatus {
 
   /** How often subtasks were started again after a failure, since the job was last started. */
   int restarts();
+
+  /** Why subtasks are waiting for other systems, such as a broker that is down. */
+  List<String> outages();
 
   /**
    * For each step with actors of its own, the node of each subtask that has begun, as {@code

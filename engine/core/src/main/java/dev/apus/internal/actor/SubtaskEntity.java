@@ -129,7 +129,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> {
   }
 
   private Behavior<EntityMessage> noteFailure(Failed failed) {
-    failure = Optional.of(failed.failure);
+    failure = Optional.of(hosting.isShared() ? failed.failure.onSharedJournal() : failed.failure);
     return this;
   }
 

@@ -121,6 +121,7 @@ public final class Coordination {
 
   public void hear(Report report) {
     if (crew != null && crew.has(report.from())) {
+      restarts.heardFrom(report.from());
       crew.hear(report);
       if (crew.isDrained() && !drainIsOver) {
         endDrain(crew);
@@ -194,7 +195,7 @@ public final class Coordination {
     Figures status =
         crew == null
             ? Figures.NONE
-            : crew.figures(layout.map(Layout::parallelism).orElse(0), restarts.total());
+            : crew.figures(layout.map(Layout::parallelism).orElse(0), restarts);
     return new Bulletin(layout, status, outcome, failure);
   }
 

@@ -108,7 +108,7 @@ final class Crew {
     return allSources(Report.Reader::ended);
   }
 
-  Figures figures(int parallelism, int restarts) {
+  Figures figures(int parallelism, Restarts restarts) {
     return Figures.of(
         parallelism,
         reports.values(),

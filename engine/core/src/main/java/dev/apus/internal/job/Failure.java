@@ -1,32 +1,50 @@
 package dev.apus.internal.job;
 
-import dev.apus.ApusException;
 import dev.apus.internal.step.Setback;
 import dev.apus.persistence.JournalException;
+import dev.apus.connector.UnavailableException;
+import dev.apus.ApusException;
+/** Why a subtask or a job stopped. */
+public record Failure(String message, Throwable cause, Outlook outlook) {
+  /** What starting again is good for. */
+  public enum Outlook {
+    FATAL,
+    /** It is worth a few tries. */
+    SETBACK,
+    /** Another system is down, and is waited for. */
+    OUTAGE
+  }
 
-/**
- * Why a subtask or a job stopped.
- *
- * @param fatal whether starting again is of no use
- */
-public record Failure(String message, Throwable cause, boolean fatal) {
   public static Failure of(String who, Throwable cause) {
     String message = String.valueOf(cause.getMessage());
     if (cause instanceof JournalException journal) {
       JournalException.Kind kind = journal.kind();
-      return new Failure(
-          message,
-          cause,
-          kind != JournalException.Kind.FENCED && kind != JournalException.Kind.UNAVAILABLE);
+      boolean passes = kind == JournalException.Kind.FENCED || kind == JournalException.Kind.UNAVAILABLE;
+      return new Failure(message, cause, passes ? Outlook.SETBACK : Outlook.FATAL);
+    }
+    if (cause instanceof UnavailableException) {
+      return new Failure(message, cause, Outlook.OUTAGE);
     }
     if (cause instanceof ApusException || cause instanceof Setback) {
-      return new Failure(message, cause, cause instanceof ApusException);
+      return new Failure(message, cause, cause instanceof Setback ? Outlook.SETBACK : Outlook.FATAL);
     }
     String advice =
         cause instanceof OutOfMemoryError
             ? "Give the JVM more heap, and start the job again"
             : "Nothing that was committed is lost";
-    return new Failure("The " + who + " failed with " + cause + ". " + advice + ".", cause, true);
+    return new Failure("The " + who + " failed with " + cause + ". " + advice + ".", cause, Outlook.FATAL);
+  }
+
+  public boolean fatal() {
+    return outlook == Outlook.FATAL;
+  }
+
+  /** This as it is on a journal in a database, which comes back as a local disk may not. */
+  public Failure onSharedJournal() {
+    Throwable root = cause instanceof Setback ? cause.getCause() : cause;
+    return root instanceof JournalException journal && journal.kind() == JournalException.Kind.UNAVAILABLE
+        ? new Failure(message, cause, Outlook.OUTAGE)
+        : this;
   }
 
   public ApusException toException() {

@@ -20,11 +20,12 @@ public record Figures(
     Source.Extent extent,
     long liveKeys,
     int restarts,
+ List<String> outages,
     Map<String, Map<Integer, String>> placement)
     implements JobStatus {
-  static final Figures NONE = of(0, List.of(), 0, 0);
+  static final Figures NONE = of(0, List.of(), 0, new Restarts());
 
-  static Figures of(int parallelism, Collection<Report> reports, long readAtStart, int restarts) {
+  static Figures of(int parallelism, Collection<Report> reports, long readAtStart, Restarts restarts) {
     List<Report.Figures> all = reports.stream().map(Report::figures).toList();
     return new Figures(
         parallelism,
@@ -34,7 +35,8 @@ public record Figures(
             all.stream().mapToLong(one -> one.extent().done()).sum(),
             all.stream().mapToLong(one -> one.extent().total()).sum()),
         all.stream().mapToLong(Report.Figures::liveKeys).sum(),
-        restarts,
+        restarts.total(),
+ restarts.outages(),
         reports.stream()
             .collect(
                 Collectors.groupingBy(

@@ -1,5 +1,6 @@
 package dev.apus.internal.job;
 
+import java.util.List;
 import dev.apus.sharding.Address;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +21,7 @@ final class Restarts {
   private record Streak(long nonce, int failures, long lastAt, long workDone) {}
 
   private final Map<Address, Streak> streaks = new HashMap<>();
+  private final Map<Address, String> outages = new HashMap<>();
   private int total;
 
   /**
@@ -46,15 +48,29 @@ final class Restarts {
               Math.max(workDone, streak.workDone));
       streaks.put(absence.of(), streak);
     }
-    if (failure.fatal() || streak.failures > MAX_IN_A_ROW) {
+    boolean isOutage = failure.outlook() == Failure.Outlook.OUTAGE;
+    if (failure.fatal() || (!isOutage && streak.failures > MAX_IN_A_ROW)) {
       return OptionalLong.empty();
     }
-    if (isNew) {
+    // An outage counts once, however long it lasts.
+    if (isNew && (!isOutage || outages.putIfAbsent(absence.of(), failure.message()) == null)) {
       total++;
       LOG.warn("Restarting {}. {}", absence.of(), failure.message());
     }
-    return OptionalLong.of(
-        streak.lastAt + (streak.failures == 1 ? 0 : FIRST_DELAY_MILLIS << (streak.failures - 2)));
+    int doublings = Math.min(streak.failures, MAX_IN_A_ROW + 1) - 2;
+    return OptionalLong.of(streak.lastAt + (doublings < 0 ? 0 : FIRST_DELAY_MILLIS << doublings));
+  }
+
+  /** Notes that a subtask has recovered and worked, so that what it waited for is back. */
+  void heardFrom(Address subtask) {
+    if (outages.remove(subtask) != null) {
+      // Its tries are not held against a later failure of another kind.
+      streaks.computeIfPresent(subtask, (unused, old) -> new Streak(old.nonce, Math.min(old.failures, MAX_IN_A_ROW / 2), old.lastAt, old.workDone));
+    }
+  }
+
+  List<String> outages() {
+    return outages.values().stream().distinct().sorted().toList();
   }
 
   int total() {

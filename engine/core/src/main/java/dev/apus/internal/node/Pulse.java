@@ -16,8 +16,8 @@ final class Pulse {
   private static final long INTERVAL_MILLIS = 1000;
   private static final Duration FELT_FOR = Duration.ofSeconds(5);
 
-  /** Each takes some seconds to fail, so a restart of the database moves nothing. */
-  private static final int MISSES_UNTIL_UNFIT = 2;
+  /** So many that a restart of the database moves nothing. */
+  private static final int MISSES_UNTIL_UNFIT = 8;
 
   private final SharedJournal journal;
   private final String cluster;

@@ -1,5 +1,6 @@
 package dev.apus.internal.step;
 
+import dev.apus.connector.UnavailableException;
 import dev.apus.ApusException;
 
 /** A failure of something outside the engine, which starting the subtask again may cure. */
@@ -12,6 +13,9 @@ public final class Setback extends RuntimeException {
 
   /** An {@link ApusException} is final, and is passed on as it is. */
   public static RuntimeException of(String what, Exception cause) {
+    if (cause instanceof UnavailableException) {
+      return new UnavailableException(what + ": " + cause.getMessage(), cause);
+    }
     return cause instanceof ApusException fatal ? fatal : new Setback(what + ": " + cause, cause);
   }
 }
