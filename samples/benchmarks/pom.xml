@@ -58,7 +58,6 @@
       <groupId>dev.apus</groupId>
       <artifactId>apus-postgres</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>

@@ -1,6 +1,7 @@
 package dev.apus.connector;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Thrown by a source or a sink when the system behind it is down. The subtask is started again with
  * back-off for as long as that takes, and {@link dev.apus.JobStatus#outages} shows why it waits.

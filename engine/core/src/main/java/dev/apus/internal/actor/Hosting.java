@@ -14,9 +14,12 @@ import dev.apus.sharding.EntityMessage;
 import dev.apus.sharding.LaneMessage;
 import dev.apus.sharding.Roster;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -95,6 +98,21 @@ public final class Hosting {
             mailslot.offer(SubtaskActor.Nudge.INSTANCE);
           }
         });
+  }
+
+  /** Has a job's subtasks on this node get ready to move, and stay so for a time. */
+  public CompletableFuture<Void> packUp(String job, Duration time) {
+    List<CompletableFuture<?>> packed = new ArrayList<>();
+    mailslots.forEach(
+        (address, mailslot) -> {
+          if (address.job().equals(job)) {
+            CompletableFuture<Void> one = new CompletableFuture<>();
+            packed.add(one);
+            mailslot.offer(
+                new SubtaskActor.PackUp(clock.now() + time.toMillis(), () -> one.complete(null)));
+          }
+        });
+    return CompletableFuture.allOf(packed.toArray(CompletableFuture<?>[]::new));
   }
 
   /** Interrupts the subtasks of a job that are still running. They commit nothing more. */

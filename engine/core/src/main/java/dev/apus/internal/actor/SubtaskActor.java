@@ -48,13 +48,15 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   /** Comes through the {@link Mailslot}, which may drop it. */
   sealed interface Repeatable extends Command
-      permits OnLane, Direct, Ask, Nudge, Letter.Packed, Letter.Asked, Letter.Vouched {}
+      permits OnLane, Direct, Ask, Nudge, PackUp, Letter.Packed, Letter.Asked, Letter.Vouched {}
 
   record OnLane(LaneMessage message) implements Repeatable {}
 
   record Direct(Directive directive, ActorRef<EntityMessage> coordinator) implements Repeatable {}
 
   record Ask(Query query) implements Repeatable {}
+
+  record PackUp(long until, Runnable whenPacked) implements Repeatable {}
 
   enum Nudge implements Repeatable {
     INSTANCE
@@ -240,6 +242,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
       if (vouched.token() == doubtedClaim) {
         beginReading();
       }
+    } else if (message instanceof PackUp pack) {
+      subtask.packUp(pack.until, pack.whenPacked);
     } else if (message instanceof Ask ask) {
       subtask.ask(ask.query);
     } else if (message instanceof Letter.Packed packed) {

@@ -1,6 +1,7 @@
 package dev.apus.internal.commit;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;

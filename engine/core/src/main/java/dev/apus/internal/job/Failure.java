@@ -1,9 +1,10 @@
 package dev.apus.internal.job;
 
+import dev.apus.ApusException;
+import dev.apus.connector.UnavailableException;
 import dev.apus.internal.step.Setback;
 import dev.apus.persistence.JournalException;
-import dev.apus.connector.UnavailableException;
-import dev.apus.ApusException;
+
 /** Why a subtask or a job stopped. */
 public record Failure(String message, Throwable cause, Outlook outlook) {
   /** What starting again is good for. */
@@ -19,20 +20,23 @@ public record Failure(String message, Throwable cause, Outlook outlook) {
     String message = String.valueOf(cause.getMessage());
     if (cause instanceof JournalException journal) {
       JournalException.Kind kind = journal.kind();
-      boolean passes = kind == JournalException.Kind.FENCED || kind == JournalException.Kind.UNAVAILABLE;
+      boolean passes =
+          kind == JournalException.Kind.FENCED || kind == JournalException.Kind.UNAVAILABLE;
       return new Failure(message, cause, passes ? Outlook.SETBACK : Outlook.FATAL);
     }
     if (cause instanceof UnavailableException) {
       return new Failure(message, cause, Outlook.OUTAGE);
     }
     if (cause instanceof ApusException || cause instanceof Setback) {
-      return new Failure(message, cause, cause instanceof Setback ? Outlook.SETBACK : Outlook.FATAL);
+      return new Failure(
+          message, cause, cause instanceof Setback ? Outlook.SETBACK : Outlook.FATAL);
     }
     String advice =
         cause instanceof OutOfMemoryError
             ? "Give the JVM more heap, and start the job again"
             : "Nothing that was committed is lost";
-    return new Failure("The " + who + " failed with " + cause + ". " + advice + ".", cause, Outlook.FATAL);
+    return new Failure(
+        "The " + who + " failed with " + cause + ". " + advice + ".", cause, Outlook.FATAL);
   }
 
   public boolean fatal() {
@@ -42,7 +46,8 @@ public record Failure(String message, Throwable cause, Outlook outlook) {
   /** This as it is on a journal in a database, which comes back as a local disk may not. */
   public Failure onSharedJournal() {
     Throwable root = cause instanceof Setback ? cause.getCause() : cause;
-    return root instanceof JournalException journal && journal.kind() == JournalException.Kind.UNAVAILABLE
+    return root instanceof JournalException journal
+            && journal.kind() == JournalException.Kind.UNAVAILABLE
         ? new Failure(message, cause, Outlook.OUTAGE)
         : this;
   }

@@ -20,12 +20,13 @@ public record Figures(
     Source.Extent extent,
     long liveKeys,
     int restarts,
- List<String> outages,
+    List<String> outages,
     Map<String, Map<Integer, String>> placement)
     implements JobStatus {
   static final Figures NONE = of(0, List.of(), 0, new Restarts());
 
-  static Figures of(int parallelism, Collection<Report> reports, long readAtStart, Restarts restarts) {
+  static Figures of(
+      int parallelism, Collection<Report> reports, long readAtStart, Restarts restarts) {
     List<Report.Figures> all = reports.stream().map(Report::figures).toList();
     return new Figures(
         parallelism,
@@ -36,7 +37,7 @@ public record Figures(
             all.stream().mapToLong(one -> one.extent().total()).sum()),
         all.stream().mapToLong(Report.Figures::liveKeys).sum(),
         restarts.total(),
- restarts.outages(),
+        restarts.outages(),
         reports.stream()
             .collect(
                 Collectors.groupingBy(

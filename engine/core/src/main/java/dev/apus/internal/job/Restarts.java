@@ -1,8 +1,8 @@
 package dev.apus.internal.job;
 
-import java.util.List;
 import dev.apus.sharding.Address;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
@@ -65,7 +65,11 @@ final class Restarts {
   void heardFrom(Address subtask) {
     if (outages.remove(subtask) != null) {
       // Its tries are not held against a later failure of another kind.
-      streaks.computeIfPresent(subtask, (unused, old) -> new Streak(old.nonce, Math.min(old.failures, MAX_IN_A_ROW / 2), old.lastAt, old.workDone));
+      streaks.computeIfPresent(
+          subtask,
+          (unused, old) ->
+              new Streak(
+                  old.nonce, Math.min(old.failures, MAX_IN_A_ROW / 2), old.lastAt, old.workDone));
     }
   }
 

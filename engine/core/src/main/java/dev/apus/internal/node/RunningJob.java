@@ -38,6 +38,7 @@ final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
   private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(1);
   private static final Duration HAND_OVER_PATIENCE = Duration.ofSeconds(20);
+  private static final Duration PACKING_PATIENCE = Duration.ofMillis(700);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
   private final Graph graph;
@@ -192,6 +193,10 @@ final class RunningJob implements Job {
     Roster roster = hosting.roster;
     // A sink that waits for a subscriber could not stop.
     logs.relax(true);
+    if (roster.hasHeir(name())) {
+      Futures.endsWithin(
+          hosting.packUp(name(), PACKING_PATIENCE.multipliedBy(3)), PACKING_PATIENCE);
+    }
     roster.beginLeaving(name());
     Futures.holdsWithin(
         () ->

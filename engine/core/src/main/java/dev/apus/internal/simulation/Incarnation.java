@@ -175,7 +175,11 @@ final class Incarnation implements Host {
     } catch (ApusException | Setback e) {
       Failure failure = Failure.of(address.toString(), e);
       // Restarts back off, so under a clock that stands still they would only hide the failure.
-      end(Optional.of(world.isStill() ? new Failure(failure.message(), e, Failure.Outlook.FATAL) : failure));
+      end(
+          Optional.of(
+              world.isStill()
+                  ? new Failure(failure.message(), e, Failure.Outlook.FATAL)
+                  : failure));
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.apus.internal.step;
 
-import dev.apus.connector.UnavailableException;
 import dev.apus.ApusException;
+import dev.apus.connector.UnavailableException;
 
 /** A failure of something outside the engine, which starting the subtask again may cure. */
 public final class Setback extends RuntimeException {

@@ -80,6 +80,13 @@ public abstract class Subtask {
   /** Has a source look for new records now, and not at its next poll. */
   public void nudge() {}
 
+  /**
+   * Says that the subtask is likely to be moved before a time, and calls back when that is cheap.
+   */
+  public void packUp(long until, Runnable whenPacked) {
+    whenPacked.run();
+  }
+
   public void ask(Query query) {
     throw new IllegalStateException(assignment.address() + " has no keyed state");
   }

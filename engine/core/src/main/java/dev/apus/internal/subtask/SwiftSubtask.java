@@ -31,8 +31,21 @@ final class SwiftSubtask extends StatefulSubtask {
   private long[] lastCutMarks = {};
   private long cutDueAt = Long.MAX_VALUE;
 
+  /**
+   * Until then no new work is taken, and a cut is hurried, so that a successor has none to replay.
+   */
+  private long packingUntil;
+
+  private Runnable whenPacked = () -> {};
+
   SwiftSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
+  }
+
+  @Override
+  public void packUp(long until, Runnable callback) {
+    packingUntil = until;
+    whenPacked = callback;
   }
 
   @Override
@@ -63,8 +76,12 @@ final class SwiftSubtask extends StatefulSubtask {
     if (epochsToReplay.isEmpty()) {
       answerQueries(now);
     }
-    if (cut != null && (isCutPressing() || intake.isHurriedBeyond(lastCutMarks))) {
+    if (cut != null
+        && (isPacking(now) || isCutPressing() || intake.isHurriedBeyond(lastCutMarks))) {
       distributor.hurry();
+    }
+    if (isPacking(now) && cut == null && writtenCutEpoch == epoch && !isEpochOpen()) {
+      whenPacked.run();
     }
     boolean mayCommit = isEpochOpen() ? isEpochToEnd(worked, now) : !isWriting();
     return (mayCommit && commit(now)) || worked;
@@ -94,7 +111,9 @@ final class SwiftSubtask extends StatefulSubtask {
   private boolean moveOn(long now) {
     // A cut is encoded in one piece, so what it will have to take is bounded.
     Move move =
-        store().changedBytes() >= 2 * limits.cutBytes() ? null : move(now, distributor::add);
+        isPacking(now) || store().changedBytes() >= 2 * limits.cutBytes()
+            ? null
+            : move(now, distributor::add);
     if (move != null) {
       order.add(move);
     }
@@ -175,9 +194,14 @@ final class SwiftSubtask extends StatefulSubtask {
     cutDueAt = Math.min(cutDueAt, now + limits.cutMillis());
     return !directive.isRunning()
         || operator.hasEnded()
+        || isPacking(now)
         || isCutPressing()
         || intake.isHurriedBeyond(lastCutMarks)
         || hasCome(cutDueAt, now);
+  }
+
+  private boolean isPacking(long now) {
+    return !hasCome(packingUntil, now);
   }
 
   private boolean isCutPressing() {

@@ -27,6 +27,7 @@ public final class ApusCluster implements AutoCloseable {
   private final LocalPostgres postgres = LocalPostgres.start();
   private final String journal = postgres.newDatabase();
   private final KeyedWorkload workload;
+  private final int mostPerRead;
   private final List<String> addresses = new ArrayList<>();
   private final List<Process> nodes = new ArrayList<>();
 
@@ -38,7 +39,8 @@ public final class ApusCluster implements AutoCloseable {
   private int stopped;
   private int finished;
 
-  public ApusCluster(int keys) {
+  public ApusCluster(int keys, int mostPerRead) {
+    this.mostPerRead = mostPerRead;
     workload = new KeyedWorkload(keys);
   }
 
@@ -103,7 +105,12 @@ public final class ApusCluster implements AutoCloseable {
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(
         List.of("-cp", System.getProperty("java.class.path"), ClusterNode.class.getName()));
-    command.addAll(List.of(String.valueOf(workload.input().keys()), journal, address));
+    command.addAll(
+        List.of(
+            String.valueOf(workload.input().keys()),
+            String.valueOf(mostPerRead),
+            journal,
+            address));
     command.addAll(addresses);
     addresses.add(address);
     Process node =

@@ -57,10 +57,14 @@ public final class ApusKeyedJob {
         : stream.transform(name, stream.codec(), copy);
   }
 
-  static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
+  private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
+    return pipeline(GeneratorSource.of(input, /* isBounded= */ true), sink);
+  }
+
+  static Pipeline pipeline(GeneratorSource<Event> source, Sink<KeyStats, ?> sink) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", GeneratorSource.of(input, /* isBounded= */ true))
+        .source("generator", source)
         .keyBy(Event::key, Codec.LONG)
         .swift("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
         .sink("digest", sink);

@@ -27,16 +27,22 @@ public final class ClusterNode {
 
   private ClusterNode() {}
 
-  /** Takes the number of keys, the journal, its own address and the seeds. */
+  /**
+   * Takes the number of keys, the most records in a read, the journal, its own address and the
+   * seeds.
+   */
   public static void main(String[] arguments) throws IOException {
     KeyedWorkload workload = new KeyedWorkload(Integer.parseInt(arguments[0]));
     Network network =
-        Network.at(arguments[2]).withSeeds(List.of(arguments).subList(3, arguments.length));
-    Engine engine = Engine.clustered(Database.at(arguments[1]), network, Settings.defaults());
+        Network.at(arguments[3]).withSeeds(List.of(arguments).subList(4, arguments.length));
+    Engine engine = Engine.clustered(Database.at(arguments[2]), network, Settings.defaults());
     Runtime.getRuntime().addShutdownHook(new Thread(engine::close));
     engine
         .start(
-            ApusKeyedJob.pipeline(workload.input(), new DigestSink(workload, ClusterNode::print)))
+            ApusKeyedJob.pipeline(
+                GeneratorSource.of(workload.input(), /* isBounded= */ true)
+                    .inReadsOf(Integer.parseInt(arguments[1])),
+                new DigestSink(workload, ClusterNode::print)))
         .completion()
         .thenAccept(outcome -> System.out.println(outcome));
     System.out.println(STARTED);

@@ -18,9 +18,22 @@ import org.jspecify.annotations.Nullable;
  *     continued
  */
 record GeneratorSource<T>(
-    Input input, boolean isBounded, Codec<T> codec, Function<Input.Cursor, T> recordAt)
+    Input input,
+    boolean isBounded,
+    Codec<T> codec,
+    Function<Input.Cursor, T> recordAt,
+    int mostPerRead)
     implements Source<T, Long> {
   record Event(long key, double value) {}
+
+  GeneratorSource(
+      Input input, boolean isBounded, Codec<T> codec, Function<Input.Cursor, T> recordAt) {
+    this(input, isBounded, codec, recordAt, Integer.MAX_VALUE);
+  }
+
+  GeneratorSource<T> inReadsOf(int records) {
+    return new GeneratorSource<>(input, isBounded, codec, recordAt, records);
+  }
 
   static GeneratorSource<Event> of(Input input, boolean isBounded) {
     return new GeneratorSource<>(
@@ -44,7 +57,7 @@ record GeneratorSource<T>(
     return new SourceReader<>() {
       @Override
       public Status read(SourceOutput<T> out) {
-        while (out.wantsMore()) {
+        for (int left = mostPerRead; left > 0 && out.wantsMore(); left--) {
           if (!cursor.advance()) {
             return isBounded ? Status.END : Status.CAUGHT_UP;
           }

@@ -28,6 +28,8 @@ public final class Cases {
         new ThreeSteps("transform-writes", false, ThreeSteps.Figure.WRITES),
         new OnCluster("cluster-1", 1, OnCluster.Figure.RATE),
         new OnCluster("cluster-2", 2, OnCluster.Figure.RATE),
+        new OnCluster("cluster-batches", 2, OnCluster.Figure.BATCHES),
+        new Commits("cluster-commits", 32),
         new OnCluster("node-killed", 3, OnCluster.Figure.SILENCE_AFTER_KILL),
         new OnCluster("node-leaves", 3, OnCluster.Figure.SILENCE_AFTER_LEAVE),
         new BigState("big-state"),

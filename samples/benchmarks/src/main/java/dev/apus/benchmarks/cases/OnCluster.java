@@ -12,13 +12,19 @@ record OnCluster(String name, int nodes, Figure figure) implements Case {
   /** What is measured. */
   enum Figure {
     RATE,
+    /** The rate with one record in each batch, over few keys. */
+    BATCHES,
     SILENCE_AFTER_KILL,
     SILENCE_AFTER_LEAVE
   }
 
   @Override
   public String unit() {
-    return figure == Figure.RATE ? "records/s" : "ms";
+    return switch (figure) {
+      case RATE -> "records/s";
+      case BATCHES -> "batches/s";
+      default -> "ms";
+    };
   }
 
   @Override
@@ -28,11 +34,14 @@ record OnCluster(String name, int nodes, Figure figure) implements Case {
 
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
-    try (ApusCluster cluster = new ApusCluster(KEYS)) {
+    try (ApusCluster cluster =
+        figure == Figure.BATCHES
+            ? new ApusCluster(100, 1)
+            : new ApusCluster(KEYS, Integer.MAX_VALUE)) {
       cluster.start(nodes);
       Thread.sleep(timing.warmUp().toMillis());
       double result =
-          figure == Figure.RATE
+          figure == Figure.RATE || figure == Figure.BATCHES
               ? rateOver(timing.measuring(), cluster)
               : cluster.silenceAfterEndingOldest(figure == Figure.SILENCE_AFTER_LEAVE).toMillis();
       cluster.finishAndVerify();
