@@ -53,7 +53,8 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
     if (!Spans.isWithinHorizon(time) || (!takesLate && context.isLate()) || !add(time, record)) {
       return false;
     }
-    if (earlyAt != null && earlyAt.get().isEmpty()) {
+    // A record between two hopping windows leaves nothing that would ever cancel the timer.
+    if (earlyAt != null && earlyAt.get().isEmpty() && !holdsNothing()) {
       earlyAt.set(context.now() + earlyMillis);
       timers.set(TimeDomain.PROCESSING_TIME, context.now() + earlyMillis);
     }
@@ -89,6 +90,10 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
     }
   }
 
+  private boolean holdsNothing() {
+    return contents.firstFrom(Long.MIN_VALUE) == Long.MAX_VALUE;
+  }
+
   private void onTimer(Timer timer) throws Exception {
     boolean early = timer.domain() == TimeDomain.PROCESSING_TIME;
     if (early) {
@@ -96,7 +101,7 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
     } else {
       close(timer.time() + 1);
     }
-    if (earlyAt != null && (early || contents.firstFrom(Long.MIN_VALUE) == Long.MAX_VALUE)) {
+    if (earlyAt != null && (early || holdsNothing())) {
       earlyAt.get().ifPresent(time -> timers.cancel(TimeDomain.PROCESSING_TIME, time));
       earlyAt.clear();
     }
