@@ -18,6 +18,7 @@
     <module>engine/files</module>
     <module>engine/console</module>
     <module>engine/testkit</module>
+    <module>engine/codecs</module>
     <module>samples/jobs</module>
     <module>samples/service</module>
     <module>samples/benchmarks</module>
