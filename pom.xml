@@ -16,17 +16,22 @@
     <module>sharding</module>
     <module>engine/core</module>
     <module>engine/files</module>
+    <module>engine/local-kafka</module>
+    <module>engine/kafka</module>
+    <module>engine/jdbc</module>
     <module>engine/console</module>
     <module>engine/testkit</module>
     <module>engine/codecs</module>
     <module>samples/jobs</module>
     <module>samples/service</module>
+    <module>samples/kafka</module>
     <module>samples/benchmarks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <kafka.version>4.4.0</kafka.version>
     <pekko.version>1.7.0</pekko.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
@@ -123,6 +128,9 @@
         <configuration>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+            <org.slf4j.simpleLogger.log.org.apache.kafka>off</org.slf4j.simpleLogger.log.org.apache.kafka>
+            <org.slf4j.simpleLogger.log.kafka>off</org.slf4j.simpleLogger.log.kafka>
+            <org.slf4j.simpleLogger.log.state.change>off</org.slf4j.simpleLogger.log.state.change>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
             <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

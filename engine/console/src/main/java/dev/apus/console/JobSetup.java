@@ -86,20 +86,26 @@ public final class JobSetup {
   }
 
   /**
-   * Reads {@code --input} as CSV.
+   * Reads {@code --input} as CSV or JSON Lines.
    *
    * @param format sets the source's columns, separator and the like
    */
   public <R extends Record> SourceStream<R> readCsv(
       Class<R> row, UnaryOperator<CsvSource<R>> format) {
-    CsvSource<R> source = format.apply(Csv.read(input.get(), row));
+    CsvSource<R> source =
+        options.files().applyTo(format.apply(Csv.read(input.get(), row).orJsonLines()));
     return read(options.follows() ? source.following() : source);
   }
 
   /** Reads {@code --input} as lines of text. */
   public SourceStream<String> readLines() {
-    TextSource source = Text.lines(input.get());
+    TextSource source = options.files().applyTo(Text.lines(input.get()));
     return read(options.follows() ? source.following() : source);
+  }
+
+  /** Whether the command line asks for input that does not end. */
+  public boolean follows() {
+    return options.follows();
   }
 
   /** Reads any source at {@code --rate}, and reports what it rejects. */
@@ -162,7 +168,8 @@ public final class JobSetup {
   private <R extends Record> CsvSource<R> furtherCsv(
       String name, @Nullable Path path, Class<R> row, String example) {
     pipeline.pin("its " + name, path != null ? "given" : "generated");
-    CsvSource<R> source = Csv.read(path != null ? path : exampleFile.apply(name, example), row);
+    CsvSource<R> source =
+        Csv.read(path != null ? path : exampleFile.apply(name, example), row).orJsonLines();
     return options.follows() ? source.following() : source;
   }
 
@@ -190,6 +197,8 @@ public final class JobSetup {
       return Sinks.discarding();
     }
     CsvSink<R> sink = Csv.write(options.output().get().resolve(subfolder), row);
+    // People open these reports in a spreadsheet, and they hold whatever the input did.
+    sink = row == Rejection.class ? sink.neutralisingFormulas() : sink;
     return options.commitInterval().map(sink::linger).orElse(sink);
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that every job has. */
@@ -83,6 +84,12 @@ final class RunOptions {
       description =
           "Keep this much history and input, such as 1d. Default: none, and what was kept is let go.")
   private @Nullable Duration retention;
+
+  @Mixin private FileOptions files = new FileOptions();
+
+  FileOptions files() {
+    return files;
+  }
 
   Optional<Duration> retention() {
     return Optional.ofNullable(retention);

@@ -15,7 +15,7 @@ class UsageTest {
           """
           run                              | Choose from: totals, lines.
           run total                        | Choose from: totals, lines.
-          walk                             | Choose from: run, replay, describe, state, journal.
+          walk                             | Choose from: run, replay, describe, state, journal, move.
           run totals --folow               | --follow
           run totals --input               | --input
           run totals --parallelism 0       | '--parallelism': '0' is not a whole number of 1 or more.
@@ -23,6 +23,10 @@ class UsageTest {
           run totals --rate NaN            | '--rate': 'NaN' is not a number above 0.
           run totals --commit-interval 100 | such as 100ms
           run totals --commit-interval 0s  | a duration above 0
+          run totals --listen 127.0.0.1:1  | serves only one node
+          run totals --seeds 127.0.0.1:1   | Give --listen.
+          run totals --listen nowhere      | Give HOST:PORT
+          state                            | Give either --state or --journal.
           run lines                        | Give it --input.
           """)
   void wrongUsageIsExplainedWithStatus2(String line, String explanation) {

@@ -26,4 +26,9 @@ public interface Sink<T, S> {
   default boolean readsIds() {
     return false;
   }
+
+  /** Likewise for {@link SinkContext#position}. */
+  default boolean readsPositions() {
+    return false;
+  }
 }

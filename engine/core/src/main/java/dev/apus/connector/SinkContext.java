@@ -1,5 +1,7 @@
 package dev.apus.connector;
 
+import java.util.Optional;
+
 /**
  * Who a {@link SinkWriter} is. No two writers of a job agree in step, generation, subtask and
  * claim, and all that earlier generations committed has been published.
@@ -24,4 +26,18 @@ public interface SinkContext {
 
   /** The id of the record being written, for a sink that {@link Sink#readsIds}. */
   String id();
+
+  /**
+   * Where in its source the record being written comes from, for a sink that {@link
+   * Sink#readsPositions}. It is absent for what a timer or a visit emitted.
+   */
+  Optional<Position> position();
+
+  /** A place in a source, as a {@link dev.apus.BadRecord} gives it. */
+  record Position(String partition, long offset) {
+    @Override
+    public String toString() {
+      return partition + ":" + offset;
+    }
+  }
 }

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * Input that comes in ordered partitions and can be read again from a position. The engine stores
  * positions and checksums, never the records, and stops the job if a second reading differs.
  *
- * <p>All subtasks share one instance, so it must be safe for several threads. An {@link
- * ApusException} from a source or its readers fails the job; after any other exception the subtask
+ * <p>All subtasks share one instance, so it must be safe for several threads, unless it makes one
+ * {@linkplain #forSubtask for each}. An {@link ApusException} from a source or its readers fails
+ * the job, and an {@link UnavailableException} is waited out. After any other exception the subtask
  * is started again, a bounded number of times.
  *
  * @param <P> a place between two records of a partition
@@ -40,6 +41,25 @@ public interface Source<T, P> {
    * can simply be started again with better ones.
    */
   default void check() throws Exception {}
+
+  /**
+   * The instance that one subtask uses, on its thread, until it {@linkplain #close closes} it. It
+   * is asked for each time that the subtask starts, and should connect to nothing yet.
+   */
+  default Source<T, P> forSubtask(SourceContext<P> context) {
+    return this;
+  }
+
+  /** Ends what {@link #forSubtask} began, after its readers are closed. */
+  default void close() throws Exception {}
+
+  /**
+   * Where to begin a partition that is there when the source first runs. That is stored at once.
+   * Partitions that appear later are read from their start.
+   */
+  default Optional<P> firstPosition(String partition) throws Exception {
+    return Optional.empty();
+  }
 
   /** How long to wait before asking again a reader that had nothing new. */
   default Duration pollInterval() {

@@ -11,6 +11,14 @@ public interface SourceReader<T, P> {
   /** The place after the last record that was emitted or rejected. */
   P position();
 
+  /**
+   * Whether the last read moved the position although it gave nothing, such as past records that
+   * are not meant for readers. The position is then stored all the same.
+   */
+  default boolean hasSkipped() {
+    return false;
+  }
+
   default void close() throws Exception {}
 
   /** Why a reader stopped. */

@@ -11,9 +11,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class Content implements Closeable {
   private static final int GZIP_BUFFER_BYTES = 32 << 10;
 
-  private record Version(long size, FileTime modified, @Nullable Object inode) {}
+  /** What tells, without reading it, that a file is as it was. */
+  record Version(long size, FileTime modified, @Nullable Object inode) {
+    static Version of(Path file) throws IOException {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return new Version(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+    }
+  }
 
   private final Path file;
   private final boolean following;
@@ -55,6 +63,17 @@ final class Content implements Closeable {
     }
   }
 
+  /** The first bytes, as many as a fingerprint covers; none if the file is gone. */
+  static byte[] headOf(Path file) throws IOException {
+    try (Content content = new Content(file, /* following= */ true)) {
+      byte[] head = new byte[Fingerprint.HEAD_BYTES];
+      content.openIfChanged();
+      return Arrays.copyOf(head, content.read(0, head, 0, head.length));
+    } catch (NoSuchFileException e) {
+      return new byte[0];
+    }
+  }
+
   Path file() {
     return file;
   }
@@ -69,9 +88,7 @@ final class Content implements Closeable {
 
   /** Opens whatever has the file's name now, unless that looks as it did when last opened. */
   boolean openIfChanged() throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-    Version now =
-        new Version(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+    Version now = Version.of(file);
     if (now.equals(version)) {
       return false;
     }

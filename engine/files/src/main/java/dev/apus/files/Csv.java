@@ -2,7 +2,6 @@ package dev.apus.files;
 
 import dev.apus.ApusException;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /**
  * Reads and writes CSV files as Java records.
@@ -25,12 +24,12 @@ public final class Csv {
    * @throws ApusException if a component has a type that no cell can be read as
    */
   public static <R extends Record> CsvSource<R> read(Path fileOrFolder, Class<R> type) {
-    return new CsvSource<>(
-        new Input(fileOrFolder, /* following= */ false), RowType.of(type), ",;\t|");
+    return new CsvSource<>(Input.of(fileOrFolder), RowType.of(type), Dialect.DETECTED);
   }
 
   /** Writes files into a folder, which is created if need be, with a column for each component. */
   public static <R extends Record> CsvSink<R> write(Path folder, Class<R> type) {
-    return new CsvSink<>(folder, RowFormat.of(type), Duration.ofSeconds(1));
+    RowFormat<R> format = RowFormat.of(type);
+    return new CsvSink<>(FileSink.of(folder, format), format);
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a file's rows into records, and rejects those that cannot be. */
 final class CsvCursor<R extends Record> implements Cursor<R> {
   private static final int NONE = -1;
+  private static final int MAX_ROWS_CHECKED = 1000;
   private static final int MAX_SHOWN_CHARS = 40;
 
   private final RecordScanner scanner;
@@ -30,11 +31,11 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
   private boolean overflows;
   private @Nullable String problem;
 
-  CsvCursor(RecordScanner scanner, Header header, RowType<R> type, char decimalMark) {
+  CsvCursor(RecordScanner scanner, Header header, RowType<R> type, Numbers numbers) {
     this.scanner = scanner;
     this.header = header;
     this.type = type;
-    numbers = new Numbers(header.separator(), decimalMark);
+    this.numbers = numbers;
     fields = type.fields().toArray(RowType.Field[]::new);
     values = new Object[fields.length];
     firstFieldOf = new int[header.width()];
@@ -66,17 +67,27 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
 
   @Override
   public void check(String file) throws IOException {
-    if (scanner.next()
-        && scanner.fault() == null
-        && parseRow() == null
-        && String.valueOf(problem).endsWith(TimeFormat.AMBIGUOUS)) {
-      throw new ApusException(file + ", line " + scanner.line() + ": " + problem + ".");
+    // Reading on brings to light a decimal mark that contradicts the first numbers.
+    for (int row = 0;
+        row < MAX_ROWS_CHECKED && (row == 0 || numbers.mayYetContradict()) && scanner.next();
+        row++) {
+      problem = null;
+      String found = scanner.fault() == null && parseRow() == null ? String.valueOf(problem) : "";
+      if ((row == 0 && found.endsWith(TimeFormat.AMBIGUOUS))
+          || found.endsWith(Numbers.CONTRADICTION)) {
+        throw new ApusException(file + ", line " + scanner.line() + ": " + found + ".");
+      }
     }
   }
 
   @Override
   public FilePosition position() {
     return scanner.position().withDecimalMark(numbers.decimalMark());
+  }
+
+  @Override
+  public RecordScanner scanner() {
+    return scanner;
   }
 
   @Override
@@ -87,6 +98,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
   /** Files that were joined have such rows. With one column, it may as well be a value. */
   private boolean repeatsHeader() {
     return header.width() > 1
+        && !header.text().isEmpty()
         && scanner.textLength() == header.text().length()
         && scanner.text().equals(header.text());
   }

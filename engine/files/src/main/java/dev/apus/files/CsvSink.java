@@ -1,46 +1,44 @@
 package dev.apus.files;
 
-import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 
-/**
- * Writes records exactly once, as UTF-8 files with a header. Each subtask makes one file an epoch.
- * A file that is visible is whole and final, and may be removed; anything unfinished has a name
- * that starts with a dot. Instances are immutable.
- */
+/** A {@link FileSink} of CSV files, each with a header. Instances are immutable. */
 public final class CsvSink<R extends Record> implements Sink<R, String> {
-  private final Path folder;
+  private final FileSink<R> files;
   private final RowFormat<R> format;
-  private final Duration linger;
 
-  CsvSink(Path folder, RowFormat<R> format, Duration linger) {
-    this.folder = folder;
+  CsvSink(FileSink<R> files, RowFormat<R> format) {
+    this.files = files.in(format);
     this.format = format;
-    this.linger = linger;
   }
 
-  /**
-   * Sets how long a file waits for more records after its first. The default is a second.
-   *
-   * @throws ApusException if it is negative
-   */
+  /** See {@link FileSink#linger(Duration)}. */
   public CsvSink<R> linger(Duration duration) {
-    if (duration.isNegative()) {
-      throw new ApusException(
-          "A file cannot linger for a negative time, such as " + duration + ".");
-    }
-    return new CsvSink<>(folder, format, duration);
+    return new CsvSink<>(files.linger(duration), format);
   }
 
   @Override
   public Duration linger() {
-    return linger;
+    return files.linger();
+  }
+
+  /** See {@link FileSink#gzipped}. */
+  public CsvSink<R> gzipped() {
+    return new CsvSink<>(files.gzipped(), format);
+  }
+
+  /**
+   * Sets what divides cells (a comma). With a tab, the files are named {@code .tsv}.
+   *
+   * @throws ApusException if it is a quote, a line end or not ASCII
+   */
+  public CsvSink<R> separator(char separator) {
+    return new CsvSink<>(files, format.separatedBy(Dialect.checked(separator)));
   }
 
   /**
@@ -49,16 +47,16 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    * are.
    */
   public CsvSink<R> neutralisingFormulas() {
-    return new CsvSink<>(folder, format.neutralisingFormulas(), linger);
+    return new CsvSink<>(files, format.neutralisingFormulas());
   }
 
   @Override
   public Codec<String> stagedCodec() {
-    return Codec.STRING;
+    return files.stagedCodec();
   }
 
   @Override
   public SinkWriter<R, String> open(SinkContext context) throws IOException {
-    return CsvFileWriter.open(new OutputFolder(folder, context, ".csv"), format);
+    return files.open(context);
   }
 }

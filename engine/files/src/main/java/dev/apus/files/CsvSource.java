@@ -2,35 +2,31 @@ package dev.apus.files;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
-import dev.apus.connector.Source;
-import dev.apus.connector.SourceReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of CSV files, as records. A row that cannot be made into one is rejected, and reading
- * goes on. A partition's name is its file's name, and an offset is the number of a row's first
- * line, counted from 1 with the header. Instances are immutable.
+ * goes on. Each file is a partition, and an offset is the number of a row's first line, counted
+ * from 1 with the header. Instances are immutable.
  *
  * <p>Components may be {@code String}, {@code int}, {@code long}, {@code double}, {@code boolean}
  * and their boxes, {@code BigDecimal}, enums, {@code Instant}, {@code LocalDate}, and {@code
  * Optional}s of these. An empty cell and {@code NA} are missing, which only an {@code Optional}
  * allows.
  */
-public final class CsvSource<R extends Record> implements Source<R, FilePosition> {
-  private final Input input;
+public final class CsvSource<R extends Record> extends FileSource<R> {
   private final RowType<R> type;
-  private final String separators;
+  private final Dialect dialect;
 
-  CsvSource(Input input, RowType<R> type, String separators) {
-    this.input = input;
+  CsvSource(Input input, RowType<R> type, Dialect dialect) {
+    super(input);
     this.type = type;
-    this.separators = separators;
+    this.dialect = dialect;
   }
 
   /**
@@ -40,7 +36,7 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    * @throws ApusException if the record has no such component
    */
   public CsvSource<R> column(String field, String header) {
-    return new CsvSource<>(input, type.withColumn(field, header), separators);
+    return new CsvSource<>(input, type.withColumn(field, header), dialect);
   }
 
   /**
@@ -48,8 +44,7 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    * earlier.
    */
   public CsvSource<R> zone(ZoneId zone) {
-    return new CsvSource<>(
-        input, type.withTimes(times -> new TimeFormat(zone, times.pattern(), false)), separators);
+    return new CsvSource<>(input, type.withTimes(times -> times.in(zone)), dialect);
   }
 
   /**
@@ -59,13 +54,12 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    * @throws ApusException if the pattern is malformed
    */
   public CsvSource<R> timePattern(String pattern) {
-    return new CsvSource<>(
-        input, type.withTimes(times -> new TimeFormat(times.zone(), pattern, false)), separators);
+    return new CsvSource<>(input, type.withTimes(times -> times.withPattern(pattern)), dialect);
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
   public CsvSource<R> following() {
-    return new CsvSource<>(input.followed(), type, separators);
+    return new CsvSource<>(input.followed(), type, dialect);
   }
 
   /**
@@ -75,11 +69,41 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSource<R> separator(char separator) {
-    if (separator > 127 || separator == '"' || RecordEnds.isLineEnd(separator)) {
-      throw new ApusException(
-          "A separator must be an ASCII character other than a quote or a line end.");
-    }
-    return new CsvSource<>(input, type, String.valueOf(separator));
+    return new CsvSource<>(input, type, dialect.separatedBy(separator));
+  }
+
+  /**
+   * Takes every row for data. The components are then read from the first columns in their order,
+   * unless {@link #column} gives a number, counted from 1.
+   */
+  public CsvSource<R> withoutHeader() {
+    return new CsvSource<>(input, type, dialect.withoutHeader());
+  }
+
+  /**
+   * Settles whether {@code 1.234} and {@code 1,234} have decimals or grouped thousands. By default
+   * the file's other numbers do.
+   *
+   * @throws ApusException if it is neither a point nor a comma
+   */
+  public CsvSource<R> decimalMark(char mark) {
+    return new CsvSource<>(input, type, dialect.withDecimalMark(mark));
+  }
+
+  /**
+   * Reads those files that are {@linkplain JsonLines JSON Lines} as that, instead of refusing them.
+   */
+  public CsvSource<R> orJsonLines() {
+    return new CsvSource<>(input, type, dialect.admittingJson());
+  }
+
+  /**
+   * Reads only those files of a folder whose names fit a pattern, such as {@code app.log*}.
+   *
+   * @see java.nio.file.FileSystem#getPathMatcher
+   */
+  public CsvSource<R> matching(String glob) {
+    return new CsvSource<>(input.matching(glob), type, dialect);
   }
 
   @Override
@@ -88,53 +112,35 @@ public final class CsvSource<R extends Record> implements Source<R, FilePosition
   }
 
   @Override
-  public Codec<FilePosition> positionCodec() {
-    return FilePosition.CODEC;
-  }
-
-  @Override
-  public boolean isBounded() {
-    return !input.following();
-  }
-
-  @Override
-  public List<String> partitions() throws IOException {
-    return input.names();
-  }
-
-  @Override
-  public SourceReader<R, FilePosition> open(String partition, @Nullable FilePosition position) {
-    return new PartitionReader<>(input, partition, position, this::cursor);
-  }
-
-  @Override
   public void check() throws IOException {
-    input.check(
-        new CsvSource<>(
-                input,
-                type.withTimes(times -> new TimeFormat(times.zone(), times.pattern(), true)),
-                separators)
-            ::cursor);
+    input.check(new CsvSource<>(input, type.withTimes(TimeFormat::atFirstSight), dialect)::cursor);
   }
 
   @Override
-  public Optional<Extent> extent(String partition, @Nullable FilePosition position)
-      throws IOException {
-    return Optional.of(input.extent(partition, position));
-  }
-
-  private Optional<Cursor<R>> cursor(Path file, @Nullable FilePosition position)
-      throws IOException {
+  Optional<Cursor<R>> cursor(Path file, @Nullable FilePosition position) throws IOException {
     if (position != null) {
       Window.confirmStart(file, input.following(), position.place());
     }
-    Optional<Header> found = Header.find(file, input.following(), type.columns(), separators);
+    Optional<Header> found;
+    try {
+      found = Header.find(file, input.following(), type, dialect);
+    } catch (Header.IsJson json) {
+      if (dialect.admitsJson()) {
+        return JsonCursor.open(file, input.following(), position, type.asJson());
+      }
+      throw new ApusException(
+          file + " is JSON, which cannot be read as CSV. Use JsonLines.read.", json);
+    }
     if (found.isEmpty()) {
       return Optional.empty();
     }
     Header header = found.get();
     FilePosition from = position == null ? header.end() : position;
+    Numbers numbers =
+        dialect.decimalMark() == Numbers.UNKNOWN_MARK
+            ? new Numbers(header.separator(), from.decimalMark())
+            : Numbers.withMark(dialect.decimalMark());
     return RecordScanner.open(file, input.following(), from, String.valueOf(header.separator()))
-        .map(scanner -> new CsvCursor<>(scanner, header, type, from.decimalMark()));
+        .map(scanner -> new CsvCursor<>(scanner, header, type, numbers));
   }
 }

@@ -14,13 +14,15 @@ interface Cursor<T> extends Closeable {
 
   FilePosition position();
 
+  RecordScanner scanner();
+
   interface Opener<T> {
     /** Returns nothing if too little of the file is there to tell its format. */
     Optional<Cursor<T>> open(Path file, @Nullable FilePosition position) throws IOException;
   }
 
   /**
-   * Throws if the first record shows that a setting is lacking. The cursor is of no use afterwards.
+   * Throws if the first records show that a setting is lacking. The cursor is of no use afterwards.
    */
   default void check(String file) throws IOException {}
 }

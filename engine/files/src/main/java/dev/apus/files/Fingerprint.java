@@ -13,6 +13,12 @@ record Fingerprint(long offset, int head, int tail) {
   static final int HEAD_BYTES = 1024;
   static final int TAIL_BYTES = 1024;
 
+  /** A cheap first test of whether this may be a place in a file that begins so. */
+  boolean fits(byte[] firstBytes) {
+    return firstBytes.length >= headLength(offset)
+        && checksum(firstBytes, 0, headLength(offset)) == head;
+  }
+
   static int headLength(long offset) {
     return (int) Math.min(offset, HEAD_BYTES);
   }

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /**
  * The first row of a file that names all the wanted columns. Rows above it are titles or comments.
  *
+ * @param text empty for a file that has none
  * @param width how many cells it has
  * @param columns the index of each wanted column
  * @param end where the rows begin
@@ -23,6 +24,13 @@ record Header(String text, char separator, int width, List<Integer> columns, Fil
   private static final int MAX_LISTED_CHARS = 1000;
   private static final Pattern IGNORED = Pattern.compile("[\\h\\v_\\uFEFF]");
   private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(jsonl?|ndjson)(\\.gz)?");
+  private static final Pattern JSON_START =
+      Pattern.compile("(?s)\\s*(\\[|\\[?\\s*\\{\\s*(\"[^\"]*\"\\s*:.*)?)");
+
+  /** The file has no header because it is not CSV. */
+  static final class IsJson extends Exception {
+    private static final long serialVersionUID = 1L;
+  }
 
   /** A row as one separator would split it. */
   private record Candidate(char separator, List<String> cells, List<String> lacking) {
@@ -45,24 +53,30 @@ record Header(String text, char separator, int width, List<Integer> columns, Fil
    *
    * @throws ApusException if it has rows, but none of the first is a header
    */
-  static Optional<Header> find(Path file, boolean following, List<String> wanted, String separators)
-      throws IOException {
+  static Optional<Header> find(Path file, boolean following, RowType<?> type, Dialect dialect)
+      throws IOException, IsJson {
+    List<String> wanted = type.columns();
+    String separators = dialect.separators();
     if (JSON_NAME.matcher(file.getFileName().toString()).matches()) {
-      throw isJson(file);
+      throw new IsJson();
     }
     Optional<RecordScanner> opened = RecordScanner.open(file, following, null, separators);
     if (opened.isEmpty()) {
       return Optional.empty();
     }
     try (RecordScanner scanner = opened.get()) {
+      FilePosition start = scanner.position();
       Candidate best = null;
       while (scanner.next() && (best == null || scanner.line() <= MAX_LINE)) {
         String text = scanner.text();
         if (text.isBlank()) {
           continue;
         }
-        if (best == null && (text.startsWith("{\"") || text.equals("{"))) {
-          throw isJson(file);
+        if (best == null && (JSON_START.matcher(text).matches())) {
+          throw new IsJson();
+        }
+        if (!dialect.hasHeader()) {
+          return Optional.of(Headless.find(scanner, start, type, separators));
         }
         for (int i = 0; i < separators.length(); i++) {
           Candidate row = Candidate.of(text, separators.charAt(i), wanted);
@@ -96,7 +110,7 @@ record Header(String text, char separator, int width, List<Integer> columns, Fil
     return cells.indexOf(matches.get(0));
   }
 
-  private static String loosely(String name) {
+  static String loosely(String name) {
     return IGNORED.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
@@ -111,11 +125,7 @@ record Header(String text, char separator, int width, List<Integer> columns, Fil
                     ? listed.substring(0, MAX_LISTED_CHARS) + "..."
                     : listed,
                 row.cells.size() > 1
-                    ? "Choose among these, or add a header if this is none."
-                    : "If that is several, set the separator."));
-  }
-
-  private static ApusException isJson(Path file) {
-    return new ApusException(file + " is JSON, which cannot be read as CSV. Convert it to CSV.");
+                    ? "Choose among these, or if this is no header, give columns by number with --no-header or CsvSource.withoutHeader."
+                    : "If that is several, set --separator or CsvSource.separator."));
   }
 }

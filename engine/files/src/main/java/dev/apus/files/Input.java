@@ -1,5 +1,7 @@
 package dev.apus.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.ApusException;
 import dev.apus.connector.Source;
 import java.io.IOException;
@@ -8,20 +10,37 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The file or folder that a source reads, and the names of its partitions. */
-record Input(Path path, boolean following) {
+record Input(Path path, boolean following, PathMatcher pattern) {
   /**
    * A mistake in the settings shows in the first files, and a huge folder should start promptly.
    */
   private static final int MAX_FILES_CHECKED = 100;
 
+  static Input of(Path path) {
+    return new Input(path, /* following= */ false, name -> true);
+  }
+
   Input followed() {
-    return new Input(path, /* following= */ true);
+    return new Input(path, /* following= */ true, pattern);
+  }
+
+  Input matching(String glob) {
+    try {
+      return new Input(path, following, path.getFileSystem().getPathMatcher("glob:" + glob));
+    } catch (PatternSyntaxException e) {
+      throw new ApusException(
+          "'%s' is not a pattern for file names (%s). Give one such as *.csv."
+              .formatted(glob, e.getDescription()),
+          e);
+    }
   }
 
   /** A path that is gone is an error, since the engine forgets the positions of unlisted files. */
@@ -29,7 +48,12 @@ record Input(Path path, boolean following) {
     try {
       if (Files.isDirectory(path)) {
         try (Stream<Path> entries = Files.list(path)) {
-          return entries.filter(Input::isVisibleFile).map(Input::nameOf).sorted().toList();
+          return entries
+              .filter(entry -> pattern.matches(entry.getFileName()))
+              .filter(Input::isVisibleFile)
+              .map(Input::nameOf)
+              .sorted()
+              .toList();
         }
       }
       if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
@@ -43,8 +67,34 @@ record Input(Path path, boolean following) {
     }
   }
 
+  /**
+   * For a single file, those beside it that a rotation may have made of it, such as {@code
+   * app.log.1} or {@code app-2.log}. They are only read on from where the file was left.
+   */
+  List<String> relatives() throws IOException {
+    if (Files.isDirectory(path) || !Files.isDirectory(folder())) {
+      return List.of();
+    }
+    String stem = nameOf(located()).replaceFirst("\\.[^.]*$", "");
+    try (Stream<Path> entries = Files.list(folder())) {
+      return entries
+          .filter(entry -> entry.getFileName().toString().startsWith(stem) && isVisibleFile(entry))
+          .map(entry -> entry.getFileName().toString())
+          .sorted()
+          .toList();
+    }
+  }
+
+  Path folder() throws IOException {
+    return Files.isDirectory(path) ? path : requireNonNull(located().getParent());
+  }
+
   Path file(String name) throws IOException {
-    return Files.isDirectory(path) ? path.resolve(name) : path.toRealPath().resolveSibling(name);
+    return folder().resolve(name);
+  }
+
+  private Path located() throws IOException {
+    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
   }
 
   <T> void check(Cursor.Opener<T> opener) throws IOException {
@@ -54,7 +104,8 @@ record Input(Path path, boolean following) {
           path + " has no files to read. Hidden files and the folders within it are left out.");
     }
     for (String name : names.subList(0, Math.min(names.size(), MAX_FILES_CHECKED))) {
-      try (PartitionReader<T> reader = new PartitionReader<>(this, name, null, opener)) {
+      try (PartitionReader<T> reader =
+          new PartitionReader<>(this, Whereabouts.fixed(name), null, opener)) {
         reader.check();
       }
     }

@@ -30,12 +30,32 @@ final class Numbers {
       Pattern.compile(
           "[+-]?[1-9]\\d{0,2}(?<gap>[.,'\u2019\\h])\\d{3}(?:\\k<gap>\\d{3})*+(?:(?!\\k<gap>)(?<mark>[.,])\\d++)?");
 
+  static final String CONTRADICTION =
+      "has another decimal mark than the numbers above were taken to have, so those may have had grouped thousands."
+          + " Give the mark with --decimal-mark or CsvSource.decimalMark";
+
+  /** In place of a mark that no number has shown, but that one such as 1.234 was taken to have. */
+  private static final char GUESSED_POINT = 'p';
+
+  private static final char GUESSED_COMMA = 'c';
+
+  /** In place of a separator, when the user has given the mark. */
+  private static final char GIVEN = '\0';
+
   private final char separator;
   private char decimalMark;
 
   Numbers(char separator, char decimalMark) {
     this.separator = separator;
     this.decimalMark = decimalMark;
+  }
+
+  static Numbers withMark(char mark) {
+    return new Numbers(GIVEN, mark);
+  }
+
+  boolean mayYetContradict() {
+    return decimalMark != '.' && decimalMark != ',';
   }
 
   char decimalMark() {
@@ -64,6 +84,8 @@ final class Numbers {
     }
     if (mark >= 0 && !mayBeGrouped) {
       learn(chars[mark]);
+    } else if (mayBeGrouped) {
+      guess(chars[mark]);
     }
     if (count > DIGITS_THAT_FIT_A_DOUBLE) {
       return finite(new String(chars, from, to - from).replace(',', '.'));
@@ -133,24 +155,43 @@ final class Numbers {
   }
 
   private boolean groupsThousands(char mark, boolean whole) throws Unreadable {
+    if (separator == GIVEN) {
+      return mark != decimalMark;
+    }
     if (mark == ',' && separator == ',' && (whole ? decimalMark != ',' : decimalMark == '.')) {
       return true;
     }
     if (isDecimal(mark) && (!whole || mark == decimalMark)) {
+      guess(mark);
       return false;
     }
     throw new Unreadable(
-        "could have decimals or grouped thousands; save the file without grouping");
+        "could have decimals or grouped thousands; give the decimal mark with --decimal-mark or CsvSource.decimalMark");
   }
 
   private boolean isDecimal(char mark) {
-    return decimalMark == UNKNOWN_MARK ? mark == '.' || separator == ';' : mark == decimalMark;
+    return decimalMark == UNKNOWN_MARK
+        ? mark == '.' || separator == ';'
+        : mark == decimalMark || guessOf(mark) == decimalMark;
   }
 
-  private void learn(char mark) {
+  private void guess(char mark) {
     if (decimalMark == UNKNOWN_MARK) {
+      decimalMark = guessOf(mark);
+    }
+  }
+
+  private void learn(char mark) throws Unreadable {
+    if (mayYetContradict()) {
+      if (decimalMark != UNKNOWN_MARK && decimalMark != guessOf(mark)) {
+        throw new Unreadable(CONTRADICTION);
+      }
       decimalMark = mark;
     }
+  }
+
+  private static char guessOf(char mark) {
+    return mark == '.' ? GUESSED_POINT : GUESSED_COMMA;
   }
 
   private static double finite(String number) throws Unreadable {

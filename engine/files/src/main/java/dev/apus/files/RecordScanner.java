@@ -102,6 +102,10 @@ final class RecordScanner implements Closeable {
     return true;
   }
 
+  Path file() {
+    return window.file();
+  }
+
   /** The number of the record's first line. */
   long line() {
     return line;

@@ -8,7 +8,10 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a record class into method handles, so that no row needs reflection. */
 final class Records {
@@ -19,6 +22,20 @@ final class Records {
       throw new ApusException(type.getName() + " has no components. A row needs at least one.");
     }
     return List.of(type.getRecordComponents());
+  }
+
+  /** The names that components have in a file, with one more. */
+  static Map<String, String> renaming(
+      Class<? extends Record> type, Map<String, String> renamed, String component, String name) {
+    List<String> names = components(type).stream().map(RecordComponent::getName).toList();
+    if (!names.contains(component)) {
+      throw new ApusException(
+          "%s has no field '%s'. Its fields are: %s."
+              .formatted(type.getSimpleName(), component, String.join(", ", names)));
+    }
+    Map<String, String> changed = new HashMap<>(renamed);
+    changed.put(component, name);
+    return Map.copyOf(changed);
   }
 
   /** Returns a handle of type {@code (Object[]) Object}. */
@@ -45,6 +62,14 @@ final class Records {
       return MethodHandles.lookup().unreflect(accessor).asType(MethodType.genericMethodType(1));
     } catch (ReflectiveOperationException | InaccessibleObjectException e) {
       throw inaccessible(component.getDeclaringRecord(), e);
+    }
+  }
+
+  static @Nullable Object valueOf(MethodHandle accessor, Object record) {
+    try {
+      return (Object) accessor.invokeExact(record);
+    } catch (Throwable e) {
+      throw unchecked(e);
     }
   }
 

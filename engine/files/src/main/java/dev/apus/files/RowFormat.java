@@ -6,6 +6,8 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.apus.ApusException;
+import dev.apus.sharding.Rows;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as a sink sees it: a header, and the text of each component. */
-final class RowFormat<R extends Record> {
+final class RowFormat<R extends Record> implements FileFormat<R> {
   private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
   /** Quotes what a reader would otherwise trim. */
@@ -31,8 +33,11 @@ final class RowFormat<R extends Record> {
   private final List<String> header;
   private final List<MethodHandle> accessors;
   private final boolean neutralising;
+  private final char separator;
 
-  private RowFormat(List<String> header, List<MethodHandle> accessors, boolean neutralising) {
+  private RowFormat(
+      List<String> header, List<MethodHandle> accessors, boolean neutralising, char separator) {
+    this.separator = separator;
     this.header = header;
     this.accessors = accessors;
     this.neutralising = neutralising;
@@ -50,28 +55,51 @@ final class RowFormat<R extends Record> {
     return new RowFormat<>(
         components.stream().map(RecordComponent::getName).toList(),
         components.stream().map(Records::accessor).toList(),
-        /* neutralising= */ false);
+        /* neutralising= */ false,
+        ',');
   }
 
   RowFormat<R> neutralisingFormulas() {
-    return new RowFormat<>(header, accessors, /* neutralising= */ true);
+    return new RowFormat<>(header, accessors, /* neutralising= */ true, separator);
+  }
+
+  RowFormat<R> separatedBy(char other) {
+    return new RowFormat<>(header, accessors, neutralising, other);
+  }
+
+  @Override
+  public String extension() {
+    return separator == '\t' ? ".tsv" : ".csv";
   }
 
   /** Begins a file with its header. */
-  CsvWriter begin(OutputStream out) {
-    return CsvWriter.builder()
-        .lineDelimiter(LineDelimiter.LF)
-        .quoteStrategy(KEEP_SPACES)
-        .build(out, UTF_8)
-        .writeRecord(header);
+  @Override
+  public Rows<R> begin(OutputStream out) {
+    CsvWriter csv =
+        CsvWriter.builder()
+            .fieldSeparator(separator)
+            .lineDelimiter(LineDelimiter.LF)
+            .quoteStrategy(KEEP_SPACES)
+            .build(out, UTF_8)
+            .writeRecord(header);
+    return new Rows<>() {
+      @Override
+      public int write(R record) {
+        return writeRow(record, csv);
+      }
+
+      @Override
+      public void flush() throws IOException {
+        csv.flush();
+      }
+    };
   }
 
-  /** Returns about how many characters the row took. */
-  int write(R record, CsvWriter out) {
+  private int writeRow(R record, CsvWriter out) {
     String[] cells = new String[accessors.size()];
     int length = cells.length;
     for (int i = 0; i < cells.length; i++) {
-      cells[i] = textOf(valueOf(accessors.get(i), record));
+      cells[i] = textOf(Records.valueOf(accessors.get(i), record));
       length += cells[i].length();
     }
     if (cells.length == 1 && cells[0].isEmpty()) {
@@ -99,13 +127,5 @@ final class RowFormat<R extends Record> {
       first++;
     }
     return first < text.length() && FORMULA_STARTS.indexOf(text.charAt(first)) >= 0;
-  }
-
-  private static @Nullable Object valueOf(MethodHandle accessor, Object record) {
-    try {
-      return (Object) accessor.invokeExact(record);
-    } catch (Throwable e) {
-      throw Records.unchecked(e);
-    }
   }
 }

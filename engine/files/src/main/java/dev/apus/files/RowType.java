@@ -6,7 +6,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +22,7 @@ final class RowType<R extends Record> {
   private final Map<String, String> renamed;
   private final TimeFormat times;
   private final List<Field> fields;
+  private final JsonRecords<R> json;
 
   private RowType(Class<R> type, Map<String, String> renamed, TimeFormat times) {
     this.type = type;
@@ -31,6 +31,7 @@ final class RowType<R extends Record> {
     fields = Records.components(type).stream().map(this::fieldOf).toList();
     codec = Codec.ofRecord(type);
     constructor = Records.constructor(type);
+    json = new JsonRecords<>(type, renamed, times);
   }
 
   static <R extends Record> RowType<R> of(Class<R> type) {
@@ -42,15 +43,11 @@ final class RowType<R extends Record> {
   }
 
   RowType<R> withColumn(String name, String column) {
-    List<String> names = fields.stream().map(Field::name).toList();
-    if (!names.contains(name)) {
-      throw new ApusException(
-          "%s has no field '%s'. Its fields are: %s."
-              .formatted(type.getSimpleName(), name, String.join(", ", names)));
-    }
-    Map<String, String> changed = new HashMap<>(renamed);
-    changed.put(name, column);
-    return new RowType<>(type, Map.copyOf(changed), times);
+    return new RowType<>(type, Records.renaming(type, renamed, name, column), times);
+  }
+
+  JsonRecords<R> asJson() {
+    return json;
   }
 
   Codec<R> codec() {

@@ -1,29 +1,34 @@
 package dev.apus.files;
 
 import dev.apus.codec.Codec;
-import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
-import dev.apus.connector.SourceReader;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines of text files, empty ones too, without their line ends. A partition's name is its
- * file's name, and an offset is a line number, counted from 1. Instances are immutable.
+ * The lines of text files, empty ones too, without their line ends. Each file is a partition, and
+ * an offset is a line number, counted from 1. Instances are immutable.
  */
-public final class TextSource implements Source<String, FilePosition> {
-  private final Input input;
+public final class TextSource extends FileSource<String> {
 
   TextSource(Input input) {
-    this.input = input;
+    super(input);
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
   public TextSource following() {
     return new TextSource(input.followed());
+  }
+
+  /**
+   * Reads only those files of a folder whose names fit a pattern, such as {@code app.log*}.
+   *
+   * @see java.nio.file.FileSystem#getPathMatcher
+   */
+  public TextSource matching(String glob) {
+    return new TextSource(input.matching(glob));
   }
 
   @Override
@@ -32,39 +37,7 @@ public final class TextSource implements Source<String, FilePosition> {
   }
 
   @Override
-  public Codec<FilePosition> positionCodec() {
-    return FilePosition.CODEC;
-  }
-
-  @Override
-  public boolean isBounded() {
-    return !input.following();
-  }
-
-  @Override
-  public List<String> partitions() throws IOException {
-    return input.names();
-  }
-
-  @Override
-  public SourceReader<String, FilePosition> open(
-      String partition, @Nullable FilePosition position) {
-    return new PartitionReader<>(input, partition, position, this::cursor);
-  }
-
-  @Override
-  public void check() throws IOException {
-    input.check(this::cursor);
-  }
-
-  @Override
-  public Optional<Extent> extent(String partition, @Nullable FilePosition position)
-      throws IOException {
-    return Optional.of(input.extent(partition, position));
-  }
-
-  private Optional<Cursor<String>> cursor(Path file, @Nullable FilePosition position)
-      throws IOException {
+  Optional<Cursor<String>> cursor(Path file, @Nullable FilePosition position) throws IOException {
     return RecordScanner.open(file, input.following(), position, RecordEnds.NO_CELLS)
         .map(Lines::new);
   }

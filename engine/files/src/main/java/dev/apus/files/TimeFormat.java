@@ -64,6 +64,18 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
   private static final Pattern DATE_AND_HOUR =
       Pattern.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9][0-2][0-9]");
 
+  TimeFormat in(ZoneId other) {
+    return new TimeFormat(other, pattern, wary);
+  }
+
+  TimeFormat withPattern(String other) {
+    return new TimeFormat(zone, other, wary);
+  }
+
+  TimeFormat atFirstSight() {
+    return new TimeFormat(zone, pattern, true);
+  }
+
   /** Throws if the pattern is malformed. */
   Cells.Parser parser() {
     if (pattern == null) {

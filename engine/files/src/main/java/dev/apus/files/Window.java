@@ -1,8 +1,8 @@
 package dev.apus.files;
 
-import dev.apus.ApusException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,8 @@ final class Window implements Closeable {
   private final Content content;
   private final boolean following;
   private final byte[] head = new byte[Fingerprint.HEAD_BYTES];
-  private final byte[] tail = new byte[Fingerprint.TAIL_BYTES];
+  private final byte[] confirmed =
+      new byte[Math.max(Fingerprint.HEAD_BYTES, Fingerprint.TAIL_BYTES)];
   private byte[] bytes = new byte[INITIAL_BYTES];
   private long offsetOfBuffer;
   private int start;
@@ -35,6 +36,16 @@ final class Window implements Closeable {
     }
   }
 
+  /** Whether a file has, before a place, what was read up to there. */
+  static boolean holds(Path file, Fingerprint place) throws IOException {
+    try (Window window = new Window(file, /* following= */ true)) {
+      window.open(place);
+      return true;
+    } catch (Changed | NoSuchFileException e) {
+      return false;
+    }
+  }
+
   void open(@Nullable Fingerprint place) throws IOException {
     content.openIfChanged();
     if (place != null) {
@@ -42,7 +53,7 @@ final class Window implements Closeable {
       start = Fingerprint.tailLength(place.offset());
       end = start;
       offsetOfBuffer = place.offset() - start;
-      System.arraycopy(tail, 0, bytes, 0, start);
+      System.arraycopy(confirmed, 0, bytes, 0, start);
     }
   }
 
@@ -129,25 +140,28 @@ final class Window implements Closeable {
   private void confirm(Fingerprint place) throws IOException {
     confirmHead(place);
     int length = Fingerprint.tailLength(place.offset());
-    confirm(place, place.offset() - length, tail, length, place.tail());
+    confirm(place, place.offset() - length, length, place.tail());
   }
 
   private void confirmHead(Fingerprint place) throws IOException {
-    confirm(place, 0, head, Fingerprint.headLength(place.offset()), place.head());
+    // What was read stays described as it was, so that it can be sought under another name.
+    int length = Fingerprint.headLength(place.offset());
+    confirm(place, 0, length, place.head());
+    System.arraycopy(confirmed, 0, head, 0, length);
   }
 
-  private void confirm(Fingerprint place, long offset, byte[] into, int length, int checksum)
+  private void confirm(Fingerprint place, long offset, int length, int checksum)
       throws IOException {
-    if (content.read(offset, into, 0, length) < length) {
+    if (content.read(offset, confirmed, 0, length) < length) {
       throw changed("truncated", place, "its size is now " + content.size());
     }
-    if (Fingerprint.checksum(into, 0, length) != checksum) {
+    if (Fingerprint.checksum(confirmed, 0, length) != checksum) {
       throw changed("replaced or edited", place, "what lies before that is now different");
     }
   }
 
-  private ApusException changed(String how, Fingerprint place, String evidence) {
-    return new ApusException(
+  private Changed changed(String how, Fingerprint place, String evidence) {
+    return new Changed(
         "%s was %s: it had been read to offset %s, and %s. Put the old content back, or give the new content another file name."
             .formatted(file(), how, place.offset(), evidence));
   }

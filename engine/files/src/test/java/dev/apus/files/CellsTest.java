@@ -56,8 +56,9 @@ class CellsTest {
 
   @Test
   void threeDigitsAfterAMarkAreJudgedByTheFile() {
-    String doubt = "could have decimals or grouped thousands; save the file without grouping";
-    assertThat(read(double.class, ';', "1,234", "1.234")).containsExactly(1.234, 1.234);
+    String doubt =
+        "could have decimals or grouped thousands; give the decimal mark with --decimal-mark or CsvSource.decimalMark";
+    assertThat(read(double.class, ';', "1,234", "1.234")).containsExactly(1.234, doubt);
     assertThat(read(double.class, ';', "0,5", "1,234", "1.234")).containsExactly(0.5, 1.234, doubt);
     assertThat(read(double.class, ';', "0.5", "1,234", "1.234")).containsExactly(0.5, doubt, 1.234);
     assertThat(read(double.class, ',', "1,234", "0.5", "1,234"))

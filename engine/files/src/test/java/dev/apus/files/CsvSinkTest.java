@@ -28,6 +28,11 @@ class CsvSinkTest {
   record Writer(String jobId, String step, int generation, int subtask, long claim)
       implements SinkContext {
     @Override
+    public Optional<Position> position() {
+      return Optional.empty();
+    }
+
+    @Override
     public String job() {
       return "job";
     }
@@ -154,7 +159,7 @@ class CsvSinkTest {
   @Test
   void aLargeFileEndsItsEpoch() throws Exception {
     SinkWriter<Note, String> writer = open(FIRST);
-    Note half = new Note("x".repeat((int) CsvFileWriter.MAX_FILE_CHARS / 2), 0);
+    Note half = new Note("x".repeat((int) EpochFiles.MAX_FILE_CHARS / 2), 0);
     writer.write(half);
     assertThat(writer.isFull()).isFalse();
     writer.write(half);

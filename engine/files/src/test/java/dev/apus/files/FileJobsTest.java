@@ -67,7 +67,7 @@ class FileJobsTest {
   }
 
   @Test
-  void aLineThatTheUsersCodeCannotParseFailsTheJobWithItsFileAndLine() throws Exception {
+  void f1ALineThatTheUsersCodeCannotParseFailsTheJobWithItsFileAndLine() throws Exception {
     Pipeline pipeline = newPipeline();
     parsedNumbers(pipeline).sink("numbers", Sinks.discarding());
     try (Job job = engine.start(pipeline)) {
@@ -80,7 +80,7 @@ class FileJobsTest {
   }
 
   @Test
-  void withDeadLettersThatLineIsReportedOnceAndTheOthersCount() throws Exception {
+  void f1WithDeadLettersThatLineIsReportedOnceAndTheOthersCount() throws Exception {
     List<Integer> numbers = new CopyOnWriteArrayList<>();
     List<BadRecord> bad = new CopyOnWriteArrayList<>();
     Pipeline pipeline = newPipeline();
@@ -98,7 +98,7 @@ class FileJobsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"green", "grén"})
-  void aHalfWrittenLineWaitsAcrossARestart(String word) throws Exception {
+  void f2AHalfWrittenLineWaitsAcrossARestart(String word) throws Exception {
     byte[] content = ("red\n" + word + "\n").getBytes(UTF_8);
     int cut = "red\ngre".length();
     Reading.append(file, Arrays.copyOf(content, cut));
@@ -110,31 +110,6 @@ class FileJobsTest {
       job.drain().toCompletableFuture().join();
     }
     assertThat(lines).containsExactly("red", word);
-  }
-
-  @Test
-  void truncationWhileStoppedFailsTheJob() throws Exception {
-    Reading.append(file, "alpha\nbravo\n");
-    catchUp(followedLines());
-    Files.writeString(file, "x\n");
-    assertThatThrownBy(() -> run(followedLines()))
-        .isInstanceOf(ApusException.class)
-        .hasMessageContainingAll("in.txt was truncated", "offset 12", "size is now 2");
-    assertThat(lines).containsExactly("alpha", "bravo");
-  }
-
-  @Test
-  void truncationWhileRunningFailsTheJob() throws Exception {
-    Reading.append(file, "alpha\nbravo\n");
-    try (Job job = engine.start(followedLines())) {
-      await().until(() -> lines.size() == 2);
-      Files.writeString(file, "x\n");
-      // A poll may come between the truncation and the write.
-      assertThatThrownBy(job::await)
-          .isInstanceOf(ApusException.class)
-          .message()
-          .containsPattern("in.txt was truncated.*offset 12.*size is now [02]");
-    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.apus.internal.graph;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
+import dev.apus.connector.SourceContext;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.StateKind;
@@ -27,6 +28,7 @@ public record PartitionState(Optional<Object> position, long latest, SourceReade
 
   /** The subtask that reads a partition. Java defines a string's hash, so this is stable. */
   public static int ownerOf(String partition, int parallelism) {
-    return Math.floorMod(partition.hashCode(), parallelism);
+    int tag = partition.lastIndexOf(SourceContext.TAG);
+    return Math.floorMod(partition.substring(Math.max(0, tag)).hashCode(), parallelism);
   }
 }

@@ -1,6 +1,7 @@
 package dev.apus.internal.plan;
 
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
 import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
@@ -36,8 +37,10 @@ public record Edge(
 
   /** Users' code can fail on a record, and the error must then say where that came from. */
   public boolean carriesPositions() {
-    return to.kind() != Stage.Kind.SINK
-        || (to.head().sink() instanceof OrderKeeper keeper && keeper.keepsPartitions());
+    Sink<?, ?> sink = to.head().sink();
+    return sink == null
+        || sink.readsPositions()
+        || (sink instanceof OrderKeeper keeper && keeper.keepsPartitions());
   }
 
   /** The receiving subtasks of one sending subtask, in order. */

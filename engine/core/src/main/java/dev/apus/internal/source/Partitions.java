@@ -1,13 +1,12 @@
 package dev.apus.internal.source;
 
+import static dev.apus.connector.SourceContext.labelOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.graph.PartitionState;
-import dev.apus.internal.graph.Reading;
-import dev.apus.internal.graph.Step;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.Times;
 import dev.apus.internal.step.Setback;
@@ -69,6 +68,7 @@ public final class Partitions {
 
   private boolean catchingUp;
   private boolean discovered;
+  private boolean isFirstRun;
   private long discoverAt;
   private long anyActiveAt;
   private long turns;
@@ -77,21 +77,23 @@ public final class Partitions {
   private Source.Extent extent = new Source.Extent(0, 0);
 
   public Partitions(
-      Step step,
-      int subtask,
-      int parallelism,
+      ReaderContext context,
+      Source<Object, Object> source,
       StateAccess access,
-      MapState<String, PartitionState> stored,
       Consumer<String> onVanished) {
     this.onVanished = onVanished;
-    Reading reading = requireNonNull(step.reading());
-    this.step = step.name();
+    step = context.step();
     this.access = access;
-    this.stored = stored;
-    source = reading.source();
-    strategy = reading.watermarks();
-    isOwn = name -> PartitionState.ownerOf(name, parallelism) == subtask;
+    stored = context.stored();
+    this.source = source;
+    strategy = requireNonNull(context.definition().reading()).watermarks();
+    isOwn = context::owns;
     access.mode = StateAccess.Mode.WRITE;
+  }
+
+  /** Says that the source has never committed, so the partitions that it finds are its first. */
+  public void beginFirstRun() {
+    isFirstRun = true;
   }
 
   /** Finds new partitions and wakes waiting ones, if due. Returns when to be called again. */
@@ -148,7 +150,7 @@ public final class Partitions {
     } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
       latest = whileQuiet(partition, strategy, now);
     }
-    if (taken.count() > 0
+    if (taken.hasMoved()
         || taken.status() != partition.state.status()
         || latest != partition.state.latest()) {
       partition.state = new PartitionState(taken.position(), latest, taken.status());
@@ -260,7 +262,7 @@ public final class Partitions {
     before.filter(name -> !listed.contains(name)).toList().forEach(this::vanished);
     for (String name : listed) {
       if (!known.containsKey(name)) {
-        add(new Partition(name, stored.get(name).orElse(PartitionState.UNREAD), now));
+        add(new Partition(name, stored.get(name).orElseGet(() -> unread(name)), now));
       }
     }
     if (catchingUp && behind == null) {
@@ -271,10 +273,21 @@ public final class Partitions {
     discoverAt = source.isBounded() ? Long.MAX_VALUE : now + DISCOVERY_MILLIS + listed.size() / 10;
   }
 
+  private PartitionState unread(String name) {
+    try {
+      return isFirstRun && !discovered
+          ? new PartitionState(source.firstPosition(name), Long.MIN_VALUE, SourceReader.Status.MORE)
+          : PartitionState.UNREAD;
+    } catch (Exception e) {
+      throw Setback.of("Source '" + step + "' could not find the start of " + labelOf(name), e);
+    }
+  }
+
   private void add(Partition partition) {
     known.put(partition.name, partition);
     unmeasured.add(partition);
-    if (source.isBounded() && !stored.contains(partition.name)) {
+    if ((source.isBounded() || partition.state.position().isPresent())
+        && !stored.contains(partition.name)) {
       store(partition);
     }
     if (partition.state.status() != SourceReader.Status.END) {
@@ -292,10 +305,10 @@ public final class Partitions {
     if (unread && source.isBounded()) {
       throw new ApusException(
           "%s is missing, and source '%s' has not read it to its end. Put it back, or follow the source once to go on without it."
-              .formatted(name, step));
+              .formatted(labelOf(name), step));
     }
     if (unread) {
-      LOG.warn("{} vanished before source '{}' had read it to its end", name, step);
+      LOG.warn("{} vanished before source '{}' had read it to its end", labelOf(name), step);
     }
     if (!source.isBounded()) {
       forget(name);

@@ -1,5 +1,6 @@
 package dev.apus.internal.source;
 
+import static dev.apus.connector.SourceContext.labelOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
@@ -12,6 +13,7 @@ import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
 import dev.apus.sharding.Watermark;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
@@ -36,7 +38,11 @@ public final class Reads {
       Optional<Object> position,
       long latestBefore,
       long latest,
-      long largestDelay) {}
+      long largestDelay) {
+    public boolean hasMoved() {
+      return count > 0 || !Arrays.equals(range.from().orElse(null), range.to().orElse(null));
+    }
+  }
 
   private static final Taken NOTHING =
       new Taken(
@@ -63,11 +69,11 @@ public final class Reads {
    *
    * @param heapBytes about how much heap one read may take
    */
-  public Reads(Step step, Chain chain, long heapBytes) {
+  public Reads(Step step, Source<Object, Object> source, Chain chain, long heapBytes) {
     Reading reading = requireNonNull(step.reading());
     this.step = step;
     this.chain = chain;
-    source = reading.source();
+    this.source = source;
     readers = new Readers(source);
     output = chain.emitted(step.portIndex(Step.MAIN_OUTPUT));
     harvest =
@@ -86,7 +92,13 @@ public final class Reads {
 
   public void close() {
     readers.closeAll();
-    chain.close();
+    try {
+      source.close();
+    } catch (Exception e) {
+      throw Setback.of("Source '" + step.name() + "' could not close", e);
+    } finally {
+      chain.close();
+    }
   }
 
   /** Begins a unit with the next records of a partition, or with none. */
@@ -125,7 +137,7 @@ public final class Reads {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
                   + " Put the old content back until the job has drained.")
-              .formatted(partition, step.name(), read.count()));
+              .formatted(labelOf(partition), step.name(), read.count()));
     }
     process(read.latest(), read.stamp().clock());
   }
@@ -148,7 +160,7 @@ public final class Reads {
     try {
       source.release(partition, source.positionCodec().fromBytes(position));
     } catch (Exception e) {
-      throw Setback.of("Source '" + step.name() + "' could not release " + partition, e);
+      throw Setback.of("Source '" + step.name() + "' could not release " + labelOf(partition), e);
     }
   }
 
@@ -163,7 +175,7 @@ public final class Reads {
         status = reader.read(harvest);
       }
       Optional<byte[]> to =
-          harvest.count() == 0
+          harvest.count() == 0 && !reader.hasSkipped()
               ? from
               : Optional.of(source.positionCodec().toBytes(reader.position()));
       if (status != SourceReader.Status.END) {
@@ -172,7 +184,7 @@ public final class Reads {
       }
       return new Stop(status, to);
     } catch (Exception e) {
-      throw Setback.of("Source '" + step.name() + "' could not read " + partition, e);
+      throw Setback.of("Source '" + step.name() + "' could not read " + labelOf(partition), e);
     } finally {
       if (reader != null) {
         Readers.close(reader);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.BadRecord;
 import dev.apus.codec.Codec;
+import dev.apus.connector.SourceContext;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
 import dev.apus.function.Message;
@@ -179,7 +180,7 @@ public final class Caller {
     BadRecord letter =
         new BadRecord(
             step.name(),
-            causes.positions.partition(cause),
+            SourceContext.labelOf(causes.positions.partition(cause)),
             causes.positions.offset(cause),
             reason,
             text);

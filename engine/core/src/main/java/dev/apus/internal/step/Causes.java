@@ -2,6 +2,7 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.connector.SourceContext;
 import dev.apus.internal.state.Cell;
 import dev.apus.sharding.Rows;
 import java.util.Arrays;
@@ -100,7 +101,10 @@ public final class Causes {
   public String describe(int row) {
     return positions.partition(row).isEmpty()
         ? "a record that no source read"
-        : "the record from " + positions.partition(row) + ":" + positions.offset(row);
+        : "the record from "
+            + SourceContext.labelOf(positions.partition(row))
+            + ":"
+            + positions.offset(row);
   }
 
   void clear() {

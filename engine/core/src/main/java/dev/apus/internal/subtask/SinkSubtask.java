@@ -6,7 +6,9 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.connector.Sink;
+import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
+import dev.apus.connector.SourceContext;
 import dev.apus.function.Handler;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
@@ -20,8 +22,10 @@ import dev.apus.internal.state.Times;
 import dev.apus.internal.step.Setback;
 import dev.apus.internal.store.StateStore;
 import dev.apus.sharding.Content;
+import dev.apus.sharding.Positions;
 import dev.apus.sharding.Rows;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +48,8 @@ final class SinkSubtask extends Origin {
   private long epochRecords;
   private long lingerUntil;
   private @Nullable String currentId;
+  private @Nullable Positions currentPositions;
+  private int currentRow;
 
   SinkSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
@@ -77,7 +83,8 @@ final class SinkSubtask extends Origin {
   @Override
   void resume(long claim, long now) {
     try {
-      writer = sink.open(new WriterContext(assignment, claim, () -> currentId));
+      writer =
+          sink.open(new WriterContext(assignment, claim, () -> currentId, this::currentPosition));
     } catch (Exception e) {
       throw setback("open", e);
     }
@@ -128,6 +135,7 @@ final class SinkSubtask extends Origin {
     epochOpenedAt = epochIsOpen ? epochOpenedAt : now;
     epochIsOpen = true;
     epochRecords += rows.size();
+    currentPositions = rows.positions();
     boolean shared = !records.isImmutable();
     attempt(
         "write",
@@ -136,12 +144,23 @@ final class SinkSubtask extends Origin {
             if (rows.ids() != null) {
               currentId = rows.ids()[i];
             }
-            if (rows.positions() != null) {
-              ((OrderKeeper.Writer) to).comesFrom(rows.positions().partition(i));
+            currentRow = i;
+            if (rows.positions() != null && to instanceof OrderKeeper.Writer keeper) {
+              keeper.comesFrom(rows.positions().partition(i));
             }
             to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
           }
         });
+  }
+
+  private Optional<SinkContext.Position> currentPosition() {
+    return Optional.ofNullable(currentPositions)
+        .filter(positions -> !positions.partition(currentRow).isEmpty())
+        .map(
+            positions ->
+                new SinkContext.Position(
+                    SourceContext.labelOf(positions.partition(currentRow)),
+                    positions.offsets()[currentRow]));
   }
 
   private boolean isEpochOver(long now) {

@@ -3,6 +3,7 @@ package dev.apus.internal.subtask;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
+import dev.apus.connector.Source;
 import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
@@ -16,6 +17,7 @@ import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.source.Partition;
 import dev.apus.internal.source.Partitions;
+import dev.apus.internal.source.ReaderContext;
 import dev.apus.internal.source.Reads;
 import dev.apus.internal.source.Throttle;
 import dev.apus.internal.state.StateAccess;
@@ -69,19 +71,21 @@ final class SourceSubtask extends Origin {
         access.registerMap(step.states().get(0), Codec.STRING);
     store = assignment.newStore(access, host);
 
-    reads =
-        new Reads(
-            step,
-            new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host)),
-            limits.heldBytes() / (2L * limits.credit()));
-    partitions =
-        new Partitions(
+    ReaderContext context =
+        new ReaderContext(
+            assignment.plan().graph().name(),
             step,
             assignment.subtask(),
             assignment.stage().parallelism(),
-            access,
-            stored,
-            reads::forget);
+            stored);
+    Source<Object, Object> source = reading.source().forSubtask(context);
+    reads =
+        new Reads(
+            step,
+            source,
+            new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host)),
+            limits.heldBytes() / (2L * limits.credit()));
+    partitions = new Partitions(context, source, access, reads::forget);
     throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
     forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
   }
@@ -120,6 +124,10 @@ final class SourceSubtask extends Origin {
   void resume(long claim, long now) {
     readAtStart = tally.counts().of(Counts.READ);
     durableEpoch = epoch;
+    // A clock reading is handed down through the generations.
+    if (clock == 0 && units == 0) {
+      partitions.beginFirstRun();
+    }
     reads.open();
     if (unacknowledged.isEmpty()) {
       // An earlier incarnation may have died before it could.
@@ -239,9 +247,9 @@ final class SourceSubtask extends Origin {
     return partition != null;
   }
 
-  /** Makes a unit of the read, unless it brought neither records nor a new watermark. */
+  /** Makes a unit of the read, unless it brought neither a new position nor a new watermark. */
   private void finish(Reads.Taken taken, Watermark after, long now) {
-    if (taken.count() == 0 && after.equals(watermark) && units > 0) {
+    if (!taken.hasMoved() && after.equals(watermark) && units > 0) {
       return;
     }
     Read.Stamp stamp = new Read.Stamp(units++, clock, watermark, after);

@@ -2,11 +2,16 @@ package dev.apus.internal.subtask;
 
 import dev.apus.ApusException;
 import dev.apus.connector.SinkContext;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link SinkContext}. */
-record WriterContext(Assignment assignment, long claim, Supplier<@Nullable String> currentId)
+record WriterContext(
+    Assignment assignment,
+    long claim,
+    Supplier<@Nullable String> currentId,
+    Supplier<Optional<Position>> currentPosition)
     implements SinkContext {
   @Override
   public String job() {
@@ -48,5 +53,10 @@ record WriterContext(Assignment assignment, long claim, Supplier<@Nullable Strin
               + "' reads an id that it did not ask for. Override readsIds, and read ids in write.");
     }
     return id;
+  }
+
+  @Override
+  public Optional<Position> position() {
+    return currentPosition.get();
   }
 }

@@ -47,7 +47,7 @@ record BigState(String name) implements Case {
             switch (contender) {
               case APUS -> () -> ApusBlobJob.run(workload, folder);
               case FLINK -> () -> FlinkBlobJob.run(workload, folder);
-              case JET -> throw new IllegalArgumentException("Jet keeps all state on the heap.");
+              default -> throw new IllegalArgumentException("Jet keeps all state on the heap.");
             });
     job.runUntil(workload::hasEveryKey);
     job.runFor(timing.warmUp());

@@ -11,7 +11,7 @@ public final class Cases {
     return List.of(
         new KeyedThroughput("keyed-1k", 1_000),
         new KeyedThroughput("keyed-100k", 100_000),
-        new WindowThroughput("window-100k", 100_000, 1, false, Set.of(Contender.values())),
+        new WindowThroughput("window-100k", 100_000, 1, false, Contender.ENGINES),
         new WindowThroughput("window-1k", 1_000, 1, false, Set.of(Contender.APUS)),
         new WindowThroughput("sliding-1k", 1_000, 100, false, Set.of(Contender.APUS)),
         new WindowThroughput("window-10", 10, 1, false, Set.of(Contender.APUS)),
@@ -32,6 +32,8 @@ public final class Cases {
         new Commits("cluster-commits", 32),
         new OnCluster("node-killed", 3, OnCluster.Figure.SILENCE_AFTER_KILL),
         new OnCluster("node-leaves", 3, OnCluster.Figure.SILENCE_AFTER_LEAVE),
+        new CsvRead("csv-read"),
+        new KafkaCount("kafka-count"),
         new BigState("big-state"),
         new Append("append-10", 8, 10),
         new Append("append-10-stored", 800_000, 10),

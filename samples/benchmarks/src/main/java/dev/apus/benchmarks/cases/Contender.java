@@ -2,12 +2,18 @@ package dev.apus.benchmarks.cases;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
-/** An engine that cases can run on. */
+/** An engine or a library that cases can run on. */
 public enum Contender {
   APUS,
   FLINK,
-  JET;
+  JET,
+  KAFKA_STREAMS,
+  FASTCSV;
+
+  /** Those that run the general cases. */
+  static final Set<Contender> ENGINES = Set.of(APUS, FLINK, JET);
 
   /** What Hazelcast asks to be given for its best speed. */
   private static final String JET_FLAGS =
@@ -22,6 +28,6 @@ public enum Contender {
 
   /** Its name on the command line and in the table. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

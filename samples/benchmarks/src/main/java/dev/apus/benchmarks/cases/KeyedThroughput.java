@@ -16,7 +16,7 @@ record KeyedThroughput(String name, int keys) implements Case {
 
   @Override
   public Set<Contender> contenders() {
-    return Set.of(Contender.values());
+    return Contender.ENGINES;
   }
 
   @Override
@@ -29,6 +29,7 @@ record KeyedThroughput(String name, int keys) implements Case {
               case APUS -> () -> ApusKeyedJob.run(workload, folder);
               case FLINK -> () -> FlinkKeyedJob.run(workload, folder);
               case JET -> () -> JetJobs.runKeyed(workload);
+              default -> throw new IllegalArgumentException(contender.label());
             });
     job.runFor(timing.warmUp());
     double rate = job.rateOver(timing.measuring());

@@ -27,6 +27,7 @@ record WindowThroughput(
               case APUS -> () -> ApusWindowJob.run(workload, combining, folder);
               case FLINK -> () -> FlinkWindowJob.run(workload, folder);
               case JET -> () -> JetJobs.runWindows(workload);
+              default -> throw new IllegalArgumentException(contender.label());
             });
     job.runFor(timing.warmUp());
     long first = awaitNextWindow(job, workload);

@@ -2,38 +2,43 @@ package dev.apus.files;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.apus.connector.SinkWriter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** One subtask's part of a {@link CsvSink}. What it stages is known by its file name. */
-final class CsvFileWriter<R extends Record> implements SinkWriter<R, String> {
+/** One subtask's part of a {@link FileSink}. What it stages is known by its file name. */
+final class EpochFiles<R> implements SinkWriter<R, String> {
   static final long MAX_FILE_CHARS = 64 << 20;
 
-  private record Draft(FileChannel channel, CsvWriter rows) {}
+  private static final int GZIP_BUFFER_BYTES = 32 << 10;
+
+  private record Draft<R>(FileChannel channel, OutputStream bytes, FileFormat.Rows<R> rows) {}
 
   private final OutputFolder folder;
-  private final RowFormat<R> format;
-  private @Nullable Draft draft;
+  private final boolean gzipped;
+  private final FileFormat<R> format;
+  private @Nullable Draft<R> draft;
   private long chars;
 
-  private CsvFileWriter(OutputFolder folder, RowFormat<R> format) {
+  private EpochFiles(OutputFolder folder, FileFormat<R> format, boolean gzipped) {
     this.folder = folder;
     this.format = format;
+    this.gzipped = gzipped;
   }
 
-  static <R extends Record> CsvFileWriter<R> open(OutputFolder folder, RowFormat<R> format)
+  static <R> EpochFiles<R> open(OutputFolder folder, FileFormat<R> format, boolean gzipped)
       throws IOException {
     try {
       folder.create();
     } catch (IOException e) {
       throw folder.explain(e);
     }
-    return new CsvFileWriter<>(folder, format);
+    return new EpochFiles<>(folder, format, gzipped);
   }
 
   @Override
@@ -41,9 +46,11 @@ final class CsvFileWriter<R extends Record> implements SinkWriter<R, String> {
     try {
       if (draft == null) {
         FileChannel channel = folder.openDraft();
-        draft = new Draft(channel, format.begin(Channels.newOutputStream(channel)));
+        OutputStream plain = Channels.newOutputStream(channel);
+        OutputStream bytes = gzipped ? new GZIPOutputStream(plain, GZIP_BUFFER_BYTES) : plain;
+        draft = new Draft<>(channel, bytes, format.begin(bytes));
       }
-      chars += format.write(record, draft.rows);
+      chars += draft.rows.write(record);
     } catch (IOException e) {
       throw folder.explain(e);
     } catch (UncheckedIOException e) {
@@ -58,11 +65,14 @@ final class CsvFileWriter<R extends Record> implements SinkWriter<R, String> {
 
   @Override
   public String prepare(long epoch) throws IOException {
-    Draft finished = requireNonNull(draft);
+    Draft<R> finished = requireNonNull(draft);
     try {
       finished.rows.flush();
+      if (finished.bytes instanceof GZIPOutputStream gzip) {
+        gzip.finish();
+      }
       finished.channel.force(/* metaData= */ true);
-      finished.channel.close();
+      finished.bytes.close();
       String staged = folder.stageDraft(epoch);
       draft = null;
       chars = 0;

@@ -1,0 +1,12 @@
+package dev.apus.files;
+
+import java.io.IOException;
+
+/** Says that a file no longer has the content that was read from it. */
+final class Changed extends IOException {
+  private static final long serialVersionUID = 1L;
+
+  Changed(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.apus.jdbc;
+
+import dev.apus.codec.Codec;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+
+/**
+ * The way to a SQL database, from which sinks are made. The driver is the application's to add.
+ *
+ * <pre>{@code
+ * record Low(String sensorId, double temperature) {}
+ *
+ * lows.sink("table", Jdbc.at(url).upsert("lows", Low.class, "sensorId"));
+ * }</pre>
+ */
+public final class Jdbc {
+  /** Makes connections. Each subtask keeps one. */
+  interface Connector {
+    Connection connect() throws SQLException;
+  }
+
+  /** Sets the parameters of a statement. It must be deterministic. */
+  public interface Binder<T> {
+    void bind(T record, PreparedStatement statement) throws SQLException;
+  }
+
+  private final Connector connector;
+
+  private Jdbc(Connector connector) {
+    this.connector = connector;
+  }
+
+  public static Jdbc at(String url) {
+    return at(url, Map.of());
+  }
+
+  /** Takes properties for the driver, such as {@code user} and {@code password}. */
+  public static Jdbc at(String url, Map<String, String> properties) {
+    Properties all = new Properties();
+    all.putAll(properties);
+    // Unlike getConnection, getDriver does not quote the URL when it fails.
+    return new Jdbc(() -> DriverManager.getDriver(url).connect(url, all));
+  }
+
+  public static Jdbc of(DataSource source) {
+    return new Jdbc(source::getConnection);
+  }
+
+  /**
+   * Inserts a row for each record. A component goes to the column of its name; case and underscores
+   * do not matter.
+   *
+   * @param table as it is written in SQL, perhaps with its schema
+   */
+  public <R extends Record> JdbcSink<R> insert(String table, Class<R> type) {
+    return rows(new RowStatement<>(table, type, List.of()), type);
+  }
+
+  /**
+   * As {@link #insert}, but a row with the same key is updated. It uses {@code ON CONFLICT}, so the
+   * key's components must be those of a unique index.
+   */
+  public <R extends Record> JdbcSink<R> upsert(
+      String table, Class<R> type, String key, String... moreOfKey) {
+    return rows(
+        new RowStatement<>(
+            table, type, Stream.concat(Stream.of(key), Stream.of(moreOfKey)).toList()),
+        type);
+  }
+
+  /** Runs a statement of your own for each record. */
+  public <T> JdbcSink<T> execute(String sql, Codec<T> codec, Binder<T> binder) {
+    return new JdbcSink<>(
+        connector, codec, connection -> new Effect<>(sql, binder), Optional.empty());
+  }
+
+  private <R extends Record> JdbcSink<R> rows(RowStatement<R> statement, Class<R> type) {
+    return new JdbcSink<>(connector, Codec.ofRecord(type), statement, Optional.empty());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.apus.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One consumer for all of a subtask's readers. Only partitions whose readers have run dry are
+ * fetched, so each holds at most one poll's records.
+ */
+final class Fetcher implements AutoCloseable {
+  /** One reader's place in its partition. */
+  static final class Feed {
+    final TopicPartition partition;
+    final Deque<ConsumerRecord<byte[], byte[]>> records = new ArrayDeque<>();
+
+    /** All committed records before this offset have been added. */
+    long fetchedTo;
+
+    /** Whether Kafka no longer has, or has never had, that offset. */
+    boolean isOutOfRange;
+
+    Feed(TopicPartition partition, long from) {
+      this.partition = partition;
+      fetchedTo = from;
+    }
+  }
+
+  private final Clients clients;
+
+  /**
+   * A partition that is being read again has two readers, and is fetched for the last that asked.
+   */
+  private final Map<TopicPartition, Feed> served = new HashMap<>();
+
+  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+
+  Fetcher(Clients clients) {
+    this.clients = clients;
+  }
+
+  /** Gives this feed and the others what arrives within a time. */
+  @SuppressWarnings("ReferenceEquality") // Each reader has a feed of its own.
+  void fill(Feed feed, Duration wait) {
+    try {
+      if (consumer == null) {
+        consumer = clients.consumer();
+      }
+      Feed earlier = served.put(feed.partition, feed);
+      if (earlier == null) {
+        consumer.assign(served.keySet());
+      }
+      if (earlier != feed) {
+        consumer.seek(feed.partition, feed.fetchedTo);
+      }
+      poll(consumer, wait);
+    } catch (OffsetOutOfRangeException e) {
+      for (TopicPartition partition : e.partitions()) {
+        Feed lost = requireNonNull(served.get(partition));
+        lost.isOutOfRange = true;
+        drop(lost);
+      }
+    } catch (KafkaException e) {
+      throw clients.explain(e);
+    }
+  }
+
+  /** Whether the last answer about a feed's partition said that there is more. */
+  boolean lags(Feed feed) {
+    return consumer != null
+        && feed.equals(served.get(feed.partition))
+        && consumer.currentLag(feed.partition).orElse(0) > 0;
+  }
+
+  void drop(Feed feed) {
+    if (served.remove(feed.partition, feed)) {
+      requireNonNull(consumer).assign(served.keySet());
+    }
+  }
+
+  @Override
+  public void close() {
+    if (consumer != null) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  private void poll(KafkaConsumer<byte[], byte[]> open, Duration wait) {
+    Map<Boolean, List<TopicPartition>> byNeed =
+        served.values().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    feed -> feed.records.isEmpty(),
+                    Collectors.mapping(feed -> feed.partition, Collectors.toList())));
+    open.resume(byNeed.get(true));
+    open.pause(byNeed.get(false));
+    ConsumerRecords<byte[], byte[]> polled = open.poll(wait);
+    for (Feed feed : served.values()) {
+      feed.records.addAll(polled.records(feed.partition));
+      // It may be beyond the last record, past transactions' markers and what was aborted.
+      OffsetAndMetadata next = polled.nextOffsets().get(feed.partition);
+      feed.fetchedTo = next == null ? feed.fetchedTo : next.offset();
+    }
+  }
+}

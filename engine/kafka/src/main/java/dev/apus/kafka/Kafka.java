@@ -1,0 +1,85 @@
+package dev.apus.kafka;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+
+/**
+ * The way to a Kafka cluster, from which sources and sinks are made. It is immutable.
+ *
+ * <pre>{@code
+ * Kafka kafka = Kafka.at("broker:9092");
+ * pipeline
+ *     .source("words", kafka.readValues("words", StringDeserializer::new, Codec.STRING))
+ *     .sink("copy", kafka.write(StringSerializer::new, StringSerializer::new,
+ *         (String word) -> new ProducerRecord<>("copies", word, word)));
+ * }</pre>
+ */
+public final class Kafka {
+  private final Clients clients;
+
+  private Kafka(Clients clients) {
+    this.clients = clients;
+  }
+
+  /** Takes brokers as {@code host:port}, separated by commas. */
+  public static Kafka at(String bootstrapServers) {
+    return new Kafka(new Clients(Map.of("bootstrap.servers", bootstrapServers)));
+  }
+
+  /**
+   * Adds settings for Kafka's clients and serializers, such as those of security.
+   *
+   * @throws ApusException for one that exactly-once depends on
+   */
+  public Kafka with(Map<String, ?> settings) {
+    return new Kafka(clients.with(settings));
+  }
+
+  /**
+   * Reads topics' committed records. Each subtask makes its own deserializers.
+   *
+   * @param toRecord must be deterministic, since records are read again after a crash
+   */
+  public <K, V, T> KafkaSource<T> read(
+      List<String> topics,
+      Supplier<? extends Deserializer<K>> keys,
+      Supplier<? extends Deserializer<V>> values,
+      Codec<T> codec,
+      Function<ConsumerRecord<K, V>, T> toRecord) {
+    if (topics.isEmpty()) {
+      throw new ApusException("A Kafka source has no topics. Name at least one.");
+    }
+    return new KafkaSource<>(
+        new SourcePlan<>(
+            clients,
+            List.copyOf(topics),
+            codec,
+            () -> new Decoding<>(clients, keys.get(), values.get(), toRecord)));
+  }
+
+  /** Reads the values of one topic. A record without one is a bad record. */
+  public <V> KafkaSource<V> readValues(
+      String topic, Supplier<? extends Deserializer<V>> values, Codec<V> codec) {
+    return read(List.of(topic), ByteArrayDeserializer::new, values, codec, ConsumerRecord::value);
+  }
+
+  /**
+   * Writes exactly once, for readers of committed records. Each subtask makes its own serializers.
+   */
+  public <T, K, V> Sink<T, ?> write(
+      Supplier<? extends Serializer<K>> keys,
+      Supplier<? extends Serializer<V>> values,
+      Function<T, ProducerRecord<K, V>> toRecord) {
+    return new KafkaSink<>(clients, keys, values, toRecord);
+  }
+}

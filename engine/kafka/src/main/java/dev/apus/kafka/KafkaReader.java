@@ -1,0 +1,159 @@
+package dev.apus.kafka;
+
+import dev.apus.ApusException;
+import dev.apus.BadRecord;
+import dev.apus.connector.SourceOutput;
+import dev.apus.connector.SourceReader;
+import dev.apus.connector.UnavailableException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads one partition. It is caught up only once it has all that the broker is known to have. */
+final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
+
+  /** For records that are known to be on their way. It keeps the subtask from spinning. */
+  private static final Duration SHORT_WAIT = Duration.ofMillis(5);
+
+  private final SubtaskSource<T> source;
+  private final Decoding<?, ?, T> decoding;
+  private final Fetcher.Feed feed;
+  private final long end;
+  private long next;
+  private boolean hasMoved;
+  private long waitedNanos;
+
+  KafkaReader(SubtaskSource<T> source, Decoding<?, ?, T> decoding, Fetcher.Feed feed, long end) {
+    this.source = source;
+    this.decoding = decoding;
+    this.feed = feed;
+    this.end = end;
+    next = feed.fetchedTo;
+  }
+
+  @Override
+  public Status read(SourceOutput<T> out) throws InterruptedException {
+    long before = next;
+    if (feed.records.isEmpty() && next < end) {
+      fetch();
+    }
+    while (!feed.records.isEmpty() && feed.records.getFirst().offset() < end && out.wantsMore()) {
+      ConsumerRecord<byte[], byte[]> raw = feed.records.removeFirst();
+      emit(raw, out);
+      next = raw.offset() + 1;
+    }
+    if (feed.records.isEmpty() || feed.records.getFirst().offset() >= end) {
+      next = Math.max(next, Math.min(end, feed.fetchedTo));
+    }
+    hasMoved = next > before;
+    waitedNanos = hasMoved ? 0 : waitedNanos;
+    if (next >= end) {
+      return Status.END;
+    }
+    return !feed.records.isEmpty() || isBehind() ? Status.MORE : Status.CAUGHT_UP;
+  }
+
+  @Override
+  public KafkaPosition position() {
+    return new KafkaPosition(next, end);
+  }
+
+  @Override
+  public boolean hasSkipped() {
+    return hasMoved;
+  }
+
+  @Override
+  public void close() {
+    source.fetcher.drop(feed);
+  }
+
+  private boolean isBehind() {
+    return end != KafkaPosition.NO_END
+        || feed.fetchedTo < source.endOf(feed.partition)
+        || source.fetcher.lags(feed);
+  }
+
+  private void fetch() throws InterruptedException {
+    if (!feed.isOutOfRange) {
+      boolean waits = isBehind();
+      long began = System.nanoTime();
+      source.fetcher.fill(feed, waits ? SHORT_WAIT : Duration.ZERO);
+      waitedNanos += waits ? System.nanoTime() - began : 0;
+    }
+    if (feed.isOutOfRange) {
+      passGap();
+    } else if (waitedNanos > Clients.PATIENCE.multipliedBy(2).toNanos()) {
+      throw new UnavailableException(
+          source.plan.clients() + " does not send the records that it has.", null);
+    }
+  }
+
+  private void passGap() throws InterruptedException {
+    long first = source.topics.offset(feed.partition, OffsetSpec.earliest());
+    if (first <= feed.fetchedTo) {
+      throw new ApusException(
+          "Partition %s was read to offset %d, which it does not reach. Its topic was made anew or lost records, so start a new job."
+              .formatted(feed.partition, feed.fetchedTo));
+    }
+    KafkaSource.Gap gap =
+        new KafkaSource.Gap(feed.partition.toString(), feed.fetchedTo, Math.min(first, end) - 1);
+    String loss =
+        "Offsets %d to %d of %s were deleted before they were read"
+            .formatted(gap.first(), gap.last(), gap.partition());
+    source
+        .plan
+        .onGap()
+        .orElseThrow(
+            () ->
+                new ApusException(
+                    loss
+                        + ". Go on without them with KafkaSource.skippingDeleted, and raise the topic's retention."))
+        .accept(gap);
+    LOG.warn("{}", loss);
+    feed.fetchedTo = first;
+    feed.isOutOfRange = false;
+  }
+
+  private void emit(ConsumerRecord<byte[], byte[]> raw, SourceOutput<T> out) {
+    T record;
+    try {
+      record = decoding.decode(raw);
+    } catch (RuntimeException e) {
+      if (Clients.isOutage(e)) {
+        throw new UnavailableException("A deserializer is waiting for another system: " + e, e);
+      }
+      reject(raw, e.toString(), e, out);
+      return;
+    }
+    if (record == null) {
+      reject(raw, "it has no value", null, out);
+    } else {
+      out.emit(record, raw.offset());
+    }
+  }
+
+  private void reject(
+      ConsumerRecord<byte[], byte[]> raw,
+      String reason,
+      @Nullable Throwable cause,
+      SourceOutput<T> out) {
+    if (!source.context.areRejectsRead()) {
+      throw new ApusException(
+          "The record at %s:%d cannot be decoded: %s. Correct the decoding, or send the source's rejected() records to a sink."
+              .formatted(feed.partition, raw.offset(), reason),
+          cause);
+    }
+    byte[] value = raw.value() == null ? new byte[0] : raw.value();
+    out.reject(
+        raw.offset(),
+        reason,
+        new String(
+            value, 0, Math.min(value.length, 4 * BadRecord.MAX_TEXT), StandardCharsets.UTF_8));
+  }
+}

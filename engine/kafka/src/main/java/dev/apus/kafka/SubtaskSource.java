@@ -1,0 +1,148 @@
+package dev.apus.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.connector.Source;
+import dev.apus.connector.SourceContext;
+import dev.apus.connector.SourceReader;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link KafkaSource} as one subtask has it, with the connections that its readers share. */
+final class SubtaskSource<T> implements Source<T, KafkaPosition> {
+  final SourcePlan<T> plan;
+  final SourceContext<KafkaPosition> context;
+  final Topics topics;
+  final Fetcher fetcher;
+
+  /** Where the partitions' committed records ended when they were last listed. */
+  private final Map<TopicPartition, Long> ends = new HashMap<>();
+
+  private @Nullable Map<TopicPartition, Long> starts;
+  private @Nullable Decoding<?, ?, T> decoding;
+  private @Nullable GroupOffsets group;
+
+  SubtaskSource(SourcePlan<T> plan, SourceContext<KafkaPosition> context) {
+    this.plan = plan;
+    this.context = context;
+    topics = new Topics(plan.clients());
+    fetcher = new Fetcher(plan.clients());
+  }
+
+  @Override
+  public Codec<T> codec() {
+    return plan.codec();
+  }
+
+  @Override
+  public Codec<KafkaPosition> positionCodec() {
+    return KafkaPosition.CODEC;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return plan.isBounded();
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return Duration.ofMillis(5);
+  }
+
+  @Override
+  public List<String> partitions() throws InterruptedException {
+    Set<TopicPartition> own = new HashSet<>(ends.keySet());
+    if (own.isEmpty()) {
+      context.positions().keySet().stream()
+          .map(Topics::parse)
+          .filter(known -> plan.topics().contains(known.topic()))
+          .forEach(own::add);
+    }
+    // A topic never loses partitions, but a broker that is behind may list too few.
+    topics.partitionsOf(plan.topics()).stream()
+        .filter(one -> context.owns(one.toString()))
+        .forEach(own::add);
+    ends.putAll(topics.offsets(own, OffsetSpec.latest()));
+    return own.stream().map(TopicPartition::toString).sorted().toList();
+  }
+
+  @Override
+  public Optional<KafkaPosition> firstPosition(String name) throws InterruptedException {
+    if (starts == null) {
+      starts = topics.offsets(ends.keySet(), plan.start());
+    }
+    TopicPartition partition = Topics.parse(name);
+    long start = requireNonNull(starts.get(partition));
+    long end = endOf(partition);
+    return Optional.of(
+        new KafkaPosition(start < 0 ? end : start, isBounded() ? end : KafkaPosition.NO_END));
+  }
+
+  @Override
+  public SourceReader<T, KafkaPosition> open(String name, @Nullable KafkaPosition position)
+      throws InterruptedException {
+    TopicPartition partition = Topics.parse(name);
+    if (!ends.containsKey(partition)) {
+      ends.put(partition, topics.offset(partition, OffsetSpec.latest()));
+    }
+    if (decoding == null) {
+      decoding = plan.decodings().get();
+    }
+    long next =
+        position == null ? topics.offset(partition, OffsetSpec.earliest()) : position.next();
+    long end =
+        position == null || position.end() == KafkaPosition.NO_END
+            ? endOf(partition)
+            : position.end();
+    return new KafkaReader<>(
+        this,
+        decoding,
+        new Fetcher.Feed(partition, next),
+        isBounded() ? end : KafkaPosition.NO_END);
+  }
+
+  @Override
+  public void release(String partition, KafkaPosition position) {
+    if (group == null) {
+      group =
+          new GroupOffsets(
+              topics.admin(),
+              plan.clients().groupOr("apus-" + context.job() + "-" + context.step()));
+    }
+    group.note(Topics.parse(partition), position.next());
+  }
+
+  @Override
+  public Optional<Extent> extent(String partition, @Nullable KafkaPosition position) {
+    long end = position == null || !isBounded() ? KafkaPosition.NO_END : position.end();
+    return Optional.of(
+        new Extent(
+            position == null ? 0 : position.next(), Math.min(end, endOf(Topics.parse(partition)))));
+  }
+
+  @Override
+  public void close() {
+    try (topics;
+        fetcher) {
+      if (group != null) {
+        group.flush();
+      }
+      if (decoding != null) {
+        decoding.close();
+      }
+    }
+  }
+
+  long endOf(TopicPartition partition) {
+    return ends.getOrDefault(partition, 0L);
+  }
+}

@@ -1,0 +1,215 @@
+package dev.apus.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.apus.ApusException;
+import dev.apus.Job;
+import dev.apus.Pipeline;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.connector.SinkContext;
+import dev.apus.connector.SinkWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
+
+class KafkaSinkTest extends Rig {
+  private final String in = broker.newTopic(1);
+  private final String out = broker.newTopic(1);
+  private final AtomicReference<SinkContext> context = new AtomicReference<>();
+
+  /** What a crash comes between. */
+  private enum Crash {
+    NONE,
+    BEFORE_PUBLISHING,
+    AFTER_PUBLISHING
+  }
+
+  @Test
+  void q3WhatAnAbortedTransactionHeldIsWrittenAgainFromTheJournal() throws Exception {
+    send(in, 0, "a", "b");
+    assertThatThrownBy(() -> catchUp(copying(Crash.BEFORE_PUBLISHING)))
+        .hasMessageContaining("crashed");
+    // The crashed writer had sent them, and its transaction runs out.
+    String id = String.join("-", "apus", name, context.get().jobId(), "out", "0");
+    try (KafkaProducer<String, String> crashed =
+        producer(Map.of("transactional.id", id, "transaction.timeout.ms", 1000))) {
+      crashed.initTransactions();
+      crashed.beginTransaction();
+      crashed.send(new ProducerRecord<>(out, "a")).get();
+      crashed.send(new ProducerRecord<>(out, "b")).get();
+      await()
+          .atMost(PATIENCE)
+          .until(
+              () ->
+                  broker
+                      .admin()
+                      .describeTransactions(List.of(id))
+                      .description(id)
+                      .get()
+                      .state()
+                      .toString()
+                      .equals("CompleteAbort"));
+    }
+    catchUp(copying(Crash.NONE));
+    assertOutput("a", "b");
+  }
+
+  @Test
+  void q4AnEpochThatKafkaHasIsNotWrittenAgainHoweverOftenItIsRestored() {
+    send(in, 0, "a", "b");
+    for (int crash = 0; crash < 2; crash++) {
+      assertThatThrownBy(() -> catchUp(copying(Crash.AFTER_PUBLISHING)))
+          .hasMessageContaining("crashed");
+    }
+    send(in, 0, "c");
+    catchUp(copying(Crash.NONE));
+    send(in, 0, "d");
+    catchUp(copying(Crash.NONE).parallelism(2));
+    assertOutput("a", "b", "c", "d");
+  }
+
+  @Test
+  void keysHeadersTimesAndTombstonesPassThrough() {
+    long time = System.currentTimeMillis() - 1234;
+    try (KafkaProducer<String, String> producer = producer(Map.of())) {
+      producer.send(
+          new ProducerRecord<>(
+              in, 0, time, "key", null, List.of(new RecordHeader("trace", new byte[] {7}))));
+    }
+    record Event(String key, long time, byte[] trace) {}
+    Pipeline pipeline = Pipeline.named(name);
+    pipeline
+        .source(
+            "in",
+            kafka.read(
+                List.of(in),
+                StringDeserializer::new,
+                StringDeserializer::new,
+                Codec.ofRecord(Event.class),
+                record ->
+                    new Event(
+                        record.key(),
+                        record.timestamp(),
+                        record.headers().lastHeader("trace").value())))
+        .sink(
+            "out",
+            kafka.write(
+                StringSerializer::new,
+                StringSerializer::new,
+                (Event event) ->
+                    new ProducerRecord<String, String>(
+                        out,
+                        null,
+                        event.time,
+                        event.key,
+                        null,
+                        List.of(new RecordHeader("trace", event.trace)))));
+    catchUp(pipeline);
+    assertOutput((String) null);
+    ConsumerRecord<String, String> copy = broker.committed(out).get(0);
+    assertThat(List.of(copy.key(), copy.timestamp(), copy.headers().lastHeader("trace").value()[0]))
+        .containsExactly("key", time, (byte) 7);
+  }
+
+  @Test
+  void aRecordThatIsTooLargeIsRefusedWithItsPosition() {
+    send(in, 0, "x");
+    Pipeline pipeline = Pipeline.named(name);
+    pipeline
+        .source("in", valuesOf(in))
+        .map("grow", Codec.STRING, text -> text.repeat(2 << 20))
+        .sink("out", sink());
+    assertThatThrownBy(() -> catchUp(pipeline))
+        .hasMessageContainingAll(in + "-0:0", "max.request.size");
+  }
+
+  @Test
+  void aBrokerThatIsDownIsWaitedForAndShown() {
+    send(in, 0, "a");
+    try (Job job = engine.start(copying(Crash.NONE))) {
+      assertOutput("a");
+      broker.stopBroker();
+      try {
+        await()
+            .atMost(PATIENCE)
+            .until(() -> job.status().outages().toString().contains("is unavailable"));
+      } finally {
+        broker.restartBroker();
+      }
+      send(in, 0, "b");
+      assertOutput("a", "b");
+      await().atMost(PATIENCE).until(() -> job.status().outages().isEmpty());
+    }
+  }
+
+  private void assertOutput(String... values) {
+    await().atMost(PATIENCE).until(() -> broker.committedValues(out).size() >= values.length);
+    assertThat(broker.committedValues(out)).containsExactly(values);
+  }
+
+  private Sink<String, ?> sink() {
+    return kafka.write(
+        StringSerializer::new,
+        StringSerializer::new,
+        (String value) -> new ProducerRecord<>(out, value));
+  }
+
+  private Pipeline copying(Crash crash) {
+    Pipeline pipeline = Pipeline.named(name).parallelism(1);
+    pipeline.source("in", valuesOf(in)).sink("out", crashing(sink(), crash));
+    return pipeline;
+  }
+
+  private <S> Sink<String, S> crashing(Sink<String, S> sink, Crash crash) {
+    return new Sink<>() {
+      @Override
+      public Codec<S> stagedCodec() {
+        return sink.stagedCodec();
+      }
+
+      @Override
+      public SinkWriter<String, S> open(SinkContext given) throws Exception {
+        context.set(given);
+        return new Crashing<>(sink.open(given), crash);
+      }
+    };
+  }
+
+  private record Crashing<S>(SinkWriter<String, S> writer, Crash crash)
+      implements SinkWriter<String, S> {
+    @Override
+    public void write(String record) throws Exception {
+      writer.write(record);
+    }
+
+    @Override
+    public S prepare(long epoch) throws Exception {
+      return writer.prepare(epoch);
+    }
+
+    @Override
+    public void publish(S staged) throws Exception {
+      if (crash != Crash.BEFORE_PUBLISHING) {
+        writer.publish(staged);
+      }
+      if (crash != Crash.NONE) {
+        throw new ApusException("The sink crashed.");
+      }
+    }
+
+    @Override
+    public void close() throws Exception {
+      writer.close();
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.apus.localkafka;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import kafka.tools.StorageTool;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One broker in this process, on loopback ports and a temporary folder. It is not started through
+ * Kafka's {@code KafkaClusterTestKit}, which listens on every address of the machine.
+ */
+public final class LocalKafka implements AutoCloseable {
+  private static final String SETTINGS =
+      """
+      node.id=1
+      process.roles=broker,controller
+      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+      controller.listener.names=CONTROLLER
+      controller.quorum.voters=1@%2$s
+      auto.create.topics.enable=false
+      group.initial.rebalance.delay.ms=0
+      offsets.topic.num.partitions=1
+      offsets.topic.replication.factor=1
+      transaction.state.log.num.partitions=1
+      transaction.state.log.replication.factor=1
+      transaction.state.log.min.isr=1
+      transaction.abort.timed.out.transaction.cleanup.interval.ms=500
+      log.cleaner.enable=false
+      """;
+
+  private final Path folder = Files.createTempDirectory("apus-kafka-");
+  private final String servers = freeAddress();
+  private final Properties config = new Properties();
+  private final Admin admin;
+  private @Nullable KafkaRaftServer server;
+
+  private LocalKafka() throws IOException {
+    config.load(new StringReader(SETTINGS.formatted(servers, freeAddress())));
+    config.put("log.dirs", folder.resolve("logs").toString());
+    Path file = folder.resolve("server.properties");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      config.store(out, null);
+    }
+    String[] format = {
+      "format", "--cluster-id", Uuid.randomUuid().toString(), "--config", file.toString()
+    };
+    StorageTool.execute(
+        format, new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+    restartBroker();
+    admin = Admin.create(settings());
+  }
+
+  public static LocalKafka start() throws IOException {
+    return new LocalKafka();
+  }
+
+  public String servers() {
+    return servers;
+  }
+
+  /** What a client needs to connect. The map is the caller's own. */
+  public Map<String, Object> settings() {
+    return new HashMap<>(Map.of("bootstrap.servers", servers()));
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  /** Returns the name of a new topic. */
+  public String newTopic(int partitions) {
+    String name = "t" + UUID.randomUUID().toString().substring(0, 8);
+    admin
+        .createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+        .all()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join();
+    Map<TopicPartition, OffsetSpec> last =
+        Map.of(new TopicPartition(name, partitions - 1), OffsetSpec.latest());
+    while (admin
+        .listOffsets(last)
+        .all()
+        .toCompletionStage()
+        .handle((found, failure) -> failure != null)
+        .toCompletableFuture()
+        .join()) {
+      LockSupport.parkNanos(10_000_000);
+    }
+    return name;
+  }
+
+  public void stopBroker() {
+    if (server != null) {
+      server.shutdown();
+      server.awaitShutdown();
+      server = null;
+    }
+  }
+
+  public void restartBroker() {
+    stopBroker();
+    server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
+    server.startup();
+  }
+
+  /** The values of a topic's committed records, partition after partition. */
+  public List<String> committedValues(String topic) {
+    return committed(topic).stream().map(ConsumerRecord::value).toList();
+  }
+
+  public List<ConsumerRecord<String, String>> committed(String topic) {
+    Map<String, Object> settings = settings();
+    settings.putAll(Map.of("isolation.level", "read_committed", "fetch.max.wait.ms", 10));
+    List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    try (KafkaConsumer<String, String> consumer =
+        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      for (int index = 0; index < consumer.partitionsFor(topic).size(); index++) {
+        TopicPartition partition = new TopicPartition(topic, index);
+        consumer.assign(List.of(partition));
+        consumer.seekToBeginning(List.of(partition));
+        long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
+        while (consumer.position(partition) < end) {
+          consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+        }
+      }
+    }
+    return records;
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+    stopBroker();
+    try (Stream<Path> tree = Files.walk(folder)) {
+      tree.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String freeAddress() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return "127.0.0.1:" + socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The cases on Kafka Streams. */
+@NullMarked
+package dev.apus.benchmarks.streams;
+
+import org.jspecify.annotations.NullMarked;
