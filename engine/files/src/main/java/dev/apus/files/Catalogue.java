@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,18 +120,26 @@ final class Catalogue {
           .forEach(partition -> places.put(partition, new Place(SourceContext.labelOf(partition))));
     }
     long now = clock.getAsLong();
-    List<Signed> listed = list();
-    List<Signed> unclaimed = match(listed, positions, now);
+    List<Signed> unclaimed = listAndMatch(positions, now, /* isThorough= */ false);
     if (places.values().stream().anyMatch(place -> place.missingSince != NOT_MISSING)) {
       // A listing can miss a file that is being renamed.
-      listed = list();
-      Set<Signed> own = new HashSet<>(listed);
-      unclaimed =
-          match(withRelatives(listed), positions, now).stream().filter(own::contains).toList();
+      unclaimed = listAndMatch(positions, now, /* isThorough= */ true);
     }
     forgetMissing(positions, now);
     admit(unclaimed, positions, now);
     hasLooked = true;
+  }
+
+  /** Returns the files of the input that hold no known partition. */
+  private List<Signed> listAndMatch(
+      Map<String, FilePosition> positions, long now, boolean isThorough) throws IOException {
+    List<Signed> listed = list();
+    Set<String> names = listed.stream().map(Signed::name).collect(Collectors.toSet());
+    boolean looksBeside =
+        isThorough || places.values().stream().anyMatch(place -> !names.contains(place.file));
+    return match(looksBeside ? withRelatives(listed) : listed, positions, now).stream()
+        .filter(file -> names.contains(file.name()))
+        .toList();
   }
 
   private List<Signed> list() throws IOException {
@@ -209,7 +216,9 @@ final class Catalogue {
       Place place = requireNonNull(places.get(partition));
       FilePosition position = positions.get(partition);
       Signed found =
-          position == null ? free.get(place.file) : seek(place, position, free.values(), heads);
+          position == null
+              ? free.getOrDefault(place.file, free.values().stream().findFirst().orElse(null))
+              : seek(place, position, free.values(), heads);
       place.isDoubted = found == null;
       place.missingSince = found == null ? Math.min(place.missingSince, now) : NOT_MISSING;
       if (found != null) {
@@ -223,12 +232,7 @@ final class Catalogue {
       Place place, FilePosition position, Collection<Signed> files, Map<String, byte[]> heads)
       throws IOException {
     for (Signed file : files) {
-      byte[] head = heads.get(file.name());
-      if (head == null) {
-        head = Content.headOf(input.file(file.name()));
-        heads.put(file.name(), head);
-      }
-      if (position.place().fits(head) && verify(place, file, position)) {
+      if (position.place().fits(headOf(file.name(), heads)) && verify(place, file, position)) {
         return file;
       }
     }
@@ -268,10 +272,15 @@ final class Catalogue {
             families
                 .computeIfAbsent(signatureOf(partition), unused -> new ArrayList<>())
                 .add(place));
+    Map<String, byte[]> heads = new HashMap<>();
     Map<String, Sighting> earlier = possibleCopies;
     possibleCopies = new HashMap<>();
     for (Signed file : files) {
-      if (isPatient && mayBeCopy(file, families.getOrDefault(file.signature(), List.of()))) {
+      // At a start nothing has been watched, so a file's own time has to tell.
+      boolean isFresh =
+          System.currentTimeMillis() - file.version().modified().toMillis() < SETTLING_MILLIS;
+      if ((isPatient || (input.following() && isFresh))
+          && mayBeCopy(file, families.getOrDefault(file.signature(), List.of()), heads)) {
         Sighting last = earlier.get(file.name());
         Sighting sighting =
             last != null && last.version.equals(file.version())
@@ -293,17 +302,27 @@ final class Catalogue {
   }
 
   /** A rotation that copies or compresses has both files for a while, and then only the copy. */
-  private boolean mayBeCopy(Signed file, List<Place> family) throws IOException {
-    byte[] head = family.isEmpty() ? new byte[0] : Content.headOf(input.file(file.name()));
+  private boolean mayBeCopy(Signed file, List<Place> family, Map<String, byte[]> heads)
+      throws IOException {
     for (Place place : family) {
-      byte[] original = Content.headOf(input.file(place.file));
-      int common = Math.min(head.length, original.length);
+      byte[] head = headOf(file.name(), heads);
+      byte[] original = headOf(place.file, heads);
       if (place.missingSince != NOT_MISSING
-          || Arrays.equals(head, 0, common, original, 0, common)) {
+          || (head.length <= original.length
+              && Arrays.equals(head, 0, head.length, original, 0, head.length))) {
         return true;
       }
     }
     return false;
+  }
+
+  private byte[] headOf(String file, Map<String, byte[]> known) throws IOException {
+    byte[] head = known.get(file);
+    if (head == null) {
+      head = Content.headOf(input.file(file));
+      known.put(file, head);
+    }
+    return head;
   }
 
   private static String signatureOf(String partition) {

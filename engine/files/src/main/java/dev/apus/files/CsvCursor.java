@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a file's rows into records, and rejects those that cannot be. */
-final class CsvCursor<R extends Record> implements Cursor<R> {
+final class CsvCursor<R extends Record> implements Cursor<R>, Splitter.Receiver {
   private static final int NONE = -1;
   private static final int MAX_ROWS_CHECKED = 1000;
   private static final int MAX_SHOWN_CHARS = 40;
@@ -46,7 +46,7 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
       nextFieldAfter[field] = firstFieldOf[column];
       firstFieldOf[column] = field;
     }
-    splitter = new Splitter(scanner, header.separator(), this::takeCell);
+    splitter = new Splitter(scanner, header.separator(), this);
   }
 
   @Override
@@ -97,9 +97,9 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
 
   /** Files that were joined have such rows. With one column, it may as well be a value. */
   private boolean repeatsHeader() {
-    return header.width() > 1
-        && !header.text().isEmpty()
-        && scanner.textLength() == header.text().length()
+    return scanner.textLength() == header.text().length()
+        && header.width() > 1
+        && scanner.textLength() > 0
         && scanner.text().equals(header.text());
   }
 
@@ -133,7 +133,14 @@ final class CsvCursor<R extends Record> implements Cursor<R> {
     }
   }
 
-  private void takeCell(int column, char[] chars, int from, int to) {
+  /** Any cell matters until one has shown that the row is not blank. */
+  @Override
+  public boolean ignores(int column) {
+    return !blank && column < firstFieldOf.length && firstFieldOf[column] == NONE;
+  }
+
+  @Override
+  public void cell(int column, char[] chars, int from, int to) {
     if (from == to) {
       return;
     }

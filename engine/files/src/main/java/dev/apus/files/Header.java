@@ -72,7 +72,7 @@ record Header(String text, char separator, int width, List<Integer> columns, Fil
         if (text.isBlank()) {
           continue;
         }
-        if (best == null && (JSON_START.matcher(text).matches())) {
+        if (best == null && JSON_START.matcher(text).matches()) {
           throw new IsJson();
         }
         if (!dialect.hasHeader()) {

@@ -1,5 +1,9 @@
 package dev.apus.files;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /**
  * Finds where a record ends in undecoded bytes, which the CSV parser cannot tell. It knows of
  * quotes only as far as they hide line ends.
@@ -17,12 +21,17 @@ final class RecordEnds {
   /** A quoted cell goes on after its closing quote. */
   static final int STRAY_QUOTE = -3;
 
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long EACH_BYTE = 0x0101010101010101L;
+
   private final Encoding encoding;
   private final int width;
   private final String separators;
   private int lines;
   private boolean ascii;
   private boolean paddedQuotes;
+  private boolean anyQuote;
 
   RecordEnds(Encoding encoding, String separators) {
     this.encoding = encoding;
@@ -42,6 +51,7 @@ final class RecordEnds {
     lines = 1;
     ascii = width == 1;
     paddedQuotes = false;
+    anyQuote = false;
     boolean quoted = false;
     int last = to - width;
     for (int at = skipPlain(bytes, from, to); at <= last; at = skipPlain(bytes, at + width, to)) {
@@ -54,6 +64,7 @@ final class RecordEnds {
       } else if (unit < 0) {
         ascii = false;
       } else if (unit == '"' && heedQuotes) {
+        anyQuote = true;
         if (!quoted) {
           quoted = isAtEdgeOfCell(bytes, at, -width, from, last);
         } else if (at + width <= last && encoding.unitAt(bytes, at + width) == '"') {
@@ -82,6 +93,10 @@ final class RecordEnds {
     return ascii;
   }
 
+  boolean hasQuotes() {
+    return anyQuote;
+  }
+
   /** Whether it has spaces around a quoted cell. */
   boolean hasPaddedQuotes() {
     return paddedQuotes;
@@ -91,6 +106,15 @@ final class RecordEnds {
   private int skipPlain(byte[] bytes, int from, int to) {
     int at = from;
     if (width == 1) {
+      for (; at + Long.BYTES <= to; at += Long.BYTES) {
+        long eight = (long) LONGS.get(bytes, at);
+        // The same for eight bytes at once. A borrow can only mark bytes after the first that
+        // fails.
+        long failing = ((eight - EACH_BYTE * ('"' + 1)) | eight) & (EACH_BYTE << 7);
+        if (failing != 0) {
+          return at + Long.numberOfTrailingZeros(failing) / Byte.SIZE;
+        }
+      }
       while (at < to && bytes[at] > '"') {
         at++;
       }

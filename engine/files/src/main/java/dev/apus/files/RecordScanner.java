@@ -116,6 +116,10 @@ final class RecordScanner implements Closeable {
     return fault;
   }
 
+  boolean hasQuotes() {
+    return ends.hasQuotes();
+  }
+
   boolean hasPaddedQuotes() {
     return ends.hasPaddedQuotes();
   }

@@ -10,17 +10,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Spliterator;
 
-/** Has FastCSV split each record that a scanner stands at into cells. */
+/** Splits each record that a scanner stands at into cells. FastCSV does whatever has quotes. */
 final class Splitter {
   /** Takes cells, whose characters are valid only during the call. */
   interface Receiver {
     void cell(int column, char[] chars, int from, int to);
+
+    default boolean ignores(int column) {
+      return false;
+    }
   }
 
   private final RecordScanner scanner;
   private final char separator;
   private final Handler handler;
   private final Spliterator<Boolean> parser;
+  private final char[] plain = new char[1024];
   private int charsFed;
 
   Splitter(RecordScanner scanner, char separator, Receiver receiver) {
@@ -40,11 +45,29 @@ final class Splitter {
 
   /** Returns how many cells the scanner's record has, or -1 if it is malformed. */
   int split() {
+    if (!scanner.hasQuotes()) {
+      return splitAtEverySeparator();
+    }
     if (scanner.hasPaddedQuotes()) {
       return splitLeniently(scanner.text(), separator, handler) ? handler.count : -1;
     }
     charsFed = 0;
     parser.tryAdvance(parsed -> {});
+    return handler.count;
+  }
+
+  /** Most rows have no quotes, and the scanner has been over them once already. */
+  private int splitAtEverySeparator() {
+    int length = scanner.textLength();
+    char[] chars = length <= plain.length ? plain : new char[length];
+    scanner.copyText(0, length, chars, 0);
+    handler.count = 0;
+    for (int from = 0, to = 0; from <= length; from = ++to) {
+      while (to < length && chars[to] != separator) {
+        to++;
+      }
+      handler.addField(chars, from, to - from, /* quoted= */ false);
+    }
     return handler.count;
   }
 
@@ -106,6 +129,10 @@ final class Splitter {
 
     @Override
     protected void addField(char[] chars, int offset, int length, boolean quoted) {
+      if (receiver.ignores(count)) {
+        count++;
+        return;
+      }
       int from = offset;
       int to = offset + length;
       if (!quoted) {

@@ -164,6 +164,14 @@ class FormatsTest {
             .column("value", "1");
     assertThatThrownBy(source::check).hasMessageContaining("--separator");
     assertThat(Reading.values(source.separator(';'))).containsExactly(new Row("a,b", 2));
+
+    record Single(double value) {}
+    Path numbers = append(folder.resolve("numbers.csv"), "1,5\n2,75\n");
+    assertThatThrownBy(Csv.read(numbers, Single.class).withoutHeader()::check)
+        .hasMessageContaining("--separator");
+    Path titled = append(folder.resolve("titled.csv"), "Report, March\nx;1,5\n");
+    assertThatThrownBy(Csv.read(titled, Row.class).withoutHeader()::check)
+        .hasMessageContaining("--separator");
   }
 
   @Test

@@ -16,7 +16,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -136,6 +138,20 @@ class RotationTest {
       System.setErr(original);
     }
     assertThat(lines).containsExactly("alpha", "bravo", first);
+  }
+
+  @Test
+  void aCopyThatIsThereAtAStartIsNotReadIfItsOriginalThenGoes() throws IOException {
+    append(log, "a\n");
+    catchUp(Text.lines(folder), 1);
+    Files.writeString(folder.resolve("in.log.1"), "a\n");
+    // However slow the start, the copy looks as if it had just been made.
+    Files.setLastModifiedTime(
+        folder.resolve("in.log.1"), FileTime.from(Instant.now().plus(PATIENCE)));
+    catchUp(Text.lines(folder), 1);
+    Files.writeString(log, "b\n");
+    catchUp(Text.lines(folder), 1);
+    assertThat(lines).containsExactly("a", "b");
   }
 
   @Test

@@ -12,11 +12,13 @@ final class SqlErrors {
   /** Of a subquery, a value, a constraint, a view's check, a limit, or raised by a trigger. */
   private static final Set<String> REFUSALS = Set.of("21", "22", "23", "44", "54", "P0");
 
-  /** Of the connection, a deadlock, resources, a lock, an operator, or the server's storage. */
-  private static final Set<String> OUTAGES = Set.of("08", "40", "53", "55", "57", "58");
+  /** Of the connection, a deadlock, resources, an operator, or the server's storage. */
+  private static final Set<String> OUTAGES = Set.of("08", "40", "53", "57", "58");
 
-  /** The server is a replica just now, or has ended a session that stood still. */
-  private static final Set<String> FAILOVERS = Set.of("25006", "25P03");
+  /**
+   * The server is a replica just now, has ended a session that stood still, or finds a lock taken.
+   */
+  private static final Set<String> PASSING = Set.of("25006", "25P03", "55P03", "55006");
 
   private SqlErrors() {}
 
@@ -38,7 +40,7 @@ final class SqlErrors {
     // 08004 is a refusal to let the client in.
     boolean isOutage =
         (OUTAGES.contains(classOf(error)) && !state.equals("08004"))
-            || FAILOVERS.contains(state)
+            || PASSING.contains(state)
             || error instanceof SQLTransientException
             || error instanceof SQLRecoverableException;
     return isOutage

@@ -35,16 +35,35 @@ final class Fetcher implements AutoCloseable {
     /** Whether Kafka no longer has, or has never had, that offset. */
     boolean isOutOfRange;
 
+    /** For how long records that are known to be there have not come. */
+    long waitedNanos;
+
     Feed(TopicPartition partition, long from) {
       this.partition = partition;
       fetchedTo = from;
+    }
+
+    /** Gives up what it holds, and returns whether the other feed could go on from that. */
+    private boolean yieldTo(Feed other) {
+      long first = records.isEmpty() ? fetchedTo : records.getFirst().offset();
+      boolean covers = first <= other.fetchedTo && other.fetchedTo <= fetchedTo;
+      if (covers) {
+        records.stream()
+            .filter(record -> record.offset() >= other.fetchedTo)
+            .forEach(other.records::add);
+        other.fetchedTo = fetchedTo;
+        other.waitedNanos = waitedNanos;
+      }
+      records.clear();
+      fetchedTo = first;
+      return covers;
     }
   }
 
   private final Clients clients;
 
   /**
-   * A partition that is being read again has two readers, and is fetched for the last that asked.
+   * A partition that is being read again has many readers. Only the last that asked holds records.
    */
   private final Map<TopicPartition, Feed> served = new HashMap<>();
 
@@ -65,10 +84,12 @@ final class Fetcher implements AutoCloseable {
       if (earlier == null) {
         consumer.assign(served.keySet());
       }
-      if (earlier != feed) {
+      if (earlier != feed && (earlier == null || !earlier.yieldTo(feed))) {
         consumer.seek(feed.partition, feed.fetchedTo);
       }
-      poll(consumer, wait);
+      if (feed.records.isEmpty()) {
+        poll(consumer, wait);
+      }
     } catch (OffsetOutOfRangeException e) {
       for (TopicPartition partition : e.partitions()) {
         Feed lost = requireNonNull(served.get(partition));

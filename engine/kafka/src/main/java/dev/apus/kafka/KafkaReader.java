@@ -26,7 +26,6 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
   private final long end;
   private long next;
   private boolean hasMoved;
-  private long waitedNanos;
 
   KafkaReader(SubtaskSource<T> source, Decoding<?, ?, T> decoding, Fetcher.Feed feed, long end) {
     this.source = source;
@@ -51,7 +50,10 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
       next = Math.max(next, Math.min(end, feed.fetchedTo));
     }
     hasMoved = next > before;
-    waitedNanos = hasMoved ? 0 : waitedNanos;
+    if (hasMoved) {
+      source.noteReached(feed.partition, next);
+    }
+    feed.waitedNanos = hasMoved ? 0 : feed.waitedNanos;
     if (next >= end) {
       return Status.END;
     }
@@ -60,7 +62,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
 
   @Override
   public KafkaPosition position() {
-    return new KafkaPosition(next, end);
+    return source.positionIn(feed.partition, next, end);
   }
 
   @Override
@@ -68,9 +70,12 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     return hasMoved;
   }
 
+  /** The engine keeps only so many readers open, so the feed stays for the next to go on from. */
   @Override
   public void close() {
-    source.fetcher.drop(feed);
+    if (next >= end) {
+      source.fetcher.drop(feed);
+    }
   }
 
   private boolean isBehind() {
@@ -84,11 +89,11 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
       boolean waits = isBehind();
       long began = System.nanoTime();
       source.fetcher.fill(feed, waits ? SHORT_WAIT : Duration.ZERO);
-      waitedNanos += waits ? System.nanoTime() - began : 0;
+      feed.waitedNanos += waits ? System.nanoTime() - began : 0;
     }
     if (feed.isOutOfRange) {
       passGap();
-    } else if (waitedNanos > Clients.PATIENCE.multipliedBy(2).toNanos()) {
+    } else if (feed.waitedNanos > Clients.PATIENCE.multipliedBy(2).toNanos()) {
       throw new UnavailableException(
           source.plan.clients() + " does not send the records that it has.", null);
     }

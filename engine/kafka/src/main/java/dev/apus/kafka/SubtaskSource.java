@@ -71,7 +71,7 @@ final class SubtaskSource<T> implements Source<T, KafkaPosition> {
     topics.partitionsOf(plan.topics()).stream()
         .filter(one -> context.owns(one.toString()))
         .forEach(own::add);
-    ends.putAll(topics.offsets(own, OffsetSpec.latest()));
+    topics.offsets(own, OffsetSpec.latest()).forEach(this::noteReached);
     return own.stream().map(TopicPartition::toString).sorted().toList();
   }
 
@@ -84,7 +84,7 @@ final class SubtaskSource<T> implements Source<T, KafkaPosition> {
     long start = requireNonNull(starts.get(partition));
     long end = endOf(partition);
     return Optional.of(
-        new KafkaPosition(start < 0 ? end : start, isBounded() ? end : KafkaPosition.NO_END));
+        positionIn(partition, start < 0 ? end : start, isBounded() ? end : KafkaPosition.NO_END));
   }
 
   @Override
@@ -92,7 +92,11 @@ final class SubtaskSource<T> implements Source<T, KafkaPosition> {
       throws InterruptedException {
     TopicPartition partition = Topics.parse(name);
     if (!ends.containsKey(partition)) {
+      topics.partitionsOf(List.of(partition.topic()));
       ends.put(partition, topics.offset(partition, OffsetSpec.latest()));
+    }
+    if (position != null) {
+      topics.checkIsSame(partition.topic(), position.topicId());
     }
     if (decoding == null) {
       decoding = plan.decodings().get();
@@ -140,6 +144,15 @@ final class SubtaskSource<T> implements Source<T, KafkaPosition> {
         decoding.close();
       }
     }
+  }
+
+  KafkaPosition positionIn(TopicPartition partition, long next, long end) {
+    return new KafkaPosition(topics.idOf(partition.topic()), next, end);
+  }
+
+  /** What has been read is known to be there, should it have to be read again. */
+  void noteReached(TopicPartition partition, long offset) {
+    ends.merge(partition, offset, Math::max);
   }
 
   long endOf(TopicPartition partition) {

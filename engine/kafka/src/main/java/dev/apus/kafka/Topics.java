@@ -2,6 +2,7 @@ package dev.apus.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.ApusException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks the brokers about topics and groups. It connects when it is first used. */
 final class Topics implements AutoCloseable {
   private final Clients clients;
+  private final Map<String, String> ids = new HashMap<>();
   private @Nullable Admin admin;
 
   Topics(Clients clients) {
@@ -43,12 +46,28 @@ final class Topics implements AutoCloseable {
   }
 
   List<TopicPartition> partitionsOf(List<String> topics) throws InterruptedException {
-    return clients.await(admin().describeTopics(topics).allTopicNames()).values().stream()
+    Collection<TopicDescription> described =
+        clients.await(admin().describeTopics(topics).allTopicNames()).values();
+    described.forEach(topic -> checkIsSame(topic.name(), topic.topicId().toString()));
+    return described.stream()
         .flatMap(
             topic ->
                 topic.partitions().stream()
                     .map(one -> new TopicPartition(topic.name(), one.partition())))
         .toList();
+  }
+
+  /** Known once its partitions have been listed. */
+  String idOf(String topic) {
+    return requireNonNull(ids.get(topic));
+  }
+
+  void checkIsSame(String topic, String id) {
+    if (!ids.computeIfAbsent(topic, unused -> id).equals(id)) {
+      throw new ApusException(
+          "Topic '%s' was deleted and made anew, so the job's offsets mean nothing in it. Start a new job, or rename the source and drop the old one."
+              .formatted(topic));
+    }
   }
 
   /** The end is that of what is committed. A time after all records gives -1. */

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -44,7 +45,7 @@ final class Transactions implements AutoCloseable {
     generation = context.generation();
   }
 
-  @SuppressWarnings({"FutureReturnValueIgnored", "removal"}) // The commit fails if any send has.
+  @SuppressWarnings("removal") // The group has no members, so no consumer can give its metadata.
   void publish(long epoch, List<ProducerRecord<byte[], byte[]>> records)
       throws InterruptedException {
     long next = generation << EPOCH_BITS | epoch;
@@ -53,7 +54,11 @@ final class Transactions implements AutoCloseable {
       if (next > mark) {
         open.beginTransaction();
         for (ProducerRecord<byte[], byte[]> record : records) {
-          open.send(record);
+          Future<?> sent = open.send(record);
+          // Each send to a topic that is missing would wait in turn, before the commit told of it.
+          if (sent.isDone()) {
+            clients.await(sent);
+          }
         }
         open.sendOffsetsToTransaction(
             Map.of(

@@ -14,11 +14,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -186,6 +189,37 @@ class KafkaSourceTest extends Rig {
         .sink("out", intoResults());
     assertThat(catchUp(lenient)).isEqualTo(Job.Outcome.FINISHED);
     assertThat(results).containsExactly(topic + "-0:1 oops");
+  }
+
+  @Test
+  void aTopicThatWasMadeAnewIsNotReadOn() throws Exception {
+    send(topic, 0, "old");
+    catchUp(collecting(valuesOf(topic)));
+    broker.admin().deleteTopics(List.of(topic)).all().get();
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                broker
+                        .admin()
+                        .createTopics(List.of(new NewTopic(topic, 2, (short) 1)))
+                        .topicId(topic)
+                        .get()
+                    != null);
+    send(topic, 0, "a", "b");
+    assertThatThrownBy(() -> catchUp(collecting(valuesOf(topic))))
+        .hasMessageContaining("made anew");
+  }
+
+  @Test
+  void aSubtaskReadsMorePartitionsThanItKeepsReadersFor() {
+    String wide = broker.newTopic(100);
+    try (KafkaProducer<String, String> producer = producer(Map.of())) {
+      IntStream.range(0, 20_000)
+          .forEach(n -> producer.send(new ProducerRecord<>(wide, n % 100, null, "" + n)));
+    }
+    catchUp(collecting(valuesOf(wide)).parallelism(1));
+    assertThat(List.of(results.size(), Set.copyOf(results).size())).containsOnly(20_000);
   }
 
   @Test

@@ -64,6 +64,7 @@ record KafkaCount(String name) implements Case {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // A lost record would keep the run from ending.
   private static long[] fill(LocalKafka broker, String topic) {
     Map<String, Object> settings = broker.settings();
     settings.put("batch.size", 256 << 10);
