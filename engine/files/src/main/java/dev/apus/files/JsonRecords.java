@@ -69,7 +69,8 @@ final class JsonRecords<R extends Record> {
     } catch (JsonProcessingException e) {
       throw new Unreadable(
           "the line is not JSON: "
-              + e.getOriginalMessage().replaceFirst("(?s) \\(start marker.*", ""));
+              + e.getOriginalMessage()
+                  .replaceFirst("(?s)( \\(start marker|: enable `| \\(not recognized).*", ""));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
