@@ -12,6 +12,7 @@ import dev.apus.time.Watermarks;
 import dev.apus.time.Windows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -212,12 +213,13 @@ class KafkaSourceTest extends Rig {
   }
 
   @Test
-  void aSubtaskReadsMorePartitionsThanItKeepsReadersFor() {
+  void aSubtaskReadsMorePartitionsThanItKeepsReadersFor() throws Exception {
     String wide = broker.newTopic(100);
     try (KafkaProducer<String, String> producer = producer(Map.of())) {
       IntStream.range(0, 20_000)
           .forEach(n -> producer.send(new ProducerRecord<>(wide, n % 100, null, "" + n)));
     }
+    assertThat(endsOf(wide, 100)).as("the records that the broker took").isEqualTo(20_000);
     catchUp(collecting(valuesOf(wide)).parallelism(1));
     assertThat(List.of(results.size(), Set.copyOf(results).size())).containsOnly(20_000);
   }
@@ -255,6 +257,15 @@ class KafkaSourceTest extends Rig {
     await()
         .pollDelay(Duration.ZERO)
         .until(() -> committedEnd() == endAt(IsolationLevel.READ_UNCOMMITTED));
+  }
+
+  private static long endsOf(String topic, int partitions) throws Exception {
+    Map<TopicPartition, OffsetSpec> all = new HashMap<>();
+    IntStream.range(0, partitions)
+        .forEach(index -> all.put(new TopicPartition(topic, index), OffsetSpec.latest()));
+    return broker.admin().listOffsets(all).all().get().values().stream()
+        .mapToLong(end -> end.offset())
+        .sum();
   }
 
   private long committedEnd() throws Exception {

@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -97,7 +99,7 @@ public final class LocalKafka implements AutoCloseable {
     return admin;
   }
 
-  /** Returns the name of a new topic. */
+  /** Returns the name of a new topic, once all its partitions have a leader. */
   public String newTopic(int partitions) {
     String name = "t" + UUID.randomUUID().toString().substring(0, 8);
     admin
@@ -106,10 +108,15 @@ public final class LocalKafka implements AutoCloseable {
         .toCompletionStage()
         .toCompletableFuture()
         .join();
-    Map<TopicPartition, OffsetSpec> last =
-        Map.of(new TopicPartition(name, partitions - 1), OffsetSpec.latest());
+    // A producer whose first batch finds no leader, while its second does, can lose the first.
+    Map<TopicPartition, OffsetSpec> all =
+        IntStream.range(0, partitions)
+            .boxed()
+            .collect(
+                Collectors.toMap(
+                    index -> new TopicPartition(name, index), index -> OffsetSpec.latest()));
     while (admin
-        .listOffsets(last)
+        .listOffsets(all)
         .all()
         .toCompletionStage()
         .handle((found, failure) -> failure != null)
