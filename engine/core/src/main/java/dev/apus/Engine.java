@@ -131,6 +131,17 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
+   * Lets a sink go on with its destination as that is now, after the job has stopped because the
+   * two disagree. The sink takes a new {@linkplain dev.apus.connector.SinkContext#jobId identity},
+   * so what the destination has lost stays lost, and what the journal has forgotten publishing is
+   * published again. The job must be closed, but need not be drained. Call it once, and not at
+   * every start: after a crash it can repeat an epoch.
+   */
+  public void resetSink(String job, String sink) {
+    node.resetSink(job, sink);
+  }
+
+  /**
    * {@linkplain Job#leave Leaves} the running jobs and the cluster, and frees threads, ports and
    * files.
    */

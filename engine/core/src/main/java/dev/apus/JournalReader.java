@@ -3,6 +3,7 @@ package dev.apus;
 import dev.apus.codec.Codec;
 import dev.apus.internal.node.StoredJobs;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,13 @@ public final class JournalReader implements AutoCloseable {
    */
   public StoredState stateAt(String job, Instant time) {
     return stored.states(job).at(time);
+  }
+
+  /**
+   * How long a job keeps its {@linkplain Pipeline#retainHistory history}; zero if it keeps none.
+   */
+  public Duration retention(String job) {
+    return stored.retention(job);
   }
 
   /** The earliest time that {@link #stateAt} takes, unless the job retains no history. */

@@ -11,6 +11,7 @@ import dev.apus.internal.log.InboxSource;
 import dev.apus.internal.plan.PlanText;
 import dev.apus.internal.text.Names;
 import java.time.Duration;
+import java.util.OptionalInt;
 
 /**
  * A job's sources, steps and sinks. Whatever holds state is known by the name that it is given
@@ -37,8 +38,10 @@ public final class Pipeline {
   }
 
   /**
-   * The number of subtasks of each step that has none of its own. By default it is the number of
-   * cores for a new job, and otherwise what the job had. Another value rescales the state.
+   * The number of subtasks of each source, and of each step after {@code keyBy} or {@code
+   * rebalance}, that has none of its own. Any other step has as many as the step before it. By
+   * default it is the number of cores for a new job, and otherwise what the job had. Another value
+   * rescales the state.
    */
   public Pipeline parallelism(int subtasks) {
     graph.parallelism(subtasks);
@@ -64,8 +67,8 @@ public final class Pipeline {
 
   /**
    * Keeps the job's past states for this long, to be read with {@link JournalReader#stateAt}. The
-   * journal then holds all that was written in that time, and a restart reads it. A start without
-   * this lets the history go.
+   * journal then holds all that was written in that time, and a restart reads it. The job remembers
+   * it, so only a shorter time, or zero, lets history go.
    */
   public Pipeline retainHistory(Duration retention) {
     graph.retainHistory(retention);
@@ -86,10 +89,17 @@ public final class Pipeline {
 
   /**
    * Lets a job that is not drained continue with another version of a Swift step. Records that were
-   * under way may be lost or repeated, and the journal records that this was accepted.
+   * under way may be lost or repeated, and the journal records that this was accepted. It admits
+   * only the version that the step has when the job first starts with this call.
    */
   public Pipeline acceptLossOrRepeats(String step) {
-    graph.acceptLossOrRepeats(step);
+    graph.acceptLossOrRepeats(step, OptionalInt.empty());
+    return this;
+  }
+
+  /** As {@link #acceptLossOrRepeats(String)}, for the change to this version and no other. */
+  public Pipeline acceptLossOrRepeats(String step, int version) {
+    graph.acceptLossOrRepeats(step, OptionalInt.of(version));
     return this;
   }
 

@@ -141,7 +141,8 @@ class SwiftRulesTest {
         .containsOnly(Map.entry(0, (long) NUMBERS.size()));
     assertThat(
             Manifest.fromBytes(simulation.ledgers().get("versions/manifest").get(0).payload())
-                .overrides())
+                .waivers()
+                .accepted())
         .containsExactly("step 'count' from version 1 to 2");
   }
 

@@ -6,8 +6,10 @@ import dev.apus.codec.Encoder;
 import dev.apus.function.Handler;
 import dev.apus.internal.schema.Damage;
 import dev.apus.internal.schema.ValueLimit;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 
 /** See {@link Sinks#delivering}. */
 record DeliveringSink<T>(Codec<T> codec, Handler<Sinks.Delivery<T>> handler)
@@ -43,7 +45,8 @@ record DeliveringSink<T>(Codec<T> codec, Handler<Sinks.Delivery<T>> handler)
 
       @Override
       public Staged prepare(long epoch) {
-        Staged staged = new Staged(writer + "." + epoch, count, records.toByteArray());
+        byte[] bytes = records.toByteArray();
+        Staged staged = new Staged(writer + "." + epoch + "." + checksumOf(bytes), count, bytes);
         records.reset();
         count = 0;
         return staged;
@@ -54,6 +57,13 @@ record DeliveringSink<T>(Codec<T> codec, Handler<Sinks.Delivery<T>> handler)
         handler.handle(new Sinks.Delivery<>(staged.id(), recordsOf(staged)));
       }
     };
+  }
+
+  /** A journal that is put back from a copy uses its epochs' numbers again, for other records. */
+  private static String checksumOf(byte[] records) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(records);
+    return HexFormat.of().toHexDigits((int) checksum.getValue());
   }
 
   List<T> recordsOf(Staged staged) {

@@ -9,6 +9,7 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.sharding.EntityMessage;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -77,6 +79,14 @@ public final class BlockingLedgers implements Ledgers, AutoCloseable {
           throw new IllegalStateException("Ledger " + id + " should be empty");
         });
     return session;
+  }
+
+  /** Claims a ledger that is not empty, and appends a changed copy of its last record. */
+  public void amend(String id, UnaryOperator<byte[]> change) {
+    Session session = new Session(id);
+    List<LedgerRecord> records = new ArrayList<>();
+    session.readAll(records::add);
+    session.finish(change.apply(records.get(records.size() - 1).payload()));
   }
 
   /** Claims a ledger without reading it. */

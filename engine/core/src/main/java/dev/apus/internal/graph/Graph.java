@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -17,8 +18,8 @@ import java.util.function.Function;
  * @param steps each after those that feed it
  * @param parallelism 0 if the user chose none, and likewise {@code keyGroups}
  * @param dropped steps, and states as {@code step/state}, whose stored data may be deleted
- * @param lossAccepted steps whose version may change without a drain
- * @param retention how long past states stay readable
+ * @param lossAccepted steps whose version may change without a drain, and to which if that is said
+ * @param retention how long past states stay readable, if the user has said
  * @param deals by source, for a job that is not stored yet
  */
 public record Graph(
@@ -28,7 +29,7 @@ public record Graph(
     int keyGroups,
     Map<String, String> pins,
     Set<String> dropped,
-    Set<String> lossAccepted,
+    Map<String, OptionalInt> lossAccepted,
     Optional<Duration> retention,
     Map<String, Deal> deals) {
 

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -21,7 +22,7 @@ public final class GraphBuilder {
   private final Map<String, StepBuilder> steps = new LinkedHashMap<>();
   private final Map<String, String> pins = new TreeMap<>();
   private final Set<String> dropped = new HashSet<>();
-  private final Set<String> lossAccepted = new HashSet<>();
+  private final Map<String, OptionalInt> lossAccepted = new TreeMap<>();
   private int parallelism;
   private int keyGroups;
   private Optional<Duration> retention = Optional.empty();
@@ -55,13 +56,13 @@ public final class GraphBuilder {
   }
 
   public void retainHistory(Duration length) {
-    if (Durations.isBelowMillisecond(length)) {
+    if (!length.isZero() && Durations.isBelowMillisecond(length)) {
       throw new ApusException(
           "Job '"
               + name
               + "' cannot retain history for "
               + length
-              + ". Give a millisecond or more.");
+              + ". Give a millisecond or more, or zero to let it go.");
     }
     retention = Optional.of(Durations.capped(length));
   }
@@ -74,8 +75,8 @@ public final class GraphBuilder {
     dropped.add(path);
   }
 
-  public void acceptLossOrRepeats(String step) {
-    lossAccepted.add(step);
+  public void acceptLossOrRepeats(String step, OptionalInt version) {
+    lossAccepted.put(step, version);
   }
 
   /** Sets up each step's code once to see what it registers, and checks the whole. */
@@ -95,7 +96,7 @@ public final class GraphBuilder {
             keyGroups,
             Map.copyOf(pins),
             Set.copyOf(dropped),
-            Set.copyOf(lossAccepted),
+            Map.copyOf(lossAccepted),
             retention,
             Map.of());
     graph.steps().stream().filter(graph::needsInputIds).forEach(StepRules::checkIds);

@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
 /** How a stream's records find their subtask in the next step. */
 public record Routing(Kind kind, @Nullable Function<Object, ?> key, @Nullable Codec<Object> keys) {
   public static final Routing FORWARD = new Routing(Kind.FORWARD, null, null);
+  public static final Routing PINNED = new Routing(Kind.PINNED, null, null);
   public static final Routing REBALANCE = new Routing(Kind.REBALANCE, null, null);
   public static final Routing BROADCAST = new Routing(Kind.BROADCAST, null, null);
 
-  /** The four ways. A forward stream is rebalanced if the two steps differ in parallelism. */
+  /** The ways. */
   public enum Kind {
     FORWARD,
+    /**
+     * What a plan makes of a forward stream between steps that differ in parallelism: each sender's
+     * records go to one receiver, and its watermarks to all.
+     */
+    PINNED,
     REBALANCE,
     KEY,
     BROADCAST

@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.Deflater;
@@ -91,18 +90,7 @@ public final class Backup {
       }
       zip.closeEntry();
     }
-    Manifest copy =
-        new Manifest(
-            jobId,
-            saved.layout(),
-            saved.status(),
-            saved.pins(),
-            saved.reserved(),
-            List.of(),
-            List.of(),
-            saved.overrides(),
-            History.NONE);
-    ledgers.create(Manifest.ledgerIdOf(job)).finish(copy.toBytes());
+    ledgers.create(Manifest.ledgerIdOf(job)).finish(saved.copiedAs(jobId).toBytes());
   }
 
   /**

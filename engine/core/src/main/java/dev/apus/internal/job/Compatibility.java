@@ -14,7 +14,6 @@ import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.StateReaders;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -26,22 +25,21 @@ record Compatibility(Graph graph, Manifest stored, Layout wanted) {
   /** What {@link Pipeline#dropState} is given for the timers of a step that no longer has any. */
   private static final String TIMERS = "timers";
 
-  /**
-   * Returns, by step, the changes of Swift version that pass only because the user accepts loss.
-   */
-  Map<String, String> check() {
+  /** Returns the job's waivers, with the changes of Swift version that pass only by them. */
+  Waivers check() {
     checkSettings();
     stored.layout().steps().forEach(this::checkStates);
-    Map<String, String> changes = new TreeMap<>();
+    Waivers waivers = stored.waivers().givenBy(graph);
     if (stored.status() == Manifest.Status.RUNNING) {
       checkShapes();
-      stored
-          .layout()
-          .steps()
-          .forEach(
-              step -> checkVersion(step).ifPresent(change -> changes.put(step.name(), change)));
+      for (StoredStep old : stored.layout().steps()) {
+        int version = wanted.step(old.name()).orElseThrow().version();
+        if (version != old.version()) {
+          waivers = waivers.changing(graph.name(), old.name(), old.version(), version);
+        }
+      }
     }
-    return changes;
+    return waivers;
   }
 
   private void checkSettings() {
@@ -122,21 +120,6 @@ record Compatibility(Graph graph, Manifest stored, Layout wanted) {
               + changed
               + " has changed. Start the job as it was and drain it; then it can be changed.");
     }
-  }
-
-  private Optional<String> checkVersion(StoredStep old) {
-    int version = wanted.step(old.name()).orElseThrow().version();
-    if (version == old.version()) {
-      return Optional.empty();
-    }
-    String change = "step '%s' from version %d to %d".formatted(old.name(), old.version(), version);
-    if (!graph.lossAccepted().contains(old.name())) {
-      throw refusal(
-          "is not drained, so it cannot change Swift "
-              + change
-              + ". Drain it with the old build, or use Pipeline.acceptLossOrRepeats.");
-    }
-    return Optional.of(change);
   }
 
   private ApusException refusal(String problem) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * What a manifest keeps of a job's past.
  *
- * @param retentionMillis 0 if the job was last started without a retention
+ * @param retentionMillis 0 if no history is kept
  * @param since the time before which nothing is offered
  * @param past the earlier generations whose ledgers are kept, oldest first
  */
@@ -35,12 +35,12 @@ public record History(long retentionMillis, long since, List<Past> past) {
         Stream.concat(past.stream(), Stream.of(new Past(replaced, now))).toList());
   }
 
-  /** What is left of this under a retention. */
+  /** What is left of this under a retention. If none is given, the last one holds. */
   History retaining(Optional<Duration> retention, long now) {
-    if (retention.isEmpty()) {
+    long millis = retention.map(Duration::toMillis).orElse(retentionMillis);
+    if (millis == 0) {
       return NONE;
     }
-    long millis = retention.get().toMillis();
     if (!isKept()) {
       return new History(millis, now, List.of());
     }

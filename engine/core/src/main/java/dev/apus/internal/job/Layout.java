@@ -6,6 +6,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.internal.graph.Deal;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.plan.Forwarding;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Planner;
 import dev.apus.internal.plan.Stage;
@@ -28,13 +29,18 @@ public record Layout(
     int generation,
     int keyGroups,
     int parallelism,
+    Forwarding forwarding,
     List<StoredStep> steps,
     Map<String, Deal> deals) {
   public static final Codec<Layout> CODEC =
       Codec.ofRecord(Layout.class, Map.of("steps", Codec.listOf(StoredStep.CODEC)));
 
-  /** Much is sized by these counts, and a stored layout may be damaged. */
   public Layout {
+    checkCounts(keyGroups, steps);
+  }
+
+  /** Much is sized by these counts, and a stored layout may be damaged. */
+  static void checkCounts(int keyGroups, List<StoredStep> steps) {
     if (keyGroups < 1
         || keyGroups > KeyGroups.MAX
         || steps.stream()
@@ -44,8 +50,13 @@ public record Layout(
   }
 
   static Layout of(
-      Graph graph, int generation, int keyGroups, int parallelism, Map<String, Deal> deals) {
-    Map<String, Integer> subtasks = Planner.parallelism(graph, parallelism);
+      Graph graph,
+      int generation,
+      int keyGroups,
+      int parallelism,
+      Forwarding forwarding,
+      Map<String, Deal> deals) {
+    Map<String, Integer> subtasks = Planner.parallelism(graph, parallelism, forwarding);
     subtasks.forEach(
         (step, count) -> {
           if (count > keyGroups) {
@@ -54,7 +65,7 @@ public record Layout(
                     .formatted(step, count, graph.name(), keyGroups, keyGroups));
           }
         });
-    Plan plan = Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks);
+    Plan plan = Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding);
     List<StoredStep> steps = new ArrayList<>();
     for (Step step : graph.steps()) {
       Stage stage =
@@ -67,7 +78,7 @@ public record Layout(
               .orElseThrow();
       steps.add(storable(StoredStep.of(graph, stage, step)));
     }
-    return new Layout(generation, keyGroups, parallelism, steps, deals);
+    return new Layout(generation, keyGroups, parallelism, forwarding, steps, deals);
   }
 
   /** A type that the manifest cannot hold is refused here, where its step is known. */
@@ -85,7 +96,7 @@ public record Layout(
   public Plan plan(Graph graph) {
     Map<String, Integer> subtasks =
         steps.stream().collect(Collectors.toMap(StoredStep::name, StoredStep::parallelism));
-    return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks);
+    return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding);
   }
 
   public Optional<StoredStep> step(String name) {

@@ -5,7 +5,6 @@ import dev.apus.internal.commit.Versioned;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
-import dev.apus.internal.state.StateSchema;
 import dev.apus.internal.subtask.Assignment;
 import dev.apus.internal.subtask.Limits;
 import java.util.LinkedHashSet;
@@ -13,29 +12,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * What a job is. Each record of the manifest's ledger holds the whole of it.
  *
  * @param jobId tells this job from any other of the same name
+ * @param sinkIds what takes its place for each sink that has been reset
  * @param reserved the highest generation that was ever begun, so that none is begun twice
  * @param obsolete ledgers that belong to no live generation, and may not be erased yet
- * @param changedSteps those whose Swift code was changed since the job was last drained
- * @param overrides each such change that was ever accepted
  */
 public record Manifest(
     String jobId,
+    Map<String, String> sinkIds,
     Layout layout,
     Status status,
     Map<String, String> pins,
     int reserved,
     List<String> obsolete,
-    List<String> changedSteps,
-    List<String> overrides,
+    Waivers waivers,
     History history) {
-
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String LEDGER_SUFFIX = "/manifest";
   private static final Codec<Manifest> CODEC =
       Codec.ofRecord(Manifest.class, Map.of("layout", Layout.CODEC, "history", History.CODEC));
@@ -62,72 +60,75 @@ public record Manifest(
   }
 
   public static Manifest fromBytes(byte[] bytes) {
-    return Versioned.read(FORMAT, CODEC, bytes);
+    return bytes.length > 0 && bytes[0] == 1
+        ? Versioned.read(1, ManifestV1.CODEC, bytes).upgraded()
+        : Versioned.read(FORMAT, CODEC, bytes);
   }
 
   /** What one subtask of the current generation is made from. */
   public Assignment assignment(Plan plan, Address address, Limits limits) {
-    List<StateSchema> states = layout.step(address.computation()).orElseThrow().states();
+    String stage = address.computation();
     return new Assignment(
         jobId,
+        sinkIds.getOrDefault(stage, jobId),
         plan,
-        plan.stage(address.computation()),
+        plan.stage(stage),
         address.subtask(),
-        states,
-        layout.dealOf(address.computation()),
-        plan.stage(address.computation()).steps().stream()
-            .anyMatch(step -> plan.graph().isAtOrAfter(step, changedSteps)),
+        layout.step(stage).orElseThrow().states(),
+        layout.dealOf(stage),
+        plan.stage(stage).steps().stream()
+            .anyMatch(step -> plan.graph().isAtOrAfter(step, waivers.changedSteps())),
+        history.retentionMillis(),
         limits);
   }
 
-  Manifest with(Status newStatus) {
+  /** This job, as one that its sink's destination has never heard of. */
+  public Manifest withSinkId(String sink, String id) {
+    Map<String, String> ids = new TreeMap<>(sinkIds);
+    ids.put(sink, id);
+    return new Manifest(jobId, ids, layout, status, pins, reserved, obsolete, waivers, history);
+  }
+
+  /** Another job, which begins where this drained one stands. */
+  Manifest copiedAs(String id) {
     return new Manifest(
-        jobId,
-        layout,
-        newStatus,
-        pins,
-        reserved,
-        obsolete,
-        newStatus == Status.RUNNING ? changedSteps : List.of(),
-        overrides,
-        history);
+        id, Map.of(), layout, status, pins, reserved, List.of(), waivers, History.NONE);
+  }
+
+  Manifest with(Status newStatus) {
+    Waivers left = newStatus == Status.RUNNING ? waivers : waivers.drained();
+    return new Manifest(jobId, sinkIds, layout, newStatus, pins, reserved, obsolete, left, history);
   }
 
   /** Until the switch, the next generation's ledgers count as obsolete, so a crash leaks none. */
   Manifest reserving(String job, Layout next) {
     List<String> unused = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
     return new Manifest(
-        jobId, layout, status, pins, next.generation(), unused, changedSteps, overrides, history);
+        jobId, sinkIds, layout, status, pins, next.generation(), unused, waivers, history);
   }
 
   /** The old generation becomes history, which {@link #retaining} then keeps or gives up. */
   Manifest switchedTo(String job, Layout next, long now) {
     Set<String> unused = new LinkedHashSet<>(obsolete);
     next.ledgerIds(job).forEach(unused::remove);
-    return new Manifest(
-        jobId,
-        next,
-        status,
-        pins,
-        reserved,
-        List.copyOf(unused),
-        changedSteps,
-        overrides,
-        history.with(layout, now));
+    return withLedgers(next, unused, history.with(layout, now));
   }
 
-  /** The ledgers of past generations that the graph's retention does not cover become obsolete. */
+  /** The ledgers of past generations that the retention does not cover become obsolete. */
   Manifest retaining(Graph graph, long now) {
     History kept = history.retaining(graph.retention(), now);
     Set<String> unused = new LinkedHashSet<>(obsolete);
     unused.addAll(history.ledgerIds(graph.name()));
     kept.ledgerIds(graph.name()).forEach(unused::remove);
-    return new Manifest(
-        jobId, layout, status, pins, reserved, List.copyOf(unused), changedSteps, overrides, kept);
+    return withLedgers(layout, unused, kept);
   }
 
   Manifest withoutObsolete() {
+    return withLedgers(layout, Set.of(), history);
+  }
+
+  private Manifest withLedgers(Layout live, Set<String> unused, History kept) {
     return new Manifest(
-        jobId, layout, status, pins, reserved, List.of(), changedSteps, overrides, history);
+        jobId, sinkIds, live, status, pins, reserved, List.copyOf(unused), waivers, kept);
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
+import dev.apus.internal.commit.EpochLog;
 import dev.apus.internal.commit.Progress;
+import dev.apus.internal.commit.SinkLog;
 import dev.apus.internal.commit.VisitProgress;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.StepKind;
@@ -80,6 +82,7 @@ public final class Migration {
     private final long memoryBytes;
     private final List<Cell> operators = new ArrayList<>();
     private final List<Progress> progress = new ArrayList<>();
+    private final List<SinkLog> sinkLogs = new ArrayList<>();
     private Commit.Totals totals = Commit.Totals.NONE;
     private int receiver;
 
@@ -101,7 +104,8 @@ public final class Migration {
             if (log.encodedBytes() > 0) {
               writers
                   .get(receiver)
-                  .append(record(log, NO_PROGRESS, Counts.NONE, Commit.Totals.NONE));
+                  .append(
+                      record(log, NO_PROGRESS, Counts.NONE, Commit.Totals.NONE, Optional.empty()));
             }
           };
       readOld(
@@ -127,7 +131,8 @@ public final class Migration {
                     log,
                     inherited(step, subtask),
                     first && takesCounts ? counts : Counts.NONE,
-                    first ? totals : Commit.Totals.NONE));
+                    first ? totals : Commit.Totals.NONE,
+                    inheritedLog(step, subtask)));
       }
     }
 
@@ -168,10 +173,16 @@ public final class Migration {
           new AtomicReference<>(
               new Checkpoint(0, new long[0], NO_PROGRESS, Counts.NONE, Changes.of(new byte[0])));
       AtomicReference<Commit.Totals> written = new AtomicReference<>(Commit.Totals.NONE);
+      boolean isSink = from.step(name).orElseThrow().kind() == StepKind.SINK;
+      AtomicReference<SinkLog> sinkLog =
+          new AtomicReference<>(SinkLog.atStartOf(from.generation(), ""));
       ledgers.read(
           id,
           record -> {
             Commit commit = Commit.fromBytes(record.payload());
+            if (isSink) {
+              sinkLog.set(requireNonNull(sinkLog.get()).after(commit, from.generation()));
+            }
             written.set(commit.totalsAfter(record.payload().length));
             commit
                 .checkpoint()
@@ -182,8 +193,19 @@ public final class Migration {
                     });
           });
       progress.add(requireNonNull(last.get()).progress());
+      sinkLogs.add(requireNonNull(sinkLog.get()));
       counts = counts.plus(requireNonNull(last.get()).counts());
       totals = totals.plus(requireNonNull(written.get()));
+    }
+
+    /** A sink's marks outlast a generation, unless it has become another kind of sink. */
+    private Optional<EpochLog> inheritedLog(StoredStep step, int subtask) {
+      boolean isSameSink =
+          step.kind() == StepKind.SINK
+              && from.step(name).filter(old -> old.shape().equals(step.shape())).isPresent();
+      return isSameSink && subtask < sinkLogs.size()
+          ? Optional.of(new EpochLog(0, new long[0], sinkLogs.get(subtask).toBytes()))
+          : Optional.empty();
     }
 
     /** A source's watermark follows from its partitions. An end holds unless the steps changed. */
@@ -221,9 +243,13 @@ public final class Migration {
   }
 
   private static byte[] record(
-      ChangeLog log, Progress progress, Counts counts, Commit.Totals totals) {
+      ChangeLog log,
+      Progress progress,
+      Counts counts,
+      Commit.Totals totals,
+      Optional<EpochLog> epoch) {
     Checkpoint checkpoint =
         new Checkpoint(0, new long[0], progress, counts, Changes.of(log.take()));
-    return new Commit(new long[0], totals, Optional.of(checkpoint), Optional.empty()).toBytes();
+    return new Commit(new long[0], totals, Optional.of(checkpoint), epoch).toBytes();
   }
 }

@@ -1,13 +1,14 @@
 package dev.apus.internal.job;
 
 import dev.apus.internal.graph.Graph;
+import dev.apus.internal.plan.Forwarding;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.state.StateKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
  * How a pipeline takes over from what the journal holds under its name.
@@ -24,17 +25,18 @@ record Succession(Manifest current, Optional<Layout> next) {
             1,
             keyGroups,
             graph.parallelism() > 0 ? graph.parallelism() : Math.min(cores, keyGroups),
+            Forwarding.IN_ORDER,
             graph.deals());
     return new Succession(
         new Manifest(
             jobId,
+            Map.of(),
             layout,
             Manifest.Status.RUNNING,
             graph.pins(),
             1,
             List.of(),
-            List.of(),
-            List.of(),
+            Waivers.NONE.givenBy(graph),
             History.NONE),
         Optional.empty());
   }
@@ -48,17 +50,28 @@ record Succession(Manifest current, Optional<Layout> next) {
   static Succession of(Graph graph, Manifest stored, boolean isUnderWay) {
     Layout old = stored.layout();
     int parallelism = graph.parallelism() > 0 ? graph.parallelism() : old.parallelism();
-    Layout wanted =
-        Layout.of(graph, stored.reserved() + 1, old.keyGroups(), parallelism, old.deals());
-    Map<String, String> overrides = new Compatibility(graph, stored, wanted).check();
+    Function<Forwarding, Layout> layouts =
+        forwarding ->
+            Layout.of(
+                graph,
+                stored.reserved() + 1,
+                old.keyGroups(),
+                parallelism,
+                forwarding,
+                old.deals());
+    Layout asBefore = layouts.apply(old.forwarding());
     boolean keepsLedgers =
-        shapes(old).equals(shapes(wanted)) && subtasks(old).equals(subtasks(wanted));
+        shapes(old).equals(shapes(asBefore)) && subtasks(old).equals(subtasks(asBefore));
+    Layout wanted = keepsLedgers ? asBefore : layouts.apply(Forwarding.IN_ORDER);
+    Waivers waivers = new Compatibility(graph, stored, wanted).check();
     List<StoredStep> steps =
         old.steps().stream()
             .map(step -> graph.step(step.name()).map(step::readBy).orElse(step))
             .toList();
+    // Replays go unchecked after a waived change, until the drain that a new generation brings.
     boolean continues =
         keepsLedgers
+            && waivers.changedSteps().isEmpty()
             && hasOnlyCurrentStates(steps, wanted)
             && (isUnderWay || !sharesOutUnions(graph, stored));
     Map<String, String> pins = new TreeMap<>(stored.pins());
@@ -66,20 +79,19 @@ record Succession(Manifest current, Optional<Layout> next) {
     Manifest current =
         new Manifest(
             stored.jobId(),
+            stored.sinkIds(),
             new Layout(
                 old.generation(),
                 old.keyGroups(),
                 continues ? parallelism : old.parallelism(),
+                old.forwarding(),
                 steps,
                 old.deals()),
             stored.status(),
             pins,
             stored.reserved(),
             stored.obsolete(),
-            Stream.concat(stored.changedSteps().stream(), overrides.keySet().stream())
-                .distinct()
-                .toList(),
-            Stream.concat(stored.overrides().stream(), overrides.values().stream()).toList(),
+            waivers,
             stored.history());
     return new Succession(current, continues ? Optional.empty() : Optional.of(wanted));
   }

@@ -129,7 +129,7 @@ public final class Node {
       throw new ApusException(
           "There is no job '" + job + "' to copy. The journal holds " + storedJobs() + ".");
     }
-    withCopies(job, copies -> copies.save(job, file));
+    withLedgers(job, ledgers -> new Copies(journal, ledgers).save(job, file));
   }
 
   public synchronized void restoreCopy(Path file, String job) {
@@ -137,7 +137,18 @@ public final class Node {
       throw new ApusException(
           "The journal holds a job '" + job + "' already. Restore the copy under another name.");
     }
-    withCopies(job, copies -> copies.restore(file, job));
+    withLedgers(job, ledgers -> new Copies(journal, ledgers).restore(file, job));
+  }
+
+  public synchronized void resetSink(String job, String sink) {
+    checkOpen();
+    stored.checkHasSink(job, sink);
+    withLedgers(
+        job,
+        ledgers ->
+            ledgers.amend(
+                Manifest.ledgerIdOf(job),
+                last -> Manifest.fromBytes(last).withSinkId(sink, Hosting.newJobId()).toBytes()));
   }
 
   /** For tests that disturb the actors. */
@@ -218,12 +229,12 @@ public final class Node {
     jobs.forEach(job -> job.end(reason));
   }
 
-  private void withCopies(String job, Consumer<Copies> action) {
+  private void withLedgers(String job, Consumer<BlockingLedgers> action) {
     if (jobs.stream().anyMatch(open -> open.name().equals(job)) || hosting.roster.isUnderWay(job)) {
       throw new ApusException("Job '" + job + "' is open. Close it first.");
     }
     try (BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
-      action.accept(new Copies(journal, ledgers));
+      action.accept(ledgers);
     } catch (JournalException e) {
       throw Journals.explain(e);
     }

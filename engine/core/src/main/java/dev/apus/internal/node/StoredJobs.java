@@ -8,6 +8,7 @@ import dev.apus.StepStatus;
 import dev.apus.StepWrites;
 import dev.apus.codec.Codec;
 import dev.apus.internal.commit.Commit;
+import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.job.Archive;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.job.Manifest;
@@ -21,6 +22,7 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.SpillStore;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
@@ -100,6 +102,23 @@ public final class StoredJobs implements Archive {
     return layout.steps().stream()
         .map(step -> Archive.persistently(() -> writesOf(step, layout.ledgerIds(job, step))))
         .toList();
+  }
+
+  public Duration retention(String job) {
+    checkHolds(job);
+    return Duration.ofMillis(manifestOf(job).history().retentionMillis());
+  }
+
+  void checkHasSink(String job, String sink) {
+    checkHolds(job);
+    List<String> sinks =
+        manifestOf(job).layout().steps().stream()
+            .filter(step -> step.kind() == StepKind.SINK)
+            .map(StoredStep::name)
+            .toList();
+    if (!sinks.contains(sink)) {
+      throw new ApusException("Job '%s' has no sink '%s'. It has %s.".formatted(job, sink, sinks));
+    }
   }
 
   public <T> Replay<T, ?> replay(String job, String stream, Codec<T> codec) {

@@ -23,9 +23,13 @@ public record Plan(
   private static final long MAX_LANES = 5_000_000;
 
   public static Plan of(
-      Graph graph, int generation, KeyGroups keyGroups, Map<String, Integer> parallelism) {
+      Graph graph,
+      int generation,
+      KeyGroups keyGroups,
+      Map<String, Integer> parallelism,
+      Forwarding forwarding) {
     List<Stage> stages = Planner.stages(graph, parallelism);
-    List<Edge> edges = Planner.edges(graph, stages);
+    List<Edge> edges = Planner.edges(graph, stages, forwarding);
     Plan plan = new Plan(graph, generation, keyGroups, stages, edges);
     plan.checkLanes();
     return plan;

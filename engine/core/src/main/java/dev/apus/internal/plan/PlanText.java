@@ -17,7 +17,11 @@ public record PlanText(Plan plan) {
     int parallelism = graph.parallelism() > 0 ? graph.parallelism() : cores;
     return new PlanText(
         Plan.of(
-            graph, 1, new KeyGroups(KeyGroups.DEFAULT), Planner.parallelism(graph, parallelism)));
+            graph,
+            1,
+            new KeyGroups(KeyGroups.DEFAULT),
+            Planner.parallelism(graph, parallelism, Forwarding.IN_ORDER),
+            Forwarding.IN_ORDER));
   }
 
   public String text() {
@@ -141,7 +145,7 @@ public record PlanText(Plan plan) {
 
   private static String routingOf(Feed feed) {
     return switch (feed.routing().kind()) {
-      case FORWARD -> "";
+      case FORWARD, PINNED -> "";
       case REBALANCE -> ", rebalanced";
       case KEY -> ", by key";
       case BROADCAST -> ", broadcast";

@@ -19,14 +19,14 @@ import java.util.Optional;
 public final class Planner {
   private Planner() {}
 
-  /** A stateless step follows the one before it, so that the two can be fused. */
-  public static Map<String, Integer> parallelism(Graph graph, int jobParallelism) {
+  public static Map<String, Integer> parallelism(
+      Graph graph, int jobParallelism, Forwarding forwarding) {
     Map<String, Integer> parallelism = new LinkedHashMap<>();
     for (Step step : graph.steps()) {
       int inherited =
-          soleForwardFeed(step)
-              .filter(feed -> step.isStateless() || step.sink() instanceof OrderKeeper)
-              .map(feed -> parallelism.get(feed.step()))
+          feedsToFollow(step, forwarding).stream()
+              .mapToInt(feed -> requireNonNull(parallelism.get(feed.step())))
+              .max()
               .orElse(jobParallelism);
       parallelism.put(
           step.name(), step.options().parallelism() > 0 ? step.options().parallelism() : inherited);
@@ -56,9 +56,10 @@ public final class Planner {
         .toList();
   }
 
-  static List<Edge> edges(Graph graph, List<Stage> stages) {
+  static List<Edge> edges(Graph graph, List<Stage> stages, Forwarding forwarding) {
     Map<String, Stage> stageOf = new HashMap<>();
     stages.forEach(stage -> stage.steps().forEach(step -> stageOf.put(step.name(), stage)));
+    Routing betweenUnequal = forwarding == Forwarding.IN_ORDER ? Routing.PINNED : Routing.REBALANCE;
     List<Edge> edges = new ArrayList<>();
     for (Stage to : stages) {
       List<Input> inputs = to.head().inputs();
@@ -69,7 +70,7 @@ public final class Planner {
           boolean uneven =
               feed.routing().kind() == Routing.Kind.FORWARD
                   && from.parallelism() != to.parallelism();
-          Routing routing = uneven ? Routing.REBALANCE : feed.routing();
+          Routing routing = uneven ? betweenUnequal : feed.routing();
           edges.add(
               new Edge(
                   edges.size(),
@@ -84,6 +85,21 @@ public final class Planner {
       }
     }
     return List.copyOf(edges);
+  }
+
+  /** The feeds whose parallelism a step takes on. A broadcast suits any number of receivers. */
+  private static List<Feed> feedsToFollow(Step step, Forwarding forwarding) {
+    if (forwarding == Forwarding.SPREADING) {
+      return soleForwardFeed(step)
+          .filter(feed -> step.isStateless() || step.sink() instanceof OrderKeeper)
+          .stream()
+          .toList();
+    }
+    List<Feed> feeds =
+        step.feeds().filter(feed -> feed.routing().kind() != Routing.Kind.BROADCAST).toList();
+    return feeds.stream().allMatch(feed -> feed.routing().kind() == Routing.Kind.FORWARD)
+        ? feeds
+        : List.of();
   }
 
   private static Optional<Feed> fusibleFeed(Step step) {

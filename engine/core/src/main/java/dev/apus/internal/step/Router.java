@@ -96,6 +96,10 @@ final class Router {
   /** For each lane, where its records begin and end. */
   private int[] slices(int size) {
     int[] bounds = new int[2 * lanes];
+    if (edge.routing().kind() == Routing.Kind.PINNED) {
+      bounds[2 * (frame.subtask % lanes) + 1] = size;
+      return bounds;
+    }
     // The rotation spreads units that have fewer records than there are lanes.
     int rotation = Math.floorMod(frame.unit + frame.subtask, lanes);
     boolean divides = edge.routing().kind() == Routing.Kind.REBALANCE;

@@ -15,17 +15,21 @@ import java.util.List;
 /**
  * All that a subtask is made from.
  *
+ * @param sinkId the job's id as a sink's destination knows it
+ * @param retentionMillis how long past states stay readable
  * @param stored the manifest's list of the states of the stage's head
  * @param acceptsLoss whether a replay may differ from its record, since the user has said so
  */
 public record Assignment(
     String jobId,
+    String sinkId,
     Plan plan,
     Stage stage,
     int subtask,
     List<StateSchema> stored,
     Deal deal,
     boolean acceptsLoss,
+    long retentionMillis,
     Limits limits) {
   public Address address() {
     return plan.address(stage, subtask);

@@ -2,7 +2,6 @@ package dev.apus.internal.subtask;
 
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.StateKind;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -27,8 +26,7 @@ final class HistoryHold {
         assignment.stage().head().states().stream()
             .map(Declaration::kind)
             .anyMatch(StateKind::isUsers);
-    return new HistoryHold(
-        hasHistory ? assignment.plan().graph().retention().map(Duration::toMillis).orElse(0L) : 0);
+    return new HistoryHold(hasHistory ? assignment.retentionMillis() : 0);
   }
 
   /** Takes in what the state needs as of a checkpoint. They come in order. */

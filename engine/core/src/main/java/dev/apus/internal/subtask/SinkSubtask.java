@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.JobStatus.Rejection;
 import dev.apus.codec.Codec;
-import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
@@ -41,8 +39,8 @@ final class SinkSubtask extends Origin {
   private final String counter;
   private final StateStore store;
   private final InputTime time;
+  private final Destination destination;
   private @Nullable SinkWriter<Object, Object> writer;
-  private byte[] unpublished = {};
   private Counts published = Counts.NONE;
   private long[] recordedMarks = {};
   private boolean epochIsOpen;
@@ -62,6 +60,7 @@ final class SinkSubtask extends Origin {
     counter = Counts.committedBy(step.name());
     store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
     time = new InputTime(assignment);
+    destination = new Destination(assignment);
   }
 
   @Override
@@ -79,18 +78,21 @@ final class SinkSubtask extends Origin {
   @Override
   void recover(Commit commit) {
     commit.checkpoint().ifPresent(checkpoint -> time.restore(checkpoint.progress()));
-    unpublished = commit.log().map(EpochLog::content).orElse(new byte[0]);
+    destination.recover(commit);
   }
 
   @Override
   void resume(long claim, long now) {
+    destination.resume();
     try {
       writer =
-          sink.open(new WriterContext(assignment, claim, () -> currentId, this::currentPosition));
+          sink.open(
+              new WriterContext(
+                  assignment, claim, destination, () -> currentId, this::currentPosition));
     } catch (Exception e) {
       throw setback("open", e);
     }
-    publish(unpublished);
+    publish();
     attempt("remove what it had abandoned", SinkWriter::discardAbandoned);
     recordedMarks = intake.taken();
     published = tally.counts();
@@ -112,7 +114,7 @@ final class SinkSubtask extends Origin {
 
   @Override
   void committed(Commit commit) {
-    commit.log().ifPresent(log -> publish(log.content()));
+    publish();
     commit.checkpoint().ifPresent(checkpoint -> published = checkpoint.counts());
   }
 
@@ -189,13 +191,12 @@ final class SinkSubtask extends Origin {
         || hasCome(lingerUntil, now);
   }
 
-  /** The log is empty for an epoch without records, and otherwise marked by a first byte. */
   private void commit(long now) {
     epoch++;
-    Encoder staged = new Encoder();
     if (epochRecords > 0) {
-      staged.writeBoolean(true);
-      attempt("stage its records", to -> stagedCodec.encode(to.prepare(epoch), staged));
+      attempt(
+          "stage its records",
+          to -> destination.staged(epoch, stagedCodec.toBytes(to.prepare(epoch))));
       tally.add(counter, epochRecords);
     }
     epochIsOpen = false;
@@ -210,15 +211,18 @@ final class SinkSubtask extends Origin {
             time.watermark(),
             List.of(),
             VisitProgress.NONE);
-    write(checkpoint(progress), new EpochLog(epoch, distributor.made(), staged.toByteArray()), now);
+    write(
+        checkpoint(progress),
+        new EpochLog(epoch, distributor.made(), destination.log().toBytes()),
+        now);
   }
 
-  private void publish(byte[] staged) {
-    if (staged.length > 0) {
-      attempt(
-          "publish",
-          to -> to.publish(stagedCodec.decode(new Decoder(staged, 1, staged.length - 1))));
-    }
+  private void publish() {
+    destination
+        .log()
+        .unpublished()
+        .ifPresent(staged -> attempt("publish", to -> to.publish(stagedCodec.fromBytes(staged))));
+    destination.published();
   }
 
   private void attempt(String what, Handler<SinkWriter<Object, Object>> action) {

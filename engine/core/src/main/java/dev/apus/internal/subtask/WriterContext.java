@@ -1,6 +1,7 @@
 package dev.apus.internal.subtask;
 
 import dev.apus.ApusException;
+import dev.apus.connector.Mark;
 import dev.apus.connector.SinkContext;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 record WriterContext(
     Assignment assignment,
     long claim,
+    Destination destination,
     Supplier<@Nullable String> currentId,
     Supplier<Optional<Position>> currentPosition)
     implements SinkContext {
@@ -20,7 +22,7 @@ record WriterContext(
 
   @Override
   public String jobId() {
-    return assignment.jobId();
+    return assignment.sinkId();
   }
 
   @Override
@@ -53,6 +55,21 @@ record WriterContext(
               + "' reads an id that it did not ask for. Override readsIds, and read ids in write.");
     }
     return id;
+  }
+
+  @Override
+  public Mark lastPublished() {
+    return destination.log().published();
+  }
+
+  @Override
+  public void checkMark(Mark found, String place) {
+    destination.checkMark(found, place);
+  }
+
+  @Override
+  public void disagree(String finding) {
+    destination.disagree(finding);
   }
 
   @Override

@@ -37,7 +37,8 @@ class DamagedManifestsTest {
   void aLayoutWithCountsThatNoJobCanHave() {
     Layout sound = JOB.manifest().layout();
     for (int keyGroups : new int[] {-1, 1, Integer.MAX_VALUE}) {
-      assertThatThrownBy(() -> new Layout(1, keyGroups, 1, sound.steps(), Map.of()))
+      assertThatThrownBy(
+              () -> new Layout(1, keyGroups, 1, sound.forwarding(), sound.steps(), Map.of()))
           .hasMessageContaining("key groups");
     }
   }

@@ -46,7 +46,12 @@ class PlanTest {
 
   private Plan plan() {
     Graph graph = Insides.graphOf(pipeline);
-    return Plan.of(graph, 1, new KeyGroups(8), Planner.parallelism(graph, 2));
+    return Plan.of(
+        graph,
+        1,
+        new KeyGroups(8),
+        Planner.parallelism(graph, 2, Forwarding.IN_ORDER),
+        Forwarding.IN_ORDER);
   }
 
   private List<String> stages() {
