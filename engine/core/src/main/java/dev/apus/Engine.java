@@ -96,7 +96,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Starts a job, or continues the one that the journal has under the pipeline's name.
+   * Starts a job, or continues the one that the journal has under the pipeline's name. It returns
+   * once the stored state has been read.
    *
    * @throws ApusException if the pipeline is illegal, or does not fit what is stored
    */

@@ -96,7 +96,10 @@ public interface Job extends AutoCloseable {
   /** The latest figures: at most a second old, and exact once the job is complete. */
   JobStatus status();
 
-  /** {@linkplain #leave Leaves} the job if it is running, and frees what it holds. */
+  /**
+   * {@linkplain #leave Leaves} the job if it is running, and frees what it holds. An interrupt does
+   * not cut that short.
+   */
   @Override
   void close();
 

@@ -54,6 +54,14 @@ public interface JobStatus {
   List<String> outages();
 
   /**
+   * The steps that have been in one piece of work for longer than the {@linkplain
+   * Settings#withStallTimeout stall time-out}, each as a sentence that says where it stands.
+   */
+  default List<String> stalls() {
+    return List.of();
+  }
+
+  /**
    * For each step with actors of its own, the node of each subtask that has begun, as {@code
    * host:port}.
    */

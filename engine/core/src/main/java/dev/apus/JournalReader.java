@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 
@@ -63,6 +64,11 @@ public final class JournalReader implements AutoCloseable {
    */
   public Duration retention(String job) {
     return stored.retention(job);
+  }
+
+  /** The settings that a job has {@linkplain Pipeline#pin pinned}, at any of its starts. */
+  public Map<String, String> pins(String job) {
+    return stored.pins(job);
   }
 
   /** The earliest time that {@link #stateAt} takes, unless the job retains no history. */

@@ -12,6 +12,7 @@ public final class Settings {
   private Duration commitInterval = Duration.ofMillis(100);
   private long stateMemoryBytes = Runtime.getRuntime().maxMemory() / 4;
   private double determinismCheck;
+  private Duration stallTimeout = Duration.ofSeconds(30);
 
   private Settings() {}
 
@@ -54,6 +55,22 @@ public final class Settings {
     return changed;
   }
 
+  /**
+   * How long a subtask may stay in the application's code before that is logged and shown in {@link
+   * JobStatus#stalls} (30 s). Closing a job gives its drain up after twice as long with no
+   * progress.
+   */
+  public Settings withStallTimeout(Duration timeout) {
+    require(timeout.toSeconds() >= 1, "The stall time-out must be 1 s or more");
+    Settings changed = copy();
+    changed.stallTimeout = Durations.capped(timeout);
+    return changed;
+  }
+
+  public Duration stallTimeout() {
+    return stallTimeout;
+  }
+
   public int liveKeys() {
     return liveKeys;
   }
@@ -76,6 +93,7 @@ public final class Settings {
     copy.commitInterval = commitInterval;
     copy.stateMemoryBytes = stateMemoryBytes;
     copy.determinismCheck = determinismCheck;
+    copy.stallTimeout = stallTimeout;
     return copy;
   }
 

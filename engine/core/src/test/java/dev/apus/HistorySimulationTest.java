@@ -123,11 +123,19 @@ class HistorySimulationTest {
   }
 
   @Test
-  void aStartWithoutARetentionLetsHistoryGo() {
+  void aRetentionIsRememberedUntilItIsSetToZero() {
     Run run = withLongHistory(Duration.ofDays(1));
     long kept = run.bytes();
+    Instant earliest = run.states.earliest().orElseThrow();
+    Object then = shown(run.states.at(earliest));
 
     run.simulation.start(run.pipeline(1)).drain();
+
+    assertThat(run.bytes()).isGreaterThanOrEqualTo(kept);
+    assertThat(run.states.earliest()).contains(earliest);
+    assertThat(shown(run.states.at(earliest))).isEqualTo(then);
+
+    run.simulation.start(run.pipeline(1).retainHistory(Duration.ZERO)).drain();
 
     assertThat(run.generations()).isEqualTo(1);
     assertThat(run.bytes()).isLessThan(kept / 3);

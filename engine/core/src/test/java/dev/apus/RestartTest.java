@@ -15,9 +15,9 @@ import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.support.SharedEngine;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,6 +31,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Subtasks that fail on real actors are started again, and nothing is lost or repeated. */
 class RestartTest {
   @RegisterExtension static final SharedEngine ENGINE = new SharedEngine();
+
+  @RegisterExtension
+  static final SharedEngine IMPATIENT =
+      new SharedEngine(Settings.defaults().withStallTimeout(Duration.ofSeconds(1)));
 
   record Tally(long count, long sum) {}
 
@@ -103,17 +107,11 @@ class RestartTest {
             .retries(0);
     stuck.sink("results", results.sink());
     stuck.deadLetters().sink("letters", Sinks.discarding());
-    Job first = ENGINE.start(pipeline);
+    Job first = IMPATIENT.start(pipeline);
     entered.await();
-    Thread closer = new Thread(first::close);
-    closer.start();
-    closer.interrupt();
-    closer.join();
+    first.close();
 
-    Job second =
-        await()
-            .ignoreException(ApusException.class)
-            .until(() -> ENGINE.start(pipeline), Objects::nonNull);
+    Job second = IMPATIENT.start(pipeline);
     second.await();
     assertThat(results.records()).containsExactly(1L);
     assertThat(second.status().rejected()).isZero();

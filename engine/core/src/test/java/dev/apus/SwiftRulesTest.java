@@ -147,6 +147,38 @@ class SwiftRulesTest {
   }
 
   @Test
+  void anOverrideThatStaysInTheCodeAdmitsNoFurtherVersion() {
+    Simulation simulation = withUnacknowledgedOutput(counting(1, 1));
+    simulation.start(counting(2, 2).acceptLossOrRepeats("count")).runFor(100);
+
+    assertThatThrownBy(() -> simulation.start(counting(3, 3).acceptLossOrRepeats("count")))
+        .hasMessageContainingAll("only for version 2", "acceptLossOrRepeats(\"count\", 3)");
+    assertThatThrownBy(() -> simulation.start(counting(4, 4).acceptLossOrRepeats("count", 3)))
+        .hasMessageContaining("only for version 3");
+    assertThat(simulation.start(counting(3, 3).acceptLossOrRepeats("count", 3)).catchUp())
+        .isEqualTo(Job.Outcome.DRAINED);
+  }
+
+  @Test
+  void anOverrideThatWasNeverNeededAdmitsNoLaterVersion() {
+    Simulation simulation = withUnacknowledgedOutput(counting(1, 1).acceptLossOrRepeats("count"));
+    assertThatThrownBy(() -> simulation.start(counting(2, 2).acceptLossOrRepeats("count")))
+        .hasMessageContaining("only for version 1");
+  }
+
+  @Test
+  void replaysAreCheckedAgainOnceAnOverrideHasBeenUsed() {
+    Simulation simulation = withUnacknowledgedOutput(counting(1, 1));
+    simulation.start(counting(2, 2).acceptLossOrRepeats("count"));
+
+    assertThat(
+            Manifest.fromBytes(simulation.ledgers().get("versions/manifest").get(0).payload())
+                .waivers()
+                .changedSteps())
+        .isEmpty();
+  }
+
+  @Test
   void anOverrideExcusesOnlyItsStepAndThoseAfterIt() {
     BiFunction<Integer, Integer, Pipeline> job =
         (version, copies) -> {

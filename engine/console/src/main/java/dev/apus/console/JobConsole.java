@@ -118,7 +118,8 @@ public final class JobConsole {
         DescribeCommand.forEach(jobs, invocation),
         new CommandLine(new StateCommand(invocation)),
         new CommandLine(new JournalCommand(invocation)),
-        new CommandLine(new MoveCommand(invocation)));
+        new CommandLine(new MoveCommand(invocation)),
+        new CommandLine(new ResetSinkCommand(invocation)));
   }
 
   private static boolean isRun(String[] arguments) {

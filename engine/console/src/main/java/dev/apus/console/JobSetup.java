@@ -18,6 +18,8 @@ import dev.apus.function.Context;
 import dev.apus.function.Processor;
 import dev.apus.time.Watermarks;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -184,7 +186,12 @@ public final class JobSetup {
   }
 
   private void report(SourceStream<?> records, String name, String suffix, String subfolder) {
-    options.retention().ifPresent(retention -> records.journaled(name + HISTORY, retention));
+    Optional<Duration> retention = options.retention();
+    if (retention.filter(Duration::isZero).isPresent()) {
+      pipeline.dropStep(name + HISTORY);
+    } else {
+      retention.ifPresent(length -> records.journaled(name + HISTORY, length));
+    }
     records
         .rejected()
         .map("rejected-rows" + suffix, Codec.ofRecord(Rejection.class), Rejection::of)
@@ -193,6 +200,9 @@ public final class JobSetup {
 
   /** There is a sink either way, so that {@code --output} does not change the job's steps. */
   private <R extends Record> Sink<R, ?> files(String subfolder, Class<R> row) {
+    if (options.hasForgottenOutput()) {
+      return new ForgottenOutput<>(Csv.write(Path.of(subfolder), row).stagedCodec());
+    }
     if (options.output().isEmpty()) {
       return Sinks.discarding();
     }

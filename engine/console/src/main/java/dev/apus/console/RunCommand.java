@@ -82,12 +82,21 @@ final class RunCommand implements Runnable {
 
   @Override
   public void run() {
-    try (Monitor monitor = monitoring.open(spec.commandLine(), invocation)) {
-      defineAndRun(monitor);
+    try (Monitor monitor = monitoring.open(spec.commandLine(), invocation);
+        LazyEngine engine = new LazyEngine(this::engine)) {
+      if (mayBeStored() && engine.get().jobs().contains(name())) {
+        options.recall(engine.get().journal(), name());
+      }
+      defineAndRun(engine, monitor);
     }
   }
 
-  private void defineAndRun(Monitor monitor) {
+  /** A new state folder is made only once the options have been found right. */
+  private boolean mayBeStored() {
+    return database.database().isPresent() || options.state().filter(Files::exists).isPresent();
+  }
+
+  private void defineAndRun(LazyEngine engine, Monitor monitor) {
     Pipeline pipeline = pipeline();
     if (replay == null) {
       definition.define(
@@ -97,37 +106,37 @@ final class RunCommand implements Runnable {
               options,
               () -> options.input().orElseGet(this::example),
               this::exampleFile));
-      run(pipeline, monitor);
+      run(pipeline, engine.get(), monitor);
       return;
     }
     if (options.input().isPresent() || options.follows()) {
       throw wrongUsage(
           "A replay reads all that --from has journaled. Remove --input, --follow and --catch-up.");
     }
-    try (JournalReader journal = replay.open()) {
+    // The engine closes first, since its job reads that journal.
+    try (JournalReader journal = replay.open();
+        engine) {
       definition.define(
           JobSetup.withoutInput(spec, pipeline, options)
               .replaying(replay.inputsIn(journal, spec.name())));
-      run(pipeline, monitor);
+      run(pipeline, engine.get(), monitor);
     }
   }
 
-  private void run(Pipeline pipeline, Monitor monitor) {
-    try (Engine engine = engine()) {
-      if (options.name().isEmpty()) {
-        options.state().ifPresent(state -> refuseFolderOfOthers(state, engine.jobs()));
-      }
-      Job job = engine.start(pipeline);
-      monitor.show(job);
-      Summary summary = await(job);
-      if (summary.outcome() == Job.Outcome.HANDED_OVER) {
-        invocation.messages().println("This node has left. The job goes on on the others.");
-        return;
-      }
-      definition.table().ifPresent(table -> table.print(job, invocation));
-      summary.lines(options).forEach(invocation.messages()::println);
-      definition.remarks(summary.status()).forEach(invocation.messages()::println);
+  private void run(Pipeline pipeline, Engine engine, Monitor monitor) {
+    if (options.name().isEmpty()) {
+      options.state().ifPresent(state -> refuseFolderOfOthers(state, engine.jobs()));
     }
+    Job job = engine.start(pipeline);
+    monitor.show(job);
+    Summary summary = await(job);
+    if (summary.outcome() == Job.Outcome.HANDED_OVER) {
+      invocation.messages().println("This node has left. The job goes on on the others.");
+      return;
+    }
+    definition.table().ifPresent(table -> table.print(job, invocation));
+    summary.lines(options).forEach(invocation.messages()::println);
+    definition.remarks(summary.status()).forEach(invocation.messages()::println);
   }
 
   private Engine engine() {
@@ -155,10 +164,13 @@ final class RunCommand implements Runnable {
     return new ParameterException(spec.commandLine(), problem);
   }
 
+  private String name() {
+    return options.name().orElse(spec.name());
+  }
+
   private Pipeline pipeline() {
-    Pipeline pipeline = Pipeline.named(options.name().orElse(spec.name()));
-    options.parallelism().ifPresent(pipeline::parallelism);
-    options.retention().ifPresent(pipeline::retainHistory);
+    Pipeline pipeline = Pipeline.named(name());
+    options.applyTo(pipeline);
     pipeline.pin("the command", spec.name());
     // Results of the example must never pass for those of real input.
     pipeline.pin(

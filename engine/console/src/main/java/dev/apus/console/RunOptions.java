@@ -1,5 +1,7 @@
 package dev.apus.console;
 
+import dev.apus.JournalReader;
+import dev.apus.Pipeline;
 import dev.apus.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +12,8 @@ import picocli.CommandLine.Option;
 
 /** The options that every job has. */
 final class RunOptions {
+  private static final String OUTPUT_PIN = "its output";
+
   @Option(
       names = "--input",
       paramLabel = "PATH",
@@ -28,6 +32,14 @@ final class RunOptions {
       paramLabel = "DIR",
       description = "Where committed results go, as CSV files. Default: they are only counted.")
   private @Nullable Path output;
+
+  @Option(
+      names = "--no-output",
+      description = "Only count the results of a job that has had --output.")
+  private boolean noOutput;
+
+  /** Whether an earlier run has had an output folder. */
+  private boolean hadOutput;
 
   @Option(
       names = "--name",
@@ -80,15 +92,34 @@ final class RunOptions {
   @Option(
       names = "--retain",
       paramLabel = "D",
-      converter = Converters.Interval.class,
       description =
-          "Keep this much history and input, such as 1d. Default: none, and what was kept is let go.")
+          "Keep this much history and input, such as 1d. 0 lets it go. Default: what the job had.")
   private @Nullable Duration retention;
 
   @Mixin private FileOptions files = new FileOptions();
 
   FileOptions files() {
     return files;
+  }
+
+  /** Takes on what an earlier run was given, where leaving it out would lose something. */
+  void recall(JournalReader journal, String job) {
+    hadOutput = journal.pins(job).containsKey(OUTPUT_PIN);
+    Duration stored = journal.retention(job);
+    if (retention == null && !stored.isZero()) {
+      retention = stored;
+    }
+  }
+
+  /** Has the job store what {@link #recall} needs. */
+  void applyTo(Pipeline pipeline) {
+    parallelism().ifPresent(pipeline::parallelism);
+    retention().ifPresent(pipeline::retainHistory);
+    output().ifPresent(folder -> pipeline.pin(OUTPUT_PIN, "files"));
+  }
+
+  boolean hasForgottenOutput() {
+    return hadOutput && output == null && !noOutput;
   }
 
   Optional<Duration> retention() {

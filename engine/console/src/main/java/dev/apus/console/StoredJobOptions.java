@@ -2,10 +2,13 @@ package dev.apus.console;
 
 import dev.apus.ApusException;
 import dev.apus.Database;
+import dev.apus.Engine;
 import dev.apus.JournalReader;
+import dev.apus.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,6 +38,20 @@ final class StoredJobOptions {
       throw new ParameterException(command.commandLine(), "Give either --state or --journal.");
     }
     return state != null ? JournalReader.open(state) : JournalReader.open(database.orElseThrow());
+  }
+
+  /** Does something to the job, in an engine on its journal. */
+  void change(BiConsumer<Engine, String> action) {
+    String job;
+    try (JournalReader reader = open()) {
+      job = jobIn(reader);
+    }
+    try (Engine engine =
+        state != null
+            ? Engine.embedded(state)
+            : Engine.embedded(journal.database().orElseThrow(), Settings.defaults())) {
+      action.accept(engine, job);
+    }
   }
 
   /** Moves the job from the folder to the database, and returns its name. */

@@ -68,6 +68,51 @@ class RunCommandTest {
   }
 
   @Test
+  void anOutputThatIsLeftOutLosesNoResult() throws IOException {
+    write("a.csv", "x,1\n");
+    totals("--catch-up", "--output", output);
+    assertThat(totals("--catch-up").out()).isEqualTo("account,amount\nx,1\n");
+    write("b.csv", "x,10\n");
+
+    Execution forgetful = totals("--catch-up");
+    assertThat(forgetful.status()).isOne();
+    assertThat(forgetful.err()).contains("Give it --output again", "--no-output");
+    assertThat(totals("--catch-up", "--output", output).status()).isZero();
+    write("c.csv", "x,100\n");
+    assertThat(totals("--catch-up", "--no-output").out()).isEqualTo("account,amount\nx,111\n");
+
+    assertThat(rows(output, "account,amount")).containsExactlyInAnyOrder("x,1", "x,11");
+  }
+
+  @Test
+  void aRetentionIsRememberedUntilItIsZero() throws IOException {
+    write("a.csv", "x,1\n");
+    totals("--catch-up", "--retain", "1d");
+    write("b.csv", "x,10\n");
+    totals("--catch-up");
+
+    assertThat(Execution.of("replay", "totals", "--from", state).out())
+        .isEqualTo("account,amount\nx,11\n");
+    assertThat(totals("--catch-up", "--retain", "0").status()).isZero();
+    assertThat(Execution.of("replay", "totals", "--from", state).err())
+        .contains("has journaled no stream");
+  }
+
+  @Test
+  void aSinkIsResetByName() throws IOException {
+    write("a.csv", "x,1\n");
+    totals("--catch-up", "--output", output);
+
+    assertThat(Execution.of("reset-sink", "--state", state, "out").err())
+        .contains("has no sink 'out'", "output");
+    assertThat(Execution.of("reset-sink", "--state", state, "output").status()).isZero();
+    write("b.csv", "x,10\n");
+    totals("--catch-up", "--output", output);
+
+    assertThat(rows(output, "account,amount")).containsExactlyInAnyOrder("x,1", "x,11");
+  }
+
+  @Test
   void aJobThatCaughtUpContinuesWithOtherSettingsAndWithAnOutput() throws IOException {
     write("a.csv", "x,1\n");
     assertThat(totals("--catch-up", "--parallelism", 1).err()).startsWith("Stopped: 1 read");

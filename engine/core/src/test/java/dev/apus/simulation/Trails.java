@@ -15,6 +15,7 @@ import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
 import dev.apus.support.ListSource;
+import dev.apus.support.MarkedSink;
 import dev.apus.support.Results;
 import dev.apus.time.TimeDomain;
 import java.util.LinkedHashMap;
@@ -101,7 +102,7 @@ final class Trails {
             yield transform("k", map("f", swift("b", swift("a", m.and(n)))).and(n));
           }
         };
-    last.stream.sink("results", results.sink());
+    last.stream.sink("results", new MarkedSink<>(results.sink(), results.marks));
     expectedResults = last.paths;
   }
 

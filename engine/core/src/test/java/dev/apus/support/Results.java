@@ -1,6 +1,7 @@
 package dev.apus.support;
 
 import dev.apus.codec.Codec;
+import dev.apus.connector.Mark;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Sinks;
 import java.util.ArrayList;
@@ -8,9 +9,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Stands for an outside system that takes each delivery once, and outlives every crash. */
 public final class Results<T> {
+  /** For a {@link MarkedSink}. */
+  public final Map<String, Mark> marks = new ConcurrentHashMap<>();
+
   private final Codec<T> codec;
   private final Map<String, byte[]> deliveries = new HashMap<>();
   private final List<T> records = new ArrayList<>();

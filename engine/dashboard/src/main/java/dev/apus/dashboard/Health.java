@@ -11,6 +11,8 @@ enum Health {
   RUNNING,
   /** For another system, which a restart of this process would not bring back. */
   WAITING,
+  /** A step does not return from the application's code. */
+  STALLED,
   /** The coordinator has not been heard for a while, as when its journal is out of reach. */
   STALE,
   FINISHED,
@@ -23,6 +25,9 @@ enum Health {
   static Health whileRunning(JobStatus status, Duration silence) {
     if (silence.compareTo(STALE_AFTER) > 0) {
       return STALE;
+    }
+    if (!status.stalls().isEmpty()) {
+      return STALLED;
     }
     return status.outages().isEmpty() ? RUNNING : WAITING;
   }

@@ -30,6 +30,7 @@ final class StatusJson {
     json.writeFieldName("progress");
     number(status.progress().orElse(Double.NaN));
     array("outages", status.outages(), outage -> json.writeString(Excerpt.of(outage)));
+    array("stalls", status.stalls(), stall -> json.writeString(Excerpt.of(stall)));
     array("steps", status.steps(), step -> step(step, status));
     array("rejections", status.recentRejections(), this::rejection);
     failure(status.lastFailure());

@@ -84,6 +84,8 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     meters.gauge(
         "outages", "Reasons to wait for other systems", () -> job.status().outages().size());
     meters.gauge(
+        "stalls", "Subtasks that do not return from a step", () -> job.status().stalls().size());
+    meters.gauge(
         "progress",
         "The share of the input that has been read",
         () -> job.status().progress().orElse(Double.NaN));

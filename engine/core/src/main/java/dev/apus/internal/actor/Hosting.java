@@ -38,7 +38,7 @@ public final class Hosting {
   public final Roster roster;
   final ActorSystem<?> system;
   final Post post;
-  final Settings settings;
+  public final Settings settings;
   final SteadyClock clock = new SteadyClock();
   final ScheduledExecutorService timer = Alarm.newTimer();
   final AtomicInteger liveKeys = new AtomicInteger();

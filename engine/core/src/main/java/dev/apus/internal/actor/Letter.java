@@ -29,6 +29,9 @@ sealed interface Letter extends EntityMessage {
 
   record Reported(Report report) implements Letter {}
 
+  /** A subtask has been in one piece of work for too long. Its next report ends that. */
+  record Stalled(Address subtask, String message) implements Letter {}
+
   record Absent(Absence absence) implements Letter {}
 
   /** A subtask's place has stopped, most likely since its shard is moving. */

@@ -77,9 +77,10 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private final LanePacker packer;
   private final QuestionDesk desk;
   private final Mailslot mailslot;
+  private final Watchdog watchdog;
   private final Subtask subtask;
   private @Nullable ActorRef<Ledger.Command> ledger;
-  private ActorRef<EntityMessage> coordinator;
+  private volatile ActorRef<EntityMessage> coordinator;
   private boolean workIsQueued;
 
   /** A claim that the coordinator has yet to vouch for, or 0. */
@@ -101,7 +102,15 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     liveKeys = new LiveKeys(hosting, address, place);
     packer = new LanePacker(assignment.plan());
     desk = new QuestionDesk(hosting.post, assignment.stage().head());
-    subtask = Subtask.of(assignment, this, directive);
+    watchdog = new Watchdog(hosting, address, this::reportStall);
+    watchdog.tick();
+    try {
+      subtask = Subtask.of(assignment, this, directive);
+    } catch (RuntimeException | Error e) {
+      watchdog.stop();
+      throw e;
+    }
+    watchdog.tick();
     mailslot =
         new Mailslot(
             context.getSelf(),
@@ -143,12 +152,14 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   @Override
   public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
     mailslot.admitInterrupts();
+    watchdog.tick();
     try {
       handle(command, hosting.clock.now());
       return this;
     } catch (Throwable e) {
       return fail(place, address, e);
     } finally {
+      watchdog.tick();
       mailslot.shutOutInterrupts();
     }
   }
@@ -191,6 +202,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   @Override
   public KeyEntities entities() {
     return liveKeys;
+  }
+
+  @Override
+  public void enter(String step) {
+    watchdog.enter(step);
   }
 
   @Override
@@ -275,6 +291,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     }
   }
 
+  /** Runs on the watchdog's thread. */
+  private void reportStall(String message) {
+    hosting.post.tell(coordinator, new Letter.Stalled(address, message));
+  }
+
   private void beginReading() {
     doubtedClaim = 0;
     requireNonNull(ledger).tell(new Ledger.ReadMore());
@@ -289,6 +310,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   private Behavior<Command> close() {
     alarm.cancel();
+    watchdog.stop();
     hosting.mailslots.remove(address, mailslot);
     liveKeys.passivateAll();
     mailslot.admitInterrupts();

@@ -65,16 +65,40 @@ public final class Futures {
     result.whenComplete((value, failure) -> work.cancel(false));
   }
 
-  /** Whether a future ends, well or badly, within a time. An interrupt ends the wait. */
+  /** Whether a future ends, well or badly, within a time. It waits through interrupts. */
   public static boolean endsWithin(CompletableFuture<?> future, Duration patience) {
+    long start = System.nanoTime();
+    long nanos = TimeUnit.NANOSECONDS.convert(patience);
+    CompletableFuture<?> end = future.handle((result, failure) -> true);
+    boolean interrupted = false;
     try {
-      future.handle((result, failure) -> true).get(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException e) {
-      return future.isDone();
+      while (true) {
+        try {
+          end.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+          return true;
+        } catch (InterruptedException e) {
+          interrupted = true;
+        } catch (ExecutionException | TimeoutException e) {
+          return future.isDone();
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
-    return future.isDone();
+  }
+
+  /** Does something that an earlier interrupt must not cut short, and then puts that back. */
+  public static void despiteInterrupt(Runnable action) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      action.run();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /** Polls until something holds. The end of patience or an interrupt gives false. */

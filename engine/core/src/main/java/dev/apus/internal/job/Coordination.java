@@ -8,6 +8,7 @@ import dev.apus.internal.graph.Graph;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Report;
+import dev.apus.internal.time.ClockSteps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -121,8 +122,14 @@ public final class Coordination {
 
   public void hear(Report report) {
     if (crew != null && crew.has(report.from())) {
-      restarts.heardFrom(report.from());
+      if (!report.isOfRecovery()) {
+        restarts.heardFrom(report.from());
+      }
+      boolean wasHeard = crew.isHeard();
       crew.hear(report);
+      if (!wasHeard && crew.isHeard()) {
+        effects.announce(bulletin());
+      }
       if (crew.isDrained() && !drainIsOver) {
         endDrain(crew);
       }
@@ -132,6 +139,13 @@ public final class Coordination {
   public void hear(Absence absence) {
     if (crew != null && crew.has(absence.of())) {
       absent.put(absence.of(), absence);
+      crew.hear(absence);
+    }
+  }
+
+  public void hearStall(Address subtask, String message) {
+    if (crew != null && crew.has(subtask)) {
+      crew.hearStall(subtask, message);
     }
   }
 
@@ -151,8 +165,12 @@ public final class Coordination {
 
   /** Does what is due, and returns when to be called again. It is also called after any input. */
   public long work(long now) {
-    clock = Math.max(clock, now);
-    if (now >= tickAt) {
+    boolean isSetBack = ClockSteps.isSetBack(clock, now);
+    clock = ClockSteps.after(clock, now);
+    if (isSetBack) {
+      restarts.restartPauses(now);
+    }
+    if (now >= tickAt || isSetBack) {
       tickAt = now + TICK_MILLIS;
       if (crew != null) {
         crew.directAll();
@@ -196,7 +214,7 @@ public final class Coordination {
         crew == null
             ? Figures.NONE
             : crew.figures(layout.map(Layout::parallelism).orElse(0), restarts, clock);
-    return new Bulletin(layout, status, outcome, failure);
+    return new Bulletin(layout, status, crew != null && crew.isHeard(), outcome, failure);
   }
 
   /**

@@ -8,8 +8,10 @@ import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Report;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -25,6 +27,11 @@ final class Crew {
   private final LongSupplier serials;
   private final Map<Address, Report> reports = new HashMap<>();
   private final Map<Address, Long> readAtStart = new HashMap<>();
+  private final Map<Address, String> stalls = new HashMap<>();
+
+  /** Those that have not reported, failed or stalled yet. */
+  private final Set<Address> unheard = new HashSet<>();
+
   private final long firstSerial;
   private Directive.Phase phase;
   private long serial;
@@ -39,6 +46,7 @@ final class Crew {
     this.post = post;
     serial = serials.getAsLong();
     firstSerial = serial;
+    plan.stages().forEach(stage -> unheard.addAll(plan.addresses(stage)));
   }
 
   boolean has(Address address) {
@@ -74,7 +82,24 @@ final class Crew {
                 plan.addresses(stage).forEach(address -> post.accept(new Order.Stop(address))));
   }
 
+  /** Whether the figures have all that can be known. */
+  boolean isHeard() {
+    return unheard.isEmpty();
+  }
+
+  void hearStall(Address subtask, String message) {
+    unheard.remove(subtask);
+    stalls.put(subtask, message);
+  }
+
+  void hear(Absence absence) {
+    absence.failure().ifPresent(failure -> unheard.remove(absence.of()));
+    stalls.remove(absence.of());
+  }
+
   void hear(Report report) {
+    unheard.remove(report.from());
+    stalls.remove(report.from());
     Report previous = reports.get(report.from());
     if (previous != null && (previous.serial() > report.serial() || confirms(previous))) {
       return;
@@ -115,6 +140,7 @@ final class Crew {
         reports.values(),
         readAtStart.values().stream().mapToLong(Long::longValue).sum(),
         restarts,
+        stalls.values(),
         now);
   }
 

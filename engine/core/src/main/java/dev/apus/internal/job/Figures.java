@@ -28,13 +28,14 @@ public record Figures(
     Source.Extent extent,
     int restarts,
     List<String> outages,
+    List<String> stalls,
     Map<String, Map<Integer, String>> placement,
     List<StepFigures> stepFigures,
     Optional<JobStatus.Failure> lastFailure,
     List<Rejection> recentRejections,
     Instant reportedAt)
     implements JobStatus {
-  static final Figures NONE = of(List.of(), 0, List.of(), 0, new Restarts(), 0);
+  static final Figures NONE = of(List.of(), 0, List.of(), 0, new Restarts(), List.of(), 0);
 
   static Figures of(
       List<Stage> stages,
@@ -42,6 +43,7 @@ public record Figures(
       Collection<Report> reports,
       long readAtStart,
       Restarts restarts,
+      Collection<String> stalls,
       long now) {
     List<Report.Figures> all = reports.stream().map(Report::figures).toList();
     Counts counts = countsOf(all);
@@ -54,6 +56,7 @@ public record Figures(
             all.stream().mapToLong(one -> one.extent().total()).sum()),
         restarts.total(),
         restarts.outages(),
+        stalls.stream().sorted().toList(),
         reports.stream()
             .collect(
                 Collectors.groupingBy(
@@ -78,6 +81,7 @@ public record Figures(
         extent,
         restarts,
         outages,
+        stalls,
         placement,
         stepFigures,
         Optional.of(new JobStatus.Failure(time, message)),

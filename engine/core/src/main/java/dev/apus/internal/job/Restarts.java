@@ -94,6 +94,11 @@ final class Restarts {
     }
   }
 
+  /** For when the clock has been set back, which would lengthen each pause by as much. */
+  void restartPauses(long now) {
+    streaks.values().forEach(streak -> streak.lastAt = now);
+  }
+
   List<String> outages() {
     return outages.values().stream().distinct().sorted().toList();
   }

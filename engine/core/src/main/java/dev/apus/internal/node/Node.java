@@ -117,6 +117,9 @@ public final class Node {
       job.awaitAcceptance();
       logQueries.learn(graph);
       RemovedLogs.erase(hosting, graph);
+      if (!isNew) {
+        job.awaitRecovery();
+      }
       return job;
     } catch (ApusException e) {
       job.close();
@@ -174,20 +177,16 @@ public final class Node {
       shutdownTasks.cancel();
       hosting.roster.vacate(Roster.ENGINE);
       hosting.close();
-      boolean interrupted = Thread.interrupted();
       if (ownsSystem) {
         Systems.stop(system);
       }
 
       if (pulse != null) {
-        pulse.stop();
+        Futures.despiteInterrupt(pulse::stop);
       }
       callbacks.shutdown();
-      journal.close();
+      Futures.despiteInterrupt(journal::close);
       termination.complete(null);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 

@@ -18,6 +18,7 @@ import dev.apus.internal.job.Bulletin;
 import dev.apus.internal.job.Figures;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.log.Logs;
+import dev.apus.internal.plan.Plan;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.state.KeyedSpec;
 import java.time.Duration;
@@ -39,7 +40,10 @@ import org.slf4j.LoggerFactory;
 /** See {@link Job}. */
 final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
-  private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(1);
+
+  /** A program that shows failures itself can silence this one alone. */
+  private static final Logger FAILURES = LoggerFactory.getLogger(Job.class);
+
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
   private final Graph graph;
@@ -51,10 +55,12 @@ final class RunningJob implements Job {
   private final JobWatcher watcher;
   private final StateQueries queries;
   private final CompletableFuture<Layout> accepted = new CompletableFuture<>();
+  private final CompletableFuture<Void> recovered = new CompletableFuture<>();
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
   private volatile Figures status = Bulletin.NONE.status();
   private final AtomicBoolean isLeaving = new AtomicBoolean();
+  private final AtomicBoolean hasFailed = new AtomicBoolean();
   private final AtomicBoolean hasEnded = new AtomicBoolean();
   private boolean closed;
 
@@ -79,9 +85,17 @@ final class RunningJob implements Job {
   void awaitAcceptance() {
     Admission.toJob(hosting.roster, graph);
     watcher.start();
-    Futures.await(accepted);
+    Plan plan = Futures.await(accepted).plan(graph);
+    plan.edges()
+        .forEach(
+            edge -> edge.surprise().ifPresent(text -> LOG.warn("In job '{}', {}", name(), text)));
     logs.relax(false);
     logs.openAll();
+  }
+
+  /** Waits until the status has all that the ledgers hold, or the job has ended. */
+  void awaitRecovery() {
+    Futures.await(recovered);
   }
 
   void abandon() {
@@ -169,6 +183,7 @@ final class RunningJob implements Job {
     return status;
   }
 
+  /** A thread that was interrupted in {@link #await} comes here next, and must still drain. */
   @Override
   public synchronized void close() {
     if (closed) {
@@ -179,9 +194,9 @@ final class RunningJob implements Job {
       leave();
       awaitDrain();
     }
-    logs.flush();
+    Futures.despiteInterrupt(logs::flush);
     Futures.endsWithin(queries.completeWatches(), STOP_PATIENCE);
-    end(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
+    stop(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
     CompletableFuture<Void> stopped = hosted.close();
     if (!Futures.endsWithin(stopped, STOP_PATIENCE)) {
       LOG.warn(
@@ -190,7 +205,7 @@ final class RunningJob implements Job {
       hosting.interrupt(name());
       Futures.endsWithin(stopped, STOP_PATIENCE);
     }
-    logs.close();
+    Futures.despiteInterrupt(logs::close);
     onClose.accept(this);
   }
 
@@ -205,14 +220,18 @@ final class RunningJob implements Job {
     }
   }
 
-  /** Giving up, when the job is stuck or the caller is interrupted, is no worse than a crash. */
+  /** Giving up, when the job is stuck, is no worse than a crash. */
   private void awaitDrain() {
-    Figures before;
-    do {
-      before = status;
-    } while (!Futures.endsWithin(outcome, DRAIN_PATIENCE)
-        && status.showsWorkSince(before)
-        && !Thread.currentThread().isInterrupted());
+    Duration patience = hosting.settings.stallTimeout().multipliedBy(2);
+    for (Figures before = status; !Futures.endsWithin(outcome, patience); before = status) {
+      if (!status.showsWorkSince(before)) {
+        LOG.warn(
+            "Job '{}' is closed without a drain, since it has not got on for {} s. It continues from its last commits when it is next started.",
+            name(),
+            patience.toSeconds());
+        return;
+      }
+    }
   }
 
   private CompletionStage<Outcome> wish(Directive.Phase phase) {
@@ -228,20 +247,30 @@ final class RunningJob implements Job {
   private void hear(Bulletin bulletin) {
     // A coordinator that has just taken over has yet to hear the figures.
     if (bulletin.status().parallelism() > 0
+        && (bulletin.isWhole() || !recovered.isDone())
         && (bulletin.outcome().isPresent() || !outcome.isDone())) {
       status = bulletin.status();
     }
-
     if (!accepted.isDone()) {
       bulletin.layout().ifPresent(layout -> hosting.roster.describe(name(), layout.subtasks()));
       bulletin.layout().ifPresent(accepted::complete);
     }
     bulletin.outcome().ifPresent(outcome::complete);
+    if (bulletin.isWhole() && bulletin.layout().isPresent()) {
+      recovered.complete(null);
+    }
     bulletin.failure().ifPresent(failure -> end(failure.toException()));
   }
 
-  /** Gives the job up on this node. */
+  /** Gives the job up on this node, because it has failed. A refusal is thrown by the start. */
   void end(ApusException reason) {
+    if (accepted.isDone() && !outcome.isDone() && hasFailed.compareAndSet(false, true)) {
+      FAILURES.error("Job '{}' has failed. {}", name(), reason.getMessage(), reason.getCause());
+    }
+    stop(reason);
+  }
+
+  private void stop(ApusException reason) {
     if (hasEnded.compareAndSet(false, true)) {
       if (!outcome.isDone()) {
         status = status.endedBy(String.valueOf(reason.getMessage()), Instant.now());
@@ -251,6 +280,7 @@ final class RunningJob implements Job {
     }
     accepted.completeExceptionally(reason);
     outcome.completeExceptionally(reason);
+    recovered.complete(null);
     queries.end(reason);
   }
 }

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -107,6 +108,11 @@ public final class StoredJobs implements Archive {
   public Duration retention(String job) {
     checkHolds(job);
     return Duration.ofMillis(manifestOf(job).history().retentionMillis());
+  }
+
+  public Map<String, String> pins(String job) {
+    checkHolds(job);
+    return Map.copyOf(manifestOf(job).pins());
   }
 
   void checkHasSink(String job, String sink) {

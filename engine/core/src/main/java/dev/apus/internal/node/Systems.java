@@ -151,7 +151,7 @@ final class Systems {
   private static boolean isUpWithin(Cluster cluster, Duration patience) {
     CompletableFuture<Boolean> up = new CompletableFuture<>();
     cluster.registerOnMemberUp((Runnable) () -> up.complete(true));
-    return !cluster.isTerminated() && Futures.endsWithin(up, patience);
+    return !cluster.isTerminated() && Futures.holdsWithin(up::isDone, patience);
   }
 
   /** The settings of all libraries, which are parsed once. */

@@ -5,6 +5,7 @@ import dev.apus.connector.Sink;
 import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -41,6 +42,29 @@ public record Edge(
     return sink == null
         || sink.readsPositions()
         || (sink instanceof OrderKeeper keeper && keeper.keepsPartitions());
+  }
+
+  /** What a user would not expect of the way that this stream is routed, and how to change it. */
+  public Optional<String> surprise() {
+    boolean isForward =
+        to.head().inputs().get(input).feeds().stream()
+            .anyMatch(
+                feed ->
+                    feed.step().equals(step.name())
+                        && feed.routing().kind() == Routing.Kind.FORWARD);
+    if (isForward && routing.kind() == Routing.Kind.REBALANCE && to.parallelism() > 1) {
+      return Optional.of(
+          ("the records of '%s' are spread over the %d subtasks of '%s', as when the job was stored, and so lose their order."
+                  + " To keep it, give '%s' a parallelism of %d. To say that it does not matter, use rebalance().")
+              .formatted(step.name(), to.parallelism(), to.name(), to.name(), from.parallelism()));
+    }
+    if (routing.kind() == Routing.Kind.PINNED
+        && to.head().options().parallelism() > from.parallelism()) {
+      return Optional.of(
+          "the records of '%s' reach only %d of the %d subtasks of '%s', so that they keep their order. To spread them, use rebalance() or keyBy."
+              .formatted(step.name(), from.parallelism(), to.parallelism(), to.name()));
+    }
+    return Optional.empty();
   }
 
   /** The receiving subtasks of one sending subtask, in order. */

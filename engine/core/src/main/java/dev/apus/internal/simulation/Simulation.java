@@ -141,6 +141,10 @@ public final class Simulation {
     return world.now();
   }
 
+  public void setClockBack(long millis) {
+    world.setClockBack(millis);
+  }
+
   /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
   public Simulation start(Pipeline pipeline) {
     Graph graph = Graphs.of(pipeline);

@@ -2,6 +2,7 @@ package dev.apus.internal.simulation;
 
 import dev.apus.internal.sharding.Keys;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
@@ -52,6 +53,17 @@ final class World {
 
   long now() {
     return now;
+  }
+
+  /** What is pending stays as far away as it was, since real alarms do not go by the wall clock. */
+  void setClockBack(long millis) {
+    List<Event> pending = List.copyOf(events);
+    events.clear();
+    pending.forEach(
+        old ->
+            events.add(new Event(old.time - millis, old.yields, old.order, old.owner, old.action)));
+    now -= millis;
+    faultyUntil -= millis;
   }
 
   void beFaulty(long millis, int mostCrashes) {

@@ -123,8 +123,10 @@ public final class Chain {
     }
     for (Fused step : fused) {
       frame.watermark = before.get(step.input.headPort).time();
+      frame.enter.accept(step.caller.context.step.name());
       step.caller.takeAll(0, step.input.records, 0, step.input.records.size);
     }
+    frame.enter.accept(head.context.step.name());
     long digest = 0;
     for (Route route : routes) {
       int port = route.tap.headPort;

@@ -1,11 +1,14 @@
 package dev.apus.internal.step;
 
+import java.util.function.Consumer;
+
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
+  final Consumer<String> enter;
 
   /** The unit's number and clock reading, which are the same when it is replayed. */
   long unit;
@@ -18,8 +21,15 @@ public final class Frame {
    *
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
+   * @param enter is told the name of each step whose turn it is
    */
-  public Frame(int subtask, int parallelism, double checkedShare, Runnable letTimePass) {
+  public Frame(
+      int subtask,
+      int parallelism,
+      double checkedShare,
+      Runnable letTimePass,
+      Consumer<String> enter) {
+    this.enter = enter;
     this.subtask = subtask;
     this.parallelism = parallelism;
     sampler = new DeterminismCheck.Sampler(checkedShare, letTimePass);

@@ -7,6 +7,10 @@ import dev.apus.connector.UnavailableException;
 public final class Setback extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  public Setback(String message) {
+    super(message);
+  }
+
   private Setback(String message, Exception cause) {
     super(message, cause);
   }

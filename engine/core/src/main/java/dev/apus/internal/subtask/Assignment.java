@@ -36,7 +36,8 @@ public record Assignment(
   }
 
   Frame newFrame(Host host) {
-    return new Frame(subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass);
+    return new Frame(
+        subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass, host::enter);
   }
 
   StateStore newStore(StateAccess access, Host host) {

@@ -34,8 +34,9 @@ final class HistoryHold {
     if (retentionMillis == 0) {
       released = keepFrom;
     } else if (keepFrom > (rises.isEmpty() ? released : rises.getLast().keepFrom)) {
-      // Forgetting a rise only keeps records for longer.
-      if (!rises.isEmpty() && partOf(rises.getLast().clock) == partOf(clock)) {
+      // Forgetting a rise only keeps records for longer. One may be ahead if the clock was set
+      // back.
+      while (!rises.isEmpty() && partOf(rises.getLast().clock) >= partOf(clock)) {
         rises.removeLast();
       }
       rises.add(new Rise(clock, keepFrom));

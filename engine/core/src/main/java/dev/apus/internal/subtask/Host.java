@@ -21,6 +21,9 @@ public interface Host {
 
   KeyEntities entities();
 
+  /** Notes which of the stage's steps is at work, so that one that hangs can be named. */
+  default void enter(String step) {}
+
   /** Returns when the wall clock has changed, for the determinism check. */
   void letTimePass();
 }

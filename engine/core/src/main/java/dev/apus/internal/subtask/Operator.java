@@ -14,6 +14,7 @@ import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.KeyedCalls;
 import dev.apus.internal.store.StateStore;
+import dev.apus.internal.time.ClockSteps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -127,7 +128,8 @@ final class Operator {
   /** Chooses the next move and makes it, if there is one. */
   @Nullable Move next(long now, boolean running, Chain.Batches out) {
     pace.measure(now);
-    long reading = Math.max(clock, now);
+    long reading = ClockSteps.after(clock, now);
+    visits.bringForward(now);
     boolean clockRuns = running && !hasEnded();
     int limit = Math.min(pace.limit(), Rows.MAX);
     if (isYetToBegin()) {

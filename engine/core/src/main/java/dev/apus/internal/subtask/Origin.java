@@ -121,6 +121,7 @@ public abstract class Origin extends Subtask {
       distributor.resume(checkpointMade, recordedFloors);
       recovered = true;
       lastWriteAt = now;
+      reportRecovery();
       resume(nextSequence - 1, now);
     }
   }

@@ -8,6 +8,7 @@ import dev.apus.internal.state.StateDigest;
 import dev.apus.internal.step.KeyedCalls;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
+import dev.apus.internal.time.ClockSteps;
 import dev.apus.state.TimeToLive;
 import dev.apus.time.TimeDomain;
 import java.util.ArrayDeque;
@@ -66,7 +67,7 @@ final class Queries {
   void evaluate(long epoch, long now) {
     while (!waiting.isEmpty()) {
       Query query = waiting.remove();
-      access.now = Math.max(access.now, now);
+      access.now = ClockSteps.after(access.now, now);
       if (query.answer().isDone() || hasSeenLater(query)) {
         unanswered.remove(query);
       } else if (query instanceof Query.OfKey one) {

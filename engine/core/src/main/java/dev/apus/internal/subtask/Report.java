@@ -15,6 +15,18 @@ import java.util.List;
  */
 public record Report(
     Address from, String node, long serial, boolean quiet, Reader reader, Figures figures) {
+  private static final long BEFORE_ANY_DIRECTIVE = 0;
+
+  /** From a subtask that has read its ledger, and has yet to work. It gives way to any other. */
+  static Report ofRecovery(Address from, String node, Figures figures) {
+    Reader unknown = new Reader(false, false, false, true, Long.MIN_VALUE);
+    return new Report(from, node, BEFORE_ANY_DIRECTIVE, false, unknown, figures);
+  }
+
+  public boolean isOfRecovery() {
+    return serial == BEFORE_ANY_DIRECTIVE;
+  }
+
   /**
    * What only a source has to say.
    *

@@ -27,6 +27,7 @@ import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Rejections;
 import dev.apus.internal.store.StateStore;
+import dev.apus.internal.time.ClockSteps;
 import dev.apus.state.MapState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -59,7 +60,6 @@ final class SourceSubtask extends Origin {
   private long units;
   private long clock;
   private long epochOpenedAt;
-  private long readAtStart;
   private long durableEpoch;
 
   /** The epoch that holds the last read that catching up asked for. */
@@ -125,7 +125,6 @@ final class SourceSubtask extends Origin {
 
   @Override
   void resume(long claim, long now) {
-    readAtStart = tally.counts().of(Counts.READ);
     durableEpoch = epoch;
     // A clock reading is handed down through the generations.
     if (clock == 0 && units == 0) {
@@ -255,7 +254,7 @@ final class SourceSubtask extends Origin {
     if (partition != null && !hasCome(throttle.allowsAt(now, directive.busyReaders()), now)) {
       return false;
     }
-    clock = Math.max(clock, now);
+    clock = ClockSteps.after(clock, now);
     Reads.Taken taken = reads.take(partition, throttle.allowance(), units, clock, watermark);
     throttle.spend(taken.count());
     if (partition != null) {

@@ -10,6 +10,8 @@ import dev.apus.internal.sharding.Distributor;
 import dev.apus.internal.sharding.Intake;
 import dev.apus.internal.sharding.Lane;
 import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.internal.step.Setback;
+import dev.apus.internal.time.ClockSteps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +36,12 @@ public abstract class Subtask {
   final Stopwatch stopwatch = new Stopwatch();
   Directive directive;
 
+  /** What a source had read in its earlier starts. */
+  long readAtStart;
+
   private final Map<Lane, Integer> outIndexes = new HashMap<>();
   private long wakeAt;
+  private long workedAt = Long.MIN_VALUE;
   private boolean owesReport = true;
   private boolean hasMarked;
   private boolean reportedQuiet;
@@ -101,6 +107,10 @@ public abstract class Subtask {
 
   /** Does at most one unit of work, and all that is then due. Returns whether there may be more. */
   public final boolean work(long now) {
+    if (ClockSteps.isSetBack(workedAt, now)) {
+      throw new Setback("The clock was set back, which puts off all of its deadlines.");
+    }
+    workedAt = now;
     wakeAt = Long.MAX_VALUE;
     if (!isReady()) {
       return false;
@@ -141,7 +151,7 @@ public abstract class Subtask {
   }
 
   Report.Figures figures() {
-    return new Report.Figures(counts(), 0, NO_EXTENT, gauges(), rejections());
+    return new Report.Figures(counts(), readAtStart, NO_EXTENT, gauges(), rejections());
   }
 
   Counts counts() {
@@ -153,6 +163,16 @@ public abstract class Subtask {
   abstract List<Rejection> rejections();
 
   abstract boolean waitsForReceivers();
+
+  /** Gives the ledger's counts at once, since opening a source or a sink may take for ever. */
+  final void reportRecovery() {
+    readAtStart = tally.counts().of(Counts.READ);
+    host.report(
+        Report.ofRecovery(
+            assignment.address(),
+            host.node(),
+            new Report.Figures(tally.counts(), readAtStart, NO_EXTENT, gauges(), List.of())));
+  }
 
   final long unacknowledgedBatches() {
     return IntStream.range(0, outLanes.size())

@@ -7,6 +7,7 @@ import dev.apus.internal.graph.Registry;
 import dev.apus.internal.state.Times;
 import dev.apus.internal.step.KeyedCalls;
 import dev.apus.internal.store.Cursor;
+import dev.apus.internal.time.ClockSteps;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,14 @@ final class Visits {
   /** A periodic pass that is under way gives way, since this one covers it. */
   void beginUrgentPass() {
     progress = new VisitProgress(Optional.of(Cursor.START), true, progress.nextPassAt());
+  }
+
+  /** A pass that was planned by a clock that has since been set back is not waited for. */
+  void bringForward(long now) {
+    if (schedule != null
+        && ClockSteps.isSetBack(progress.nextPassAt() - schedule.periodMillis(), now)) {
+      progress = new VisitProgress(progress.cursor(), progress.urgent(), now);
+    }
   }
 
   long dueAt() {

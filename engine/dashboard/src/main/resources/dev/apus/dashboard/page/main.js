@@ -15,6 +15,7 @@ const WORDS = {
   starting: 'Starting',
   running: 'Running',
   waiting: 'Waiting',
+  stalled: 'Stalled',
   stale: 'Stale',
   finished: 'Finished',
   stopped: 'Stopped',
@@ -71,7 +72,7 @@ function showHealth(health, notices) {
       html('p', `notice ${style}`, html('b', '', lead), ' ', html('span', 'users', detail))));
 }
 
-function noticesOf({ health, outages, failure }) {
+function noticesOf({ health, outages, stalls, failure }) {
   switch (health) {
     case 'starting':
       return [['', 'The job is starting.', 'It may be joining its cluster, or rescaling its state.']];
@@ -79,6 +80,8 @@ function noticesOf({ health, outages, failure }) {
       return [['warning', 'These figures are old.', "The job's coordinator cannot be reached, or waits for its journal."]];
     case 'failed':
       return [['danger', 'The job has failed.', failure?.message]];
+    case 'stalled':
+      return stalls.map((stall) => ['warning', 'A step does not return.', stall]);
     case 'waiting':
       return outages.map((outage) => ['warning', 'Waiting for another system.', outage]);
     default:
