@@ -5,3 +5,4 @@ interface Pager {
 
 DataStream<Alert> alerts;
 Pager pager;
+Engine engine;

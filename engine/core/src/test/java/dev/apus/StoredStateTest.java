@@ -113,7 +113,7 @@ class StoredStateTest {
       assertThatThrownBy(() -> journal.stateAt("words", Instant.MIN))
           .hasMessageContaining("begins at " + journal.historyFrom("words").orElseThrow());
       assertThat(rows(journal.stateAt("words", Instant.MAX))).isEmpty();
-      assertThatThrownBy(() -> counting(1).retainHistory(Duration.ZERO))
+      assertThatThrownBy(() -> counting(1).retainHistory(Duration.ofNanos(1)))
           .hasMessageContaining("a millisecond or more");
     }
   }
