@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.Received;
+import dev.apus.SubscriptionOptions;
 import dev.apus.codec.Codec;
 import dev.apus.internal.concurrent.Daemons;
 import dev.apus.internal.concurrent.Futures;
@@ -158,18 +159,22 @@ final class Deliveries<T> implements Flow.Subscription {
 
   /** Begins at the first record that is not acknowledged. Returns whether the job's are over. */
   private boolean serve(LogHandle writer) throws InterruptedException {
-    LogCursor cursor = LogCursor.fromIndex(writer.log(), writer.consumed());
+    LogCursor cursor = LogCursor.fromFirstUnconsumed(writer);
     ItemReader<Identified<T>> reader = new ItemReader<>(writer.log(), codec);
     synchronized (this) {
       List.copyOf(openIndexes).forEach(this::forget);
       nextIndex = cursor.position().index();
     }
     while (isWanted() && writer.hasTurn()) {
-      checkNotCutOff(writer);
       boolean hadEnded = jobEnd.isDone();
       boolean wantsNew = hasRoom();
       LogCursor.Item due = firstDue();
       LogCursor.Item item = due == null && wantsNew ? cursor.next() : due;
+      long consumed = writer.consumed();
+      passOverAllBefore(consumed, writer);
+      if (item != null && item.index() < consumed) {
+        continue;
+      }
       if (item != null) {
         opened(item, writer.spec().options().redeliverAfter());
         Identified<T> record = reader.read(item);
@@ -205,14 +210,24 @@ final class Deliveries<T> implements Flow.Subscription {
     return !cancelled && !closed;
   }
 
-  private void checkNotCutOff(LogHandle writer) {
-    long consumed = writer.consumed();
+  /**
+   * Records are consumed without this subscriber when it is cut off, and when the one that had the
+   * turn before it acknowledges late.
+   */
+  private void passOverAllBefore(long consumed, LogHandle writer) {
+    long lacking = firstOpen();
+    if (consumed <= lacking) {
+      return;
+    }
+    SubscriptionOptions options = writer.spec().options();
+    if (options.cutsOff() && writer.log().endIndex() - lacking > options.backlog()) {
+      throw new ApusException(
+          "The subscriber of '%s' was cut off, since it fell more than %d records behind. Subscribe again to go on from there, or give the subscription a longer backlog."
+              .formatted(writer.spec().name(), options.backlog()));
+    }
     synchronized (this) {
-      if (writer.spec().options().cutsOff() && consumed > firstOpen() && !cancelled) {
-        throw new ApusException(
-            "The subscriber of '%s' was cut off, since it fell more than %d records behind. Subscribe again to go on from there, or give the subscription a longer backlog."
-                .formatted(writer.spec().name(), writer.spec().options().backlog()));
-      }
+      List.copyOf(openIndexes.headSet(consumed)).forEach(this::forget);
+      nextIndex = Math.max(nextIndex, consumed);
     }
   }
 
@@ -260,7 +275,7 @@ final class Deliveries<T> implements Flow.Subscription {
     }
   }
 
-  private long firstOpen() {
+  private synchronized long firstOpen() {
     return openIndexes.isEmpty() ? nextIndex : openIndexes.first();
   }
 }

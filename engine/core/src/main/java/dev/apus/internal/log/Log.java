@@ -14,9 +14,13 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Reads what is durable of one log. Any thread may use it, and every call may block. */
+/**
+ * Reads what is durable of one log. Any thread may use it, and every call may block. The writer may
+ * append and clean between any two calls, so their answers are not of one moment.
+ */
 public final class Log {
   private static final int PAGE_BYTES = 1 << 20;
   private static final int TAIL_BYTES = 4 << 20;
@@ -56,6 +60,11 @@ public final class Log {
         .orElse(0L);
   }
 
+  /** The index before which its consumer is known to be done with all. No later record is gone. */
+  long consumed() {
+    return last().map(last -> last.entry.consumed()).orElse(0L);
+  }
+
   /** How many records it has ever had. */
   public long endIndex() {
     return last().map(last -> last.entry.endIndex()).orElse(0L);
@@ -86,33 +95,38 @@ public final class Log {
     }
   }
 
-  Optional<Stored> last() {
-    Journal.Range range = range();
-    for (long sequence = range.last(); sequence >= range.first(); sequence--) {
-      List<Stored> found = fetch(sequence, sequence, 1);
-      if (!found.isEmpty()) {
-        return Optional.of(found.get(0));
-      }
-    }
-    return Optional.empty();
+  /** The first of the entries that are retained; empty only if the log has none. */
+  Optional<Stored> oldest() {
+    return despiteCleaning(range -> firstIn(range.first(), range.last()));
   }
 
-  LogEntry.Summary summaryFor(Stored later) {
-    return fetch(later.entry.summaryAt(), later.sequence, 1).stream()
-        .findFirst()
-        .flatMap(stored -> stored.entry.summary())
+  /** Empty only if the log has no entry. */
+  Optional<Stored> last() {
+    return despiteCleaning(this::lastIn);
+  }
+
+  /** The last entry that has a summary, in a log that has entries. */
+  Stored lastSummarized() {
+    return despiteCleaning(
+            range ->
+                lastIn(range)
+                    .flatMap(last -> firstIn(last.entry.summaryAt(), last.sequence))
+                    .filter(stored -> stored.entry.summary().isPresent()))
         .orElseThrow(() -> damaged("it lacks a summary"));
   }
 
   /** The first entry for which something holds that holds for all after it too. */
   Optional<Stored> first(Predicate<LogEntry> holds) {
-    Journal.Range range = range();
+    return despiteCleaning(range -> bisect(range, holds));
+  }
+
+  private Optional<Stored> bisect(Journal.Range range, Predicate<LogEntry> holds) {
     Optional<Stored> found = Optional.empty();
     long low = range.first();
     long high = range.last();
     // The very first is the usual answer, so it is tried before the halving begins.
     for (long probe = low; low <= high; probe = (low + high) >>> 1) {
-      Optional<Stored> next = fetch(probe, high, 1).stream().findFirst();
+      Optional<Stored> next = firstIn(probe, high);
       if (next.isPresent() && !holds.test(next.get().entry)) {
         low = next.get().sequence + 1;
       } else {
@@ -137,15 +151,48 @@ public final class Log {
   }
 
   ApusException notRetained(String wanted) {
+    String advice =
+        last()
+            .map(last -> Instant.ofEpochMilli(last.entry.retainedFrom()))
+            .map(
+                "It retains what was journaled since %s, so start from that time or later."
+                    ::formatted)
+            .orElse("Its job has dropped it.");
+    return new ApusException(this + " does not have " + wanted + ". " + advice);
+  }
+
+  ApusException replaced() {
     return new ApusException(
-        "%s does not have %s. It retains what was journaled since %s, so start from that time or later."
-            .formatted(
-                this, wanted, Instant.ofEpochMilli(last().orElseThrow().entry.retainedFrom())));
+        this
+            + " is not the one that this reader began with. Give it that journal, or start it anew.");
   }
 
   @Override
   public String toString() {
     return "Stream '" + name + "' of job '" + job + "'";
+  }
+
+  /** Looks again if nothing was found in a range of which some has been dropped meanwhile. */
+  private Optional<Stored> despiteCleaning(Function<Journal.Range, Optional<Stored>> search) {
+    Journal.Range range;
+    Optional<Stored> found;
+    do {
+      range = range();
+      found = search.apply(range);
+    } while (found.isEmpty() && range().first() > range.first());
+    return found;
+  }
+
+  private Optional<Stored> firstIn(long from, long to) {
+    return fetch(from, to, 1).stream().findFirst();
+  }
+
+  private Optional<Stored> lastIn(Journal.Range range) {
+    Optional<Stored> found = Optional.empty();
+    for (long at = range.last(); found.isEmpty() && at >= range.first(); at--) {
+      found = firstIn(at, at);
+    }
+    return found;
   }
 
   /**

@@ -31,6 +31,9 @@ public final class LogCursor {
     }
   }
 
+  /** That of a position in a log that had no entry yet. A real one is odd. */
+  private static final long NO_IDENTITY = 0;
+
   private final Log log;
 
   /** Null to read all partitions. */
@@ -41,6 +44,9 @@ public final class LogCursor {
   private LogPosition position;
   private long nextSequence;
 
+  /** Set if this reads for a subscriber, which needs nothing that another has acknowledged. */
+  private @Nullable LogHandle consumer;
+
   LogCursor(Log log, LogPosition from, @Nullable Route route) {
     this.log = log;
     this.route = route;
@@ -49,23 +55,50 @@ public final class LogCursor {
     nextSequence = position.sequence();
   }
 
+  /** It holds the first entry already, so cleaning cannot take that from under it. */
   public static LogCursor fromFirstRetained(Log log) {
-    return fromIndex(
-        log, log.first(any -> true).map(first -> first.entry().firstIndex()).orElse(0L));
+    Optional<Log.Stored> oldest = log.oldest();
+    return at(log, oldest, oldest.map(stored -> stored.entry().firstIndex()).orElse(0L));
   }
 
   /** From a record on. It throws if that is no longer retained. */
   public static LogCursor fromIndex(Log log, long index) {
-    Optional<Log.Stored> found = log.first(entry -> entry.endIndex() > index).or(log::last);
+    Optional<Log.Stored> found = entryFor(log, index);
     if (found.isPresent() && found.get().entry().firstIndex() > index) {
       throw log.notRetained("record " + (index + 1));
     }
-    return new LogCursor(
-        log,
-        found
-            .map(stored -> new LogPosition(stored.entry().identity(), stored.sequence(), index))
-            .orElse(new LogPosition(0, 0, index)),
-        null);
+    return at(log, found, index);
+  }
+
+  /**
+   * From the first record that a node does not know to be consumed. Its knowledge may lag, so this
+   * passes over records that were dropped as consumed, and tells the handle of them.
+   */
+  static LogCursor fromFirstUnconsumed(LogHandle handle) {
+    long index = handle.consumed();
+    LogCursor cursor = at(handle.log(), entryFor(handle.log(), index), index);
+    cursor.consumer = handle;
+    return cursor;
+  }
+
+  /** The entry to begin with, which starts after the record only if that has been dropped. */
+  private static Optional<Log.Stored> entryFor(Log log, long index) {
+    // Read after the search, this could be far past a record that has only just been appended.
+    Optional<Log.Stored> last = log.last();
+    return log.first(entry -> entry.endIndex() > index).or(() -> last);
+  }
+
+  private static LogCursor at(Log log, Optional<Log.Stored> first, long index) {
+    if (first.isEmpty()) {
+      return new LogCursor(log, new LogPosition(NO_IDENTITY, 0, index), null);
+    }
+    Log.Stored stored = first.get();
+    LogCursor cursor =
+        new LogCursor(
+            log, new LogPosition(stored.entry().identity(), stored.sequence(), index), null);
+    cursor.page.add(stored);
+    cursor.nextSequence++;
+    return cursor;
   }
 
   public LogPosition position() {
@@ -100,13 +133,21 @@ public final class LogCursor {
   }
 
   private void checkNoGapBefore(long index) {
-    if (index > position.index()) {
+    if (index <= position.index()) {
+      return;
+    }
+    if (consumer == null || log.consumed() < index) {
       throw log.notRetained("all from record " + (position.index() + 1) + " on");
     }
+    consumer.consumeUpTo(index);
+    position = new LogPosition(position.identity(), position.sequence(), index);
   }
 
   private void unpack(Log.Stored stored) {
     LogEntry entry = stored.entry();
+    if (position.identity() != NO_IDENTITY && position.identity() != entry.identity()) {
+      throw log.replaced();
+    }
     checkNoGapBefore(route == null ? entry.firstIndex() : entry.previousEnd());
 
     Decoder in = new Decoder(entry.records());

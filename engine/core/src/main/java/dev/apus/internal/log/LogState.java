@@ -136,7 +136,7 @@ final class LogState {
             .map(Log.Stored::sequence)
             .orElse(sequence + 1);
     boolean dropsRecords =
-        log.first(entry -> true)
+        log.oldest()
             .filter(
                 oldest ->
                     oldest.sequence() < first
@@ -163,11 +163,12 @@ final class LogState {
     retainedFrom = last.entry().retainedFrom();
     summaryAt = last.entry().summaryAt();
     endIndex = last.entry().endIndex();
-    LogEntry.Summary summary = log.summaryFor(last);
+    Log.Stored summarized = log.lastSummarized();
+    LogEntry.Summary summary = summarized.entry().summary().orElseThrow();
     summary.producers().forEach(producer -> hear(producer.id(), producer.number()));
     ends.putAll(summary.ends());
     consumed = last.entry().consumed();
-    for (long next = summaryAt + 1; next <= last.sequence(); ) {
+    for (long next = summarized.sequence() + 1; next <= last.sequence(); ) {
       List<Log.Stored> page = log.page(next, last.sequence());
       for (Log.Stored stored : page) {
         stored.entry().producers().forEach(this::hear);
@@ -176,7 +177,8 @@ final class LogState {
           ends.put(stored.entry().partition(), stored.entry().endIndex());
         }
       }
-      next = page.get(page.size() - 1).sequence() + 1;
+      // It is empty if a later writer has cleaned, and then this one's first write is refused.
+      next = (page.isEmpty() ? last : page.get(page.size() - 1)).sequence() + 1;
     }
   }
 

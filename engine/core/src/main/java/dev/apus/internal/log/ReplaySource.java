@@ -2,7 +2,6 @@ package dev.apus.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.Replay;
 import dev.apus.codec.Codec;
 import dev.apus.connector.SourceReader;
@@ -95,9 +94,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     index();
     LogPosition first = requireNonNull(start);
     if (position != null && position.identity() != first.identity()) {
-      throw new ApusException(
-          log
-              + " is not the one that this job began to read. Give it that journal, or start it anew.");
+      throw log.replaced();
     }
     // With its start gone, a partition that was never read must have lost nothing at all.
     LogPosition unread =
@@ -152,11 +149,15 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     long last = following && start != null ? log.range().last() : lastAtStart;
     while (indexedTo < last) {
       List<Log.Stored> page = log.page(indexedTo + 1, last);
-      if (!page.isEmpty() && page.get(0).sequence() > indexedTo + 1) {
-        learnEnds(page.get(0).entry().firstIndex());
-      }
+      boolean hasGap = page.isEmpty() || page.get(0).sequence() > indexedTo + 1;
+      boolean isOvertaken = hasGap && log.range().first() > indexedTo + 1;
       page.stream().filter(stored -> stored.entry().count() > 0).forEach(this::add);
       indexedTo = page.isEmpty() ? last : page.get(page.size() - 1).sequence();
+      if (isOvertaken) {
+        // A partition's loss shows in its end, or else in its next entry, however late that is.
+        log.oldest().ifPresent(oldest -> learnEnds(oldest.entry().firstIndex()));
+        last = log.range().last();
+      }
     }
     long kept = log.range().first();
     if (kept > prunedTo) {
@@ -180,22 +181,24 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
       return;
     }
     LogEntry newest = last.get().entry();
-    lastAtStart = last.get().sequence();
+    long next = last.get().sequence() + 1;
     start =
         first
             .map(
                 stored ->
                     new LogPosition(
                         newest.identity(), stored.sequence(), stored.entry().firstIndex()))
-            .orElse(new LogPosition(newest.identity(), lastAtStart + 1, newest.endIndex()));
+            .orElse(new LogPosition(newest.identity(), next, newest.endIndex()));
     indexedTo = start.sequence() - 1;
     learnEnds(start.index());
+    lastAtStart = first.isPresent() ? log.range().last() : indexedTo;
   }
 
   /** Takes in the partitions whose records all lie before an index, and so will not be met. */
   private void learnEnds(long before) {
-    log.last()
-        .map(log::summaryFor)
+    log.lastSummarized()
+        .entry()
+        .summary()
         .ifPresent(
             summary ->
                 summary
@@ -213,6 +216,6 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     NavigableMap<Long, Long> own = stretches.computeIfAbsent(partition, unused -> new TreeMap<>());
     own.put(partition.equals(lastPartition) ? own.lastKey() : stored.sequence(), stored.sequence());
     lastPartition = partition;
-    ends.put(partition, stored.entry().endIndex());
+    ends.merge(partition, stored.entry().endIndex(), Math::max);
   }
 }
