@@ -46,12 +46,23 @@ public final class Entities {
             RosterActor.NAME);
     Entity<EntityMessage, ShardingEnvelope<EntityMessage>> entity =
         Entity.of(EntityTypeKey.create(EntityMessage.class, "apus"), create::apply)
-            .withSettings(ClusterShardingSettings.fromConfig(sharding))
+            .withSettings(
+                ClusterShardingSettings.fromConfig(sharding)
+                    .withRole(role.orElseGet(() -> roleOfAll(system))))
             .withStopMessage(EntityMessage.Stop.INSTANCE)
             .withEntityProps(DispatcherSelector.fromConfig(DISPATCHER))
             .withAllocationStrategy(new PlacementStrategy(roster))
             .withMessageExtractor(new ByShardPrefix());
     region = ClusterSharding.get(system).init(entity);
+  }
+
+  /**
+   * The role that every member of the data center has. Sharding keeps one replicator for each role,
+   * set up for the first entity type to start. Without a role, that of the application's types
+   * could be set up for Apus's, and would not store the entities that they are to remember.
+   */
+  private static String roleOfAll(ActorSystem<?> system) {
+    return "dc-" + Cluster.get(system).selfDataCenter();
   }
 
   public Roster roster() {

@@ -57,7 +57,7 @@ final class Systems {
   /** A system that listens, and has yet to {@link #join}. */
   static ActorSystem<Void> own(Journal journal, NetworkPlan network) {
     requireMergedSettings();
-    Config config = network.toConfig().withFallback(resource("cluster"));
+    Config config = network.toConfig().withFallback(resource("own-cluster"));
     try {
       return create(NetworkPlan.SYSTEM_NAME, config, journal);
     } catch (Exception e) {
