@@ -13,7 +13,8 @@ import org.apache.pekko.persistence.query.javadsl.CurrentEventsByPersistenceIdQu
  * Query. Each entity is a partition, and an offset is a sequence number, so it needs no tags. Every
  * entity is polled, which suits thousands of them rather than millions.
  *
- * <p>Events must stay in their journal until the job has processed them; a gap stops the job.
+ * <p>Events must stay in their journal until the job has processed them; a gap stops the job, as
+ * does an entity whose first events are gone.
  */
 public final class EntityEvents {
   private EntityEvents() {}
@@ -32,6 +33,21 @@ public final class EntityEvents {
       Supplier<org.apache.pekko.stream.javadsl.Source<String, ?>> entities,
       Codec<T> codec,
       Function<EventEnvelope, T> convert) {
-    return new EntitySource<>(system, readJournal, entities, codec, convert);
+    return new EntitySource<>(
+        system, readJournal, entities, codec, convert, /* needsFirst= */ true);
+  }
+
+  /**
+   * As {@link #of}, for entities that delete old events: each is read from the first event that it
+   * has when the job first finds one. A later gap still stops the job.
+   */
+  public static <T> Source<T, ?> ofRemaining(
+      ActorSystem<?> system,
+      CurrentEventsByPersistenceIdQuery readJournal,
+      Supplier<org.apache.pekko.stream.javadsl.Source<String, ?>> entities,
+      Codec<T> codec,
+      Function<EventEnvelope, T> convert) {
+    return new EntitySource<>(
+        system, readJournal, entities, codec, convert, /* needsFirst= */ false);
   }
 }

@@ -28,18 +28,21 @@ final class EntitySource<T> implements Source<T, Long> {
   private final Supplier<org.apache.pekko.stream.javadsl.Source<String, ?>> entities;
   private final Codec<T> codec;
   private final Function<EventEnvelope, T> convert;
+  private final boolean needsFirst;
 
   EntitySource(
       ActorSystem<?> system,
       CurrentEventsByPersistenceIdQuery events,
       Supplier<org.apache.pekko.stream.javadsl.Source<String, ?>> entities,
       Codec<T> codec,
-      Function<EventEnvelope, T> convert) {
+      Function<EventEnvelope, T> convert,
+      boolean needsFirst) {
     this.system = system;
     this.events = events;
     this.entities = entities;
     this.codec = codec;
     this.convert = convert;
+    this.needsFirst = needsFirst;
   }
 
   @Override
@@ -112,10 +115,14 @@ final class EntitySource<T> implements Source<T, Long> {
     }
 
     private void take(EventEnvelope event, SourceOutput<T> out) {
-      if (last > 0 && event.sequenceNr() != last + 1) {
+      if ((last > 0 || needsFirst) && event.sequenceNr() != last + 1) {
+        String advice =
+            last == 0
+                ? "To do without them, use EntityEvents.ofRemaining"
+                : "Keep events for longer, and start the job anew";
         throw new ApusException(
-            "Events %d to %d of entity %s were deleted before the job had read them. Keep events for longer, and start the job anew."
-                .formatted(last + 1, event.sequenceNr() - 1, entity));
+            "Events %d to %d of entity %s were deleted before the job had read them. %s."
+                .formatted(last + 1, event.sequenceNr() - 1, entity, advice));
       }
       last = event.sequenceNr();
       T record;

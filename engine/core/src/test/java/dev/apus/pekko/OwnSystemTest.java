@@ -22,17 +22,24 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.pekko.actor.ActorSelection;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.sharding.typed.ClusterShardingSettings;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
 import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.persistence.query.EventEnvelope;
+import org.apache.pekko.persistence.query.Offset;
 import org.apache.pekko.persistence.query.PersistenceQuery;
+import org.apache.pekko.persistence.query.javadsl.CurrentEventsByPersistenceIdQuery;
 import org.apache.pekko.persistence.testkit.PersistenceTestKitPlugin;
 import org.apache.pekko.persistence.testkit.query.javadsl.PersistenceTestKitReadJournal;
 import org.apache.pekko.persistence.typed.PersistenceId;
@@ -62,6 +69,7 @@ class OwnSystemTest {
       """;
 
   @TempDir Path folder;
+  @TempDir Path remembered;
   private ActorSystem<Void> system;
 
   @BeforeEach
@@ -72,6 +80,9 @@ class OwnSystemTest {
             "application",
             ConfigFactory.parseString(SETTINGS)
                 .withValue("apus.folder", ConfigValueFactory.fromAnyRef(folder.toString()))
+                .withValue(
+                    "pekko.cluster.sharding.distributed-data.durable.lmdb.dir",
+                    ConfigValueFactory.fromAnyRef(remembered.resolve("lmdb").toString()))
                 .withFallback(PersistenceTestKitPlugin.getInstance().config()));
     Cluster.get(system).manager().tell(Join.create(Cluster.get(system).selfMember().address()));
   }
@@ -245,6 +256,47 @@ class OwnSystemTest {
         assertThat(Jobs.query(job, "count", Jobs.COUNT, "paid")).contains(expected);
       }
     }
+  }
+
+  @Test
+  void anEntityWhoseFirstEventsAreGoneStopsTheJobUnlessItsRemainsAreAskedFor() {
+    CurrentEventsByPersistenceIdQuery journal =
+        (id, from, to) ->
+            Source.from(List.of(3L, 4L))
+                .filter(number -> number >= from)
+                .map(
+                    number -> EventEnvelope.apply(Offset.sequence(number), id, number, "paid", 0L));
+    Supplier<Source<String, ?>> ada = () -> Source.single("ada");
+    Function<EventEnvelope, String> text = event -> (String) event.event();
+    Pipeline whole = Pipeline.named("events");
+    whole.source("accounts", EntityEvents.of(system, journal, ada, Codec.STRING, text));
+    Pipeline remains = Pipeline.named("events");
+    remains.source("accounts", EntityEvents.ofRemaining(system, journal, ada, Codec.STRING, text));
+
+    try (Engine engine = Engine.in(system)) {
+      try (Job job = engine.start(whole)) {
+        assertThatThrownBy(() -> Jobs.catchUp(job))
+            .hasMessageContainingAll("Events 1 to 2 of entity ada", "ofRemaining");
+      }
+      Job job = engine.start(remains);
+      Jobs.catchUp(job);
+      assertThat(job.status().read()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void entitiesThatTheApplicationStartsLaterAreRememberedOnDisk() {
+    Engine.in(system).close();
+    ClusterSharding.get(system)
+        .init(
+            Entity.of(EntityTypeKey.create(String.class, "Account"), context -> Behaviors.empty())
+                .withSettings(ClusterShardingSettings.create(system).withRememberEntities(true)));
+
+    ActorSelection store =
+        Adapter.toClassic(system).actorSelection("/system/sharding/replicator/durableStore");
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(store.resolveOne(PATIENCE)).succeedsWithin(PATIENCE));
   }
 
   private CompletionStage<List<Object>> eventsOf(Source<EventEnvelope, ?> query) {
