@@ -14,7 +14,6 @@ import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.log.Identified;
 import dev.apus.internal.log.LogSink;
 import dev.apus.internal.log.LogSpec;
 import dev.apus.internal.state.Erased;
@@ -149,15 +148,13 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   public final SinkStep subscription(String name, SubscriptionOptions options) {
     return sink(
         name,
-        LogSink.of(
-            new LogSpec(name, LogSpec.Kind.SUBSCRIPTION, Identified.codec(codec), 0, options),
-            /* keepsPartitions= */ false));
+        LogSink.of(LogSpec.ofSubscription(name, codec, options), /* keepsPartitions= */ false));
   }
 
   /**
    * Keeps the records in the journal for a time, so that another job can {@linkplain
    * JournalReader#replay read them again}. Those that come straight from a source keep their
-   * partitions.
+   * partitions. A later start without the stream needs {@link Pipeline#dropStep}.
    *
    * @return this stream
    */

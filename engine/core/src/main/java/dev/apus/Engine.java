@@ -115,8 +115,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Writes a job's state, timers and source positions to a new file, as a backup or for another job
-   * to start from. The job must be drained or finished, and closed.
+   * Writes a job's state, timers, source positions and inboxes' producers to a new file, as a
+   * backup or for another job to start from. The job must be drained or finished, and closed.
    */
   public void saveCopy(String job, Path file) {
     node.saveCopy(job, file);

@@ -8,6 +8,7 @@ import dev.apus.internal.graph.Graphs;
 import dev.apus.internal.graph.StepBuilder;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.log.InboxSource;
+import dev.apus.internal.log.LogSpec;
 import dev.apus.internal.plan.PlanText;
 import dev.apus.internal.text.Names;
 import java.time.Duration;
@@ -105,15 +106,20 @@ public final class Pipeline {
 
   /** A source of the records that the application sends through {@link Job#inbox}. */
   public <T> SourceStream<T> inbox(String name, Codec<T> codec) {
-    return inbox(name, codec, Duration.ZERO);
+    return inbox(LogSpec.ofInbox(name, codec));
   }
 
   /**
    * An inbox whose records stay in the journal for a time, so that another job can {@linkplain
-   * JournalReader#replay read them again}.
+   * JournalReader#replay read them again}. The retention holds until a start gives another, which
+   * may be zero.
    */
   public <T> SourceStream<T> inbox(String name, Codec<T> codec, Duration retention) {
-    return source(name, InboxSource.of(name, codec, retention)).parallelism(1);
+    return inbox(LogSpec.of(name, LogSpec.Kind.INBOX, codec, retention));
+  }
+
+  private <T> SourceStream<T> inbox(LogSpec spec) {
+    return source(spec.name(), InboxSource.<T>of(spec)).parallelism(1);
   }
 
   /**

@@ -151,7 +151,7 @@ class ReplayTest {
   }
 
   @Test
-  void aStreamThatIsNotThereOrOfAnotherTypeIsRefusedAndOneThatIsRemovedIsErased() {
+  void aStreamThatIsNotThereOrOfAnotherTypeIsRefusedAndOneThatIsDroppedIsErased() {
     Pipeline pipeline = Pipeline.named("first");
     ListSource<Integer> numbers = ListSource.following(Codec.INT).add("p0", List.of(1));
     pipeline.source("source", numbers).journaled("numbers", Duration.ofDays(1));
@@ -165,7 +165,7 @@ class ReplayTest {
 
     Pipeline without = Pipeline.named("first");
     without.source("source", numbers);
-    engine.start(without);
+    engine.start(without.dropStep("numbers"));
     assertThatThrownBy(this::history).hasMessageContaining("no stream 'numbers'");
   }
 

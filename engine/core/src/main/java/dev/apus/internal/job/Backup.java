@@ -3,6 +3,7 @@ package dev.apus.internal.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
+import dev.apus.codec.Codec;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -22,18 +24,23 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A drained job as a zip archive: its manifest, and then each of its ledgers, as records that each
- * start with their length. No record names its job or its place, so a copy can take any name. It
- * holds the present only, whatever history the job retains.
+ * A drained job as a zip archive: what it keeps of its logs, its manifest, and then each of its
+ * ledgers, as records that each start with their length. No record names its job or its place, so a
+ * copy can take any name. It holds the present only, whatever history the job retains.
  */
 public final class Backup {
+  /** Older copies lack it. It comes first, so that a copy that is cut short is not like those. */
+  private static final String LOGS_ENTRY = "apus-logs";
+
+  private static final Codec<Map<String, byte[]>> LOGS = Codec.mapOf(Codec.STRING, Codec.BYTES);
   private static final String MANIFEST_ENTRY = "apus-manifest";
   private static final String ANY_JOB = "ledgers";
   private static final int END_OF_LEDGER = -1;
 
   private Backup() {}
 
-  public static void write(String job, Ledgers ledgers, OutputStream to) throws IOException {
+  public static void write(String job, Ledgers ledgers, Map<String, byte[]> logs, OutputStream to)
+      throws IOException {
     AtomicReference<byte[]> latest = new AtomicReference<>();
     ledgers.read(Manifest.ledgerIdOf(job), record -> latest.set(record.payload()));
     Manifest manifest = Manifest.fromBytes(requireNonNull(latest.get()));
@@ -45,6 +52,8 @@ public final class Backup {
     }
     ZipOutputStream zip = new ZipOutputStream(to);
     zip.setLevel(Deflater.BEST_SPEED);
+    zip.putNextEntry(new ZipEntry(LOGS_ENTRY));
+    zip.write(LOGS.toBytes(logs));
     zip.putNextEntry(new ZipEntry(MANIFEST_ENTRY));
     zip.write(latest.get());
     DataOutputStream out = new DataOutputStream(zip);
@@ -69,15 +78,27 @@ public final class Backup {
 
   /**
    * Writes the manifest last, so the job does not exist until all of it has passed its checksums.
+   *
+   * @param restoreLog takes each log's name, and what {@link #write} was given for it
    */
-  public static void restore(InputStream from, String job, String jobId, Ledgers ledgers)
+  public static void restore(
+      InputStream from,
+      String job,
+      String jobId,
+      Ledgers ledgers,
+      BiConsumer<String, byte[]> restoreLog)
       throws IOException {
     ZipInputStream zip = new ZipInputStream(from);
-    expect(zip, MANIFEST_ENTRY);
+    String entry = nextEntry(zip);
+    if (entry.equals(LOGS_ENTRY)) {
+      LOGS.fromBytes(zip.readAllBytes()).forEach(restoreLog);
+      entry = nextEntry(zip);
+    }
+    expect(entry, MANIFEST_ENTRY);
     Manifest saved = Manifest.fromBytes(zip.readAllBytes());
     DataInputStream in = new DataInputStream(zip);
     for (String id : saved.layout().ledgerIds(job)) {
-      expect(zip, ANY_JOB + id.substring(job.length()));
+      expect(nextEntry(zip), ANY_JOB + id.substring(job.length()));
       Ledgers.Writer writer = ledgers.create(id);
       byte[] record = read(in);
       while (record != null) {
@@ -140,14 +161,18 @@ public final class Backup {
     return record;
   }
 
-  private static void expect(ZipInputStream zip, String name) throws IOException {
-    ZipEntry entry;
+  /** Its name, which is empty if there is no such entry. */
+  private static String nextEntry(ZipInputStream zip) throws IOException {
     try {
-      entry = zip.getNextEntry();
+      ZipEntry entry = zip.getNextEntry();
+      return entry == null ? "" : entry.getName();
     } catch (IllegalArgumentException unreadableName) {
-      entry = null;
+      return "";
     }
-    if (entry == null || !entry.getName().equals(name)) {
+  }
+
+  private static void expect(String entry, String name) throws ZipException {
+    if (!entry.equals(name)) {
       throw new ZipException("it lacks " + name);
     }
   }

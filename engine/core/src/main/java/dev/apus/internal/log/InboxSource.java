@@ -15,11 +15,11 @@ public record InboxSource<T>(LogSpec spec, Supplier<LogHandle> writer)
   static final String PARTITION = "inbox";
 
   /** As a pipeline has it, before an engine has connected it. */
-  public static <T> InboxSource<T> of(String name, Codec<T> codec, Duration retention) {
+  public static <T> InboxSource<T> of(LogSpec spec) {
     return new InboxSource<>(
-        LogSpec.of(name, LogSpec.Kind.INBOX, codec, retention),
+        spec,
         () -> {
-          throw new IllegalStateException(name + " is not connected");
+          throw new IllegalStateException(spec.name() + " is not connected");
         });
   }
 

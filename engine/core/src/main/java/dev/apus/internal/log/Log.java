@@ -54,7 +54,7 @@ public final class Log {
   }
 
   /** How many records its consumer, if it has one, has yet to be done with. */
-  public long unconsumed() {
+  long unconsumed() {
     return last()
         .map(last -> Math.max(0, last.entry.endIndex() - last.entry.consumed()))
         .orElse(0L);
@@ -70,8 +70,20 @@ public final class Log {
     return last().map(last -> last.entry.endIndex()).orElse(0L);
   }
 
-  public String ledgerId() {
+  /** Whether it keeps records that have been consumed. */
+  public boolean hasRetention() {
+    return last()
+        .flatMap(last -> last.entry.terms())
+        .filter(terms -> terms.retentionMillis() > 0)
+        .isPresent();
+  }
+
+  public static String ledgerIdOf(String job, String name) {
     return job + INFIX + name;
+  }
+
+  String ledgerId() {
+    return ledgerIdOf(job, name);
   }
 
   Journal.Range range() {

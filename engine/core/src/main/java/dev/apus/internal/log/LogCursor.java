@@ -31,7 +31,7 @@ public final class LogCursor {
     }
   }
 
-  /** That of a position in a log that had no entry yet. A real one is odd. */
+  /** That of a position in a log that had no entry yet. */
   private static final long NO_IDENTITY = 0;
 
   private final Log log;

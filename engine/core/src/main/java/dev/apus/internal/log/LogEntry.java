@@ -5,6 +5,8 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.internal.commit.Versioned;
 import dev.apus.internal.schema.Damage;
+import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import java.util.Optional;
  * @param previousEnd the index after the last record of this partition before this entry, or 0
  * @param records each with its length before it
  * @param producers the last number of each producer that has sent some of them
+ * @param terms empty if the entry was written in format 1
  */
 record LogEntry(
     long identity,
@@ -34,8 +37,13 @@ record LogEntry(
     long firstIndex,
     int count,
     byte[] records,
-    Map<String, Long> producers) {
-  private static final int FORMAT = 1;
+    Map<String, Long> producers,
+    Optional<LogTerms> terms) {
+  /** What {@code consumed} is in a journaled stream. */
+  static final long NO_CONSUMER = Long.MAX_VALUE;
+
+  private static final int FORMAT = 2;
+  private static final byte WITHOUT_TERMS = 1;
   private static final Codec<LogEntry> CODEC = Codec.ofRecord(LogEntry.class);
 
   /**
@@ -47,6 +55,11 @@ record LogEntry(
   record Summary(List<Producer> producers, Map<String, Long> ends) {}
 
   record Producer(String id, long number) {}
+
+  /** It is odd, and so never 0. */
+  static long newIdentity() {
+    return new SecureRandom().nextLong() | 1;
+  }
 
   long endIndex() {
     return firstIndex + count;
@@ -66,7 +79,7 @@ record LogEntry(
   }
 
   static LogEntry fromBytes(byte[] bytes) {
-    LogEntry entry = Versioned.read(FORMAT, CODEC, bytes);
+    LogEntry entry = Versioned.read(FORMAT, CODEC, inCurrentFormat(bytes));
     try {
       checkFraming(entry.count, entry.records);
       if (entry.firstIndex < 0 || entry.endIndex() < 0) {
@@ -76,6 +89,16 @@ record LogEntry(
       throw Damage.inJournal("an entry of a stream", e);
     }
     return entry;
+  }
+
+  /** Format 1 ends before the terms, and a zero byte says that they are absent. */
+  private static byte[] inCurrentFormat(byte[] stored) {
+    if (stored.length == 0 || stored[0] != WITHOUT_TERMS) {
+      return stored;
+    }
+    byte[] current = Arrays.copyOf(stored, stored.length + 1);
+    current[0] = FORMAT;
+    return current;
   }
 
   /** Refuses bytes that are not just so many records, each with its length before it. */

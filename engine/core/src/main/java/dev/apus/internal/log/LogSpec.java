@@ -9,16 +9,22 @@ import dev.apus.internal.time.Durations;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a pipeline says of one of its logs.
  *
  * @param codec that of the records as the log holds them
- * @param retentionMillis how long records are kept even if they have been consumed
+ * @param retention how long records are kept even if they have been consumed; if it is empty, as
+ *     long as the log has kept them so far
  * @param options those of a subscription; an inbox takes its backlog from the defaults
  */
 public record LogSpec(
-    String name, Kind kind, Codec<?> codec, long retentionMillis, SubscriptionOptions options) {
+    String name,
+    Kind kind,
+    Codec<?> codec,
+    Optional<Duration> retention,
+    SubscriptionOptions options) {
   /** Who writes a log, and who consumes it. */
   public enum Kind {
     /** The application, and the job. */
@@ -29,13 +35,26 @@ public record LogSpec(
     JOURNALED
   }
 
+  public static LogSpec ofInbox(String name, Codec<?> codec) {
+    return new LogSpec(name, Kind.INBOX, codec, Optional.empty(), SubscriptionOptions.defaults());
+  }
+
+  public static LogSpec ofSubscription(String name, Codec<?> values, SubscriptionOptions options) {
+    return new LogSpec(
+        name, Kind.SUBSCRIPTION, Identified.codec(values), Optional.of(Duration.ZERO), options);
+  }
+
   public static LogSpec of(String name, Kind kind, Codec<?> codec, Duration retention) {
     if (retention.isNegative() || (kind == Kind.JOURNALED && retention.isZero())) {
       throw new ApusException(
           "Stream '" + name + "' is retained for " + retention + ". Give more than zero.");
     }
-    long millis = Durations.capped(retention).toMillis();
-    return new LogSpec(name, kind, codec, millis, SubscriptionOptions.defaults());
+    return new LogSpec(
+        name,
+        kind,
+        codec,
+        Optional.of(Durations.capped(retention)),
+        SubscriptionOptions.defaults());
   }
 
   /** The logs of a pipeline, each of which is named after its step. */

@@ -4,9 +4,8 @@ import dev.apus.ApusException;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
 import dev.apus.internal.text.Shown;
-import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,28 +14,18 @@ import java.util.Optional;
  * What a log's writer knows, and how it makes the next entry. It is used on the writer's thread.
  */
 final class LogState {
-  static final int MAX_PRODUCERS = 10_000;
-
-  /**
-   * Summaries are so many bytes apart that they are a small part of a log, and a start reads
-   * little.
-   */
-  private static final long LEAST_SUMMARY_DISTANCE = 1 << 20;
-
-  private static final long SUMMARY_DISTANCE_PER_NAME = 512;
-  private static final long ENTRY_OVERHEAD_BYTES = 128;
-
   private final Log log;
-  private final LogSpec spec;
   private final byte[] schema;
-  private final Map<String, Long> producers = new LinkedHashMap<>();
-  long identity = new SecureRandom().nextLong() | 1;
+  private final LogTerms terms;
+  private final LogMemory memory;
   private long time;
   private long retainedFrom;
   private long summaryAt;
-  private long bytesSinceSummary;
-  private final Map<String, Long> ends = new HashMap<>();
 
+  /** Whether the log's last entry had other terms, or there was none. */
+  final boolean hasNewTerms;
+
+  long identity = LogEntry.newIdentity();
   long sequence;
   long keepFrom;
   long endIndex;
@@ -51,17 +40,17 @@ final class LogState {
   LogState(Log log, LogSpec spec, long incompleteBefore) {
     retainedFrom = incompleteBefore;
     this.log = log;
-    this.spec = spec;
     schema = Schema.CODEC.toBytes(spec.codec().schema());
     sequence = log.range().last();
     keepFrom = log.range().first();
-    consumed = spec.kind() == LogSpec.Kind.JOURNALED ? Long.MAX_VALUE : 0;
-    log.last().ifPresent(this::recover);
-  }
-
-  /** Whether the log has no entry yet, since its first has a summary. */
-  boolean isNew() {
-    return summaryAt == 0;
+    consumed = spec.kind() == LogSpec.Kind.JOURNALED ? LogEntry.NO_CONSUMER : 0;
+    Optional<LogEntry> last = log.last().map(Log.Stored::entry);
+    last.ifPresent(this::continueAfter);
+    memory = last.isPresent() ? LogMemory.of(log) : new LogMemory();
+    Optional<LogTerms> stored = last.flatMap(LogEntry::terms);
+    long remembered = stored.map(LogTerms::retentionMillis).orElse(0L);
+    terms = new LogTerms(spec.kind(), spec.retention().map(Duration::toMillis).orElse(remembered));
+    hasNewTerms = !stored.equals(Optional.of(terms));
   }
 
   /** Whether records are new, and not a repeat. An inbox's producer may leave out no number. */
@@ -70,14 +59,12 @@ final class LogState {
     if (producer == null) {
       return true;
     }
-    long last = producers.getOrDefault(producer, 0L);
+    long last = memory.lastNumberOf(producer);
     if (append.number() > last + 1 && append.isGapless()) {
-      throw new ApusException(
-          "%s expects number %d of producer '%s', not %d. Send each producer's records in order from 1, and send one that failed again before the next."
-              .formatted(log, last + 1, Shown.of(producer), append.number()));
+      throw outOfOrder(producer, append.number());
     }
     if (append.number() > last) {
-      hear(producer, append.number());
+      memory.hear(producer, append.number());
     }
     return append.number() > last;
   }
@@ -98,18 +85,11 @@ final class LogState {
     time = Math.max(time, now);
     sequence++;
     String partition = appends.isEmpty() ? "" : appends.get(0).partition();
-    long previousEnd = ends.getOrDefault(partition, 0L);
-    if (!appends.isEmpty()) {
-      ends.put(partition, endIndex);
-    }
-    bytesSinceSummary += records.size() + ENTRY_OVERHEAD_BYTES;
-    if (summaryAt < keepFrom
-        || bytesSinceSummary
-            >= Math.max(
-                LEAST_SUMMARY_DISTANCE,
-                SUMMARY_DISTANCE_PER_NAME * (producers.size() + ends.size()))) {
+    long previousEnd = memory.endOf(partition);
+    int count = (int) (endIndex - firstIndex);
+    memory.noteEntry(partition, count, endIndex, records.size());
+    if (summaryAt < keepFrom || memory.isSummaryDue()) {
       summaryAt = sequence;
-      bytesSinceSummary = 0;
     }
     return new LogEntry(
         identity,
@@ -117,19 +97,20 @@ final class LogState {
         retainedFrom,
         consumed,
         summaryAt,
-        summaryAt == sequence ? Optional.of(summary()) : Optional.empty(),
+        summaryAt == sequence ? Optional.of(memory.summarize()) : Optional.empty(),
         partition,
         schema,
         previousEnd,
         firstIndex,
-        (int) (endIndex - firstIndex),
+        count,
         records.toByteArray(),
-        heard);
+        heard,
+        Optional.of(terms));
   }
 
   /** Lets go of what is consumed and old enough. Returns whether an entry must say so. */
   boolean trim(long now) {
-    long cutoff = now - spec.retentionMillis();
+    long cutoff = now - terms.retentionMillis();
 
     long first =
         log.first(entry -> entry.time() >= cutoff || entry.endIndex() > consumed)
@@ -149,44 +130,23 @@ final class LogState {
     return dropsRecords;
   }
 
-  private LogEntry.Summary summary() {
-    return new LogEntry.Summary(
-        producers.entrySet().stream()
-            .map(one -> new LogEntry.Producer(one.getKey(), one.getValue()))
-            .toList(),
-        Map.copyOf(ends));
+  private void continueAfter(LogEntry last) {
+    identity = last.identity();
+    time = last.time();
+    retainedFrom = last.retainedFrom();
+    summaryAt = last.summaryAt();
+    endIndex = last.endIndex();
+    consumed = last.consumed();
   }
 
-  private void recover(Log.Stored last) {
-    identity = last.entry().identity();
-    time = last.entry().time();
-    retainedFrom = last.entry().retainedFrom();
-    summaryAt = last.entry().summaryAt();
-    endIndex = last.entry().endIndex();
-    Log.Stored summarized = log.lastSummarized();
-    LogEntry.Summary summary = summarized.entry().summary().orElseThrow();
-    summary.producers().forEach(producer -> hear(producer.id(), producer.number()));
-    ends.putAll(summary.ends());
-    consumed = last.entry().consumed();
-    for (long next = summarized.sequence() + 1; next <= last.sequence(); ) {
-      List<Log.Stored> page = log.page(next, last.sequence());
-      for (Log.Stored stored : page) {
-        stored.entry().producers().forEach(this::hear);
-        bytesSinceSummary += stored.entry().records().length + ENTRY_OVERHEAD_BYTES;
-        if (stored.entry().count() > 0) {
-          ends.put(stored.entry().partition(), stored.entry().endIndex());
-        }
-      }
-      // It is empty if a later writer has cleaned, and then this one's first write is refused.
-      next = (page.isEmpty() ? last : page.get(page.size() - 1)).sequence() + 1;
-    }
-  }
-
-  private void hear(String producer, long number) {
-    producers.remove(producer);
-    producers.put(producer, number);
-    if (producers.size() > MAX_PRODUCERS) {
-      producers.remove(producers.keySet().iterator().next());
-    }
+  /** A producer that was forgotten must not be told to send again from 1. */
+  private ApusException outOfOrder(String producer, long number) {
+    return new ApusException(
+        memory.mayHaveForgotten(producer)
+            ? ("%s cannot tell whether number %d of producer '%s' is a repeat, as it remembers only the %d producers that it"
+                    + " heard last. Send nothing again that was accepted, and go on from 1 under a new id.")
+                .formatted(log, number, Shown.of(producer), LogMemory.MAX_PRODUCERS)
+            : "%s expects number %d of producer '%s', not %d. Send each producer's records in order from 1, and send one that failed again before the next."
+                .formatted(log, memory.lastNumberOf(producer) + 1, Shown.of(producer), number));
   }
 }

@@ -79,8 +79,8 @@ final class LogWriter extends LogHandle {
     List<Waiting.Sent> group = new ArrayList<>();
     try (Logs.Claim claim = surroundings.claim(log.ledgerId())) {
       LogState state = new LogState(log, spec, beginsLate ? System.currentTimeMillis() : 0);
-      if (state.isNew()) {
-        // Readers can then tell a stream that is empty from one that is not there.
+      if (state.hasNewTerms) {
+        // This also lets readers tell a stream that is empty from one that is not there.
         claim.append(
             state.entryOf(List.of(), System.currentTimeMillis()).toBytes(), state.keepFrom);
       }

@@ -21,7 +21,7 @@ public final class RemoteLog extends LogHandle {
   private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(10);
 
   /** Few enough that the log still remembers all their producers if they are sent again. */
-  private static final int MAX_GROUP_APPENDS = LogState.MAX_PRODUCERS / 10;
+  private static final int MAX_GROUP_APPENDS = LogMemory.MAX_PRODUCERS / 10;
 
   /** The way to the log's host. It calls {@link #tick} a few times a second, and {@link #hear}. */
   public interface Line {

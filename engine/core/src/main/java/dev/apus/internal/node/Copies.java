@@ -1,11 +1,15 @@
 package dev.apus.internal.node;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.apus.ApusException;
 import dev.apus.internal.actor.Hosting;
 import dev.apus.internal.job.Backup;
 import dev.apus.internal.job.Ledgers;
 import dev.apus.internal.log.Log;
+import dev.apus.internal.log.LogCopies;
 import dev.apus.internal.persistence.Journal;
+import dev.apus.internal.text.CopyIds;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
@@ -14,13 +18,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipException;
 
 /** Takes a {@link Backup} to a file and back. Whatever fails, neither side is left half made. */
 record Copies(Journal journal, Ledgers ledgers) {
   void save(String job, Path file) {
-    refuseUnconsumed(job);
+    Map<String, byte[]> logs = logsOf(job);
     Path draft = file.resolveSibling("." + file.getFileName() + ".draft");
     if (Files.exists(file)) {
       throw new ApusException(file + " exists already. Remove it, or give the copy another name.");
@@ -28,7 +34,7 @@ record Copies(Journal journal, Ledgers ledgers) {
     try {
       try (FileOutputStream stream = new FileOutputStream(draft.toFile())) {
         BufferedOutputStream out = new BufferedOutputStream(stream);
-        Backup.write(job, ledgers, out);
+        Backup.write(job, ledgers, logs, out);
         out.flush();
         stream.getFD().sync();
         Files.move(draft, file);
@@ -44,7 +50,8 @@ record Copies(Journal journal, Ledgers ledgers) {
   void restore(Path file, String job) {
     eraseRemains(job);
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-      Backup.restore(in, job, Hosting.newJobId(), ledgers);
+      String jobId = CopyIds.from(Hosting.newJobId());
+      Backup.restore(in, job, jobId, ledgers, (name, saved) -> restoreLog(job, name, saved));
     } catch (IOException e) {
       eraseRemains(job);
       boolean damaged = e instanceof ZipException || e instanceof EOFException;
@@ -56,6 +63,9 @@ record Copies(Journal journal, Ledgers ledgers) {
                   + "). Use another copy."
               : file + " cannot be read: " + e,
           e);
+    } catch (ApusException refusal) {
+      eraseRemains(job);
+      throw refusal;
     }
   }
 
@@ -66,16 +76,13 @@ record Copies(Journal journal, Ledgers ledgers) {
     return journal.ledgerIds().stream().filter(id -> id.startsWith(job + "/")).toList();
   }
 
-  /** A copy holds no logs, so what waits in one would be missing from it. */
-  private void refuseUnconsumed(String job) {
-    for (String name : Log.namesIn(journal, job)) {
-      long waiting = new Log(journal, job, name).unconsumed();
-      if (waiting > 0) {
-        throw new ApusException(
-            "Job '%s' has %d records waiting in '%s', which a copy would lack. Start it, and let it catch up and its subscribers acknowledge."
-                .formatted(job, waiting, name));
-      }
-    }
+  private Map<String, byte[]> logsOf(String job) {
+    return Log.namesIn(journal, job).stream()
+        .collect(toMap(name -> name, name -> LogCopies.save(new Log(journal, job, name))));
+  }
+
+  private void restoreLog(String job, String name, byte[] saved) {
+    ledgers.create(Log.ledgerIdOf(job, name)).finish(LogCopies.restore(saved, Instant.now()));
   }
 
   private void eraseRemains(String job) {

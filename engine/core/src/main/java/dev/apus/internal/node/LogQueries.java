@@ -41,7 +41,8 @@ final class LogQueries implements ApusReadJournal {
 
   void learn(Graph graph) {
     LogSpec.allOf(graph).values().stream()
-        .filter(spec -> spec.retentionMillis() > 0)
+        .filter(
+            spec -> Journals.explained(new Log(journal, graph.name(), spec.name())::hasRetention))
         .forEach(spec -> codecs.put(graph.name() + "/" + spec.name(), spec.codec()));
   }
 

@@ -112,11 +112,12 @@ public final class Node {
               + graph.name()
               + "', so restoring it was broken off. Restore it again, or use another job name.");
     }
+    StoredLogs.check(journal, stored, graph);
     RunningJob job = open(isNew ? NewSources.checkAndDeal(graph) : graph, isNew);
     try {
       job.awaitAcceptance();
       logQueries.learn(graph);
-      RemovedLogs.erase(hosting, graph);
+      StoredLogs.eraseDropped(hosting, graph);
       return job;
     } catch (ApusException e) {
       job.close();

@@ -57,7 +57,7 @@ public final class Chain {
     this.frame = frame;
     head = new Caller(plan.graph(), stage.head(), frame);
     input = new Records(plan.graph().needsInputIds(stage.head()));
-    idPrefix = stage.name() + "/" + plan.generation() + "." + frame.subtask + "/";
+    idPrefix = stage.name() + "/" + frame.idScope + plan.generation() + "." + frame.subtask + "/";
     add(head, port -> port);
     for (Step step : stage.steps().subList(1, stage.steps().size())) {
       Feed feed = step.inputs().get(0).feeds().get(0);

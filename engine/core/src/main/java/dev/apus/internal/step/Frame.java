@@ -3,6 +3,7 @@ package dev.apus.internal.step;
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
+  final String idScope;
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
@@ -16,10 +17,13 @@ public final class Frame {
   /**
    * Makes the frame of one subtask.
    *
+   * @param idScope what tells the ids of a copy from those of its original
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
    */
-  public Frame(int subtask, int parallelism, double checkedShare, Runnable letTimePass) {
+  public Frame(
+      String idScope, int subtask, int parallelism, double checkedShare, Runnable letTimePass) {
+    this.idScope = idScope;
     this.subtask = subtask;
     this.parallelism = parallelism;
     sampler = new DeterminismCheck.Sampler(checkedShare, letTimePass);

@@ -10,6 +10,7 @@ import dev.apus.internal.step.Frame;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.Residence;
 import dev.apus.internal.store.StateStore;
+import dev.apus.internal.text.CopyIds;
 import java.util.List;
 
 /**
@@ -32,7 +33,12 @@ public record Assignment(
   }
 
   Frame newFrame(Host host) {
-    return new Frame(subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass);
+    return new Frame(
+        CopyIds.scopeOf(jobId),
+        subtask,
+        stage.parallelism(),
+        limits.checkedShare(),
+        host::letTimePass);
   }
 
   StateStore newStore(StateAccess access, Host host) {

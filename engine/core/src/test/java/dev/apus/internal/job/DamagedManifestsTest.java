@@ -45,7 +45,11 @@ class DamagedManifestsTest {
   @Test
   void aCopyIsRefusedOrRestoredExactly() throws IOException {
     ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    Backup.write(StoredJob.NAME, new InMemory(new HashMap<>(JOB.ledgers())), zip);
+    Backup.write(
+        StoredJob.NAME,
+        new InMemory(new HashMap<>(JOB.ledgers())),
+        Map.of("in", new byte[] {1, 2, 3}),
+        zip);
     Map<String, List<String>> sound = restore(zip.toByteArray());
     DamagedBytes.feed(
         zip.toByteArray(),
@@ -58,7 +62,12 @@ class DamagedManifestsTest {
   private static Map<String, List<String>> restore(byte[] zip) {
     InMemory target = new InMemory(new HashMap<>());
     try {
-      Backup.restore(new ByteArrayInputStream(zip), "copy", "id", target);
+      Backup.restore(
+          new ByteArrayInputStream(zip),
+          "copy",
+          "id",
+          target,
+          (name, log) -> target.create(name).finish(log));
     } catch (IOException e) {
       assertThat(target.ledgers).doesNotContainKey(Manifest.ledgerIdOf("copy"));
       throw new UncheckedIOException(e);

@@ -43,7 +43,8 @@ class InboxLimitsTest {
     LogState state = new LogState(log, SPEC, 0);
     IntStream.rangeClosed(0, 10_000).forEach(producer -> state.admit(from("p" + producer, 1)));
     assertThat(state.admit(from("p1", 1))).as("a repeat is new").isFalse();
-    assertThatThrownBy(() -> state.admit(from("p0", 2))).hasMessageContaining("expects number 1");
+    assertThatThrownBy(() -> state.admit(from("p0", 2)))
+        .hasMessageContainingAll("cannot tell", "Send nothing again", "new id");
   }
 
   private static Append from(String producer, long number) {

@@ -176,7 +176,7 @@ class LogRacesTest {
   private final class Stream {
     final LiveLedger ledger = new LiveLedger();
     final Log log = new Log(ledger, "job", "results");
-    final LogSpec spec = new LogSpec("results", LogSpec.Kind.SUBSCRIPTION, CODEC, 0, options);
+    final LogSpec spec = LogSpec.ofSubscription("results", Codec.LONG, options);
     final LogState state = new LogState(log, spec, 0);
     private final CompletableFuture<Void> jobEnd = new CompletableFuture<>();
 
