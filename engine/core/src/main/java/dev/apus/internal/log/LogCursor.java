@@ -55,10 +55,11 @@ public final class LogCursor {
     nextSequence = position.sequence();
   }
 
-  /** It holds the first entry already, so cleaning cannot take that from under it. */
+  /** It holds the first record already, so cleaning cannot take that from under it. */
   public static LogCursor fromFirstRetained(Log log) {
-    Optional<Log.Stored> oldest = log.oldest();
-    return at(log, oldest, oldest.map(stored -> stored.entry().firstIndex()).orElse(0L));
+    Optional<Log.Stored> first =
+        log.oldest().flatMap(oldest -> entryFor(log, oldest.entry().firstIndex()));
+    return at(log, first, first.map(stored -> stored.entry().firstIndex()).orElse(0L));
   }
 
   /** From a record on. It throws if that is no longer retained. */

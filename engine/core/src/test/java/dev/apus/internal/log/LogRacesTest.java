@@ -54,7 +54,7 @@ class LogRacesTest {
         stream ->
             assertThat(LogCursor.fromFirstRetained(stream.log).next())
                 .extracting(LogCursor.Item::index)
-                .isIn(0L, 2L));
+                .isIn(0L, 1L, 2L));
   }
 
   @ParameterizedTest
@@ -172,7 +172,10 @@ class LogRacesTest {
     return indexes;
   }
 
-  /** A subscription's log, which begins with three entries. Each record is its own index. */
+  /**
+   * A subscription's log, which begins with an empty entry and three records. Each record is its
+   * own index.
+   */
   private final class Stream {
     final LiveLedger ledger = new LiveLedger();
     final Log log = new Log(ledger, "job", "results");
@@ -181,6 +184,7 @@ class LogRacesTest {
     private final CompletableFuture<Void> jobEnd = new CompletableFuture<>();
 
     Stream() {
+      write(List.of());
       append(3);
     }
 
