@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
+  final String idScope;
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
@@ -19,16 +20,19 @@ public final class Frame {
   /**
    * Makes the frame of one subtask.
    *
+   * @param idScope what tells the ids of a copy from those of its original
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
    * @param enter is told the name of each step whose turn it is
    */
   public Frame(
+      String idScope,
       int subtask,
       int parallelism,
       double checkedShare,
       Runnable letTimePass,
       Consumer<String> enter) {
+    this.idScope = idScope;
     this.enter = enter;
     this.subtask = subtask;
     this.parallelism = parallelism;
