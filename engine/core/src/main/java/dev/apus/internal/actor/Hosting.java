@@ -65,6 +65,11 @@ public final class Hosting {
     return journal instanceof SharedJournal;
   }
 
+  /** The processing time. */
+  public long now() {
+    return clock.now();
+  }
+
   /** Makes room in the actor system for another engine. */
   public void close() {
     tenancy.leave(this);

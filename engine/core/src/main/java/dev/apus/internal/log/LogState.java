@@ -110,8 +110,8 @@ final class LogState {
 
   /** Lets go of what is consumed and old enough. Returns whether an entry must say so. */
   boolean trim(long now) {
-    long cutoff = now - terms.retentionMillis();
-
+    // Entries' times never fall, so they are ahead of a clock that has been set back.
+    long cutoff = terms.retentionMillis() == 0 ? Math.max(now, time + 1) : now - terms.retentionMillis();
     long first =
         log.first(entry -> entry.time() >= cutoff || entry.endIndex() > consumed)
             .map(Log.Stored::sequence)

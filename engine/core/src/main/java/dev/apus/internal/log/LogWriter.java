@@ -78,22 +78,22 @@ final class LogWriter extends LogHandle {
   private void run() {
     List<Waiting.Sent> group = new ArrayList<>();
     try (Logs.Claim claim = surroundings.claim(log.ledgerId())) {
-      LogState state = new LogState(log, spec, beginsLate ? System.currentTimeMillis() : 0);
+      LogState state = new LogState(log, spec, beginsLate ? surroundings.now() : 0);
       if (state.hasNewTerms) {
         // This also lets readers tell a stream that is empty from one that is not there.
         claim.append(
-            state.entryOf(List.of(), System.currentTimeMillis()).toBytes(), state.keepFrom);
+            state.entryOf(List.of(), surroundings.now()).toBytes(), state.keepFrom);
       }
       consumeUpTo(state.consumed);
       identity.complete(state.identity);
       onWritten.run();
-      long tidyAt = 0;
+      long tidiedAt = 0;
       for (boolean more = true; more; group.clear()) {
-        more = take(group, state.endIndex, tidyAt);
-        long now = System.currentTimeMillis();
+        more = take(group, state.endIndex, tidiedAt);
+        long now = surroundings.now();
         boolean hasNews = false;
-        if (!more || now >= tidyAt) {
-          tidyAt = now + TIDY_MILLIS;
+        if (!more || untilTidying(tidiedAt, now) <= 0) {
+          tidiedAt = now;
           hasNews = tidy(state, now);
         }
         Map<Integer, ApusException> refused = new HashMap<>();
@@ -138,19 +138,24 @@ final class LogWriter extends LogHandle {
     return fresh;
   }
 
-  /** Waits for appends, or until a time. Returns false once there will be no more. */
-  private synchronized boolean take(List<Waiting.Sent> group, long endIndex, long until)
+  /** Waits for appends, or until it is time to tidy. Returns false once there will be no more. */
+  private synchronized boolean take(List<Waiting.Sent> group, long endIndex, long tidiedAt)
       throws InterruptedException {
-    for (long left = until - System.currentTimeMillis();
+    for (long left = untilTidying(tidiedAt, surroundings.now());
         refusal == null && (waiting.isEmpty() || isBackedUp(endIndex));
-        left = until - System.currentTimeMillis()) {
+        left = untilTidying(tidiedAt, surroundings.now())) {
       if (left <= 0) {
         return true;
       }
-      wait(Math.min(left, TIDY_MILLIS));
+      wait(left);
     }
     group.addAll(waiting.takeGroup(Integer.MAX_VALUE));
     return refusal == null || !waiting.isEmpty();
+  }
+
+  /** It is due at once if the clock has been set back. */
+  private static long untilTidying(long tidiedAt, long now) {
+    return now < tidiedAt ? 0 : tidiedAt + TIDY_MILLIS - now;
   }
 
   private boolean isBackedUp(long endIndex) {

@@ -31,6 +31,9 @@ public final class Logs {
   public interface Surroundings {
     Journal journal();
 
+    /** The processing time, which a brief jump of the system's clock does not move. */
+    long now();
+
     /** Blocks until the claim is durable. */
     Claim claim(String ledgerId);
 

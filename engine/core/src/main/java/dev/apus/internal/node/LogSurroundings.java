@@ -16,6 +16,11 @@ record LogSurroundings(Hosting hosting, Executor callbacks) implements Logs.Surr
   }
 
   @Override
+  public long now() {
+    return hosting.now();
+  }
+
+  @Override
   public RemoteLog.Line connect(String job, String name, RemoteLog log) {
     return new LogLine(hosting, job, name, log);
   }
