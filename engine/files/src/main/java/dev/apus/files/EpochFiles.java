@@ -34,7 +34,7 @@ final class EpochFiles<R> implements SinkWriter<R, String> {
   static <R> EpochFiles<R> open(OutputFolder folder, FileFormat<R> format, boolean gzipped)
       throws IOException {
     try {
-      folder.create();
+      folder.open();
     } catch (IOException e) {
       throw folder.explain(e);
     }

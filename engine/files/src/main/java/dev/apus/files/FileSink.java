@@ -12,7 +12,7 @@ import java.time.Duration;
 /**
  * Writes records exactly once, as UTF-8 files. Each subtask makes one file an epoch. A file that is
  * visible is whole and final, and may be removed; anything unfinished has a name that starts with a
- * dot. Instances are immutable.
+ * dot, as has the mark that each subtask keeps in the folder. Instances are immutable.
  */
 public final class FileSink<T> implements Sink<T, String> {
   private final Path folder;

@@ -1,6 +1,7 @@
 package dev.apus.files;
 
 import dev.apus.ApusException;
+import dev.apus.connector.Mark;
 import dev.apus.connector.SinkContext;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -29,9 +30,6 @@ import java.util.regex.Pattern;
  * The numbers are padded, so that a subtask's files sort in the order they were written.
  */
 final class OutputFolder {
-  private static final String STAGED = ".staged";
-  private static final Pattern STAGED_NAME =
-      Pattern.compile("\\.(?<stem>\\w[\\w.-]{0,200}-\\d{1,19})" + Pattern.quote(STAGED));
   private static final Pattern DISK_FULL =
       Pattern.compile("(?i)no space left|not enough space|quota exceeded");
 
@@ -41,6 +39,7 @@ final class OutputFolder {
   private final String stem;
   private final Path draft;
   private final Pattern unpublished;
+  private final FolderMark mark;
 
   OutputFolder(Path path, SinkContext writer, String extension) {
     this.path = path;
@@ -60,10 +59,12 @@ final class OutputFolder {
         Pattern.compile(
             Pattern.quote(owner)
                 + "-(?<generation>\\d{1,18})-(?<subtask>\\d{1,18})-(?<claim>\\d{1,18})(?:\\.draft|-\\d+\\.staged)");
+    mark = new FolderMark(path, writer, owner);
   }
 
-  void create() throws IOException {
-    createDurably(path.toAbsolutePath());
+  void open() throws IOException {
+    Folders.create(path.toAbsolutePath());
+    mark.check();
   }
 
   FileChannel openDraft() throws IOException {
@@ -78,34 +79,45 @@ final class OutputFolder {
     Files.deleteIfExists(draft);
   }
 
-  /** Returns the name under which the draft will be found after any crash. */
+  /** Returns the journal's entry, by which the draft will be found after any crash. */
   String stageDraft(long epoch) throws IOException {
-    String staged = String.format(Locale.ROOT, "%s-%010d%s", stem, epoch, STAGED);
-    Files.move(draft, path.resolve(staged), StandardCopyOption.ATOMIC_MOVE);
-    sync(path);
-    return staged;
+    StagedFile staged =
+        new StagedFile(
+            String.format(Locale.ROOT, "%s-%010d", stem.substring(1), epoch),
+            epoch,
+            /* isMarked= */ true);
+    Files.move(draft, path.resolve(staged.name()), StandardCopyOption.ATOMIC_MOVE);
+    Folders.sync(path);
+    return staged.entry();
   }
 
-  void publish(String staged) throws IOException {
-    Matcher name = STAGED_NAME.matcher(staged);
-    if (!name.matches()) {
-      throw new ApusException(
-          "The journal's name for a file of sink '%s' is damaged. Restore a copy of the job."
-              .formatted(writer.step()));
-    }
-    Path from = path.resolve(staged);
-    Path to = path.resolve(name.group("stem") + extension);
+  /**
+   * The mark moves once the staged file has been seen, and before that is renamed. So no crash can
+   * leave a published file, which a reader may remove at once, without a mark that says so.
+   */
+  void publish(String entry) throws IOException {
+    StagedFile staged = StagedFile.parse(entry, writer.step());
+    Mark epoch = new Mark(writer.generation(), staged.epoch());
+    Path from = path.resolve(staged.name());
+    Path to = path.resolve(staged.stem() + extension);
     if (Files.exists(to) && Files.exists(from)) {
       throw new ApusException(
           to
               + " exists already, and will not be overwritten. If this job runs from a copy of its state, give it an output folder of its own.");
     }
+    if (staged.isMarked() && !Files.exists(from) && !Files.exists(to) && !mark.covers(epoch)) {
+      writer.disagree(
+          ("It staged %s as %s, which is gone, and no mark there says that it was published."
+                  + " Either that file was deleted, or the folder is another one, or was emptied, or is not mounted.")
+              .formatted(epoch, from));
+    }
+    mark.moveTo(epoch);
     try {
       Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     } catch (NoSuchFileException publishedBefore) {
       // A reader may have removed it since. The rename may still have to be made durable.
     }
-    sync(path);
+    Folders.sync(path);
   }
 
   void discardAbandoned() throws IOException {
@@ -149,23 +161,5 @@ final class OutputFolder {
         || (generation == writer.generation()
             && Long.parseLong(name.group("subtask")) == writer.subtask()
             && Long.parseLong(name.group("claim")) < writer.claim());
-  }
-
-  private static void createDurably(Path folder) throws IOException {
-    Path parent = folder.getParent();
-    if (parent != null && !Files.isDirectory(folder)) {
-      createDurably(parent);
-      Files.createDirectories(folder);
-      sync(parent);
-    }
-  }
-
-  /** Windows cannot open a folder to sync it. */
-  private static void sync(Path folder) throws IOException {
-    if (!System.getProperty("os.name").startsWith("Windows")) {
-      try (FileChannel channel = FileChannel.open(folder)) {
-        channel.force(/* metaData= */ true);
-      }
-    }
   }
 }

@@ -137,7 +137,7 @@ class CsvSinkTest {
             new Writer("j", "out", 2, 0, 1),
             new Writer("k", "out", 0, 0, 1),
             new Writer("j", "out-j", 0, 0, 1))) {
-      kept.add(stage(open(other), 1));
+      kept.add(StagedFile.parse(stage(open(other), 1), "out").name());
     }
     stage(open(FIRST), 1);
     stage(open(new Writer("j", "out", 0, 5, 9)), 1);
@@ -191,7 +191,10 @@ class CsvSinkTest {
 
   private List<String> names() throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.getFileName().toString()).toList();
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> !name.endsWith(".mark"))
+          .toList();
     }
   }
 }

@@ -221,15 +221,17 @@ class DamagedFilesTest {
         random -> {
           String name = new String(Damage.to(staged.getBytes(UTF_8), 0, random), UTF_8);
           try {
-            // A name that could be one, and is not there, is taken to have been published.
-            writer.publish(name.equals(staged) ? "" : name);
+            // Without its format, the name is the first release's for the same file.
+            writer.publish(staged.endsWith(name) ? "" : name);
           } catch (ApusException e) {
-            assertThat(e).hasMessageContainingAll("sink 'out' is damaged", "Restore");
+            assertThat(e.getMessage()).containsPattern("sink 'out' is damaged. Restore|is gone");
           }
         });
     writer.discardAbandoned();
     try (Stream<Path> files = Files.list(folder)) {
-      assertThat(files).containsExactlyInAnyOrder(folder.resolve(staged), stranger);
+      assertThat(files.filter(file -> !file.toString().endsWith(".mark")))
+          .containsExactlyInAnyOrder(
+              folder.resolve(StagedFile.parse(staged, "out").name()), stranger);
     }
   }
 

@@ -164,7 +164,10 @@ class FileJobsTest {
                 .mapToObj(n -> "rows,in.txt," + (10 * n + 2) + ",value is missing,\"k,NA\"")
                 .toList());
     try (Stream<Path> all = Files.walk(good)) {
-      assertThat(all).noneMatch(path -> path.getFileName().toString().startsWith("."));
+      assertThat(
+              all.map(path -> path.getFileName().toString()).filter(name -> name.startsWith(".")))
+          .hasSize(2)
+          .allMatch(name -> name.endsWith(".mark"));
     }
   }
 
