@@ -2,9 +2,15 @@ package dev.apus.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Function;
 
-/** What is done for each record. */
-record Effect<T>(String sql, Jdbc.Binder<T> binder) {
+/**
+ * What is done for each record.
+ *
+ * @param key of an upsert: it is equal for two records if the later replaces the earlier
+ */
+record Effect<T>(String sql, Jdbc.Binder<T> binder, Optional<Function<T, Object>> key) {
   /** Works the effect out, once the database can be looked at. */
   interface Maker<T> {
     Effect<T> in(Connection connection) throws SQLException;

@@ -1,14 +1,11 @@
 package dev.apus.jdbc;
 
 import dev.apus.codec.Codec;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -22,11 +19,6 @@ import javax.sql.DataSource;
  * }</pre>
  */
 public final class Jdbc {
-  /** Makes connections. Each subtask keeps one. */
-  interface Connector {
-    Connection connect() throws SQLException;
-  }
-
   /** Sets the parameters of a statement. It must be deterministic. */
   @FunctionalInterface
   public interface Binder<T> {
@@ -34,10 +26,10 @@ public final class Jdbc {
     void bind(T record, PreparedStatement statement) throws SQLException;
   }
 
-  private final Connector connector;
+  private final Sessions sessions;
 
-  private Jdbc(Connector connector) {
-    this.connector = connector;
+  private Jdbc(Sessions sessions) {
+    this.sessions = sessions;
   }
 
   /** Connects through the driver that takes this URL. */
@@ -47,15 +39,15 @@ public final class Jdbc {
 
   /** Takes properties for the driver, such as {@code user} and {@code password}. */
   public static Jdbc at(String url, Map<String, String> properties) {
-    Properties all = new Properties();
-    all.putAll(properties);
-    // Unlike getConnection, getDriver does not quote the URL when it fails.
-    return new Jdbc(() -> DriverManager.getDriver(url).connect(url, all));
+    return new Jdbc(Sessions.at(url, properties));
   }
 
-  /** Takes connections from a source of your own. Each subtask keeps one while it runs. */
+  /**
+   * Borrows a connection from a pool of your own for each commit. All sinks together hold at most
+   * four of a pool's at a time, and none while they are idle.
+   */
   public static Jdbc of(DataSource source) {
-    return new Jdbc(source::getConnection);
+    return new Jdbc(Sessions.of(source));
   }
 
   /**
@@ -83,10 +75,13 @@ public final class Jdbc {
   /** Runs a statement of your own for each record. */
   public <T> JdbcSink<T> execute(String sql, Codec<T> codec, Binder<T> binder) {
     return new JdbcSink<>(
-        connector, codec, connection -> new Effect<>(sql, binder), Optional.empty());
+        sessions,
+        codec,
+        connection -> new Effect<>(sql, binder, Optional.empty()),
+        Optional.empty());
   }
 
   private <R extends Record> JdbcSink<R> rows(RowStatement<R> statement, Class<R> type) {
-    return new JdbcSink<>(connector, Codec.ofRecord(type), statement, Optional.empty());
+    return new JdbcSink<>(sessions, Codec.ofRecord(type), statement, Optional.empty());
   }
 }

@@ -7,21 +7,20 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /** Takes the records that the database refuses: into a table, or else by failing the job. */
-record Rejects(Connection connection, Optional<String> table) {
+record Rejects(Optional<String> table) {
   private static final String COLUMNS =
       "step VARCHAR(80), source_partition VARCHAR(1000), source_offset BIGINT, reason VARCHAR(1000), record VARCHAR(1000)";
 
-  static Rejects open(Connection connection, Optional<String> table) throws SQLException {
+  void ensureTable(Connection connection) throws SQLException {
     if (table.isPresent()) {
       Sql.ensureTable(connection, table.get(), COLUMNS);
     }
-    return new Rejects(connection, table);
   }
 
-  void add(BadRecord bad, SQLException cause) throws SQLException {
+  void add(Connection connection, BadRecord bad, SQLException cause) throws SQLException {
     if (table.isEmpty()) {
       throw new ApusException(
-          "The database refuses a record of sink '%s'%s (%s): %s. Change the table so that it fits, or use JdbcSink.rejectingTo, and start the job again."
+          "The database refuses a record of sink '%s'%s (%s): %s. Correct the code that makes it, change the table so that it fits, or use JdbcSink.rejectingTo, and start the job again."
               .formatted(
                   bad.step(),
                   bad.partition().isEmpty() ? "" : " from " + bad.partition() + ":" + bad.offset(),

@@ -2,20 +2,21 @@ package dev.apus.jdbc;
 
 import dev.apus.ApusException;
 import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,6 +30,7 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
   private final List<RecordComponent> components;
   private final List<Method> accessors;
   private final List<String> key;
+  private final List<Method> keyAccessors;
 
   RowStatement(String table, Class<R> type, List<String> key) {
     this.table = Sql.tableName(table);
@@ -42,14 +44,17 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
           "The key %s is not among the components of %s, which are %s."
               .formatted(key, type.getSimpleName(), names));
     }
+    keyAccessors = key.stream().map(name -> accessors.get(names.indexOf(name))).toList();
   }
 
   @Override
   public Effect<R> in(Connection connection) throws SQLException {
-    List<String> existing = columnsIn(connection);
+    Dialect dialect = Dialect.of(connection);
+    components.forEach(component -> checkType(component, dialect));
+    List<Column> existing = columnsIn(connection, dialect);
     String quote = connection.getMetaData().getIdentifierQuoteString().strip();
     Function<String, String> columnOf =
-        name -> quote + columnFor(name, existing).replace(quote, quote + quote) + quote;
+        name -> quote + columnFor(name, existing).name().replace(quote, quote + quote) + quote;
     List<String> columns = components.stream().map(RecordComponent::getName).map(columnOf).toList();
     String sql =
         "INSERT INTO %s (%s) VALUES (%s)"
@@ -70,24 +75,51 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
               + ") DO "
               + (updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates);
     }
-    // There, text that has no type of its own also suits a column of JSON or of an enum.
-    int textType = Sql.isPostgres(connection) ? Types.OTHER : Types.VARCHAR;
-    return new Effect<>(sql, (record, statement) -> bind(record, statement, textType));
+    List<Column> targets =
+        components.stream().map(component -> columnFor(component.getName(), existing)).toList();
+    return new Effect<>(
+        sql,
+        (record, statement) -> bind(record, statement, targets),
+        key.isEmpty() ? Optional.empty() : Optional.of(this::keyOf));
   }
 
-  private List<String> columnsIn(Connection connection) throws SQLException {
+  /** PostgreSQL takes a map as an hstore, and SQLite takes anything as its text. */
+  private void checkType(RecordComponent component, Dialect dialect) {
+    Class<?> type = valueTypeOf(component.getGenericType());
+    boolean isComposite =
+        type.isRecord()
+            || (type.isInterface() && type.isSealed())
+            || Collection.class.isAssignableFrom(type)
+            || (Map.class.isAssignableFrom(type) && dialect != Dialect.POSTGRES);
+    if (isComposite && dialect != Dialect.SQLITE) {
+      throw new ApusException(
+          "'%s' is a %s, which no column of table %s takes. Map it to plain values or an array first, or use Jdbc.execute."
+              .formatted(component.getName(), type.getSimpleName(), table));
+    }
+  }
+
+  private static Class<?> valueTypeOf(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      Type raw = generic.getRawType();
+      return valueTypeOf(raw.equals(Optional.class) ? generic.getActualTypeArguments()[0] : raw);
+    }
+    return type instanceof Class<?> plain ? plain : Object.class;
+  }
+
+  private List<Column> columnsIn(Connection connection, Dialect dialect) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
       ResultSetMetaData shape = none.getMetaData();
-      List<String> columns = new ArrayList<>();
+      List<Column> columns = new ArrayList<>();
       for (int column = 1; column <= shape.getColumnCount(); column++) {
-        columns.add(shape.getColumnName(column));
+        columns.add(new Column(shape.getColumnName(column), shape.getColumnType(column), dialect));
       }
       return columns;
     }
   }
 
-  private String columnFor(String component, List<String> existing) {
+  private Column columnFor(String component, List<Column> columns) {
+    List<String> existing = columns.stream().map(Column::name).toList();
     List<String> matches =
         existing.contains(component)
             ? List.of(component)
@@ -104,22 +136,27 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
                   component,
                   String.join(", ", existing)));
     }
-    return matches.get(0);
+    return columns.get(existing.indexOf(matches.get(0)));
   }
 
-  private void bind(R record, PreparedStatement statement, int textType) throws SQLException {
+  private void bind(R record, PreparedStatement statement, List<Column> columns)
+      throws SQLException {
     for (int i = 0; i < accessors.size(); i++) {
-      Object value = valueOf(accessors.get(i), record);
-      if (value instanceof String || value instanceof Enum<?>) {
-        statement.setObject(
-            i + 1, value instanceof Enum<?> constant ? constant.name() : value, textType);
-      } else if (value instanceof Instant time) {
-        statement.setObject(i + 1, time.atOffset(ZoneOffset.UTC));
-      } else {
-        statement.setObject(
-            i + 1, value instanceof ZonedDateTime time ? time.toOffsetDateTime() : value);
-      }
+      columns.get(i).bind(statement, i + 1, valueOf(accessors.get(i), record));
     }
+  }
+
+  /** In a unique index, a null equals nothing. */
+  private Object keyOf(R record) {
+    List<Object> values = new ArrayList<>();
+    for (Method accessor : keyAccessors) {
+      Object value = valueOf(accessor, record);
+      if (value == null) {
+        return new Object();
+      }
+      values.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
+    }
+    return values;
   }
 
   private static @Nullable Object valueOf(Method accessor, Object record) {

@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Runs the statements that Apus itself needs. */
@@ -24,41 +25,50 @@ final class Sql {
     return table;
   }
 
-  static boolean isPostgres(Connection connection) throws SQLException {
-    return connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
-  }
-
   /** Returns how many rows were changed. */
   static int run(Connection connection, String sql, Object... values) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < values.length; i++) {
-        statement.setObject(i + 1, values[i]);
-      }
+      bind(statement, values);
       statement.execute();
       return statement.getUpdateCount();
     }
   }
 
+  static void bind(PreparedStatement statement, Object... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+  }
+
   /** Creates a table only if it is not there, since that may need rights that this user lacks. */
   static void ensureTable(Connection connection, String table, String columns) throws SQLException {
+    if (failureToRead(connection, table).isEmpty()) {
+      return;
+    }
     try {
-      if (!exists(connection, table)) {
-        run(connection, "CREATE TABLE " + table + " (" + columns + ")");
-      }
+      run(connection, "CREATE TABLE " + table + " (" + columns + ")");
     } catch (SQLException refusal) {
       // Another subtask may have been quicker.
-      if (!exists(connection, table)) {
-        throw refusal;
+      Optional<SQLException> failure = failureToRead(connection, table);
+      if (failure.isPresent()) {
+        throw new SQLException(
+            "%s, and creating %s fails: %s"
+                .formatted(SqlErrors.textOf(failure.get()), table, SqlErrors.textOf(refusal)),
+            refusal);
       }
     }
   }
 
-  private static boolean exists(Connection connection, String table) {
+  private static Optional<SQLException> failureToRead(Connection connection, String table)
+      throws SQLException {
     try {
       run(connection, "SELECT 1 FROM " + table + " WHERE 1 = 0");
-      return true;
-    } catch (SQLException absent) {
-      return false;
+      return Optional.empty();
+    } catch (SQLException e) {
+      if (Verdict.on(e) == Verdict.WAIT) {
+        throw e;
+      }
+      return Optional.of(e);
     }
   }
 }

@@ -3,33 +3,22 @@ package dev.apus.jdbc;
 import dev.apus.ApusException;
 import dev.apus.connector.UnavailableException;
 import java.sql.SQLException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
-import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a database's errors mean, by the classes of the SQL standard and of PostgreSQL. */
+/** Turns a database's errors into the engine's, by their {@link Verdict}. */
 final class SqlErrors {
-  /** Of a subquery, a value, a constraint, a view's check, a limit, or raised by a trigger. */
-  private static final Set<String> REFUSALS = Set.of("21", "22", "23", "44", "54", "P0");
-
-  /** Of the connection, a deadlock, resources, an operator, or the server's storage. */
-  private static final Set<String> OUTAGES = Set.of("08", "40", "53", "57", "58");
-
-  /**
-   * The server is a replica just now, has ended a session that stood still, or finds a lock taken.
-   */
-  private static final Set<String> PASSING = Set.of("25006", "25P03", "55P03", "55006");
-
   private SqlErrors() {}
 
   /** Whether the error is about a row, so that others may well pass. */
   static boolean isRefusal(SQLException error) {
-    return REFUSALS.contains(classOf(error));
+    return Verdict.on(error) == Verdict.REJECT;
+  }
+
+  static boolean touchesRowTwice(SQLException error) {
+    return "21000".equals(error.getSQLState());
   }
 
   static RuntimeException explain(String step, SQLException error) {
-    String state = String.valueOf(error.getSQLState());
     String text = textOf(error);
     if (text.equals("No suitable driver")) {
       return new ApusException(
@@ -38,13 +27,7 @@ final class SqlErrors {
               + "' has no driver for its URL. Check the URL, and add the driver to the class path.",
           error);
     }
-    // 08004 is a refusal to let the client in.
-    boolean isOutage =
-        (OUTAGES.contains(classOf(error)) && !state.equals("08004"))
-            || PASSING.contains(state)
-            || error instanceof SQLTransientException
-            || error instanceof SQLRecoverableException;
-    return isOutage
+    return Verdict.on(error) == Verdict.WAIT
         ? new UnavailableException("The database is unavailable: " + text + ".", error)
         : new ApusException(
             "Sink '%s' cannot write to its database: %s. Correct that, and start the job again."
@@ -62,9 +45,5 @@ final class SqlErrors {
         .filter(line -> !line.isEmpty())
         .collect(Collectors.joining("; "))
         .replaceFirst("\\.$", "");
-  }
-
-  private static String classOf(SQLException error) {
-    return (error.getSQLState() + "  ").substring(0, 2);
   }
 }

@@ -54,18 +54,19 @@ final class StagedRows<T> {
     return staged.toByteArray();
   }
 
+  long epochOf(byte[] staged) {
+    try {
+      return readHeader(new Decoder(staged));
+    } catch (CodecException e) {
+      throw unreadable(e);
+    }
+  }
+
   /** There is at least one row, since an empty epoch is not staged. */
   Epoch<T> read(byte[] staged) {
     Decoder in = new Decoder(staged);
     try {
-      int format = in.readByte();
-      if (format > FORMAT) {
-        throw new ApusException("Rows were staged by a newer release of Apus. Use that release.");
-      }
-      long epoch = in.readLong();
-      if (format != FORMAT || epoch < 0) {
-        throw new CodecException("Damaged data: the format or the epoch is out of range");
-      }
+      long epoch = readHeader(in);
       List<Row<T>> rows = new ArrayList<>();
       String from = "";
       do {
@@ -74,10 +75,26 @@ final class StagedRows<T> {
       } while (in.hasMore());
       return new Epoch<>(epoch, rows);
     } catch (CodecException e) {
-      throw new ApusException(
-          "The rows that were staged for the database cannot be read (%s). Restore a copy of the job."
-              .formatted(e.getMessage()),
-          e);
+      throw unreadable(e);
     }
+  }
+
+  private static long readHeader(Decoder in) {
+    int format = in.readByte();
+    if (format > FORMAT) {
+      throw new ApusException("Rows were staged by a newer release of Apus. Use that release.");
+    }
+    long epoch = in.readLong();
+    if (format != FORMAT || epoch < 0) {
+      throw new CodecException("Damaged data: the format or the epoch is out of range");
+    }
+    return epoch;
+  }
+
+  private static ApusException unreadable(CodecException cause) {
+    return new ApusException(
+        "The rows that were staged for the database cannot be read (%s). Restore a copy of the job."
+            .formatted(cause.getMessage()),
+        cause);
   }
 }

@@ -10,26 +10,22 @@ import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
-import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
+import dev.apus.jdbc.TestDatabase.Stock;
 import dev.apus.localpostgres.LocalPostgres;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 @EnabledIf(
@@ -42,8 +38,6 @@ class JdbcSinkTest {
     GLAD
   }
 
-  record Stock(String itemName, int amount) {}
-
   record Varied(
       String order,
       Instant seenAt,
@@ -54,6 +48,8 @@ class JdbcSinkTest {
       byte[] raw) {}
 
   private static Engine engine;
+
+  @RegisterExtension final Writers writers = new Writers();
 
   private final String name = "job-" + UUID.randomUUID();
   private String url = LocalPostgres.shared().newDatabase();
@@ -113,20 +109,75 @@ class JdbcSinkTest {
                 "UPDATE stock SET amount = amount + ?",
                 Codec.INT,
                 (more, statement) -> statement.setInt(1, more));
-    SinkWriter<Integer, byte[]> stale = sink.open(new Context(1));
-    stale.write(5);
-    byte[] staged = stale.prepare(9);
-    SinkWriter<Integer, byte[]> successor = sink.open(new Context(1));
-    successor.publish(staged);
+    SinkWriter<Integer, byte[]> stale = writers.open(sink, 1, 0);
+    SinkWriter<Integer, byte[]> slower = writers.open(sink, 1, 0);
+    byte[] staged = Writers.prepare(stale, 9, List.of(5));
+    writers.open(sink, 1, 0).publish(staged);
     stale.publish(staged);
-    SinkWriter<Integer, byte[]> rescaled = sink.open(new Context(2));
-    rescaled.write(10);
-    rescaled.publish(rescaled.prepare(1));
+    Writers.commit(writers.open(sink, 2, 0), 1, List.of(10));
     stale.publish(staged);
-    for (SinkWriter<Integer, byte[]> writer : List.of(stale, successor, rescaled)) {
-      writer.close();
-    }
+    assertThatThrownBy(() -> slower.publish(staged)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> Writers.prepare(stale, 10, List.of(1)))
+        .isInstanceOf(IllegalStateException.class);
     assertThat(stock()).containsExactly("a 15");
+  }
+
+  @Test
+  void anInboxFeedsAnUpsertInOrderWhateverTheParallelism() {
+    query("CREATE TABLE stock (item_name text PRIMARY KEY, amount int)");
+    Codec<Stock> codec = Codec.ofRecord(Stock.class);
+    Pipeline pipeline = Pipeline.named(name).parallelism(4);
+    pipeline
+        .inbox("in", codec)
+        .sink("table", Jdbc.at(url).upsert("stock", Stock.class, "itemName"));
+    try (Job job = engine.start(pipeline)) {
+      for (int i = 0; i < 150; i++) {
+        job.inbox("in", codec).send(new Stock("k" + i / 3, i % 3)).toCompletableFuture().join();
+      }
+      job.catchUp();
+      job.await();
+    }
+    assertThat(stock()).hasSize(50).allMatch(row -> row.endsWith(" 2"));
+  }
+
+  /** A sequence counts the statements, since no rollback takes it back. */
+  @Test
+  void anUpsertStaysABatchWhenTheDriverRewritesIt() throws Exception {
+    query(
+        """
+        CREATE TABLE stock (item_name text PRIMARY KEY, amount int);
+        CREATE SEQUENCE statements;
+        CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM nextval(''statements''); RETURN NULL; END';
+        CREATE TRIGGER tally BEFORE INSERT ON stock EXECUTE FUNCTION tally()""");
+    Writers.commit(
+        writers.open(
+            Jdbc.at(url + "&reWriteBatchedInserts=true").upsert("stock", Stock.class, "itemName")),
+        1,
+        IntStream.range(0, 1000).mapToObj(i -> new Stock("k" + i % 2, i)).toList());
+    assertThat(stock()).containsExactly("k0 998", "k1 999");
+    assertThat(query("SELECT last_value FROM statements")).containsExactly("2");
+  }
+
+  @Test
+  void correctingTheCodeGetsPastARefusedRecordEvenOfADeferredConstraint() {
+    query("CREATE TABLE stock (item_name text UNIQUE DEFERRABLE INITIALLY DEFERRED, amount int)");
+    query("INSERT INTO stock VALUES ('a', 0)");
+    assertThatThrownBy(() -> runNaming("a")).hasMessageContaining("refuses a record");
+    runNaming("b");
+    assertThat(stock()).containsExactly("a 0", "b 1");
+  }
+
+  private void runNaming(String item) {
+    Pipeline pipeline = Pipeline.named(name).parallelism(1);
+    pipeline
+        .inbox("in", Codec.INT)
+        .map("name", Codec.ofRecord(Stock.class), amount -> new Stock(item, amount))
+        .sink("table", Jdbc.at(url).insert("stock", Stock.class));
+    try (Job job = engine.start(pipeline)) {
+      job.inbox("in", Codec.INT).send(1, "test", 1).toCompletableFuture().join();
+      job.catchUp();
+      job.await();
+    }
   }
 
   @Test
@@ -213,36 +264,10 @@ class JdbcSinkTest {
   }
 
   private List<String> stock() {
-    return query("SELECT item_name || ' ' || amount FROM stock ORDER BY 1");
+    return new TestDatabase(url).stock();
   }
 
   private List<String> query(String sql) {
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
-      List<String> rows = new ArrayList<>();
-      for (ResultSet found = statement.execute(sql) ? statement.getResultSet() : null;
-          found != null && found.next(); ) {
-        rows.add(found.getString(1));
-      }
-      return rows;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private record Context(
-      String job,
-      String jobId,
-      String step,
-      int generation,
-      int subtask,
-      int parallelism,
-      long claim,
-      String id,
-      Optional<Position> position)
-      implements SinkContext {
-    Context(int generation) {
-      this("job", "id", "table", generation, 0, 1, 1, "", Optional.empty());
-    }
+    return new TestDatabase(url).query(sql);
   }
 }

@@ -1,0 +1,107 @@
+package dev.apus.jdbc;
+
+import dev.apus.ApusException;
+import dev.apus.connector.UnavailableException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Runs an effect for the rows of an epoch, in a transaction that it leaves open. */
+final class RowSender<T> {
+  /** Begins the transaction, each time anew. */
+  interface Start {
+    /** Returns false if the epoch is there already. */
+    boolean begin() throws SQLException;
+  }
+
+  private final String step;
+  private final Effect<T> effect;
+  private final Rejects rejects;
+
+  /** Whether the driver joins a batch into one statement, which may not touch a row twice. */
+  private boolean needsDistinctKeys;
+
+  RowSender(String step, Effect<T> effect, Rejects rejects) {
+    this.step = step;
+    this.effect = effect;
+    this.rejects = rejects;
+  }
+
+  /** A batch does not say which of its rows was refused, so they are then sent one by one. */
+  void send(Session session, List<Row<T>> rows, Start start) throws SQLException {
+    if (!start.begin()) {
+      return;
+    }
+    try {
+      sendBatch(session, needsDistinctKeys ? lastOfEachKey(rows) : rows);
+    } catch (SQLException e) {
+      if (!SqlErrors.isRefusal(e)) {
+        throw e;
+      }
+      if (SqlErrors.touchesRowTwice(e) && effect.key().isPresent() && !needsDistinctKeys) {
+        needsDistinctKeys = true;
+        send(session, rows, start);
+      } else if (start.begin()) {
+        sendSingly(session, rows);
+      }
+    }
+  }
+
+  private void sendBatch(Session session, Collection<Row<T>> rows) throws SQLException {
+    try (PreparedStatement statement = session.connection().prepareStatement(effect.sql())) {
+      for (Row<T> row : rows) {
+        bind(row, statement);
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    }
+    session.dialect().checkConstraints(session.connection());
+  }
+
+  private void sendSingly(Session session, List<Row<T>> rows) throws SQLException {
+    Connection connection = session.connection();
+    session.dialect().checkConstraints(connection);
+    for (Row<T> row : rows) {
+      Savepoint before = connection.setSavepoint();
+      // SQLite's driver closes a statement that has failed.
+      try (PreparedStatement statement = connection.prepareStatement(effect.sql())) {
+        bind(row, statement);
+        statement.execute();
+      } catch (SQLException e) {
+        if (!SqlErrors.isRefusal(e)) {
+          throw e;
+        }
+        connection.rollback(before);
+        rejects.add(connection, row.refused(step, SqlErrors.textOf(e)), e);
+      }
+      if (session.dialect().releasesSavepoints()) {
+        connection.releaseSavepoint(before);
+      }
+    }
+  }
+
+  /** A record that cannot be bound is refused, as one that cannot be stored is. */
+  private void bind(Row<T> row, PreparedStatement statement) throws SQLException {
+    try {
+      effect.binder().bind(row.record(), statement);
+    } catch (ApusException | UnavailableException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new SQLDataException("It cannot be bound: " + e, "22000", e);
+    }
+  }
+
+  private Collection<Row<T>> lastOfEachKey(List<Row<T>> rows) {
+    Function<T, Object> keyOf = effect.key().orElseThrow();
+    Map<Object, Row<T>> last = new LinkedHashMap<>();
+    rows.forEach(row -> last.put(keyOf.apply(row.record()), row));
+    return last.values();
+  }
+}
