@@ -70,7 +70,7 @@ final class RowSender<T> {
     session.dialect().checkConstraints(connection);
     for (Row<T> row : rows) {
       Savepoint before = connection.setSavepoint();
-      // SQLite's driver closes a statement that has failed.
+      // SQLite's driver may close a statement that has failed.
       try (PreparedStatement statement = connection.prepareStatement(effect.sql())) {
         bind(row, statement);
         statement.execute();

@@ -118,7 +118,7 @@ class FailuresTest {
     assertThat(database.query("SELECT record FROM refused")).containsExactly("two");
   }
 
-  /** The first are as MariaDB and PgBouncer send them, and the rest as their makers list them. */
+  /** Of MySQL, MariaDB, PgBouncer, and pools that give no state. */
   @ParameterizedTest
   @CsvSource({
     "HY000, 1205, Lock wait timeout exceeded, WAIT",

@@ -98,6 +98,18 @@ class TimesTest {
   }
 
   @Test
+  void sqliteKeepsTheWholeTimeAsText(@TempDir Path folder) throws Exception {
+    TestDatabase database = new TestDatabase("jdbc:sqlite:" + folder.resolve("db"));
+    database.query("CREATE TABLE moment (a timestamp, b datetime, c date, d text)");
+    commit(
+        writers.open(Jdbc.at(database.url()).insert("moment", Moment.class)),
+        1,
+        List.of(new Moment(LATE, LATE, LATE, LATE)));
+    assertThat(database.query("SELECT a FROM moment WHERE a = b AND a = c AND a = d"))
+        .containsExactly("2024-10-26T23:30Z");
+  }
+
+  @Test
   void soItIsInAStatementOfTheUsersAndInText() throws Exception {
     TestDatabase database = TestDatabase.postgres();
     database.query("CREATE TABLE hours (a timestamp, b text)");
