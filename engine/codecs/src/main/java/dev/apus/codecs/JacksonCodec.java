@@ -13,12 +13,13 @@ import dev.apus.codec.CodecException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes JSON with sorted properties and maps, so that equal values have equal bytes. */
+/** Writes JSON with sorted properties and maps, so that most equal values have equal bytes. */
 final class JacksonCodec<T> extends LibraryCodec<T> {
   private final ObjectWriter writer;
   private final ObjectReader reader;
   private final Class<?> declared;
   private final boolean refusesSubclasses;
+  private final boolean deterministic;
 
   JacksonCodec(String name, JavaType type, ObjectMapper given) {
     super(
@@ -49,10 +50,16 @@ final class JacksonCodec<T> extends LibraryCodec<T> {
               && !type.isEnumType()
               && !type.isPrimitive()
               && mapper.getSerializerProviderInstance().findTypeSerializer(type) == null;
+      deterministic = new JacksonDeterminism(mapper).holdsFor(type);
     } catch (JsonMappingException e) {
       throw new CodecException(
           "Jackson cannot write " + type + ": " + e.getMessage() + ". Correct its annotations.", e);
     }
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return deterministic;
   }
 
   @Override

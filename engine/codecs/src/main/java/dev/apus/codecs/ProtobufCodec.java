@@ -10,8 +10,10 @@ import com.google.protobuf.Parser;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Writes a message by Protobuf's deterministic serialization. */
 final class ProtobufCodec<M extends Message> extends LibraryCodec<M> {
@@ -31,6 +33,12 @@ final class ProtobufCodec<M extends Message> extends LibraryCodec<M> {
   @Override
   public boolean isImmutable() {
     return true;
+  }
+
+  /** An {@code Any} holds bytes that its maker serialized, in any order. */
+  @Override
+  public boolean isDeterministic() {
+    return !holdsAny(type, new HashSet<>());
   }
 
   @Override
@@ -59,6 +67,14 @@ final class ProtobufCodec<M extends Message> extends LibraryCodec<M> {
     M message = parser.parseFrom(in);
     in.checkLastTagWas(0);
     return message;
+  }
+
+  private static boolean holdsAny(Descriptor type, Set<Descriptor> seen) {
+    return type.getFullName().equals("google.protobuf.Any")
+        || (seen.add(type)
+            && type.getFields().stream()
+                .filter(field -> field.getJavaType() == FieldDescriptor.JavaType.MESSAGE)
+                .anyMatch(field -> holdsAny(field.getMessageType(), seen)));
   }
 
   /** Deterministic serialization sorts the maps of generated messages only. */

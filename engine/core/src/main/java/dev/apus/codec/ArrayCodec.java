@@ -32,6 +32,11 @@ record ArrayCodec<E>(Class<E> elementType, Codec<E> element) implements Codec<E[
   }
 
   @Override
+  public boolean isDeterministic() {
+    return element.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return new Shape.ListOf(Shape.of(element));
   }

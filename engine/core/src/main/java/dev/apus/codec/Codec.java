@@ -30,8 +30,9 @@ import java.util.function.Function;
  * }</pre>
  *
  * <p>Two keys are the same key when their bytes are the same, so a codec must write equal values as
- * equal bytes, in every process. One codec is used by many threads at once. The built-in codecs
- * refuse null, and report damaged bytes, with a {@link CodecException}.
+ * equal bytes, in every process, or {@linkplain #isDeterministic say that it does not}. One codec
+ * is used by many threads at once. The built-in codecs refuse null, and report damaged bytes, with
+ * a {@link CodecException}.
  *
  * @param <T> the type of the values
  */
@@ -82,6 +83,15 @@ public interface Codec<T> {
   /** Whether no part of any value can ever change, so that values are shared and not copied. */
   default boolean isImmutable() {
     return false;
+  }
+
+  /**
+   * Whether equal values always give equal bytes, in every process. If not, the codec is refused
+   * for keys, and what it writes is left out of the checks of replays. A codec that is built from
+   * others is deterministic if they all are.
+   */
+  default boolean isDeterministic() {
+    return true;
   }
 
   /** Returns the value itself if it is immutable, and otherwise a deep copy. */

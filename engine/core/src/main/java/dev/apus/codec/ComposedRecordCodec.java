@@ -21,6 +21,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
       RecordLayout layout,
       Schema schema,
       boolean immutable,
+      boolean deterministic,
       MethodHandle writer,
       MethodHandle reader,
       MethodHandle copier) {}
@@ -98,6 +99,11 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
   }
 
   @Override
+  public boolean isDeterministic() {
+    return parts().deterministic();
+  }
+
+  @Override
   public Schema schema() {
     return parts().schema();
   }
@@ -152,6 +158,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
         layout,
         new Shape.Struct(type.getSimpleName(), shapes),
         fields.stream().allMatch(field -> field.codec().isImmutable()),
+        fields.stream().allMatch(field -> field.codec().isDeterministic()),
         RecordHandles.writer(layout),
         RecordHandles.reader(layout),
         RecordHandles.copier(layout));

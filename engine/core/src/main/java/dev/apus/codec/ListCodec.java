@@ -25,6 +25,11 @@ record ListCodec<E>(Codec<E> element) implements Codec<List<E>> {
   }
 
   @Override
+  public boolean isDeterministic() {
+    return element.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return new Shape.ListOf(Shape.of(element));
   }

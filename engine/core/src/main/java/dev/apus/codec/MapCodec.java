@@ -30,6 +30,11 @@ record MapCodec<K, V>(Codec<K> key, Codec<V> value) implements Codec<Map<K, V>> 
   }
 
   @Override
+  public boolean isDeterministic() {
+    return key.isDeterministic() && value.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return new Shape.MapOf(Shape.of(key), Shape.of(value));
   }

@@ -18,6 +18,11 @@ record MappedCodec<T, U>(
   }
 
   @Override
+  public boolean isDeterministic() {
+    return stored.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return stored.schema();
   }

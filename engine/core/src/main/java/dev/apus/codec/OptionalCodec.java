@@ -19,6 +19,11 @@ record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>> {
   }
 
   @Override
+  public boolean isDeterministic() {
+    return element.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return new Shape.OptionalOf(Shape.of(element));
   }

@@ -56,6 +56,11 @@ final class SealedCodec<T> implements Codec<T> {
   }
 
   @Override
+  public boolean isDeterministic() {
+    return byName.values().stream().allMatch(member -> member.codec().isDeterministic());
+  }
+
+  @Override
   public Schema schema() {
     return schema;
   }

@@ -21,6 +21,11 @@ record SetCodec<E>(Codec<E> element) implements Codec<Set<E>> {
   }
 
   @Override
+  public boolean isDeterministic() {
+    return element.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return new Shape.SetOf(Shape.of(element));
   }

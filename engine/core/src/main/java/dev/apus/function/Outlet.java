@@ -1,5 +1,6 @@
 package dev.apus.function;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.internal.text.Digests;
 import dev.apus.internal.text.Names;
@@ -47,6 +48,11 @@ public final class Outlet<T> {
    * then does not matter, and equal outputs of one parent are one message.
    */
   public Outlet<T> withHashIds() {
+    if (!codec.isDeterministic()) {
+      throw new ApusException(
+          "Output '%s' cannot have hash ids, since the codec of %s may write equal values as different bytes. Use withIds."
+              .formatted(name, codec.schema()));
+    }
     return withIds(value -> Digests.of(codec.toBytes(value)));
   }
 

@@ -37,6 +37,7 @@ final class StepRules {
       throw step.illegal("is keyed, but none of its inputs is. Use keyBy on one.");
     }
     for (Input input : inputs) {
+      input.feeds().forEach(feed -> checkDeterministic(step, "keys", feed.routing().keys()));
       if (!input.isBroadcast()
           && input.feeds().stream()
               .anyMatch(feed -> feed.routing().kind() == Routing.Kind.BROADCAST)) {
@@ -63,6 +64,14 @@ final class StepRules {
       throw step.illegal(
           "has keys of %s, but its input '%s' has keys of %s. Use one codec for both."
               .formatted(keys.schema(), input.name(), given));
+    }
+  }
+
+  private static void checkDeterministic(StepBuilder step, String what, @Nullable Codec<?> keys) {
+    if (keys != null && !keys.isDeterministic()) {
+      throw step.illegal(
+          "has %s of %s, whose codec may write equal values as different bytes, which would split a key. Use a string, or a record with Codec.ofRecord."
+              .formatted(what, keys.schema()));
     }
   }
 
@@ -127,6 +136,7 @@ final class StepRules {
     boolean needsEventTime = code.requiresEventTime;
     for (Declaration state : code.states()) {
       checkState(step, inputs, code, state);
+      checkDeterministic(step, "a state '" + state.name() + "' with keys", state.keys());
       needsEventTime |= state.name().equals(TimerKind.EVENT_EXPIRY.stateName());
     }
     if (needsEventTime

@@ -50,6 +50,11 @@ public record Framed<T>(Codec<T> content) implements Codec<T> {
   }
 
   @Override
+  public boolean isDeterministic() {
+    return content.isDeterministic();
+  }
+
+  @Override
   public Schema schema() {
     return content.schema();
   }

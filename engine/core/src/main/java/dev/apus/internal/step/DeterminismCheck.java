@@ -48,6 +48,7 @@ final class DeterminismCheck {
   DeterminismCheck(StepContext context, Supplier<byte[]> state) {
     for (PortOutput output : context.outputs) {
       for (int i = output.firstOfAttempt(); i < output.records.size; i++) {
+        Codec<Object> codec = output.port.codec();
         Object value = output.records.values[i];
         effects.add(
             new Effect(
@@ -56,7 +57,7 @@ final class DeterminismCheck {
                         i - output.firstOfAttempt(),
                         output.port.name(),
                         circumstances(context, output.records.causes[i])),
-                output.port.codec().toBytes(value),
+                codec.isDeterministic() ? codec.toBytes(value) : new byte[0],
                 value));
       }
     }
@@ -65,7 +66,8 @@ final class DeterminismCheck {
       effects.add(
           new Effect("a rejection", Codec.STRING.toBytes(context.rejection), context.rejection));
     }
-    if (context.access.hasWritten()) {
+    if (context.access.hasWritten()
+        && context.step.states().stream().allMatch(kept -> kept.codec().isDeterministic())) {
       byte[] bytes = state.get();
       effects.add(new Effect("state", bytes, "with the digest " + Digests.of(bytes)));
     }
