@@ -40,7 +40,7 @@ public final class CallOptions {
   }
 
   /**
-   * How often a call that fails or times out is made again (2).
+   * How often a call that fails or times out is made again (2). Tries in an outage do not count.
    *
    * @param firstPause before the first retry (100 ms). It doubles each time, up to 64 times this
    */

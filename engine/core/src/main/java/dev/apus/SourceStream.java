@@ -54,7 +54,16 @@ public final class SourceStream<T> extends DataStream<T> {
     return this;
   }
 
-  /** The input that could not be made into records. It is counted even if this is not read. */
+  /** Goes on past input that cannot be made into records, which is then only counted. */
+  public SourceStream<T> droppingRejected() {
+    step.dropRejected();
+    return this;
+  }
+
+  /**
+   * The input that could not be made into records. If nothing reads this, the first such input
+   * drains the job and then fails it, unless the source is {@link #droppingRejected}.
+   */
   public DataStream<BadRecord> rejected() {
     return new DataStream<>(pipeline, BadRecord.CODEC, step.deadLetters());
   }

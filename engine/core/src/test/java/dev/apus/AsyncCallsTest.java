@@ -30,6 +30,7 @@ class AsyncCallsTest {
   @RegisterExtension static final SharedEngine ENGINE = new SharedEngine();
 
   private static final CallOptions PROMPT = CallOptions.defaults().withRetries(2, Duration.ZERO);
+  private static final CallOptions HASTY = PROMPT.withTimeout(Duration.ofMillis(1));
   private static final CallOptions PATIENT = PROMPT.withTimeout(Duration.ofDays(1));
 
   private final Pipeline pipeline = Pipeline.named(ENGINE.newName()).parallelism(1);
@@ -146,7 +147,8 @@ class AsyncCallsTest {
     run(step);
 
     assertThat(results.records()).containsExactly(0L, 6L);
-    assertThat(started).containsExactly(0L, 1L, 1L, 1L, 2L, 2L, 2L, 3L, 4L, 6L);
+    // The last try of the silent record comes between two answers to the first.
+    assertThat(started).containsExactly(0L, 1L, 1L, 1L, 2L, 2L, 2L, 0L, 2L, 0L, 3L, 4L, 6L);
     assertThat(silent).allMatch(CompletableFuture::isCancelled);
     assertThat(letters.records())
         .extracting(letter -> letter.text() + " at " + letter.offset() + ": " + letter.reason())
@@ -202,16 +204,49 @@ class AsyncCallsTest {
   }
 
   @Test
-  void anInterruptEndsTheWait() {
-    Function<Long, CompletionStage<Long>> call =
-        number -> {
-          Thread.currentThread().interrupt();
-          return byHand(number);
-        };
-    assertThatThrownBy(() -> run(numbers(1).callAsync("call", Codec.LONG, call, PATIENT)))
-        .hasMessageContainingAll("interrupted", "step 'call'");
-    assertThat(started).containsExactly(0L);
-    assertThat(open.get(0L)).isCancelled();
+  void aServiceThatFallsSilentIsWaitedForAndARecordThatAlwaysTimesOutIsStillBad() {
+    for (int silentFrom : List.of(0, 5, 19)) {
+      for (int concurrency : List.of(1, 64)) {
+        AsyncCallsTest run = new AsyncCallsTest();
+        Function<Long, CompletionStage<Long>> call =
+            number -> {
+              run.started.add(number);
+              boolean isDown = run.started.size() > silentFrom && run.started.size() < 100;
+              return isDown || number % 10 == 0
+                  ? new CompletableFuture<>()
+                  : completedFuture(number);
+            };
+        StepStream<Long> step =
+            run.numbers(20).callAsync("call", Codec.LONG, call, HASTY.withConcurrency(concurrency));
+        step.deadLetters().sink("letters", run.letters.sink());
+        run.run(step);
+
+        assertThat(run.results.records())
+            .isEqualTo(range(20).stream().filter(number -> number % 10 != 0).toList());
+        assertThat(run.letters.records())
+            .extracting(BadRecord::text)
+            .containsExactlyInAnyOrder("0", "10");
+      }
+    }
+  }
+
+  @Test
+  void aSilentRecordThatIsAloneIsJudgedOnceAnotherHasCome() {
+    ListSource<Long> source = ListSource.following(Codec.LONG).add("p0", List.of(0L));
+    StepStream<Long> step =
+        pipeline
+            .source("numbers", source)
+            .callAsync("call", Codec.LONG, n -> n == 0 ? byHand(n) : completedFuture(n), HASTY);
+    step.sink("results", results.sink());
+    step.deadLetters().sink("letters", letters.sink());
+    try (Job job = ENGINE.start(pipeline)) {
+      await().until(() -> !job.status().outages().isEmpty());
+      assertThat(job.status().outages()).singleElement().asString().contains("'call'", "in time");
+      source.add("p0", List.of(1L));
+      await().atMost(Duration.ofMinutes(1)).until(() -> results.size() + letters.size() == 2);
+      await().until(() -> job.status().outages().isEmpty());
+    }
+    assertThat(letters.records()).extracting(BadRecord::text).containsExactly("0");
   }
 
   @Test

@@ -20,7 +20,7 @@ public interface SourceContext<P> {
   /** Where this subtask's partitions stand now, if they have been read or given a start. */
   Map<String, P> positions();
 
-  /** Whether the pipeline takes the records that are rejected. Otherwise they are only counted. */
+  /** Whether the pipeline reads rejected input, or drops it on purpose. Otherwise the job fails. */
   boolean areRejectsRead();
 
   /** A partition's name as it is shown in errors and bad records. */

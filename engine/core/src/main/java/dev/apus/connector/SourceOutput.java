@@ -10,6 +10,6 @@ public interface SourceOutput<T> {
 
   void emit(T record, long offset);
 
-  /** Reports input that cannot be made into a record. */
+  /** Reports input that cannot be made into a record. That fails a job that has no use for it. */
   void reject(long offset, String reason, String text);
 }

@@ -169,6 +169,8 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
   private void handle(EntityMessage message) {
     if (message instanceof Letter.Reported reported) {
       coordination.hear(reported.report());
+    } else if (message instanceof Letter.Waiting waiting) {
+      coordination.hearOfOutage(waiting.subtask(), waiting.reason());
     } else if (message instanceof Letter.Absent absent) {
       coordination.hear(absent.absence());
     } else if (message instanceof Letter.Vouch vouch) {

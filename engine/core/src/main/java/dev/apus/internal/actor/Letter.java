@@ -29,6 +29,9 @@ sealed interface Letter extends EntityMessage {
 
   record Reported(Report report) implements Letter {}
 
+  /** A subtask is waiting in a call, and so sends no reports. */
+  record Waiting(Address subtask, String reason) implements Letter {}
+
   record Absent(Absence absence) implements Letter {}
 
   /** A subtask's place has stopped, most likely since its shard is moving. */

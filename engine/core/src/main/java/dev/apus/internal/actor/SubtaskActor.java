@@ -2,6 +2,7 @@ package dev.apus.internal.actor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.job.Failure;
 import dev.apus.internal.job.Order;
@@ -20,8 +21,10 @@ import dev.apus.internal.subtask.Origin;
 import dev.apus.internal.subtask.Query;
 import dev.apus.internal.subtask.Report;
 import dev.apus.internal.subtask.Subtask;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.DispatcherSelector;
@@ -81,6 +84,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private @Nullable ActorRef<Ledger.Command> ledger;
   private ActorRef<EntityMessage> coordinator;
   private boolean workIsQueued;
+  private long readingSince;
+  private long recoveryMillis;
 
   /** A claim that the coordinator has yet to vouch for, or 0. */
   private long doubtedClaim;
@@ -136,6 +141,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
                 context, hosting, assignment, start.directive(), place, coordinator);
           } catch (Throwable e) {
             return fail(place, start.to(), e);
+          } finally {
+            // Setting a step up is users' code too.
+            Thread.interrupted();
           }
         });
   }
@@ -201,6 +209,27 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
     }
   }
 
+  @Override
+  public void showOutage(String reason) {
+    hosting.post.tell(coordinator, new Letter.Waiting(address, reason));
+  }
+
+  @Override
+  public boolean sleep(long millis) {
+    BooleanSupplier isEnding = () -> place.isStopping().getAsBoolean() || isInterruptedByEngine();
+    return !Futures.holdsWithin(isEnding, Duration.ofMillis(millis)) && !isInterruptedByEngine();
+  }
+
+  @Override
+  public long recoveryMillis() {
+    return recoveryMillis;
+  }
+
+  @Override
+  public boolean isInterruptedByEngine() {
+    return mailslot.isInterrupted();
+  }
+
   /** Work is a message to itself, so that it comes after all that has arrived in the meantime. */
   private void handle(Command command, long now) {
     if (command == Prompt.WORK) {
@@ -259,6 +288,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
       if (!page.last()) {
         requireNonNull(ledger).tell(new Ledger.ReadMore());
       }
+      recoveryMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - readingSince);
       origin.read(page.records(), page.last(), now);
     } else if (notice instanceof Ledger.Failed failed) {
       throw failed.cause();
@@ -277,6 +307,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   private void beginReading() {
     doubtedClaim = 0;
+    readingSince = System.nanoTime();
     requireNonNull(ledger).tell(new Ledger.ReadMore());
   }
 

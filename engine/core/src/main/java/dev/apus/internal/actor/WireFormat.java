@@ -22,7 +22,7 @@ import org.apache.pekko.actor.typed.ActorSystem;
 /** Letters as bytes: the version of their format, and then one of Apus's own codecs. */
 public final class WireFormat {
   /** Raised with any change to a letter or a stored format. Nodes of two versions do not mix. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final int MAX_TRACE_CHARS = 8192;
 

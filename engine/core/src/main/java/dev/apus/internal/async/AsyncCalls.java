@@ -2,7 +2,6 @@ package dev.apus.internal.async;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.CallOptions;
 import dev.apus.codec.CodecException;
 import dev.apus.function.Message;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The handler behind {@code callAsync}. No call outlasts its turn, so nothing of one is stored. */
 public final class AsyncCalls<T, O> implements TurnHandler<T> {
+  /** A record that has no answer can only be judged beside others. */
+  private static final int LEAST_RECORDS_WANTED = 64;
+
   private final Function<? super T, ? extends CompletionStage<? extends O>> function;
   private final CallOptions options;
   private final @Nullable Routing byKey;
@@ -45,14 +47,14 @@ public final class AsyncCalls<T, O> implements TurnHandler<T> {
 
   @Override
   public int recordsWanted() {
-    return options.concurrency();
+    return Math.max(LEAST_RECORDS_WANTED, options.concurrency());
   }
 
   @Override
-  public void handle(List<Message<T>> records) {
+  public void handle(List<Message<T>> records) throws InterruptedException {
     List<Call<T, O>> calls = new ArrayList<>(records.size());
     records.forEach(record -> calls.add(new Call<>(record, calls.size())));
-    try (Round<T, O> round = new Round<>(function, options)) {
+    try (Round<T, O> round = new Round<>(function, options, records.get(0))) {
       if (!enrol(calls, round)) {
         return;
       }
@@ -61,9 +63,6 @@ public final class AsyncCalls<T, O> implements TurnHandler<T> {
           return;
         }
       }
-    } catch (InterruptedException e) {
-      // Any other exception would have the turn tried again.
-      throw new ApusException("The wait for asynchronous calls was interrupted.", e);
     }
     calls.forEach(this::emit);
   }
@@ -103,7 +102,8 @@ public final class AsyncCalls<T, O> implements TurnHandler<T> {
   }
 
   private static boolean survives(Call<?, ?> call) {
-    return call.failure == null || TurnHandler.giveUp(call.record, call.failure, call.tries);
+    return call.failure == null
+        || TurnHandler.giveUp(call.record, call.failure, call.failures + call.timeOuts);
   }
 
   private static byte @Nullable [] keyOf(Object record, Routing byKey) {

@@ -14,7 +14,17 @@ final class Call<T, O> {
   /** The call of the key's next record, which waits for this one. */
   @Nullable Call<T, O> successor;
 
+  /** All its tries, and those that failed or timed out outside an outage. */
   int tries;
+
+  int failures;
+  int timeOuts;
+
+  /** How often it has gone back to wait behind the other calls. */
+  int deferrals;
+
+  /** Whether the service answered another record just before its last try. */
+  boolean followsAnswer;
 
   /** Whether the answer of the last try is still wanted. */
   boolean isAwaited;
@@ -26,6 +36,9 @@ final class Call<T, O> {
 
   @Nullable O result;
   @Nullable Throwable failure;
+
+  /** What its last try ended with, while it is not known whether the record is to blame. */
+  @Nullable Throwable doubt;
 
   Call(Message<T> record, int place) {
     this.record = record;

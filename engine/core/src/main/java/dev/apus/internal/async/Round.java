@@ -1,53 +1,55 @@
 package dev.apus.internal.async;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.Objects.requireNonNull;
 
 import dev.apus.CallOptions;
-import dev.apus.internal.concurrent.Futures;
+import dev.apus.function.Message;
+import dev.apus.internal.step.Blame;
 import dev.apus.internal.step.Caller;
-import java.time.Duration;
+import dev.apus.internal.step.OutageWait;
+import dev.apus.internal.step.TurnHandler;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.NavigableSet;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.TreeSet;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees the calls of one turn through. Other threads only post answers, so every try is started, and
- * every time-out noticed, by the thread that waits here.
+ * Sees the calls of one turn through, and tells bad records from outages.
+ *
+ * <p>A time-out does not say which it is. So a record is to blame only if it times out between two
+ * answers to a <em>witness</em>: a record of this turn that has had a result. The turn is not
+ * committed, so a crash could repeat the witness's call just as well.
  */
 final class Round<T, O> implements AutoCloseable {
   private static final int MOST_DOUBLINGS = 6;
 
-  /** Longer than anyone waits, and short enough that no sum overflows. */
-  private static final Duration LONGEST = Duration.ofDays(365);
-
-  private record Answer<T, O>(
-      Call<T, O> call, int attempt, @Nullable O result, @Nullable Throwable failure) {}
-
-  private final Function<? super T, ? extends CompletionStage<? extends O>> function;
   private final CallOptions options;
-  private final long beganAt = System.nanoTime();
-  private final BlockingQueue<Answer<T, O>> answers = new LinkedBlockingQueue<>();
+  private final Message<T> anyRecord;
+  private final Tries<T, O> tries;
   private final Queue<Call<T, O>> ready =
-      new PriorityQueue<>(Comparator.comparingInt(call -> call.place));
-
-  /** A call keeps its place here between tries, which spares a service that is failing. */
-  private final NavigableSet<Call<T, O>> active =
-      new TreeSet<>(
-          Comparator.<Call<T, O>>comparingLong(call -> call.dueAt)
+      new PriorityQueue<>(
+          Comparator.<Call<T, O>>comparingInt(call -> call.deferrals)
               .thenComparingInt(call -> call.place));
+  private final Queue<Call<T, O>> ended = new ArrayDeque<>();
 
-  Round(Function<? super T, ? extends CompletionStage<? extends O>> function, CallOptions options) {
-    this.function = function;
+  /** These keep their places, as do calls between tries, which spares a service that is failing. */
+  private final List<Call<T, O>> inDoubt = new ArrayList<>();
+
+  private @Nullable Call<T, O> witness;
+  private @Nullable OutageWait wait;
+
+  Round(
+      Function<? super T, ? extends CompletionStage<? extends O>> function,
+      CallOptions options,
+      Message<T> anyRecord) {
     this.options = options;
+    this.anyRecord = anyRecord;
+    tries = new Tries<>(function, options.timeout(), TurnHandler.threadOf(anyRecord));
   }
 
   /** Adds a call that waits for no other. Its successors follow by themselves. */
@@ -57,115 +59,133 @@ final class Round<T, O> implements AutoCloseable {
 
   /** Waits until one more call has its result or its last failure. Null when all have. */
   @Nullable Call<T, O> nextEnded() throws InterruptedException {
-    while (!active.isEmpty() || !ready.isEmpty()) {
-      while (active.size() < options.concurrency() && !ready.isEmpty()) {
-        attempt(ready.remove());
+    while (ended.isEmpty()) {
+      while (tries.size() + inDoubt.size() < options.concurrency() && !ready.isEmpty()) {
+        tries.start(ready.remove());
       }
-      // Answers go first, so that one which came in time is never taken for a time-out.
-      Answer<T, O> answer = answers.poll(active.first().dueAt - now(), NANOSECONDS);
-      Call<T, O> call = answer == null ? active.first() : answer.call;
-      if (answer == null ? fallsDue(call) : hear(answer)) {
-        if (call.successor != null) {
-          ready.add(call.successor);
-        }
-        return call;
+      if (tries.size() > 0) {
+        hear(tries.next());
+      } else if (inDoubt.isEmpty()) {
+        return null;
+      } else {
+        settleDoubts();
       }
     }
-    return null;
+    return ended.remove();
   }
 
   /** Abandons what is still under way. */
   @Override
   public void close() {
-    active.forEach(Round::abandon);
+    tries.close();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback only posts the answer.
-  private void attempt(Call<T, O> call) {
-    int attempt = ++call.tries;
-    try {
-      CompletionStage<? extends O> stage = function.apply(call.record.value());
-      call.pending = stage;
-      if (stage == null) {
-        answers.add(new Answer<>(call, attempt, null, null));
-      } else {
-        stage.whenComplete(
-            (result, failure) -> answers.add(new Answer<>(call, attempt, result, failure)));
-      }
-    } catch (RuntimeException | Error e) {
-      answers.add(new Answer<>(call, attempt, null, e));
-    }
-    call.isAwaited = true;
-    schedule(call, nanos(options.timeout()));
-  }
-
-  /** This and the next two return whether the call has ended. */
-  private boolean hear(Answer<T, O> answer) {
-    Call<T, O> call = answer.call;
-    if (!call.isAwaited || answer.attempt != call.tries) {
-      return false;
-    }
-    active.remove(call);
-    call.isAwaited = false;
-    call.pending = null;
-    Throwable failure = answer.failure;
+  private void hear(Tries.Answer<T, O> answer) {
+    Call<T, O> call = answer.call();
+    Throwable failure = answer.failure();
     if (failure != null) {
-      return failed(call, Futures.causeOf(failure));
-    }
-    call.result = answer.result;
-    if (answer.result == null) {
-      call.failure =
+      failed(call, failure);
+    } else if (answer.result() == null) {
+      call.failures++;
+      end(
+          call,
           new NullPointerException(
-              "The call gave null. Give a stage with a result, such as an Optional");
+              "The call gave null. Give a stage with a result, such as an Optional"));
+    } else {
+      call.result = answer.result();
+      witness = call;
+      wait = null;
+      end(call, null);
     }
-    return true;
   }
 
-  private boolean fallsDue(Call<T, O> call) {
-    active.remove(call);
-    if (!call.isAwaited) {
-      attempt(call);
-      return false;
+  private void failed(Call<T, O> call, Throwable cause) {
+    Blame blame = Blame.of(cause);
+    if (Caller.isFatal(cause)) {
+      end(call, cause);
+    } else if (blame == Blame.OUTAGE
+        || (blame == Blame.SILENCE && ++call.timeOuts > options.retries())) {
+      call.doubt = cause;
+      inDoubt.add(call);
+    } else if (blame == Blame.RECORD && ++call.failures > options.retries()) {
+      end(call, cause);
+    } else {
+      call.followsAnswer = false;
+      int doublings = Math.min(call.failures + call.timeOuts - 1, MOST_DOUBLINGS);
+      tries.startAfter(call, options.backOff(), doublings);
     }
-    abandon(call);
-    return failed(
-        call,
-        new TimeoutException(
-            "The call had no result after " + options.timeout().toMillis() + " ms"));
   }
 
-  private boolean failed(Call<T, O> call, Throwable cause) {
-    if (call.tries > options.retries() || Caller.isFatal(cause)) {
-      call.failure = cause;
-      return true;
+  private void end(Call<T, O> call, @Nullable Throwable failure) {
+    call.failure = failure;
+    ended.add(call);
+    if (call.successor != null) {
+      ready.add(call.successor);
     }
-    schedule(call, nanos(options.backOff()) << Math.min(call.tries - 1, MOST_DOUBLINGS));
-    return false;
   }
 
-  private void schedule(Call<T, O> call, long nanos) {
-    call.dueAt = now() + nanos;
-    active.add(call);
-  }
-
-  private long now() {
-    return System.nanoTime() - beganAt;
-  }
-
-  private static long nanos(Duration duration) {
-    return (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toNanos();
-  }
-
-  private static void abandon(Call<?, ?> call) {
-    CompletionStage<?> stage = call.pending;
-    call.isAwaited = false;
-    call.pending = null;
-    try {
-      if (stage instanceof Future<?> future) {
-        future.cancel(true);
-      }
-    } catch (UnsupportedOperationException minimalStage) {
-      // It runs on, and its answer is ignored.
+  /** Nothing is under way, so the witness's call overlaps no other of its key. */
+  private void settleDoubts() throws InterruptedException {
+    List<Call<T, O>> calls = List.copyOf(inDoubt);
+    inDoubt.clear();
+    Throwable outage =
+        calls.stream()
+            .map(call -> requireNonNull(call.doubt))
+            .filter(doubt -> Blame.of(doubt) == Blame.OUTAGE)
+            .findFirst()
+            .orElse(null);
+    if (outage != null) {
+      currentWait().pause(outage);
+      defer(calls);
+    } else if (witness != null && answers(witness)) {
+      calls.forEach(this::blameOrTryAgain);
+    } else {
+      waitOutSilence(calls.get(0));
+      defer(calls);
     }
+  }
+
+  private boolean answers(Call<T, O> earlier) throws InterruptedException {
+    tries.start(earlier);
+    Throwable failure = tries.next().failure();
+    return failure == null || Blame.of(failure) == Blame.RECORD;
+  }
+
+  private void blameOrTryAgain(Call<T, O> call) {
+    if (call.followsAnswer) {
+      end(call, call.doubt);
+    } else {
+      call.followsAnswer = true;
+      tries.start(call);
+    }
+  }
+
+  private void waitOutSilence(Call<T, O> first) {
+    Throwable silence = OutageWait.silence(requireNonNull(first.doubt));
+    boolean hasUntried = !ready.isEmpty() && ready.element().deferrals == 0;
+    if (witness == null && !hasUntried) {
+      // A restart loses no result, and its turn takes in the records that have come since.
+      throw currentWait().outage(silence);
+    }
+    if (witness != null) {
+      currentWait().show(silence);
+    }
+    currentWait().pause(silence);
+  }
+
+  /** Other records go first, since one of them may be answered. */
+  private void defer(List<Call<T, O>> calls) {
+    for (Call<T, O> call : calls) {
+      call.followsAnswer = false;
+      call.deferrals++;
+      ready.add(call);
+    }
+  }
+
+  private OutageWait currentWait() {
+    if (wait == null) {
+      wait = TurnHandler.newWait(anyRecord);
+    }
+    return wait;
   }
 }

@@ -58,6 +58,12 @@ public record Graph(
         name, steps, parallelism, keyGroups, pins, dropped, lossAccepted, retention, bySource);
   }
 
+  /** Whether any step is fed by an output. */
+  public boolean isRead(Step step, String output) {
+    String stream = Feed.streamOf(step.name(), output);
+    return steps.stream().flatMap(Step::feeds).map(Feed::stream).anyMatch(stream::equals);
+  }
+
   /** Whether anything reads the ids of an output's records, or of records derived from them. */
   public boolean needsIds(Step step, Port port) {
     return streamsWithIds().contains(Feed.streamOf(step.name(), port.name()));

@@ -8,6 +8,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
 import dev.apus.function.Wiring;
+import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.Specs;
 import dev.apus.internal.state.StateKind;
@@ -54,6 +55,7 @@ public record Step(
    * @param batchRows the most records in a batch that it is sent
    * @param windowing whether it is one of the engine's windows or joins, the only Swift steps whose
    *     timers emit
+   * @param dropsRejected whether a source goes on past a bad row that nothing reads
    */
   public record Options(
       int parallelism,
@@ -63,7 +65,13 @@ public record Step(
       boolean mayMerge,
       boolean windowing,
       int batchRows,
-      boolean deadLettersAreRead) {}
+      boolean deadLettersAreRead,
+      boolean dropsRejected) {
+    /** Whether it is an asynchronous step, the only kind that is sent small batches. */
+    public boolean takesTurns() {
+      return batchRows < Rows.MAX;
+    }
+  }
 
   /** Otherwise its outputs are named by their place among all that it emits. */
   public boolean namesOutputsByParent() {

@@ -46,6 +46,7 @@ public final class StepBuilder {
   private boolean windowing;
   private int batchRows = Rows.MAX;
   private boolean deadLettersAreRead;
+  private boolean dropsRejected;
   private boolean alwaysOrdered;
 
   StepBuilder(GraphBuilder graph, String name, StepKind kind) {
@@ -107,6 +108,10 @@ public final class StepBuilder {
     }
     Reading old = requireNonNull(reading);
     reading = new Reading(old.source(), old.watermarks(), recordsPerSecond, old.verbatim());
+  }
+
+  public void dropRejected() {
+    dropsRejected = true;
   }
 
   public void verbatim() {
@@ -175,7 +180,8 @@ public final class StepBuilder {
             mayMerge,
             windowing,
             batchRows,
-            deadLettersAreRead);
+            deadLettersAreRead,
+            dropsRejected);
     if (sink != null) {
       return new Step(
           name,

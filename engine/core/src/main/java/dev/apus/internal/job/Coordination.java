@@ -55,6 +55,7 @@ public final class Coordination {
   private Directive.Phase wish = Directive.Phase.RUN;
   private Optional<Job.Outcome> outcome = Optional.empty();
   private Optional<Failure> failure = Optional.empty();
+  private Optional<Failure> failureAfterDrain = Optional.empty();
   private boolean accepted;
   private boolean drainIsOver;
 
@@ -121,11 +122,21 @@ public final class Coordination {
 
   public void hear(Report report) {
     if (crew != null && crew.has(report.from())) {
-      restarts.heardFrom(report.from());
+      if (report.getsOn()) {
+        restarts.gotOn(report.from());
+      }
+      report.reader().refusal().ifPresent(this::failOnceDrained);
       crew.hear(report);
       if (crew.isDrained() && !drainIsOver) {
         endDrain(crew);
       }
+    }
+  }
+
+  /** Notes that a subtask is waiting in a call for another system. */
+  public void hearOfOutage(Address subtask, String reason) {
+    if (crew != null && crew.has(subtask)) {
+      restarts.waits(subtask, reason, clock);
     }
   }
 
@@ -244,6 +255,14 @@ public final class Coordination {
                 () -> save(requireNonNull(manifest).withoutObsolete(), () -> isExpiring = false)));
   }
 
+  /** The way on may be to add a step, which only a drained job allows. */
+  private void failOnceDrained(String reason) {
+    if (failureAfterDrain.isEmpty()) {
+      failureAfterDrain = Optional.of(Failure.of("source", new ApusException(reason)));
+      wish(Directive.Phase.DRAIN);
+    }
+  }
+
   private void endDrain(Crew drained) {
     drainIsOver = true;
     Manifest current = requireNonNull(manifest);
@@ -252,7 +271,9 @@ public final class Coordination {
     save(
         stopped,
         () -> {
-          if (nextLayout == null) {
+          if (failureAfterDrain.isPresent()) {
+            fail(failureAfterDrain.get());
+          } else if (nextLayout == null) {
             outcome = Optional.of(finished ? Job.Outcome.FINISHED : Job.Outcome.DRAINED);
             effects.announce(bulletin());
           } else {

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** When a subtask that keeps failing is started again, and when it is given up. */
+/** When a subtask that keeps failing is started again or given up, and which outages there are. */
 final class Restarts {
   private static final Logger LOG = LoggerFactory.getLogger(Restarts.class);
   private static final int MAX_IN_A_ROW = 6;
@@ -20,6 +20,9 @@ final class Restarts {
   /** Far longer than any time-out, so that a failure that is slow to come is still counted. */
   private static final long FORGIVEN_AFTER_MILLIS = 15 * 60_000;
 
+  /** An outage that all subtasks of a step meet, or that comes and goes, is logged once in this. */
+  private static final long QUIET_MILLIS = 60_000;
+
   /** Failures with no more work done between them. Only setbacks lead to giving up. */
   private static final class Streak {
     long nonce;
@@ -27,6 +30,7 @@ final class Restarts {
     int outageTries;
     long lastAt;
     long workDone;
+    boolean outageIsCounted;
 
     Streak(long nonce) {
       this.nonce = nonce;
@@ -50,6 +54,7 @@ final class Restarts {
 
   private final Map<Address, Streak> streaks = new HashMap<>();
   private final Map<Address, String> outages = new HashMap<>();
+  private final Map<String, Long> quietUntil = new HashMap<>();
   private int total;
   private Optional<JobStatus.Failure> last = Optional.empty();
 
@@ -73,24 +78,39 @@ final class Restarts {
       return OptionalLong.empty();
     }
     // An outage counts once, however long it lasts.
-    if (isNew && (!isOutage || outages.putIfAbsent(absence.of(), failure.message()) == null)) {
+    if (isNew && !(isOutage && streak.outageIsCounted)) {
+      streak.outageIsCounted |= isOutage;
       total++;
       String message =
           "Restarting %s in job '%s'. %s"
               .formatted(absence.of(), absence.of().job(), failure.message());
       last = Optional.of(new JobStatus.Failure(Instant.ofEpochMilli(now), message));
-      LOG.warn("{}", message);
+      if (isOutage) {
+        waits(absence.of(), failure.message(), now);
+      } else {
+        LOG.warn("{}", message);
+      }
     }
     int doublings = Math.min(isOutage ? streak.outageTries : streak.setbacks, MAX_IN_A_ROW + 1) - 2;
     return OptionalLong.of(streak.lastAt + (doublings < 0 ? 0 : FIRST_DELAY_MILLIS << doublings));
   }
 
+  /** Notes an outage, which lasts until the subtask has {@linkplain #gotOn got on}. */
+  void waits(Address subtask, String reason, long now) {
+    if (outages.putIfAbsent(subtask, reason) == null
+        && now >= quietUntil.getOrDefault(subtask.computation(), Long.MIN_VALUE)) {
+      quietUntil.put(subtask.computation(), now + QUIET_MILLIS);
+      LOG.warn("Job '{}' waits for an outage to end. {}", subtask.job(), reason);
+    }
+  }
+
   /** Notes that a subtask has recovered and worked, so that what it waited for is back. */
-  void heardFrom(Address subtask) {
+  void gotOn(Address subtask) {
     Streak streak = streaks.get(subtask);
     if (outages.remove(subtask) != null && streak != null) {
       // The pause shrinks, but stays: a writer may open each time, and fail at its first write.
       streak.outageTries = Math.min(streak.outageTries, MAX_IN_A_ROW / 2);
+      streak.outageIsCounted = false;
     }
   }
 

@@ -3,6 +3,7 @@ package dev.apus.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
+import dev.apus.connector.UnavailableException;
 import dev.apus.internal.job.Failure;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.SpillStore;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Drives one production {@link Subtask}, as its actor would. */
 final class Incarnation implements Host {
+  private static final long LONGEST_SLEEP_MILLIS = 1000;
+
   private final Application application;
   private final World world;
   private final Address address;
@@ -138,6 +141,27 @@ final class Incarnation implements Host {
     }
   }
 
+  @Override
+  public void showOutage(String reason) {
+    application.tellCoordinator(coordination -> coordination.hearOfOutage(address, reason));
+  }
+
+  /** No time passes in a call, so a wait is a few tries at once, and then a restart. */
+  @Override
+  public boolean sleep(long millis) {
+    return millis < LONGEST_SLEEP_MILLIS;
+  }
+
+  @Override
+  public long recoveryMillis() {
+    return 0;
+  }
+
+  @Override
+  public boolean isInterruptedByEngine() {
+    return false;
+  }
+
   private void readPages(Origin origin, List<LedgerRecord> records) {
     int page = Math.min(records.size(), 1 + world.random.nextInt(50));
     handle(unused -> origin.read(records.subList(0, page), page == records.size(), world.now()));
@@ -172,7 +196,7 @@ final class Incarnation implements Host {
       if (isAlive()) {
         action.run();
       }
-    } catch (ApusException | Setback e) {
+    } catch (ApusException | Setback | UnavailableException e) {
       Failure failure = Failure.of(address.toString(), e);
       // Restarts back off, so under a clock that stands still they would only hide the failure.
       end(

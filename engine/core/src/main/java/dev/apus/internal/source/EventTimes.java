@@ -1,11 +1,11 @@
 package dev.apus.internal.source;
 
-import dev.apus.ApusException;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.Times;
 import dev.apus.internal.step.Causes;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
+import dev.apus.internal.step.Setback;
 import dev.apus.internal.text.Shown;
 import dev.apus.time.Watermarks;
 import java.time.Instant;
@@ -77,10 +77,11 @@ final class EventTimes {
     try {
       return Math.max(Causes.NO_TIME + 1, strategy.timeOf(records.values[index]));
     } catch (RuntimeException e) {
-      throw new ApusException(
-          "Source '%s' could not take the time of %s: %s. Correct the watermark strategy, or reject such records."
-              .formatted(step, chain.causes().describe(records.causes[index]), e),
-          e);
+      throw Setback.outageOrFailure(
+          "Source '%s' could not take the time of %s"
+              .formatted(step, chain.causes().describe(records.causes[index])),
+          e,
+          "Correct the function that the watermarks are given.");
     }
   }
 }

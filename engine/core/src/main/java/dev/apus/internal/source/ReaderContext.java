@@ -40,6 +40,6 @@ public record ReaderContext(
 
   @Override
   public boolean areRejectsRead() {
-    return definition.options().deadLettersAreRead();
+    return definition.options().deadLettersAreRead() || definition.options().dropsRejected();
   }
 }

@@ -4,6 +4,7 @@ import static dev.apus.connector.SourceContext.labelOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
+import dev.apus.BadRecord;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.commit.Read;
@@ -63,6 +64,8 @@ public final class Reads {
   private final Records output;
   private final @Nullable EventTimes times;
   private final long maxBytes;
+  private final boolean stopsAtBadRow;
+  private Optional<String> refusal = Optional.empty();
 
   /**
    * Makes the reads of one subtask.
@@ -83,6 +86,7 @@ public final class Reads {
         reading.watermarks() == null
             ? null
             : new EventTimes(reading.watermarks(), step.name(), chain);
+    stopsAtBadRow = !chain.head().failures.areRead && !step.options().dropsRejected();
     maxBytes = Math.max(1, heapBytes / HEAP_PER_ENCODED_BYTE);
   }
 
@@ -101,7 +105,12 @@ public final class Reads {
     }
   }
 
-  /** Begins a unit with the next records of a partition, or with none. */
+  /** Why the source cannot go on. The read that showed it has left no trace. */
+  public Optional<String> refusal() {
+    return refusal;
+  }
+
+  /** Begins a unit with the next records of a partition, or with none. See {@link #refusal}. */
   public Taken take(
       @Nullable Partition partition, int limit, long unit, long clock, Watermark before) {
     chain.begin(unit, clock, before.time());
@@ -111,6 +120,11 @@ public final class Reads {
     Optional<byte[]> from = partition.state.position().map(source.positionCodec()::toBytes);
     harvest.begin(partition.name, limit, maxBytes);
     Stop stop = read(partition.name, from, false);
+    if (stopsAtBadRow && harvest.firstBad().isPresent()) {
+      refusal = harvest.firstBad().map(Reads::refusalOf);
+      chain.clear();
+      return NOTHING;
+    }
     long latestBefore = partition.state.latest();
     process(latestBefore, clock);
     return new Taken(
@@ -124,8 +138,8 @@ public final class Reads {
         times == null ? 0 : times.largestDelay);
   }
 
-  /** Begins a recorded unit again. */
-  public void takeAgain(Read read) {
+  /** Begins a recorded unit again. Its bad rows are dropped if they were dropped before. */
+  public void takeAgain(Read read, boolean acceptsLoss) {
     chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before().time());
     if (read.count() == 0) {
       return;
@@ -133,11 +147,12 @@ public final class Reads {
     String partition = read.range().partition();
     harvest.begin(partition, read.count(), Long.MAX_VALUE);
     read(partition, read.range().from(), true);
-    if (harvest.count() != read.count() || harvest.checksum() != read.checksum()) {
+    if (!harvest.matches(read) && !acceptsLoss) {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
-                  + " Put the old content back until the job has drained.")
-              .formatted(labelOf(partition), step.name(), read.count()));
+                  + " Put the old content back until the job has drained. If it is gone, give the source a higher"
+                  + " version and call Pipeline.acceptLossOrRepeats(\"%s\"), to go on with what is there now.")
+              .formatted(labelOf(partition), step.name(), read.count(), step.name()));
     }
     process(read.latest(), read.stamp().clock());
   }
@@ -162,6 +177,13 @@ public final class Reads {
     } catch (Exception e) {
       throw Setback.of("Source '" + step.name() + "' could not release " + labelOf(partition), e);
     }
+    chain.thread().clearOwnInterrupt();
+  }
+
+  private static String refusalOf(BadRecord row) {
+    return ("Source '%s' cannot make a record of %s:%d (%s): %s. Correct the input or its decoding. Or read the"
+            + " source's rejected() stream to keep such rows, or call droppingRejected() on it to go on without them.")
+        .formatted(row.step(), row.partition(), row.offset(), row.text(), row.reason());
   }
 
   private record Stop(SourceReader.Status status, Optional<byte[]> position) {}
@@ -169,11 +191,15 @@ public final class Reads {
   private Stop read(String partition, Optional<byte[]> from, boolean untilFull) {
     SourceReader<Object, Object> reader = null;
     try {
+      chain.thread().clearOwnInterrupt();
       reader = readers.take(partition, from);
+      chain.thread().clearOwnInterrupt();
       SourceReader.Status status = reader.read(harvest);
       while (untilFull && harvest.wantsMore() && status == SourceReader.Status.MORE) {
+        chain.thread().clearOwnInterrupt();
         status = reader.read(harvest);
       }
+      chain.thread().clearOwnInterrupt();
       Optional<byte[]> to =
           harvest.count() == 0 && !reader.hasSkipped()
               ? from
@@ -189,6 +215,7 @@ public final class Reads {
       if (reader != null) {
         Readers.close(reader);
       }
+      chain.thread().clearOwnInterrupt();
     }
   }
 
@@ -198,6 +225,7 @@ public final class Reads {
     }
     if (times != null) {
       times.assign(output, latestBefore, clock);
+      chain.thread().clearOwnInterrupt();
     }
   }
 }

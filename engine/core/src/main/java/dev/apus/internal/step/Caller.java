@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
+import dev.apus.connector.UnavailableException;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
 import dev.apus.function.Message;
@@ -13,6 +14,7 @@ import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
@@ -28,11 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the calls of one step. A call is the unit of failure: what it emitted and wrote is undone
- * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job.
+ * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job. While
+ * another system is down it is tried again without limit.
  */
 public final class Caller {
   public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
+
+  private static final long NEVER = -1;
 
   private record GivenUp(int index, Throwable cause, int tries) {}
 
@@ -55,6 +60,9 @@ public final class Caller {
 
   private boolean timeHasPassed;
 
+  /** The attempt that follows a record given up for its time-outs. A second one is an outage. */
+  private long attemptAfterTimeOut = NEVER;
+
   Caller(Graph graph, Step step, Frame frame) {
     this.step = step;
     context = new StepContext(graph, step, frame);
@@ -62,7 +70,7 @@ public final class Caller {
     access.provesEncodable =
         step.kind() == StepKind.TRANSFORM && step.options().deadLettersAreRead();
     causes = frame.causes;
-    failures = new Failures(context);
+    failures = new Failures(context, graph.isRead(step, Step.DEAD_LETTERS));
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
@@ -136,12 +144,14 @@ public final class Caller {
   /** See {@link TurnHandler#giveUp}. */
   boolean giveUpInBatch(int index, Throwable cause, int tries) {
     givenUp.add(new GivenUp(index, cause, tries));
-    return step.options().deadLettersAreRead() && !isFatal(cause);
+    return failures.areRead && !isFatal(cause);
   }
 
   /** Whether a failure stops the job at once, with no further try and no dead letter. */
   public static boolean isFatal(Throwable cause) {
-    return cause instanceof Error || cause instanceof ApusException;
+    return cause instanceof Error
+        || cause instanceof ApusException
+        || Blame.of(cause) == Blame.REFUSAL;
   }
 
   /** Fires a timer of the current cell, which no longer has it. */
@@ -235,6 +245,7 @@ public final class Caller {
         context.attempt++;
         recover(value, e);
       }
+      clearOwnInterrupt();
     }
   }
 
@@ -263,32 +274,62 @@ public final class Caller {
 
   /** Takes a failed call back, and tries it again as often as the step allows. */
   private void recover(Object subject, Throwable first) {
-    Throwable thrown = first;
-    for (int tries = 1; thrown != null; tries++) {
+    OutageWait wait = new OutageWait(context);
+    boolean followsTimeOut = context.attempt == attemptAfterTimeOut;
+    int tries = 0;
+    for (Throwable thrown = first; thrown != null; thrown = tryOnce(subject)) {
+      Thread.interrupted();
+      stopIfInterruptedByEngine();
+      if (thrown instanceof JournalException journal) {
+        throw journal;
+      }
+      if (thrown instanceof UnavailableException outage && recordsWantedInTurn() > 0) {
+        // The handler of a turn has done its own waiting.
+        throw outage;
+      }
       if (thrown instanceof ApusException) {
         throw failures.located(subject, thrown);
       }
-      if (thrown instanceof Error) {
-        throw failures.failure(subject, thrown, "");
+      if (isFatal(thrown)) {
+        throw failures.fatal(subject, thrown);
       }
       undo();
-      if (tries > step.options().retries()) {
+      Blame blame = Blame.of(thrown);
+      if (blame == Blame.OUTAGE) {
+        wait.pauseOrRestart(thrown);
+      } else if (blame == Blame.SILENCE && followsTimeOut) {
+        wait.pauseOrRestart(OutageWait.silence(thrown));
+      } else if (++tries > step.options().retries()) {
         failures.giveUp(subject, thrown, tries);
+        attemptAfterTimeOut = blame == Blame.SILENCE ? context.attempt + 1 : NEVER;
         return;
       }
-      thrown = tryOnce(subject);
     }
     conclude(subject);
   }
 
   /** Ends a call that returned. */
   private void conclude(Object subject) {
+    clearOwnInterrupt();
     String rejection = context.rejection;
     if (rejection == null) {
       access.commit();
     } else {
       undo();
       failures.burySubject(subject, rejection);
+    }
+  }
+
+  /** For nearly every call this is one read of a field. */
+  private void clearOwnInterrupt() {
+    if (Thread.interrupted()) {
+      stopIfInterruptedByEngine();
+    }
+  }
+
+  private void stopIfInterruptedByEngine() {
+    if (context.frame.thread.isInterruptedByEngine()) {
+      throw context.illegal("was interrupted, since its job is being closed.");
     }
   }
 
@@ -304,6 +345,7 @@ public final class Caller {
 
   private void attemptTwice(Object subject) throws Exception {
     attempt(subject, true);
+    clearOwnInterrupt();
     DeterminismCheck first = new DeterminismCheck(context, stateBytes);
     undo();
     if (!timeHasPassed && !first.didNothing()) {
@@ -354,7 +396,7 @@ public final class Caller {
     context.cause = context.input.causes[record.index];
     Object subject = context.input.values[record.index];
     if (isFatal(record.cause)) {
-      throw failures.failure(subject, record.cause, "");
+      throw failures.fatal(subject, record.cause);
     }
     failures.giveUp(subject, record.cause, record.tries);
     context.inBatch = true;

@@ -2,6 +2,7 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.connector.UnavailableException;
 import dev.apus.function.Action;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
@@ -51,6 +52,7 @@ public final class Chain {
   private final List<Route> routes = new ArrayList<>();
   private final Map<String, Tap> taps = new LinkedHashMap<>();
   private final Rejections rejections = new Rejections();
+  private final List<LateRecords> unreadLate;
   private int opened;
 
   public Chain(Plan plan, Stage stage, Frame frame) {
@@ -58,6 +60,7 @@ public final class Chain {
     head = new Caller(plan.graph(), stage.head(), frame);
     input = new Records(plan.graph().needsInputIds(stage.head()));
     idPrefix = stage.name() + "/" + plan.generation() + "." + frame.subtask + "/";
+    unreadLate = LateRecords.unreadOf(plan.graph(), head.context).toList();
     add(head, port -> port);
     for (Step step : stage.steps().subList(1, stage.steps().size())) {
       Feed feed = step.inputs().get(0).feeds().get(0);
@@ -85,6 +88,10 @@ public final class Chain {
 
   public Rejections rejections() {
     return rejections;
+  }
+
+  public SubtaskThread thread() {
+    return frame.thread;
   }
 
   public Causes causes() {
@@ -136,22 +143,33 @@ public final class Chain {
       PortOutput[] outputs = caller.context.outputs;
       rejections.note(outputs[outputs.length - 1].records, frame.clock);
     }
+    unreadLate.forEach(LateRecords::note);
     taps.forEach(
         (name, tap) -> {
           if (tap.records.size > 0) {
             counter.accept(name, tap.records.size);
-            tap.records.truncate(0);
           }
         });
+    clear();
+    return digest;
+  }
+
+  /** Forgets the unit's records. */
+  public void clear() {
+    taps.values().forEach(tap -> tap.records.truncate(0));
     callers.forEach(Caller::rest);
     input.truncate(0);
     frame.causes.clear();
-    return digest;
   }
 
   public void open() {
     for (Caller caller : callers) {
-      perform(caller.context, caller.context.openActions, "open");
+      try {
+        perform(caller.context, caller.context.openActions, "open");
+      } catch (UnavailableException outage) {
+        new OutageWait(caller.context).delayRestart(outage);
+        throw outage;
+      }
       opened++;
     }
   }
@@ -179,10 +197,12 @@ public final class Chain {
     try {
       for (Action action : actions) {
         action.run();
+        context.frame.thread.clearOwnInterrupt();
       }
     } catch (Exception e) {
       throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
     } finally {
+      context.frame.thread.clearOwnInterrupt();
       context.access.mode = StateAccess.Mode.CLOSED;
     }
   }

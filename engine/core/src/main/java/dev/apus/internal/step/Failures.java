@@ -17,12 +17,16 @@ public final class Failures {
   /** The records of the current call, if it is for a batch. */
   int[] batch = {};
 
+  /** Whether any step takes the dead letters. */
+  public final boolean areRead;
+
   private final StepContext context;
   private final Step step;
   private final Causes causes;
   private final PortOutput deadLetters;
 
-  Failures(StepContext context) {
+  Failures(StepContext context, boolean areRead) {
+    this.areRead = areRead;
     this.context = context;
     step = context.step;
     causes = context.frame.causes;
@@ -42,10 +46,11 @@ public final class Failures {
         letter, cause, () -> Lineage.id(parentId.get(), context, deadLetters.port, "0"));
   }
 
+  /** Without dead letters the sender refuses such a key, unless it had committed it already. */
   void refuseKeyOf(int index) {
     if (!step.options().deadLettersAreRead()) {
       throw context.illegal(
-          "cannot take %s (%s): %s. Filter such records out, or read the step's deadLetters()."
+          "cannot take %s (%s): %s. The step before it has committed that key. Call deadLetters() on this step, without reading them yet, to go on without the record."
               .formatted(
                   causes.describe(context.input.causes[index]),
                   Shown.of(context.input.values[index]),
@@ -69,9 +74,12 @@ public final class Failures {
           cause,
           triedAnd(tries) + "Correct the code, or have it call context.reject for such records.");
     }
-    if (!step.options().deadLettersAreRead()) {
+    if (!areRead) {
       throw failure(
-          subject, cause, triedAnd(tries) + "Correct the code, or read the step's deadLetters().");
+          subject,
+          cause,
+          triedAnd(tries)
+              + "Correct the code. Once the job has been drained, it can also be changed to read the step's deadLetters().");
     }
     burySubject(subject, cause.toString());
   }
@@ -86,7 +94,17 @@ public final class Failures {
     }
   }
 
-  ApusException failure(Object subject, Throwable cause, String advice) {
+  /** See {@link Caller#isFatal}. */
+  ApusException fatal(Object subject, Throwable cause) {
+    return failure(
+        subject,
+        cause,
+        Blame.of(cause) == Blame.REFUSAL
+            ? " That is no fault of a record. Correct the connection's settings or rights, and start the job again."
+            : "");
+  }
+
+  private ApusException failure(Object subject, Throwable cause, String advice) {
     return new ApusException(
         "Step '%s' failed on %s with %s.%s"
             .formatted(step.name(), describe(subject), cause, advice),

@@ -3,6 +3,7 @@ package dev.apus.internal.step;
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
+  public final SubtaskThread thread;
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
@@ -19,7 +20,13 @@ public final class Frame {
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
    */
-  public Frame(int subtask, int parallelism, double checkedShare, Runnable letTimePass) {
+  public Frame(
+      int subtask,
+      int parallelism,
+      double checkedShare,
+      Runnable letTimePass,
+      SubtaskThread thread) {
+    this.thread = thread;
     this.subtask = subtask;
     this.parallelism = parallelism;
     sampler = new DeterminismCheck.Sampler(checkedShare, letTimePass);

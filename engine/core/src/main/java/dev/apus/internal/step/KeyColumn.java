@@ -6,9 +6,11 @@ import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
+import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.schema.Varints;
 import dev.apus.internal.sharding.Keys;
+import dev.apus.internal.text.Shown;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class KeyColumn {
   private final Function<Object, ?> keyOf;
   private final Codec<Object> codec;
   private final boolean numeric;
+  private final boolean needsUsableKeys;
   private final @Nullable RecentKeys recent;
   private final Encoder scratch = new Encoder();
 
@@ -31,6 +34,10 @@ final class KeyColumn {
     keyOf = requireNonNull(edge.routing().key());
     codec = requireNonNull(edge.routing().keys());
     numeric = codec.equals(Codec.LONG) || codec.equals(Codec.INT);
+    Step receiver = edge.to().head();
+    needsUsableKeys =
+        (edge.carriesKeys() || receiver.options().takesTurns())
+            && !receiver.options().deadLettersAreRead();
     recent = codec.equals(Codec.STRING) ? new RecentKeys() : null;
   }
 
@@ -54,10 +61,32 @@ final class KeyColumn {
                 : known == null ? encode(key, i) : recall(known, (String) key, i);
       }
     } catch (RuntimeException e) {
-      throw new ApusException(
-          "The key for step '%s' could not be taken from %s: %s. Correct the key's function, or filter such records out."
-              .formatted(edge.to().name(), causes.describe(records.causes[i]), e),
-          e);
+      String what =
+          "The key for step '%s' could not be taken from %s"
+              .formatted(edge.to().name(), causes.describe(records.causes[i]));
+      throw Setback.outageOrFailure(what, e, "Correct the key's function.");
+    }
+    if (needsUsableKeys) {
+      refuseUnusable(records, causes);
+    }
+  }
+
+  /**
+   * The receiver would refuse the record too. But by then its key would be committed here, beyond
+   * the reach of corrected code.
+   */
+  private void refuseUnusable(Records records, Causes causes) {
+    for (int i = 0; i < records.size; i++) {
+      if (words[i] == Keys.NULL) {
+        throw new ApusException(
+            ("Step '%s' cannot take %s (%s): %s. Correct the key's function. Once the job has been drained,"
+                    + " it can also be changed to filter such records out, or to read the step's deadLetters().")
+                .formatted(
+                    edge.to().name(),
+                    causes.describe(records.causes[i]),
+                    Shown.of(records.values[i]),
+                    Caller.UNUSABLE_KEY));
+      }
     }
   }
 

@@ -110,6 +110,7 @@ final class Router {
   /** Fills the order, and returns for each lane where its records begin and end in that. */
   private int[] sortByKey(Records records, KeyColumn column) {
     column.fill(records, frame.causes);
+    frame.thread.clearOwnInterrupt();
     int size = records.size;
     if (owners.length < size) {
       owners = new int[2 * size];

@@ -12,6 +12,16 @@ public interface TurnHandler<T> extends Handler<List<Message<T>>> {
   /** How many records a turn takes if they are waiting, however long its call then lasts. */
   int recordsWanted();
 
+  /** The thread of the current call. */
+  static SubtaskThread threadOf(Message<?> record) {
+    return ((BatchMessage) record).context().frame.thread;
+  }
+
+  /** Begins a wait in the current call. An outage that the handler throws restarts the subtask. */
+  static OutageWait newWait(Message<?> record) {
+    return new OutageWait(((BatchMessage) record).context());
+  }
+
   /**
    * Has one record of the current call dealt with as a failed call is, when the handler returns.
    *

@@ -32,7 +32,7 @@ public record Assignment(
   }
 
   Frame newFrame(Host host) {
-    return new Frame(subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass);
+    return new Frame(subtask, stage.parallelism(), limits.checkedShare(), host::letTimePass, host);
   }
 
   StateStore newStore(StateAccess access, Host host) {

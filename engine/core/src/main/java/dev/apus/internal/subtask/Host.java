@@ -3,9 +3,10 @@ package dev.apus.internal.subtask;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.step.KeyEntities;
+import dev.apus.internal.step.SubtaskThread;
 
 /** The world as a subtask sees it. An actor provides it in production, and a simulator in tests. */
-public interface Host {
+public interface Host extends SubtaskThread {
   /** The message may be lost, repeated or overtaken. */
   void send(LaneMessage message);
 

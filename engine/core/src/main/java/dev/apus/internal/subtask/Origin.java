@@ -138,6 +138,12 @@ public abstract class Origin extends Subtask {
     commit.log().ifPresent(log -> distributor.release(log.made()));
     commit.checkpoint().ifPresent(checkpoint -> intake.markDurable(checkpoint.progress().marks()));
     committed(commit);
+    commit.log().ifPresent(log -> noteProgress());
+  }
+
+  @Override
+  final boolean isIdle() {
+    return !isWriting() && isSettled();
   }
 
   @Override

@@ -6,15 +6,23 @@ import dev.apus.internal.commit.Counts;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.Watermark;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a subtask that has recovered tells the coordinator.
  *
  * @param serial that of its latest directive
  * @param quiet whether it was asked to confirm, and all that it has taken is final
+ * @param getsOn whether it has done new work since it started, or has had none to do for a while
  */
 public record Report(
-    Address from, String node, long serial, boolean quiet, Reader reader, Figures figures) {
+    Address from,
+    String node,
+    long serial,
+    boolean quiet,
+    boolean getsOn,
+    Reader reader,
+    Figures figures) {
   /**
    * What only a source has to say.
    *
@@ -22,10 +30,17 @@ public record Report(
    * @param ended whether it has also told its receivers so, durably
    * @param busy whether it has records waiting
    * @param watermark if the source is aligned and this subtask is not idle
+   * @param refusal why it cannot read on, so that the job must drain and then fail
    */
   public record Reader(
-      boolean exhausted, boolean ended, boolean caughtUp, boolean busy, long watermark) {
-    public static final Reader NONE = new Reader(true, true, true, false, Watermark.END);
+      boolean exhausted,
+      boolean ended,
+      boolean caughtUp,
+      boolean busy,
+      long watermark,
+      Optional<String> refusal) {
+    public static final Reader NONE =
+        new Reader(true, true, true, false, Watermark.END, Optional.empty());
   }
 
   /**

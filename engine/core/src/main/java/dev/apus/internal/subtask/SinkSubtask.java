@@ -167,6 +167,7 @@ final class SinkSubtask extends Origin {
               keeper.comesFrom(rows.positions().partition(i));
             }
             to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
+            host.clearOwnInterrupt();
           }
         });
   }
@@ -223,7 +224,9 @@ final class SinkSubtask extends Origin {
 
   private void attempt(String what, Handler<SinkWriter<Object, Object>> action) {
     try {
+      host.clearOwnInterrupt();
       action.handle(requireNonNull(writer));
+      host.clearOwnInterrupt();
     } catch (Exception e) {
       throw setback(what, e);
     }

@@ -147,7 +147,8 @@ final class SourceSubtask extends Origin {
       // The end was inherited, and the lanes of this generation have yet to hear of it.
       finish(reads.take(null, 0, units, clock, watermark), watermark, now);
     }
-    boolean worked = readAgain() || (directive.isRunning() && !watermark.hasEnded() && readOn(now));
+    boolean mayRead = directive.isRunning() && !watermark.hasEnded() && reads.refusal().isEmpty();
+    boolean worked = readAgain() || (mayRead && readOn(now));
     if (partitions.hasCaughtUp()) {
       caughtUpIn = Math.min(caughtUpIn, hasChanges() ? epoch + 1 : epoch);
     }
@@ -203,7 +204,8 @@ final class SourceSubtask extends Origin {
         ended,
         ended || durableEpoch >= caughtUpIn,
         partitions.isBusy(),
-        holdsBack ? watermark.time() : Watermark.END);
+        holdsBack ? watermark.time() : Watermark.END,
+        reads.refusal());
   }
 
   @Override
@@ -257,6 +259,9 @@ final class SourceSubtask extends Origin {
     }
     clock = Math.max(clock, now);
     Reads.Taken taken = reads.take(partition, throttle.allowance(), units, clock, watermark);
+    if (reads.refusal().isPresent()) {
+      return false;
+    }
     throttle.spend(taken.count());
     if (partition != null) {
       partitions.advance(partition, taken, now);
@@ -314,7 +319,7 @@ final class SourceSubtask extends Origin {
     record Remade(int lane, long number, Content content) {}
     List<Remade> remade = new ArrayList<>();
     long[] numbers = read.madeBefore().clone();
-    reads.takeAgain(read);
+    reads.takeAgain(read, assignment.acceptsLoss());
     long digest =
         reads.route(
             read.stamp(),

@@ -23,6 +23,9 @@ import java.util.stream.IntStream;
 public abstract class Subtask {
   private static final Source.Extent NO_EXTENT = new Source.Extent(0, 0);
 
+  /** By then a new incarnation's senders have repeated what it failed on, if there was any. */
+  private static final long IDLE_PROOF_MILLIS = 2000;
+
   final Assignment assignment;
   final Limits limits;
   final Host host;
@@ -36,6 +39,8 @@ public abstract class Subtask {
 
   private final Map<Lane, Integer> outIndexes = new HashMap<>();
   private long wakeAt;
+  private long readyAt = Long.MAX_VALUE;
+  private boolean getsOn;
   private boolean owesReport = true;
   private boolean hasMarked;
   private boolean reportedQuiet;
@@ -105,7 +110,11 @@ public abstract class Subtask {
     if (!isReady()) {
       return false;
     }
+    readyAt = Math.min(readyAt, now);
     boolean worked = advance(now);
+    if (!worked && !getsOn && now - readyAt >= IDLE_PROOF_MILLIS && isIdle()) {
+      noteProgress();
+    }
     wakeBy(distributor.pump(now, host::send));
     intake.sendMarks(hasMarked ? host::send : this::sendAsFirst);
     hasMarked = true;
@@ -135,6 +144,17 @@ public abstract class Subtask {
 
   /** Whether no crash can lead to any more work here, if nothing more arrives. */
   abstract boolean isQuiet();
+
+  /** Whether it has no work under way that could yet fail. */
+  boolean isIdle() {
+    return true;
+  }
+
+  /** Says that whatever an earlier incarnation waited for no longer holds this one up. */
+  final void noteProgress() {
+    owesReport |= !getsOn;
+    getsOn = true;
+  }
 
   Report.Reader reader() {
     return Report.Reader.NONE;
@@ -187,7 +207,13 @@ public abstract class Subtask {
     if (owesReport || quiet != reportedQuiet || !reader.equals(reportedReader)) {
       host.report(
           new Report(
-              assignment.address(), host.node(), directive.serial(), quiet, reader, figures()));
+              assignment.address(),
+              host.node(),
+              directive.serial(),
+              quiet,
+              getsOn || quiet,
+              reader,
+              figures()));
       owesReport = false;
       reportedQuiet = quiet;
       reportedReader = reader;

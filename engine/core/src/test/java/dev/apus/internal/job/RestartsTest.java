@@ -33,14 +33,14 @@ class RestartsTest {
   void anOutageDoesNotExcuseTheSetbacksBeforeIt() {
     delaysAfter(6, Outlook.SETBACK);
     assertThat(delaysAfter(2, Outlook.OUTAGE)).doesNotContain(NEVER);
-    restarts.heardFrom(SINK);
+    restarts.gotOn(SINK);
     assertThat(delaysAfter(1, Outlook.SETBACK)).containsExactly(NEVER);
   }
 
   @Test
   void aSubtaskThatOpensButGetsNowhereStillWaitsBetweenOutages() {
     delaysAfter(20, Outlook.OUTAGE);
-    restarts.heardFrom(SINK);
+    restarts.gotOn(SINK);
     assertThat(restarts.outages()).isEmpty();
     assertThat(delaysAfter(1, Outlook.OUTAGE)).containsExactly(400L);
   }

@@ -1,0 +1,148 @@
+package dev.apus.internal.async;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.apus.internal.concurrent.Futures;
+import dev.apus.internal.step.SubtaskThread;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tries that are under way or due. Other threads only post answers, so every try is started,
+ * and every time-out noticed, by the thread that waits here.
+ */
+final class Tries<T, O> implements AutoCloseable {
+  /** Longer than anyone waits, and short enough that no sum overflows. */
+  private static final Duration LONGEST = Duration.ofDays(365);
+
+  /** How a try ended. It has neither a result nor a failure if the call gave null. */
+  record Answer<T, O>(
+      Call<T, O> call, int attempt, @Nullable O result, @Nullable Throwable failure) {}
+
+  private final Function<? super T, ? extends CompletionStage<? extends O>> function;
+  private final Duration timeout;
+  private final SubtaskThread thread;
+  private final long beganAt = System.nanoTime();
+  private final BlockingQueue<Answer<T, O>> answers = new LinkedBlockingQueue<>();
+  private final NavigableSet<Call<T, O>> active =
+      new TreeSet<>(
+          Comparator.<Call<T, O>>comparingLong(call -> call.dueAt)
+              .thenComparingInt(call -> call.place));
+
+  Tries(
+      Function<? super T, ? extends CompletionStage<? extends O>> function,
+      Duration timeout,
+      SubtaskThread thread) {
+    this.function = function;
+    this.timeout = timeout;
+    this.thread = thread;
+  }
+
+  int size() {
+    return active.size();
+  }
+
+  /** Waits until one more try has ended. There must be one. */
+  Answer<T, O> next() throws InterruptedException {
+    while (true) {
+      // Answers go first, so that one which came in time is never taken for a time-out.
+      Answer<T, O> answer = poll();
+      Call<T, O> call = answer == null ? active.first() : answer.call;
+      if (answer == null) {
+        active.remove(call);
+        if (call.isAwaited) {
+          abandon(call);
+          String message = "The call had no result after " + timeout.toMillis() + " ms";
+          return new Answer<>(call, call.tries, null, new TimeoutException(message));
+        }
+        start(call);
+      } else if (call.isAwaited && answer.attempt == call.tries) {
+        active.remove(call);
+        call.isAwaited = false;
+        call.pending = null;
+        return answer;
+      }
+    }
+  }
+
+  /** Abandons what is still under way. */
+  @Override
+  public void close() {
+    active.forEach(Tries::abandon);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only posts the answer.
+  void start(Call<T, O> call) {
+    int attempt = ++call.tries;
+    try {
+      CompletionStage<? extends O> stage = function.apply(call.record.value());
+      call.pending = stage;
+      if (stage == null) {
+        answers.add(new Answer<>(call, attempt, null, null));
+      } else {
+        stage.whenComplete(
+            (result, failure) ->
+                answers.add(
+                    new Answer<>(
+                        call, attempt, result, failure == null ? null : Futures.causeOf(failure))));
+      }
+    } catch (RuntimeException | Error e) {
+      answers.add(new Answer<>(call, attempt, null, e));
+    }
+    thread.clearOwnInterrupt();
+    call.isAwaited = true;
+    schedule(call, nanos(timeout));
+  }
+
+  /** Starts a try after a pause, which is doubled some times. */
+  void startAfter(Call<T, O> call, Duration pause, int doublings) {
+    schedule(call, nanos(pause) << doublings);
+  }
+
+  private @Nullable Answer<T, O> poll() throws InterruptedException {
+    while (true) {
+      try {
+        return answers.poll(active.first().dueAt - now(), NANOSECONDS);
+      } catch (InterruptedException e) {
+        if (thread.isInterruptedByEngine()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void schedule(Call<T, O> call, long nanos) {
+    call.dueAt = now() + nanos;
+    active.add(call);
+  }
+
+  private long now() {
+    return System.nanoTime() - beganAt;
+  }
+
+  private static long nanos(Duration duration) {
+    return (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toNanos();
+  }
+
+  private static void abandon(Call<?, ?> call) {
+    CompletionStage<?> stage = call.pending;
+    call.isAwaited = false;
+    call.pending = null;
+    try {
+      if (stage instanceof Future<?> future) {
+        future.cancel(true);
+      }
+    } catch (UnsupportedOperationException minimalStage) {
+      // It runs on, and its answer is ignored.
+    }
+  }
+}
