@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.CallOptions;
 import dev.apus.function.Message;
 import dev.apus.internal.step.Blame;
-import dev.apus.internal.step.Caller;
 import dev.apus.internal.step.OutageWait;
+import dev.apus.internal.step.Retries;
 import dev.apus.internal.step.TurnHandler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ final class Round<T, O> implements AutoCloseable {
 
   private void failed(Call<T, O> call, Throwable cause) {
     Blame blame = Blame.of(cause);
-    if (Caller.isFatal(cause)) {
+    if (Retries.isFatal(cause)) {
       end(call, cause);
     } else if (blame == Blame.OUTAGE
         || (blame == Blame.SILENCE && ++call.timeOuts > options.retries())) {

@@ -2,9 +2,7 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.codec.Codec;
-import dev.apus.connector.UnavailableException;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
 import dev.apus.function.Message;
@@ -14,7 +12,6 @@ import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
@@ -37,12 +34,11 @@ public final class Caller {
   public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
 
-  private static final long NEVER = -1;
-
   private record GivenUp(int index, Throwable cause, int tries) {}
 
   public final StepContext context;
   public final Failures failures;
+  private final Retries retries;
   private final Step step;
   private final StateAccess access;
   private final Causes causes;
@@ -60,9 +56,6 @@ public final class Caller {
 
   private boolean timeHasPassed;
 
-  /** The attempt that follows a record given up for its time-outs. A second one is an outage. */
-  private long attemptAfterTimeOut = NEVER;
-
   Caller(Graph graph, Step step, Frame frame) {
     this.step = step;
     context = new StepContext(graph, step, frame);
@@ -71,6 +64,7 @@ public final class Caller {
         step.kind() == StepKind.TRANSFORM && step.options().deadLettersAreRead();
     causes = frame.causes;
     failures = new Failures(context, graph.isRead(step, Step.DEAD_LETTERS));
+    retries = new Retries(context, failures, this::undo);
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
@@ -144,14 +138,7 @@ public final class Caller {
   /** See {@link TurnHandler#giveUp}. */
   boolean giveUpInBatch(int index, Throwable cause, int tries) {
     givenUp.add(new GivenUp(index, cause, tries));
-    return failures.areRead && !isFatal(cause);
-  }
-
-  /** Whether a failure stops the job at once, with no further try and no dead letter. */
-  public static boolean isFatal(Throwable cause) {
-    return cause instanceof Error
-        || cause instanceof ApusException
-        || Blame.of(cause) == Blame.REFUSAL;
+    return failures.areRead && !Retries.isFatal(cause);
   }
 
   /** Fires a timer of the current cell, which no longer has it. */
@@ -274,38 +261,9 @@ public final class Caller {
 
   /** Takes a failed call back, and tries it again as often as the step allows. */
   private void recover(Object subject, Throwable first) {
-    OutageWait wait = new OutageWait(context);
-    boolean followsTimeOut = context.attempt == attemptAfterTimeOut;
-    int tries = 0;
-    for (Throwable thrown = first; thrown != null; thrown = tryOnce(subject)) {
-      Thread.interrupted();
-      stopIfInterruptedByEngine();
-      if (thrown instanceof JournalException journal) {
-        throw journal;
-      }
-      if (thrown instanceof UnavailableException outage && recordsWantedInTurn() > 0) {
-        // The handler of a turn has done its own waiting.
-        throw outage;
-      }
-      if (thrown instanceof ApusException) {
-        throw failures.located(subject, thrown);
-      }
-      if (isFatal(thrown)) {
-        throw failures.fatal(subject, thrown);
-      }
-      undo();
-      Blame blame = Blame.of(thrown);
-      if (blame == Blame.OUTAGE) {
-        wait.pauseOrRestart(thrown);
-      } else if (blame == Blame.SILENCE && followsTimeOut) {
-        wait.pauseOrRestart(OutageWait.silence(thrown));
-      } else if (++tries > step.options().retries()) {
-        failures.giveUp(subject, thrown, tries);
-        attemptAfterTimeOut = blame == Blame.SILENCE ? context.attempt + 1 : NEVER;
-        return;
-      }
+    if (retries.seeThrough(subject, first, () -> tryOnce(subject))) {
+      conclude(subject);
     }
-    conclude(subject);
   }
 
   /** Ends a call that returned. */
@@ -323,13 +281,7 @@ public final class Caller {
   /** For nearly every call this is one read of a field. */
   private void clearOwnInterrupt() {
     if (Thread.interrupted()) {
-      stopIfInterruptedByEngine();
-    }
-  }
-
-  private void stopIfInterruptedByEngine() {
-    if (context.frame.thread.isInterruptedByEngine()) {
-      throw context.illegal("was interrupted, since its job is being closed.");
+      retries.stopIfInterruptedByEngine();
     }
   }
 
@@ -395,7 +347,7 @@ public final class Caller {
     context.index = record.index;
     context.cause = context.input.causes[record.index];
     Object subject = context.input.values[record.index];
-    if (isFatal(record.cause)) {
+    if (Retries.isFatal(record.cause)) {
       throw failures.fatal(subject, record.cause);
     }
     failures.giveUp(subject, record.cause, record.tries);

@@ -94,7 +94,7 @@ public final class Failures {
     }
   }
 
-  /** See {@link Caller#isFatal}. */
+  /** See {@link Retries#isFatal}. */
   ApusException fatal(Object subject, Throwable cause) {
     return failure(
         subject,
