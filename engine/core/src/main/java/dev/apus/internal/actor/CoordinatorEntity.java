@@ -171,6 +171,8 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
       coordination.hear(reported.report());
     } else if (message instanceof Letter.Stalled stalled) {
       coordination.hearStall(stalled.subtask(), stalled.message());
+    } else if (message instanceof Letter.Waiting waiting) {
+      coordination.hearOfOutage(waiting.subtask(), waiting.reason());
     } else if (message instanceof Letter.Absent absent) {
       coordination.hear(absent.absence());
     } else if (message instanceof Letter.Vouch vouch) {

@@ -32,6 +32,9 @@ sealed interface Letter extends EntityMessage {
   /** A subtask has been in one piece of work for too long. Its next report ends that. */
   record Stalled(Address subtask, String message) implements Letter {}
 
+  /** A subtask is waiting in a call, and so sends no reports. */
+  record Waiting(Address subtask, String reason) implements Letter {}
+
   record Absent(Absence absence) implements Letter {}
 
   /** A subtask's place has stopped, most likely since its shard is moving. */

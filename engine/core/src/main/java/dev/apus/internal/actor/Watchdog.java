@@ -54,6 +54,12 @@ final class Watchdog {
     ticks++;
   }
 
+  /** Starts the time again, for work that is known to be waiting out an outage. */
+  void excuse() {
+    tick();
+    tick();
+  }
+
   void enter(String name) {
     step = name;
   }

@@ -87,8 +87,13 @@ final class Crew {
     return unheard.isEmpty();
   }
 
-  void hearStall(Address subtask, String message) {
+  void hearFrom(Address subtask) {
     unheard.remove(subtask);
+    stalls.remove(subtask);
+  }
+
+  void hearStall(Address subtask, String message) {
+    hearFrom(subtask);
     stalls.put(subtask, message);
   }
 
@@ -98,8 +103,7 @@ final class Crew {
   }
 
   void hear(Report report) {
-    unheard.remove(report.from());
-    stalls.remove(report.from());
+    hearFrom(report.from());
     Report previous = reports.get(report.from());
     if (previous != null && (previous.serial() > report.serial() || confirms(previous))) {
       return;

@@ -81,8 +81,7 @@ final class LogWriter extends LogHandle {
       LogState state = new LogState(log, spec, beginsLate ? surroundings.now() : 0);
       if (state.hasNewTerms) {
         // This also lets readers tell a stream that is empty from one that is not there.
-        claim.append(
-            state.entryOf(List.of(), surroundings.now()).toBytes(), state.keepFrom);
+        claim.append(state.entryOf(List.of(), surroundings.now()).toBytes(), state.keepFrom);
       }
       consumeUpTo(state.consumed);
       identity.complete(state.identity);

@@ -2,7 +2,6 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
@@ -28,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the calls of one step. A call is the unit of failure: what it emitted and wrote is undone
- * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job.
+ * if it throws or rejects, and it is then tried again, made a dead letter, or fails the job. While
+ * another system is down it is tried again without limit.
  */
 public final class Caller {
   public static final String UNUSABLE_KEY =
@@ -38,6 +38,7 @@ public final class Caller {
 
   public final StepContext context;
   public final Failures failures;
+  private final Retries retries;
   private final Step step;
   private final StateAccess access;
   private final Causes causes;
@@ -62,7 +63,8 @@ public final class Caller {
     access.provesEncodable =
         step.kind() == StepKind.TRANSFORM && step.options().deadLettersAreRead();
     causes = frame.causes;
-    failures = new Failures(context);
+    failures = new Failures(context, graph.isRead(step, Step.DEAD_LETTERS));
+    retries = new Retries(context, failures, this::undo);
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
@@ -136,12 +138,7 @@ public final class Caller {
   /** See {@link TurnHandler#giveUp}. */
   boolean giveUpInBatch(int index, Throwable cause, int tries) {
     givenUp.add(new GivenUp(index, cause, tries));
-    return step.options().deadLettersAreRead() && !isFatal(cause);
-  }
-
-  /** Whether a failure stops the job at once, with no further try and no dead letter. */
-  public static boolean isFatal(Throwable cause) {
-    return cause instanceof Error || cause instanceof ApusException;
+    return failures.areRead && !Retries.isFatal(cause);
   }
 
   /** Fires a timer of the current cell, which no longer has it. */
@@ -235,6 +232,7 @@ public final class Caller {
         context.attempt++;
         recover(value, e);
       }
+      clearOwnInterrupt();
     }
   }
 
@@ -263,32 +261,27 @@ public final class Caller {
 
   /** Takes a failed call back, and tries it again as often as the step allows. */
   private void recover(Object subject, Throwable first) {
-    Throwable thrown = first;
-    for (int tries = 1; thrown != null; tries++) {
-      if (thrown instanceof ApusException) {
-        throw failures.located(subject, thrown);
-      }
-      if (thrown instanceof Error) {
-        throw failures.failure(subject, thrown, "");
-      }
-      undo();
-      if (tries > step.options().retries()) {
-        failures.giveUp(subject, thrown, tries);
-        return;
-      }
-      thrown = tryOnce(subject);
+    if (retries.seeThrough(subject, first, () -> tryOnce(subject))) {
+      conclude(subject);
     }
-    conclude(subject);
   }
 
   /** Ends a call that returned. */
   private void conclude(Object subject) {
+    clearOwnInterrupt();
     String rejection = context.rejection;
     if (rejection == null) {
       access.commit();
     } else {
       undo();
       failures.burySubject(subject, rejection);
+    }
+  }
+
+  /** For nearly every call this is one read of a field. */
+  private void clearOwnInterrupt() {
+    if (Thread.interrupted()) {
+      retries.stopIfInterruptedByEngine();
     }
   }
 
@@ -304,6 +297,7 @@ public final class Caller {
 
   private void attemptTwice(Object subject) throws Exception {
     attempt(subject, true);
+    clearOwnInterrupt();
     DeterminismCheck first = new DeterminismCheck(context, stateBytes);
     undo();
     if (!timeHasPassed && !first.didNothing()) {
@@ -353,8 +347,8 @@ public final class Caller {
     context.index = record.index;
     context.cause = context.input.causes[record.index];
     Object subject = context.input.values[record.index];
-    if (isFatal(record.cause)) {
-      throw failures.failure(subject, record.cause, "");
+    if (Retries.isFatal(record.cause)) {
+      throw failures.fatal(subject, record.cause);
     }
     failures.giveUp(subject, record.cause, record.tries);
     context.inBatch = true;

@@ -2,6 +2,7 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.connector.UnavailableException;
 import dev.apus.function.Action;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
@@ -51,6 +52,7 @@ public final class Chain {
   private final List<Route> routes = new ArrayList<>();
   private final Map<String, Tap> taps = new LinkedHashMap<>();
   private final Rejections rejections = new Rejections();
+  private final List<LateRecords> unreadLate;
   private int opened;
 
   public Chain(Plan plan, Stage stage, Frame frame) {
@@ -58,6 +60,7 @@ public final class Chain {
     head = new Caller(plan.graph(), stage.head(), frame);
     input = new Records(plan.graph().needsInputIds(stage.head()));
     idPrefix = stage.name() + "/" + frame.idScope + plan.generation() + "." + frame.subtask + "/";
+    unreadLate = LateRecords.unreadOf(plan.graph(), head.context).toList();
     add(head, port -> port);
     for (Step step : stage.steps().subList(1, stage.steps().size())) {
       Feed feed = step.inputs().get(0).feeds().get(0);
@@ -85,6 +88,10 @@ public final class Chain {
 
   public Rejections rejections() {
     return rejections;
+  }
+
+  public SubtaskThread thread() {
+    return frame.thread;
   }
 
   public Causes causes() {
@@ -123,10 +130,10 @@ public final class Chain {
     }
     for (Fused step : fused) {
       frame.watermark = before.get(step.input.headPort).time();
-      frame.enter.accept(step.caller.context.step.name());
+      frame.thread.enter(step.caller.context.step.name());
       step.caller.takeAll(0, step.input.records, 0, step.input.records.size);
     }
-    frame.enter.accept(head.context.step.name());
+    frame.thread.enter(head.context.step.name());
     long digest = 0;
     for (Route route : routes) {
       int port = route.tap.headPort;
@@ -138,22 +145,33 @@ public final class Chain {
       PortOutput[] outputs = caller.context.outputs;
       rejections.note(outputs[outputs.length - 1].records, frame.clock);
     }
+    unreadLate.forEach(LateRecords::note);
     taps.forEach(
         (name, tap) -> {
           if (tap.records.size > 0) {
             counter.accept(name, tap.records.size);
-            tap.records.truncate(0);
           }
         });
+    clear();
+    return digest;
+  }
+
+  /** Forgets the unit's records. */
+  public void clear() {
+    taps.values().forEach(tap -> tap.records.truncate(0));
     callers.forEach(Caller::rest);
     input.truncate(0);
     frame.causes.clear();
-    return digest;
   }
 
   public void open() {
     for (Caller caller : callers) {
-      perform(caller.context, caller.context.openActions, "open");
+      try {
+        perform(caller.context, caller.context.openActions, "open");
+      } catch (UnavailableException outage) {
+        new OutageWait(caller.context).delayRestart(outage);
+        throw outage;
+      }
       opened++;
     }
   }
@@ -181,10 +199,12 @@ public final class Chain {
     try {
       for (Action action : actions) {
         action.run();
+        context.frame.thread.clearOwnInterrupt();
       }
     } catch (Exception e) {
       throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
     } finally {
+      context.frame.thread.clearOwnInterrupt();
       context.access.mode = StateAccess.Mode.CLOSED;
     }
   }

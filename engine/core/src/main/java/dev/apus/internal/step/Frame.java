@@ -1,15 +1,13 @@
 package dev.apus.internal.step;
 
-import java.util.function.Consumer;
-
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
   final String idScope;
+  public final SubtaskThread thread;
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
-  final Consumer<String> enter;
 
   /** The unit's number and clock reading, which are the same when it is replayed. */
   long unit;
@@ -23,7 +21,6 @@ public final class Frame {
    * @param idScope what tells the ids of a copy from those of its original
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
-   * @param enter is told the name of each step whose turn it is
    */
   public Frame(
       String idScope,
@@ -31,9 +28,9 @@ public final class Frame {
       int parallelism,
       double checkedShare,
       Runnable letTimePass,
-      Consumer<String> enter) {
+      SubtaskThread thread) {
     this.idScope = idScope;
-    this.enter = enter;
+    this.thread = thread;
     this.subtask = subtask;
     this.parallelism = parallelism;
     sampler = new DeterminismCheck.Sampler(checkedShare, letTimePass);

@@ -43,7 +43,7 @@ public record Assignment(
         stage.parallelism(),
         limits.checkedShare(),
         host::letTimePass,
-        host::enter);
+        host);
   }
 
   StateStore newStore(StateAccess access, Host host) {
