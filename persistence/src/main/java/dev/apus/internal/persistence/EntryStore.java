@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.leveldb.AtomicFile;
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.leveldb.Database;
 import java.io.Closeable;
@@ -67,6 +68,7 @@ final class EntryStore implements Closeable {
     try {
       Database database = Database.open(backend, folder.journal(), mark.value() == 0);
       try {
+        AtomicFile.syncEntryOf(folder.journal());
         return new EntryStore(database, new LargeEntries(folder.largeEntries()), mark, subject);
       } catch (IOException | RuntimeException e) {
         database.close();

@@ -21,6 +21,17 @@ public final class AtomicFile {
     syncEntryOf(file);
   }
 
+  /** Creates a directory and any above it that are missing, so that a power failure keeps them. */
+  public static void createDirectories(Path directory) throws IOException {
+    Path absolute = directory.toAbsolutePath();
+    Path parent = absolute.getParent();
+    if (parent != null && !Files.isDirectory(absolute)) {
+      createDirectories(parent);
+      Files.createDirectories(absolute);
+      syncEntryOf(absolute);
+    }
+  }
+
   /** Makes it durable that the file has its name in its directory. */
   public static void syncEntryOf(Path file) throws IOException {
     // Elsewhere a directory cannot be opened, and so not synced.

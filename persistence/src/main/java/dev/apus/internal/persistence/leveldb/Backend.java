@@ -13,6 +13,10 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
 
   /** The native library if it loads. If not, the pure-Java port, and a line in the log. */
   public static Backend best() {
+    // There the library's sync stops at the drive's cache. The JDK's goes through it.
+    if (System.getProperty("os.name", "").startsWith("Mac")) {
+      return pureJava();
+    }
     try {
       return new NativeBackend();
     } catch (LinkageError unavailable) {
@@ -30,6 +34,9 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
   }
 
   public abstract boolean isNative();
+
+  /** Fails if something in this JVM would make LevelDB misname or miss its files. */
+  void requireUsable() throws IOException {}
 
   abstract DB open(Path directory, Options options) throws IOException;
 

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -36,6 +37,8 @@ public final class Database implements Closeable {
 
   private static final int MAX_BOOKKEEPING_GROWTH_BYTES = 1 << 20;
 
+  private static final int MAX_TURNOVER_BYTES = 64 << 20;
+
   /** Many scans want only a few entries, so their pages start small and double. */
   private static final int FIRST_PAGE_BYTES = 1 << 10;
 
@@ -54,6 +57,7 @@ public final class Database implements Closeable {
   private final Path directory;
   private final int blockBytes;
   private final DiskSpace space;
+  private final LogNames logNames;
 
   /** Shared while in use, exclusive to close: a closed native handle is freed memory. */
   private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
@@ -62,11 +66,15 @@ public final class Database implements Closeable {
   private volatile long bookkeepingBytesAtOpen;
   private volatile @Nullable IOException writeFailure;
 
+  /** What has been written or compacted since the opening, and may have left deleted tables. */
+  private final AtomicLong turnoverBytes = new AtomicLong();
+
   private Database(Backend backend, Path directory, int blockBytes) {
     this.blockBytes = blockBytes;
     this.backend = backend;
     this.directory = directory;
     this.space = new DiskSpace(directory);
+    this.logNames = new LogNames(directory);
   }
 
   /** Verifies every file, and opens. A database that is absent is damaged unless it may be new. */
@@ -82,6 +90,7 @@ public final class Database implements Closeable {
 
   private static Database open(Backend backend, Path directory, boolean mayBeNew, int blockBytes)
       throws IOException {
+    backend.requireUsable();
     if (mayBeNew && !Files.exists(directory.resolve(Manifest.POINTER))) {
       Files.createDirectories(directory);
     } else {
@@ -150,6 +159,10 @@ public final class Database implements Closeable {
             backend.write(db, batch, sync);
             return batch;
           });
+      turnoverBytes.addAndGet(batch.bytes());
+      if (sync) {
+        logNames.syncNew();
+      }
     } catch (IOException e) {
       writeFailure = e;
       throw e;
@@ -164,6 +177,7 @@ public final class Database implements Closeable {
           backend.compact(db, directory, from, to);
           return db;
         });
+    turnoverBytes.addAndGet(MAX_TURNOVER_BYTES);
   }
 
   public void compactAll() throws IOException {
@@ -174,9 +188,14 @@ public final class Database implements Closeable {
     return space.usedBytes();
   }
 
-  /** LevelDB's manifest and its diagnostic log only grow until it is opened again. */
+  /**
+   * Opens LevelDB anew when that is due. Until then its manifest and its diagnostic log only grow,
+   * and the port keeps each deleted table open, and so on the disk, until it is collected.
+   */
   public void trimBookkeeping() throws IOException {
-    if (bookkeepingBytes() - bookkeepingBytesAtOpen < MAX_BOOKKEEPING_GROWTH_BYTES) {
+    boolean holdsDeletedTables = !backend.isNative() && turnoverBytes.get() >= MAX_TURNOVER_BYTES;
+    if (!holdsDeletedTables
+        && bookkeepingBytes() - bookkeepingBytesAtOpen < MAX_BOOKKEEPING_GROWTH_BYTES) {
       return;
     }
     Lock exclusive = lifetime.writeLock();
@@ -221,6 +240,7 @@ public final class Database implements Closeable {
       throw new IOException(e.getMessage(), e);
     }
     bookkeepingBytesAtOpen = bookkeepingBytes();
+    turnoverBytes.set(0);
   }
 
   private long bookkeepingBytes() throws IOException {
@@ -233,6 +253,7 @@ public final class Database implements Closeable {
     if (earlier != null) {
       throw new IOException(earlier.getMessage(), earlier);
     }
+    backend.requireUsable();
     space.require(bytes);
   }
 

@@ -2,7 +2,9 @@ package dev.apus.internal.persistence.leveldb;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.text.DecimalFormatSymbols;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.iq80.leveldb.DB;
@@ -19,6 +21,8 @@ final class JavaBackend extends Backend {
   private static final byte[] NOTHING = {};
   private static final int MAX_COMPACTION_ATTEMPTS = 64;
 
+  private volatile Locale usableLocale = Locale.ROOT;
+
   JavaBackend() {
     // Its memory-mapped log syncs only the last megabyte of a write. This is the only switch.
     System.getProperties().putIfAbsent("leveldb.mmap", "false");
@@ -27,6 +31,19 @@ final class JavaBackend extends Backend {
   @Override
   public boolean isNative() {
     return false;
+  }
+
+  /** It numbers its files in the default locale's digits, on threads of its own too. */
+  @Override
+  void requireUsable() throws IOException {
+    Locale locale = Locale.getDefault(Locale.Category.FORMAT);
+    if (!locale.equals(usableLocale)
+        && DecimalFormatSymbols.getInstance(locale).getZeroDigit() != '0') {
+      throw new IOException(
+          "the pure-Java LevelDB cannot name its files in the digits of the locale '%s'. Start the JVM with -Duser.extensions=u-nu-latn, which keeps the language"
+              .formatted(locale.toLanguageTag()));
+    }
+    usableLocale = locale;
   }
 
   @Override
