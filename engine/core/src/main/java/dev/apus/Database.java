@@ -28,21 +28,24 @@ public final class Database {
     return new Database(url, Optional.empty());
   }
 
-  /** Takes the password from the first line of a file instead. */
+  /**
+   * Takes the password from the first line of a file instead, which is read anew for each
+   * connection.
+   */
   public Database withPasswordFile(Path file) {
     return new Database(url, Optional.of(file));
   }
 
   /**
    * Brings a drained job here from a state folder, whole or not at all: its state, history, inboxes
-   * and subscriptions. The folder is left as it is, and the job must not run from there again.
+   * and subscriptions. The folder can still be read, but refuses to run the job from then on.
    *
    * @throws ApusException if the job is not drained, or the database has one of that name
    */
   public void moveIn(Path stateFolder, String job) {
     StoredJobs embedded = StoredJobs.open(stateFolder);
     try (SharedJournal journal = open()) {
-      embedded.copyTo(journal, job);
+      embedded.moveTo(journal, job);
     } finally {
       embedded.close();
     }

@@ -23,7 +23,7 @@ final class MoveCommand implements Runnable {
     invocation
         .messages()
         .printf(
-            "Job '%s' is in the database. Run it with --journal from now on: the folder is unchanged, and would repeat its results.%n",
+            "Job '%s' is in the database. Run it with --journal from now on: the folder refuses to run it.%n",
             job);
   }
 }

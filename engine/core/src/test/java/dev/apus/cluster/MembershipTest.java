@@ -94,9 +94,15 @@ class MembershipTest {
   }
 
   @Test
-  void j8OfTwoEnginesThatRunOneJobTheFirstStops() {
-    try (Engine one = Engine.embedded(nodes.database, Settings.defaults());
-        Engine other = Engine.embedded(nodes.database, Settings.defaults())) {
+  void j8OfTwoEnginesThatRunOneJobForWantOfLeasesTheFirstStops() throws SQLException {
+    String url = LocalPostgres.shared().newDatabase();
+    try (Engine one = Engine.embedded(Database.at(url), Settings.defaults());
+        Engine other = Engine.embedded(Database.at(url), Settings.defaults())) {
+      Nodes.execute(
+          url,
+          """
+          CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+          CREATE TRIGGER lose BEFORE INSERT ON apus_node FOR EACH ROW EXECUTE FUNCTION lose()""");
       Job ousted = one.start(summing());
       Nodes.awaitShares(ousted, "sum", 6L);
       Job owner = other.start(summing());
@@ -126,6 +132,12 @@ class MembershipTest {
 
     assertThatThrownBy(() -> nodes.database.moveIn(folder, "moved"))
         .hasMessageContaining("already");
+    assertThatThrownBy(() -> new Nodes().database.moveIn(folder, "moved"))
+        .hasMessageContaining("to another database");
+    try (Engine embedded = Engine.embedded(folder)) {
+      assertThatThrownBy(() -> embedded.start(pipeline))
+          .hasMessageContainingAll("has been moved", "--journal", "moved.moved");
+    }
     Job job = nodes.add().start(pipeline.parallelism(3));
     Collector<Long> counts = Collector.on(job.subscription("counts", Codec.LONG), 9, any -> true);
     job.inbox("words", Codec.STRING).send("a", "producer", 2);
@@ -150,8 +162,10 @@ class MembershipTest {
       counts.awaitValues(1);
       postgres.stop();
       CompletionStage<Void> sent = words.send("a");
+      await().atMost(PATIENCE).until(() -> job.status().outages().toString().contains("database"));
       postgres.restart();
       assertThat(sent).succeedsWithin(PATIENCE);
+      await().atMost(PATIENCE).until(() -> job.status().outages().isEmpty());
       words.send("a").toCompletableFuture().join();
       Jobs.catchUp(job);
       assertThat(counts.ended).succeedsWithin(PATIENCE);

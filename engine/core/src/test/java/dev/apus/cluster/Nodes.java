@@ -14,6 +14,9 @@ import dev.apus.localpostgres.FreePorts;
 import dev.apus.localpostgres.LocalPostgres;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +43,12 @@ final class Nodes implements AutoCloseable {
 
   static String freeAddress() {
     return "127.0.0.1:" + FreePorts.next();
+  }
+
+  static void execute(String url, String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url)) {
+      connection.createStatement().execute(sql);
+    }
   }
 
   /** A job whose step "count" has two subtasks, and sees "a" twice. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -37,14 +38,7 @@ public final class LocalPostgres implements AutoCloseable {
   private boolean running;
 
   private LocalPostgres() throws IOException {
-    if (OWNER.isPresent()) {
-      Files.setOwner(
-          folder,
-          folder
-              .getFileSystem()
-              .getUserPrincipalLookupService()
-              .lookupPrincipalByName(OWNER.get()));
-    }
+    giveToOwner(folder);
     run(
         "initdb",
         "-D",
@@ -112,6 +106,13 @@ public final class LocalPostgres implements AutoCloseable {
     return urlOf(name);
   }
 
+  /** Writes a file of the data folder, such as a key or a signal, that only the server may read. */
+  public void put(String name, String content) throws IOException {
+    Path file = Files.writeString(data.resolve(name), content);
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    giveToOwner(file);
+  }
+
   /** As abruptly as a crash. */
   public synchronized void stop() {
     if (running) {
@@ -136,6 +137,14 @@ public final class LocalPostgres implements AutoCloseable {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
+    }
+  }
+
+  private static void giveToOwner(Path path) throws IOException {
+    if (OWNER.isPresent()) {
+      Files.setOwner(
+          path,
+          path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(OWNER.get()));
     }
   }
 

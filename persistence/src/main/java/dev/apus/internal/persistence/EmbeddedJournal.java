@@ -57,6 +57,10 @@ public final class EmbeddedJournal implements Journal {
     }
   }
 
+  public MoveMark moveMark(String job) {
+    return new MoveMark(folder.moveMark(job));
+  }
+
   /** False on the pure-Java fallback. */
   boolean isNative() {
     return backend.isNative();

@@ -67,6 +67,10 @@ public final class Failures {
     return new JournalException(Kind.UNAVAILABLE, subject + " " + problem + ".");
   }
 
+  public static JournalException refused(String subject, String problem) {
+    return new JournalException(Kind.REFUSED, subject + " " + problem + ".");
+  }
+
   /** Explains a failure of the file system, LevelDB or Pekko by the first cause that it knows. */
   public static JournalException explain(String subject, Throwable failure) {
     // A wrapper repeats the text of its cause, so an explanation is sought before any text is read.
@@ -82,6 +86,8 @@ public final class Failures {
         return damaged(subject, text, failure);
       } else if (NO_SPACE.matcher(text).find()) {
         return diskFull(subject, text, failure);
+      } else if (cause instanceof OutOfMemoryError error) {
+        return outOfMemory(subject, error);
       }
       root = cause;
     }
@@ -94,6 +100,16 @@ public final class Failures {
         failure);
   }
 
+  private static JournalException outOfMemory(String subject, OutOfMemoryError cause) {
+    return new JournalException(
+        Kind.REFUSED,
+        subject
+            + " has run out of memory ("
+            + cause.getMessage()
+            + "). Give the JVM more heap, and start the job again.",
+        cause);
+  }
+
   public static String spill(Path directory) {
     return "The spill store " + directory;
   }
@@ -101,15 +117,19 @@ public final class Failures {
   /** As {@link #explain}, but damage to a cache is no reason to give the journal up. */
   public static JournalException explainSpill(Path directory, IOException failure) {
     JournalException explained = explain(spill(directory), failure);
-    return explained.kind() != Kind.DAMAGED
-        ? explained
-        : new JournalException(
-            Kind.UNAVAILABLE,
-            spill(directory)
-                + " is damaged: "
-                + failure.getMessage()
-                + ". It is only a cache, so starting again repairs it.",
-            failure);
+    return switch (explained.kind()) {
+      case DAMAGED ->
+          new JournalException(
+              Kind.SPILL_LOST,
+              spill(directory)
+                  + " is damaged: "
+                  + failure.getMessage()
+                  + ". It is only a cache, so starting again repairs it.",
+              failure);
+      case UNAVAILABLE ->
+          new JournalException(Kind.SPILL_LOST, String.valueOf(explained.getMessage()), failure);
+      default -> explained;
+    };
   }
 
   private static JournalException damaged(

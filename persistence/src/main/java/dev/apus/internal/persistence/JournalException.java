@@ -15,6 +15,10 @@ public final class JournalException extends RuntimeException {
     FENCED,
     /** There is no room to write. Nothing that was acknowledged is lost. */
     DISK_FULL,
+    /** A right, a setting or a table is wrong, and stays so until somebody corrects it. */
+    REFUSED,
+    /** A spill store has failed. A new one may work, but waiting does not mend it. */
+    SPILL_LOST,
     /** Anything else. A write that fails this way may or may not have been stored. */
     UNAVAILABLE
   }

@@ -191,7 +191,7 @@ final class LedgerBehavior
     long keepFrom = Math.max(position.keepFrom(), append.keepFrom());
     if (keepFrom > sequence) {
       return stop(
-          Failures.unavailable(
+          Failures.refused(
               Failures.ledger(id),
               "refused record " + sequence + ", whose keepFrom " + keepFrom + " is beyond it"));
     }

@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.leveldb.AtomicFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -33,7 +34,7 @@ final class StateFolder implements Closeable {
     if (Files.exists(folder)) {
       requireOurs(folder);
     }
-    Files.createDirectories(folder);
+    AtomicFile.createDirectories(folder);
     StateFolder state = new StateFolder(folder.toRealPath());
     state.acquire(folder);
     return state;
@@ -49,6 +50,10 @@ final class StateFolder implements Closeable {
 
   Path highWaterMark() {
     return root.resolve(HIGH_WATER_MARK);
+  }
+
+  Path moveMark(String job) {
+    return root.resolve(job + ".moved");
   }
 
   Path spill() {

@@ -2,6 +2,7 @@ package dev.apus.internal.persistence;
 
 import static dev.apus.internal.persistence.Fixtures.assertFails;
 import static dev.apus.internal.persistence.JournalException.Kind.FENCED;
+import static dev.apus.internal.persistence.JournalException.Kind.REFUSED;
 import static dev.apus.internal.persistence.JournalException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -127,7 +128,7 @@ class LedgerTest {
     Owner owner = Owner.claim(journal, "a");
     owner.append("kept");
 
-    assertFails(UNAVAILABLE, () -> owner.append("never", 4), "'a'", "keepFrom");
+    assertFails(REFUSED, () -> owner.append("never", 4), "'a'", "keepFrom");
     assertThat(Owner.claim(journal, "a").texts()).containsExactly("kept");
   }
 

@@ -2,6 +2,7 @@ package dev.apus.internal.sharding;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,6 +140,11 @@ public final class Roster {
   /** Whether all members know this node's seats, and have told theirs since. */
   public synchronized boolean isHeard() {
     return unaware().isEmpty();
+  }
+
+  /** The nodes of this cluster, with any that has spoken before gossip told of it. */
+  public synchronized List<Member> known() {
+    return Stream.of(List.of(self), members, peers.keySet()).flatMap(Collection::stream).toList();
   }
 
   public synchronized boolean reachesAll() {

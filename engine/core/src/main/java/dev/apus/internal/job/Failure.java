@@ -19,10 +19,10 @@ public record Failure(String message, Throwable cause, Outlook outlook) {
   public static Failure of(String who, Throwable cause) {
     String message = String.valueOf(cause.getMessage());
     if (cause instanceof JournalException journal) {
-      JournalException.Kind kind = journal.kind();
-      boolean passes =
-          kind == JournalException.Kind.FENCED || kind == JournalException.Kind.UNAVAILABLE;
-      return new Failure(message, cause, passes ? Outlook.SETBACK : Outlook.FATAL);
+      return switch (journal.kind()) {
+        case FENCED, SPILL_LOST, UNAVAILABLE -> new Failure(message, cause, Outlook.SETBACK);
+        case IN_USE, DAMAGED, DISK_FULL, REFUSED -> new Failure(message, cause, Outlook.FATAL);
+      };
     }
     if (cause instanceof UnavailableException) {
       return new Failure(message, cause, Outlook.OUTAGE);

@@ -85,6 +85,22 @@ public record Figures(
         reportedAt);
   }
 
+  /** These figures, on a node that knows of one more outage than the coordinator could tell. */
+  public Figures withOutage(String outage) {
+    return new Figures(
+        parallelism,
+        counts,
+        readAtStart,
+        extent,
+        restarts,
+        Stream.concat(outages.stream(), Stream.of(outage)).distinct().toList(),
+        placement,
+        stepFigures,
+        lastFailure,
+        recentRejections,
+        reportedAt);
+  }
+
   /** Whether the job has got on. Most of the gauges change even while it is stuck. */
   public boolean showsWorkSince(Figures earlier) {
     return !counts.equals(earlier.counts)

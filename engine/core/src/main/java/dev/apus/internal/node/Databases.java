@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 
 /** Opens the journal in a database, with whichever module is there for it. */
 public final class Databases {
@@ -16,10 +19,10 @@ public final class Databases {
 
   /** No message shows the URL, which may hold a password. */
   public static SharedJournal open(String url, Optional<Path> passwordFile) {
-    Optional<String> password =
+    Supplier<Optional<String>> password =
         passwordFile
-            .map(Databases::read)
-            .or(() -> Optional.ofNullable(System.getenv(PASSWORD_VARIABLE)));
+            .map(Databases::following)
+            .orElse(() -> Optional.ofNullable(System.getenv(PASSWORD_VARIABLE)));
     for (SharedJournal.Provider provider :
         ServiceLoader.load(SharedJournal.Provider.class, Databases.class.getClassLoader())) {
       if (provider.accepts(url)) {
@@ -30,6 +33,19 @@ public final class Databases {
         url.startsWith("jdbc:postgresql:")
             ? "A journal in PostgreSQL needs dev.apus:apus-postgres. Add it to the application's dependencies."
             : "The journal's URL is not one of PostgreSQL. Give jdbc:postgresql://HOST:PORT/DATABASE?user=NAME.");
+  }
+
+  /** Reads the file each time. While it is being replaced, the last password stands. */
+  private static Supplier<Optional<String>> following(Path file) {
+    AtomicReference<String> last = new AtomicReference<>(read(file));
+    return () -> {
+      try {
+        last.set(read(file));
+      } catch (ApusException e) {
+        LoggerFactory.getLogger(Databases.class).debug("The last password is used", e);
+      }
+      return Optional.ofNullable(last.get());
+    };
   }
 
   private static String read(Path file) {

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
 
   private final Journal journal;
+  private final Home home;
   private final StoredJobs stored;
   private final ActorSystem<?> system;
   private final boolean ownsSystem;
@@ -56,6 +57,7 @@ public final class Node {
     this.ownsSystem = ownsSystem;
     stored = StoredJobs.within(journal, settings);
     hosting = new Hosting(system, journal, settings);
+    home = Home.of(journal, hosting.roster);
     logQueries = new LogQueries(journal, callbacks);
     Set<RunningJob> open = jobs;
     system.getWhenTerminated().thenRun(() -> open.forEach(RunningJob::abandon));
@@ -103,6 +105,11 @@ public final class Node {
   }
 
   public Job start(Graph graph) {
+    Home.Hold hold = holdOf(graph.name());
+    return orClose(hold::close, () -> start(graph, hold));
+  }
+
+  private Job start(Graph graph, Home.Hold hold) {
     // One listing, since another node may be storing the job just now.
     List<String> ledgers = ledgersOf(graph.name());
     boolean isNew = !ledgers.contains(Manifest.ledgerIdOf(graph.name()));
@@ -112,7 +119,10 @@ public final class Node {
               + graph.name()
               + "', so restoring it was broken off. Restore it again, or use another job name.");
     }
-    RunningJob job = open(isNew ? NewSources.checkAndDeal(graph) : graph, isNew);
+    if (isNew) {
+      home.checkIsNew(graph.name());
+    }
+    RunningJob job = open(isNew ? NewSources.checkAndDeal(graph) : graph, isNew, hold);
     try {
       job.awaitAcceptance();
       logQueries.learn(graph);
@@ -171,6 +181,7 @@ public final class Node {
       if (pulse != null) {
         pulse.stop();
       }
+      home.close();
       callbacks.shutdown();
       journal.close();
       termination.complete(null);
@@ -180,14 +191,21 @@ public final class Node {
     }
   }
 
+  private Home.Hold holdOf(String job) {
+    synchronized (this) {
+      checkOpen();
+    }
+    return home.hold(job);
+  }
+
   private synchronized List<String> ledgersOf(String job) {
     checkOpen();
     return Journals.explained(() -> Copies.ledgersOf(job, journal));
   }
 
-  private synchronized RunningJob open(Graph graph, boolean isNew) {
+  private synchronized RunningJob open(Graph graph, boolean isNew, Home.Hold hold) {
     checkOpen();
-    RunningJob job = new RunningJob(system, hosting, graph, isNew, callbacks, jobs::remove);
+    RunningJob job = new RunningJob(system, hosting, graph, isNew, hold, callbacks, jobs::remove);
     jobs.add(job);
     return job;
   }
@@ -200,7 +218,7 @@ public final class Node {
     return this;
   }
 
-  private static Node orClose(Runnable close, Supplier<Node> start) {
+  private static <T> T orClose(Runnable close, Supplier<T> start) {
     try {
       return start.get();
     } catch (RuntimeException e) {
@@ -222,7 +240,8 @@ public final class Node {
     if (jobs.stream().anyMatch(open -> open.name().equals(job)) || hosting.roster.isUnderWay(job)) {
       throw new ApusException("Job '" + job + "' is open. Close it first.");
     }
-    try (BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
+    try (Home.Hold unused = home.hold(job);
+        BlockingLedgers ledgers = new BlockingLedgers(hosting)) {
       action.accept(new Copies(journal, ledgers));
     } catch (JournalException e) {
       throw Journals.explain(e);

@@ -46,6 +46,7 @@ final class RunningJob implements Job {
   private final Executor callbacks;
   private final Consumer<RunningJob> onClose;
   private final Hosting hosting;
+  private final Home.Hold hold;
   private final Logs logs;
   private final HostedJob hosted;
   private final JobWatcher watcher;
@@ -63,12 +64,14 @@ final class RunningJob implements Job {
       Hosting hosting,
       Graph graph,
       boolean isNew,
+      Home.Hold hold,
       Executor callbacks,
       Consumer<RunningJob> onClose) {
     this.graph = graph;
     this.callbacks = callbacks;
     this.onClose = onClose;
     this.hosting = hosting;
+    this.hold = hold;
     logs = new Logs(graph, isNew, new LogSurroundings(hosting, callbacks), outcome, this::end);
     hosted = hosting.host(logs.connect(graph), logs);
     queries = new StateQueries(system, hosting, graph, callbacks);
@@ -77,6 +80,7 @@ final class RunningJob implements Job {
 
   /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
   void awaitAcceptance() {
+    hold.refusal().thenAccept(this::end);
     Admission.toJob(hosting.roster, graph);
     watcher.start();
     Futures.await(accepted);
@@ -166,7 +170,7 @@ final class RunningJob implements Job {
 
   @Override
   public JobStatus status() {
-    return status;
+    return hold.outage().map(status::withOutage).orElse(status);
   }
 
   @Override
@@ -202,6 +206,7 @@ final class RunningJob implements Job {
     } else if (outcome.complete(Outcome.HANDED_OVER)) {
       logs.relax(false);
       hosting.roster.vacate(name());
+      hold.close();
     }
   }
 
@@ -248,6 +253,7 @@ final class RunningJob implements Job {
       }
       hosting.roster.vacate(name());
       watcher.stop();
+      hold.close();
     }
     accepted.completeExceptionally(reason);
     outcome.completeExceptionally(reason);

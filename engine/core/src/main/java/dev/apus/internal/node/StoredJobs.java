@@ -15,6 +15,7 @@ import dev.apus.internal.job.PastStates;
 import dev.apus.internal.job.StoredStep;
 import dev.apus.internal.log.Log;
 import dev.apus.internal.log.ReplaySource;
+import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.LedgerRecord;
@@ -71,8 +72,8 @@ public final class StoredJobs implements Archive {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Copies a drained job, with its history and its logs, to a journal that has no such job. */
-  public void copyTo(SharedJournal target, String job) {
+  /** Moves a folder's drained job, with its history and its logs, to a journal that lacks it. */
+  public void moveTo(SharedJournal target, String job) {
     checkHolds(job);
     if (manifestOf(job).status() == Manifest.Status.RUNNING) {
       throw new ApusException(
@@ -84,7 +85,8 @@ public final class StoredJobs implements Archive {
               .formatted(job));
     }
     try {
-      target.copyFrom(journal, Copies.ledgersOf(job, journal));
+      target.requireNotElsewhere(job);
+      new FolderHome((EmbeddedJournal) journal).move(job, target);
     } catch (JournalException e) {
       throw Journals.explain(e);
     }

@@ -111,7 +111,7 @@ class SpillDamageTest {
       use.run();
       return false;
     } catch (JournalException e) {
-      assertThat(e.kind()).isEqualTo(JournalException.Kind.UNAVAILABLE);
+      assertThat(e.kind()).isEqualTo(JournalException.Kind.SPILL_LOST);
       assertThat(e)
           .hasMessageContainingAll("spill store", "is damaged", "starting again repairs it");
       return true;

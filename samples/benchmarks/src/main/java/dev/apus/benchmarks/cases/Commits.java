@@ -30,7 +30,7 @@ record Commits(String name, int ledgers) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     try (LocalPostgres postgres = LocalPostgres.start();
-        Journal journal = new PostgresProvider().open(postgres.newDatabase(), Optional.empty())) {
+        Journal journal = new PostgresProvider().open(postgres.newDatabase(), Optional::empty)) {
       LongAdder commits = new LongAdder();
       ActorSystem<Ledger.Notice> system = ActorSystem.create(writers(journal, commits), "commits");
       Thread.sleep(timing.warmUp().toMillis());

@@ -15,6 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** Runs work on a node's connections to its database, and explains what goes wrong. */
 final class Connections implements AutoCloseable {
@@ -24,6 +25,11 @@ final class Connections implements AutoCloseable {
   /** Work on one connection. */
   interface Work<T> {
     T on(Connection connection) throws SQLException;
+  }
+
+  /** Work on one connection that has no result. */
+  interface Action {
+    void on(Connection connection) throws SQLException;
   }
 
   private final Server server;
@@ -38,18 +44,23 @@ final class Connections implements AutoCloseable {
     this.pool = new Pool(server);
   }
 
-  static Connections open(String url, Optional<String> password) {
+  static Connections open(String url, Supplier<Optional<String>> password) {
     Server server = new Server(url, password);
     try (Connection first = server.connect()) {
-      Tables.prepare(first, server.subject());
+      requireFsync(first, server);
+      Tables.prepare(first, server);
     } catch (SQLException e) {
-      throw SqlFailures.atOpening(server.subject(), e);
+      throw SqlFailures.explain(server.subject(), e);
     }
     return new Connections(server);
   }
 
   String subject() {
     return server.subject();
+  }
+
+  boolean namesSchema() {
+    return server.namesSchema();
   }
 
   /** On the caller's thread. */
@@ -59,6 +70,15 @@ final class Connections implements AutoCloseable {
     } catch (SQLException e) {
       throw explain(e);
     }
+  }
+
+  /** As {@link #use}. */
+  void perform(Action action) {
+    use(
+        connection -> {
+          action.on(connection);
+          return true;
+        });
   }
 
   /**
@@ -92,6 +112,17 @@ final class Connections implements AutoCloseable {
   public void close() {
     workers.shutdown();
     pool.close();
+  }
+
+  private static void requireFsync(Connection connection, Server server) throws SQLException {
+    if (!server.allowsFsyncOff()
+        && Sql.query(connection, row -> row.getString(1), "SHOW fsync").contains("off")) {
+      throw Failures.refused(
+          server.subject(),
+          "runs with fsync = off, so a power failure would lose commits and repeat results. Turn it on, or for a server in a test add "
+              + Server.ALLOW_FSYNC_OFF
+              + "=true to the URL");
+    }
   }
 
   private <T> void run(Work<T> work, CompletableFuture<T> result) {
@@ -129,6 +160,11 @@ final class Connections implements AutoCloseable {
     Connection connection = pool.take();
     try {
       return work.on(connection);
+    } catch (SQLException e) {
+      if (SqlFailures.READ_ONLY.equals(e.getSQLState())) {
+        pool.evict(connection);
+      }
+      throw e;
     } finally {
       pool.giveBack(connection);
     }

@@ -47,7 +47,7 @@ record Copying(Journal source, Connection connection) {
             first.sequence(),
             first.sequence());
     if (made.isEmpty()) {
-      throw Failures.unavailable(
+      throw Failures.refused(
           Failures.ledger(id),
           "has been used in this database before. Use another database or schema");
     }

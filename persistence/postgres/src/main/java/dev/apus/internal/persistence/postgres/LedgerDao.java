@@ -5,6 +5,8 @@ import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.PluginRegistry;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.actor.Scheduler;
 import org.apache.pekko.dispatch.Futures;
@@ -34,7 +36,7 @@ import slick.jdbc.JdbcProfile;
  * during which a client that freezes holds the head, and on threads that outlive the journal.
  */
 public final class LedgerDao implements JournalDao {
-  static final PluginRegistry<Connections> JOURNALS = new PluginRegistry<>("postgres");
+  static final PluginRegistry<LedgerStore> JOURNALS = new PluginRegistry<>("postgres");
 
   private static final Seq<Try<BoxedUnit>> STORED =
       CollectionConverters.asScala(List.<Try<BoxedUnit>>of(new Success<>(BoxedUnit.UNIT))).toSeq();
@@ -63,16 +65,12 @@ public final class LedgerDao implements JournalDao {
         || !(write.payload().head().payload() instanceof JournalEntry entry)) {
       return Futures.failed(onlyLedgers());
     }
-    return submit(
-        connection -> {
-          Entries.insert(connection, write.persistenceId(), entry);
-          return STORED;
-        });
+    return ask(store -> store.append(write.persistenceId(), entry).thenApply(done -> STORED));
   }
 
   @Override
   public Future<Object> highestSequenceNr(String id, long from) {
-    return submit(connection -> Entries.range(connection, id).last());
+    return ask(store -> store.highest(id).thenApply(highest -> highest));
   }
 
   @Override
@@ -92,16 +90,16 @@ public final class LedgerDao implements JournalDao {
     return Source.failed(onlyLedgers());
   }
 
-  private <T> Future<T> submit(Connections.Work<T> work) {
+  private <T> Future<T> ask(Function<LedgerStore, CompletionStage<T>> work) {
     try {
-      return FutureConverters.asScala(JOURNALS.get(pluginId).submit(work));
+      return FutureConverters.asScala(work.apply(JOURNALS.get(pluginId)));
     } catch (JournalException closed) {
       return Futures.failed(closed);
     }
   }
 
   private static RuntimeException onlyLedgers() {
-    return Failures.unavailable(
+    return Failures.refused(
         "Apus's PostgreSQL journal", "serves only ledgers. Give other entities their own plugin");
   }
 }

@@ -49,14 +49,14 @@ final class Pool {
     try {
       Idle latest = latestIdle();
       if (latest == null) {
-        return lend(server.connect());
+        return lend(server.reconnect());
       }
       if (!latest.isOlderThan(TRUSTED_NANOS) || latest.connection.isValid(CHECK_SECONDS)) {
         return lend(latest.connection);
       }
       abort(latest.connection);
       dropIdle();
-      return lend(server.connect());
+      return lend(server.reconnect());
     } catch (SQLException | RuntimeException e) {
       places.release();
       throw e;
@@ -80,6 +80,12 @@ final class Pool {
       discard(idle.removeLast().connection);
     }
     places.release();
+  }
+
+  /** Gives up a connection that leads to the wrong server, and with it those that are idle. */
+  synchronized void evict(Connection connection) {
+    discard(connection);
+    dropIdle();
   }
 
   synchronized void close() {

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /**
  * Ledgers write through {@code pekko-persistence-jdbc}, past the fence in {@code schema-1.sql}.
@@ -36,7 +37,7 @@ final class PostgresJournal implements SharedJournal {
   @SuppressWarnings("FutureReturnValueIgnored") // Cleaning ends with its thread.
   PostgresJournal(Connections connections) {
     this.connections = connections;
-    pluginId = LedgerDao.JOURNALS.register(connections);
+    pluginId = LedgerDao.JOURNALS.register(new LedgerStore(connections));
     ClassLoader loader = PostgresJournal.class.getClassLoader();
     config =
         ConfigFactory.parseMap(Map.of(LedgerDao.ID_SETTING, pluginId))
@@ -82,6 +83,29 @@ final class PostgresJournal implements SharedJournal {
   }
 
   @Override
+  public boolean takeLease(String job, String node, Duration lapse, Predicate<List<Lease>> allow) {
+    return connections.use(connection -> LeaseRows.take(connection, job, node, lapse, allow));
+  }
+
+  @Override
+  public void renewLeases(Collection<String> jobs, String node) {
+    connections.perform(connection -> LeaseRows.renew(connection, jobs, node));
+  }
+
+  @Override
+  public void releaseLease(String job, String node) {
+    connections.perform(connection -> LeaseRows.release(connection, job, node));
+  }
+
+  @Override
+  public void requireNotElsewhere(String job) {
+    if (!connections.namesSchema()) {
+      connections.perform(
+          connection -> OtherSchemas.requireNoneHolds(connection, connections.subject(), job));
+    }
+  }
+
+  @Override
   public SortedSet<String> ledgerIds() {
     return new TreeSet<>(
         query(
@@ -105,11 +129,7 @@ final class PostgresJournal implements SharedJournal {
 
   @Override
   public void copyFrom(Journal source, Collection<String> ledgerIds) {
-    connections.use(
-        connection -> {
-          new Copying(source, connection).copy(ledgerIds);
-          return ledgerIds;
-        });
+    connections.perform(connection -> new Copying(source, connection).copy(ledgerIds));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.apus.internal.persistence.postgres;
 
 import dev.apus.internal.persistence.SharedJournal;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Opens journals whose URL is one of PostgreSQL's driver. */
 public final class PostgresProvider implements SharedJournal.Provider {
@@ -11,7 +12,7 @@ public final class PostgresProvider implements SharedJournal.Provider {
   }
 
   @Override
-  public SharedJournal open(String url, Optional<String> password) {
+  public SharedJournal open(String url, Supplier<Optional<String>> password) {
     return new PostgresJournal(Connections.open(url, password));
   }
 }

@@ -1,5 +1,7 @@
 package dev.apus.internal.persistence.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalException;
 import java.net.URLDecoder;
@@ -8,10 +10,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 
@@ -40,17 +47,34 @@ final class Server {
       SELECT set_config('synchronous_commit', 'on', false)
       WHERE current_setting('synchronous_commit') = 'off'""";
 
+  /** Time for a changed password or certificate to reach this node. */
+  private static final Duration LOGIN_GRACE = Duration.ofSeconds(20);
+
+  /** Each names a class of the application's, which may have parameters of its own. */
+  private static final Set<String> PLUGINS =
+      Set.of("socketFactory", "sslfactory", "authenticationPluginClassName");
+
+  /** The one parameter of a URL that is Apus's own. */
+  static final String ALLOW_FSYNC_OFF = "allowFsyncOff";
+
   private final String address;
+  private final Supplier<Optional<String>> password;
   private final Properties properties = new Properties();
   private final Duration patience;
 
-  Server(String url, Optional<String> password) {
+  /** When logins began to be refused, by {@link System#nanoTime}. */
+  private final AtomicReference<@Nullable Long> refusedSince = new AtomicReference<>();
+
+  Server(String url, Supplier<Optional<String>> password) {
+    this.password = password;
     String[] parts = url.split("\\?", 2);
     address = parts[0];
     PGProperty.APPLICATION_NAME.set(properties, "apus");
     PGProperty.CONNECT_TIMEOUT.set(properties, 5);
     PGProperty.SOCKET_TIMEOUT.set(properties, 60);
     PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+    // A standby refuses writes, and what it reads may be behind.
+    PGProperty.TARGET_SERVER_TYPE.set(properties, "primary");
     // The detail of an error may quote a row, and with it users' state.
     PGProperty.LOG_SERVER_ERROR_DETAIL.set(properties, false);
     try {
@@ -58,14 +82,14 @@ final class Server {
       if (parts.length > 1) {
         Pattern.compile("&").splitAsStream(parts[1]).filter(p -> !p.isEmpty()).forEach(this::set);
       }
+      requireKnownParameters();
       patience = Duration.ofSeconds(PGProperty.SOCKET_TIMEOUT.getInt(properties));
     } catch (SQLException | IllegalArgumentException mayQuoteAPassword) {
       throw malformed();
     }
     if (patience.toSeconds() < 1) {
-      throw Failures.unavailable("The journal's URL", "needs a socketTimeout of 1 or more seconds");
+      throw Failures.refused("The journal's URL", "needs a socketTimeout of 1 or more seconds");
     }
-    password.ifPresent(given -> PGProperty.PASSWORD.set(properties, given));
   }
 
   /** Names the database in messages. */
@@ -78,8 +102,36 @@ final class Server {
     return patience;
   }
 
+  /** Whether the URL chooses the schema, rather than leaving that to the server's search path. */
+  boolean namesSchema() {
+    return PGProperty.CURRENT_SCHEMA.isPresent(properties);
+  }
+
+  boolean allowsFsyncOff() {
+    return Boolean.parseBoolean(properties.getProperty(ALLOW_FSYNC_OFF));
+  }
+
+  /** As {@link #connect}, but a refusal counts as an outage until it has lasted for a while. */
+  Connection reconnect() throws SQLException {
+    try {
+      Connection connection = connect();
+      refusedSince.set(null);
+      return connection;
+    } catch (SQLException e) {
+      if (SqlFailures.isPassing(e)) {
+        refusedSince.set(null);
+      } else if (isWithinGrace()) {
+        throw SqlFailures.refusedForNow(subject(), e);
+      }
+      throw e;
+    }
+  }
+
   Connection connect() throws SQLException {
-    Connection connection = new Driver().connect(address, properties);
+    Properties login = new Properties();
+    login.putAll(properties);
+    password.get().ifPresent(given -> PGProperty.PASSWORD.set(login, given));
+    Connection connection = new Driver().connect(address, login);
     if (connection == null) {
       throw malformed();
     }
@@ -89,6 +141,22 @@ final class Server {
     } catch (SQLException e) {
       connection.close();
       throw e;
+    }
+  }
+
+  private boolean isWithinGrace() {
+    long now = System.nanoTime();
+    long since = requireNonNullElse(refusedSince.compareAndExchange(null, now), now);
+    return now - since < Math.min(LOGIN_GRACE.toNanos(), patience.toNanos());
+  }
+
+  /** The driver would ignore a mistyped one, such as that which asks for TLS. */
+  private void requireKnownParameters() {
+    Set<String> names = properties.stringPropertyNames();
+    if (Collections.disjoint(names, PLUGINS)
+        && names.stream()
+            .anyMatch(name -> PGProperty.forName(name) == null && !name.equals(ALLOW_FSYNC_OFF))) {
+      throw malformed();
     }
   }
 
@@ -109,14 +177,14 @@ final class Server {
     String value = pair.length == 1 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8);
     boolean isSecret = property == PGProperty.PASSWORD || property == PGProperty.SSL_PASSWORD;
     // After a mistyped separator, the password is part of a value that errors quote.
-    if (property == null || (!isSecret && value.toLowerCase(Locale.ROOT).contains("password="))) {
+    if (!isSecret && value.toLowerCase(Locale.ROOT).contains("password=")) {
       throw malformed();
     }
-    property.set(properties, value);
+    properties.setProperty(pair[0], value);
   }
 
   private static JournalException malformed() {
-    return Failures.unavailable(
+    return Failures.refused(
         "The journal's URL",
         "is malformed, or has a parameter that the driver does not know. Give jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
   }

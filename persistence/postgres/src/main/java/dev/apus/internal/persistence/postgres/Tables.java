@@ -17,14 +17,15 @@ final class Tables {
   /** The resource {@code schema-N.sql} leads from version N - 1 to N. */
   private static final int VERSION = 1;
 
-  private static final long ADVISORY_LOCK = 0x41707573;
+  static final int ADVISORY_LOCK = 0x41707573;
 
   private record Description(int version, String identity) {}
 
   private Tables() {}
 
   /** Many nodes may start at once, so they take turns. */
-  static void prepare(Connection connection, String subject) throws SQLException {
+  static void prepare(Connection connection, Server server) throws SQLException {
+    String subject = server.subject();
     connection.setAutoCommit(false);
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET LOCAL idle_in_transaction_session_timeout = '30s'");
@@ -32,6 +33,9 @@ final class Tables {
       int found = versionIn(connection, subject);
       if (found > VERSION) {
         throw Failures.newerFormat(subject, found, VERSION);
+      }
+      if (found == 0 && !server.namesSchema()) {
+        OtherSchemas.requireAllReadable(connection, subject);
       }
       for (int next = found + 1; next <= VERSION; next++) {
         statement.execute(script(next));
@@ -44,9 +48,9 @@ final class Tables {
     return description(connection, subject).identity();
   }
 
+  /** Looks along the whole search path, as every statement does: a new schema may come first. */
   private static int versionIn(Connection connection, String subject) throws SQLException {
-    String exists =
-        "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'apus_schema'";
+    String exists = "SELECT 1 WHERE to_regclass('apus_schema') IS NOT NULL";
     return Sql.query(connection, row -> true, exists).isEmpty()
         ? 0
         : description(connection, subject).version();

@@ -86,8 +86,8 @@ class ConnectionsTest {
         "CREATE ROLE visitor LOGIN PASSWORD 'open'; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
     String visitor = url.replace("user=apus", "user=visitor&password=open");
 
-    assertFails(Kind.UNAVAILABLE, "may create", () -> open(visitor));
-    assertFails(Kind.UNAVAILABLE, "Create it first", () -> open(url.replace("?", "_absent?")));
+    assertFails(Kind.REFUSED, "may create", () -> open(visitor));
+    assertFails(Kind.REFUSED, "Create it first", () -> open(url.replace("?", "_absent?")));
   }
 
   @Test

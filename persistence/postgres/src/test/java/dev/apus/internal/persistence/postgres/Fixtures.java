@@ -24,7 +24,7 @@ final class Fixtures {
   private Fixtures() {}
 
   static SharedJournal open(String url) {
-    return new PostgresProvider().open(url, Optional.empty());
+    return new PostgresProvider().open(url, Optional::empty);
   }
 
   static void execute(String url, String sql) throws SQLException {

@@ -119,7 +119,7 @@ class PostgresJournalTest {
   @Test
   void aClientThatFreezesInMidWriteDoesNotKeepItsSuccessorOut() throws SQLException {
     new Writer(journal, "a");
-    try (Connection connection = new Server(url, Optional.empty()).connect()) {
+    try (Connection connection = new Server(url, Optional::empty).connect()) {
       connection.setAutoCommit(false);
       insert(connection, "a", 2, 1, "never committed");
 
@@ -183,7 +183,7 @@ class PostgresJournalTest {
     execute(
         url,
         "DO 'BEGIN EXECUTE format(''ALTER DATABASE %I SET synchronous_commit = off'', current_database()); END'");
-    try (Connection connection = new Server(url, Optional.empty()).connect()) {
+    try (Connection connection = new Server(url, Optional::empty).connect()) {
       List<String> setting =
           Sql.query(connection, row -> row.getString(1), "SHOW synchronous_commit");
       assertThat(setting).containsExactly("on");
@@ -209,8 +209,9 @@ class PostgresJournalTest {
     execute(
         url,
         "CREATE ROLE guarded LOGIN PASSWORD 'right-s3cret'; CREATE SCHEMA guarded AUTHORIZATION guarded");
-    String guarded = url.replace("user=apus", "user=guarded");
-    try (SharedJournal own = new PostgresProvider().open(guarded, Optional.of("right-s3cret"))) {
+    String guarded = url.replace("user=apus", "currentSchema=guarded&user=guarded");
+    try (SharedJournal own =
+        new PostgresProvider().open(guarded, () -> Optional.of("right-s3cret"))) {
       new Writer(own, "a").append("one", 0);
       assertThat(own.config().root().render()).doesNotContain("s3cret");
       assertThat(journal.ledgerIds()).as("the ledgers of another schema").isEmpty();

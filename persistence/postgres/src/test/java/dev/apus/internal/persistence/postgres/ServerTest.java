@@ -28,11 +28,21 @@ class ServerTest {
   void aMalformedUrlIsRefusedWithoutShowingItsPassword(String rest) {
     try (Logged logged = new Logged()) {
       Throwable failure =
-          catchThrowable(() -> new Server("jdbc:postgresql:" + rest, Optional.empty()));
+          catchThrowable(() -> new Server("jdbc:postgresql:" + rest, Optional::empty));
 
       assertThat(failure).hasMessageContaining("is malformed");
       assertThat(Throwables.getStackTrace(failure) + logged.text()).doesNotContain("s3cret");
     }
+  }
+
+  @Test
+  void onlyAPluginMayHaveParametersThatTheDriverDoesNotKnow() {
+    String url = "jdbc:postgresql:///db?cloudSqlInstance=a:b:c";
+
+    assertThat(catchThrowable(() -> new Server(url, Optional::empty)))
+        .hasMessageContaining("does not know");
+    assertThat(catchThrowable(() -> new Server(url + "&socketFactory=a.B", Optional::empty)))
+        .isNull();
   }
 
   @Test
@@ -51,7 +61,7 @@ class ServerTest {
                 + slips.charAt(random.nextInt(slips.length()))
                 + sound.substring(resume);
 
-        Throwable failure = catchThrowable(() -> new Server(url, Optional.empty()));
+        Throwable failure = catchThrowable(() -> new Server(url, Optional::empty));
 
         if (failure != null) {
           assertThat(failure)
@@ -77,7 +87,7 @@ class ServerTest {
   void theDriversFormsOfAddressAreAccepted(String rest) {
     String address = "jdbc:postgresql:" + rest;
 
-    Server server = new Server(address + "?user=me@there&password=a?password=b", Optional.empty());
+    Server server = new Server(address + "?user=me@there&password=a?password=b", Optional::empty);
 
     assertThat(server.subject()).isEqualTo("The database " + address);
   }
