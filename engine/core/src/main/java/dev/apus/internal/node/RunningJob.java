@@ -50,6 +50,7 @@ final class RunningJob implements Job {
   private final Executor callbacks;
   private final Consumer<RunningJob> onClose;
   private final Hosting hosting;
+  private final Home.Hold hold;
   private final Logs logs;
   private final HostedJob hosted;
   private final JobWatcher watcher;
@@ -69,12 +70,14 @@ final class RunningJob implements Job {
       Hosting hosting,
       Graph graph,
       boolean isNew,
+      Home.Hold hold,
       Executor callbacks,
       Consumer<RunningJob> onClose) {
     this.graph = graph;
     this.callbacks = callbacks;
     this.onClose = onClose;
     this.hosting = hosting;
+    this.hold = hold;
     logs = new Logs(graph, isNew, new LogSurroundings(hosting, callbacks), outcome, this::end);
     hosted = hosting.host(logs.connect(graph), logs);
     queries = new StateQueries(system, hosting, graph, callbacks);
@@ -83,6 +86,7 @@ final class RunningJob implements Job {
 
   /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
   void awaitAcceptance() {
+    hold.refusal().thenAccept(this::end);
     Admission.toJob(hosting.roster, graph);
     watcher.start();
     Plan plan = Futures.await(accepted).plan(graph);
@@ -180,7 +184,7 @@ final class RunningJob implements Job {
 
   @Override
   public JobStatus status() {
-    return status;
+    return hold.outage().map(status::withOutage).orElse(status);
   }
 
   /** A thread that was interrupted in {@link #await} comes here next, and must still drain. */
@@ -217,6 +221,7 @@ final class RunningJob implements Job {
     } else if (outcome.complete(Outcome.HANDED_OVER)) {
       logs.relax(false);
       hosting.roster.vacate(name());
+      hold.close();
     }
   }
 
@@ -277,6 +282,7 @@ final class RunningJob implements Job {
       }
       hosting.roster.vacate(name());
       watcher.stop();
+      hold.close();
     }
     accepted.completeExceptionally(reason);
     outcome.completeExceptionally(reason);
