@@ -42,6 +42,11 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
 
   abstract byte @Nullable [] get(DB db, byte[] key) throws IOException;
 
+  /** Does a read for a thread that the application may interrupt at any time. */
+  <T> T read(Database.Operation<T> read, DB db) throws IOException {
+    return read.on(db);
+  }
+
   abstract void write(DB db, Batch batch, boolean sync) throws IOException;
 
   abstract void compact(DB db, Path directory, byte[] from, byte[] to) throws IOException;

@@ -49,7 +49,7 @@ public final class Database implements Closeable {
 
   public record Entry(byte[] key, byte[] value) {}
 
-  private interface Operation<T> {
+  interface Operation<T> {
     T on(DB db) throws IOException;
   }
 
@@ -110,7 +110,7 @@ public final class Database implements Closeable {
    * The first entries from {@code from} up to but without {@code to}: one, or about so many bytes.
    */
   public List<Entry> page(byte[] from, byte[] to, int maxBytes) throws IOException {
-    return use(
+    Operation<List<Entry>> read =
         db -> {
           List<Entry> page = new ArrayList<>();
           try (DBIterator iterator = db.iterator(new ReadOptions().verifyChecksums(true))) {
@@ -127,7 +127,8 @@ public final class Database implements Closeable {
             }
           }
           return page;
-        });
+        };
+    return use(db -> backend.read(read, db));
   }
 
   /** Visits a range until {@code each} declines. It is called between reads, holding nothing. */

@@ -1,5 +1,7 @@
 package dev.apus.internal.persistence.leveldb;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.text.DecimalFormatSymbols;
@@ -7,6 +9,12 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.iq80.leveldb.DB;
 import org.iq80.leveldb.DBIterator;
 import org.iq80.leveldb.Options;
@@ -20,6 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class JavaBackend extends Backend {
   private static final byte[] NOTHING = {};
   private static final int MAX_COMPACTION_ATTEMPTS = 64;
+
+  /** Its threads end when they have been idle for a second, and so keep no JVM alive. */
+  private static final Executor READERS =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          1,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          work -> new Thread(work, "apus-journal-reader"));
 
   private volatile Locale usableLocale = Locale.ROOT;
 
@@ -49,6 +67,31 @@ final class JavaBackend extends Backend {
   @Override
   DB open(Path directory, Options options) throws IOException {
     return new DbImpl(options, directory.toFile());
+  }
+
+  /** All threads share a table's channel, which an interrupt of any would close for good. */
+  @Override
+  <T> T read(Database.Operation<T> read, DB db) throws IOException {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    READERS.execute(
+        () -> {
+          try {
+            result.complete(read.on(db));
+          } catch (IOException | RuntimeException | Error e) {
+            result.completeExceptionally(e);
+          }
+        });
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      if (cause instanceof Error error) {
+        throw error;
+      }
+      throw cause instanceof IOException failure
+          ? failure
+          : new IOException(cause.getMessage(), cause);
+    }
   }
 
   @Override

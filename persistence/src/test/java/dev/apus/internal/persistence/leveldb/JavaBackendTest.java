@@ -70,6 +70,23 @@ class JavaBackendTest {
   }
 
   @Test
+  void aReaderThatIsInterruptedClosesNoTableForTheOthers() throws IOException {
+    try (Database database = open()) {
+      put(database, 7);
+      database.compactAll();
+
+      Thread.currentThread().interrupt();
+      try {
+        assertThat(database.page(KEY, Database.after(KEY), 1)).hasSize(1);
+      } finally {
+        assertThat(Thread.interrupted()).isTrue();
+      }
+
+      assertThat(database.get(KEY)).containsExactly(7);
+    }
+  }
+
+  @Test
   void afterAFailedCompactionItFailsUntilItIsOpenedAgainAndHasLostNothing() throws IOException {
     try (Database database = open()) {
       put(database, 1);
