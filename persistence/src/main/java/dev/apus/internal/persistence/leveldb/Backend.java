@@ -35,6 +35,11 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
 
   public abstract boolean isNative();
 
+  /** A back end whose compactions hold up none of this one's. */
+  Backend apartFromJournals() {
+    return this;
+  }
+
   /** Fails if something in this JVM would make LevelDB misname or miss its files. */
   void requireUsable() throws IOException {}
 

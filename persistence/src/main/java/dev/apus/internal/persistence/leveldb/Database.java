@@ -83,9 +83,9 @@ public final class Database implements Closeable {
     return open(backend, directory, mayBeNew, BLOCK_BYTES);
   }
 
-  /** Creates a database for small entries that are read one at a time. */
+  /** Creates a spill store's database, for small entries that are read one at a time. */
   public static Database forLookups(Backend backend, Path directory) throws IOException {
-    return open(backend, directory, true, LOOKUP_BLOCK_BYTES);
+    return open(backend.apartFromJournals(), directory, true, LOOKUP_BLOCK_BYTES);
   }
 
   private static Database open(Backend backend, Path directory, boolean mayBeNew, int blockBytes)

@@ -13,7 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** LevelDB through JNI. Constructing it throws a {@link LinkageError} where it does not load. */
 final class NativeBackend extends Backend {
-  private final DBFactory factory = JniDBFactory.factory;
+  private final DBFactory factory;
+
+  NativeBackend() {
+    this(JniDBFactory.factory);
+  }
+
+  private NativeBackend(DBFactory factory) {
+    this.factory = factory;
+  }
+
+  @Override
+  Backend apartFromJournals() {
+    return new NativeBackend(SecondLibrary.FACTORY.orElse(factory));
+  }
 
   @Override
   public boolean isNative() {
