@@ -1,14 +1,13 @@
 package dev.apus.localkafka;
 
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,18 +22,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,34 +51,71 @@ public final class LocalKafka implements AutoCloseable {
       transaction.state.log.replication.factor=1
       transaction.state.log.min.isr=1
       transaction.abort.timed.out.transaction.cleanup.interval.ms=500
-      log.cleaner.enable=false
+      log.cleaner.backoff.ms=200
+      log.cleaner.dedupe.buffer.size=2097152
       """;
 
-  private final Path folder = Files.createTempDirectory("apus-kafka-");
-  private final String servers = freeAddress();
-  private final Properties config = new Properties();
-  private final Admin admin;
-  private @Nullable KafkaRaftServer server;
+  /** Clients of the plain listener may do anything. The user needs to be granted rights. */
+  private static final String SECURED =
+      """
+      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s,SASL_PLAINTEXT://%3$s
+      listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT
+      sasl.enabled.mechanisms=PLAIN
+      listener.name.sasl_plaintext.plain.sasl.jaas.config=%4$s required user_%5$s="%5$s";
+      authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+      super.users=User:ANONYMOUS
+      """;
 
-  private LocalKafka() throws IOException {
-    config.load(new StringReader(SETTINGS.formatted(servers, freeAddress())));
+  private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule";
+
+  /** The one user of a secured broker, and that user's password. */
+  public static final String USER = "guest";
+
+  private final Path folder = Files.createTempDirectory("apus-kafka-");
+  private final Path file = folder.resolve("server.properties");
+  private final String servers = freeAddress();
+  private final String securedServers = freeAddress();
+  private final Admin admin;
+  private @Nullable Closeable server;
+
+  private LocalKafka(String settings) throws IOException {
+    Properties config = new Properties();
+    config.load(
+        new StringReader(settings.formatted(servers, freeAddress(), securedServers, LOGIN, USER)));
     config.put("log.dirs", folder.resolve("logs").toString());
-    Path file = folder.resolve("server.properties");
     try (OutputStream out = Files.newOutputStream(file)) {
       config.store(out, null);
     }
-    String[] format = {
-      "format", "--cluster-id", Uuid.randomUuid().toString(), "--config", file.toString()
-    };
-    StorageTool.execute(
-        format, new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
     restartBroker();
     admin = Admin.create(settings());
   }
 
   /** Returns once the broker is up. */
   public static LocalKafka start() throws IOException {
-    return new LocalKafka();
+    return new LocalKafka(SETTINGS);
+  }
+
+  /** As {@link #start}, with an authorizer, and a listener on which {@link #USER} logs in. */
+  public static LocalKafka startSecured() throws IOException {
+    return new LocalKafka(SETTINGS + SECURED);
+  }
+
+  /** What a client needs to log in to a secured broker as {@link #USER}. */
+  public Map<String, Object> loginWith(String password) {
+    return Map.of(
+        "bootstrap.servers",
+        securedServers,
+        "security.protocol",
+        "SASL_PLAINTEXT",
+        "sasl.mechanism",
+        "PLAIN",
+        "sasl.jaas.config",
+        "%s required username=\"%s\" password=\"%s\";".formatted(LOGIN, USER, password));
+  }
+
+  /** Where the broker keeps a partition's files. */
+  public Path folderOf(TopicPartition partition) {
+    return folder.resolve("logs").resolve(partition.toString());
   }
 
   /** The broker, as {@code host:port}. */
@@ -104,9 +135,14 @@ public final class LocalKafka implements AutoCloseable {
 
   /** Returns the name of a new topic, once all its partitions have a leader. */
   public String newTopic(int partitions) {
+    return newTopic(partitions, Map.of());
+  }
+
+  /** As {@link #newTopic(int)}, with settings of the topic's own. */
+  public String newTopic(int partitions, Map<String, String> settings) {
     String name = "t" + UUID.randomUUID().toString().substring(0, 8);
     admin
-        .createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+        .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
         .all()
         .toCompletionStage()
         .toCompletableFuture()
@@ -133,8 +169,11 @@ public final class LocalKafka implements AutoCloseable {
   /** Begins an outage. */
   public void stopBroker() {
     if (server != null) {
-      server.shutdown();
-      server.awaitShutdown();
+      try {
+        server.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
       server = null;
     }
   }
@@ -142,8 +181,7 @@ public final class LocalKafka implements AutoCloseable {
   /** Starts the broker again, at its address and with its records. */
   public void restartBroker() {
     stopBroker();
-    server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
-    server.startup();
+    server = BrokerLoader.start(file);
   }
 
   /** The values of a topic's committed records, partition after partition. */
