@@ -125,7 +125,7 @@ public final class Reads {
   }
 
   /** Begins a recorded unit again. */
-  public void takeAgain(Read read) {
+  public void takeAgain(Read read, boolean mayDiffer) {
     chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before().time());
     if (read.count() == 0) {
       return;
@@ -133,10 +133,11 @@ public final class Reads {
     String partition = read.range().partition();
     harvest.begin(partition, read.count(), Long.MAX_VALUE);
     read(partition, read.range().from(), true);
-    if (harvest.count() != read.count() || harvest.checksum() != read.checksum()) {
+    if (!mayDiffer && (harvest.count() != read.count() || harvest.checksum() != read.checksum())) {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
-                  + " Put the old content back until the job has drained.")
+                  + " Put the old content back until the job has drained. If it is gone, as after compaction,"
+                  + " raise the source's version and use Pipeline.acceptLossOrRepeats(\"%2$s\").")
               .formatted(labelOf(partition), step.name(), read.count()));
     }
     process(read.latest(), read.stamp().clock());

@@ -314,7 +314,7 @@ final class SourceSubtask extends Origin {
     record Remade(int lane, long number, Content content) {}
     List<Remade> remade = new ArrayList<>();
     long[] numbers = read.madeBefore().clone();
-    reads.takeAgain(read);
+    reads.takeAgain(read, assignment.acceptsLoss());
     long digest =
         reads.route(
             read.stamp(),
