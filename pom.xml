@@ -55,6 +55,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <kafka.version>4.4.0</kafka.version>
+    <kafka.oldestClients.version>3.9.0</kafka.oldestClients.version>
     <pekko.version>1.7.0</pekko.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>

@@ -39,4 +39,50 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same classes run again on the oldest client. The broker keeps its own. -->
+          <execution>
+            <id>oldest-clients</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>oldest-clients</groups>
+              <reportNameSuffix>oldest-clients</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.kafka:kafka-clients</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>${kafka.oldestClients.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>*</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <apus.clientsVersion>${kafka.oldestClients.version}</apus.clientsVersion>
+                <apus.brokerClients>${settings.localRepository}/org/apache/kafka/kafka-clients/${kafka.version}/kafka-clients-${kafka.version}.jar</apus.brokerClients>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+        <configuration>
+          <systemPropertyVariables>
+            <apus.clientsVersion>${kafka.version}</apus.clientsVersion>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,7 +1,5 @@
 package dev.apus.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.ApusException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -9,7 +7,6 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -50,7 +47,7 @@ record Clients(Map<String, Object> settings) {
   }
 
   Admin admin() {
-    int request = intSetting("request.timeout.ms", PATIENCE.toMillis());
+    int request = (int) requestTimeout().toMillis();
     return Admin.create(
         merged(Map.of("request.timeout.ms", request, "default.api.timeout.ms", request), settings));
   }
@@ -69,29 +66,31 @@ record Clients(Map<String, Object> settings) {
             (int) PATIENCE.toMillis());
     Map<String, Object> all = merged(merged(defaults, settings), READING);
     all.remove("group.id");
+    all.remove("group.protocol");
     return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
-  KafkaProducer<byte[], byte[]> producer(String transactionalId) {
-    // A whole epoch is sent at once, and its commit ends the lingering.
+  KafkaProducer<byte[], byte[]> producer(String transactionalId, int batchBytes) {
+    // A whole epoch is sent at once, and its flush ends the lingering.
     Map<String, Object> defaults =
-        Map.of(
-            "batch.size",
-            256 << 10,
-            "linger.ms",
-            50,
-            "max.block.ms",
-            PATIENCE.toMillis(),
-            "retry.backoff.ms",
-            10);
+        Map.of("linger.ms", 50, "max.block.ms", PATIENCE.toMillis(), "retry.backoff.ms", 10);
     Map<String, Object> all = merged(merged(defaults, settings), WRITING);
     all.put("transactional.id", transactionalId);
+    all.put("batch.size", batchBytes);
     return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  int maxRequestBytes() {
-    String name = ProducerConfig.MAX_REQUEST_SIZE_CONFIG;
-    return intSetting(name, requireNonNull(ProducerConfig.configDef().defaultValues().get(name)));
+  Duration requestTimeout() {
+    return Duration.ofMillis(intSetting("request.timeout.ms", PATIENCE.toMillis()));
+  }
+
+  int batchBytes() {
+    return intSetting("batch.size", 256 << 10);
+  }
+
+  /** The default is Kafka's. */
+  Duration transactionTimeout() {
+    return Duration.ofMillis(intSetting("transaction.timeout.ms", 60_000));
   }
 
   /** The settings may hold passwords. */

@@ -9,14 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,21 +33,32 @@ final class Fetcher implements AutoCloseable {
     /** All committed records before this offset have been added. */
     long fetchedTo;
 
+    /** What its reader has taken. If that ends after {@link #fetchedTo}, it has been truncated. */
+    Seen seen;
+
     /** Whether Kafka no longer has, or has never had, that offset. */
     boolean isOutOfRange;
 
     /** For how long records that are known to be there have not come. */
     long waitedNanos;
 
-    Feed(TopicPartition partition, long from) {
+    Feed(TopicPartition partition, long from, Seen seen) {
       this.partition = partition;
+      this.seen = seen;
       fetchedTo = from;
+    }
+
+    boolean isTruncated() {
+      return fetchedTo < seen.end();
     }
 
     /** Gives up what it holds, and returns whether the other feed could go on from that. */
     private boolean yieldTo(Feed other) {
       long first = records.isEmpty() ? fetchedTo : records.getFirst().offset();
-      boolean covers = first <= other.fetchedTo && other.fetchedTo <= fetchedTo;
+      boolean covers =
+          first <= other.fetchedTo
+              && other.fetchedTo <= fetchedTo
+              && records.stream().noneMatch(other.seen::isOverwrittenBy);
       if (covers) {
         records.stream()
             .filter(record -> record.offset() >= other.fetchedTo)
@@ -85,11 +97,15 @@ final class Fetcher implements AutoCloseable {
         consumer.assign(served.keySet());
       }
       if (earlier != feed && (earlier == null || !earlier.yieldTo(feed))) {
-        consumer.seek(feed.partition, feed.fetchedTo);
+        // Given an epoch, the consumer first asks the leader where that ends.
+        consumer.seek(
+            feed.partition, new OffsetAndMetadata(feed.fetchedTo, feed.seen.leaderEpoch(), ""));
       }
       if (feed.records.isEmpty()) {
         poll(consumer, wait);
       }
+    } catch (LogTruncationException e) {
+      e.partitions().forEach(partition -> goBack(partition, e.divergentOffsets().get(partition)));
     } catch (OffsetOutOfRangeException e) {
       for (TopicPartition partition : e.partitions()) {
         Feed lost = requireNonNull(served.get(partition));
@@ -115,9 +131,35 @@ final class Fetcher implements AutoCloseable {
   }
 
   @Override
+  @SuppressWarnings("deprecation") // What replaces it is not in clients before 4.1.
   public void close() {
     if (consumer != null) {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      consumer.close(Duration.ZERO);
+    }
+  }
+
+  /**
+   * Goes back to where the log differs from what was fetched. That is harmless unless records after
+   * it have been read. It also happens without any truncation, if a later leader wrote the markers
+   * that follow the last record.
+   */
+  private void goBack(TopicPartition partition, @Nullable OffsetAndMetadata divergent) {
+    Feed feed = served.get(partition);
+    if (feed == null) {
+      return;
+    }
+    if (divergent == null) {
+      feed.records.clear();
+      feed.isOutOfRange = true;
+    } else {
+      feed.records.removeIf(record -> record.offset() >= divergent.offset());
+      feed.fetchedTo = Math.min(feed.fetchedTo, divergent.offset());
+    }
+    if (divergent == null || feed.isTruncated()) {
+      drop(feed);
+    } else {
+      requireNonNull(consumer)
+          .seek(partition, new OffsetAndMetadata(feed.fetchedTo, divergent.leaderEpoch(), ""));
     }
   }
 
@@ -128,14 +170,27 @@ final class Fetcher implements AutoCloseable {
                 Collectors.partitioningBy(
                     feed -> feed.records.isEmpty(),
                     Collectors.mapping(feed -> feed.partition, Collectors.toList())));
-    open.resume(byNeed.get(true));
+    List<TopicPartition> resumed = requireNonNull(byNeed.get(true));
+    open.resume(resumed);
     open.pause(byNeed.get(false));
     ConsumerRecords<byte[], byte[]> polled = open.poll(wait);
     for (Feed feed : served.values()) {
-      feed.records.addAll(polled.records(feed.partition));
-      // It may be beyond the last record, past transactions' markers and what was aborted.
-      OffsetAndMetadata next = polled.nextOffsets().get(feed.partition);
-      feed.fetchedTo = next == null ? feed.fetchedTo : next.offset();
+      List<ConsumerRecord<byte[], byte[]>> more = polled.records(feed.partition);
+      feed.records.addAll(more);
+      feed.fetchedTo = more.isEmpty() ? feed.fetchedTo : more.get(more.size() - 1).offset() + 1;
+    }
+    for (TopicPartition partition : resumed) {
+      Feed feed = requireNonNull(served.get(partition));
+      feed.fetchedTo = positionOf(feed, open);
+    }
+  }
+
+  /** It may be beyond the last record, past transactions' markers and what was aborted. */
+  private static long positionOf(Feed feed, KafkaConsumer<byte[], byte[]> open) {
+    try {
+      return open.position(feed.partition, Duration.ZERO);
+    } catch (TimeoutException stillValidating) {
+      return feed.fetchedTo;
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.apus.kafka;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
-import dev.apus.connector.Sink;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -76,10 +76,13 @@ public final class Kafka {
   /**
    * Writes exactly once, for readers of committed records. Each subtask makes its own serializers.
    */
-  public <T, K, V> Sink<T, ?> write(
+  public <T, K, V> KafkaSink<T> write(
       Supplier<? extends Serializer<K>> keys,
       Supplier<? extends Serializer<V>> values,
       Function<T, ProducerRecord<K, V>> toRecord) {
-    return new KafkaSink<>(clients, keys, values, toRecord);
+    return new KafkaSink<>(
+        clients,
+        () -> new Encoding<>(clients, keys.get(), values.get(), toRecord),
+        Optional.empty());
   }
 }

@@ -2,46 +2,82 @@ package dev.apus.kafka;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A place in a partition of a topic. Only a {@link KafkaSource} can look inside it. */
 public final class KafkaPosition {
   static final long NO_END = Long.MAX_VALUE;
   static final Codec<KafkaPosition> CODEC =
-      Codec.ofRecord(Offsets.class).asImmutable(KafkaPosition::new, position -> position.offsets);
+      Codec.ofRecord(Offsets.class).asImmutable(KafkaPosition::of, KafkaPosition::toOffsets);
 
-  /** The stored form, whose components keep their names. */
+  private static final Pattern WITH_EPOCH =
+      Pattern.compile("(?<topicId>[^/]*)/(?<epoch>\\d{1,10})/(?<offset>\\d{1,19})");
+
+  /**
+   * The stored form. A job that is not drained refuses another schema, so a leader epoch that is
+   * known follows the topic's id, as in {@code ID/EPOCH/OFFSET}.
+   */
   private record Offsets(String topicId, long next, long end) {}
 
-  private final Offsets offsets;
+  private final String topicId;
+  private final long next;
+  private final long end;
+  private final Seen seen;
 
-  KafkaPosition(String topicId, long next, long end) {
-    this(new Offsets(topicId, next, end));
-  }
-
-  private KafkaPosition(Offsets offsets) {
-    if (offsets.next < 0 || offsets.end < 0) {
+  KafkaPosition(String topicId, long next, long end, Seen seen) {
+    if (next < 0 || end < 0) {
       throw new CodecException("Damaged data: a position in Kafka has a negative offset");
     }
-    this.offsets = offsets;
+    this.topicId = topicId;
+    this.next = next;
+    this.end = end;
+    this.seen = seen;
   }
 
   /** Tells the topic from a later one of its name. */
   String topicId() {
-    return offsets.topicId;
+    return topicId;
   }
 
   /** The offset to read next. */
   long next() {
-    return offsets.next;
+    return next;
   }
 
   /** The offset before which a bounded source stops. */
   long end() {
-    return offsets.end;
+    return end;
+  }
+
+  Seen seen() {
+    return seen;
   }
 
   @Override
   public String toString() {
-    return "offset " + offsets.next;
+    return "offset " + next;
+  }
+
+  private static KafkaPosition of(Offsets stored) {
+    Matcher parts = WITH_EPOCH.matcher(stored.topicId);
+    if (!parts.matches()) {
+      return new KafkaPosition(stored.topicId, stored.next, stored.end, Seen.upTo(stored.next));
+    }
+    try {
+      Seen seen =
+          new Seen(
+              Long.parseLong(parts.group("offset")),
+              Optional.of(Integer.valueOf(parts.group("epoch"))));
+      return new KafkaPosition(parts.group("topicId"), stored.next, stored.end, seen);
+    } catch (NumberFormatException e) {
+      throw new CodecException("Damaged data: a position in Kafka has a number out of range");
+    }
+  }
+
+  private Offsets toOffsets() {
+    String suffix = seen.leaderEpoch().map(epoch -> "/" + epoch + "/" + seen.end()).orElse("");
+    return new Offsets(topicId + suffix, next, end);
   }
 }

@@ -23,7 +23,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
   private final SubtaskSource<T> source;
   private final Decoding<?, ?, T> decoding;
   private final Fetcher.Feed feed;
-  private final long end;
+  private long end;
   private long next;
   private boolean hasMoved;
 
@@ -41,15 +41,19 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     if (feed.records.isEmpty() && next < end) {
       fetch();
     }
+    ConsumerRecord<byte[], byte[]> last = null;
     while (!feed.records.isEmpty() && feed.records.getFirst().offset() < end && out.wantsMore()) {
-      ConsumerRecord<byte[], byte[]> raw = feed.records.removeFirst();
-      emit(raw, out);
-      next = raw.offset() + 1;
+      last = feed.records.removeFirst();
+      emit(last, out);
+    }
+    if (last != null) {
+      feed.seen = Seen.through(last);
+      next = feed.seen.end();
     }
     if (feed.records.isEmpty() || feed.records.getFirst().offset() >= end) {
       next = Math.max(next, Math.min(end, feed.fetchedTo));
     }
-    hasMoved = next > before;
+    hasMoved = next != before;
     if (hasMoved) {
       source.noteReached(feed.partition, next);
     }
@@ -62,7 +66,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
 
   @Override
   public KafkaPosition position() {
-    return source.positionIn(feed.partition, next, end);
+    return source.positionIn(feed.partition, next, end, feed.seen);
   }
 
   @Override
@@ -85,13 +89,15 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
   }
 
   private void fetch() throws InterruptedException {
-    if (!feed.isOutOfRange) {
+    if (!feed.isOutOfRange && !feed.isTruncated()) {
       boolean waits = isBehind();
       long began = System.nanoTime();
       source.fetcher.fill(feed, waits ? SHORT_WAIT : Duration.ZERO);
       feed.waitedNanos += waits ? System.nanoTime() - began : 0;
     }
-    if (feed.isOutOfRange) {
+    if (feed.isTruncated()) {
+      passTruncation();
+    } else if (feed.isOutOfRange) {
       passGap();
     } else if (feed.waitedNanos > Clients.PATIENCE.multipliedBy(2).toNanos()) {
       throw new UnavailableException(
@@ -108,21 +114,32 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     }
     KafkaSource.Gap gap =
         new KafkaSource.Gap(feed.partition.toString(), feed.fetchedTo, Math.min(first, end) - 1);
-    String loss =
-        "Offsets %d to %d of %s were deleted before they were read"
-            .formatted(gap.first(), gap.last(), gap.partition());
-    source
-        .plan
-        .onGap()
-        .orElseThrow(
-            () ->
-                new ApusException(
-                    loss
-                        + ". Go on without them with KafkaSource.skippingDeleted, and raise the topic's retention."))
-        .accept(gap);
-    LOG.warn("{}", loss);
+    report(
+        gap,
+        "were deleted before they were read",
+        "Go on without them with KafkaSource.skippingDeleted, and raise the topic's retention.");
     feed.fetchedTo = first;
+    feed.seen = Seen.upTo(first);
     feed.isOutOfRange = false;
+  }
+
+  private void passTruncation() throws InterruptedException {
+    report(
+        new KafkaSource.Gap(feed.partition.toString(), feed.fetchedTo, feed.seen.end() - 1),
+        "were truncated after the job had passed them, as by an unclean leader election",
+        "Read what is there now with KafkaSource.skippingDeleted, or start a new job.");
+    source.noteTruncated(feed.partition);
+    next = feed.fetchedTo;
+    end = end == KafkaPosition.NO_END ? end : next;
+    feed.seen = Seen.upTo(next);
+  }
+
+  /** Returns only if the user lets the job go on. */
+  private void report(KafkaSource.Gap gap, String fate, String wayOn) {
+    String loss =
+        "Offsets %d to %d of %s %s".formatted(gap.first(), gap.last(), gap.partition(), fate);
+    source.plan.onGap().orElseThrow(() -> new ApusException(loss + ". " + wayOn)).accept(gap);
+    LOG.warn("{}", loss);
   }
 
   private void emit(ConsumerRecord<byte[], byte[]> raw, SourceOutput<T> out) {
@@ -130,9 +147,8 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     try {
       record = decoding.decode(raw);
     } catch (RuntimeException e) {
-      if (Failures.isOutage(e)) {
-        throw new UnavailableException("A deserializer is waiting for another system: " + e, e);
-      }
+      SerdeFailures.throwUnlessFlaw(
+          "The deserializer of " + feed.partition + ":" + raw.offset(), e);
       reject(raw, e.toString(), e, out);
       return;
     }

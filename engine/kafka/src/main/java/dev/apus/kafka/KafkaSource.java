@@ -1,6 +1,5 @@
 package dev.apus.kafka;
 
-import dev.apus.ApusException;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceContext;
 import dev.apus.connector.SourceReader;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Kafka's. Partitions that are added later are found, and read from their start. It is immutable.
  */
 public final class KafkaSource<T> extends PlannedSource<T> {
-  /** The offsets, both inclusive, that Kafka deleted before they were read. */
+  /**
+   * The offsets, both inclusive, that Kafka deleted before they were read, or truncated afterwards.
+   */
   public record Gap(String partition, long first, long last) {}
 
   KafkaSource(SourcePlan<T> plan) {
@@ -41,8 +41,9 @@ public final class KafkaSource<T> extends PlannedSource<T> {
   }
 
   /**
-   * Goes on when Kafka has deleted records that were not read, instead of failing. The listener may
-   * hear of a gap again after a crash.
+   * Goes on when Kafka has deleted records that were not read, or has truncated a partition to
+   * before the last that was, instead of failing. The listener may hear of a gap again after a
+   * crash.
    */
   public KafkaSource<T> skippingDeleted(Consumer<Gap> listener) {
     return new KafkaSource<>(plan.skipping(listener));
@@ -59,13 +60,8 @@ public final class KafkaSource<T> extends PlannedSource<T> {
     try {
       partitions();
     } catch (UnavailableException e) {
-      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-        throw new ApusException(
-            plan.clients()
-                + " lacks a topic of "
-                + plan.topics()
-                + ". Create it, or check its name.",
-            e);
+      if (Failures.isMissingTopic(e)) {
+        throw lackOfTopic(e);
       }
     }
   }

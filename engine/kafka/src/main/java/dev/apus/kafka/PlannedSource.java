@@ -1,5 +1,6 @@
 package dev.apus.kafka;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
 
@@ -24,5 +25,11 @@ abstract class PlannedSource<T> implements Source<T, KafkaPosition> {
   @Override
   public boolean isBounded() {
     return plan.isBounded();
+  }
+
+  final ApusException lackOfTopic(Throwable cause) {
+    return new ApusException(
+        plan.clients() + " lacks a topic of " + plan.topics() + ". Create it, or check its name.",
+        cause);
   }
 }

@@ -12,18 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** An epoch's serialized records, as the journal keeps them. A change of this is one of format. */
 final class StoredRecords {
-  private static final int FORMAT = 1;
+  /** Format 1 has the same layout, but does not {@linkplain #followsMark follow a mark}. */
+  private static final int FORMAT = 2;
+
   private static final long ABSENT = -1;
 
   private final Encoder out = new Encoder();
   private String topic = "";
 
-  /** Returns the size of the record. Its topic is spelled out only if it differs from the last. */
-  int add(ProducerRecord<?, ?> record, byte @Nullable [] key, byte @Nullable [] value) {
+  void add(ProducerRecord<byte[], byte[]> record) {
+    add(record, record.key(), record.value());
+  }
+
+  /** Its topic is spelled out only if it differs from the last. */
+  void add(ProducerRecord<?, ?> record, byte @Nullable [] key, byte @Nullable [] value) {
     if (out.size() == 0) {
       out.writeByte(FORMAT);
     }
-    int before = out.size();
     boolean isSameTopic = record.topic().equals(topic);
     out.writeBoolean(isSameTopic);
     if (!isSameTopic) {
@@ -40,7 +45,6 @@ final class StoredRecords {
       out.writeString(header.key());
       writeNullable(header.value());
     }
-    return out.size() - before;
   }
 
   int size() {
@@ -54,6 +58,11 @@ final class StoredRecords {
     return bytes;
   }
 
+  /** Whether the first record's topic was sure to have a {@linkplain Marks mark} at the staging. */
+  static boolean followsMark(byte[] bytes) {
+    return bytes[0] > 1;
+  }
+
   /** There is at least one, since an empty epoch is not staged. */
   static List<ProducerRecord<byte[], byte[]>> read(byte[] bytes) {
     Decoder in = new Decoder(bytes);
@@ -63,7 +72,7 @@ final class StoredRecords {
         throw new ApusException(
             "Records for Kafka were staged by a newer release of Apus. Use that release.");
       }
-      require(format == FORMAT, "format");
+      require(format >= 1, "format");
       List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
       String topic = "";
       do {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.connector.SourceContext;
 import dev.apus.connector.SourceReader;
+import dev.apus.connector.UnavailableException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link KafkaSource} as one subtask has it, with the connections that its readers share. */
 final class SubtaskSource<T> extends PlannedSource<T> {
+  private static final long ASK_AGAIN_MILLIS = 200;
+
   final SourceContext<KafkaPosition> context;
   final Topics topics;
   final Fetcher fetcher;
@@ -24,7 +27,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
   /** Where the partitions' committed records ended when they were last listed. */
   private final Map<TopicPartition, Long> ends = new HashMap<>();
 
-  private @Nullable Map<TopicPartition, Long> starts;
+  private @Nullable Map<TopicPartition, Seen> starts;
   private @Nullable Decoding<?, ?, T> decoding;
   private @Nullable GroupOffsets group;
 
@@ -50,10 +53,12 @@ final class SubtaskSource<T> extends PlannedSource<T> {
           .forEach(own::add);
     }
     // A topic never loses partitions, but a broker that is behind may list too few.
-    topics.partitionsOf(plan.topics()).stream()
+    listPartitions(plan.topics()).stream()
         .filter(one -> context.owns(one.toString()))
         .forEach(own::add);
-    topics.offsets(own, OffsetSpec.latest()).forEach(this::noteReached);
+    topics
+        .offsets(own, OffsetSpec.latest())
+        .forEach((partition, latest) -> noteReached(partition, latest.end()));
     return own.stream().map(TopicPartition::toString).sorted().toList();
   }
 
@@ -63,10 +68,11 @@ final class SubtaskSource<T> extends PlannedSource<T> {
       starts = topics.offsets(ends.keySet(), plan.start());
     }
     TopicPartition partition = Topics.parse(name);
-    long start = requireNonNull(starts.get(partition));
+    Seen found = requireNonNull(starts.get(partition));
     long end = endOf(partition);
+    Seen start = found.end() < 0 ? Seen.upTo(end) : found;
     return Optional.of(
-        positionIn(partition, start < 0 ? end : start, isBounded() ? end : KafkaPosition.NO_END));
+        positionIn(partition, start.end(), isBounded() ? end : KafkaPosition.NO_END, start));
   }
 
   @Override
@@ -74,7 +80,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
       throws InterruptedException {
     TopicPartition partition = Topics.parse(name);
     if (!ends.containsKey(partition)) {
-      topics.partitionsOf(List.of(partition.topic()));
+      listPartitions(List.of(partition.topic()));
       ends.put(partition, topics.offset(partition, OffsetSpec.latest()));
     }
     if (position != null) {
@@ -92,7 +98,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     return new KafkaReader<>(
         this,
         decoding,
-        new Fetcher.Feed(partition, next),
+        new Fetcher.Feed(partition, next, position == null ? Seen.upTo(next) : position.seen()),
         isBounded() ? end : KafkaPosition.NO_END);
   }
 
@@ -128,8 +134,8 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     }
   }
 
-  KafkaPosition positionIn(TopicPartition partition, long next, long end) {
-    return new KafkaPosition(topics.idOf(partition.topic()), next, end);
+  KafkaPosition positionIn(TopicPartition partition, long next, long end, Seen seen) {
+    return new KafkaPosition(topics.idOf(partition.topic()), next, end, seen);
   }
 
   /** What has been read is known to be there, should it have to be read again. */
@@ -137,7 +143,30 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     ends.merge(partition, offset, Math::max);
   }
 
+  /** Forgets an end that a truncation has made untrue. */
+  void noteTruncated(TopicPartition partition) throws InterruptedException {
+    ends.put(partition, topics.offset(partition, OffsetSpec.latest()));
+  }
+
   long endOf(TopicPartition partition) {
     return ends.getOrDefault(partition, 0L);
+  }
+
+  /** A broker that is behind lacks a topic for a moment. One that was deleted never comes back. */
+  private List<TopicPartition> listPartitions(List<String> names) throws InterruptedException {
+    long began = System.nanoTime();
+    while (true) {
+      try {
+        return topics.partitionsOf(names);
+      } catch (UnavailableException e) {
+        if (!Failures.isMissingTopic(e)) {
+          throw e;
+        }
+        if (System.nanoTime() - began > plan.clients().requestTimeout().toNanos()) {
+          throw lackOfTopic(e);
+        }
+        Thread.sleep(ASK_AGAIN_MILLIS);
+      }
+    }
   }
 }

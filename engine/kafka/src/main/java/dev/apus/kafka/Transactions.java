@@ -1,107 +1,136 @@
 package dev.apus.kafka;
 
-import dev.apus.connector.SinkContext;
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.connector.Mark;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes one subtask's epochs, each in a transaction that also commits its number, as the offset
- * of a group. No transaction has to outlive a crash: the next writer aborts what is open, reads
- * that mark, and so knows whether to send the journal's last epoch.
+ * Sends one subtask's epochs, each in a transaction that also commits its {@linkplain Marks mark}.
+ * No transaction has to outlive a crash: the next writer aborts what is open, reads the mark, and
+ * so knows whether to send the journal's last epoch.
  */
 final class Transactions implements AutoCloseable {
-  private static final int EPOCH_BITS = 44;
+  /** For aborting what is open, which would hold readers up until it timed out. */
+  private static final Duration ABORT_TIME = Duration.ofSeconds(2);
+
+  private record Open(Mark mark, String topic, long beganAt) {}
 
   private final Clients clients;
+  private final Marks marks;
+  private int batchBytes;
+  private @Nullable PatientProducer producer;
+  private @Nullable Open open;
 
-  /** The transactional id and the group. It is the same in every generation, to fence the older. */
-  private final String id;
-
-  private final long generation;
-  private @Nullable KafkaProducer<byte[], byte[]> producer;
-  private long mark;
-
-  Transactions(Clients clients, SinkContext context) {
+  Transactions(Clients clients, Marks marks) {
     this.clients = clients;
-    id =
-        String.join(
-            "-",
-            "apus",
-            context.job(),
-            context.jobId(),
-            context.step(),
-            String.valueOf(context.subtask()));
-    generation = context.generation();
+    this.marks = marks;
+    batchBytes = clients.batchBytes();
   }
 
-  @SuppressWarnings("removal") // The group has no members, so no consumer can give its metadata.
-  void publish(long epoch, List<ProducerRecord<byte[], byte[]>> records)
+  /** Marks are read after the fencing, so whoever could still move them would fence this first. */
+  PatientProducer connect() throws InterruptedException {
+    if (producer == null) {
+      producer = PatientProducer.fencing(clients, marks.id(), batchBytes);
+      marks.readSettled();
+    }
+    return producer;
+  }
+
+  /** Whether this epoch has been sent, and waits only for its commit. */
+  boolean holds(Mark mark) {
+    return open != null && open.mark.equals(mark);
+  }
+
+  /**
+   * Finds out the fate of an epoch that an earlier writer staged, or stops the job.
+   *
+   * @param followsMark whether the topic was sure to have a mark when it was staged
+   */
+  boolean wasCommitted(Mark staged, String topic, boolean followsMark) throws InterruptedException {
+    if (followsMark) {
+      connect();
+      marks.checkFateIsKnown(staged, topic);
+    } else if (!marks.rulesOutCommit(topic)) {
+      marks.readSettled();
+      marks.checkFateIsKnown(staged, topic);
+    }
+    connect();
+    return !staged.isAfter(marks.latest());
+  }
+
+  /** Leaves a transaction open that has all the records, or returns some that are refused. */
+  List<Refusal> send(Mark mark, List<ProducerRecord<byte[], byte[]>> records)
       throws InterruptedException {
-    long next = generation << EPOCH_BITS | epoch;
-    try {
-      KafkaProducer<byte[], byte[]> open = producer == null ? connect() : producer;
-      if (next > mark) {
-        open.beginTransaction();
-        for (ProducerRecord<byte[], byte[]> record : records) {
-          Future<?> sent = open.send(record);
-          // Each send to a topic that is missing would wait in turn, before the commit told of it.
-          if (sent.isDone()) {
-            Failures.await(clients, sent);
-          }
+    while (true) {
+      try {
+        return sendOnce(connect(), mark, records);
+      } catch (PatientProducer.BatchesTooLargeException e) {
+        disconnect(Duration.ZERO);
+        batchBytes /= 4;
+      } catch (KafkaException e) {
+        Set<String> denied = Failures.deniedTopics(e, records.get(0).topic());
+        List<Refusal> refusals = Addresses.denied(records, denied, e);
+        if (refusals.isEmpty()) {
+          throw Failures.explain(clients, e);
         }
-        open.sendOffsetsToTransaction(
-            Map.of(
-                new TopicPartition(records.get(0).topic(), 0),
-                new OffsetAndMetadata(next, "an epoch of Apus, not an offset")),
-            new ConsumerGroupMetadata(id));
-        open.commitTransaction();
-        mark = next;
+        return refusals;
       }
+    }
+  }
+
+  void commit() throws InterruptedException {
+    Open ending = requireNonNull(open);
+    try {
+      requireNonNull(producer).commit();
     } catch (KafkaException e) {
       throw Failures.explain(clients, e);
     }
+    open = null;
+    marks.noteCommitted(ending.topic, ending.mark, ending.beganAt);
   }
 
   @Override
   public void close() {
-    if (producer != null) {
-      producer.close(Duration.ZERO);
-    }
+    disconnect(open == null ? Duration.ZERO : ABORT_TIME);
   }
 
-  /** The mark is read after the fencing, so whoever could still move it would fence this first. */
-  private KafkaProducer<byte[], byte[]> connect() throws InterruptedException {
-    KafkaProducer<byte[], byte[]> fresh = clients.producer(id);
-    producer = fresh;
-    fresh.initTransactions();
-    try (Topics topics = new Topics(clients)) {
-      ListConsumerGroupOffsetsOptions settled =
-          new ListConsumerGroupOffsetsOptions().requireStable(true);
-      mark =
-          Failures.await(
-                  clients,
-                  topics
-                      .admin()
-                      .listConsumerGroupOffsets(id, settled)
-                      .partitionsToOffsetAndMetadata())
-              .values()
-              .stream()
-              .filter(Objects::nonNull)
-              .mapToLong(OffsetAndMetadata::offset)
-              .max()
-              .orElse(0);
+  private List<Refusal> sendOnce(
+      PatientProducer to, Mark mark, List<ProducerRecord<byte[], byte[]>> records)
+      throws InterruptedException {
+    List<Refusal> refusals = Addresses.unknown(records, to);
+    if (!refusals.isEmpty()) {
+      return refusals;
     }
-    return fresh;
+    String topic = records.get(0).topic();
+    if (!marks.isRecentIn(topic)) {
+      begin(to, marks.latest(), topic);
+      commit();
+    }
+    begin(to, mark, topic);
+    refusals = to.send(records);
+    if (!refusals.isEmpty()) {
+      to.abort();
+      open = null;
+    }
+    return refusals;
+  }
+
+  private void begin(PatientProducer to, Mark mark, String topic) throws InterruptedException {
+    open = new Open(mark, topic, System.nanoTime());
+    to.begin(Marks.asOffsets(topic, mark));
+  }
+
+  private void disconnect(Duration wait) {
+    if (producer != null) {
+      producer.close(wait);
+    }
+    producer = null;
+    open = null;
   }
 }

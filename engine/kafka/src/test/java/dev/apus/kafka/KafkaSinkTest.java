@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
-import dev.apus.connector.SinkWriter;
+import dev.apus.kafka.CrashingSink.Crash;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,8 +17,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KafkaSinkTest extends Rig {
@@ -27,11 +29,28 @@ class KafkaSinkTest extends Rig {
   private final String out = broker.newTopic(1);
   private final AtomicReference<SinkContext> context = new AtomicReference<>();
 
-  /** What a crash comes between. */
-  private enum Crash {
-    NONE,
-    BEFORE_PUBLISHING,
-    AFTER_PUBLISHING
+  @Test
+  @Tag(OLDEST_CLIENTS)
+  void theClientIsTheOneThatTheBuildMeansToTest() {
+    assertThat(KafkaProducer.class.getProtectionDomain().getCodeSource().getLocation().getPath())
+        .endsWith("kafka-clients-" + System.getProperty("apus.clientsVersion") + ".jar");
+  }
+
+  @Test
+  void aThrottledSinkGetsOn() throws Exception {
+    ClientQuotaEntity client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, name));
+    ClientQuotaAlteration.Op rate = new ClientQuotaAlteration.Op("producer_byte_rate", 100_000.0);
+    broker
+        .admin()
+        .alterClientQuotas(List.of(new ClientQuotaAlteration(client, List.of(rate))))
+        .all()
+        .get();
+    send(in, 0, Collections.nCopies(13, "x").toArray(String[]::new));
+    // The quota is a mean over ten seconds, so this is held up for three, well beyond the limit.
+    Kafka throttled = kafka.with(Map.of("client.id", name, "max.block.ms", 1000));
+    catchUp(copying(in, writing(throttled, x -> new ProducerRecord<>(out, x.repeat(100_000)))));
+    soon().until(() -> broker.committed(out).size() == 13);
+    assertThat(broker.committed(out).get(0).offset()).as("the records sent in vain").isZero();
   }
 
   @Test
@@ -65,6 +84,7 @@ class KafkaSinkTest extends Rig {
   }
 
   @Test
+  @Tag(OLDEST_CLIENTS)
   void q4AnEpochThatKafkaHasIsNotWrittenAgainHoweverOftenItIsRestored() {
     send(in, 0, "a", "b");
     for (int crash = 0; crash < 2; crash++) {
@@ -136,9 +156,9 @@ class KafkaSinkTest extends Rig {
   @Test
   void aTopicThatCannotExistIsRefusedWhileTheJobCanStillBeCorrected() {
     send(in, 0, "a");
-    assertThatThrownBy(() -> catchUp(copyingTo("no spaces")))
+    assertThatThrownBy(() -> catchUp(copying(in, sinkTo("no spaces"))))
         .hasMessageContainingAll(in + "-0:0", "'no spaces', which cannot be a topic's name");
-    catchUp(copyingTo(out));
+    catchUp(copying(in, sinkTo(out)));
     assertOutput("a");
   }
 
@@ -162,69 +182,10 @@ class KafkaSinkTest extends Rig {
   }
 
   private void assertOutput(String... values) {
-    await().atMost(PATIENCE).until(() -> broker.committedValues(out).size() >= values.length);
-    assertThat(broker.committedValues(out)).containsExactly(values);
-  }
-
-  private Sink<String, ?> sinkTo(String topic) {
-    return kafka.write(
-        StringSerializer::new,
-        StringSerializer::new,
-        (String value) -> new ProducerRecord<>(topic, value));
-  }
-
-  private Pipeline copyingTo(String topic) {
-    Pipeline pipeline = Pipeline.named(name);
-    pipeline.source("in", valuesOf(in)).sink("out", sinkTo(topic));
-    return pipeline;
+    assertCommitted(out, values);
   }
 
   private Pipeline copying(Crash crash) {
-    Pipeline pipeline = Pipeline.named(name).parallelism(1);
-    pipeline.source("in", valuesOf(in)).sink("out", crashing(sinkTo(out), crash));
-    return pipeline;
-  }
-
-  private <S> Sink<String, S> crashing(Sink<String, S> sink, Crash crash) {
-    return new Sink<>() {
-      @Override
-      public Codec<S> stagedCodec() {
-        return sink.stagedCodec();
-      }
-
-      @Override
-      public SinkWriter<String, S> open(SinkContext given) throws Exception {
-        context.set(given);
-        return new Crashing<>(sink.open(given), crash);
-      }
-    };
-  }
-
-  private record Crashing<S>(SinkWriter<String, S> writer, Crash crash)
-      implements SinkWriter<String, S> {
-    @Override
-    public void write(String record) throws Exception {
-      writer.write(record);
-    }
-
-    @Override
-    public S prepare(long epoch) throws Exception {
-      return writer.prepare(epoch);
-    }
-
-    @Override
-    public void publish(S staged) throws Exception {
-      if (crash != Crash.BEFORE_PUBLISHING) {
-        writer.publish(staged);
-      }
-      if (crash != Crash.NONE) {
-        throw new ApusException("The sink crashed.");
-      }
-    }
-
-    @Override
-    public void close() throws Exception {
-      writer.close();
-    }
+    return copying(in, new CrashingSink(sinkTo(out), crash, context::set));
   }
 }

@@ -32,6 +32,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,6 +42,7 @@ class KafkaSourceTest extends Rig {
   private final TopicPartition first = new TopicPartition(topic, 0);
 
   @Test
+  @Tag(OLDEST_CLIENTS)
   void q1OnlyCommittedRecordsAreReadAndABoundedJobFinishes() {
     try (KafkaProducer<String, String> producer = transactional()) {
       transact(producer, true, "a", "b");
@@ -56,6 +58,7 @@ class KafkaSourceTest extends Rig {
   }
 
   @Test
+  @Tag(OLDEST_CLIENTS)
   void q2GapsBetweenOffsetsAreNoLossEvenOnceTheyAreDeleted() throws Exception {
     Pipeline pipeline =
         collecting(
@@ -80,6 +83,7 @@ class KafkaSourceTest extends Rig {
   }
 
   @Test
+  @Tag(OLDEST_CLIENTS)
   void q5TheGroupShowsNoLagAndOnlyNewRecordsAreRead() throws Exception {
     send(topic, 0, "0", "1", "2", "3", "4");
     catchUp(collecting(valuesOf(topic)));
@@ -124,6 +128,7 @@ class KafkaSourceTest extends Rig {
   }
 
   @Test
+  @Tag(OLDEST_CLIENTS)
   void q8DeletedRecordsFailTheJobUnlessTheyMayBeSkipped() throws Exception {
     send(topic, 0, "0", "1", "2", "3");
     catchUp(collecting(valuesOf(topic)));
@@ -210,6 +215,16 @@ class KafkaSourceTest extends Rig {
     send(topic, 0, "a", "b");
     assertThatThrownBy(() -> catchUp(collecting(valuesOf(topic))))
         .hasMessageContaining("made anew");
+  }
+
+  @Test
+  void aTopicThatWasDeletedIsNotWaitedFor() throws Exception {
+    Kafka hasty = kafka.with(Map.of("request.timeout.ms", 2000));
+    Pipeline pipeline = collecting(hasty.readValues(topic, StringDeserializer::new, Codec.STRING));
+    catchUp(pipeline);
+    broker.admin().deleteTopics(List.of(topic)).all().get();
+    soon().until(() -> !broker.admin().listTopics().names().get().contains(topic));
+    assertThatThrownBy(() -> catchUp(pipeline)).hasMessageContainingAll("lacks a topic", topic);
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.apus.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Pipeline;
@@ -15,11 +19,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +33,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** A broker and an engine, which the tests of this package share. */
 abstract class Rig {
   static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  /** Tags the tests that the build also runs on the oldest {@code kafka-clients}. */
+  static final String OLDEST_CLIENTS = "oldest-clients";
 
   static LocalKafka broker;
   static Engine engine;
@@ -39,7 +48,10 @@ abstract class Rig {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws Exception {
-    broker = LocalKafka.start();
+    if (broker == null) {
+      broker = LocalKafka.startSecured();
+      Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
+    }
     engine = Engine.embedded(folder);
     kafka = Kafka.at(broker.servers());
   }
@@ -47,7 +59,6 @@ abstract class Rig {
   @AfterAll
   static void stop() {
     engine.close();
-    broker.close();
   }
 
   static KafkaProducer<String, String> producer(Map<String, Object> more) {
@@ -77,6 +88,43 @@ abstract class Rig {
     return Sinks.delivering(
         Codec.STRING,
         delivery -> results.addAll(delivered.add(delivery.id()) ? delivery.records() : List.of()));
+  }
+
+  static <T> KafkaSink<T> writing(Kafka to, Function<T, ProducerRecord<String, String>> toRecord) {
+    return to.write(StringSerializer::new, StringSerializer::new, toRecord);
+  }
+
+  static KafkaSink<String> sinkTo(String topic) {
+    return writing(kafka, to(topic));
+  }
+
+  static Function<String, ProducerRecord<String, String>> to(String topic) {
+    return value -> new ProducerRecord<>(topic, value);
+  }
+
+  /** A producer waits this long for a missing topic, which the broker might be making. */
+  static Kafka impatient() {
+    return kafka.with(Map.of("max.block.ms", 1000));
+  }
+
+  static void crash(Pipeline pipeline) {
+    assertThatThrownBy(() -> catchUp(pipeline)).hasMessageContaining("crashed");
+  }
+
+  Pipeline copying(String topic, Sink<String, ?> sink) {
+    Pipeline pipeline = Pipeline.named(name).parallelism(1);
+    pipeline.source("in", valuesOf(topic)).sink("out", sink);
+    return pipeline;
+  }
+
+  /** A commit is answered a moment before its markers let readers see it. */
+  static void assertCommitted(String topic, String... values) {
+    soon().until(() -> broker.committedValues(topic).size() >= values.length);
+    assertThat(broker.committedValues(topic)).containsExactly(values);
+  }
+
+  static ConditionFactory soon() {
+    return await().pollDelay(Duration.ZERO).atMost(PATIENCE);
   }
 
   static Job.Outcome catchUp(Pipeline pipeline) {

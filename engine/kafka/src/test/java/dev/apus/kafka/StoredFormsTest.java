@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.ApusException;
+import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -21,7 +23,7 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 class StoredFormsTest {
   private static final byte[] POSITION = HexFormat.of().parseHex("0269640ad804");
   private static final byte[] RECORDS =
-      HexFormat.of().parseHex("01" + "000174040e020103020301016800" + "010101000000");
+      HexFormat.of().parseHex("02" + "000174040e020103020301016800" + "010101000000");
 
   @Example
   void theFormatOfAPositionIsPinned() {
@@ -31,6 +33,27 @@ class StoredFormsTest {
     assertThat(KafkaPosition.CODEC.toBytes(position)).isEqualTo(POSITION);
     assertThat(KafkaPosition.CODEC.schema())
         .hasToString("Offsets(topicId: string, next: long, end: long)");
+  }
+
+  @Example
+  void aPositionKeepsItsLeaderEpochWithinThatSchema() {
+    Seen seen = new Seen(4, Optional.of(2));
+    byte[] bytes = KafkaPosition.CODEC.toBytes(new KafkaPosition("id", 5, 300, seen));
+    assertThat(bytes).asHexString().isEqualTo("0669642F322F340AD804");
+    KafkaPosition position = KafkaPosition.CODEC.fromBytes(bytes);
+    assertThat(List.of(position.topicId(), position.seen())).containsExactly("id", seen);
+    assertThat(KafkaPosition.CODEC.fromBytes(POSITION).seen()).isEqualTo(Seen.upTo(5));
+  }
+
+  @Example
+  void recordsOfTheFirstFormatAreRead() {
+    byte[] first = RECORDS.clone();
+    first[0] = 1;
+    assertThat(StoredRecords.read(first))
+        .usingRecursiveComparison()
+        .isEqualTo(StoredRecords.read(RECORDS));
+    assertThat(Codec.ofRecord(KafkaSink.Staged.class).schema())
+        .hasToString("Staged(epoch: long, records: bytes)");
   }
 
   @Example
@@ -84,10 +107,10 @@ class StoredFormsTest {
 
   @Example
   void aSettingThatIsNoNumberIsNamed() {
-    Clients clients = new Clients(Map.of("max.request.size", "1MB", "request.timeout.ms", "5s"));
-    assertThatThrownBy(clients::maxRequestBytes)
+    Clients clients = new Clients(Map.of("batch.size", "1MB", "request.timeout.ms", "5s"));
+    assertThatThrownBy(clients::batchBytes)
         .isInstanceOf(ApusException.class)
-        .hasMessageContainingAll("max.request.size", "1MB");
+        .hasMessageContainingAll("batch.size", "1MB");
     assertThatThrownBy(clients::admin)
         .isInstanceOf(ApusException.class)
         .hasMessageContainingAll("request.timeout.ms", "5s");
