@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.common.InvalidRecordException;
@@ -96,7 +95,7 @@ final class Answers {
   }
 
   private List<Refusal> certainWith(Failure first) {
-    Map<Exception, Integer> uses = new IdentityHashMap<>();
+    IdentityHashMap<Exception, Integer> uses = new IdentityHashMap<>();
     failures.forEach(failure -> uses.merge(failure.cause, 1, Integer::sum));
     String wording = first.wording();
     return failures.stream()

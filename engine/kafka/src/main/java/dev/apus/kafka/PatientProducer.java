@@ -103,13 +103,14 @@ final class PatientProducer {
   }
 
   /** Returns once the brokers have all the records, or have found flaws in some. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The answers come by callback.
   List<Refusal> send(List<ProducerRecord<byte[], byte[]>> records) throws InterruptedException {
     Answers answers = new Answers();
     for (int index = 0; index < records.size() && !answers.hasFailure(); index++) {
       ProducerRecord<byte[], byte[]> record = records.get(index);
       topicsInUse.add(record.topic());
       try {
-        var unused = producer.send(record, answers.callbackFor(index, record.topic()));
+        producer.send(record, answers.callbackFor(index, record.topic()));
       } catch (KafkaException e) {
         answers.noteNotSent(index, e);
       }
@@ -145,8 +146,9 @@ final class PatientProducer {
   }
 
   /** The answers are waited for, since an older client's flush ends when a batch is split. */
+  @SuppressWarnings("FutureReturnValueIgnored")
   private void flush(Answers answers) throws InterruptedException {
-    var unused = flusher.submit(producer::flush);
+    flusher.submit(producer::flush);
     long askedAt = System.nanoTime();
     while (!answers.awaitAll(LOOK_MILLIS)) {
       // The client may split a batch that a topic finds too large into the same batch, for ever.
