@@ -54,6 +54,11 @@ record CrashingSink(Sink<String, Staged> sink, Crash crash, Consumer<SinkContext
       }
 
       @Override
+      public void discardAbandoned() throws Exception {
+        writer.discardAbandoned();
+      }
+
+      @Override
       public void close() throws Exception {
         writer.close();
       }

@@ -12,6 +12,7 @@ import dev.apus.kafka.CrashingSink.Crash;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -48,9 +49,17 @@ class KafkaSinkTest extends Rig {
     send(in, 0, Collections.nCopies(13, "x").toArray(String[]::new));
     // The quota is a mean over ten seconds, so this is held up for three, well beyond the limit.
     Kafka throttled = kafka.with(Map.of("client.id", name, "max.block.ms", 1000));
-    catchUp(copying(in, writing(throttled, x -> new ProducerRecord<>(out, x.repeat(100_000)))));
+    List<String> calls = new CopyOnWriteArrayList<>();
+    KafkaSink<String> sink =
+        writing(
+            throttled,
+            x -> {
+              calls.add("write");
+              return new ProducerRecord<>(out, x.repeat(100_000));
+            });
+    catchUp(copying(in, new CrashingSink(sink, Crash.NONE, opened -> calls.add("open"))));
     soon().until(() -> broker.committed(out).size() == 13);
-    assertThat(broker.committed(out).get(0).offset()).as("the records sent in vain").isZero();
+    assertThat(calls.stream().dropWhile("open"::equals)).hasSize(13).containsOnly("write");
   }
 
   @Test
