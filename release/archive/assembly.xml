@@ -21,6 +21,9 @@
       <outputDirectory>config</outputDirectory>
     </file>
     <file>
+      <source>../../CHANGELOG.md</source>
+    </file>
+    <file>
       <source>../../LICENSE</source>
     </file>
   </files>

@@ -5,6 +5,7 @@ import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,14 +27,16 @@ import org.apache.kafka.common.serialization.Serializer;
  */
 public final class Kafka {
   private final Clients clients;
+  private final Optional<String> rejectsTopic;
 
-  private Kafka(Clients clients) {
+  private Kafka(Clients clients, Optional<String> rejectsTopic) {
     this.clients = clients;
+    this.rejectsTopic = rejectsTopic;
   }
 
   /** Takes brokers as {@code host:port}, separated by commas. */
   public static Kafka at(String bootstrapServers) {
-    return new Kafka(new Clients(Map.of("bootstrap.servers", bootstrapServers)));
+    return new Kafka(new Clients(Map.of("bootstrap.servers", bootstrapServers)), Optional.empty());
   }
 
   /**
@@ -42,7 +45,21 @@ public final class Kafka {
    * @throws ApusException for one that exactly-once depends on
    */
   public Kafka with(Map<String, ?> settings) {
-    return new Kafka(clients.with(settings));
+    return new Kafka(clients.with(settings), rejectsTopic);
+  }
+
+  /**
+   * Has sinks send a record that cannot be serialized, or that Kafka refuses for a flaw of its own,
+   * to this topic instead of failing the job. Headers give the reason and where it came from. It
+   * may be added to a job that is not drained.
+   *
+   * @throws ApusException if that cannot be a topic's name
+   */
+  public Kafka rejectingTo(String topic) {
+    if (!Topics.isName(topic)) {
+      throw new ApusException("Rejected records cannot go to " + Topics.illegal(topic) + ".");
+    }
+    return new Kafka(clients, Optional.of(topic));
   }
 
   /**
@@ -80,6 +97,7 @@ public final class Kafka {
       Supplier<? extends Serializer<K>> keys,
       Supplier<? extends Serializer<V>> values,
       Function<T, ProducerRecord<K, V>> toRecord) {
-    return new KafkaSink<>(clients, keys, values, toRecord);
+    return new KafkaSink<>(
+        clients, () -> new Encoding<>(clients, keys.get(), values.get(), toRecord), rejectsTopic);
   }
 }

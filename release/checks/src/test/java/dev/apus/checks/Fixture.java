@@ -34,6 +34,10 @@ record Fixture(Path folder) {
     return folder.resolve("formats.txt");
   }
 
+  boolean has(String formatAndVersion) throws IOException {
+    return Files.readAllLines(formats()).contains(formatAndVersion);
+  }
+
   void pack(String part, Path from) throws IOException {
     try (FileSystem zip = FileSystems.newFileSystem(folder.resolve(part), Map.of("create", true))) {
       copyTree(from, zip.getPath("/"));

@@ -133,11 +133,33 @@ class StoredJobsTest {
     try (Engine engine = Engine.embedded(folder.resolve("elsewhere"))) {
       engine.restoreCopy(folder.resolve(Fixture.COPY), DRAINED);
       Job job = start(engine, stored, 2);
-      // A copy does not hold the inbox's producers.
-      for (StoredJob.Reading reading : StoredJob.READINGS.subList(5, 7)) {
-        StoredJob.inboxOf(job).send(reading).toCompletableFuture().join();
+      if (fixture.has("LogEntry 1")) {
+        // Such a copy does not hold the inbox's producers.
+        for (StoredJob.Reading reading : StoredJob.READINGS.subList(5, 7)) {
+          StoredJob.inboxOf(job).send(reading).toCompletableFuture().join();
+        }
+      } else {
+        StoredJob.send(job, 4, 7);
       }
       assertCatchesUp(job, stored);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(FIXTURES)
+  void aJobKeepsItsLayoutUntilItIsRescaled(Fixture fixture) throws Exception {
+    fixture.unpack(Fixture.IN_FOLDER, folder);
+    StoredJob stored = new StoredJob(DRAINED, folder);
+    try (Engine engine = Engine.embedded(folder.resolve(Fixture.STATE))) {
+      // The sink follows a step that has one subtask.
+      assertThat(subtasksOfSink(engine, stored, 2)).isEqualTo(fixture.has("Manifest 1") ? 2 : 1);
+      assertThat(subtasksOfSink(engine, stored, 3)).isOne();
+    }
+  }
+
+  private static int subtasksOfSink(Engine engine, StoredJob stored, int parallelism) {
+    try (Job job = engine.start(stored.pipeline(() -> {}).parallelism(parallelism))) {
+      return job.status().placement().get("lines").size();
     }
   }
 
