@@ -90,6 +90,7 @@ abstract class Rig {
         delivery -> results.addAll(delivered.add(delivery.id()) ? delivery.records() : List.of()));
   }
 
+  @SuppressWarnings("unchecked") // Tests wrap the sink, and so need the type of what it stages.
   static <T> KafkaSink<T> writing(Kafka to, Function<T, ProducerRecord<String, String>> toRecord) {
     return (KafkaSink<T>) to.write(StringSerializer::new, StringSerializer::new, toRecord);
   }
