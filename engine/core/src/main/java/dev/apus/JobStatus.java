@@ -54,8 +54,8 @@ public interface JobStatus {
   List<String> outages();
 
   /**
-   * The steps that have been in one piece of work for longer than the {@linkplain
-   * Settings#withStallTimeout stall time-out}, each as a sentence that says where it stands.
+   * The steps that have been in one call for longer than the {@linkplain Settings#withStallTimeout
+   * stall time-out}, each as a sentence that says where it stands.
    */
   default List<String> stalls() {
     return List.of();

@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -137,7 +138,30 @@ class OutagesTest {
   }
 
   @Test
-  void aRecordThatTimesOutIsBadButASecondInARowIsAnOutage() {
+  void aServiceThatIsSilentForSomeMinutesCostsNoRecord() {
+    Simulation simulation = silentFor(number -> number >= 50 && down != null);
+    simulation.runFor(5 * 60_000);
+    assertThat(simulation.status().outages()).singleElement().asString().contains("timed out");
+    down = null;
+    simulation.await();
+
+    assertThat(letters.records()).isEmpty();
+    assertThat(results.records()).hasSameSizeAs(NUMBERS);
+  }
+
+  @Test
+  void aRecordThatAlwaysTimesOutStopsTheJobInTheEnd() {
+    Simulation simulation = silentFor(number -> number == 7 && down != null);
+    assertThatThrownBy(() -> simulation.runFor(15 * 60_000))
+        .hasMessageContainingAll("Step 'call'", "(7)", "due to the record");
+    down = null;
+    simulation.start(pipeline).await();
+
+    assertThat(letters.records()).isEmpty();
+    assertThat(results.records()).hasSameSizeAs(NUMBERS);
+  }
+
+  private Simulation silentFor(LongPredicate isSilent) {
     down = Place.TRANSFORM;
     connect(
         numbers()
@@ -146,19 +170,12 @@ class OutagesTest {
                 Codec.LONG,
                 (context, out) ->
                     number -> {
-                      if (number == 7 || (number >= 50 && down != null)) {
+                      if (isSilent.test(number)) {
                         throw new SocketTimeoutException("Read timed out");
                       }
                       out.emit(number);
                     }));
-    Simulation simulation = Simulation.calm().start(pipeline);
-    simulation.runFor(60_000);
-    assertThat(simulation.status().outages()).singleElement().asString().contains("timed out");
-    down = null;
-    simulation.await();
-
-    assertThat(letters.records()).extracting(BadRecord::text).containsExactly("7");
-    assertThat(results.records()).hasSize(NUMBERS.size() - 1);
+    return Simulation.calm().start(pipeline);
   }
 
   @Test

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What happens when a sink's destination and its ledger have different pasts. */
 class SinkMarksTest {
@@ -26,10 +26,12 @@ class SinkMarksTest {
   private final Results<Long> results = new Results<>(Codec.LONG);
   private final Map<String, Mark> marks = results.marks;
   private final ListSource<Long> numbers = ListSource.following(Codec.LONG);
+  private boolean hasFilter;
 
-  @ParameterizedTest(name = "at parallelism {0}")
-  @ValueSource(ints = {1, 2})
-  void aJournalThatIsPutBackStopsTheJobUntilItsSinkIsReset(int parallelism) throws IOException {
+  @ParameterizedTest(name = "at parallelism {0}, with a new step: {1}")
+  @CsvSource({"1, false", "2, false", "1, true"})
+  void aJournalThatIsPutBackStopsTheJobUntilItsSinkIsReset(int parallelism, boolean isChanged)
+      throws IOException {
     try (Engine engine = Engine.embedded(folder.resolve("state"))) {
       add(engine, 1, 1L);
     }
@@ -38,6 +40,7 @@ class SinkMarksTest {
       add(engine, 1, 2L);
     }
 
+    hasFilter = isChanged;
     try (Engine engine = Engine.embedded(folder.resolve("copy"))) {
       assertThatThrownBy(() -> add(engine, parallelism, 3L))
           .hasMessageContainingAll("sink 'out'", "older copy", "resetSink(\"job\", \"out\")");
@@ -61,6 +64,7 @@ class SinkMarksTest {
       add(engine, 1, 4L);
 
       marks.clear();
+      hasFilter = true;
       assertThatThrownBy(() -> add(engine, 1, 5L)).hasMessageContaining("names no epoch");
     }
     assertThat(results.records()).containsExactly(1L, 2L, 3L, 4L);
@@ -118,7 +122,9 @@ class SinkMarksTest {
 
   private Pipeline pipeline(int parallelism) {
     Pipeline pipeline = Pipeline.named("job").parallelism(parallelism);
-    pipeline.source("in", numbers).sink("out", new MarkedSink<>(results.sink(), marks));
+    DataStream<Long> in = pipeline.source("in", numbers);
+    (hasFilter ? in.filter("fix", number -> true) : in)
+        .sink("out", new MarkedSink<>(results.sink(), marks));
     return pipeline;
   }
 

@@ -15,6 +15,7 @@ import dev.apus.support.ListSource;
 import dev.apus.support.Logged;
 import dev.apus.support.SharedEngine;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -84,6 +85,19 @@ class TroubleTest {
       gate.release();
       await().until(() -> job.status().stalls().isEmpty());
       assertThat(logged.linesWith("has not returned")).hasSize(1);
+    }
+  }
+
+  @Test
+  void aLongTurnOfCallsThatReturnIsNoStall() {
+    pipeline
+        .source("in", ListSource.of(Codec.LONG, Collections.nCopies(12, 1L)))
+        .transform("slow", Codec.LONG, (context, out) -> number -> Thread.sleep(250));
+
+    try (Logged logged = new Logged();
+        Job job = ENGINE.start(pipeline)) {
+      job.await();
+      assertThat(logged.linesWith("has not returned")).isEmpty();
     }
   }
 

@@ -45,13 +45,13 @@ final class FolderMark {
                 + "-(?<generation>\\d{1,9})-(?<subtask>\\d{1,9})-(?<epoch>\\d{1,18})\\.mark");
   }
 
-  /** Stops the job if the folder is ahead of the journal. It may be behind, since it may be new. */
+  /** Stops the job if the folder is ahead of the journal or behind it. One with no mark is new. */
   void check() throws IOException {
     Listing found = list();
     current = found.last();
     // After a rescale that this journal does not know, only other subtasks may have written.
     Mark shown = found.latest.generation() > writer.generation() ? found.latest : current;
-    if (shown.isAfter(writer.lastPublished())) {
+    if (!shown.equals(Mark.NONE)) {
       writer.checkMark(shown, "a hidden mark in " + folder);
     }
     for (Mark outdated : found.own.headSet(current)) {

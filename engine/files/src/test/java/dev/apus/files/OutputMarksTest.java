@@ -114,14 +114,21 @@ class OutputMarksTest {
   }
 
   @Test
-  void aJobWithNothingPendingTakesANewAnEarlierOrAnEmptiedFolder() throws Exception {
+  void aJobWithNothingPendingTakesANewOrAnEmptiedFolder() throws Exception {
+    run(engine, Text.write(other), 1, "a");
+    run(engine, Text.write(output), 1, "b");
+    assertThat(delete("*")).isEqualTo(2);
+    run(engine, Text.write(output), 1, "c");
+    assertThat(linesIn(other)).containsExactly("a");
+    assertThat(linesIn(output)).containsExactly("c");
+  }
+
+  @Test
+  void aFolderThatLacksLaterResultsStopsTheJob() {
     run(engine, Text.write(output), 1, "a");
     run(engine, Text.write(other), 1, "b");
-    run(engine, Text.write(output), 1, "c");
-    assertThat(delete("*")).isEqualTo(3);
-    run(engine, Text.write(output), 1, "d");
-    assertThat(linesIn(other)).containsExactly("b");
-    assertThat(linesIn(output)).containsExactly("d");
+    assertThatThrownBy(() -> run(engine, Text.write(output), 1, "c"))
+        .hasMessageContainingAll("lost what it was sent", "resetSink");
   }
 
   @Test

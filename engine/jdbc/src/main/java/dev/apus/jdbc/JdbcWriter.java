@@ -6,7 +6,9 @@ import dev.apus.connector.Mark;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -156,12 +158,20 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
     }
   }
 
-  /** The server would answer as a standby does, which is waited for. */
+  /** A write would be answered as by a standby, which is waited for. */
   private static void refuseReadOnly(Session session, SinkContext context) throws SQLException {
-    if (session.dialect() == Dialect.POSTGRES && session.connection().isReadOnly()) {
-      throw new ApusException(
-          "Sink '%s' is given read-only connections. Give it others, and start the job again."
-              .formatted(context.step()));
+    if (session.dialect() != Dialect.POSTGRES) {
+      return;
+    }
+    try (Statement statement = session.connection().createStatement();
+        ResultSet answer =
+            statement.executeQuery(
+                "SELECT current_setting('transaction_read_only') = 'on' AND NOT pg_is_in_recovery()")) {
+      if (session.connection().isReadOnly() || (answer.next() && answer.getBoolean(1))) {
+        throw new ApusException(
+            "Sink '%s' is given read-only connections. Give it others, or turn default_transaction_read_only off, and start the job again."
+                .formatted(context.step()));
+      }
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.apus.jdbc;
 
-import dev.apus.ApusException;
-import dev.apus.connector.UnavailableException;
+import dev.apus.connector.UserFailures;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLDataException;
@@ -91,9 +90,8 @@ final class RowSender<T> {
   private void bind(Row<T> row, PreparedStatement statement) throws SQLException {
     try {
       effect.binder().bind(row.record(), statement);
-    } catch (ApusException | UnavailableException e) {
-      throw e;
     } catch (RuntimeException e) {
+      UserFailures.throwUnlessBadRecord("The binder of sink '" + step + "'", e);
       throw new SQLDataException("It cannot be bound: " + e, "22000", e);
     }
   }

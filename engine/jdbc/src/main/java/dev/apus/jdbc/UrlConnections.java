@@ -94,8 +94,13 @@ final class UrlConnections implements Connections {
   private static Map<String, String> defaultsFor(String url) {
     Duration timeout = Session.NETWORK_TIMEOUT;
     if (url.startsWith("jdbc:postgresql:")) {
+      // A lone host that is read-only must be reached, to be told from a standby.
+      boolean hasSeveralHosts = url.matches("jdbc:postgresql://[^/?]*,.*");
       return Map.of(
-          "socketTimeout", String.valueOf(timeout.toSeconds()), "targetServerType", "primary");
+          "socketTimeout",
+          String.valueOf(timeout.toSeconds()),
+          "targetServerType",
+          hasSeveralHosts ? "primary" : "any");
     }
     return url.startsWith("jdbc:mysql:")
         ? Map.of("socketTimeout", String.valueOf(timeout.toMillis()))

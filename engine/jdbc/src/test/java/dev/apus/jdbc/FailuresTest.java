@@ -10,7 +10,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.connector.SinkWriter;
+import dev.apus.connector.UnavailableException;
 import dev.apus.jdbc.TestDatabase.Stock;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -72,7 +75,13 @@ class FailuresTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"&sslmode=sometimes", "&sslmode=require", "&readOnly=true"})
+  @ValueSource(
+      strings = {
+        "&sslmode=sometimes",
+        "&sslmode=require",
+        "&readOnly=true",
+        "&options=-c%20default_transaction_read_only=on"
+      })
   void aWrongSettingStopsTheJob(String setting) {
     assertThatThrownBy(() -> writers.open(new TestDatabase(database.url() + setting).inserting()))
         .isInstanceOf(ApusException.class);
@@ -116,6 +125,22 @@ class FailuresTest {
     commit(writers.open(sink.rejectingTo("refused")), 1, texts);
     assertThat(database.stock()).containsExactly("a 1", "a 3");
     assertThat(database.query("SELECT record FROM refused")).containsExactly("two");
+  }
+
+  @Test
+  void anOutageThatTheBinderMeetsRejectsNoRecord() throws Exception {
+    JdbcSink<String> sink =
+        Jdbc.at(database.url())
+            .execute(
+                "INSERT INTO stock VALUES (?, 1)",
+                Codec.STRING,
+                (text, statement) -> {
+                  throw new UncheckedIOException(new ConnectException("Connection refused"));
+                })
+            .rejectingTo("refused");
+    assertThatThrownBy(() -> prepare(writers.open(sink), 1, List.of("a")))
+        .isInstanceOf(UnavailableException.class);
+    assertThat(database.query("SELECT record FROM refused")).isEmpty();
   }
 
   /** Of MySQL, MariaDB, PgBouncer, and pools that give no state. */

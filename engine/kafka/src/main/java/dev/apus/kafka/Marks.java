@@ -120,10 +120,8 @@ final class Marks {
           .groupOffsets(id, settled)
           .forEach((partition, offset) -> byTopic.put(partition.topic(), markOf(offset)));
     }
-    latest = byTopic.isEmpty() ? Mark.NONE : Collections.max(byTopic.values());
-    if (context.lastPublished().isAfter(latest)) {
-      latest = context.lastPublished();
-    }
+    // Marks expire oldest first, so one that is there should be the last.
+    latest = byTopic.isEmpty() ? context.lastPublished() : Collections.max(byTopic.values());
     context.checkMark(latest, place());
   }
 

@@ -2,6 +2,7 @@ package dev.apus.kafka;
 
 import dev.apus.ApusException;
 import dev.apus.connector.UnavailableException;
+import dev.apus.connector.UserFailures;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -59,6 +60,7 @@ final class SerdeFailures {
       throw new UnavailableException(
           who + " is waiting for another system: " + text + ".", failure);
     }
+    UserFailures.throwUnlessBadRecord(who, failure);
   }
 
   /** Other exceptions are not asked, since their messages may quote the record. */

@@ -103,6 +103,10 @@ final class Transactions implements AutoCloseable {
   private List<Refusal> sendOnce(
       PatientProducer to, Mark mark, List<ProducerRecord<byte[], byte[]>> records)
       throws InterruptedException {
+    if (!mark.isAfter(marks.latest())) {
+      // This writer has connected anew, and may have been replaced meanwhile.
+      throw new IllegalStateException("Another writer has committed " + mark);
+    }
     List<Refusal> refusals = Addresses.unknown(records, to);
     if (!refusals.isEmpty()) {
       return refusals;

@@ -21,6 +21,8 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
@@ -58,6 +60,7 @@ class SerdeFailuresTest extends Rig {
             Stream.of(
                 new AuthenticationException("Unauthorized"),
                 new AuthorizationException("Forbidden"),
+                new SQLException("password authentication failed", "28P01"),
                 new InvalidConfigurationException("Schema not found; error code: 40403"),
                 new RestClientException(401, 50005),
                 new TimeoutException(new SSLHandshakeException("PKIX path building failed"))))
@@ -65,6 +68,7 @@ class SerdeFailuresTest extends Rig {
     assertThat(
             Stream.of(
                 new RestClientException(500, 50001),
+                new SQLTransientConnectionException("request timed out", "08001"),
                 new RestClientException(429, 42901),
                 new InvalidConfigurationException("Slow down; error code: 429"),
                 new ConnectException(),

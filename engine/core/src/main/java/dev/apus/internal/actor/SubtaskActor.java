@@ -213,6 +213,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   }
 
   @Override
+  public void noteReturn() {
+    watchdog.excuse();
+  }
+
+  @Override
   public void enter(String step) {
     watchdog.enter(step);
   }

@@ -5,13 +5,14 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Notices, from another thread, that a subtask does not come back from a piece of work. */
+/** Notices, from another thread, that a subtask does not come back from a call. */
 final class Watchdog {
   private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
   private static final long LONGEST_PERIOD_MILLIS = 1000;
@@ -23,8 +24,8 @@ final class Watchdog {
   private final Consumer<String> onStall;
   private final Future<?> checks;
 
-  /** Rises as each piece of work begins and ends, so it is odd during one. */
-  private volatile long ticks;
+  /** Rises as each piece of work begins and ends, so it is odd during one. It has one writer. */
+  private final AtomicLong ticks = new AtomicLong();
 
   private volatile String step;
 
@@ -49,15 +50,13 @@ final class Watchdog {
   }
 
   /** Notes that a piece of work begins, or ends. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the subtask's thread writes it.
   void tick() {
-    ticks++;
+    ticks.setOpaque(ticks.getPlain() + 1);
   }
 
-  /** Starts the time again, for work that is known to be waiting out an outage. */
+  /** Starts the time again, for work that gets on or waits out an outage. */
   void excuse() {
-    tick();
-    tick();
+    ticks.setOpaque(ticks.getPlain() + 2);
   }
 
   void enter(String name) {
@@ -70,7 +69,7 @@ final class Watchdog {
 
   /** Counts its own periods, so that neither a jump of the clock nor a frozen process misleads. */
   private void check() {
-    long now = ticks;
+    long now = ticks.getOpaque();
     if (now != ticksSeen || now % 2 == 0) {
       ticksSeen = now;
       stillMillis = 0;

@@ -7,7 +7,9 @@ import dev.apus.function.Message;
 import dev.apus.internal.step.Blame;
 import dev.apus.internal.step.OutageWait;
 import dev.apus.internal.step.Retries;
+import dev.apus.internal.step.Silence;
 import dev.apus.internal.step.TurnHandler;
+import dev.apus.internal.text.Shown;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -140,7 +142,7 @@ final class Round<T, O> implements AutoCloseable {
     } else if (witness != null && answers(witness)) {
       calls.forEach(this::blameOrTryAgain);
     } else {
-      waitOutSilence(calls.get(0));
+      waitOutSilence(calls);
       defer(calls);
     }
   }
@@ -160,12 +162,16 @@ final class Round<T, O> implements AutoCloseable {
     }
   }
 
-  private void waitOutSilence(Call<T, O> first) {
-    Throwable silence = OutageWait.silence(requireNonNull(first.doubt));
+  private void waitOutSilence(List<Call<T, O>> calls) {
+    Call<T, O> first = calls.get(0);
+    Throwable timeOut = requireNonNull(first.doubt);
+    Throwable silence = OutageWait.silence(timeOut);
+    boolean isAlone = calls.size() == 1 && ready.isEmpty();
     boolean hasUntried = !ready.isEmpty() && ready.element().deferrals == 0;
     if (witness == null && !hasUntried) {
       // A restart loses no result, and its turn takes in the records that have come since.
-      throw currentWait().outage(silence);
+      throw currentWait()
+          .outage(isAlone ? new Silence(Shown.of(first.record.value()), timeOut) : silence);
     }
     if (witness != null) {
       currentWait().show(silence);

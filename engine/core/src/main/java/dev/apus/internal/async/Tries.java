@@ -98,7 +98,7 @@ final class Tries<T, O> implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       answers.add(new Answer<>(call, attempt, null, e));
     }
-    thread.clearOwnInterrupt();
+    thread.afterCall();
     call.isAwaited = true;
     schedule(call, nanos(timeout));
   }

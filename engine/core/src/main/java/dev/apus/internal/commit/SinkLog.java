@@ -10,15 +10,17 @@ import java.util.Optional;
  * than {@code published}, and no later than {@code staged}.
  *
  * @param sinkId the identity under which those marks were written, or empty if it is not known
+ * @param kind tells kinds of sink apart by what they stage, since each has marks of its own
  * @param unpublished what the writer staged for that last mark, unless it is known to be published
  */
-public record SinkLog(String sinkId, Mark published, Mark staged, Optional<byte[]> unpublished) {
+public record SinkLog(
+    String sinkId, int kind, Mark published, Mark staged, Optional<byte[]> unpublished) {
   private static final int FORMAT = 2;
   private static final Codec<SinkLog> CODEC = Codec.ofRecord(SinkLog.class);
 
   /** Any mark of an earlier generation may be there, as may none. */
-  public static SinkLog atStartOf(int generation, String sinkId) {
-    return new SinkLog(sinkId, Mark.NONE, new Mark(generation, 0), Optional.empty());
+  public static SinkLog atStartOf(int generation) {
+    return new SinkLog("", 0, Mark.NONE, new Mark(generation, 0), Optional.empty());
   }
 
   /** Format 1 is empty for an epoch without records, and otherwise has only what was staged. */
@@ -29,6 +31,7 @@ public record SinkLog(String sinkId, Mark published, Mark staged, Optional<byte[
     }
     return new SinkLog(
         "",
+        0,
         Mark.NONE,
         new Mark(generation, log.epoch()),
         bytes.length == 0
@@ -48,16 +51,18 @@ public record SinkLog(String sinkId, Mark published, Mark staged, Optional<byte[
   }
 
   public SinkLog staging(Mark mark, byte[] bytes) {
-    return new SinkLog(sinkId, published, mark, Optional.of(bytes));
+    return new SinkLog(sinkId, kind, published, mark, Optional.of(bytes));
   }
 
   public SinkLog afterPublishing() {
     return unpublished.isPresent() ? withoutUnpublished(staged) : this;
   }
 
-  /** A destination need have nothing under an identity that is new. */
-  public SinkLog under(String id) {
-    return id.equals(sinkId) ? this : new SinkLog(id, Mark.NONE, staged, unpublished);
+  /** A destination need have nothing under a new identity, or from a new kind of sink. */
+  public SinkLog under(String newId, int newKind) {
+    return newId.equals(sinkId) && newKind == kind
+        ? this
+        : new SinkLog(newId, newKind, Mark.NONE, staged, unpublished);
   }
 
   public byte[] toBytes() {
@@ -65,6 +70,6 @@ public record SinkLog(String sinkId, Mark published, Mark staged, Optional<byte[
   }
 
   private SinkLog withoutUnpublished(Mark known) {
-    return new SinkLog(sinkId, known, staged, Optional.empty());
+    return new SinkLog(sinkId, kind, known, staged, Optional.empty());
   }
 }

@@ -19,12 +19,15 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The coordinator's part of the protocol. It owns the manifest, and acts on a change to it only
  * once that is durable: starting subtasks, ending a drain, switching to a new generation.
  */
 public final class Coordination {
+  private static final Logger LOG = LoggerFactory.getLogger(Coordination.class);
   private static final long TICK_MILLIS = 1000;
 
   /** The world as the coordinator sees it. */
@@ -275,6 +278,7 @@ public final class Coordination {
   /** The way on may be to add a step, which only a drained job allows. */
   private void failOnceDrained(String reason) {
     if (failureAfterDrain.isEmpty()) {
+      LOG.warn("Job '{}' drains, and will then fail. {}", graph.name(), reason);
       failureAfterDrain = Optional.of(Failure.of("source", new ApusException(reason)));
       wish(Directive.Phase.DRAIN);
     }

@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.connector.UnavailableException;
 import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.step.Setback;
+import dev.apus.internal.step.Silence;
 
 /** Why a subtask or a job stopped. */
 public record Failure(String message, Throwable cause, Outlook outlook) {
@@ -13,7 +14,13 @@ public record Failure(String message, Throwable cause, Outlook outlook) {
     /** It is worth a few tries. */
     SETBACK,
     /** Another system is down, and is waited for. */
-    OUTAGE
+    OUTAGE,
+    /** A call is not answered, which is waited for until that seems due to its record. */
+    SILENCE;
+
+    boolean isWaitedFor() {
+      return this == OUTAGE || this == SILENCE;
+    }
   }
 
   public static Failure of(String who, Throwable cause) {
@@ -25,7 +32,8 @@ public record Failure(String message, Throwable cause, Outlook outlook) {
       };
     }
     if (cause instanceof UnavailableException) {
-      return new Failure(message, cause, Outlook.OUTAGE);
+      return new Failure(
+          message, cause, cause.getCause() instanceof Silence ? Outlook.SILENCE : Outlook.OUTAGE);
     }
     if (cause instanceof ApusException || cause instanceof Setback) {
       return new Failure(

@@ -175,7 +175,7 @@ public final class Migration {
       AtomicReference<Commit.Totals> written = new AtomicReference<>(Commit.Totals.NONE);
       boolean isSink = from.step(name).orElseThrow().kind() == StepKind.SINK;
       AtomicReference<SinkLog> sinkLog =
-          new AtomicReference<>(SinkLog.atStartOf(from.generation(), ""));
+          new AtomicReference<>(SinkLog.atStartOf(from.generation()));
       ledgers.read(
           id,
           record -> {
@@ -193,17 +193,16 @@ public final class Migration {
                     });
           });
       progress.add(requireNonNull(last.get()).progress());
-      sinkLogs.add(requireNonNull(sinkLog.get()));
+      if (isSink) {
+        sinkLogs.add(requireNonNull(sinkLog.get()));
+      }
       counts = counts.plus(requireNonNull(last.get()).counts());
       totals = totals.plus(requireNonNull(written.get()));
     }
 
-    /** A sink's marks outlast a generation, unless it has become another kind of sink. */
+    /** A sink's marks outlast a generation. */
     private Optional<EpochLog> inheritedLog(StoredStep step, int subtask) {
-      boolean isSameSink =
-          step.kind() == StepKind.SINK
-              && from.step(name).filter(old -> old.shape().equals(step.shape())).isPresent();
-      return isSameSink && subtask < sinkLogs.size()
+      return step.kind() == StepKind.SINK && subtask < sinkLogs.size()
           ? Optional.of(new EpochLog(0, new long[0], sinkLogs.get(subtask).toBytes()))
           : Optional.empty();
     }

@@ -2,6 +2,7 @@ package dev.apus.internal.job;
 
 import dev.apus.JobStatus;
 import dev.apus.internal.sharding.Address;
+import dev.apus.internal.step.Silence;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Restarts {
   /** An outage that all subtasks of a step meet, or that comes and goes, is logged once in this. */
   private static final long QUIET_MILLIS = 60_000;
 
-  /** Failures with no more work done between them. Only setbacks lead to giving up. */
+  /** Failures with no more work done between them. Setbacks and silence lead to giving up. */
   private static final class Streak {
     long nonce;
     int setbacks;
@@ -31,17 +32,23 @@ final class Restarts {
     long lastAt;
     long workDone;
     boolean outageIsCounted;
+    boolean isSilent;
+    long silentSince;
 
     Streak(long nonce) {
       this.nonce = nonce;
     }
 
-    void add(long newNonce, boolean isOutage, long newWorkDone, long now) {
+    void add(long newNonce, Failure.Outlook outlook, long newWorkDone, long now) {
+      boolean staysSilent =
+          outlook == Failure.Outlook.SILENCE && isSilent && newWorkDone <= workDone;
+      silentSince = staysSilent ? silentSince : now;
+      isSilent = outlook == Failure.Outlook.SILENCE;
       if (newWorkDone > workDone || now - lastAt >= FORGIVEN_AFTER_MILLIS) {
         setbacks = 0;
         outageTries = 0;
       }
-      if (isOutage) {
+      if (outlook.isWaitedFor()) {
         outageTries++;
       } else {
         setbacks++;
@@ -68,13 +75,16 @@ final class Restarts {
       return OptionalLong.of(now);
     }
     Failure failure = absence.failure().get();
-    boolean isOutage = failure.outlook() == Failure.Outlook.OUTAGE;
+    boolean isOutage = failure.outlook().isWaitedFor();
     Streak streak = streaks.computeIfAbsent(absence.of(), unused -> new Streak(~absence.nonce()));
     boolean isNew = streak.nonce != absence.nonce();
     if (isNew) {
-      streak.add(absence.nonce(), isOutage, workDone, now);
+      streak.add(absence.nonce(), failure.outlook(), workDone, now);
     }
-    if (failure.fatal() || streak.setbacks > MAX_IN_A_ROW) {
+    boolean isSilentForTooLong =
+        failure.outlook() == Failure.Outlook.SILENCE
+            && now - streak.silentSince >= Silence.PATIENCE.toMillis();
+    if (failure.fatal() || streak.setbacks > MAX_IN_A_ROW || isSilentForTooLong) {
       return OptionalLong.empty();
     }
     // An outage counts once, however long it lasts.
@@ -111,6 +121,7 @@ final class Restarts {
       // The pause shrinks, but stays: a writer may open each time, and fail at its first write.
       streak.outageTries = Math.min(streak.outageTries, MAX_IN_A_ROW / 2);
       streak.outageIsCounted = false;
+      streak.isSilent = false;
     }
   }
 

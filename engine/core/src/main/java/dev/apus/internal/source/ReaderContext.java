@@ -2,6 +2,7 @@ package dev.apus.internal.source;
 
 import dev.apus.connector.SourceContext;
 import dev.apus.internal.graph.Deal;
+import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.PartitionState;
 import dev.apus.internal.graph.Step;
 import dev.apus.state.MapState;
@@ -10,13 +11,18 @@ import java.util.Map;
 
 /** See {@link SourceContext}. */
 public record ReaderContext(
-    String job,
+    Graph graph,
     Step definition,
     int subtask,
     int parallelism,
     Deal deal,
     MapState<String, PartitionState> stored)
     implements SourceContext<Object> {
+  @Override
+  public String job() {
+    return graph.name();
+  }
+
   @Override
   public String step() {
     return definition.name();
@@ -40,6 +46,6 @@ public record ReaderContext(
 
   @Override
   public boolean areRejectsRead() {
-    return definition.options().deadLettersAreRead() || definition.options().dropsRejected();
+    return graph.isRead(definition, Step.DEAD_LETTERS) || definition.options().dropsRejected();
   }
 }

@@ -177,7 +177,7 @@ public final class Reads {
     } catch (Exception e) {
       throw Setback.of("Source '" + step.name() + "' could not release " + labelOf(partition), e);
     }
-    chain.thread().clearOwnInterrupt();
+    chain.thread().afterCall();
   }
 
   private static String refusalOf(BadRecord row) {
@@ -191,15 +191,15 @@ public final class Reads {
   private Stop read(String partition, Optional<byte[]> from, boolean untilFull) {
     SourceReader<Object, Object> reader = null;
     try {
-      chain.thread().clearOwnInterrupt();
+      chain.thread().afterCall();
       reader = readers.take(partition, from);
-      chain.thread().clearOwnInterrupt();
+      chain.thread().afterCall();
       SourceReader.Status status = reader.read(harvest);
       while (untilFull && harvest.wantsMore() && status == SourceReader.Status.MORE) {
-        chain.thread().clearOwnInterrupt();
+        chain.thread().afterCall();
         status = reader.read(harvest);
       }
-      chain.thread().clearOwnInterrupt();
+      chain.thread().afterCall();
       Optional<byte[]> to =
           harvest.count() == 0 && !reader.hasSkipped()
               ? from
@@ -215,7 +215,7 @@ public final class Reads {
       if (reader != null) {
         Readers.close(reader);
       }
-      chain.thread().clearOwnInterrupt();
+      chain.thread().afterCall();
     }
   }
 
@@ -225,7 +225,7 @@ public final class Reads {
     }
     if (times != null) {
       times.assign(output, latestBefore, clock);
-      chain.thread().clearOwnInterrupt();
+      chain.thread().afterCall();
     }
   }
 }

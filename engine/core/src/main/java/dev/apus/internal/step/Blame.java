@@ -20,6 +20,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 
 /** What an exception from users' code points to, going by it and by its causes. */
 public enum Blame {
@@ -66,7 +67,7 @@ public enum Blame {
       return OUTAGE;
     }
     // Drivers and pools report a refusal as a failure to connect, with the truth as its cause.
-    if (causes.stream().anyMatch(Blame::isRefusal)) {
+    if (causes.stream().anyMatch(Blame::isRefusal) || isUntrusted(causes)) {
       return REFUSAL;
     }
     if (causes.stream().anyMatch(Blame::isOutage)) {
@@ -76,9 +77,14 @@ public enum Blame {
   }
 
   private static boolean isRefusal(Throwable e) {
-    return e instanceof CertificateException
-        || hasState(e, REFUSED_STATES)
+    return hasState(e, REFUSED_STATES)
         || (e instanceof SQLException && messageOf(e).startsWith("no suitable driver"));
+  }
+
+  /** Outside a handshake, a bad certificate may well be the record's. */
+  private static boolean isUntrusted(List<Throwable> causes) {
+    return causes.stream().anyMatch(SSLException.class::isInstance)
+        && causes.stream().anyMatch(CertificateException.class::isInstance);
   }
 
   private static boolean isOutage(Throwable e) {

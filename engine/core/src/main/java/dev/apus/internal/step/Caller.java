@@ -232,7 +232,7 @@ public final class Caller {
         context.attempt++;
         recover(value, e);
       }
-      clearOwnInterrupt();
+      afterCall();
     }
   }
 
@@ -268,7 +268,7 @@ public final class Caller {
 
   /** Ends a call that returned. */
   private void conclude(Object subject) {
-    clearOwnInterrupt();
+    afterCall();
     String rejection = context.rejection;
     if (rejection == null) {
       access.commit();
@@ -278,8 +278,8 @@ public final class Caller {
     }
   }
 
-  /** For nearly every call this is one read of a field. */
-  private void clearOwnInterrupt() {
+  private void afterCall() {
+    context.frame.thread.noteReturn();
     if (Thread.interrupted()) {
       retries.stopIfInterruptedByEngine();
     }
@@ -297,7 +297,7 @@ public final class Caller {
 
   private void attemptTwice(Object subject) throws Exception {
     attempt(subject, true);
-    clearOwnInterrupt();
+    afterCall();
     DeterminismCheck first = new DeterminismCheck(context, stateBytes);
     undo();
     if (!timeHasPassed && !first.didNothing()) {

@@ -71,7 +71,7 @@ public final class Chain {
     }
     int lane = 0;
     for (Edge edge : plan.edgesFrom(stage)) {
-      Router router = new Router(edge, frame, plan.keyGroups(), lane);
+      Router router = new Router(plan, edge, frame, lane);
       routes.add(
           new Route(router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
       lane += router.lanes();
@@ -199,12 +199,12 @@ public final class Chain {
     try {
       for (Action action : actions) {
         action.run();
-        context.frame.thread.clearOwnInterrupt();
+        context.frame.thread.afterCall();
       }
     } catch (Exception e) {
       throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
     } finally {
-      context.frame.thread.clearOwnInterrupt();
+      context.frame.thread.afterCall();
       context.access.mode = StateAccess.Mode.CLOSED;
     }
   }

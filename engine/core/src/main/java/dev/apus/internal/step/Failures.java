@@ -116,7 +116,7 @@ public final class Failures {
     bury(input.causes[index], reason, Shown.of(input.values[index]), () -> input.id(index));
   }
 
-  private String describe(Object subject) {
+  String describe(Object subject) {
     String key = context.hasKey() ? " of key " + Shown.of(context.key()) : "";
     if (context.index == StepContext.NO_RECORD) {
       String other = context.trigger == Port.VISITS ? "the visit" : "a new generation";

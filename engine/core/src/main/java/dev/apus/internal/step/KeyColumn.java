@@ -6,6 +6,7 @@ import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
+import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.schema.Varints;
@@ -29,7 +30,7 @@ final class KeyColumn {
   private final @Nullable RecentKeys recent;
   private final Encoder scratch = new Encoder();
 
-  KeyColumn(Edge edge) {
+  KeyColumn(Edge edge, Graph graph) {
     this.edge = edge;
     keyOf = requireNonNull(edge.routing().key());
     codec = requireNonNull(edge.routing().keys());
@@ -37,7 +38,7 @@ final class KeyColumn {
     Step receiver = edge.to().head();
     needsUsableKeys =
         (edge.carriesKeys() || receiver.options().takesTurns())
-            && !receiver.options().deadLettersAreRead();
+            && !graph.isRead(receiver, Step.DEAD_LETTERS);
     recent = codec.equals(Codec.STRING) ? new RecentKeys() : null;
   }
 

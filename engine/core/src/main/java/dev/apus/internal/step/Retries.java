@@ -8,14 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts a step's failed calls: each is waited for, tried again, given up, or stops the job. */
 public final class Retries {
-  private static final long NEVER = -1;
-
   private final StepContext context;
   private final Failures failures;
   private final Runnable undo;
-
-  /** The attempt that follows a record given up for its time-outs. A second one is an outage. */
-  private long attemptAfterTimeOut = NEVER;
 
   Retries(StepContext context, Failures failures, Runnable undo) {
     this.context = context;
@@ -37,7 +32,6 @@ public final class Retries {
    */
   boolean seeThrough(Object subject, Throwable first, Supplier<@Nullable Throwable> again) {
     OutageWait wait = new OutageWait(context);
-    boolean followsTimeOut = context.attempt == attemptAfterTimeOut;
     int tries = 0;
     for (Throwable thrown = first; thrown != null; thrown = again.get()) {
       Thread.interrupted();
@@ -47,11 +41,10 @@ public final class Retries {
       Blame blame = Blame.of(thrown);
       if (blame == Blame.OUTAGE) {
         wait.pauseOrRestart(thrown);
-      } else if (blame == Blame.SILENCE && followsTimeOut) {
-        wait.pauseOrRestart(OutageWait.silence(thrown));
+      } else if (blame == Blame.SILENCE) {
+        wait.pauseOrRestart(new Silence(failures.describe(subject), thrown));
       } else if (++tries > context.step.options().retries()) {
         failures.giveUp(subject, thrown, tries);
-        attemptAfterTimeOut = blame == Blame.SILENCE ? context.attempt + 1 : NEVER;
         return false;
       }
     }

@@ -6,6 +6,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.plan.Edge;
+import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.KeyGroups;
@@ -42,15 +43,15 @@ final class Router {
   /** For a keyed edge, the indexes of the records, lane by lane. */
   private int[] order = {};
 
-  Router(Edge edge, Frame frame, KeyGroups keyGroups, int firstLane) {
+  Router(Plan plan, Edge edge, Frame frame, int firstLane) {
     this.edge = edge;
     this.frame = frame;
-    this.keyGroups = keyGroups;
+    keyGroups = plan.keyGroups();
     this.firstLane = firstLane;
     lanes = (int) edge.receiversOf(frame.subtask).count();
     ownerOfGroup = new int[edge.routing().kind() == Routing.Kind.KEY ? keyGroups.count() : 0];
     Arrays.setAll(ownerOfGroup, group -> keyGroups.ownerOf(group, lanes));
-    keys = edge.routing().kind() == Routing.Kind.KEY ? new KeyColumn(edge) : null;
+    keys = edge.routing().kind() == Routing.Kind.KEY ? new KeyColumn(edge, plan.graph()) : null;
     timed = edge.carriesTime();
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
@@ -114,7 +115,7 @@ final class Router {
   /** Fills the order, and returns for each lane where its records begin and end in that. */
   private int[] sortByKey(Records records, KeyColumn column) {
     column.fill(records, frame.causes);
-    frame.thread.clearOwnInterrupt();
+    frame.thread.afterCall();
     int size = records.size;
     if (owners.length < size) {
       owners = new int[2 * size];

@@ -14,12 +14,16 @@ public interface SubtaskThread {
   /** Whether the engine has interrupted the thread, to end code that does not return. */
   boolean isInterruptedByEngine();
 
-  /** Follows users' code, so that an interrupt of its own reaches nothing else. */
-  default void clearOwnInterrupt() {
+  /** Follows each call of users' code, so that an interrupt of its own reaches nothing else. */
+  default void afterCall() {
+    noteReturn();
     if (Thread.interrupted() && isInterruptedByEngine()) {
       Thread.currentThread().interrupt();
     }
   }
+
+  /** Notes that a call has returned, so that a long turn is not taken for a hang. */
+  default void noteReturn() {}
 
   /** Notes which of the stage's steps is at work, so that one that hangs can be named. */
   default void enter(String step) {}

@@ -1,9 +1,12 @@
 package dev.apus.internal.subtask;
 
 import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.codec.Schema;
 import dev.apus.connector.Mark;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.SinkLog;
+import java.util.Arrays;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,7 +26,7 @@ final class Destination {
   Destination(Assignment assignment) {
     this.assignment = assignment;
     generation = assignment.plan().generation();
-    log = SinkLog.atStartOf(generation, assignment.sinkId());
+    log = SinkLog.atStartOf(generation);
   }
 
   SinkLog log() {
@@ -35,10 +38,11 @@ final class Destination {
   }
 
   /** Is called once the ledger has been read. */
-  void resume() {
+  void resume(Codec<?> stagedCodec) {
     String writtenAs = log.sinkId().isEmpty() ? assignment.jobId() : log.sinkId();
     isReset = log.unpublished().isPresent() && !writtenAs.equals(assignment.sinkId());
-    log = log.under(assignment.sinkId());
+    log =
+        log.under(assignment.sinkId(), Arrays.hashCode(Schema.CODEC.toBytes(stagedCodec.schema())));
   }
 
   void staged(long epoch, byte[] bytes) {

@@ -83,7 +83,7 @@ final class SinkSubtask extends Origin {
 
   @Override
   void resume(long claim, long now) {
-    destination.resume();
+    destination.resume(stagedCodec);
     try {
       writer =
           sink.open(
@@ -169,7 +169,7 @@ final class SinkSubtask extends Origin {
               keeper.comesFrom(rows.positions().partition(i));
             }
             to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
-            host.clearOwnInterrupt();
+            host.afterCall();
           }
         });
   }
@@ -228,9 +228,9 @@ final class SinkSubtask extends Origin {
 
   private void attempt(String what, Handler<SinkWriter<Object, Object>> action) {
     try {
-      host.clearOwnInterrupt();
+      host.afterCall();
       action.handle(requireNonNull(writer));
-      host.clearOwnInterrupt();
+      host.afterCall();
     } catch (Exception e) {
       throw setback(what, e);
     }

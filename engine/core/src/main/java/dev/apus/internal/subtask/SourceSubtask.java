@@ -76,7 +76,7 @@ final class SourceSubtask extends Origin {
 
     ReaderContext context =
         new ReaderContext(
-            assignment.plan().graph().name(),
+            assignment.plan().graph(),
             step,
             assignment.subtask(),
             assignment.stage().parallelism(),

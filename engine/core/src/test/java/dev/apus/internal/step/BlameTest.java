@@ -28,6 +28,7 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
 
 class BlameTest {
@@ -55,7 +56,7 @@ class BlameTest {
         Blame.REFUSAL,
         new SQLException("permission denied", "42501"),
         new SQLTransientConnectionException("pool", new SQLException("password", "28P01")),
-        new SQLException("SSL error", "08006", new CertificateException()),
+        new SQLException("SSL error", "08006", new SSLException(new CertificateException())),
         catchThrowable(() -> DriverManager.getConnection("jdbc:none:")));
   }
 

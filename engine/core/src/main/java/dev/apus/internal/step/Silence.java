@@ -1,0 +1,24 @@
+package dev.apus.internal.step;
+
+import java.time.Duration;
+
+/** A time-out that may be due to a record or to a service, and so is waited for only so long. */
+public final class Silence extends RuntimeException {
+  public static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private static final long serialVersionUID = 1L;
+
+  /** Takes the record, or whatever else the call was for, in words. */
+  public Silence(String subject, Throwable timeOut) {
+    super(
+        ("the call for %s is not answered in time (%s). That may be due to the record or to the service, so the job stops if it lasts"
+                + " %d minutes. For a record, have the call end without a time-out; for a service, with an UnavailableException")
+            .formatted(subject, timeOut, PATIENCE.toMinutes()),
+        timeOut);
+  }
+
+  @Override
+  public String toString() {
+    return String.valueOf(getMessage());
+  }
+}
