@@ -18,6 +18,7 @@ public final class Silence extends RuntimeException {
   }
 
   @Override
+  @SuppressWarnings("OverrideThrowableToString") // Users read it, and the class is nothing to them.
   public String toString() {
     return String.valueOf(getMessage());
   }
