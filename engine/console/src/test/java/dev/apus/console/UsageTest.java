@@ -15,7 +15,7 @@ class UsageTest {
           """
           run                              | Choose from: totals, lines.
           run total                        | Choose from: totals, lines.
-          walk                             | Choose from: run, replay, describe, state, journal, move.
+          walk                             | Choose from: run, replay, describe, state, journal, move, reset-sink.
           run totals --folow               | --follow
           run totals --input               | --input
           run totals --parallelism 0       | '--parallelism': '0' is not a whole number of 1 or more.

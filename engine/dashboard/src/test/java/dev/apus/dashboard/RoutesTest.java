@@ -88,6 +88,7 @@ class RoutesTest extends WithEngine {
               "apus_job_report_age_seconds",
               "apus_job_restarts_total",
               "apus_job_running",
+              "apus_job_stalls",
               "apus_step_backpressure",
               "apus_step_batches_unacknowledged",
               "apus_step_commit_latency_seconds",

@@ -7,9 +7,7 @@ import java.sql.SQLException;
 interface Connections {
   Connection take() throws SQLException;
 
-  /**
-   * @param isSound whether its last transaction went well, so that it may be used again
-   */
+  /** It is sound if its last transaction went well, so that it may be used again. */
   void giveBack(Connection connection, boolean isSound) throws SQLException;
 
   /** Connections may be kept only between this and the matching {@link #writerClosed}. */

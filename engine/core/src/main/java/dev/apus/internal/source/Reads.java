@@ -150,7 +150,7 @@ public final class Reads {
     if (!harvest.matches(read) && !acceptsLoss) {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
-                  + " Put the old content back until the job has drained. If it is gone, give the source a higher"
+                  + " Put the old content back until the job has drained. If it is gone, as after compaction, give the source a higher"
                   + " version and call Pipeline.acceptLossOrRepeats(\"%s\"), to go on with what is there now.")
               .formatted(labelOf(partition), step.name(), read.count(), step.name()));
     }
