@@ -19,6 +19,7 @@ import dev.apus.internal.log.LogSpec;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.step.Pointwise;
 import dev.apus.internal.step.TurnHandler;
+import dev.apus.time.Windows;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -100,6 +101,14 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   public final <K> KeyedStream<K, T> keyBy(
       Function<? super T, ? extends @Nullable K> key, Codec<K> keys) {
     return new KeyedStream<>(this, Erased.<Function<T, @Nullable K>>cast(key), keys);
+  }
+
+  /**
+   * Cuts the whole stream into windows of event time, with no key. One subtask does that work, and
+   * the results' key is empty.
+   */
+  public final WindowedStream<String, T> windowAll(Windows windows) {
+    return keyBy(record -> "", Codec.STRING).window(windows);
   }
 
   /** Spreads the records evenly over the next step's subtasks. */

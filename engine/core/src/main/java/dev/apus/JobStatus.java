@@ -2,6 +2,7 @@ package dev.apus;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +62,11 @@ public interface JobStatus {
     return List.of();
   }
 
+  /** The partitions that have held a watermark back for 30 s, while others went on. */
+  default List<QuietPartition> quietPartitions() {
+    return List.of();
+  }
+
   /**
    * For each step with actors of its own, the node of each subtask that has begun, as {@code
    * host:port}.
@@ -87,6 +93,16 @@ public interface JobStatus {
 
   /** Something that went wrong, as one sentence or a few. */
   record Failure(Instant time, String message) {}
+
+  /** A partition of a source whose event time has stood still since some time. */
+  record QuietPartition(String source, String partition, Instant since) {
+    /** What that means, and the way on. */
+    public String message() {
+      return ("%s of source '%s' has had no later time since %s, and holds back the windows and timers of the others."
+              + " To go on without it, set an idle time-out with Watermarks.idleAfter or --idle.")
+          .formatted(partition, source, since.truncatedTo(ChronoUnit.SECONDS));
+    }
+  }
 
   /** A record that was rejected, and when. */
   record Rejection(Instant time, BadRecord record) {}

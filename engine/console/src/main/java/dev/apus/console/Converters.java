@@ -1,5 +1,6 @@
 package dev.apus.console;
 
+import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,6 +76,17 @@ final class Converters {
         throw refusal(text, "one character, or 'tab'");
       }
       return text.charAt(0);
+    }
+  }
+
+  static final class CharacterSet implements ITypeConverter<Charset> {
+    @Override
+    public Charset convert(String text) {
+      try {
+        return Charset.forName(text);
+      } catch (IllegalArgumentException e) {
+        throw refusal(text, "a character set, such as UTF-8, windows-1252 or Shift_JIS");
+      }
     }
   }
 

@@ -1,19 +1,18 @@
 package dev.apus.console;
 
-import static java.util.stream.Collectors.joining;
-
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Formats records as lines of CSV, line end included. */
 final class CsvLines<R extends Record> {
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]");
 
   private final List<Method> columns;
 
@@ -46,10 +45,12 @@ final class CsvLines<R extends Record> {
   }
 
   private static String join(Stream<String> cells) {
-    return cells.map(CsvLines::quoted).collect(joining(",", "", "\n"));
-  }
-
-  private static String quoted(String cell) {
-    return NEEDS_QUOTES.matcher(cell).find() ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+    StringWriter line = new StringWriter();
+    CsvWriter.builder()
+        .lineDelimiter(LineDelimiter.LF)
+        .bufferSize(0)
+        .build(line)
+        .writeRecord(cells.toList());
+    return line.toString();
   }
 }

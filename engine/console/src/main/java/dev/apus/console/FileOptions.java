@@ -2,6 +2,7 @@ package dev.apus.console;
 
 import dev.apus.files.CsvSource;
 import dev.apus.files.TextSource;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -10,7 +11,8 @@ final class FileOptions {
   @Option(
       names = "--files",
       paramLabel = "GLOB",
-      description = "Read only these files of the folder, such as 'app.log*'.")
+      description =
+          "Read only these files of the folder, such as 'app.log*'. With a slash or **, it reaches subfolders.")
   private @Nullable String glob;
 
   @Option(
@@ -31,14 +33,36 @@ final class FileOptions {
           "A point or a comma; the other then groups thousands. Default: as each file shows.")
   private @Nullable Character decimalMark;
 
-  <R extends Record> CsvSource<R> applyTo(CsvSource<R> plain) {
-    CsvSource<R> source = glob == null ? plain : plain.matching(glob);
-    source = separator == null ? source : source.separator(separator);
-    source = noHeader ? source.withoutHeader() : source;
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      converter = Converters.CharacterSet.class,
+      description =
+          "The files' character set, such as windows-1252. Default: UTF-8, or what a byte order mark says.")
+  private @Nullable Charset charset;
+
+  @Option(
+      names = "--missing",
+      paramLabel = "TEXT",
+      description =
+          "The unquoted cell that means no value in any column, such as NA. Default: an empty one, and NA for a number or a time.")
+  private @Nullable String missing;
+
+  /** A job's further inputs have their own columns, but come from the same people. */
+  <R extends Record> CsvSource<R> applyToFurther(CsvSource<R> plain) {
+    CsvSource<R> source = charset == null ? plain : plain.charset(charset);
+    source = missing == null ? source : source.missing(missing);
     return decimalMark == null ? source : source.decimalMark(decimalMark);
   }
 
+  <R extends Record> CsvSource<R> applyTo(CsvSource<R> plain) {
+    CsvSource<R> source = glob == null ? plain : plain.matching(glob);
+    source = separator == null ? source : source.separator(separator);
+    return applyToFurther(noHeader ? source.withoutHeader() : source);
+  }
+
   TextSource applyTo(TextSource plain) {
-    return glob == null ? plain : plain.matching(glob);
+    TextSource source = glob == null ? plain : plain.matching(glob);
+    return charset == null ? source : source.charset(charset);
   }
 }

@@ -19,8 +19,10 @@ import dev.apus.function.Processor;
 import dev.apus.time.Watermarks;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -157,6 +159,16 @@ public final class JobSetup {
     late.sink("output-late", files("late", row));
   }
 
+  /**
+   * The watermarks for a job that is given no greatest delay. Input that ends may be in any order,
+   * and followed input must be in order.
+   */
+  public <T> Watermarks<T> defaultWatermarks(Function<? super T, Instant> time) {
+    return options.follows() || options.beganWithNoDelay()
+        ? Watermarks.of(time, Duration.ZERO)
+        : Watermarks.inAnyOrder(time);
+  }
+
   /** Adds the time-out of {@code --idle}, if that was given. */
   public <T> Watermarks<T> withIdleOption(Watermarks<T> strategy) {
     return options.idle().map(strategy::idleAfter).orElse(strategy);
@@ -171,7 +183,11 @@ public final class JobSetup {
       String name, @Nullable Path path, Class<R> row, String example) {
     pipeline.pin("its " + name, path != null ? "given" : "generated");
     CsvSource<R> source =
-        Csv.read(path != null ? path : exampleFile.apply(name, example), row).orJsonLines();
+        options
+            .files()
+            .applyToFurther(
+                Csv.read(path != null ? path : exampleFile.apply(name, example), row)
+                    .orJsonLines());
     return options.follows() ? source.following() : source;
   }
 

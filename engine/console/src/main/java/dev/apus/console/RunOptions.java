@@ -5,6 +5,7 @@ import dev.apus.Pipeline;
 import dev.apus.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -13,6 +14,8 @@ import picocli.CommandLine.Option;
 /** The options that every job has. */
 final class RunOptions {
   private static final String OUTPUT_PIN = "its output";
+  private static final String DELAY_PIN = "the default delay of input that ends";
+  private static final String NO_DELAY = "0";
 
   @Option(
       names = "--input",
@@ -40,6 +43,8 @@ final class RunOptions {
 
   /** Whether an earlier run has had an output folder. */
   private boolean hadOutput;
+
+  private String defaultDelay = "any";
 
   @Option(
       names = "--name",
@@ -104,7 +109,10 @@ final class RunOptions {
 
   /** Takes on what an earlier run was given, where leaving it out would lose something. */
   void recall(JournalReader journal, String job) {
-    hadOutput = journal.pins(job).containsKey(OUTPUT_PIN);
+    Map<String, String> pins = journal.pins(job);
+    hadOutput = pins.containsKey(OUTPUT_PIN);
+    // Apus 0.1 did not store its default.
+    defaultDelay = pins.getOrDefault(DELAY_PIN, NO_DELAY);
     Duration stored = journal.retention(job);
     if (retention == null && !stored.isZero()) {
       retention = stored;
@@ -116,6 +124,11 @@ final class RunOptions {
     parallelism().ifPresent(pipeline::parallelism);
     retention().ifPresent(pipeline::retainHistory);
     output().ifPresent(folder -> pipeline.pin(OUTPUT_PIN, "files"));
+    pipeline.pin(DELAY_PIN, defaultDelay);
+  }
+
+  boolean beganWithNoDelay() {
+    return defaultDelay.equals(NO_DELAY);
   }
 
   boolean hasForgottenOutput() {

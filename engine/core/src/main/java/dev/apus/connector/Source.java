@@ -30,10 +30,15 @@ public interface Source<T, P> {
 
   /**
    * The partitions that exist now. A name is a partition's durable identity, and appears in reports
-   * of bad records. An unbounded source forgets one that is no longer listed; a bounded one fails
-   * if it had more to read there.
+   * of bad records. One that is no longer listed keeps its position, in case it comes back; a
+   * bounded source fails if it had more to read there.
    */
   List<String> partitions() throws Exception;
+
+  /** Whether a partition that is no longer listed may be again. If not, it is forgotten at once. */
+  default boolean mayReturn(String partition) {
+    return true;
+  }
 
   /** Opens a partition at a position that one of its readers gave, or at its start for null. */
   SourceReader<T, P> open(String partition, @Nullable P position) throws Exception;

@@ -10,6 +10,9 @@ public interface SourceContext<P> {
    */
   String TAG = "/#";
 
+  /** The {@link #edition} of a new job. One that Apus 0.1 began has 1. */
+  int EDITION = 2;
+
   String job();
 
   String step();
@@ -19,6 +22,19 @@ public interface SourceContext<P> {
 
   /** Where this subtask's partitions stand now, if they have been read or given a start. */
   Map<String, P> positions();
+
+  /** Where those stood that are no longer listed. Each goes on from there if it is listed again. */
+  default Map<String, P> positionsOfGone() {
+    return Map.of();
+  }
+
+  /**
+   * The edition of the default rules that the job began with. A job must get the same records each
+   * time that it reads, so a source whose defaults change keeps the old ones for an old job.
+   */
+  default int edition() {
+    return EDITION;
+  }
 
   /** Whether the pipeline reads rejected input, or drops it on purpose. Otherwise the job fails. */
   boolean areRejectsRead();

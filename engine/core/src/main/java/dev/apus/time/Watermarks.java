@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  * partition's watermark is its latest time less the greatest delay; a record before that is late.
  */
 public final class Watermarks<T> {
+  private static final Duration ANY_DELAY = Duration.ofMillis(Long.MAX_VALUE);
+
   private final ToLongFunction<? super T> time;
   private final Duration maxDelay;
   private @Nullable Duration idleTimeout;
   private @Nullable Duration quietPeriod;
   private @Nullable Duration futureLimit;
+  private @Nullable Duration trustLimit;
   private @Nullable Duration maxDrift;
 
   private Watermarks(ToLongFunction<? super T> time, Duration maxDelay) {
@@ -34,6 +37,14 @@ public final class Watermarks<T> {
   /** For times that are epoch milliseconds. */
   public static <T> Watermarks<T> ofMillis(ToLongFunction<? super T> time, Duration maxDelay) {
     return new Watermarks<>(time, notNegative("The greatest delay", maxDelay));
+  }
+
+  /**
+   * For input that ends, and may be in any order. No record is late, since the watermark stands
+   * still until the end: only then do windows close and timers fire.
+   */
+  public static <T> Watermarks<T> inAnyOrder(Function<? super T, Instant> time) {
+    return new Watermarks<>(record -> time.apply(record).toEpochMilli(), ANY_DELAY);
   }
 
   /** A partition with nothing new for this long stops holding the watermark back. */
@@ -53,7 +64,17 @@ public final class Watermarks<T> {
     return changed;
   }
 
-  /** Rejects a record that is further ahead of the clock, since it would make all others late. */
+  /**
+   * A record that is further ahead of the clock is processed, but does not move the watermark,
+   * since it would make all others late. The default is a day, and in the testkit no limit.
+   */
+  public Watermarks<T> trustingUpTo(Duration ahead) {
+    Watermarks<T> changed = copy();
+    changed.trustLimit = notNegative("The limit on trusted times", ahead);
+    return changed;
+  }
+
+  /** Rejects a record that is further ahead of the clock. */
   public Watermarks<T> rejectingBeyond(Duration ahead) {
     Watermarks<T> changed = copy();
     changed.futureLimit = notNegative("The limit on future times", ahead);
@@ -73,6 +94,15 @@ public final class Watermarks<T> {
 
   public Duration maxDelay() {
     return maxDelay;
+  }
+
+  /** Whether this is for records {@link #inAnyOrder}. */
+  public boolean waitsForEnd() {
+    return maxDelay.equals(ANY_DELAY);
+  }
+
+  public Optional<Duration> trustLimit() {
+    return Optional.ofNullable(trustLimit);
   }
 
   public Optional<Duration> idleTimeout() {
@@ -96,6 +126,7 @@ public final class Watermarks<T> {
     copy.idleTimeout = idleTimeout;
     copy.quietPeriod = quietPeriod;
     copy.futureLimit = futureLimit;
+    copy.trustLimit = trustLimit;
     copy.maxDrift = maxDrift;
     return copy;
   }

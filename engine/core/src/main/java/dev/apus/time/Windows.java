@@ -69,14 +69,13 @@ public final class Windows {
   }
 
   /**
-   * Moves every window later, or for a negative offset earlier. Calendar days move by whole days.
+   * Moves every window later, or for a negative offset earlier. Calendar days move on their zone's
+   * clocks, so by 6 hours they begin at 06:00 all year.
    */
   public Windows shiftedBy(Duration offset) {
-    long millis = Durations.millis("A window's offset", offset);
-    if (slide == null || (zone != null && millis % DAY.toMillis() != 0)) {
-      throw new ApusException(
-          "Windows of %s cannot be shifted by %s. Sessions take no offset, and calendar days only whole days."
-              .formatted(this, offset));
+    Durations.millis("A window's offset", offset);
+    if (slide == null) {
+      throw new ApusException("Sessions take no offset, since their records place them.");
     }
     return new Windows(size, slide, offset, zone);
   }

@@ -1,13 +1,16 @@
 package dev.apus.time;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.apus.DataStream;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.simulation.StoredKeys;
 import dev.apus.state.MergingAggregator;
@@ -16,6 +19,7 @@ import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -113,6 +117,92 @@ class WatermarksTest {
     assertThat(counts.size() + StoredKeys.count(simulation, "count"))
         .as("closed and open windows")
         .isEqualTo(limited ? 3 : 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTimeFarAheadOfTheClockIsProcessedAndMakesNothingLateUnlessTrusted(
+      boolean isTrusted, @TempDir Path folder) {
+    long far = Instant.parse("2999-01-01T00:00:00Z").toEpochMilli();
+    ListSource<Event> events = ListSource.of(Event.CODEC, Event.parse("k@1 far@" + far + " k@2"));
+    Pipeline pipeline = Pipeline.named("future");
+    count(
+        Event.keyed(
+            pipeline,
+            "events",
+            events,
+            isTrusted ? IN_ORDER.trustingUpTo(Duration.ofDays(400_000)) : IN_ORDER),
+        10);
+
+    try (Engine engine = Engine.embedded(folder)) {
+      engine.start(pipeline).await();
+    }
+    assertThat(counts.records())
+        .containsExactlyInAnyOrder(
+            "k [0,10) " + (isTrusted ? 1 : 2), "far [%d,%d) 1".formatted(far, far + 10));
+  }
+
+  @Test
+  void inputThatEndsMayBeInAnyOrder() {
+    Watermarks<Event> anyOrder = Watermarks.inAnyOrder(event -> Instant.ofEpochMilli(event.time()));
+    Simulation.forSeeds(
+        50,
+        faulty -> {
+          Results<Long> sizes = new Results<>(Codec.LONG);
+          Pipeline pipeline = Pipeline.named("newest-first").parallelism(2);
+          pipeline
+              .source(
+                  "events",
+                  ListSource.of(Event.CODEC, Event.parse("a@25 b@21 c@15 a@-9000000000000 b@20")))
+              .watermarks(anyOrder)
+              .windowAll(Windows.tumbling(Duration.ofMillis(10)))
+              .apply("sizes", Codec.LONG, (key, window, all, out) -> out.accept((long) all.size()))
+              .sink("out", sizes.sink());
+          faulty.start(pipeline).await();
+          assertThat(sizes.records()).containsExactly(1L, 1L, 3L);
+        });
+    assertThatThrownBy(() -> counting(anyOrder, 10, 1))
+        .hasMessageContainingAll("does not end", "Watermarks.of");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aPartitionThatHoldsTheOthersBackIsNamedUntilItMoves(int parallelism) {
+    source.add("quiet", Event.parse("k@1")).add("busy", Event.parse("k@2"));
+    simulation.start(counting(IN_ORDER, 10, parallelism)).runFor(40_000);
+    assertThat(simulation.status().quietPartitions()).as("while all are quiet").isEmpty();
+
+    source.add("busy", Event.parse("k@100"));
+    simulation.runFor(3000);
+    assertThat(simulation.status().quietPartitions())
+        .singleElement()
+        .satisfies(
+            quiet -> assertThat(quiet.message()).contains("quiet of source 'events'", "idleAfter"))
+        .satisfies(
+            quiet ->
+                assertThat(simulation.now() - quiet.since().toEpochMilli())
+                    .isBetween(40_000L, 44_000L));
+
+    source.add("quiet", Event.parse("k@50"));
+    simulation.runFor(3000);
+    assertThat(simulation.status().quietPartitions()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aQuietSourceIsNamedOnlyIfItMeetsTheBusyOne(boolean meets) {
+    ListSource<Event> busy = ListSource.following(Event.CODEC).add("b", Event.parse("k@2"));
+    Pipeline pipeline = Pipeline.named("two");
+    DataStream<Event> first =
+        pipeline.source("first", source.add("q", Event.parse("k@1"))).watermarks(IN_ORDER);
+    DataStream<Event> second = pipeline.source("second", busy).watermarks(IN_ORDER);
+    count((meets ? first.union(second) : first).keyBy(Event::key, Codec.STRING), 10);
+    second.sink("other", Sinks.discarding());
+    simulation.start(pipeline).runFor(31_000);
+    busy.add("b", Event.parse("k@100"));
+    simulation.runFor(3000);
+
+    assertThat(simulation.status().quietPartitions()).hasSize(meets ? 1 : 0);
   }
 
   @Test

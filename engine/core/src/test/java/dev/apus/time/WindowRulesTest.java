@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Windows by example. A record of the key {@code W} moves the watermark: Flink's watermark 9 is 10
@@ -145,6 +146,31 @@ class WindowRulesTest {
         .map(result -> result.window().start())
         .isEqualTo(
             Stream.of(-1, 0, 1).map(n -> day.plusDays(n).atStartOfDay(zone).toInstant()).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, -18})
+  void shiftedDaysBeginAtThatTimeOfDayWhenTheClocksChange(int hours) {
+    List<Instant> times =
+        Stream.of("03:59", "04:00")
+            .map(time -> Instant.parse("2024-03-31T" + time + ":00Z"))
+            .toList();
+    Results<String> days = new Results<>(Codec.STRING);
+    Pipeline pipeline = Pipeline.named("shifts");
+    Event.keyed(
+            pipeline,
+            "events",
+            ListSource.of(
+                Event.CODEC,
+                times.stream().map(time -> new Event("k", time.toEpochMilli(), 0)).toList()),
+            0)
+        .window(Windows.days(ZoneId.of("Europe/Berlin")).shiftedBy(Duration.ofHours(hours)))
+        .apply(
+            "starts", Codec.STRING, (key, window, all, out) -> out.accept(window.start().toString()))
+        .sink("days", days.sink());
+    Simulation.calm().start(pipeline).await();
+
+    assertThat(days.records()).containsExactly("2024-03-30T05:00:00Z", "2024-03-31T04:00:00Z");
   }
 
   @Test

@@ -1,18 +1,26 @@
 package dev.apus.files;
 
 import static dev.apus.connector.SourceContext.TAG;
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
+import dev.apus.codec.Codec;
+import dev.apus.connector.Source;
 import dev.apus.connector.SourceContext;
-import dev.apus.files.Lister.Listing;
+import dev.apus.connector.SourceReader;
 import dev.apus.files.Signatures.Signed;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,167 +28,218 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Which file each of one subtask's partitions is in now. A partition is named after the file that
- * it was first seen in, and tagged with its signature, so whatever that content is renamed or
+ * One subtask's partitions, and the file that each is in now. A partition is named after the file
+ * that it was first seen in, and tagged with its signature, so whatever that content is renamed or
  * copied to comes to this subtask too.
  */
-final class Catalogue {
+final class Catalogue<T> implements Source<T, FilePosition> {
   private static final Logger LOG = LoggerFactory.getLogger(Catalogue.class);
 
+  private final FileSource<T> source;
   private final Input input;
-  private final Signatures signatures;
   private final SourceContext<FilePosition> context;
   private final LongSupplier epochMillis;
-  private final Lister lister;
-  private final Newcomers newcomers;
+  private final Newcomers newcomers = new Newcomers();
   private final Map<String, Place> places = new TreeMap<>();
-  private final Map<String, Family> families = new HashMap<>();
+  private final Set<String> truncated = new HashSet<>();
   private boolean hasLooked;
 
   /** Whether this is following files that it has listed before, and so can afford to wait. */
   private boolean isPatient;
 
   /** The last listing, if it left nothing open. The same again cannot change anything. */
-  private @Nullable Listing settled;
+  private @Nullable List<Signed> settled;
 
-  Catalogue(
-      Input input,
-      Signatures signatures,
-      SourceContext<FilePosition> context,
-      LongSupplier epochMillis) {
-    this.input = input;
-    this.signatures = signatures;
+  Catalogue(FileSource<T> source, SourceContext<FilePosition> context, LongSupplier epochMillis) {
+    this.source = source;
     this.context = context;
     this.epochMillis = epochMillis;
-    lister = new Lister(input, signatures, context);
-    newcomers = new Newcomers(input);
+    input = source.options.input;
   }
 
-  List<String> partitions() throws IOException {
+  @Override
+  public Codec<T> codec() {
+    return source.codec();
+  }
+
+  @Override
+  public Codec<FilePosition> positionCodec() {
+    return FilePosition.CODEC;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return source.isBounded();
+  }
+
+  @Override
+  public List<String> partitions() throws IOException {
     look();
-    isPatient = input.following();
+    isPatient = !isBounded();
     return List.copyOf(places.keySet());
   }
 
-  Whereabouts whereaboutsOf(String partition) {
-    return new Whereabouts() {
-      @Override
-      public Optional<String> name() throws IOException {
-        if (!hasLooked) {
-          look();
-        }
-        return fileOf(partition);
-      }
-
-      @Override
-      public boolean confirms(String name) throws IOException {
-        return signatures
-            .of(input.folder(), name)
-            .filter(file -> file.signature().equals(signatureOf(partition)))
-            .isPresent();
-      }
-
-      @Override
-      public boolean search(String lostAt) throws IOException {
-        if (fileOf(partition).equals(Optional.of(lostAt))) {
-          requireNonNull(places.get(partition)).doubt();
-          settled = null;
-          look();
-        }
-        return true;
-      }
-    };
+  /** What is written to a truncated file is new, however much it is like the old content. */
+  @Override
+  public boolean mayReturn(String partition) {
+    return !truncated.remove(partition);
   }
 
-  Optional<String> fileOf(String partition) {
-    return Optional.ofNullable(places.get(partition))
-        .filter(place -> !place.isMissing())
-        .map(Place::file);
+  @Override
+  public Optional<Extent> extent(String partition, @Nullable FilePosition at) throws IOException {
+    Opening file = find(partition);
+    return file == null ? Optional.empty() : source.extent(file.name(), at);
+  }
+
+  @Override
+  public SourceReader<T, FilePosition> open(String partition, @Nullable FilePosition position) {
+    return new PartitionReader<>(source, this, partition, position);
+  }
+
+  /** Whether a file that has just been opened at its start still begins as a partition does. */
+  boolean beginsIn(String partition, String name) throws IOException {
+    Signed file = source.signatures.of(name);
+    return file != null && partition.endsWith(TAG + file.signature());
+  }
+
+  /** Looks for content that is no longer under a name. */
+  void search(String partition, String lostAt) throws IOException {
+    Place place = places.get(partition);
+    if (place != null && !place.isMissing() && place.file.equals(lostAt)) {
+      place.isDoubted = true;
+      settled = null;
+      look();
+    }
+  }
+
+  /** Returns null while a partition's content is nowhere to be found. */
+  @Nullable Opening find(String partition) throws IOException {
+    if (!hasLooked) {
+      look();
+    }
+    Place place = places.get(partition);
+    return place == null || place.isMissing()
+        ? null
+        : new Opening(source.options, place.file, place.start);
   }
 
   private void look() throws IOException {
-    Look look = new Look(context, epochMillis.getAsLong());
     if (!hasLooked) {
-      look.positions().keySet().forEach(name -> add(name, SourceContext.labelOf(name)));
+      storedPlaces(context.positions(), /* haveGone= */ false).forEach(this::keep);
     }
-    Listing listing = lister.list(places.values(), /* isThorough= */ false);
-    if (listing.equals(settled)) {
+    Look look = new Look(source, context, places.values(), epochMillis.getAsLong());
+    if (look.files.equals(settled)) {
       return;
     }
-    settled = null;
-    List<Signed> unclaimed = match(listing, look);
+    List<Signed> left = match(places.values(), look.files, look);
     if (isAnyMissing()) {
       // A listing can miss a file that is being renamed.
-      listing = lister.list(places.values(), /* isThorough= */ true);
-      unclaimed = match(listing, look);
-      forgetMissing(look);
+      look = new Look(source, context, places.values(), look.now);
+      left = match(places.values(), look.files, look);
     }
-    for (Signed file : newcomers.admit(unclaimed, families, look, isPatient)) {
-      add(unusedName(file, look), file.name());
-    }
+    left = look.beside.containsAll(left) ? left : takeBack(left, look);
+    left.removeAll(look.beside);
+    dropMissing(look);
     hasLooked = true;
-    settled = isAnyMissing() || newcomers.isAnyWaiting() ? null : listing;
+    settled = null;
+    try {
+      admit(left, look);
+      settled = isAnyMissing() || !newcomers.waiting.isEmpty() ? null : look.files;
+    } catch (Changed | NoSuchFileException e) {
+      // A rotation is under way, and the next look will see what it has left.
+      if (!isPatient) {
+        throw e;
+      }
+    }
   }
 
-  /** Finds each partition's file, and returns the files of the input that are left. */
-  private List<Signed> match(Listing listing, Look look) throws IOException {
-    Map<String, List<Signed>> bySignature = listing.bySignature();
+  /** Finds each place's file, and returns the files that are left. */
+  private static List<Signed> match(Collection<Place> sought, List<Signed> files, Look look)
+      throws IOException {
+    Map<String, List<Signed>> groups = files.stream().collect(groupingBy(Signed::signature));
     List<Signed> left = new ArrayList<>();
-    for (Map.Entry<String, Family> family : families.entrySet()) {
-      List<Signed> files = bySignature.remove(family.getKey());
-      left.addAll(family.getValue().match(files == null ? List.of() : files, look));
+    for (List<Place> alike : sought.stream().collect(groupingBy(Place::signature)).values()) {
+      List<Signed> candidates = groups.remove(alike.get(0).signature());
+      left.addAll(Place.match(alike, candidates == null ? List.of() : candidates, look));
     }
-    bySignature.values().forEach(left::addAll);
-    left.removeIf(listing.beside()::contains);
+    groups.values().forEach(left::addAll);
     return left;
   }
 
-  private void forgetMissing(Look look) throws IOException {
+  /** Gives partitions that had gone the files that are theirs, and returns the others. */
+  private List<Signed> takeBack(List<Signed> files, Look look) throws IOException {
+    List<Place> gone = storedPlaces(look.positions(), /* haveGone= */ true);
+    List<Signed> left = match(gone, files, look);
+    gone.stream().filter(one -> !one.isMissing()).forEach(this::keep);
+    return left;
+  }
+
+  private void dropMissing(Look look) throws IOException {
     for (Place place : places.values().stream().filter(Place::isMissing).toList()) {
-      FilePosition position = look.positionOf(place);
-      if (isPatient && position != null && look.isRecent(place.missingSince())) {
+      FilePosition read = look.positions().get(place.partition);
+      if (isPatient && read != null && look.isRecent(place.missingSince)) {
         continue;
       }
-      remove(place);
-      if (position != null && Files.exists(input.file(place.file()))) {
-        LOG.warn(
-            "{} was truncated or replaced after it had been read to offset {}. It is read anew",
-            input.file(place.file()),
-            position.place().offset());
+      places.remove(place.partition);
+      Path file = input.file(place.file);
+      if (read != null && Files.exists(file) && !Window.holds(file, read.place)) {
+        LOG.warn("{} was truncated or replaced after {} was reached. It is read anew", file, read);
+        if (place.hasKeptItsFile(look)) {
+          truncated.add(place.partition);
+        }
       }
     }
+  }
+
+  private void admit(List<Signed> files, Look look) throws IOException {
+    newcomers.forgetAllBut(files);
+    Map<String, List<Place>> alike = places.values().stream().collect(groupingBy(Place::signature));
+    Map<String, Start> starts = new HashMap<>();
+    places.values().stream()
+        .filter(one -> !one.isMissing())
+        .forEach(one -> starts.put(one.file, one.start));
+    Predecessors predecessors = new Predecessors(source, starts, base -> lastHeaderOf(base, look));
+    for (Signed file : files) {
+      List<Place> kin = alike.getOrDefault(file.signature(), List.of());
+      if ((!isBounded() && newcomers.mustWait(file, kin, look, isPatient))
+          || newcomers.isCopy(file, look)) {
+        continue;
+      }
+      Start start = predecessors.startOf(file);
+      if (file.isHeadless()) {
+        // Without any header this throws, before a partition is stored for what must be corrected.
+        Probe.of(source.cursor(new Opening(source.options, file.name(), start)), seen -> false);
+      }
+      String name = file.name() + TAG + file.signature();
+      for (int twin = 2; places.containsKey(name) || look.positions().containsKey(name); twin++) {
+        name = file.name() + TAG + twin + TAG + file.signature();
+      }
+      keep(new Place(name, start, Optional.of(file.identity()), /* hasBeenGone= */ false));
+    }
+  }
+
+  /** For when the file before a rotation is gone: the header last lent, or else the last seen. */
+  private Optional<String> lastHeaderOf(String base, Look look) {
+    return look.positions().values().stream()
+        .filter(at -> !at.start.header().isEmpty())
+        .filter(at -> Rotation.baseOf(at.file.orElseThrow().name()).equals(base))
+        .max(Comparator.comparingLong(at -> at.file.orElseThrow().modified()))
+        .map(at -> at.header)
+        .or(() -> Optional.ofNullable(source.signatures.headers.get(base)));
   }
 
   private boolean isAnyMissing() {
     return places.values().stream().anyMatch(Place::isMissing);
   }
 
-  /** The engine still has the position of a partition that has only just been forgotten. */
-  private String unusedName(Signed file, Look look) {
-    String name = file.name() + TAG + file.signature();
-    for (int twin = 2; places.containsKey(name) || look.positions().containsKey(name); twin++) {
-      name = file.name() + TAG + twin + TAG + file.signature();
-    }
-    return name;
+  private List<Place> storedPlaces(Map<String, FilePosition> positions, boolean haveGone) {
+    return positions.entrySet().stream()
+        .filter(at -> !places.containsKey(at.getKey()) && !truncated.contains(at.getKey()))
+        .map(at -> new Place(at.getKey(), at.getValue().start, at.getValue().file, haveGone))
+        .toList();
   }
 
-  private void add(String partition, String file) {
-    Place place = new Place(partition, file);
-    places.put(partition, place);
-    families.computeIfAbsent(signatureOf(partition), unused -> new Family(input)).add(place);
-  }
-
-  private void remove(Place place) {
-    places.remove(place.partition());
-    families.computeIfPresent(
-        signatureOf(place.partition()),
-        (unused, family) -> {
-          family.remove(place);
-          return family.isEmpty() ? null : family;
-        });
-  }
-
-  private static String signatureOf(String partition) {
-    return partition.substring(partition.lastIndexOf(TAG) + TAG.length());
+  private void keep(Place place) {
+    places.put(place.partition, place);
   }
 }

@@ -1,6 +1,6 @@
 package dev.apus.files;
 
-import java.lang.invoke.MethodType;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -9,55 +9,65 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text of a cell as a value of a field's type. */
 final class Cells {
+  static final String MISSING = " is missing";
+
   interface Parser {
-    /** Returns null if the value is missing. */
-    @Nullable Object parse(char[] chars, int from, int to, Numbers numbers) throws Unreadable;
+    /** Returns null if the value is missing, which text never is by itself. */
+    @Nullable Object parse(String cell, Numbers numbers) throws Unreadable;
   }
 
   private static final Map<String, Boolean> BOOLEANS =
       Map.of("true", true, "false", false, "yes", true, "no", false, "1", true, "0", false);
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   private Cells() {}
 
-  /** Returns null if the type is not supported. */
-  static @Nullable Parser parserOf(Class<?> type, TimeFormat times) {
+  /** Returns null if the type, which is no primitive, is not supported. */
+  static @Nullable Parser parserOf(Class<?> type, Options options) {
     if (type == String.class) {
-      return (chars, from, to, numbers) ->
-          isMissing(chars, from, to) ? null : text(chars, from, to);
+      return (cell, numbers) -> cell;
     }
-    Parser parser = type == Instant.class ? times.parser() : parserOfTrimmed(boxed(type));
+    Parser parser =
+        type == Instant.class ? new TimeFormat(options).parser() : parserOfTrimmed(type);
     if (parser == null) {
       return null;
     }
-    return (chars, from, to, numbers) -> {
-      int start = skipLeadingSpace(chars, from, to);
-      int end = skipTrailingSpace(chars, start, to);
-      return isMissing(chars, start, end) ? null : parser.parse(chars, start, end, numbers);
+    boolean hasNa = !options.takesNaForMissing && constantsOf(type).containsKey("NA");
+    return (cell, numbers) -> {
+      String text = trimmed(cell);
+      return text.isEmpty() || (text.equals("NA") && !hasNa) ? null : parser.parse(text, numbers);
     };
   }
 
-  static Class<?> boxed(Class<?> type) {
-    return MethodType.methodType(type).wrap().returnType();
+  /** A value that is more often a mistake than meant, so that only quotes make it count. */
+  static @Nullable Object extreme(Type type, String cell) {
+    if (type == Double.class && NOT_FINITE.contains(cell)) {
+      return Double.valueOf(cell);
+    }
+    try {
+      return type == Instant.class && (cell.startsWith("+") || cell.startsWith("-"))
+          ? Instant.parse(cell)
+          : null;
+    } catch (DateTimeException e) {
+      return null;
+    }
   }
 
-  static int skipLeadingSpace(char[] chars, int from, int to) {
-    int at = from;
-    while (at < to && isSpace(chars[at])) {
-      at++;
+  static String trimmed(String cell) {
+    int from = 0;
+    int to = cell.length();
+    while (from < to && isSpace(cell.charAt(from))) {
+      from++;
     }
-    return at;
-  }
-
-  static int skipTrailingSpace(char[] chars, int from, int to) {
-    int at = to;
-    while (at > from && isSpace(chars[at - 1])) {
-      at--;
+    while (from < to && isSpace(cell.charAt(to - 1))) {
+      to--;
     }
-    return at;
+    return cell.substring(from, to);
   }
 
   static boolean isSpace(char c) {
@@ -65,33 +75,29 @@ final class Cells {
   }
 
   private static @Nullable Parser parserOfTrimmed(Class<?> type) {
-    if (type == Double.class) {
-      return (chars, from, to, numbers) -> numbers.readDouble(chars, from, to);
-    } else if (type == Long.class) {
-      return (chars, from, to, numbers) -> numbers.readLong(chars, from, to);
-    } else if (type == Integer.class) {
-      return (chars, from, to, numbers) -> numbers.readInt(chars, from, to);
-    } else if (type == BigDecimal.class) {
-      return (chars, from, to, numbers) -> numbers.readDecimal(text(chars, from, to));
+    if (Set.of(Double.class, Long.class, Integer.class, BigDecimal.class).contains(type)) {
+      return (cell, numbers) -> numbers.read(type, cell);
     } else if (type == LocalDate.class) {
-      return (chars, from, to, numbers) -> date(text(chars, from, to));
+      return (cell, numbers) -> date(cell);
     } else if (type == Boolean.class) {
       return oneOf(BOOLEANS, "is not true or false");
-    } else if (type.isEnum()) {
-      Map<String, Object> constants = new HashMap<>();
-      for (Object constant : type.getEnumConstants()) {
-        String name = ((Enum<?>) constant).name();
-        constants.put(name, constant);
-        constants.putIfAbsent(name.toLowerCase(Locale.ROOT), constant);
-      }
-      return oneOf(constants, "is not one of " + Arrays.toString(type.getEnumConstants()));
     }
-    return null;
+    String complaint = "is not one of " + Arrays.toString(type.getEnumConstants());
+    return type.isEnum() ? oneOf(constantsOf(type), complaint) : null;
+  }
+
+  private static Map<String, Object> constantsOf(Class<?> type) {
+    Map<String, Object> constants = new HashMap<>();
+    for (Object constant : type.isEnum() ? type.getEnumConstants() : new Object[0]) {
+      String name = ((Enum<?>) constant).name();
+      constants.put(name, constant);
+      constants.putIfAbsent(name.toLowerCase(Locale.ROOT), constant);
+    }
+    return constants;
   }
 
   private static Parser oneOf(Map<String, ?> values, String complaint) {
-    return (chars, from, to, numbers) -> {
-      String name = text(chars, from, to);
+    return (name, numbers) -> {
       Object value = values.get(values.containsKey(name) ? name : name.toLowerCase(Locale.ROOT));
       if (value == null) {
         throw new Unreadable(complaint);
@@ -106,13 +112,5 @@ final class Cells {
     } catch (DateTimeException e) {
       throw new Unreadable("is not a date such as 2024-03-31");
     }
-  }
-
-  private static boolean isMissing(char[] chars, int from, int to) {
-    return from == to || (to - from == 2 && chars[from] == 'N' && chars[from + 1] == 'A');
-  }
-
-  private static String text(char[] chars, int from, int to) {
-    return new String(chars, from, to - from);
   }
 }

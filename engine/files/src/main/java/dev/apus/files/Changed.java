@@ -2,11 +2,15 @@ package dev.apus.files;
 
 import java.io.IOException;
 
-/** Says that a file no longer has the content that was read from it. */
+/** Says that a file's name no longer leads to what was read from it. */
 final class Changed extends IOException {
   private static final long serialVersionUID = 1L;
 
-  Changed(String message) {
+  /** Whether another file has taken the name, and has yet to be compared. */
+  final boolean mayHaveContent;
+
+  Changed(String message, boolean mayHaveContent) {
     super(message);
+    this.mayHaveContent = mayHaveContent;
   }
 }

@@ -9,36 +9,28 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.zip.ZipException;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a file by their offsets, decompressed if it is gzipped. */
 final class Content implements Closeable {
-  /** What tells, without reading it, that a file is as it was. */
-  record Version(long size, FileTime modified, @Nullable Object inode) {
-    static Version of(Path file) throws IOException {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      return new Version(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
-    }
-  }
-
-  private final Path file;
+  final Path file;
+  private final String name;
   private final boolean following;
-  private @Nullable Version version;
+  private @Nullable Identity identity;
   private @Nullable FileChannel channel;
   private boolean compressed;
   private @Nullable InputStream inflater;
   private long inflated;
   private boolean endsAbruptly;
 
-  Content(Path file, boolean following) {
+  Content(Path file, String name, boolean following) {
     this.file = file;
+    this.name = name;
     this.following = following;
   }
 
@@ -61,8 +53,8 @@ final class Content implements Closeable {
 
   /** The first bytes, as many as a fingerprint covers; none if the file is gone. */
   static byte[] headOf(Path file) throws IOException {
-    try (Content content = new Content(file, /* following= */ true)) {
-      byte[] head = new byte[Fingerprint.HEAD_BYTES];
+    try (Content content = new Content(file, "", /* following= */ true)) {
+      byte[] head = new byte[Fingerprint.BYTES];
       content.openIfChanged();
       return Arrays.copyOf(head, content.read(0, head, 0, head.length));
     } catch (NoSuchFileException e) {
@@ -70,8 +62,8 @@ final class Content implements Closeable {
     }
   }
 
-  Path file() {
-    return file;
+  Identity identity() {
+    return requireNonNull(identity);
   }
 
   boolean isOpen() {
@@ -82,73 +74,56 @@ final class Content implements Closeable {
     return compressed;
   }
 
-  /** Opens whatever has the file's name now, unless that looks as it did when last opened. */
+  /** Opens the file, unless it looks as it did when last opened. */
   boolean openIfChanged() throws IOException {
-    Version now = Version.of(file);
-    if (now.equals(version)) {
+    Identity now = Identity.of(file, name);
+    if (now.equals(identity)) {
       return false;
     }
+    if (identity != null && now.inode() != identity.inode()) {
+      throw new Changed(file + " was replaced", /* mayHaveContent= */ true);
+    }
     channel = FileChannel.open(file);
-    version = now;
+    identity = now;
     compressed = Gunzip.suits(channel);
     return true;
   }
 
   /** Returns how many bytes were read, which is less than asked only where the content ends. */
   int read(long offset, byte[] into, int from, int length) throws IOException {
-    ByteBuffer target = ByteBuffer.wrap(into, from, length).slice();
     if (compressed) {
-      inflate(offset, target);
-    } else {
-      int count = 0;
-      while (target.hasRemaining() && count >= 0) {
-        count = requireNonNull(channel).read(target, offset + target.position());
-      }
+      return inflate(offset, into, from, length);
+    }
+    ByteBuffer target = ByteBuffer.wrap(into, from, length).slice();
+    int count = 0;
+    while (target.hasRemaining() && count >= 0) {
+      count = requireNonNull(channel).read(target, offset + target.position());
     }
     return target.position();
   }
 
-  /** How large the content is, once a read has come to its end. */
-  long size() throws IOException {
-    return compressed ? inflated : requireNonNull(channel).size();
-  }
-
   @Override
   public void close() throws IOException {
-    if (inflater != null) {
-      inflater.close();
-      inflater = null;
-    }
-    if (channel != null) {
-      channel.close();
-      channel = null;
-    }
+    IOUtils.close(inflater, channel);
+    inflater = null;
+    channel = null;
     inflated = 0;
     endsAbruptly = false;
   }
 
-  private void inflate(long offset, ByteBuffer target) throws IOException {
+  private int inflate(long offset, byte[] into, int from, int length) throws IOException {
     if (offset < inflated) {
       close();
       channel = FileChannel.open(file);
     }
     try {
-      if (inflater == null && !endsAbruptly) {
-        inflater = new Gunzip(requireNonNull(channel));
-      }
-      while (target.hasRemaining() && !endsAbruptly) {
-        // What lies before the offset passes through the target too, and is overwritten.
-        boolean skipping = inflated < offset;
-        int wanted =
-            skipping ? (int) Math.min(offset - inflated, target.remaining()) : target.remaining();
-        int count =
-            requireNonNull(inflater)
-                .read(target.array(), target.arrayOffset() + target.position(), wanted);
-        if (count < 0) {
-          return;
-        }
+      for (int count = 0; count >= 0 && inflated < offset + length && !endsAbruptly; ) {
         inflated += count;
-        target.position(skipping ? 0 : target.position() + count);
+        inflater = inflater != null ? inflater : new Gunzip(requireNonNull(channel));
+        // What lies before the offset passes through the target too, and is overwritten.
+        int done = (int) Math.max(0, inflated - offset);
+        long wanted = inflated < offset ? Math.min(offset - inflated, length) : length - done;
+        count = wanted == 0 ? -1 : inflater.read(into, from + done, (int) wanted);
       }
     } catch (EOFException e) {
       if (!following) {
@@ -160,5 +135,6 @@ final class Content implements Closeable {
       throw new ApusException(
           file + " is a damaged gzip file (" + e.getMessage() + "). Get a good copy of it.", e);
     }
+    return (int) Math.max(0, inflated - offset);
   }
 }

@@ -24,13 +24,12 @@ public final class Csv {
    * @throws ApusException if a component has a type that no cell can be read as
    */
   public static <R extends Record> CsvSource<R> read(Path fileOrFolder, Class<R> type) {
-    return new CsvSource<>(
-        Input.of(fileOrFolder), new RowType<>(Binding.of(type)), Dialect.DETECTED);
+    return new CsvSource<>(type, new Options(fileOrFolder));
   }
 
   /** Writes files into a folder, which is created if need be, with a column for each component. */
   public static <R extends Record> CsvSink<R> write(Path folder, Class<R> type) {
-    RowFormat<R> format = RowFormat.of(type);
+    RowFormat<R> format = new RowFormat<>(type, /* neutralising= */ false, ',');
     return new CsvSink<>(FileSink.of(folder, format), format);
   }
 }

@@ -2,163 +2,158 @@ package dev.apus.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.connector.SourceOutput;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Optional;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a file's rows into records, and rejects those that cannot be. */
-final class CsvCursor<R extends Record> implements Cursor<R>, Splitter.Receiver {
-  private static final int NONE = -1;
-  private static final int MAX_ROWS_CHECKED = 1000;
-  private static final int MAX_SHOWN_CHARS = 40;
+/** Goes through a CSV file's rows, under the header that is in force for each. */
+final class CsvCursor<R extends Record> extends Cursor<R> {
+  private static final String A_HEADER = "the row repeats the header";
 
-  private final RecordScanner scanner;
-  private final Header header;
-  private final RowType<R> type;
-  private final Splitter splitter;
-  private final PlainRows<R> plainRows;
-  private final Numbers numbers;
-  private final RowType.Field[] fields;
+  private final Opening opening;
+  private final List<String> wanted;
+  private RowParser<R> rows;
+  private PlainRows<R> plainRows;
+  private boolean isHeaderAtTop;
+  private boolean isLookingAhead;
 
-  // The fields that read a column form a chain, since several may read the same one.
-  private final int[] firstFieldOf;
-  private final int[] nextFieldAfter;
+  private CsvCursor(Opening opening, RecordScanner scanner, RowParser<R> rows) {
+    super(scanner);
+    this.opening = opening;
+    wanted = rows.type.columnsSoughtIn(opening.name());
+    goOnWith(rows);
+  }
 
-  private final @Nullable Object[] values;
-  private boolean blank;
-  private boolean overflows;
-  private @Nullable String problem;
-
-  CsvCursor(RecordScanner scanner, Header header, RowType<R> type, Numbers numbers) {
-    this.scanner = scanner;
-    this.header = header;
-    this.type = type;
-    this.numbers = numbers;
-    fields = type.fields().toArray(RowType.Field[]::new);
-    values = new Object[fields.length];
-    firstFieldOf = new int[header.width()];
-    nextFieldAfter = new int[fields.length];
-    Arrays.fill(firstFieldOf, NONE);
-    for (int field = 0; field < fields.length; field++) {
-      int column = header.columns().get(field);
-      nextFieldAfter[field] = firstFieldOf[column];
-      firstFieldOf[column] = field;
+  static <R extends Record> @Nullable CsvCursor<R> open(Opening opening, RowType<R> type)
+      throws IOException, HeaderSearch.IsJson {
+    FilePosition from = opening.position();
+    if (from != null) {
+      // A file that has changed is reported as that, before anything is made of its first lines.
+      requireNonNull(RecordScanner.open(opening, RecordEnds.NO_CELLS)).close();
     }
-    splitter = new Splitter(scanner, header.separator(), this);
-    plainRows = new PlainRows<>(scanner, header, type, numbers);
+    List<String> wanted = type.columnsSoughtIn(opening.name());
+    String known = from == null ? opening.start().header() : from.header;
+    HeaderSearch.Found found =
+        known.isEmpty()
+            ? HeaderSearch.in(opening.at(null), wanted)
+            : new HeaderSearch.Found(Header.of(known, opening.options(), wanted), null, false);
+    if (found == null) {
+      return null;
+    }
+    char mark = from == null ? Numbers.UNKNOWN_MARK : from.mark;
+    RowParser<R> rows = new RowParser<>(opening, type, found.header(), mark);
+    RecordScanner scanner =
+        RecordScanner.open(from == null ? opening.at(found.end()) : opening, ",");
+    if (scanner == null) {
+      return null;
+    }
+    CsvCursor<R> cursor = new CsvCursor<>(opening, scanner, rows);
+    cursor.isHeaderAtTop = known.isEmpty();
+    cursor.hasPassedData = found.hasPassedData() && opening.options().followsHeaders;
+    return cursor;
   }
 
   @Override
-  public boolean advance(SourceOutput<R> out) throws IOException {
+  boolean advance(SourceOutput<R> out) throws IOException {
     R plain = plainRows.next();
-    if (plain == null) {
-      return advanceOverAnyRow(out);
+    if (plain != null) {
+      out.emit(plain, scanner.line());
     }
-    out.emit(plain, scanner.line());
-    return true;
+    return plain != null || super.advance(out);
   }
 
-  private boolean advanceOverAnyRow(SourceOutput<R> out) throws IOException {
-    if (!scanner.next()) {
+  @Override
+  FilePosition position() {
+    return scanner.position(isHeaderAtTop ? "" : header, rows.numbers.decimalMark);
+  }
+
+  @Override
+  @Nullable R parse(String row) throws Unreadable, IOException {
+    // Files that were joined have such rows. With one column, it may as well be a value.
+    if (!row.isEmpty() && row.equals(header) && rows.header.width() > 1) {
+      throw new Unreadable(A_HEADER);
+    }
+    R record;
+    try {
+      scanner.requireFaultless();
+      record = parseWithMark(row);
+    } catch (Unreadable e) {
+      throw takeIfHeader(row, /* isRecord= */ false) ? new Unreadable(A_HEADER) : e;
+    }
+    if (record != null && rows.namesAColumn() && takeIfHeader(row, /* isRecord= */ true)) {
+      throw new Unreadable(A_HEADER);
+    }
+    return record;
+  }
+
+  private void goOnWith(RowParser<R> parser) {
+    rows = parser;
+    plainRows = new PlainRows<>(scanner, parser);
+    header = parser.header.text();
+    scanner.separateBy(parser.header.separator());
+  }
+
+  /**
+   * A number that could be either is never rejected: whether the rows below show its mark depends
+   * on how many there are so far, and a second reading must give what the first gave.
+   */
+  private @Nullable R parseWithMark(String row) throws IOException, Unreadable {
+    Numbers numbers = rows.numbers;
+    try {
+      return rows.parse(row);
+    } catch (Unreadable e) {
+      if (!numbers.isInDoubt(e) || isLookingAhead) {
+        throw e;
+      }
+      numbers.decimalMark =
+          numbers.decimalMark == Numbers.UNKNOWN_MARK ? markBelow() : numbers.decimalMark;
+      if (!numbers.knowsMark()) {
+        throw scanner.refusal(e.complaint());
+      }
+      return rows.parse(row);
+    }
+  }
+
+  private char markBelow() throws IOException {
+    try (CsvCursor<R> ahead = requireNonNull(open(opening.at(position()), rows.type))) {
+      ahead.isLookingAhead = true;
+      Numbers numbers = ahead.rows.numbers;
+      Probe.of(
+          ahead, seen -> seen.rows < Probe.MAX_ROWS && numbers.decimalMark == Numbers.UNKNOWN_MARK);
+      return numbers.decimalMark;
+    } catch (Changed | NoSuchFileException | HeaderSearch.IsJson rotated) {
+      return Numbers.UNKNOWN_MARK;
+    }
+  }
+
+  /** A sink quotes text that is a column's name, so that it is not taken for a header here. */
+  private boolean takeIfHeader(String row, boolean isRecord) throws IOException {
+    Header old = rows.header;
+    boolean isFirst = scanner.line() == 1 && !opening.start().isTorn();
+    if (!opening.options().followsHeaders
+        || header.isEmpty()
+        || (isRecord && row.contains("\"") && !old.quotesAll())
+        || !(isFirst || Names.loosely(wanted).stream().anyMatch(Names.loosely(row)::contains))) {
       return false;
     }
-    blank = false;
-    problem = header.isRepeatedAt(scanner) ? "the row repeats the header" : scanner.fault();
-    R record = problem == null ? parseRow() : null;
-    if (record != null) {
-      out.emit(record, scanner.line());
-    } else if (!blank) {
-      out.reject(scanner.line(), requireNonNull(problem), scanner.text());
+    Header next = Header.of(row, opening.options(), wanted);
+    boolean isComplete = next.lacking(wanted).isEmpty();
+    boolean isAlike = old.width() - next.lacking(old.names()).size() > 1;
+    if (isComplete && isAlike) {
+      char mark =
+          next.separator() == old.separator() ? rows.numbers.decimalMark : Numbers.UNKNOWN_MARK;
+      goOnWith(new RowParser<>(opening, rows.type, next, mark));
+      isHeaderAtTop = false;
+      return true;
     }
-    return true;
-  }
-
-  @Override
-  public void check(String file) throws IOException {
-    // Reading on brings to light a decimal mark that contradicts the first numbers.
-    for (int row = 0;
-        row < MAX_ROWS_CHECKED && (row == 0 || numbers.mayYetContradict()) && scanner.next();
-        row++) {
-      problem = null;
-      String found = scanner.fault() == null && parseRow() == null ? String.valueOf(problem) : "";
-      if ((row == 0 && found.endsWith(TimeFormat.AMBIGUOUS))
-          || found.endsWith(Numbers.CONTRADICTION)) {
-        throw new ApusException(file + ", line " + scanner.line() + ": " + found + ".");
-      }
+    boolean isSuspect = isComplete || isAlike || (isFirst && next.width() >= old.width());
+    if (!isRecord && next.isAllWords() && (isSuspect || next.sharesAColumnWith(old))) {
+      throw scanner.refusal(
+          "this looks like a header with the columns %s, and the job needs %s. Correct or remove what begins there"
+              .formatted(Names.listed(next.names()), Names.listed(wanted)));
     }
-  }
-
-  @Override
-  public FilePosition position() {
-    return scanner.position().withDecimalMark(numbers.decimalMark());
-  }
-
-  @Override
-  public RecordScanner scanner() {
-    return scanner;
-  }
-
-  /** Returns null if the row is blank or has a problem. */
-  private @Nullable R parseRow() {
-    Arrays.fill(values, null);
-    blank = true;
-    overflows = false;
-    int cells = splitter.split();
-    if (cells < 0) {
-      blank = false;
-      problem = "the row's quotes are malformed";
-    } else if (overflows) {
-      problem = "the row has " + cells + " cells, and the header " + header.width();
-    }
-    for (int field = 0; field < fields.length && problem == null; field++) {
-      if (fields[field].optional()) {
-        values[field] = Optional.ofNullable(values[field]);
-      } else if (values[field] == null) {
-        problem = fields[field].column() + " is missing";
-      }
-    }
-    if (blank || problem != null) {
-      return null;
-    }
-    try {
-      return type.construct(values);
-    } catch (RuntimeException refusal) {
-      problem = refusal.toString();
-      return null;
-    }
-  }
-
-  /** Any cell matters until one has shown that the row is not blank. */
-  @Override
-  public boolean ignores(int column) {
-    return !blank && column < firstFieldOf.length && firstFieldOf[column] == NONE;
-  }
-
-  @Override
-  public void cell(int column, char[] chars, int from, int to) {
-    if (from == to) {
-      return;
-    }
-    blank = false;
-    if (column >= firstFieldOf.length) {
-      overflows = true;
-      return;
-    }
-    for (int field = firstFieldOf[column];
-        field != NONE && problem == null;
-        field = nextFieldAfter[field]) {
-      try {
-        values[field] = fields[field].parser().parse(chars, from, to, numbers);
-      } catch (Unreadable e) {
-        String shown =
-            to - from > MAX_SHOWN_CHARS
-                ? new String(chars, from, MAX_SHOWN_CHARS) + "..."
-                : new String(chars, from, to - from);
-        problem = fields[field].column() + " '" + shown + "' " + e.getMessage();
-      }
-    }
+    return false;
   }
 }

@@ -39,7 +39,8 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSink<R> separator(char separator) {
-    return new CsvSink<>(files, format.separatedBy(Dialect.checked(separator)));
+    return new CsvSink<>(
+        files, new RowFormat<>(format.type(), format.neutralising(), Splitter.checked(separator)));
   }
 
   /**
@@ -48,7 +49,7 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    * are.
    */
   public CsvSink<R> neutralisingFormulas() {
-    return new CsvSink<>(files, format.neutralisingFormulas());
+    return new CsvSink<>(files, new RowFormat<>(format.type(), true, format.separator()));
   }
 
   @Override

@@ -3,10 +3,10 @@ package dev.apus.files;
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,62 +16,55 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Components may be {@code String}, {@code int}, {@code long}, {@code double}, {@code boolean}
  * and their boxes, {@code BigDecimal}, enums, {@code Instant}, {@code LocalDate}, and {@code
- * Optional}s of these. An empty cell and {@code NA} are missing, which only an {@code Optional}
- * allows.
+ * Optional}s of these, which alone may be {@linkplain #missing missing}.
  */
 public final class CsvSource<R extends Record> extends FileSource<R> {
   private final RowType<R> type;
-  private final Dialect dialect;
-  private final Codec<R> codec;
+  private volatile @Nullable JsonRecords<R> json;
 
-  CsvSource(Input input, RowType<R> type, Dialect dialect) {
-    super(input);
-    this.type = type;
-    this.dialect = dialect;
-    codec = Codec.ofRecord(type.binding().type());
+  CsvSource(Class<R> type, Options options) {
+    super(options);
+    this.type = new RowType<>(type, options, options.columns);
+    this.type.requireCells();
   }
 
   /**
    * Names the column that a component is read from. By default it is the one of the component's own
-   * name. Case, spaces and underscores do not matter.
+   * name. Case, spaces and underscores do not matter. In JSON, {@code a.b} is a nested field.
    *
    * @throws ApusException if the record has no such component
    */
   public CsvSource<R> column(String component, String header) {
-    return bound(type.binding().renaming(component, header));
+    return with(changed -> changed.rename(component, header));
   }
 
-  /**
-   * Sets the zone of times that name none (UTC). One that occurs twice there is read as the
-   * earlier.
-   */
+  /** Sets the zone of times that name none (UTC). One that occurs twice there is the earlier. */
   public CsvSource<R> zone(ZoneId zone) {
-    return bound(type.binding().in(zone));
+    return with(changed -> changed.zone = zone);
   }
 
   /**
    * Says how every {@code Instant} is written: a pattern of {@link DateTimeFormatter} with English
-   * names, {@code epoch-seconds} or {@code epoch-millis}.
+   * names, or {@code epoch-} and {@code seconds}, {@code millis}, {@code micros} or {@code nanos}.
    *
    * @throws ApusException if the pattern is malformed
    */
   public CsvSource<R> timePattern(String pattern) {
-    return bound(type.binding().withTimePattern(pattern));
+    return with(changed -> changed.timePattern = pattern);
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
   public CsvSource<R> following() {
-    return new CsvSource<>(input.followed(), type, dialect);
+    return with(changed -> changed.following = true);
   }
 
   /**
-   * Sets what divides cells. By default each file's header shows whether that is a comma, a
-   * semicolon, a tab or a pipe.
+   * Sets what divides cells. By default each header shows a comma, a semicolon, a tab or a pipe.
    *
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSource<R> separator(char separator) {
-    return new CsvSource<>(input, type, dialect.separatedBy(separator));
+    return with(changed -> changed.separators = String.valueOf(Splitter.checked(separator)));
   }
 
   /**
@@ -79,74 +72,75 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * unless {@link #column} gives a number, counted from 1.
    */
   public CsvSource<R> withoutHeader() {
-    return new CsvSource<>(input, type, dialect.withoutHeader());
+    return with(changed -> changed.hasHeader = false);
   }
 
   /**
    * Settles whether {@code 1.234} and {@code 1,234} have decimals or grouped thousands. By default
-   * the file's other numbers do.
+   * the file's other numbers do, and the job stops if they do not.
    *
    * @throws ApusException if it is neither a point nor a comma
    */
   public CsvSource<R> decimalMark(char mark) {
-    return new CsvSource<>(input, type, dialect.withDecimalMark(mark));
+    if (mark != '.' && mark != ',') {
+      throw new ApusException("A decimal mark must be a point or a comma.");
+    }
+    return with(changed -> changed.decimalMark = mark);
   }
 
   /**
-   * Reads those files that are {@linkplain JsonLines JSON Lines} as that, instead of refusing them.
-   */
-  public CsvSource<R> orJsonLines() {
-    return new CsvSource<>(input, type, dialect.admittingJson());
-  }
-
-  /**
-   * Reads only those files of a folder whose names fit a pattern, such as {@code app.log*}.
+   * Sets the character set of files that have no byte order mark (UTF-8). A file keeps the one that
+   * it has been read in, if that was given.
    *
-   * @see java.nio.file.FileSystem#getPathMatcher
+   * @throws ApusException if it is neither built on ASCII, nor UTF-16 or UTF-32
+   */
+  public CsvSource<R> charset(Charset charset) {
+    return with(changed -> changed.charset = Encoding.checked(charset));
+  }
+
+  /**
+   * Sets the unquoted cell that stands for no value in any column, such as {@code NA} or {@code
+   * \N}. By default it is the empty one. Where text is not due, both that and {@code NA} always do.
+   */
+  public CsvSource<R> missing(String cell) {
+    return with(changed -> changed.missing = Cells.trimmed(cell));
+  }
+
+  /** Reads files that are {@linkplain JsonLines JSON Lines} as that, instead of refusing them. */
+  public CsvSource<R> orJsonLines() {
+    return with(changed -> changed.admitsJson = true);
+  }
+
+  /**
+   * Reads only those files of a folder whose names fit a glob, such as {@code app.log*}. One with a
+   * slash or {@code **} is for paths within the folder, and so reaches any subfolder.
    */
   public CsvSource<R> matching(String glob) {
-    return new CsvSource<>(input.matching(glob), type, dialect);
+    return with(changed -> changed.input = new Input(options.input.path, glob));
   }
 
   @Override
   public Codec<R> codec() {
-    return codec;
+    return Codec.ofRecord(type.recordClass);
   }
 
   @Override
-  public void check() throws IOException {
-    bound(type.binding().atFirstSight()).checkFirstFiles();
+  CsvSource<R> with(Consumer<Options> change) {
+    return new CsvSource<>(type.recordClass, options.with(change));
   }
 
   @Override
-  Optional<Cursor<R>> cursor(Path file, @Nullable FilePosition position) throws IOException {
-    if (position != null) {
-      Window.confirmStart(file, input.following(), position.place());
-    }
-    Optional<Header> found;
+  @Nullable Cursor<R> cursor(Opening opening) throws IOException {
     try {
-      found = HeaderSearch.in(file, input.following(), type, dialect);
-    } catch (HeaderSearch.IsJson json) {
-      if (dialect.admitsJson()) {
-        return JsonCursor.open(file, input.following(), position, type.asJson());
+      return CsvCursor.open(opening, type);
+    } catch (HeaderSearch.IsJson e) {
+      if (!options.admitsJson) {
+        throw new ApusException(opening.file() + " is JSON, and not CSV. Use JsonLines.read.", e);
       }
-      throw new ApusException(
-          file + " is JSON, which cannot be read as CSV. Use JsonLines.read.", json);
+      // Jackson is slow to load. Threads that race here each make an equal one.
+      JsonRecords<R> made = json != null ? json : new JsonRecords<>(type.recordClass, options);
+      json = made;
+      return made.open(opening);
     }
-    if (found.isEmpty()) {
-      return Optional.empty();
-    }
-    Header header = found.get();
-    FilePosition from = position == null ? header.end() : position;
-    Numbers numbers =
-        dialect.decimalMark() == Numbers.UNKNOWN_MARK
-            ? new Numbers(header.separator(), from.decimalMark())
-            : Numbers.withMark(dialect.decimalMark());
-    return RecordScanner.open(file, input.following(), from, String.valueOf(header.separator()))
-        .map(scanner -> new CsvCursor<>(scanner, header, type, numbers));
-  }
-
-  private CsvSource<R> bound(Binding<R> binding) {
-    return new CsvSource<>(input, new RowType<>(binding), dialect);
   }
 }

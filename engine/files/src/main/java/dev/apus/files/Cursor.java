@@ -3,33 +3,64 @@ package dev.apus.files;
 import dev.apus.connector.SourceOutput;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the records of one open file. */
-interface Cursor<T> extends Closeable {
+abstract class Cursor<T> implements Closeable {
+  interface LineParser<T> {
+    @Nullable T parse(String line) throws Unreadable, IOException;
+  }
+
+  final RecordScanner scanner;
+
+  /** The header in force, if there is one. */
+  String header = "";
+
+  /** Whether lines that may be data have been passed over on the way to it. */
+  boolean hasPassedData;
+
+  Cursor(RecordScanner scanner) {
+    this.scanner = scanner;
+  }
+
+  /** For a format with one record on each line. */
+  static <T> @Nullable Cursor<T> ofLines(Opening opening, LineParser<T> parser) throws IOException {
+    RecordScanner lines = RecordScanner.open(opening, RecordEnds.NO_CELLS);
+    if (lines == null) {
+      return null;
+    }
+    return new Cursor<>(lines) {
+      @Override
+      @Nullable T parse(String line) throws Unreadable, IOException {
+        scanner.requireFaultless();
+        return parser.parse(line);
+      }
+    };
+  }
+
+  /** Makes a record of the scanner's text, or returns null if that is passed over. */
+  abstract @Nullable T parse(String text) throws Unreadable, IOException;
+
   /** Emits or rejects at most one record. Returns false if there is nothing more now. */
-  boolean advance(SourceOutput<T> out) throws IOException;
+  boolean advance(SourceOutput<T> out) throws IOException {
+    if (!scanner.next()) {
+      return false;
+    }
+    try {
+      Optional.ofNullable(parse(scanner.text())).ifPresent(one -> out.emit(one, scanner.line()));
+    } catch (Unreadable e) {
+      out.reject(scanner.line(), e.complaint(), scanner.text());
+    }
+    return true;
+  }
 
-  RecordScanner scanner();
-
-  default FilePosition position() {
-    return scanner().position();
+  FilePosition position() {
+    return scanner.position("", Numbers.UNKNOWN_MARK);
   }
 
   @Override
-  default void close() throws IOException {
-    scanner().close();
+  public void close() throws IOException {
+    scanner.close();
   }
-
-  interface Opener<T> {
-    /** Returns nothing if too little of the file is there to tell its format. */
-    Optional<Cursor<T>> open(Path file, @Nullable FilePosition position) throws IOException;
-  }
-
-  /**
-   * Throws if the first records show that a setting is lacking. The cursor is of no use afterwards.
-   */
-  default void check(String file) throws IOException {}
 }

@@ -1,107 +1,105 @@
 package dev.apus.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
+
 import dev.apus.ApusException;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** How a file's bytes stand for text. The constants' names are part of stored positions. */
-enum Encoding {
-  // UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-  UTF_32LE(Charset.forName("UTF-32LE"), 4, "fffe0000"),
-  UTF_32BE(Charset.forName("UTF-32BE"), 4, "0000feff"),
-  UTF_16LE(StandardCharsets.UTF_16LE, 2, "fffe"),
-  UTF_16BE(StandardCharsets.UTF_16BE, 2, "feff"),
-  UTF_8(StandardCharsets.UTF_8, 1, "efbbbf"),
-  /** Latin-1 as it is found in practice. */
-  WINDOWS_1252(Charset.forName("windows-1252"), 1, ""),
-  /** Either of the two above, until a record shows which. */
-  ASCII(StandardCharsets.UTF_8, 1, "");
+/** A character set, as far as finding line ends and quotes in its bytes needs it. */
+final class Encoding {
+  private static final Pattern WIDE = Pattern.compile("UTF-(?:16|32)(?:LE)?");
 
   /** How zip, old Excel, zstd, xz, bzip2, 7z and Parquet files begin. */
   private static final Pattern BINARY =
       Pattern.compile("504b0304|d0cf11e0|28b52ffd|fd377a58|425a683.3141|377abcaf|5041523115");
 
   private static final int TELLING_BYTES = 6;
+  private static final ByteOrderMark[] MARKS = {
+    UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE, ByteOrderMark.UTF_8
+  };
 
-  private final Charset charset;
-  private final int width;
-  private final String byteOrderMark;
+  final Charset charset;
 
-  Encoding(Charset charset, int width, String byteOrderMark) {
-    this.charset = charset;
-    this.width = width;
-    this.byteOrderMark = byteOrderMark;
+  /** The bytes in a code unit. */
+  final int width;
+
+  private final byte[] mark;
+
+  /** An empty name stands for UTF-8. */
+  Encoding(String name) {
+    Matcher wide = WIDE.matcher(name);
+    boolean isWide = wide.find();
+    String plain = name.isEmpty() ? "UTF-8" : name;
+    charset = Charset.forName(isWide ? wide.group().replaceFirst("\\d$", "$0BE") : plain);
+    mark = "\uFEFF".getBytes(isWide ? charset : UTF_8);
+    width = isWide ? mark.length : 1;
+  }
+
+  static boolean isKnown(String name) {
+    return name.isEmpty() || (name.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(name));
+  }
+
+  /** The name of a character set in which lines can be found without decoding. */
+  static String checked(Charset charset) {
+    String ascii = "\t\n\r\u001b \",;09AZaz";
+    boolean isWide = WIDE.matcher(charset.name()).find();
+    if (!isWide && !new String(ascii.getBytes(UTF_8), charset).equals(ascii)) {
+      throw new ApusException(
+          charset + " cannot be read, since it is not built on ASCII. Convert the files to UTF-8.");
+    }
+    return charset.name();
   }
 
   /**
-   * Judges a file by its first bytes, and consumes its byte order mark. Returns nothing if bytes
-   * yet to come could change the answer.
+   * Consumes a file's byte order mark, and returns the character set that it names, if any. Returns
+   * null if bytes yet to come could change the answer.
    */
-  static Optional<Encoding> detect(Window window, boolean following) throws IOException {
+  static @Nullable String markedIn(Window window, boolean following) throws IOException {
     window.fill();
-    byte[] bytes = window.bytes();
-    int count = Math.min(window.available(), TELLING_BYTES);
-    String start = HexFormat.of().formatHex(bytes, 0, count);
-    if (BINARY.matcher(start).lookingAt()) {
+    byte[] start = Arrays.copyOf(window.bytes, Math.min(window.available(), TELLING_BYTES));
+    String hex = HexFormat.of().formatHex(start);
+    if (BINARY.matcher(hex).lookingAt()) {
       throw new ApusException(
-          window.file()
+          window.content.file
               + " is an archive, a workbook or another binary file. Unpack it, or save it as text. Only gzip is read directly.");
     }
-    for (Encoding encoding : values()) {
-      String mark = encoding.byteOrderMark;
-      if (!mark.isEmpty() && start.startsWith(mark)) {
-        window.consume(mark.length() / 2);
-        return Optional.of(encoding);
-      }
-      if (following && (count < 2 || mark.startsWith(start))) {
-        return Optional.empty();
-      }
+    if (following && start.length < Integer.BYTES && !hex.matches("(..)*0[ad].*")) {
+      return null;
     }
-    if (count >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) {
-      return Optional.of(bytes[0] == 0 ? UTF_16BE : UTF_16LE);
-    }
-    return Optional.of(ASCII);
-  }
-
-  Charset charset() {
-    return charset;
-  }
-
-  /** The bytes in a code unit. */
-  int width() {
-    return width;
+    ByteOrderMark found =
+        BOMInputStream.builder().setByteArray(start).setByteOrderMarks(MARKS).get().getBOM();
+    window.consume(found == null ? 0 : found.length());
+    return found == null ? "" : found.getCharsetName();
   }
 
   /** How many bytes of byte order marks begin a range. Files that were joined have them inside. */
   int marksAt(byte[] bytes, int from, int to) {
-    int step = width == 1 ? 3 : width;
     int at = from;
-    while (at + step <= to && isMarkAt(bytes, at)) {
-      at += step;
+    while (at + mark.length <= to
+        && Arrays.equals(bytes, at, at + mark.length, mark, 0, mark.length)) {
+      at += mark.length;
     }
     return at - from;
   }
 
-  /** The answer is the same before and after a record has settled what {@link #ASCII} is. */
-  private boolean isMarkAt(byte[] bytes, int at) {
-    return width == 1
-        ? bytes[at] == (byte) 0xef && bytes[at + 1] == (byte) 0xbb && bytes[at + 2] == (byte) 0xbf
-        : unitAt(bytes, at) == 0xfeff;
-  }
-
   /** The code unit at an index. A single byte beyond ASCII comes out negative. */
   int unitAt(byte[] bytes, int index) {
-    if (width == 1) {
-      return bytes[index];
-    }
-    boolean bigEndian = this == UTF_16BE || this == UTF_32BE;
-    int unit = 0;
-    for (int i = 0; i < width; i++) {
-      unit = (unit << 8) | (bytes[index + (bigEndian ? i : width - 1 - i)] & 0xff);
+    boolean isBigEndian = mark[0] != (byte) 0xff;
+    int unit = width == 1 ? bytes[index] : 0;
+    for (int i = 0; i < width && width > 1; i++) {
+      unit = (unit << 8) | (bytes[index + (isBigEndian ? i : width - 1 - i)] & 0xff);
     }
     return unit;
   }

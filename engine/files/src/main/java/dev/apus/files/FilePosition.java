@@ -6,6 +6,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
+import java.util.Optional;
 
 /**
  * A place between two records of a file. It also holds what the bytes before it have shown about
@@ -15,37 +16,34 @@ import dev.apus.codec.Schema;
 public final class FilePosition {
   static final Codec<FilePosition> CODEC = new StoredForm();
 
-  private final Fingerprint place;
-  private final long line;
-  private final Encoding encoding;
-  private final char decimalMark;
-
-  FilePosition(Fingerprint place, long line, Encoding encoding, char decimalMark) {
-    this.place = place;
-    this.line = line;
-    this.encoding = encoding;
-    this.decimalMark = decimalMark;
-  }
-
-  Fingerprint place() {
-    return place;
-  }
+  final Fingerprint place;
 
   /** The number of the next line. */
-  long line() {
-    return line;
-  }
+  final long line;
 
-  Encoding encoding() {
-    return encoding;
-  }
+  final Start start;
 
-  char decimalMark() {
-    return decimalMark;
-  }
+  /** The header in force, unless that is the one at the file's top. */
+  final String header;
 
-  FilePosition withDecimalMark(char mark) {
-    return new FilePosition(place, line, encoding, mark);
+  final char mark;
+
+  /** Absent from a position of format 1. */
+  final Optional<Identity> file;
+
+  FilePosition(
+      Fingerprint place,
+      long line,
+      Start start,
+      String header,
+      char mark,
+      Optional<Identity> file) {
+    this.place = place;
+    this.line = line;
+    this.start = start;
+    this.header = header;
+    this.mark = mark;
+    this.file = file;
   }
 
   @Override
@@ -54,8 +52,9 @@ public final class FilePosition {
   }
 
   private static final class StoredForm implements Codec<FilePosition> {
-    private static final int VERSION = 1;
-    private static final Codec<Encoding> ENCODINGS = Codec.ofEnum(Encoding.class);
+    private static final int VERSION = 2;
+    private static final Codec<Optional<Identity>> FILE =
+        Codec.optionalOf(Codec.ofRecord(Identity.class));
 
     @Override
     public void encode(FilePosition position, Encoder out) {
@@ -64,8 +63,12 @@ public final class FilePosition {
       out.writeFixedInt(position.place.head());
       out.writeFixedInt(position.place.tail());
       out.writeLong(position.line);
-      ENCODINGS.encode(position.encoding, out);
-      out.writeByte(position.decimalMark);
+      out.writeString(position.start.charset());
+      out.writeByte(position.mark);
+      out.writeString(position.start.header());
+      out.writeBoolean(position.start.isTorn());
+      out.writeString(position.header);
+      FILE.encode(position.file, out);
     }
 
     @Override
@@ -77,13 +80,20 @@ public final class FilePosition {
       }
       Fingerprint place = new Fingerprint(in.readLong(), in.readFixedInt(), in.readFixedInt());
       long line = in.readLong();
-      Encoding encoding = ENCODINGS.decode(in);
+      String name = in.readString();
+      // Format 1 spells UTF-8 as UTF_8, and has ASCII where nothing had named a character set.
+      String charset = version > 1 ? name : name.replace('_', '-').replace("ASCII", "");
       char mark = (char) in.readByte();
       // Each line before it has at least one byte.
-      if (version != VERSION || line < 1 || line - 1 > place.offset() || !Numbers.isMark(mark)) {
+      boolean isPlace = version >= 1 && line >= 1 && line - 1 <= place.offset();
+      if (!isPlace || !Numbers.isMark(mark) || !Encoding.isKnown(charset)) {
         throw new CodecException("Damaged data: these bytes are no position in a file");
       }
-      return new FilePosition(place, line, encoding, mark);
+      if (version == 1) {
+        return new FilePosition(place, line, Start.PLAIN.in(charset), "", mark, Optional.empty());
+      }
+      Start start = new Start(charset, in.readString(), in.readBoolean());
+      return new FilePosition(place, line, start, in.readString(), mark, FILE.decode(in));
     }
 
     @Override

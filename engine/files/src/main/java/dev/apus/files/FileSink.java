@@ -61,10 +61,8 @@ public final class FileSink<T> implements Sink<T, String> {
 
   @Override
   public SinkWriter<T, String> open(SinkContext context) throws IOException {
-    return EpochFiles.open(
-        new OutputFolder(folder, context, format.extension() + (gzipped ? ".gz" : "")),
-        format,
-        gzipped);
+    String extension = format.extension() + (gzipped ? ".gz" : "");
+    return new EpochFiles<>(new OutputFolder(folder, context, extension), format, gzipped);
   }
 
   FileSink<T> in(FileFormat<T> other) {

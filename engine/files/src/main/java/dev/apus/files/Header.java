@@ -1,30 +1,49 @@
 package dev.apus.files;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
-/**
- * The layout of a CSV file.
- *
- * @param text that of its header; empty for a file that has none
- * @param width how many cells a row has
- * @param columns the index of each wanted column
- * @param end where the rows begin
- */
-record Header(String text, char separator, int width, List<Integer> columns, FilePosition end) {
-  private static final int MAX_LINE = 100;
-  private static final int MAX_OFFSET = 1 << 20;
-
-  /** Moves to the next row, and returns whether there is one that may still show the layout. */
-  static boolean nextNearTop(RecordScanner scanner) throws IOException {
-    return scanner.offset() <= MAX_OFFSET && scanner.next() && scanner.line() <= MAX_LINE;
+/** The layout of a CSV file. The text is empty for a file whose columns go by number. */
+record Header(String text, char separator, List<String> names) {
+  /** A row as that one of the separators splits it which gives most of the wanted columns. */
+  static Header of(String text, Options options, List<String> wanted) {
+    Header best = null;
+    for (char separator : options.separators.toCharArray()) {
+      Header next = new Header(text, separator, Splitter.cellsOf(text, separator));
+      best = best == null || next.isBetterThan(best, wanted) ? next : best;
+    }
+    return requireNonNull(best);
   }
 
-  /** Files that were joined have such rows. With one column, it may as well be a value. */
-  boolean isRepeatedAt(RecordScanner scanner) {
-    return scanner.textLength() == text.length()
-        && width > 1
-        && !text.isEmpty()
-        && scanner.text().equals(text);
+  int width() {
+    return names.size();
+  }
+
+  boolean isBetterThan(Header other, List<String> wanted) {
+    int surplus = lacking(wanted).size() - other.lacking(wanted).size();
+    return surplus < 0 || (surplus == 0 && width() > other.width());
+  }
+
+  List<String> lacking(List<String> wanted) {
+    Set<String> loose = Names.loosely(names);
+    return wanted.stream().filter(name -> !loose.contains(Names.loosely(name))).toList();
+  }
+
+  /** A file that quotes its names quotes any text, so its quotes say nothing about a cell. */
+  boolean quotesAll() {
+    return text.stripLeading().startsWith("\"") && text.stripTrailing().endsWith("\"");
+  }
+
+  /** Whether no cell has a digit, or lacks a value. */
+  boolean isAllWords() {
+    return width() > 1 && names.stream().allMatch(name -> name.matches("(?!NA$)\\D+"));
+  }
+
+  boolean sharesAColumnWith(Header other) {
+    return IntStream.range(0, Math.min(width(), other.width()))
+        .anyMatch(i -> Names.loosely(names.get(i)).equals(Names.loosely(other.names.get(i))));
   }
 }

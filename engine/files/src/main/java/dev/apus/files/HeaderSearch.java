@@ -1,20 +1,16 @@
 package dev.apus.files;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.ApusException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the first row of a file that names all the wanted columns. Rows above it are titles or
- * comments.
+ * comments, unless they continue a file that was rotated.
  */
 final class HeaderSearch {
   private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(jsonl?|ndjson)(\\.gz)?");
@@ -26,104 +22,82 @@ final class HeaderSearch {
     private static final long serialVersionUID = 1L;
   }
 
-  /** A row as one separator would split it. */
-  private record Candidate(char separator, List<String> cells, List<String> lacking) {
-    static final Comparator<Candidate> BEST_FIRST =
-        Comparator.comparingInt((Candidate row) -> row.lacking.size())
-            .thenComparingInt(row -> -row.cells.size());
+  /** None of the file's first rows is a header. */
+  static final class Lacking extends ApusException {
+    private static final long serialVersionUID = 1L;
 
-    static Candidate of(String text, char separator, List<String> wanted) {
-      List<String> cells = Splitter.cellsOf(text, separator);
-      Set<String> names = cells.stream().map(Names::loosely).collect(Collectors.toSet());
-      return new Candidate(
-          separator,
-          cells,
-          wanted.stream().filter(name -> !names.contains(Names.loosely(name))).distinct().toList());
+    /** How far it was sought, or null if there is only a title, after which one may still come. */
+    final transient @Nullable Fingerprint searched;
+
+    private Lacking(String message, @Nullable Fingerprint searched) {
+      super(message);
+      this.searched = searched;
     }
   }
 
+  /** A header, where the rows begin unless at the start, and whether one above it may be data. */
+  record Found(Header header, @Nullable FilePosition end, boolean hasPassedData) {}
+
   private HeaderSearch() {}
 
-  /**
-   * Returns nothing if the file has no whole row.
-   *
-   * @throws ApusException if it has rows, but none of the first is a header
-   */
-  static Optional<Header> in(Path file, boolean following, RowType<?> type, Dialect dialect)
-      throws IOException, IsJson {
-    if (JSON_NAME.matcher(file.getFileName().toString()).matches()) {
+  /** Returns null if the file has no whole row. */
+  static @Nullable Found in(Opening opening, List<String> wanted) throws IOException, IsJson {
+    Options options = opening.options();
+    if (JSON_NAME.matcher(opening.name()).matches()) {
       throw new IsJson();
     }
-    try (RecordScanner scanner =
-        RecordScanner.open(file, following, null, dialect.separators()).orElse(null)) {
-      if (scanner == null) {
-        return Optional.empty();
-      }
-      FilePosition start = scanner.position();
+    try (RecordScanner rows = RecordScanner.open(opening, options.separators)) {
       do {
-        if (!scanner.next()) {
-          return Optional.empty();
+        if (rows == null || !rows.next()) {
+          return null;
         }
-      } while (scanner.text().isBlank());
-      if (JSON_START.matcher(scanner.text()).matches()) {
+      } while (rows.text().isBlank());
+      if (JSON_START.matcher(rows.text()).matches()) {
         throw new IsJson();
       }
-      return Optional.of(
-          dialect.hasHeader()
-              ? find(scanner, type.columns(), dialect.separators())
-              : Headless.find(scanner, start, type, dialect.separators()));
+      return options.hasHeader
+          ? find(rows, wanted, options)
+          : new Found(Headless.find(rows, wanted, options.separators), null, false);
     }
   }
 
   /** The scanner stands at the first row. */
-  private static Header find(RecordScanner scanner, List<String> wanted, String separators)
-      throws IOException {
-    Path file = scanner.file();
-    Candidate best = null;
+  private static Found find(RecordScanner rows, List<String> wanted, Options options)
+      throws IOException, IsJson {
+    // A rotation may have cut a line of JSON in two.
+    boolean mayBeJson = rows.text().endsWith("}");
+    boolean hasData = false;
+    String problem = null;
+    Header best = null;
     do {
-      if (scanner.isTooLong()) {
-        throw new ApusException(
-            "%s, line %d: %s, and no header is above it. Check that the file is CSV, or leave out some of its columns."
-                .formatted(file, scanner.line(), scanner.fault()));
+      if (rows.isTooLong()) {
+        throw rows.refusal(
+            "the line is longer than 1 MiB, and no header is above it. Check that the file is CSV, or leave out some of its columns");
       }
-      String text = scanner.text();
-      for (int i = 0; i < separators.length() && !text.isBlank(); i++) {
-        Candidate row = Candidate.of(text, separators.charAt(i), wanted);
-        best = best == null || Candidate.BEST_FIRST.compare(row, best) < 0 ? row : best;
+      if (mayBeJson && JSON_START.matcher(rows.text()).matches()) {
+        throw new IsJson();
       }
-      if (requireNonNull(best).lacking.isEmpty()) {
-        List<String> cells = best.cells;
-        List<Integer> columns = wanted.stream().map(name -> indexOf(name, cells, file)).toList();
-        return new Header(text, best.separator, cells.size(), columns, scanner.position());
+      Header row = Header.of(rows.text(), options, wanted);
+      if (row.lacking(wanted).isEmpty()) {
+        return new Found(row, rows.position("", Numbers.UNKNOWN_MARK), hasData);
       }
-    } while (Header.nextNearTop(scanner));
-    throw lacksColumns(file, best);
+      long cells = row.names().stream().filter(cell -> !cell.isEmpty()).count();
+      hasData |= cells >= Math.min(2, wanted.size()) && !(mayBeJson && best == null);
+      problem = problem == null && rows.isUndecodable() ? rows.refusal().getMessage() : problem;
+      best = best == null || row.isBetterThan(best, wanted) ? row : best;
+    } while (rows.nextNearTop());
+    throw new Lacking(
+        problem != null ? problem : lackOfColumns(rows.file(), best, wanted),
+        hasData || rows.line() > RecordScanner.TOP_LINES ? rows.window.place() : null);
   }
 
-  /** An exact match wins over those that differ in case, spaces or underscores. */
-  private static int indexOf(String name, List<String> cells, Path file) {
-    List<String> matches = cells.stream().filter(name::equals).toList();
-    if (matches.isEmpty()) {
-      String loose = Names.loosely(name);
-      matches = cells.stream().filter(cell -> Names.loosely(cell).equals(loose)).toList();
-    }
-    if (matches.size() > 1) {
-      throw new ApusException(
-          "%s has several columns that could be '%s': %s. Name one exactly, or rename the others."
-              .formatted(file, name, Names.listed(matches)));
-    }
-    return cells.indexOf(matches.get(0));
-  }
-
-  private static ApusException lacksColumns(Path file, Candidate row) {
-    return new ApusException(
-        "%s has no column '%s'. Its columns are: %s. %s"
-            .formatted(
-                file,
-                String.join("' or '", row.lacking),
-                Names.listed(row.cells),
-                row.cells.size() > 1
-                    ? "Choose among these, or if this is no header, give columns by number with --no-header or CsvSource.withoutHeader."
-                    : "If that is several, set --separator or CsvSource.separator."));
+  private static String lackOfColumns(Path file, Header row, List<String> wanted) {
+    String advice =
+        row.width() > 1
+            ? "Choose among these, or if this is no header, give columns by number with --no-header or CsvSource.withoutHeader."
+            : "If that is several, set --separator or CsvSource.separator.";
+    String lacking = String.join("' or '", new LinkedHashSet<>(row.lacking(wanted)));
+    return "%s has no column '%s'. Its columns are: %s. %s"
+        .formatted(file, lacking, Names.listed(row.names()), advice);
   }
 }

@@ -1,11 +1,10 @@
 package dev.apus.files;
 
-import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,63 +13,57 @@ import org.jspecify.annotations.Nullable;
  * allows. Instances are immutable.
  */
 public final class JsonLinesSource<R extends Record> extends FileSource<R> {
-  private final Binding<R> binding;
+  private final Class<R> type;
   private final JsonRecords<R> json;
-  private final Codec<R> codec;
 
-  JsonLinesSource(Input input, Binding<R> binding) {
-    super(input);
-    this.binding = binding;
-    json = new JsonRecords<>(binding);
-    codec = Codec.ofRecord(binding.type());
+  JsonLinesSource(Class<R> type, Options options) {
+    super(options);
+    this.type = type;
+    json = new JsonRecords<>(type, options);
   }
 
-  /**
-   * Names the field that a component is read from. By default it is the one of the component's own
-   * name. Case, spaces and underscores do not matter.
-   *
-   * @throws ApusException if the record has no such component
-   */
+  /** Names the field that a component is read from. See {@link CsvSource#column}. */
   public JsonLinesSource<R> field(String component, String name) {
-    return new JsonLinesSource<>(input, binding.renaming(component, name));
+    return with(changed -> changed.rename(component, name));
   }
 
   /** See {@link CsvSource#zone}. */
   public JsonLinesSource<R> zone(ZoneId zone) {
-    return new JsonLinesSource<>(input, binding.in(zone));
+    return with(changed -> changed.zone = zone);
   }
 
   /** See {@link CsvSource#timePattern}. */
   public JsonLinesSource<R> timePattern(String pattern) {
-    return new JsonLinesSource<>(input, binding.withTimePattern(pattern));
+    return with(changed -> changed.timePattern = pattern);
   }
 
-  /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
+  /** See {@link CsvSource#charset}. */
+  public JsonLinesSource<R> charset(Charset charset) {
+    return with(changed -> changed.charset = Encoding.checked(charset));
+  }
+
+  /** See {@link CsvSource#following}. */
   public JsonLinesSource<R> following() {
-    return new JsonLinesSource<>(input.followed(), binding);
+    return with(changed -> changed.following = true);
   }
 
-  /**
-   * Reads only those files of a folder whose names fit a pattern, such as {@code app.log*}.
-   *
-   * @see java.nio.file.FileSystem#getPathMatcher
-   */
+  /** See {@link CsvSource#matching}. */
   public JsonLinesSource<R> matching(String glob) {
-    return new JsonLinesSource<>(input.matching(glob), binding);
+    return with(changed -> changed.input = new Input(options.input.path, glob));
   }
 
   @Override
   public Codec<R> codec() {
-    return codec;
+    return Codec.ofRecord(type);
   }
 
   @Override
-  public void check() throws IOException {
-    new JsonLinesSource<>(input, binding.atFirstSight()).checkFirstFiles();
+  JsonLinesSource<R> with(Consumer<Options> change) {
+    return new JsonLinesSource<>(type, options.with(change));
   }
 
   @Override
-  Optional<Cursor<R>> cursor(Path file, @Nullable FilePosition position) throws IOException {
-    return JsonCursor.open(file, input.following(), position, json);
+  @Nullable Cursor<R> cursor(Opening opening) throws IOException {
+    return json.open(opening);
   }
 }

@@ -1,93 +1,90 @@
 package dev.apus.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import dev.apus.ApusException;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A record class as lines of JSON. */
+/** A record class as lines of JSON, bound by Jackson. */
 final class JsonRecords<R extends Record> {
+  static final String DOCUMENT =
+      "the file is one JSON document, not JSON Lines. Put each object on a line of its own, as jq -c does";
+
   private static final int MAX_DEPTH = 100;
-  private static final int MAX_NAME_CHARS = 50_000;
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxNameLength(MAX_NAME_CHARS)
-                  .maxNumberLength(Numbers.MAX_DIGITS)
-                  .build())
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+  private static final StreamReadConstraints LIMITS =
+      StreamReadConstraints.builder()
+          .maxNestingDepth(MAX_DEPTH)
+          .maxNameLength(50_000)
+          .maxNumberLength(Numbers.MAX_DIGITS)
           .build();
 
   private final Class<R> type;
-  private final JsonObject object;
+  private final ObjectMapper mapper;
 
-  JsonRecords(Binding<R> binding) {
-    type = binding.type();
-    object = new JsonObject(binding, Set.of());
+  JsonRecords(Class<R> type, Options options) {
+    this.type = type;
+    mapper =
+        JsonMapper.builder(JsonFactory.builder().streamReadConstraints(LIMITS).build())
+            .addModules(new Jdk8Module(), new JsonFields(type, options).module)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            // A record has the same fields as in CSV: its components, whatever else it declares.
+            .disable(MapperFeature.USE_ANNOTATIONS)
+            .enable(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
+            .build();
   }
 
-  /** The fields at the top of a line, as far as it is JSON. */
-  static List<String> namesIn(String line) {
-    List<String> names = new ArrayList<>();
-    try (JsonParser in = JSON.createParser(line)) {
-      in.nextToken();
-      while (in.nextToken() == JsonToken.FIELD_NAME) {
-        names.add(in.currentName());
-        in.nextToken();
-        in.skipChildren();
-      }
-    } catch (IOException malformed) {
-      return names;
+  @Nullable Cursor<R> open(Opening opening) throws IOException {
+    ObjectReader reader =
+        mapper.readerFor(type).withAttribute(type, Input.columnsOf(opening.name()));
+    return Cursor.ofLines(opening, line -> line.isBlank() ? null : read(reader, line));
+  }
+
+  String write(R record) {
+    try {
+      return mapper.writeValueAsString(record);
+    } catch (JsonProcessingException e) {
+      throw new ApusException("A record cannot be written as JSON: " + e.getOriginalMessage(), e);
     }
-    return names;
   }
 
-  List<String> lackingAmong(List<String> names) {
-    return object.lackingAmong(names);
-  }
-
-  R read(String line) throws Unreadable {
-    try (JsonParser in = JSON.createParser(line)) {
-      if (in.nextToken() != JsonToken.START_OBJECT) {
-        throw new Unreadable("the line is not a JSON object");
+  private R read(ObjectReader reader, String line) throws Unreadable, IOException {
+    try (JsonParser in = mapper.createParser(line)) {
+      JsonToken first = in.nextToken();
+      if (first == JsonToken.START_ARRAY || line.strip().equals("{")) {
+        throw new Unreadable(DOCUMENT);
       }
-      R record = type.cast(object.read(in));
-      if (in.nextToken() != null) {
-        throw new Unreadable("the line goes on after its object");
+      R record = first == JsonToken.START_OBJECT ? reader.readValue(in) : null;
+      if (record == null || in.nextToken() != null) {
+        throw new Unreadable(
+            "the line " + (record == null ? "is not a JSON object" : "goes on after its object"));
       }
       return record;
     } catch (StreamConstraintsException e) {
       throw new Unreadable(
           "the line is nested more than " + MAX_DEPTH + " deep, or has too long a name or number");
+    } catch (JsonMappingException e) {
+      throw complaintOf(e);
     } catch (JsonProcessingException e) {
+      String advice = "(?s)( \\(start marker|: enable `| \\(not recognized).*";
       throw new Unreadable(
-          "the line is not JSON: "
-              + e.getOriginalMessage()
-                  .replaceFirst("(?s)( \\(start marker|: enable `| \\(not recognized).*", ""));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+          "the line is not JSON: " + e.getOriginalMessage().replaceFirst(advice, ""));
     }
   }
 
-  String write(R record) {
-    StringWriter line = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(line)) {
-      object.write(record, out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return line.toString();
+  /** Jackson's own words are for programmers. */
+  static Unreadable complaintOf(JsonMappingException e) {
+    return e.getCause() instanceof Unreadable own ? own : new Unreadable("has the wrong form");
   }
 }

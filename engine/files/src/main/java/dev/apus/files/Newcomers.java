@@ -1,46 +1,69 @@
 package dev.apus.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.files.Signatures.Signed;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Holds back a new file that may be a rotation's copy, until it has been unchanged for a while. */
+/** Holds back a new file that is a rotation's copy, or may turn out to be one. */
 final class Newcomers {
-  private final Input input;
-
   /** Since when each waiting file has been as it is. */
-  private Map<Signed, Long> waiting = new HashMap<>();
+  final Map<Signed, Long> waiting = new HashMap<>();
 
-  Newcomers(Input input) {
-    this.input = input;
+  /** Where each file ends that has only repeated the start of its original. */
+  private final Map<Signed, Fingerprint> copies = new HashMap<>();
+
+  void forgetAllBut(List<Signed> files) {
+    waiting.keySet().retainAll(new HashSet<>(files));
+    copies.keySet().retainAll(new HashSet<>(files));
   }
 
-  /** Returns those of the files that are to be read as new partitions now. */
-  List<Signed> admit(List<Signed> files, Map<String, Family> families, Look look, boolean isPatient)
+  /** A rotation that copies or compresses has both files for a while, and then only the copy. */
+  boolean mustWait(Signed file, List<Place> alike, Look look, boolean isPatient)
       throws IOException {
-    List<Signed> admitted = new ArrayList<>();
-    Map<Signed, Long> stillWaiting = new HashMap<>();
-    Heads heads = new Heads(input);
-    for (Signed file : files) {
-      // At a start nothing has been watched, so a file's own time has to tell.
-      boolean mayWait =
-          isPatient || (input.following() && look.isRecent(file.version().modified().toMillis()));
-      Family family = families.get(file.signature());
-      long since = waiting.getOrDefault(file, look.now());
-      if (mayWait && look.isRecent(since) && family != null && family.mayHaveAsCopy(file, heads)) {
-        stillWaiting.put(file, since);
-      } else {
-        admitted.add(file);
-      }
+    boolean mayBeCopy = isPatient && Rotation.isRotated(look.input, file.name());
+    for (Place place : alike) {
+      boolean isSuccessor = file.name().equals(Rotation.baseOf(place.file));
+      mayBeCopy =
+          mayBeCopy || place.isMissing() || (!isSuccessor && beginsAs(place.file, file, look));
     }
-    waiting = stillWaiting;
-    return admitted;
+    // At a start nothing has been watched, so a file's own time has to tell.
+    boolean mayWait = isPatient || look.isRecent(file.identity().modified() / 1_000_000);
+    if (mayBeCopy
+        && mayWait
+        && !copies.containsKey(file)
+        && look.isRecent(waiting.computeIfAbsent(file, unused -> look.now))) {
+      return true;
+    }
+    waiting.remove(file);
+    return false;
   }
 
-  boolean isAnyWaiting() {
-    return !waiting.isEmpty();
+  /** Logrotate's {@code copy} leaves the original as it is. */
+  boolean isCopy(Signed file, Look look) throws IOException {
+    String base = Rotation.baseOf(file.name());
+    if (base.equals(file.name()) || !beginsAs(base, file, look)) {
+      return false;
+    }
+    Path original = look.input.file(base);
+    if (look.knowsCreation && file.identity().created() < Identity.of(original, base).created()) {
+      return false;
+    }
+    if (!copies.containsKey(file)) {
+      copies.put(file, Window.atEndOf(look.input.file(file.name())).place());
+    }
+    return Window.holds(original, requireNonNull(copies.get(file)));
+  }
+
+  private static boolean beginsAs(String original, Signed file, Look look) throws IOException {
+    byte[] start = look.headOf(file.name());
+    int mismatch = Arrays.mismatch(look.headOf(original), start);
+    return start.length > 0 && (mismatch < 0 || mismatch == start.length);
   }
 }

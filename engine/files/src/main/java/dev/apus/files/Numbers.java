@@ -1,13 +1,18 @@
 package dev.apus.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.math.BigDecimal;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the numbers of one file, with a decimal point or comma and perhaps with grouped thousands.
- * Only a number such as 1,234 can be taken in two ways. It is judged by the separator and by the
- * file's first unmistakable decimal mark, and is refused where those leave doubt.
+ * Only a number such as 1,234 can be taken in two ways. It is judged by the mark that the file's
+ * other numbers have shown.
  */
 final class Numbers {
   static final char UNKNOWN_MARK = '\0';
@@ -15,26 +20,25 @@ final class Numbers {
   /** Bounds both length and exponent, since the cost of arithmetic grows faster than either. */
   static final int MAX_DIGITS = 1000;
 
-  private static final int DIGITS_THAT_FIT_A_LONG = 18;
+  /** The numbers that could be either. */
+  static final Pattern DOUBTFUL = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
   /** So many digits and their power of ten are exact doubles, so one division rounds correctly. */
   private static final int DIGITS_THAT_FIT_A_DOUBLE = 15;
 
-  private static final double[] POWERS_OF_TEN = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-  };
-
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> 10 * power).limit(16).toArray();
   private static final Pattern PLAIN =
       Pattern.compile("[+-]?(?=[.,]?\\d)\\d*+(?:(?<mark>[.,])\\d*+)?(?:[eE][+-]?\\d{1,9})?");
   private static final Pattern GROUPED =
       Pattern.compile(
           "[+-]?[1-9]\\d{0,2}(?<gap>[.,'\u2019\\h])\\d{3}(?:\\k<gap>\\d{3})*+(?:(?!\\k<gap>)(?<mark>[.,])\\d++)?");
+  private static final String DOUBT =
+      "could have decimals or grouped thousands. Give the decimal mark with --decimal-mark or CsvSource.decimalMark";
 
-  static final String CONTRADICTION =
-      "has another decimal mark than the numbers above were taken to have, so those may have had grouped thousands."
-          + " Give the mark with --decimal-mark or CsvSource.decimalMark";
+  private static final char BOTH_MARKS = 'b';
 
-  /** In place of a mark that no number has shown, but that one such as 1.234 was taken to have. */
+  /** In place of a mark that no number has shown, but that the first edition has guessed. */
   private static final char GUESSED_POINT = 'p';
 
   private static final char GUESSED_COMMA = 'c';
@@ -42,45 +46,37 @@ final class Numbers {
   /** In place of a separator, when the user has given the mark. */
   private static final char GIVEN = Character.MAX_VALUE;
 
+  /** What the numbers have shown so far. Positions hold it. */
+  char decimalMark;
+
   private final char separator;
-  private char decimalMark;
+  private final boolean guesses;
 
-  Numbers(char separator, char decimalMark) {
+  Numbers(char separator, char mark, boolean guesses) {
     this.separator = separator;
-    this.decimalMark = decimalMark;
-  }
-
-  static Numbers withMark(char mark) {
-    return new Numbers(GIVEN, mark);
-  }
-
-  /** Whether {@link #decimalMark} may give this. */
-  static boolean isMark(char mark) {
-    return mark == UNKNOWN_MARK
-        || mark == '.'
-        || mark == ','
-        || mark == GUESSED_POINT
-        || mark == GUESSED_COMMA;
-  }
-
-  boolean mayYetContradict() {
-    return decimalMark != '.' && decimalMark != ',';
-  }
-
-  char decimalMark() {
-    return decimalMark;
-  }
-
-  /** Takes back what a row has shown, since it is to be read again. */
-  void revertTo(char mark) {
+    this.guesses = guesses;
     decimalMark = mark;
   }
 
-  /**
-   * Reads a short number that can show nothing new about the file's mark, and gives NaN for any
-   * other. The result is whole only if the number is.
-   */
-  double readPlain(byte[] bytes, int from, int to) {
+  static Numbers withMark(char mark) {
+    return new Numbers(GIVEN, mark, /* guesses= */ false);
+  }
+
+  static boolean isMark(char mark) {
+    return Set.of(UNKNOWN_MARK, '.', ',', BOTH_MARKS, GUESSED_POINT, GUESSED_COMMA).contains(mark);
+  }
+
+  boolean knowsMark() {
+    return decimalMark == '.' || decimalMark == ',';
+  }
+
+  /** Whether a cell could be read if only the mark were known. */
+  boolean isInDoubt(Unreadable problem) {
+    return !guesses && problem.complaint().endsWith(DOUBT);
+  }
+
+  /** Reads a short number that can show nothing new about the file's mark, and no other. */
+  @Nullable Object readPlain(Class<?> type, byte[] bytes, int from, int to) {
     int negative = bytes[from] == '-' ? 1 : 0;
     int count = to - from - negative;
     int decimals = -1;
@@ -89,84 +85,50 @@ final class Numbers {
       int unit = bytes[at];
       if (unit >= '0' && unit <= '9') {
         digits = 10 * digits + (unit - '0');
-      } else if (unit == decimalMark && decimals < 0 && !mayYetContradict()) {
+      } else if (unit == decimalMark && decimals < 0 && knowsMark()) {
         decimals = to - at - 1;
         count--;
       } else {
-        return Double.NaN;
+        return null;
       }
     }
-    return count <= 0 || count > DIGITS_THAT_FIT_A_DOUBLE
-        ? Double.NaN
-        : (1 - 2 * negative) * (digits / POWERS_OF_TEN[Math.max(0, decimals)]);
+    if (count <= 0 || count > DIGITS_THAT_FIT_A_DOUBLE) {
+      return null;
+    }
+    double value = (1 - 2 * negative) * (digits / POWERS_OF_TEN[Math.max(0, decimals)]);
+    if (type == Double.class) {
+      return value;
+    }
+    if (type == Long.class && (double) (long) value == value) {
+      return (long) value;
+    }
+    return type == Integer.class && (int) value == value ? Integer.valueOf((int) value) : null;
   }
 
-  double readDouble(char[] chars, int from, int to) throws Unreadable {
-    int first = chars[from] == '-' ? from + 1 : from;
-    int mark = -1;
-    long digits = 0;
-    for (int at = first; at < to; at++) {
-      char c = chars[at];
-      if (c >= '0' && c <= '9') {
-        digits = 10 * digits + (c - '0');
-      } else if (mark < 0 && (c == '.' || c == ',')) {
-        mark = at;
-      } else {
-        return readUnusualDouble(chars, from, to);
-      }
+  /** Reads a cell that is not empty as a double, a long, an int or a {@code BigDecimal}. */
+  Object read(Class<?> type, String cell) throws Unreadable {
+    byte[] bytes = cell.getBytes(ISO_8859_1);
+    Object plain = readPlain(type, bytes, 0, bytes.length);
+    if (plain != null) {
+      return plain;
     }
-    int count = to - first - (mark < 0 ? 0 : 1);
-    int decimals = mark < 0 ? 0 : to - mark - 1;
-    boolean mayBeGrouped = decimals == 3 && count > 3 && count <= 6 && chars[first] != '0';
-    if (count == 0 || count > MAX_DIGITS || (mayBeGrouped && !isDecimal(chars[mark]))) {
-      return readUnusualDouble(chars, from, to);
+    String number = normalise(cell, /* whole= */ type == Long.class || type == Integer.class);
+    if (type == Double.class) {
+      double value = Double.parseDouble(number);
+      return inRange(value, Double.isFinite(value));
     }
-    if (mark >= 0 && !mayBeGrouped) {
-      learn(chars[mark]);
-    } else if (mayBeGrouped) {
-      guess(chars[mark]);
+    BigDecimal value = new BigDecimal(number);
+    inRange(value, Math.abs(value.scale()) <= MAX_DIGITS);
+    if (type == BigDecimal.class) {
+      return value;
     }
-    if (count > DIGITS_THAT_FIT_A_DOUBLE) {
-      return finite(new String(chars, from, to - from).replace(',', '.'));
+    if (value.scale() > 0 && value.stripTrailingZeros().scale() > 0) {
+      throw new Unreadable("is not a whole number");
     }
-    double value = digits / POWERS_OF_TEN[decimals];
-    return first == from ? value : -value;
-  }
-
-  long readLong(char[] chars, int from, int to) throws Unreadable {
-    int first = chars[from] == '-' ? from + 1 : from;
-    int at = first;
-    long digits = 0;
-    while (at < to && chars[at] >= '0' && chars[at] <= '9') {
-      digits = 10 * digits + (chars[at++] - '0');
-    }
-    if (at == to && at > first && at - first <= DIGITS_THAT_FIT_A_LONG) {
-      return first == from ? digits : -digits;
-    }
-    BigDecimal value = decimal(normalise(new String(chars, from, to - from), /* whole= */ true));
-    try {
-      return value.longValueExact();
-    } catch (ArithmeticException e) {
-      throw value.stripTrailingZeros().scale() > 0
-          ? new Unreadable("is not a whole number")
-          : outOfRange();
-    }
-  }
-
-  int readInt(char[] chars, int from, int to) throws Unreadable {
-    long value = readLong(chars, from, to);
-    if (value != (int) value) {
-      throw outOfRange();
-    }
-    return (int) value;
-  }
-
-  BigDecimal readDecimal(String text) throws Unreadable {
-    return decimal(normalise(text, /* whole= */ false));
-  }
-
-  private double readUnusualDouble(char[] chars, int from, int to) throws Unreadable {
-    return finite(normalise(new String(chars, from, to - from), /* whole= */ false));
+    int bits = value.toBigInteger().bitLength();
+    return type == Long.class
+        ? inRange(value.longValue(), bits < Long.SIZE)
+        : inRange(value.intValue(), bits < Integer.SIZE);
   }
 
   /** Respells a number as Java reads it. */
@@ -176,80 +138,74 @@ final class Numbers {
     }
     String text = cell.replace('\u2212', '-');
     Matcher plain = PLAIN.matcher(text);
+    if (plain.matches()) {
+      String mark = plain.group("mark");
+      if (mark != null && DOUBTFUL.matcher(text).matches()) {
+        return text.replace(mark, groupsThousands(mark.charAt(0), whole) ? "" : ".");
+      }
+      learn(mark);
+      return text.replace(',', '.');
+    }
     Matcher grouped = GROUPED.matcher(text);
-    boolean isPlain = plain.matches();
-    boolean isGrouped = grouped.matches();
-    if (!isPlain && !isGrouped) {
+    if (!grouped.matches()) {
       throw new Unreadable("is not a number");
     }
-    if (isPlain && isGrouped) {
-      isGrouped = groupsThousands(plain.group("mark").charAt(0), whole);
-    } else {
-      String mark = (isPlain ? plain : grouped).group("mark");
-      if (mark != null) {
-        learn(mark.charAt(0));
-      }
-    }
-    return (isGrouped ? text.replace(grouped.group("gap"), "") : text).replace(',', '.');
+    String gap = grouped.group("gap");
+    boolean gapShowsMark = !guesses && ".,".contains(gap);
+    learn(gapShowsMark ? ".,".replace(gap, "") : grouped.group("mark"));
+    return text.replace(gap, "").replace(',', '.');
   }
 
   private boolean groupsThousands(char mark, boolean whole) throws Unreadable {
-    if (separator == GIVEN) {
-      return mark != decimalMark;
-    }
-    if (mark == ',' && separator == ',' && (whole ? decimalMark != ',' : decimalMark == '.')) {
+    if (separator == ',' && mark == ',' && (whole ? decimalMark != ',' : decimalMark == '.')) {
       return true;
     }
-    if (isDecimal(mark) && (!whole || mark == decimalMark)) {
-      guess(mark);
+    if (guesses) {
+      return guessesThousands(mark, whole);
+    }
+    if (separator == ',' && mark == '.') {
+      learn(".");
       return false;
     }
-    throw new Unreadable(
-        "could have decimals or grouped thousands; give the decimal mark with --decimal-mark or CsvSource.decimalMark");
-  }
-
-  private boolean isDecimal(char mark) {
-    return decimalMark == UNKNOWN_MARK
-        ? mark == '.' || separator == ';'
-        : mark == decimalMark || guessOf(mark) == decimalMark;
-  }
-
-  private void guess(char mark) {
-    if (decimalMark == UNKNOWN_MARK) {
-      decimalMark = guessOf(mark);
+    if (!knowsMark()) {
+      throw new Unreadable(DOUBT);
     }
+    return mark != decimalMark;
   }
 
-  private void learn(char mark) throws Unreadable {
-    if (mayYetContradict()) {
-      if (decimalMark != UNKNOWN_MARK && decimalMark != guessOf(mark)) {
-        throw new Unreadable(CONTRADICTION);
-      }
-      decimalMark = mark;
+  private boolean guessesThousands(char mark, boolean whole) throws Unreadable {
+    boolean isDecimal =
+        decimalMark == UNKNOWN_MARK
+            ? mark == '.' || separator == ';'
+            : guessOf(mark) == decimalMark;
+    if (mark != decimalMark && (whole || !isDecimal)) {
+      throw new Unreadable(DOUBT);
     }
+    decimalMark = decimalMark == UNKNOWN_MARK ? guessOf(mark) : decimalMark;
+    return false;
+  }
+
+  private void learn(@Nullable String shown) throws Unreadable {
+    if (shown == null || separator == GIVEN || (guesses && knowsMark())) {
+      return;
+    }
+    char mark = shown.charAt(0);
+    boolean agrees =
+        decimalMark == UNKNOWN_MARK || decimalMark == mark || decimalMark == guessOf(mark);
+    if (!agrees && guesses) {
+      throw new Unreadable("has another decimal mark than the numbers above, which " + DOUBT);
+    }
+    decimalMark = agrees ? mark : BOTH_MARKS;
   }
 
   private static char guessOf(char mark) {
     return mark == '.' ? GUESSED_POINT : GUESSED_COMMA;
   }
 
-  private static double finite(String number) throws Unreadable {
-    double value = Double.parseDouble(number);
-    if (Double.isInfinite(value)) {
-      throw outOfRange();
+  private static Object inRange(Object value, boolean isInRange) throws Unreadable {
+    if (!isInRange) {
+      throw new Unreadable("is out of range");
     }
     return value;
-  }
-
-  private static BigDecimal decimal(String number) throws Unreadable {
-    BigDecimal value = new BigDecimal(number);
-    if (Math.abs(value.scale()) > MAX_DIGITS) {
-      throw outOfRange();
-    }
-    return value;
-  }
-
-  private static Unreadable outOfRange() {
-    return new Unreadable("is out of range");
   }
 }

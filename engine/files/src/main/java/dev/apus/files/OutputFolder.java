@@ -1,5 +1,9 @@
 package dev.apus.files;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.apus.ApusException;
 import dev.apus.connector.Mark;
 import dev.apus.connector.SinkContext;
@@ -12,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,11 +71,7 @@ final class OutputFolder {
   }
 
   FileChannel openDraft() throws IOException {
-    return FileChannel.open(
-        draft,
-        StandardOpenOption.CREATE,
-        StandardOpenOption.TRUNCATE_EXISTING,
-        StandardOpenOption.WRITE);
+    return FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, WRITE);
   }
 
   void deleteDraft() throws IOException {

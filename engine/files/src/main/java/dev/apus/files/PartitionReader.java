@@ -5,32 +5,40 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file, which while it is followed may be empty so far, be renamed, or be gone. */
-final class PartitionReader<T> implements SourceReader<T, FilePosition>, Closeable {
+final class PartitionReader<T> implements SourceReader<T, FilePosition> {
   private static final int MAX_SEARCHES = 3;
 
-  private final Input input;
-  private final Whereabouts whereabouts;
-  private final Cursor.Opener<T> opener;
+  private final FileSource<T> source;
+  private final String partition;
+
+  /** Without one, the partition is the file of its name. */
+  private final @Nullable Catalogue<T> catalogue;
+
   private @Nullable FilePosition from;
   private @Nullable Cursor<T> cursor;
   private String name = "";
   private boolean hasAdvanced;
+  private Optional<Identity> lastShown;
 
   PartitionReader(
-      Input input, Whereabouts whereabouts, @Nullable FilePosition from, Cursor.Opener<T> opener) {
-    this.input = input;
-    this.whereabouts = whereabouts;
+      FileSource<T> source,
+      @Nullable Catalogue<T> catalogue,
+      String partition,
+      @Nullable FilePosition from) {
+    this.source = source;
+    this.catalogue = catalogue;
+    this.partition = partition;
     this.from = from;
-    this.opener = opener;
+    lastShown = from == null ? Optional.empty() : from.file;
   }
 
   @Override
@@ -41,76 +49,69 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition>, Closeab
       } catch (Changed | NoSuchFileException | AccessDeniedException e) {
         from = hasAdvanced && cursor != null ? cursor.position() : from;
         close();
-        if (e instanceof AccessDeniedException || !input.following() || !whereabouts.search(name)) {
-          failUnlessDeletedWhileFollowed(e);
-          break;
+        boolean mayBeElsewhere =
+            e instanceof Changed changed
+                ? changed.mayHaveContent || catalogue != null
+                : e instanceof NoSuchFileException;
+        if (source.isBounded() || !mayBeElsewhere) {
+          throw e instanceof FileSystemException refusal
+              ? Input.unreadable(refusal)
+              : new ApusException(String.valueOf(e.getMessage()), e);
+        }
+        if (catalogue != null) {
+          catalogue.search(partition, name);
         }
       }
     }
     return Status.CAUGHT_UP;
   }
 
-  /** Throws what the first reads would throw about the file as a whole. */
-  void check() throws IOException {
-    try {
-      Cursor<T> records = cursor();
-      if (records != null) {
-        records.check(name);
-      }
-    } catch (Changed rotated) {
-      close();
-    } catch (NoSuchFileException | AccessDeniedException e) {
-      failUnlessDeletedWhileFollowed(e);
-    }
+  /** A position must know its file's latest name, to tell it from a new file that resembles it. */
+  @Override
+  public boolean hasSkipped() {
+    return cursor != null
+        && (from != null || hasAdvanced)
+        && !lastShown.equals(Optional.of(cursor.scanner.window.content.identity()));
   }
 
   @Override
   public FilePosition position() {
-    return cursor != null ? cursor.position() : requireNonNull(from, "Nothing has been read");
+    FilePosition position = cursor != null ? cursor.position() : requireNonNull(from);
+    lastShown = position.file;
+    return position;
   }
 
   @Override
   public void close() throws IOException {
     Cursor<T> open = cursor;
     cursor = null;
-    if (open != null) {
-      open.close();
-    }
+    IOUtils.close(open);
   }
 
   private Status readOn(SourceOutput<T> out) throws IOException {
-    Cursor<T> records = cursor();
-    while (records != null) {
-      if (!out.wantsMore()) {
-        return Status.MORE;
-      }
-      if (!records.advance(out)) {
-        break;
-      }
+    cursor = cursor != null ? cursor : open();
+    Cursor<T> records = cursor;
+    while (records != null && out.wantsMore() && records.advance(out)) {
       hasAdvanced = true;
     }
-    return input.following() ? Status.CAUGHT_UP : Status.END;
+    Status atEnd = source.isBounded() ? Status.END : Status.CAUGHT_UP;
+    return records != null && !out.wantsMore() ? Status.MORE : atEnd;
   }
 
-  private @Nullable Cursor<T> cursor() throws IOException {
-    Optional<String> found = cursor == null ? whereabouts.name() : Optional.empty();
-    if (found.isPresent()) {
-      name = found.get();
-      cursor = opener.open(input.file(name), from).orElse(null);
-      if (from == null && !whereabouts.confirms(name)) {
-        throw new Changed(name + " was replaced just as it was opened. Start the job again.");
-      }
+  private @Nullable Cursor<T> open() throws IOException {
+    Opening found =
+        catalogue != null
+            ? catalogue.find(partition)
+            : new Opening(source.options, partition, from == null ? Start.PLAIN : from.start);
+    if (found == null) {
+      return null;
     }
-    return cursor;
-  }
-
-  /** The next listing of the folder drops a deleted file. */
-  private void failUnlessDeletedWhileFollowed(IOException e) {
-    if (!(e instanceof FileSystemException refusal)) {
-      throw new ApusException(String.valueOf(e.getMessage()), e);
+    name = found.name();
+    Cursor<T> opened = source.cursor(found.at(from));
+    if (from == null && catalogue != null && !catalogue.beginsIn(partition, name)) {
+      IOUtils.close(opened);
+      throw new Changed(name + " was replaced just as it was opened. Start the job again.", false);
     }
-    if (!(input.following() && e instanceof NoSuchFileException)) {
-      throw Input.unreadable(refusal);
-    }
+    return opened;
   }
 }

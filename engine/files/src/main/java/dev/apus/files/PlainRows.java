@@ -1,78 +1,76 @@
 package dev.apus.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.Arrays;
-import java.util.Optional;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A short cut for the rows that most files consist of: ASCII, without quotes, as wide as the header
  * and faultless. It reads such a row in one pass over its bytes, and leaves any other untouched for
- * {@link CsvCursor}, which would make the same record of it.
+ * {@link RowParser}, which would make the same record of it.
  */
 final class PlainRows<R extends Record> {
   private static final int NONE = -1;
   private static final int MAX_ROWS_LEFT_ALONE = 64;
+  private static final int KNOWN_CELLS = 1 << 12;
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** For all columns together, which keeps an open file's memory under a MiB. */
-  private static final int MAX_KNOWN_CELLS = 1 << 13;
+  /** A short cell that is no number. A key or a date is then parsed once, and is one object. */
+  private record Known(int column, long first, long second, Object value) {}
 
   private final RecordScanner scanner;
-  private final RowType<R> type;
-  private final Numbers numbers;
+  private final RowParser<R> parser;
   private final byte separator;
-  private final byte[] headerText;
-  private final @Nullable PlainColumn[] columns;
-  private final @Nullable Object[] values;
-  private final boolean readsAColumnTwice;
+  private final RowParser.@Nullable Column[] columns;
+  private final @Nullable Known[] known = new Known[KNOWN_CELLS];
+  private final boolean applies;
 
   // In a file of other rows, trying each would cost more than it saves.
   private int failuresInARow;
   private int rowsToLeaveAlone;
 
-  PlainRows(RecordScanner scanner, Header header, RowType<R> type, Numbers numbers) {
+  PlainRows(RecordScanner scanner, RowParser<R> parser) {
     this.scanner = scanner;
-    this.type = type;
-    this.numbers = numbers;
-    separator = (byte) header.separator();
-    headerText = header.text().getBytes(UTF_8);
-    values = new Object[type.fields().size()];
-    columns = new PlainColumn[header.width()];
-    for (int field = 0; field < values.length; field++) {
-      columns[header.columns().get(field)] =
-          new PlainColumn(
-              field, type.fields().get(field), numbers, MAX_KNOWN_CELLS / values.length);
-    }
-    readsAColumnTwice = header.columns().stream().distinct().count() < values.length;
+    this.parser = parser;
+    separator = (byte) parser.header.separator();
+    columns = new RowParser.Column[parser.header.width()];
+    parser.columns.stream()
+        .filter(one -> one.index() >= 0)
+        .forEach(one -> columns[one.index()] = one);
+    // Each field needs a cell of its own, and no number may stand for a missing one, as -999 does.
+    applies =
+        Stream.of(columns).filter(Objects::nonNull).count() == parser.values.length
+            && !String.valueOf(parser.options.missing).matches("[-.,\\d]+");
   }
 
   /** Moves the scanner past the next row and returns its record, if it is a plain one. */
   @Nullable R next() {
-    if (rowsToLeaveAlone > 0) {
-      rowsToLeaveAlone--;
+    if (!applies || rowsToLeaveAlone-- > 0) {
       return null;
     }
-    char mark = numbers.decimalMark();
+    char mark = parser.numbers.decimalMark;
     R record;
     try {
-      record = readsAColumnTwice ? null : read();
-    } catch (Unreadable | RuntimeException foundAgainByTheCursor) {
+      record = read();
+    } catch (Unreadable foundAgainByTheParser) {
       record = null;
     }
-    if (record == null) {
-      numbers.revertTo(mark);
-      rowsToLeaveAlone = failuresInARow;
-      failuresInARow = Math.min(failuresInARow + 1, MAX_ROWS_LEFT_ALONE);
-    } else {
-      failuresInARow = 0;
-    }
+    parser.numbers.decimalMark = record == null ? mark : parser.numbers.decimalMark;
+    rowsToLeaveAlone = record == null ? failuresInARow : 0;
+    failuresInARow = record == null ? Math.min(failuresInARow + 1, MAX_ROWS_LEFT_ALONE) : 0;
     return record;
   }
 
   private @Nullable R read() throws Unreadable {
-    byte[] bytes = scanner.bytes();
-    int start = scanner.unreadStart();
+    byte[] bytes = scanner.window.bytes;
+    int start = scanner.window.start();
     int limit = scanner.plainLimit();
     boolean isBlank = true;
     int to = start - 1;
@@ -82,43 +80,83 @@ final class PlainRows<R extends Record> {
       if (to == NONE || (index < columns.length - 1 && bytes[to] != separator)) {
         return null;
       }
-      PlainColumn column = columns[index];
+      RowParser.Column column = columns[index];
       if (column != null) {
-        Object value = column.read(bytes, from, to);
-        if (value == null && !column.isOptional) {
-          return null;
-        }
-        isBlank &= value == null;
-        values[column.field] = column.isOptional ? Optional.ofNullable(value) : value;
+        Object value = valueOf(column, bytes, from, to);
+        isBlank &= value == null || "".equals(value);
+        parser.values[column.field()] = value;
       }
     }
     int lineFeed = bytes[to] == '\r' ? to + 1 : to;
-    if (bytes[lineFeed] != '\n' || isBlank || isHeader(bytes, start, to)) {
+    if (bytes[lineFeed] != '\n' || isBlank || isHeader(bytes, start, to) || parser.namesAColumn()) {
       return null;
     }
-    R record = type.construct(values);
+    R record = parser.type.construct(parser.values);
     scanner.passLine(lineFeed + 1 - start);
     return record;
   }
 
-  /**
-   * Finds the next separator, control character, quote or byte beyond ASCII. The byte after it is
-   * within the limit too.
-   */
+  private @Nullable Object valueOf(RowParser.Column column, byte[] bytes, int from, int to)
+      throws Unreadable {
+    Class<?> type = (Class<?>) column.definition().type();
+    boolean isNumber = Number.class.isAssignableFrom(type);
+    if (isNumber || to - from > 2 * Long.BYTES) {
+      Object plain = isNumber ? parser.numbers.readPlain(type, bytes, from, to) : null;
+      return plain != null ? plain : parse(column, bytes, from, to);
+    }
+    long first = paddedAt(bytes, from, to - from);
+    long second = paddedAt(bytes, from + Long.BYTES, to - from - Long.BYTES);
+    long mixed = (first * 0x9E3779B97F4A7C15L + second + column.index()) * 0xD6E8FEB86659FD93L;
+    int slot = (int) (mixed >>> Long.numberOfLeadingZeros(KNOWN_CELLS - 1));
+    Known cell = known[slot];
+    if (cell != null
+        && cell.first == first
+        && cell.second == second
+        && cell.column == column.index()) {
+      return cell.value;
+    }
+    Object value = parse(column, bytes, from, to);
+    known[slot] = value == null ? cell : new Known(column.index(), first, second, value);
+    return value;
+  }
+
+  private @Nullable Object parse(RowParser.Column column, byte[] bytes, int from, int to)
+      throws Unreadable {
+    String cell = Cells.trimmed(new String(bytes, from, to - from, ISO_8859_1));
+    return parser.valueOf(column.definition(), cell, /* isQuoted= */ false);
+  }
+
+  /** Finds the next separator, control character, quote or byte beyond ASCII, eight at a time. */
   private int endOfCell(byte[] bytes, int from, int limit) {
-    for (int at = from; at + Long.BYTES < limit; at += Long.BYTES) {
-      long word = Words.at(bytes, at);
+    for (int at = from; at + 2 * Long.BYTES < limit; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at);
       long ends =
-          Words.below(word, ' ') | Words.equalTo(word, '"') | Words.equalTo(word, separator);
+          below(word, ' ')
+              | below(word ^ (EACH_BYTE * '"'), 1)
+              | below(word ^ (EACH_BYTE * separator), 1);
       if (ends != 0) {
-        return at + Words.firstMarked(ends);
+        return at + Long.numberOfTrailingZeros(ends) / Byte.SIZE;
       }
     }
     return NONE;
   }
 
+  /** Marks the bytes below a bound or beyond ASCII. A borrow may mark more after the first. */
+  private static long below(long word, int bound) {
+    return ((word - EACH_BYTE * bound) | word) & (EACH_BYTE << 7);
+  }
+
+  /** The word at an index, with all bits set beyond a number of bytes, which may be negative. */
+  private static long paddedAt(byte[] bytes, int index, int length) {
+    // In two steps, since a shift by 64 does nothing.
+    int half = Math.max(0, Math.min(length, Long.BYTES)) * (Byte.SIZE / 2);
+    return (long) WORDS.get(bytes, index) | (-1L << half << half);
+  }
+
   private boolean isHeader(byte[] bytes, int from, int to) {
-    return to - from == headerText.length
-        && Arrays.equals(bytes, from, to, headerText, 0, headerText.length);
+    String header = parser.header.text();
+    return to - from == header.length()
+        && bytes[from] == header.charAt(0)
+        && header.equals(new String(bytes, from, to - from, ISO_8859_1));
   }
 }

@@ -20,18 +20,29 @@ final class RecordEnds {
   private final Encoding encoding;
   private final int width;
   private final String separators;
-  private int lines;
-  private int marksLength;
-  private int quotedLength;
-  private boolean hasSkipped;
-  private boolean ascii;
-  private boolean paddedQuotes;
-  private boolean anyQuote;
+
+  /** How many lines the record last measured spans. */
+  int lines;
+
+  /** How many of its first bytes are byte order marks, and no part of its text. */
+  int marksLength;
+
+  /** How far into it the last line end inside quotes is, or 0. */
+  int quotedLength;
+
+  /** Whether part of it was skipped, in which case only its length is known. */
+  boolean hasSkipped;
+
+  /** Whether each of its bytes is a character. */
+  boolean isAscii;
+
+  /** Whether it has a NUL outside quotes. */
+  boolean hasNul;
 
   RecordEnds(Encoding encoding, String separators) {
     this.encoding = encoding;
     this.separators = separators;
-    width = encoding.width();
+    width = encoding.width;
   }
 
   static boolean isLineEnd(int unit) {
@@ -51,9 +62,8 @@ final class RecordEnds {
     marksLength = encoding.marksAt(bytes, from, to);
     quotedLength = 0;
     hasSkipped = false;
-    ascii = width == 1;
-    paddedQuotes = false;
-    anyQuote = false;
+    isAscii = width == 1;
+    hasNul = false;
     boolean quoted = false;
     int first = from + marksLength;
     int last = to - width;
@@ -68,9 +78,10 @@ final class RecordEnds {
         at = Math.max(at, from + knownLength);
         quotedLength = at - from;
       } else if (unit < 0) {
-        ascii = false;
+        isAscii = false;
+      } else if (unit == 0) {
+        hasNul |= !quoted;
       } else if (unit == '"' && heedQuotes) {
-        anyQuote = true;
         if (!quoted) {
           quoted = isAtEdgeOfCell(bytes, at, -width, first, last);
         } else if (at + width <= last && encoding.unitAt(bytes, at + width) == '"') {
@@ -89,63 +100,18 @@ final class RecordEnds {
     return !separators.isEmpty();
   }
 
-  /** How many lines the record last measured spans. */
-  int lines() {
-    return lines;
-  }
-
-  /** How many of its first bytes are byte order marks, and no part of its text. */
-  int marksLength() {
-    return marksLength;
-  }
-
-  /** How far into it the last line end inside quotes is, or 0. */
-  int quotedLength() {
-    return quotedLength;
-  }
-
-  /** Whether part of it was skipped, in which case only its length is known. */
-  boolean hasSkipped() {
-    return hasSkipped;
-  }
-
-  /** Whether each of its bytes is a character. */
-  boolean isAscii() {
-    return ascii;
-  }
-
-  boolean hasQuotes() {
-    return anyQuote;
-  }
-
-  /** Whether it has spaces around a quoted cell. */
-  boolean hasPaddedQuotes() {
-    return paddedQuotes;
-  }
-
   /** Line ends, the quote and, being negative, all bytes beyond ASCII fail this one comparison. */
   private int skipPlain(byte[] bytes, int from, int to) {
     int at = from;
-    if (width == 1) {
-      for (; at + Long.BYTES <= to; at += Long.BYTES) {
-        long failing = Words.below(Words.at(bytes, at), '"' + 1);
-        if (failing != 0) {
-          return at + Words.firstMarked(failing);
-        }
-      }
-      while (at < to && bytes[at] > '"') {
-        at++;
-      }
+    while (width == 1 && at < to && bytes[at] > '"') {
+      at++;
     }
     return at;
   }
 
-  /**
-   * Whether only spaces lie between a quote and the end of its cell, in the direction of a step.
-   */
+  /** Whether only spaces lie between a quote and the edge of its cell, in a step's direction. */
   private boolean isAtEdgeOfCell(byte[] bytes, int quote, int step, int first, int last) {
-    int at = quote + step;
-    for (; at >= first && at <= last; at += step) {
+    for (int at = quote + step; at >= first && at <= last; at += step) {
       int unit = encoding.unitAt(bytes, at);
       if (isLineEnd(unit) || separators.indexOf(unit) >= 0) {
         break;
@@ -154,7 +120,6 @@ final class RecordEnds {
         return false;
       }
     }
-    paddedQuotes |= at != quote + step;
     return true;
   }
 }

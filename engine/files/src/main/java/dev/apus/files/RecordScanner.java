@@ -1,6 +1,7 @@
 package dev.apus.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.apus.ApusException;
 import dev.apus.BadRecord;
@@ -8,7 +9,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,21 +22,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordScanner implements Closeable {
   static final int MAX_RECORD_BYTES = 1 << 20;
+  static final int TOP_LINES = 100;
 
   private static final int EXCERPT_BYTES = 4 * BadRecord.MAX_TEXT;
   private static final String LINE_TOO_LONG = "the line is longer than 1 MiB";
+  private static final String ASK_FOR_CHARSET =
+      "Give the file's character set with --charset or the source's charset, such as windows-1252 or UTF-16LE";
   private static final int WAITING = -10;
   private static final int TOO_LONG = -11;
 
-  private final Window window;
+  final Window window;
+  private final Options options;
+  private final Start start;
   private final boolean following;
-  private final RecordEnds ends;
+  private final boolean skipsNul;
+  private final Encoding encoding;
+  private final CharsetDecoder decoder;
   private final int width;
-  private Encoding encoding;
+  private RecordEnds ends;
   private long nextLine;
 
   /** Stands in for the position while a line that is too long is being passed over. */
-  private @Nullable FilePosition beforeLongLine;
+  private @Nullable Fingerprint beforeLongLine;
 
   /**
    * The offset of the last line end that was found inside quotes. Without it, each of many lines
@@ -46,35 +57,40 @@ final class RecordScanner implements Closeable {
   private @Nullable String decoded;
   private @Nullable String fault;
 
-  private RecordScanner(
-      Window window, boolean following, Encoding encoding, long nextLine, String separators) {
+  private RecordScanner(Window window, Opening opening, Start start, String separators) {
     this.window = window;
-    this.following = following;
-    this.encoding = encoding;
-    this.nextLine = nextLine;
+    this.start = start;
+    options = opening.options();
+    following = options.following;
+    skipsNul = !options.takesNulForText && !options.separators.equals("\0");
+    encoding = new Encoding(start.charset());
+    decoder = encoding.charset.newDecoder();
+    width = encoding.width;
+    nextLine = opening.position() == null ? 1 : opening.position().line;
     ends = new RecordEnds(encoding, separators);
-    width = encoding.width();
   }
 
-  /** Returns nothing if too little of the file is there to tell its encoding. */
-  static Optional<RecordScanner> open(
-      Path file, boolean following, @Nullable FilePosition position, String separators)
-      throws IOException {
-    Window window = new Window(file, following);
-    Optional<RecordScanner> scanner = Optional.empty();
+  /** Returns null if too little of the file is there to tell its encoding. */
+  static @Nullable RecordScanner open(Opening opening, String separators) throws IOException {
+    Options options = opening.options();
+    FilePosition position = opening.position();
+    Window window = new Window(opening.file(), opening.name(), options.following);
+    String marked = null;
     try {
-      window.open(position == null ? null : position.place());
-      long line = position == null ? 1 : position.line();
-      Optional<Encoding> encoding =
-          position == null ? Encoding.detect(window, following) : Optional.of(position.encoding());
-      scanner =
-          encoding.map(known -> new RecordScanner(window, following, known, line, separators));
-      return scanner;
+      window.open(position == null ? null : position.place);
+      marked = position == null ? Encoding.markedIn(window, options.following) : "";
     } finally {
-      if (scanner.isEmpty()) {
+      if (marked == null) {
         window.close();
       }
     }
+    Start start = opening.start().in(opening.start().charset().isEmpty() ? options.charset : "");
+    return marked == null ? null : new RecordScanner(window, opening, start.in(marked), separators);
+  }
+
+  void separateBy(char separator) {
+    ends = new RecordEnds(encoding, String.valueOf(separator));
+    quotedTo = 0;
   }
 
   /** Moves to the next record, and returns whether there is a whole one. */
@@ -88,7 +104,7 @@ final class RecordScanner implements Closeable {
     fault = null;
     decoded = null;
     int measured = measure(ends.hasCells());
-    if (measured >= 0 && ends.hasSkipped()) {
+    if (measured >= 0 && ends.hasSkipped) {
       quotedTo = 0;
       measured = measure(/* heedQuotes= */ true);
     }
@@ -102,33 +118,35 @@ final class RecordScanner implements Closeable {
     }
     if (measured == TOO_LONG) {
       fault = LINE_TOO_LONG;
-      decoded = new String(window.bytes(), window.start(), EXCERPT_BYTES, encoding.charset());
-      beforeLongLine = position();
+      decoded = new String(window.bytes, window.start(), EXCERPT_BYTES, encoding.charset);
+      beforeLongLine = window.place();
       return passLongLine();
     }
     take(measured);
-    if (!ends.isAscii()) {
+    if (!ends.isAscii) {
       decode();
+    }
+    if (ends.hasNul && skipsNul && start.charset().isEmpty()) {
+      // Each line of UTF-16 has them. A later line alone is more likely what a crash has left.
+      fault = line == 1 ? "the line has NUL bytes. " + ASK_FOR_CHARSET : "the line has NUL bytes";
+    }
+    if (line == 1 && start.isTorn() && length > 0) {
+      fault = "the line is the rest of one that a rotation has cut";
     }
     return true;
   }
 
-  /** What lies ahead, from {@link #unreadStart} to {@link #plainLimit}, until the next move. */
-  byte[] bytes() {
-    return window.bytes();
-  }
-
-  int unreadStart() {
-    return window.start();
+  /** Moves to the next row, and returns whether there is one that may still show the layout. */
+  boolean nextNearTop() throws IOException {
+    return window.offset() <= MAX_RECORD_BYTES && next() && line <= TOP_LINES;
   }
 
   /** How far a line may reach for {@link #passLine}. If none may be passed so, this is 0. */
   int plainLimit() {
-    int start = window.start();
-    boolean isAtLine = width == 1 && start > 0 && window.bytes()[start - 1] == '\n';
-    return isAtLine && beforeLongLine == null
-        ? start + Math.min(window.available(), MAX_RECORD_BYTES)
-        : 0;
+    int at = window.start();
+    boolean isAtLine =
+        width == 1 && at > 0 && window.bytes[at - 1] == '\n' && beforeLongLine == null;
+    return isAtLine ? at + Math.min(window.available(), MAX_RECORD_BYTES) : 0;
   }
 
   /** Moves past an ASCII line and its end, of which only the {@link #line} can then be asked. */
@@ -138,12 +156,7 @@ final class RecordScanner implements Closeable {
   }
 
   Path file() {
-    return window.file();
-  }
-
-  /** How many bytes of the content have been passed. */
-  long offset() {
-    return window.offset();
+    return window.content.file;
   }
 
   /** The number of the record's first line. */
@@ -151,9 +164,23 @@ final class RecordScanner implements Closeable {
     return line;
   }
 
-  /** Why the record cannot be used, if so. */
-  @Nullable String fault() {
-    return fault;
+  void requireFaultless() throws Unreadable {
+    if (fault != null) {
+      throw new Unreadable(fault);
+    }
+  }
+
+  boolean isUndecodable() {
+    return fault != null && fault.endsWith(ASK_FOR_CHARSET);
+  }
+
+  ApusException refusal(String problem) {
+    return new ApusException("%s, line %d: %s.".formatted(file(), line, problem));
+  }
+
+  /** For a record that {@link #isUndecodable}. */
+  ApusException refusal() {
+    return refusal(fault + ", or correct the line");
   }
 
   /** Whether {@link #text} is only the start of the line. */
@@ -161,39 +188,22 @@ final class RecordScanner implements Closeable {
     return LINE_TOO_LONG.equals(fault);
   }
 
-  boolean hasQuotes() {
-    return ends.hasQuotes();
-  }
-
-  boolean hasPaddedQuotes() {
-    return ends.hasPaddedQuotes();
-  }
-
   String text() {
-    return decoded != null ? decoded : new String(window.bytes(), from, length, ISO_8859_1);
+    return decoded != null ? decoded : new String(window.bytes, from, length, ISO_8859_1);
   }
 
-  int textLength() {
-    return decoded != null ? decoded.length() : length;
+  /** It is in the names of partitions, so where it can be, it is of bytes and not of text. */
+  String digest() {
+    boolean isOfText = options.signsText || width > 1 || isTooLong();
+    byte[] bytes =
+        isOfText ? text().getBytes(UTF_8) : Arrays.copyOfRange(window.bytes, from, from + length);
+    return HexFormat.of().toHexDigits(Fingerprint.checksum(bytes, 0, bytes.length));
   }
 
-  /** Copies part of {@link #text} without making a string of it. */
-  void copyText(int skipped, int count, char[] into, int at) {
-    if (decoded != null) {
-      decoded.getChars(skipped, skipped + count, into, at);
-      return;
-    }
-    byte[] bytes = window.bytes();
-    int first = from + skipped;
-    for (int i = 0; i < count; i++) {
-      into[at + i] = (char) bytes[first + i];
-    }
-  }
-
-  FilePosition position() {
-    return beforeLongLine != null
-        ? beforeLongLine
-        : new FilePosition(window.place(), nextLine, encoding, Numbers.UNKNOWN_MARK);
+  FilePosition position(String header, char mark) {
+    Fingerprint place = beforeLongLine != null ? beforeLongLine : window.place();
+    Optional<Identity> file = Optional.of(window.content.identity());
+    return new FilePosition(place, nextLine, start, header, mark, file);
   }
 
   @Override
@@ -201,17 +211,21 @@ final class RecordScanner implements Closeable {
     window.close();
   }
 
-  /** Passes what came late of the previous record's line end, and returns whether more follows. */
+  /**
+   * Passes what came late of the previous record's line end, and returns whether more follows. It
+   * also passes zeros, which a file has before the next line if it was truncated under its writer.
+   */
   private boolean reachRecord() throws IOException {
     while (has(width)) {
       int previous = nextLine == 1 ? '\n' : unitAt(-width);
-      if (previous == '\n' || (previous == '\r' && unitAt(0) != '\n')) {
-        return true;
-      }
-      if (!RecordEnds.isLineEnd(unitAt(0))) {
+      if (previous == '\n' || previous == 0 || (previous == '\r' && unitAt(0) != '\n')) {
+        if (!skipsNul || unitAt(0) != 0) {
+          return true;
+        }
+      } else if (!RecordEnds.isLineEnd(unitAt(0))) {
         throw new ApusException(
             "Line %s of %s was read as the file's last, and has grown since. A file that is still being written must be followed from the start."
-                .formatted(nextLine - 1, window.file()));
+                .formatted(nextLine - 1, file()));
       }
       window.consume(width);
     }
@@ -222,10 +236,10 @@ final class RecordScanner implements Closeable {
     int limit = MAX_RECORD_BYTES + width;
     while (true) {
       int seen = Math.min(window.available(), limit);
-      int start = window.start();
-      int known = (int) Math.max(0, quotedTo - offset());
-      int measured = ends.measure(window.bytes(), start, start + seen, heedQuotes, known);
-      quotedTo = Math.max(quotedTo, offset() + ends.quotedLength());
+      int at = window.start();
+      int known = (int) Math.max(0, quotedTo - window.offset());
+      int measured = ends.measure(window.bytes, at, at + seen, heedQuotes, known);
+      quotedTo = Math.max(quotedTo, window.offset() + ends.quotedLength);
       if (measured >= 0 || measured == RecordEnds.STRAY_QUOTE) {
         return measured;
       }
@@ -252,10 +266,8 @@ final class RecordScanner implements Closeable {
   private boolean passLongLine() throws IOException {
     int rest;
     do {
-      int start = window.start();
-      rest =
-          ends.measure(
-              window.bytes(), start, start + window.available(), /* heedQuotes= */ false, 0);
+      int at = window.start();
+      rest = ends.measure(window.bytes, at, at + window.available(), /* heedQuotes= */ false, 0);
       if (rest < 0) {
         window.consume(window.available() - window.available() % width);
       }
@@ -276,32 +288,19 @@ final class RecordScanner implements Closeable {
         && unitAt(taken) == '\n') {
       taken += width;
     }
-    from = window.start() + ends.marksLength();
-    length = measured - ends.marksLength();
+    from = window.start() + ends.marksLength;
+    length = measured - ends.marksLength;
     window.consume(taken);
     line = nextLine;
-    nextLine += ends.lines();
+    nextLine += ends.lines;
   }
 
-  /** In a file with no byte order mark, the first record beyond ASCII settles the encoding. */
   private void decode() {
-    byte[] bytes = window.bytes();
-    decoded = new String(bytes, from, length, encoding.charset());
-    boolean valid = decoded.indexOf('\uFFFD') < 0 || isValid(ByteBuffer.wrap(bytes, from, length));
-    if (encoding == Encoding.ASCII) {
-      encoding = valid ? Encoding.UTF_8 : Encoding.WINDOWS_1252;
-      decode();
-    } else if (!valid) {
-      fault = "the file is in " + encoding.charset() + ", and this line is not";
-    }
-  }
-
-  private boolean isValid(ByteBuffer record) {
     try {
-      encoding.charset().newDecoder().decode(record);
-      return true;
+      decoded = decoder.decode(ByteBuffer.wrap(window.bytes, from, length)).toString();
     } catch (CharacterCodingException e) {
-      return false;
+      decoded = new String(window.bytes, from, length, encoding.charset);
+      fault = "the line is not " + encoding.charset + ". " + ASK_FOR_CHARSET;
     }
   }
 
@@ -315,6 +314,6 @@ final class RecordScanner implements Closeable {
   }
 
   private int unitAt(int distance) {
-    return encoding.unitAt(window.bytes(), window.start() + distance);
+    return encoding.unitAt(window.bytes, window.start() + distance);
   }
 }

@@ -1,20 +1,17 @@
 package dev.apus.files;
 
 import dev.apus.ApusException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InaccessibleObjectException;
-import java.lang.reflect.Method;
+import java.lang.reflect.Executable;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Turns a record class into method handles, so that no row needs reflection. */
+/** Reflection on record classes. */
 final class Records {
   private Records() {}
 
@@ -25,64 +22,38 @@ final class Records {
     return List.of(type.getRecordComponents());
   }
 
-  static boolean isOptional(RecordComponent component) {
-    return component.getType() == Optional.class;
-  }
-
-  /** A component's type, or for an {@code Optional} that of what it holds. */
+  /** A component's type, boxed, or for an {@code Optional} that of what it holds. */
   static Type valueTypeOf(RecordComponent component) {
-    return isOptional(component) && component.getGenericType() instanceof ParameterizedType generic
-        ? generic.getActualTypeArguments()[0]
-        : component.getGenericType();
+    Type type = component.getGenericType();
+    if (type instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
+      return generic.getActualTypeArguments()[0];
+    }
+    return type instanceof Class<?> plain ? MethodType.methodType(plain).wrap().returnType() : type;
   }
 
-  /** Returns a handle of type {@code (Object[]) Object}. */
-  static MethodHandle constructor(Class<? extends Record> type) {
-    Class<?>[] parameters =
-        components(type).stream().map(RecordComponent::getType).toArray(Class<?>[]::new);
+  static <R extends Record> Constructor<R> constructor(Class<R> type) {
+    Stream<Class<?>> parameters = components(type).stream().map(RecordComponent::getType);
     try {
-      Constructor<?> canonical = type.getDeclaredConstructor(parameters);
-      canonical.setAccessible(true);
-      return MethodHandles.lookup()
-          .unreflectConstructor(canonical)
-          .asType(MethodType.genericMethodType(parameters.length))
-          .asSpreader(Object[].class, parameters.length);
-    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-      throw inaccessible(type, e);
+      return opened(type.getDeclaredConstructor(parameters.toArray(Class<?>[]::new)));
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException(e);
     }
   }
 
-  /** Returns a handle of type {@code (Object) Object}. */
-  static MethodHandle accessor(RecordComponent component) {
-    try {
-      Method accessor = component.getAccessor();
-      accessor.setAccessible(true);
-      return MethodHandles.lookup().unreflect(accessor).asType(MethodType.genericMethodType(1));
-    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-      throw inaccessible(component.getDeclaringRecord(), e);
+  static <E extends Executable> E opened(E member) {
+    if (!member.trySetAccessible()) {
+      throw new ApusException(
+          member.getDeclaringClass().getName()
+              + " is not accessible. Open its package in module-info.java.");
     }
+    return member;
   }
 
-  static @Nullable Object valueOf(MethodHandle accessor, Object record) {
-    try {
-      return (Object) accessor.invokeExact(record);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
-  }
-
-  /** What one of these handles threw. Java lets neither kind of member declare an exception. */
-  static RuntimeException unchecked(Throwable thrown) {
-    if (thrown instanceof Error error) {
+  /** What a constructor or an accessor threw. Java lets neither declare an exception. */
+  static RuntimeException thrownIn(ReflectiveOperationException call) {
+    if (call.getCause() instanceof Error error) {
       throw error;
     }
-    return thrown instanceof RuntimeException unchecked
-        ? unchecked
-        : new IllegalStateException(thrown);
-  }
-
-  private static ApusException inaccessible(Class<?> type, Exception cause) {
-    return new ApusException(
-        type.getName() + " is not accessible. Open its package in module-info.java.", cause);
+    return call.getCause() instanceof RuntimeException e ? e : new IllegalStateException(call);
   }
 }

@@ -1,69 +1,35 @@
 package dev.apus.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.apus.ApusException;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.invoke.MethodHandle;
+import java.io.Writer;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A record class as a sink sees it: a header, and the text of each component. */
-final class RowFormat<R extends Record> implements FileFormat<R> {
-  private static final String FORMULA_STARTS = "=+-@\t\r\n";
+/** A record class as a sink sees it. What it writes, a source reads back as it was. */
+record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char separator)
+    implements FileFormat<R> {
+  private static final Pattern FORMULA = Pattern.compile(" *+[-=+@\t\r\n]");
 
-  /** Quotes what a reader would otherwise trim. */
-  private static final QuoteStrategy KEEP_SPACES =
-      new QuoteStrategy() {
-        @Override
-        public boolean quoteValue(int line, int column, String value) {
-          return !value.isEmpty()
-              && (Cells.isSpace(value.charAt(0))
-                  || Cells.isSpace(value.charAt(value.length() - 1)));
-        }
-      };
-
-  private final List<String> header;
-  private final List<MethodHandle> accessors;
-  private final boolean neutralising;
-  private final char separator;
-
-  private RowFormat(
-      List<String> header, List<MethodHandle> accessors, boolean neutralising, char separator) {
-    this.separator = separator;
-    this.header = header;
-    this.accessors = accessors;
-    this.neutralising = neutralising;
-  }
-
-  static <R extends Record> RowFormat<R> of(Class<R> type) {
-    List<RecordComponent> components = Records.components(type);
-    for (RecordComponent component : components) {
-      if (component.getType().isArray()) {
+  RowFormat {
+    for (RecordComponent component : Records.components(type)) {
+      if (Records.opened(component.getAccessor()).getReturnType().isArray()) {
         throw new ApusException(
             "%s.%s is an array, which cannot be written in a cell. Make it a String."
                 .formatted(type.getSimpleName(), component.getName()));
       }
     }
-    return new RowFormat<>(
-        components.stream().map(RecordComponent::getName).toList(),
-        components.stream().map(Records::accessor).toList(),
-        /* neutralising= */ false,
-        ',');
-  }
-
-  RowFormat<R> neutralisingFormulas() {
-    return new RowFormat<>(header, accessors, /* neutralising= */ true, separator);
-  }
-
-  RowFormat<R> separatedBy(char other) {
-    return new RowFormat<>(header, accessors, neutralising, other);
   }
 
   @Override
@@ -71,61 +37,74 @@ final class RowFormat<R extends Record> implements FileFormat<R> {
     return separator == '\t' ? ".tsv" : ".csv";
   }
 
-  /** Begins a file with its header. */
   @Override
-  public Rows<R> begin(OutputStream out) {
+  public Consumer<R> begin(Writer out) {
+    List<RecordComponent> components = Records.components(type);
+    List<String> header = components.stream().map(RecordComponent::getName).toList();
+    List<Method> accessors =
+        components.stream().map(one -> Records.opened(one.getAccessor())).toList();
+    List<Type> types = components.stream().map(Records::valueTypeOf).toList();
+    boolean isAllText = types.size() > 1 && types.stream().allMatch(String.class::equals);
     CsvWriter csv =
         CsvWriter.builder()
             .fieldSeparator(separator)
-            .commentCharacter(Dialect.commentBeside(separator))
+            .commentCharacter(Splitter.commentBeside(separator))
             .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(KEEP_SPACES)
-            .build(out, UTF_8)
+            .quoteStrategy(new Quoting(types, isAllText ? Names.loosely(header) : Set.of()))
+            .bufferSize(0)
+            .build(out)
             .writeRecord(header);
-    return new Rows<>() {
-      @Override
-      public int write(R record) {
-        return writeRow(record, csv);
+    // Most readers would skip an empty line, but as text NA would be a value.
+    boolean needsNa =
+        types.size() == 1
+            && types.get(0) instanceof Class<?> only
+            && only != String.class
+            && !only.isEnum();
+    return record -> {
+      @Nullable String[] cells = new String[accessors.size()];
+      try {
+        for (int i = 0; i < cells.length; i++) {
+          cells[i] = textOf(accessors.get(i).invoke(record));
+        }
+      } catch (ReflectiveOperationException e) {
+        throw Records.thrownIn(e);
       }
-
-      @Override
-      public void flush() throws IOException {
-        csv.flush();
-      }
+      csv.writeRecord(needsNa && cells[0] == null ? new String[] {"NA"} : cells);
     };
   }
 
-  private int writeRow(R record, CsvWriter out) {
-    String[] cells = new String[accessors.size()];
-    int length = cells.length;
-    for (int i = 0; i < cells.length; i++) {
-      cells[i] = textOf(Records.valueOf(accessors.get(i), record));
-      length += cells[i].length();
-    }
-    if (cells.length == 1 && cells[0].isEmpty()) {
-      // Readers would skip an empty line.
-      cells[0] = "NA";
-    }
-    out.writeRecord(cells);
-    return length;
-  }
-
-  private String textOf(@Nullable Object value) {
-    if (value == null) {
-      return "";
-    }
-    if (value instanceof Optional<?> optional) {
-      return textOf(optional.orElse(null));
+  private @Nullable String textOf(@Nullable Object value) {
+    if (value == null || value instanceof Optional) {
+      return value instanceof Optional<?> optional ? textOf(optional.orElse(null)) : null;
     }
     String text = value instanceof Enum<?> constant ? constant.name() : value.toString();
-    return neutralising && !(value instanceof Number) && isFormula(text) ? "'" + text : text;
+    if (!(value instanceof Number)) {
+      return neutralising && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+    }
+    // Only between commas is the point of 1.234 sure to be decimal.
+    boolean isDoubtful = separator != ',' && Numbers.DOUBTFUL.matcher(text).matches();
+    return !isDoubtful ? text : text + (value instanceof BigDecimal ? "E0" : "0");
   }
 
-  private static boolean isFormula(String text) {
-    int first = 0;
-    while (first < text.length() && text.charAt(first) == ' ') {
-      first++;
+  /** Quotes what a source would otherwise trim, reject, or take for a header or for no value. */
+  private record Quoting(List<Type> types, Set<String> names) implements QuoteStrategy {
+    @Override
+    public boolean quoteEmpty(int line, int column) {
+      return true;
     }
-    return first < text.length() && FORMULA_STARTS.indexOf(text.charAt(first)) >= 0;
+
+    @Override
+    public boolean quoteValue(int line, int column, String value) {
+      Type type = types.get(column);
+      if (line == 1 || type == Long.class || type == Double.class || type == Instant.class) {
+        return line > 1 && Cells.extreme(type, value) != null;
+      }
+      // A header of one name shows no separator, so a source takes it for a comma.
+      return Cells.trimmed(value).length() < value.length()
+          || value.charAt(0) == '\uFEFF'
+          || value.indexOf('\0') >= 0
+          || (types.size() == 1 && value.indexOf(',') >= 0)
+          || (!names.isEmpty() && names.contains(Names.loosely(value)));
+    }
   }
 }

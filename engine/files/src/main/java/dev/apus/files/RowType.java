@@ -1,78 +1,94 @@
 package dev.apus.files;
 
 import dev.apus.ApusException;
-import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as a source sees it: the column and parser of each component. */
 final class RowType<R extends Record> {
+  /** It has no parser if no cell can be read as its type, which is that within an Optional. */
   record Field(
-      String name, String column, Class<?> boxedType, Cells.Parser parser, boolean optional) {}
+      String name, String column, Type type, Cells.@Nullable Parser parser, boolean optional) {}
 
-  private final Binding<R> binding;
-  private final Class<R> type;
-  private final MethodHandle constructor;
-  private final List<Field> fields;
-  private volatile @Nullable JsonRecords<R> json;
+  final Class<R> recordClass;
+  final List<Field> fields = new ArrayList<>();
+  private final Options options;
+  private final Constructor<R> constructor;
 
-  RowType(Binding<R> binding) {
-    this.binding = binding;
-    type = binding.type();
-    fields = Records.components(type).stream().map(this::fieldOf).toList();
-    constructor = Records.constructor(type);
-  }
-
-  Binding<R> binding() {
-    return binding;
-  }
-
-  /** Made when the first JSON file is met. Threads that race each make an equal one. */
-  JsonRecords<R> asJson() {
-    JsonRecords<R> made = json;
-    if (made == null) {
-      made = new JsonRecords<>(binding);
-      json = made;
+  RowType(Class<R> recordClass, Options options, Map<String, String> columns) {
+    this.recordClass = recordClass;
+    this.options = options;
+    for (RecordComponent component : Records.components(recordClass)) {
+      String name = component.getName();
+      Type type = Records.valueTypeOf(component);
+      Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain, options) : null;
+      boolean optional = component.getType() == Optional.class;
+      fields.add(new Field(name, columns.getOrDefault(name, name), type, parser, optional));
     }
-    return made;
+    List<String> names = fields.stream().map(Field::name).toList();
+    for (String name : columns.keySet()) {
+      if (!names.contains(name)) {
+        throw new ApusException(
+            "%s has no field '%s'. Its fields are: %s."
+                .formatted(recordClass.getSimpleName(), name, Names.listed(names)));
+      }
+    }
+    constructor = Records.constructor(recordClass);
   }
 
-  List<Field> fields() {
-    return fields;
-  }
-
-  List<String> columns() {
-    return fields.stream().map(Field::column).toList();
-  }
-
-  /** Throws what the record's constructor throws. */
-  R construct(@Nullable Object[] values) {
-    try {
-      return type.cast((Object) constructor.invokeExact(values));
-    } catch (Throwable e) {
-      throw Records.unchecked(e);
+  void requireCells() {
+    for (Field field : fields) {
+      if (field.parser == null) {
+        throw new ApusException(
+            "%s.%s is a %s, which cannot be read from a cell. Use String, int, long, double, boolean, BigDecimal, an enum, Instant, LocalDate, or an Optional of one."
+                .formatted(recordClass.getSimpleName(), field.name, field.type.getTypeName()));
+      }
     }
   }
 
-  private Field fieldOf(RecordComponent component) {
-    Type held = Records.valueTypeOf(component);
-    Cells.Parser parser =
-        held instanceof Class<?> plain ? Cells.parserOf(plain, binding.times()) : null;
-    if (parser == null) {
+  /** The name of a field's column, which without a header is its number. */
+  String columnOf(Field field) {
+    if (options.hasHeader || field.column.matches("[1-9]\\d{0,5}")) {
+      return field.column;
+    }
+    if (!field.column.equals(field.name)) {
       throw new ApusException(
-          "%s.%s is a %s, which cannot be read from a cell. Use String, int, long, double, boolean, BigDecimal, an enum, Instant, LocalDate, or an Optional of one."
-              .formatted(
-                  component.getDeclaringRecord().getSimpleName(),
-                  component.getName(),
-                  component.getGenericType().getTypeName()));
+          "Without a header there is no column '"
+              + field.column
+              + "'. Give its number, counted from 1.");
     }
-    return new Field(
-        component.getName(),
-        binding.nameOf(component),
-        Cells.boxed((Class<?>) held),
-        parser,
-        Records.isOptional(component));
+    return String.valueOf(fields.indexOf(field) + 1);
+  }
+
+  /** The columns that a file's header must have, since its folders do not give them. */
+  List<String> columnsSoughtIn(String file) {
+    Set<String> given = Input.columnsOf(file).keySet();
+    return fields.stream()
+        .map(this::columnOf)
+        .filter(name -> !given.contains(Names.loosely(name)))
+        .toList();
+  }
+
+  /** Takes null for a missing value, and changes the array. */
+  R construct(@Nullable Object[] values) throws Unreadable {
+    for (int i = 0; i < values.length; i++) {
+      if (fields.get(i).optional) {
+        values[i] = Optional.ofNullable(values[i]);
+      } else if (values[i] == null) {
+        throw new Unreadable(fields.get(i).column + Cells.MISSING);
+      }
+    }
+    try {
+      return constructor.newInstance(values);
+    } catch (ReflectiveOperationException e) {
+      throw new Unreadable(Records.thrownIn(e).toString());
+    }
   }
 }

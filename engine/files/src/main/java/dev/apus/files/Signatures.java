@@ -1,82 +1,150 @@
 package dev.apus.files;
 
+import dev.apus.ApusException;
+import dev.apus.files.HeaderSearch.Lacking;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/**
- * A digest of each file's first record, which stays the same as the file grows and wherever it
- * goes. All subtasks need those of all files, so they share the work.
- */
+/** Signs a source's files. All subtasks need that of all files, so they share the work. */
 final class Signatures {
-  /** A file that has a whole record. */
-  record Signed(String name, Content.Version version, String signature) {}
+  private static final Logger LOG = LoggerFactory.getLogger(Signatures.class);
 
-  /** What a version of a file was found to be. One without a whole record is not signed. */
-  private record Finding(Content.Version version, Optional<Signed> signed) {}
+  /** Of all files that may need another's header. One subtask has them, and so knows the last. */
+  private static final String HEADLESS = "headless";
 
-  private final Input input;
-  private final Cursor.Opener<?> opener;
+  /**
+   * A file that has a whole record.
+   *
+   * @param signature a digest of that, which stays the same as the file grows and wherever it goes
+   * @param header its own, if it has one
+   * @param proof the end of the bytes that the signature rests on
+   */
+  record Signed(Identity identity, String signature, String header, Fingerprint proof) {
+    String name() {
+      return identity.name();
+    }
+
+    Signed as(Identity grown) {
+      return new Signed(grown, signature, header, proof);
+    }
+
+    boolean isHeadless() {
+      return signature.equals(HEADLESS);
+    }
+  }
+
+  private record Finding(Identity identity, @Nullable Signed signed) {}
+
+  /** The latest that was seen under each file's name. */
+  final Map<String, String> headers = new ConcurrentHashMap<>();
+
+  private final FileSource<?> source;
   private final Map<String, Finding> known = new ConcurrentHashMap<>();
 
-  Signatures(Input input, Cursor.Opener<?> opener) {
-    this.input = input;
-    this.opener = opener;
+  Signatures(FileSource<?> source) {
+    this.source = source;
   }
 
   List<Signed> ofAll(List<String> names) throws IOException {
-    Path folder = input.folder();
-    List<Signed> signed = new ArrayList<>();
+    Path folder = source.options.input.folder();
+    List<Signed> all = new ArrayList<>();
     for (String name : names) {
-      of(folder, name).ifPresent(signed::add);
+      Optional.ofNullable(find(folder.resolve(name), name)).ifPresent(all::add);
     }
     // One that is not asked for may be a rotated file that some subtask still reads.
     Set<String> asked = new HashSet<>(names);
     known.keySet().removeIf(name -> !asked.contains(name) && Files.notExists(folder.resolve(name)));
-    return signed;
+    headers.keySet().retainAll(known.keySet());
+    return all;
   }
 
-  Optional<Signed> of(Path folder, String name) throws IOException {
-    Path file = folder.resolve(name);
+  @Nullable Signed of(String name) throws IOException {
+    return find(source.options.input.file(name), name);
+  }
+
+  /** For a file that need not be input at all. */
+  @Nullable Signed ofRelative(String name) throws IOException {
     try {
-      Content.Version version = Content.Version.of(file);
+      return Files.isRegularFile(source.options.input.file(name)) ? of(name) : null;
+    } catch (ApusException notRotatedInput) {
+      return null;
+    }
+  }
+
+  private @Nullable Signed find(Path file, String name) throws IOException {
+    try {
+      Identity now = Identity.of(file, name);
       Finding earlier = known.get(name);
-      if (earlier != null && earlier.version.equals(version)) {
-        return earlier.signed;
+      Signed signed = earlier == null ? null : earlier.signed;
+      if (earlier == null || !earlier.identity.equals(now)) {
+        boolean hasGrown = signed != null && Window.holds(file, signed.proof);
+        signed = signed != null && hasGrown ? signed.as(now) : sign(now);
+        known.put(name, new Finding(now, signed));
       }
-      Optional<Signed> signed =
-          firstRecordOf(file).map(text -> new Signed(name, version, digestOf(text)));
-      known.put(name, new Finding(version, signed));
       return signed;
     } catch (NoSuchFileException | Changed rotated) {
-      return Optional.empty();
-    } catch (AccessDeniedException e) {
+      return null;
+    } catch (FileSystemException e) {
       throw Input.unreadable(e);
     }
   }
 
-  private Optional<String> firstRecordOf(Path file) throws IOException {
-    try (Cursor<?> cursor = opener.open(file, null).orElse(null)) {
-      return cursor != null && cursor.scanner().next()
-          ? Optional.of(cursor.scanner().text())
-          : Optional.empty();
+  private @Nullable Signed sign(Identity file) throws IOException {
+    Options options = source.options;
+    Start start = Start.PLAIN.in(options.signsText ? charsetOfFirstEdition(file.name()) : "");
+    try (Cursor<?> cursor = source.cursor(new Opening(options, file.name(), start))) {
+      if (cursor != null && !cursor.hasPassedData) {
+        headers.put(file.name(), cursor.header);
+      }
+      if (cursor == null || !(cursor.hasPassedData || cursor.scanner.next())) {
+        return null;
+      }
+      String signature = cursor.hasPassedData ? HEADLESS : cursor.scanner.digest();
+      return new Signed(file, signature, cursor.header, cursor.position().place);
+    } catch (ApusException e) {
+      boolean lacksHeader = e instanceof Lacking && options.followsHeaders;
+      if (lacksHeader && e instanceof Lacking lacking && lacking.searched != null) {
+        return new Signed(file, HEADLESS, "", lacking.searched);
+      }
+      // A header may still come. And rotation may shred a file, or compress it in another way.
+      if (!options.following || !(lacksHeader || Rotation.isRotated(options.input, file.name()))) {
+        throw e;
+      }
+      LOG.warn("A file is left out until it changes. {}", e.getMessage());
+      return null;
     }
   }
 
-  /** It is in the names of stored partitions. A collision only puts two files on one subtask. */
-  private static String digestOf(String text) {
-    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    return HexFormat.of().toHexDigits(Fingerprint.checksum(bytes, 0, bytes.length));
+  /**
+   * 0.1 put digests of text into its partitions' names. A subtask must know another's file without
+   * its position, so this says how 0.1 decoded it. No record is read so.
+   */
+  private String charsetOfFirstEdition(String name) throws IOException {
+    Opening opening = new Opening(source.options, name, Start.PLAIN.in("UTF-8"));
+    byte[] head = Content.headOf(opening.file());
+    if (head.length >= 2 && (head[0] == 0) != (head[1] == 0)) {
+      return head[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+    }
+    try (RecordScanner lines = RecordScanner.open(opening, RecordEnds.NO_CELLS)) {
+      while (lines != null && lines.line() <= RecordScanner.TOP_LINES && lines.next()) {
+        if (lines.text().chars().anyMatch(c -> c > 127)) {
+          return lines.isUndecodable() ? "windows-1252" : "UTF-8";
+        }
+      }
+    }
+    return "UTF-8";
   }
 }

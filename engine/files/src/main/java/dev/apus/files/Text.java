@@ -9,7 +9,7 @@ public final class Text {
 
   /** Reads a file, or each visible file of a folder as a partition of its own. */
   public static TextSource lines(Path fileOrFolder) {
-    return new TextSource(Input.of(fileOrFolder));
+    return new TextSource(new Options(fileOrFolder));
   }
 
   /**
@@ -17,7 +17,7 @@ public final class Text {
    * as several, so it fails the job.
    */
   public static FileSink<String> write(Path folder) {
-    return FileSink.of(folder, FileFormat.ofLines(".txt", Text::checked));
+    return FileSink.of(folder, new FileFormat.Lines<>(".txt", Text::checked));
   }
 
   private static String checked(String line) {

@@ -1,10 +1,9 @@
 package dev.apus.files;
 
 import dev.apus.codec.Codec;
-import dev.apus.connector.SourceOutput;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Optional;
+import java.nio.charset.Charset;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,22 +11,23 @@ import org.jspecify.annotations.Nullable;
  * an offset is a line number, counted from 1. Instances are immutable.
  */
 public final class TextSource extends FileSource<String> {
-  TextSource(Input input) {
-    super(input);
+  TextSource(Options options) {
+    super(options);
   }
 
-  /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
+  /** See {@link CsvSource#charset}. */
+  public TextSource charset(Charset charset) {
+    return with(changed -> changed.charset = Encoding.checked(charset));
+  }
+
+  /** See {@link CsvSource#following}. */
   public TextSource following() {
-    return new TextSource(input.followed());
+    return with(changed -> changed.following = true);
   }
 
-  /**
-   * Reads only those files of a folder whose names fit a pattern, such as {@code app.log*}.
-   *
-   * @see java.nio.file.FileSystem#getPathMatcher
-   */
+  /** See {@link CsvSource#matching}. */
   public TextSource matching(String glob) {
-    return new TextSource(input.matching(glob));
+    return with(changed -> changed.input = new Input(options.input.path, glob));
   }
 
   @Override
@@ -36,24 +36,12 @@ public final class TextSource extends FileSource<String> {
   }
 
   @Override
-  Optional<Cursor<String>> cursor(Path file, @Nullable FilePosition position) throws IOException {
-    return RecordScanner.open(file, input.following(), position, RecordEnds.NO_CELLS)
-        .map(Lines::new);
+  TextSource with(Consumer<Options> change) {
+    return new TextSource(options.with(change));
   }
 
-  private record Lines(RecordScanner scanner) implements Cursor<String> {
-    @Override
-    public boolean advance(SourceOutput<String> out) throws IOException {
-      if (!scanner.next()) {
-        return false;
-      }
-      String fault = scanner.fault();
-      if (fault == null) {
-        out.emit(scanner.text(), scanner.line());
-      } else {
-        out.reject(scanner.line(), fault, scanner.text());
-      }
-      return true;
-    }
+  @Override
+  @Nullable Cursor<String> cursor(Opening opening) throws IOException {
+    return Cursor.ofLines(opening, line -> line);
   }
 }

@@ -14,31 +14,27 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the text of a cell as an instant.
- *
- * @param zone that of times that name none
- * @param pattern null for the forms that leave no doubt
- * @param wary whether this is a first look at a file, which may doubt what a later row cannot be
- *     refused for
+ * Reads the text of a cell as an instant. Without a pattern, it takes forms that leave no doubt.
  */
-record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
-  static final TimeFormat DEFAULT = new TimeFormat(ZoneOffset.UTC, null, false);
-
+record TimeFormat(Options options) {
   static final String AMBIGUOUS =
       "can be read as more than one time. Give its pattern with --time-format or the source's timePattern,"
           + " such as 'dd/MM/yyyy HH:mm', 'MM/dd/yyyy', epoch-seconds or epoch-millis";
 
   private static final Instant YEAR_0 = Instant.parse("0000-01-01T00:00:00Z");
   private static final Instant YEAR_10000 = Instant.parse("+10000-01-01T00:00:00Z");
-  private static final String SECONDS = "epoch-seconds";
-  private static final String MILLIS = "epoch-millis";
+
+  /** The units since 1970, each a thousandth of the last. */
+  private static final List<String> UNITS =
+      List.of("epoch-seconds", "epoch-millis", "epoch-micros", "epoch-nanos");
 
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()
@@ -55,40 +51,28 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
-  /** Nearly every time has this shape, perhaps with a Z, and is read without the formatter. */
-  private static final String USUAL = "0000-00-00T00:00:00";
+  /** Nearly every time has this shape, and is read without the formatter, which is slow. */
+  private static final Pattern USUAL =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\dZ?");
 
-  private static final Pattern NUMBER = Pattern.compile("(-?)([0-9]{1,15})([.,][0-9]{1,9})?");
+  private static final Pattern NUMBER = Pattern.compile("(-?)([0-9]{1,19})([.,][0-9]{1,9})?");
   private static final Pattern YEAR_LAST =
       Pattern.compile("[0-9]{1,2}([/.-])[0-9]{1,2}\\1[0-9]{2,4}([ T,].*)?");
   private static final Pattern DATE_AND_HOUR =
       Pattern.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9][0-2][0-9]");
 
-  TimeFormat in(ZoneId other) {
-    return new TimeFormat(other, pattern, wary);
-  }
-
-  TimeFormat withPattern(String other) {
-    return new TimeFormat(zone, other, wary);
-  }
-
-  TimeFormat atFirstSight() {
-    return new TimeFormat(zone, pattern, true);
-  }
-
   /** Throws if the pattern is malformed. */
   Cells.Parser parser() {
+    String pattern = options.timePattern;
     if (pattern == null) {
-      return (chars, from, to, numbers) -> read(chars, from, to);
+      return (cell, numbers) -> read(cell);
     }
-    if (pattern.equals(SECONDS) || pattern.equals(MILLIS)) {
-      return (chars, from, to, numbers) ->
-          sinceEpoch(new String(chars, from, to - from), pattern.equals(MILLIS));
+    if (UNITS.contains(pattern)) {
+      return (cell, numbers) -> sinceEpoch(cell, UNITS.indexOf(pattern));
     }
     DateTimeFormatter formatter = formatterOf(pattern);
     String complaint = "is not a time of the pattern '" + pattern + "'";
-    return (chars, from, to, numbers) ->
-        parse(new String(chars, from, to - from), formatter, complaint);
+    return (cell, numbers) -> parse(cell, formatter, complaint);
   }
 
   /** With the year first, slashes leave no doubt about the order of month and day. */
@@ -98,32 +82,27 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
         : text;
   }
 
-  private Instant read(char[] chars, int from, int to) throws Unreadable {
+  private Instant read(String text) throws Unreadable {
     String complaint = "is not a time such as 2024-03-31T14:05:00Z. Other forms need a pattern";
-    if (isUsual(chars, from, to)) {
+    if (USUAL.matcher(text).matches()) {
+      IntUnaryOperator pair = at -> Integer.parseInt(text, at, at + 2, 10);
       try {
         LocalDateTime local =
-            LocalDateTime.of(
-                100 * pair(chars, from) + pair(chars, from + 2),
-                pair(chars, from + 5),
-                pair(chars, from + 8),
-                pair(chars, from + 11),
-                pair(chars, from + 14),
-                pair(chars, from + 17));
-        return local.atZone(chars[to - 1] == 'Z' ? ZoneOffset.UTC : zone).toInstant();
+            LocalDate.of(Integer.parseInt(text, 0, 4, 10), pair.applyAsInt(5), pair.applyAsInt(8))
+                .atTime(pair.applyAsInt(11), pair.applyAsInt(14), pair.applyAsInt(17));
+        return local.atZone(text.endsWith("Z") ? ZoneOffset.UTC : options.zone).toInstant();
       } catch (DateTimeException e) {
         throw new Unreadable(complaint);
       }
     }
-    String text = new String(chars, from, to - from);
     Matcher number = NUMBER.matcher(text);
     if (number.matches()) {
-      // The number of digits tells seconds from milliseconds, and both from most compact dates.
+      // The number of digits tells the units apart, and all of them from most compact dates.
       int digits = number.group(2).length();
-      if (digits == 13
-          || digits == 9
-          || (digits == 10 && !(wary && DATE_AND_HOUR.matcher(text).matches()))) {
-        return sinceEpoch(text, digits == 13);
+      int unit = List.of(10, 13, 16, 19).indexOf(digits == 9 ? 10 : digits);
+      boolean mayBeDate = options.isWary && unit != 1 && DATE_AND_HOUR.matcher(text).lookingAt();
+      if (unit >= 0 && !mayBeDate && (unit < 2 || options.knowsMicrosAndNanos)) {
+        return sinceEpoch(text, unit);
       }
     }
     if (number.matches() || YEAR_LAST.matcher(text).matches()) {
@@ -143,7 +122,7 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
       ZoneId place =
           named != null
               ? named
-              : text.toUpperCase(Locale.ROOT).endsWith("UTC") ? ZoneOffset.UTC : zone;
+              : text.toUpperCase(Locale.ROOT).endsWith("UTC") ? ZoneOffset.UTC : options.zone;
       // Parts that do not add up to a time, such as hh without a, must not pass for midnight.
       boolean hasTime =
           Stream.of(ChronoField.values())
@@ -158,15 +137,18 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
     }
   }
 
-  private static Instant sinceEpoch(String text, boolean inMillis) throws Unreadable {
+  private static Instant sinceEpoch(String text, int unit) throws Unreadable {
     if (!NUMBER.matcher(text).matches()) {
       throw new Unreadable(
-          "is not a number of " + (inMillis ? "milliseconds" : "seconds") + " since 1970");
+          "is not a number of " + UNITS.get(unit).replace("epoch-", "") + " since 1970");
     }
-    BigDecimal seconds = new BigDecimal(text.replace(',', '.')).movePointLeft(inMillis ? 3 : 0);
+    BigDecimal seconds = new BigDecimal(text.replace(',', '.')).movePointLeft(3 * unit);
+    // One that is too large for an Instant need only stay out of range.
+    long whole =
+        seconds.min(BigDecimal.valueOf(1L << 40)).max(BigDecimal.valueOf(-1L << 40)).longValue();
     return withinRange(
         Instant.ofEpochSecond(
-            seconds.longValue(), seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue()));
+            whole, seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue()));
   }
 
   /** A mistaken unit gives such a year, and one such record would make all that follow it late. */
@@ -187,27 +169,9 @@ record TimeFormat(ZoneId zone, @Nullable String pattern, boolean wary) {
           .withResolverStyle(ResolverStyle.STRICT);
     } catch (IllegalArgumentException e) {
       throw new ApusException(
-          "'%s' is not a pattern for times (%s). Give one such as 'dd/MM/yyyy HH:mm:ss', %s or %s."
-              .formatted(pattern, e.getMessage(), SECONDS, MILLIS),
+          "'%s' is not a pattern for times (%s). Give one such as 'dd/MM/yyyy HH:mm:ss', or one of %s."
+              .formatted(pattern, e.getMessage(), String.join(", ", UNITS)),
           e);
     }
-  }
-
-  private static boolean isUsual(char[] chars, int from, int to) {
-    if (to - from - (chars[to - 1] == 'Z' ? 1 : 0) != USUAL.length()) {
-      return false;
-    }
-    for (int i = 0; i < USUAL.length(); i++) {
-      char shape = USUAL.charAt(i);
-      char c = chars[from + i];
-      if (!(shape == '0' ? c >= '0' && c <= '9' : c == shape || (shape == 'T' && c == ' '))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static int pair(char[] digits, int at) {
-    return 10 * (digits[at] - '0') + (digits[at + 1] - '0');
   }
 }

@@ -10,4 +10,13 @@ final class Unreadable extends Exception {
   Unreadable(String complaint) {
     super(complaint, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
   }
+
+  /** The same, with what the sentence begins with. */
+  Unreadable of(String subject) {
+    return new Unreadable(subject + " " + complaint());
+  }
+
+  String complaint() {
+    return String.valueOf(getMessage());
+  }
 }

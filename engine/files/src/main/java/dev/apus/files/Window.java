@@ -13,32 +13,26 @@ import org.jspecify.annotations.Nullable;
 final class Window implements Closeable {
   private static final int INITIAL_BYTES = 64 << 10;
 
-  private final Content content;
+  final Content content;
   private final boolean following;
-  private final byte[] head = new byte[Fingerprint.HEAD_BYTES];
-  private final byte[] confirmed =
-      new byte[Math.max(Fingerprint.HEAD_BYTES, Fingerprint.TAIL_BYTES)];
-  private byte[] bytes = new byte[INITIAL_BYTES];
+  private final byte[] head = new byte[Fingerprint.BYTES];
+  private final byte[] confirmed = new byte[Fingerprint.BYTES];
+
+  /** The unconsumed ones lie from {@link #start}, after some consumed ones, until the next fill. */
+  byte[] bytes = new byte[INITIAL_BYTES];
+
   private long offsetOfBuffer;
   private int start;
   private int end;
 
-  Window(Path file, boolean following) {
-    content = new Content(file, following);
+  Window(Path file, String name, boolean following) {
+    content = new Content(file, name, following);
     this.following = following;
-  }
-
-  /** Lets a changed file be reported as that, before anything is made of its first lines. */
-  static void confirmStart(Path file, boolean following, Fingerprint place) throws IOException {
-    try (Window window = new Window(file, following)) {
-      window.content.openIfChanged();
-      window.confirmHead(place);
-    }
   }
 
   /** Whether a file has, before a place, what was read up to there. */
   static boolean holds(Path file, Fingerprint place) throws IOException {
-    try (Window window = new Window(file, /* following= */ true)) {
+    try (Window window = new Window(file, "", /* following= */ true)) {
       window.open(place);
       return true;
     } catch (Changed | NoSuchFileException e) {
@@ -46,26 +40,25 @@ final class Window implements Closeable {
     }
   }
 
+  /** One that has passed over a whole file, and needs no closing. */
+  static Window atEndOf(Path file) throws IOException {
+    try (Window window = new Window(file, "", /* following= */ true)) {
+      while (window.fill()) {
+        window.consume(window.available());
+      }
+      return window;
+    }
+  }
+
   void open(@Nullable Fingerprint place) throws IOException {
     content.openIfChanged();
     if (place != null) {
       confirm(place);
-      start = Fingerprint.tailLength(place.offset());
+      start = Fingerprint.lengthAt(place.offset());
       end = start;
       offsetOfBuffer = place.offset() - start;
       System.arraycopy(confirmed, 0, bytes, 0, start);
     }
-  }
-
-  Path file() {
-    return content.file();
-  }
-
-  /**
-   * The unconsumed bytes lie from {@link #start}, after some consumed ones, until the next fill.
-   */
-  byte[] bytes() {
-    return bytes;
   }
 
   int start() {
@@ -121,7 +114,7 @@ final class Window implements Closeable {
   }
 
   private void makeRoom() {
-    int dropped = Math.max(0, start - Fingerprint.TAIL_BYTES);
+    int dropped = Math.max(0, start - Fingerprint.BYTES);
     int kept = end - dropped;
     // The buffer grows for a long record, and shrinks again after it.
     int capacity = Math.max(INITIAL_BYTES, 2 * Integer.highestOneBit(kept));
@@ -135,39 +128,26 @@ final class Window implements Closeable {
 
   private Fingerprint fingerprintAt(int index) {
     long offset = offsetOfBuffer + index;
-    int tailLength = Fingerprint.tailLength(offset);
-    return new Fingerprint(
-        offset,
-        Fingerprint.checksum(head, 0, Fingerprint.headLength(offset)),
-        Fingerprint.checksum(bytes, index - tailLength, tailLength));
+    int length = Fingerprint.lengthAt(offset);
+    int tail = Fingerprint.checksum(bytes, index - length, length);
+    return new Fingerprint(offset, Fingerprint.checksum(head, 0, length), tail);
   }
 
   private void confirm(Fingerprint place) throws IOException {
-    confirmHead(place);
-    int length = Fingerprint.tailLength(place.offset());
+    int length = Fingerprint.lengthAt(place.offset());
+    confirm(place, 0, length, place.head());
+    // What was read stays described as it was, so that it can be sought under another name.
+    System.arraycopy(confirmed, 0, head, 0, length);
     confirm(place, place.offset() - length, length, place.tail());
   }
 
-  private void confirmHead(Fingerprint place) throws IOException {
-    // What was read stays described as it was, so that it can be sought under another name.
-    int length = Fingerprint.headLength(place.offset());
-    confirm(place, 0, length, place.head());
-    System.arraycopy(confirmed, 0, head, 0, length);
-  }
-
-  private void confirm(Fingerprint place, long offset, int length, int checksum)
-      throws IOException {
-    if (content.read(offset, confirmed, 0, length) < length) {
-      throw changed("truncated", place, "its size is now " + content.size());
+  private void confirm(Fingerprint place, long offset, int length, int sum) throws IOException {
+    boolean isCut = content.read(offset, confirmed, 0, length) < length;
+    if (isCut || Fingerprint.checksum(confirmed, 0, length) != sum) {
+      throw new Changed(
+          "%s was %s after it had been read to offset %s. Put the old content back, or give the new content another file name."
+              .formatted(content.file, isCut ? "truncated" : "replaced or edited", place.offset()),
+          /* mayHaveContent= */ false);
     }
-    if (Fingerprint.checksum(confirmed, 0, length) != checksum) {
-      throw changed("replaced or edited", place, "what lies before that is now different");
-    }
-  }
-
-  private Changed changed(String how, Fingerprint place, String evidence) {
-    return new Changed(
-        "%s was %s: it had been read to offset %s, and %s. Put the old content back, or give the new content another file name."
-            .formatted(file(), how, place.offset(), evidence));
   }
 }

@@ -3,13 +3,17 @@ package dev.apus.files;
 import static dev.apus.files.Reading.append;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.apus.codec.Codec;
 import dev.apus.connector.SourceContext;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +30,7 @@ class CatalogueTest implements SourceContext<FilePosition> {
   void filesThatRestOrGrowNeedNoPositions() throws Exception {
     Path log = append(folder.resolve("a.log"), "a\n");
     append(folder.resolve("b.log"), "b\n");
-    Catalogue catalogue = catalogueOf(folder);
+    Catalogue<String> catalogue = catalogueOf(folder);
     List<String> partitions = catalogue.partitions();
     positionsFetched = 0;
 
@@ -39,7 +43,7 @@ class CatalogueTest implements SourceContext<FilePosition> {
   @Test
   void aRotatedFileAndAnEmptyOneAreOpenedOnce() throws Exception {
     Path log = append(folder.resolve("app.log"), "a\n");
-    Catalogue catalogue = catalogueOf(log);
+    Catalogue<String> catalogue = catalogueOf(log);
     String partition = catalogue.partitions().get(0);
     readToEnd(partition, log);
     Files.move(log, folder.resolve("app.log.1"));
@@ -49,14 +53,14 @@ class CatalogueTest implements SourceContext<FilePosition> {
     for (int listing = 0; listing < 3; listing++) {
       assertThat(catalogue.partitions()).containsExactly(partition);
     }
-    assertThat(catalogue.fileOf(partition)).contains("app.log.1");
+    assertThat(catalogue.find(partition).name()).isEqualTo("app.log.1");
     assertThat(signed).containsExactlyInAnyOrder("app.log", "app.log.1");
   }
 
   @Test
   void aPossibleCopyIsNewOnceItHasRestedAndAMissingFileIsForgottenAsLate() throws Exception {
     Path log = append(folder.resolve("a.log"), "a\n");
-    Catalogue catalogue = catalogueOf(folder);
+    Catalogue<String> catalogue = catalogueOf(folder);
     String original = catalogue.partitions().get(0);
     append(log, "b\n");
     readToEnd(original, log);
@@ -70,7 +74,8 @@ class CatalogueTest implements SourceContext<FilePosition> {
     assertThat(catalogue.partitions()).map(SourceContext::labelOf).containsExactly("copy.log");
   }
 
-  private void assertKeptWhileSettling(Catalogue catalogue, int partitions) throws Exception {
+  private void assertKeptWhileSettling(Catalogue<String> catalogue, int partitions)
+      throws Exception {
     assertThat(catalogue.partitions()).hasSize(partitions);
     now += Look.SETTLING_MILLIS - 1;
     assertThat(catalogue.partitions()).hasSize(partitions);
@@ -84,14 +89,27 @@ class CatalogueTest implements SourceContext<FilePosition> {
     }
   }
 
-  private Catalogue catalogueOf(Path path) {
-    TextSource source = Text.lines(path).following();
-    Cursor.Opener<String> opener =
-        (file, position) -> {
-          signed.add(file.getFileName().toString());
-          return source.cursor(file, position);
+  private Catalogue<String> catalogueOf(Path path) {
+    TextSource lines = Text.lines(path).following();
+    FileSource<String> watched =
+        new FileSource<>(lines.options) {
+          @Override
+          @Nullable Cursor<String> cursor(Opening opening) throws IOException {
+            signed.add(opening.name());
+            return lines.cursor(opening);
+          }
+
+          @Override
+          FileSource<String> with(Consumer<Options> other) {
+            return lines.with(other);
+          }
+
+          @Override
+          public Codec<String> codec() {
+            return lines.codec();
+          }
         };
-    return new Catalogue(source.input, new Signatures(source.input, opener), this, () -> now);
+    return new Catalogue<>(watched, this, () -> now);
   }
 
   @Override

@@ -16,6 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cell gives its exact value or a complaint, never a guess. */
 class CellsTest {
+  private static final String DOUBT =
+      "could have decimals or grouped thousands. Give the decimal mark with --decimal-mark or CsvSource.decimalMark";
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -30,7 +33,7 @@ class CellsTest {
         " 1234.5 "
       })
   void numbersAreReadInAnyPlainSpelling(String cell) {
-    assertThat(read(double.class, ';', cell)).containsExactly(1234.5);
+    assertThat(read(Double.class, ';', cell)).containsExactly(1234.5);
   }
 
   @ParameterizedTest
@@ -49,31 +52,38 @@ class CellsTest {
         "5%"
       })
   void otherTextIsNotANumber(String cell) {
-    for (Class<?> type : List.of(double.class, long.class, BigDecimal.class)) {
+    for (Class<?> type : List.of(Double.class, Long.class, BigDecimal.class)) {
       assertThat(read(type, ';', cell)).containsExactly("is not a number");
     }
   }
 
   @Test
   void threeDigitsAfterAMarkAreJudgedByTheFile() {
-    String doubt =
-        "could have decimals or grouped thousands; give the decimal mark with --decimal-mark or CsvSource.decimalMark";
-    assertThat(read(double.class, ';', "1,234", "1.234")).containsExactly(1.234, doubt);
-    assertThat(read(double.class, ';', "0,5", "1,234", "1.234")).containsExactly(0.5, 1.234, doubt);
-    assertThat(read(double.class, ';', "0.5", "1,234", "1.234")).containsExactly(0.5, doubt, 1.234);
-    assertThat(read(double.class, ',', "1,234", "0.5", "1,234"))
-        .containsExactly(doubt, 0.5, 1234.0);
-    assertThat(read(int.class, ',', "1,000", "1.000")).containsExactly(1000, doubt);
+    assertThat(read(Double.class, ';', "1,234", "1.234")).containsExactly(DOUBT, DOUBT);
+    assertThat(read(Double.class, ';', "0,5", "1,234", "1.234"))
+        .containsExactly(0.5, 1.234, 1234.0);
+    assertThat(read(Double.class, '\t', "0.5", "1,234", "1.234"))
+        .containsExactly(0.5, 1234.0, 1.234);
+    assertThat(read(Long.class, ';', "1.000.000", "1.250")).containsExactly(1_000_000L, 1250L);
+    assertThat(read(Double.class, ';', "0,5", "0.5", "1.234")).containsExactly(0.5, 0.5, DOUBT);
+  }
+
+  @Test
+  void betweenCommasAPointIsAlwaysDecimal() {
+    assertThat(read(Double.class, ',', "1,234", "1.234", "1,234"))
+        .containsExactly(DOUBT, 1.234, 1234.0);
+    assertThat(read(Double.class, ',', "0,5", "1.234")).containsExactly(0.5, 1.234);
+    assertThat(read(Integer.class, ',', "1,000", "1.000")).containsExactly(1000, 1);
   }
 
   @Test
   void numbersMustFitTheirType() {
     String tooLarge = "is out of range";
-    assertThat(read(int.class, ',', "-2147483648", "2147483648", "12.0", "12.5"))
+    assertThat(read(Integer.class, ',', "-2147483648", "2147483648", "12.0", "12.5"))
         .containsExactly(Integer.MIN_VALUE, tooLarge, 12, "is not a whole number");
     assertThat(read(Long.class, ',', "9223372036854775807", "9223372036854775808"))
         .containsExactly(Long.MAX_VALUE, tooLarge);
-    assertThat(read(double.class, ',', "1e999")).containsExactly(tooLarge);
+    assertThat(read(Double.class, ',', "1e999")).containsExactly(tooLarge);
     assertThat(read(BigDecimal.class, ';', "1,50", "1e999999999"))
         .containsExactly(new BigDecimal("1.50"), tooLarge);
   }
@@ -85,7 +95,7 @@ class CellsTest {
       String cell =
           BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(20))
               .toPlainString();
-      assertThat(read(double.class, ',', cell)).containsExactly(Double.parseDouble(cell));
+      assertThat(read(Double.class, ',', cell)).containsExactly(Double.parseDouble(cell));
     }
   }
 
@@ -124,7 +134,7 @@ class CellsTest {
 
   @Test
   void wordsIgnoreCase() {
-    assertThat(read(boolean.class, ',', "TRUE", "no", "1", "maybe"))
+    assertThat(read(Boolean.class, ',', "TRUE", "no", "1", "maybe"))
         .containsExactly(true, false, true, "is not true or false");
     assertThat(read(DayOfWeek.class, ',', "MONDAY", "Friday"))
         .containsExactly(DayOfWeek.MONDAY, DayOfWeek.FRIDAY);
@@ -139,13 +149,11 @@ class CellsTest {
 
   /** Reads cells as if they followed each other in a file, and gives each value or complaint. */
   private static List<Object> read(Class<?> type, char separator, String... cells) {
-    Numbers numbers = new Numbers(separator, Numbers.UNKNOWN_MARK);
+    Numbers numbers = new Numbers(separator, Numbers.UNKNOWN_MARK, false);
     List<Object> results = new ArrayList<>();
     for (String cell : cells) {
       try {
-        results.add(
-            Cells.parserOf(type, TimeFormat.DEFAULT)
-                .parse(cell.toCharArray(), 0, cell.length(), numbers));
+        results.add(Cells.parserOf(type, new Options(Path.of("in"))).parse(cell, numbers));
       } catch (Unreadable e) {
         results.add(e.getMessage());
       }

@@ -159,10 +159,10 @@ class CsvSinkTest {
   @Test
   void aLargeFileEndsItsEpoch() throws Exception {
     SinkWriter<Note, String> writer = open(FIRST);
-    Note half = new Note("x".repeat((int) EpochFiles.MAX_FILE_CHARS / 2), 0);
-    writer.write(half);
+    Note most = new Note("x".repeat((int) EpochFiles.MAX_FILE_BYTES / 5 * 3), 0);
+    writer.write(most);
     assertThat(writer.isFull()).isFalse();
-    writer.write(half);
+    writer.write(most);
     assertThat(writer.isFull()).isTrue();
     writer.close();
     assertThat(names()).isEmpty();

@@ -1,8 +1,8 @@
 package dev.apus.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.ApusException;
@@ -45,37 +45,6 @@ class CsvSourceTest {
     assertThat(Reading.values(source(text))).isEqualTo(ROWS);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UTF-8",
-        "ISO-8859-1",
-        "UTF-16LE",
-        "UTF-16BE",
-        "UTF-16",
-        "x-UTF-16LE-BOM",
-        "X-UTF-32LE-BOM"
-      })
-  void readsCommonEncodingsGzippedOrNot(String charset) throws Exception {
-    byte[] bytes = "sensor_id,value\r\nZoë,1.5\r\nb,-2\r\n".getBytes(charset);
-    assertThat(Reading.values(source(bytes))).isEqualTo(ROWS);
-    assertThat(Reading.values(source(Reading.gzip(bytes)))).isEqualTo(ROWS);
-  }
-
-  @Test
-  void aLatin1FileStaysLatin1WhereALineWouldPassForUtf8() throws Exception {
-    assertThat(Reading.values(source("sensor_id,value\n»so,1\ndaß«,2\n".getBytes(ISO_8859_1))))
-        .containsExactly(new Row("»so", 1), new Row("daß«", 2));
-  }
-
-  @Test
-  void aDamagedLineOfAUtf8FileIsRejected() throws Exception {
-    CsvSource<Row> source = source("\uFEFFsensor_id,value\n");
-    Reading.append(folder.resolve("in.csv"), "é,1\n".getBytes(ISO_8859_1));
-    assertThat(Reading.values(source))
-        .containsExactly(new Rejected("the file is in UTF-8, and this line is not", "\uFFFD,1"));
-  }
-
   @Test
   void offsetsAreTheLinesThatAnEditorShows() throws Exception {
     assertThat(Reading.all(source("sensor_id,value\r\n\"a\r\n\"\"b\"\"\nc\",1\r\n\r\nd,2\r\n")))
@@ -86,10 +55,9 @@ class CsvSourceTest {
   void badRowsAreRejectedAndReadingGoesOn() throws Exception {
     assertThat(
             Reading.all(
-                source(
-                    "sensor_id,value\nNA,1\na,\na,NaN\na,1,5\n\"a,1\nb,2\n\"c\",3\n\"d,4\ne,5\n")))
+                source("sensor_id,value\n,1\na,\na,NaN\na,1,5\n\"a,1\nb,2\n\"c\",3\n\"d,4\ne,5\n")))
         .containsExactly(
-            new Item(2, new Rejected("sensorId is missing", "NA,1")),
+            new Item(2, new Rejected("sensorId is missing", ",1")),
             new Item(3, new Rejected("value is missing", "a,")),
             new Item(4, new Rejected("value 'NaN' is not a number", "a,NaN")),
             new Item(5, new Rejected("the row has 3 cells, and the header 2", "a,1,5")),
@@ -121,6 +89,75 @@ class CsvSourceTest {
             new Rejected("the row repeats the header", "a,b"),
             new Rejected("the row repeats the header", "a,b"),
             new Pair("xa", "b"));
+  }
+
+  @Test
+  void naIsTextInATextColumnUnlessItIsSaidToBeMissing() throws Exception {
+    String text = "sensor_id,value\nNA,1\n\"NA\",2\nNO,NA\n\"\",-999\n";
+    Rejected noValue = new Rejected("value is missing", "NO,NA");
+
+    assertThat(Reading.values(source(text)))
+        .containsExactly(new Row("NA", 1), new Row("NA", 2), noValue, new Row("", -999));
+    assertThat(Reading.values(source(text).missing("NA")))
+        .containsExactly(
+            new Rejected("sensorId is missing", "NA,1"),
+            new Row("NA", 2),
+            noValue,
+            new Row("", -999));
+    assertThat(Reading.values(source(text + "a,-999\na,0\na,0\na,0\n").missing("-999")))
+        .contains(new Rejected("value is missing", "a,-999"));
+    assertThat(Reading.values(source("\"sensor_id\",\"value\"\n\"\",\"1\"\n")))
+        .containsExactly(new Rejected("sensorId is missing", "\"\",\"1\""));
+  }
+
+  @Test
+  void aSecondHeaderGivesTheColumnsFromThereOn() throws Exception {
+    String text =
+        "sensor_id,value,humidity\na,20,55\nsensor_id,humidity,value\na,5,21\n\"Value\";\"sensor id\"\n1,5;\"b\"\n";
+
+    assertThat(Reading.values(source(text)))
+        .filteredOn(Row.class::isInstance)
+        .containsExactly(new Row("a", 20), new Row("a", 21), new Row("b", 1.5));
+    try (Reading<Row> first = new Reading<>(source(text), null)) {
+      first.next(2);
+      try (Reading<Row> resumed = new Reading<>(source(text), first.position())) {
+        assertThat(resumed.next(1)).containsExactly(new Item(4, new Row("a", 21)));
+      }
+    }
+  }
+
+  @Test
+  void aSecondHeaderIsNoticedWhereAllColumnsAreText() throws Exception {
+    record Click(String user, String page) {}
+    Path file =
+        Reading.append(
+            folder.resolve("in.csv"), "user,page\nu,home\npage,user\nhome,user\nuser,v\n");
+
+    assertThat(Reading.values(Csv.read(file, Click.class)))
+        .filteredOn(Click.class::isInstance)
+        .containsExactly(new Click("u", "home"), new Click("user", "home"), new Click("v", "user"));
+  }
+
+  @Test
+  void aSecondHeaderThatLacksAColumnStopsTheReading() throws Exception {
+    assertRefused(
+        source("sensor_id,value\na,1\nsensor_id,humidity\na,55\n"),
+        "in.csv, line 3: this looks like a header with the columns sensor_id, humidity");
+    assertThat(Reading.values(source("sensor_id,value\nvalue,NA\nvalue,oops\na,1\n")))
+        .endsWith(new Row("a", 1));
+  }
+
+  @Test
+  void inputWithNoUsableRowIsRefusedWithAnExample() throws Exception {
+    String bad = "sensor_id,value\n" + "a,warm\n".repeat(1500);
+
+    assertRefused(
+        source(bad),
+        "No row of the input can be used. The first is in.csv, line 2 (a,warm): value 'warm' is not a number.");
+    assertRefused(source(bad).following(), "No row");
+    assertThatCode(source(bad + "a,1\n")::check).doesNotThrowAnyException();
+    assertThatCode(source("sensor_id,value\na,\nb,NA\n").following()::check)
+        .doesNotThrowAnyException();
   }
 
   @Test

@@ -152,28 +152,29 @@ class DamagedFilesTest {
     List<Cells.Parser> parsers =
         Stream.concat(
                 Stream.of(
-                        int.class,
-                        long.class,
-                        double.class,
-                        boolean.class,
+                        Integer.class,
+                        Long.class,
+                        Double.class,
+                        Boolean.class,
                         BigDecimal.class,
                         DayOfWeek.class,
                         LocalDate.class,
                         Instant.class)
-                    .map(type -> Cells.parserOf(type, TimeFormat.DEFAULT)),
+                    .map(type -> Cells.parserOf(type, new Options(file()))),
                 Stream.of("epoch-seconds", "epoch-millis", "dd/MMM/yyyy:HH:mm:ss Z")
-                    .map(TimeFormat.DEFAULT::withPattern)
+                    .map(pattern -> new Options(file()).with(given -> given.timePattern = pattern))
                     .map(times -> Cells.parserOf(Instant.class, times)))
             .toList();
     forSeeds(
         random -> {
-          Numbers numbers = new Numbers(random.nextBoolean() ? ',' : ';', Numbers.UNKNOWN_MARK);
+          Numbers numbers =
+              new Numbers(
+                  random.nextBoolean() ? ',' : ';', Numbers.UNKNOWN_MARK, random.nextBoolean());
           for (String cell : cells) {
-            char[] chars =
-                new String(Damage.to(cell.getBytes(UTF_8), 0, random), UTF_8).toCharArray();
+            String damaged = new String(Damage.to(cell.getBytes(UTF_8), 0, random), UTF_8);
             for (Cells.Parser parser : parsers) {
               try {
-                assertThat(String.valueOf(parser.parse(chars, 0, chars.length, numbers)))
+                assertThat(String.valueOf(parser.parse(damaged, numbers)))
                     .doesNotContain("NaN", "Infinity");
               } catch (Unreadable e) {
                 assertThat(e.getMessage()).matches("(is|has|can|could) .+");
@@ -202,9 +203,10 @@ class DamagedFilesTest {
         });
     for (FilePosition impossible :
         List.of(
-            new FilePosition(new Fingerprint(-1, 0, 0), 1, Encoding.UTF_8, '.'),
-            new FilePosition(new Fingerprint(0, 0, 0), 2, Encoding.UTF_8, '.'),
-            new FilePosition(new Fingerprint(0, 0, 0), 1, Encoding.UTF_8, '7'))) {
+            new FilePosition(new Fingerprint(-1, 0, 0), 1, Start.PLAIN, "", '.', Optional.empty()),
+            new FilePosition(new Fingerprint(0, 0, 0), 2, Start.PLAIN, "", '.', Optional.empty()),
+            new FilePosition(
+                new Fingerprint(0, 0, 0), 1, Start.PLAIN, "", '7', Optional.empty()))) {
       assertThatThrownBy(() -> FilePosition.CODEC.fromBytes(FilePosition.CODEC.toBytes(impossible)))
           .hasMessageContaining("no position in a file");
     }

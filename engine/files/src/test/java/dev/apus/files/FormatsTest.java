@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -138,7 +139,7 @@ class FormatsTest {
   void aMistakeAboutAWholeJsonFileIsToldBeforeTheJobStarts() throws Exception {
     Path file = append(folder.resolve("in.jsonl"), "{\"sensor\":\"a\",\"value\":1}\n");
     assertThatThrownBy(JsonLines.read(file, Row.class)::check)
-        .hasMessageContainingAll("no field 'sensorId'", "sensor, value");
+        .hasMessageContainingAll("sensorId is missing", "fields are: sensor, value");
     assertThat(Reading.values(JsonLines.read(file, Row.class).field("sensorId", "sensor")))
         .containsExactly(new Row("a", 1));
     Files.writeString(file, "[\n{\"sensorId\":\"a\",\"value\":1}\n]");
@@ -191,12 +192,115 @@ class FormatsTest {
 
   @Test
   void thousandsThatLookLikeDecimalsAreNotMisreadInSilence() throws Exception {
+    Path file = append(folder.resolve("in.csv"), "sensorId;value\na;1.250\na;980\n");
+    CsvSource<Row> source = Csv.read(file, Row.class);
+
+    assertThatThrownBy(source::check)
+        .hasMessageContainingAll("in.csv, line 2", "'1.250'", "--decimal-mark");
+    assertThatThrownBy(() -> Reading.all(source.following()))
+        .hasMessageContaining("--decimal-mark");
+    assertThat(Reading.values(source.decimalMark('.'))).startsWith(new Row("a", 1.25));
+    append(file, "b;12,5\n");
+    assertThat(Reading.values(source))
+        .containsExactly(new Row("a", 1250), new Row("a", 980), new Row("b", 12.5));
+  }
+
+  @Test
+  void aNestedFieldIsAColumn() throws Exception {
+    Path file =
+        append(
+            folder.resolve("in.jsonl"),
+            """
+            {"Device":{"ID":"a","at":{"value":1.250}}}
+            {"device.id":"b","device":{"id":"c","at":{"value":"2.500"}}}
+            {"device":"d"}
+            """);
     CsvSource<Row> source =
-        Csv.read(append(folder.resolve("in.csv"), "sensorId;value\na;1.234\nb;12,5\n"), Row.class);
-    assertThatThrownBy(source::check).hasMessageContainingAll("line 3", "--decimal-mark");
-    assertThat(Reading.values(source).get(1)).asString().contains("--decimal-mark");
-    assertThat(Reading.values(source.decimalMark(',')))
-        .containsExactly(new Row("a", 1234), new Row("b", 12.5));
+        Csv.read(file, Row.class).orJsonLines().column("value", "device.at.value");
+
+    assertThat(Reading.values(source.column("sensorId", "device.id")))
+        .containsExactly(
+            new Row("a", 1.25),
+            new Row("b", 2.5),
+            new Reading.Rejected(
+                "device.id is missing, and the line's fields are: device", "{\"device\":\"d\"}"));
+    assertThatThrownBy(source.column("sensorId", "device.name")::check)
+        .hasMessageContainingAll("device.name is missing", "fields are: Device");
+  }
+
+  @Test
+  void aRecordsComponentsAreItsFieldsWhateverElseItDeclares() throws Exception {
+    record Odd(
+        @com.fasterxml.jackson.annotation.JsonProperty("other") String name,
+        boolean isNew,
+        Optional<Double> getSize) {
+      Odd {
+        if (name.isEmpty()) {
+          throw new IllegalArgumentException("nameless");
+        }
+      }
+
+      Odd(String name) {
+        this(name, true, Optional.empty());
+      }
+
+      public boolean isLong() {
+        return name.length() > 9;
+      }
+
+      public String getUpper() {
+        return name + "!";
+      }
+    }
+    String line = "{\"name\":\"a\",\"isNew\":true,\"getSize\":null}";
+    Path file =
+        append(
+            folder.resolve("in.jsonl"),
+            line
+                + "\n{\"name\":\"a\",\"is_new\":\"yes\",\"getSize\":\"NA\"}\n"
+                + line.replace("\"a\"", "\"\""));
+
+    assertThat(new JsonRecords<>(Odd.class, new Options(file)).write(new Odd("a"))).isEqualTo(line);
+    assertThat(Reading.values(JsonLines.read(file, Odd.class)))
+        .startsWith(new Odd("a"), new Odd("a"))
+        .last()
+        .asString()
+        .contains("IllegalArgumentException: nameless");
+  }
+
+  @ParameterizedTest
+  @org.junit.jupiter.params.provider.CsvSource(
+      delimiter = '|',
+      value = {
+        "place|7|place: is not an object",
+        "place|{\"city\":null}|place: city is missing",
+        "prices|[1,null]|prices: has a missing element",
+        "prices|[\"x\"]|prices: is not a number",
+        "prices|{}|prices: has the wrong form",
+        "flags|{\"new\":null}|flags: has a missing element"
+      })
+  void aNestedProblemIsNamed(String field, String value, String reason) throws Exception {
+    Map<String, String> fields =
+        new LinkedHashMap<>(
+            Map.of(
+                "id",
+                "1",
+                "at",
+                "1711843200",
+                "place",
+                "{\"city\":\"x\"}",
+                "prices",
+                "[]",
+                "flags",
+                "{}"));
+    fields.put(field, value);
+    StringJoiner line = new StringJoiner(",", "{", "}");
+    fields.forEach((name, json) -> line.add('"' + name + "\":" + json));
+
+    assertThat(
+            Reading.values(
+                JsonLines.read(append(folder.resolve("in.jsonl"), line.toString()), Visit.class)))
+        .containsExactly(new Reading.Rejected(reason, line.toString()));
   }
 
   @Test

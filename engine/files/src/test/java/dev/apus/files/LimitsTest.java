@@ -82,10 +82,12 @@ class LimitsTest {
       Reading.append(file, member);
     }
     try (RecordScanner scanner =
-        RecordScanner.open(file, true, null, RecordEnds.NO_CELLS).orElseThrow()) {
+        RecordScanner.open(
+            new Opening(Text.lines(file).following().options, "in.gz", Start.PLAIN),
+            RecordEnds.NO_CELLS)) {
       assertThat(scanner.next()).isFalse();
-      assertThat(scanner.offset()).isEqualTo(64 * MIB);
-      assertThat(scanner.bytes().length).isLessThanOrEqualTo(2 * MIB);
+      assertThat(scanner.window.offset()).isEqualTo(64 * MIB);
+      assertThat(scanner.window.bytes.length).isLessThanOrEqualTo(2 * MIB);
     }
   }
 
@@ -148,7 +150,7 @@ class LimitsTest {
     String name = "x".repeat(50_000);
     assertThatThrownBy(JsonLines.read(write("{\"" + name + "\":1}\n"), Pair.class)::check)
         .message()
-        .contains("has no field 'a'")
+        .contains("a is missing")
         .hasSizeLessThan(1500);
     assertThatThrownBy(() -> pairs("A,".repeat(50_000) + "b\n"))
         .message()

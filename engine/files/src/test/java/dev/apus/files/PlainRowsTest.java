@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.apus.ApusException;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -47,6 +49,7 @@ class PlainRowsTest {
       String text = randomFile(new Random(seed));
       assertSameBothWays(text, Full.class, UnaryOperator.identity());
       assertSameBothWays(text, Full.class, csv -> csv.decimalMark(','));
+      assertSameBothWays(text, Full.class, csv -> csv.missing("17"));
       assertSameBothWays(text, Sparse.class, UnaryOperator.identity());
       assertSameBothWays(text, Texts.class, UnaryOperator.identity());
       assertSameBothWays(text, Texts.class, csv -> csv.column("b", "a"));
@@ -73,11 +76,26 @@ class PlainRowsTest {
 
   private <R extends Record> void assertSameBothWays(
       String text, Class<R> type, UnaryOperator<CsvSource<R>> settings) throws Exception {
-    Path narrow = Files.writeString(folder.resolve("narrow.csv"), text, UTF_8);
-    Path wide = Files.writeString(folder.resolve("wide.csv"), text, UTF_16);
-    assertThat(Reading.all(settings.apply(Csv.read(narrow, type))))
+    assertThat(outcomeOf(text, UTF_8, type, settings))
         .as(text)
-        .isEqualTo(Reading.all(settings.apply(Csv.read(wide, type))));
+        .isEqualTo(outcomeOf(text, UTF_16, type, settings));
+  }
+
+  /** What was read, and then why the reading stopped, if it did. */
+  private <R extends Record> List<Object> outcomeOf(
+      String text, Charset charset, Class<R> type, UnaryOperator<CsvSource<R>> settings)
+      throws Exception {
+    Path file = Files.writeString(folder.resolve("in.csv"), text, charset);
+    List<Object> outcome = new ArrayList<>();
+    try (Reading<R> reading =
+        new Reading<>(settings.apply(Csv.read(file, type).charset(charset)), null)) {
+      for (List<Reading.Item> next = reading.next(1); !next.isEmpty(); next = reading.next(1)) {
+        outcome.addAll(next);
+      }
+    } catch (ApusException e) {
+      outcome.add(e.getMessage());
+    }
+    return outcome;
   }
 
   private static String randomFile(Random random) {
@@ -98,6 +116,7 @@ class PlainRowsTest {
         case 1 -> cells.add(random.nextBoolean() ? "" : "more");
         case 2 -> cells.replaceAll(cell -> "");
         case 3 -> cells = List.of(header);
+        case 4 -> cells = row % 9 == 0 ? List.of("b", "a", "c", "d", "e", "f", "unread") : cells;
         default -> {
           while (random.nextInt(3) == 0) {
             cells.set(random.nextInt(7), ODD_CELLS.get(random.nextInt(ODD_CELLS.size())));

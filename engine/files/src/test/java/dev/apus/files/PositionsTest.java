@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.apus.connector.Source;
 import dev.apus.files.Reading.Item;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,10 +39,12 @@ class PositionsTest {
           " \"p\" ",
           "\"open",
           "5\"",
+          "\0\0z",
+          "value;key\n0,5",
           "\"q\"r",
           "w".repeat(9000));
   private static final List<String> VALUES =
-      List.of("1", "NA", "", "1.234", "1,234", "1,5", "1.5", "x", "1;2", "\"7\"");
+      List.of("1", "NA", "", "1.234", "1,234", "1,5", "x", "1;2", "\"7\"");
 
   private Path file;
 
@@ -57,26 +60,36 @@ class PositionsTest {
 
   @Property(tries = 50, seed = "1")
   void readingFromAnyPositionEqualsReadingStraightThrough(@ForAll Random random) throws Exception {
-    Files.write(file, content(random));
-    assertResumesAnywhere(Csv.read(file, Row.class));
+    Charset charset = Charset.forName(any(CHARSETS, random));
+    Files.write(file, content(charset, random));
+    assertResumesAnywhere(Csv.read(file, Row.class).charset(charset));
+    assertResumesAnywhere(Text.lines(file).charset(charset));
     assertResumesAnywhere(Text.lines(file));
   }
 
   @Property(tries = 50, seed = "2")
   void aFileThatArrivesInPiecesGivesWhatItGivesWhole(@ForAll Random random) throws Exception {
-    byte[] content = content(random);
-    assertFollows(Csv.read(file, Row.class).following(), content, random);
-    assertFollows(Text.lines(file).following(), content, random);
+    Charset charset = Charset.forName(any(CHARSETS, random));
+    byte[] content = content(charset, random);
+    assertFollows(Csv.read(file, Row.class).charset(charset).following(), content, random);
+    assertFollows(Text.lines(file).charset(charset).following(), content, random);
   }
 
   @Property(tries = 1)
   void theStoredFormatIsPinned() throws Exception {
-    Files.writeString(file, "key;value\né;1,5\n");
-    try (Reading<Row> reading = new Reading<>(Csv.read(file, Row.class), null)) {
-      reading.rest();
-      assertThat(HexFormat.of().formatHex(reading.position()))
-          .isEqualTo("0122b038ba11b038ba1106055554465f382c");
+    String first = "0122b038ba11b038ba1106055554465f382c";
+    String second = "0222b038ba11b038ba1106055554462d382c016801016901016600020406";
+    Files.writeString(file, "key;value\né;1,5\nb;1.234\n");
+
+    try (Reading<Row> reading =
+        new Reading<>(Csv.read(file, Row.class), HexFormat.of().parseHex(first))) {
+      assertThat(reading.rest()).containsExactly(new Item(3, new Row("b", Optional.of(1234.0))));
     }
+    FilePosition read = FilePosition.CODEC.fromBytes(HexFormat.of().parseHex(second));
+    assertThat(List.of(read.start, read.header, read.file))
+        .containsExactly(
+            new Start("UTF-8", "h", true), "i", Optional.of(new Identity("f", 0, 1, 2, 3)));
+    assertThat(HexFormat.of().formatHex(FilePosition.CODEC.toBytes(read))).isEqualTo(second);
   }
 
   private static <T> void assertResumesAnywhere(Source<T, FilePosition> source) throws Exception {
@@ -115,16 +128,15 @@ class PositionsTest {
     assertThat(kept).isEqualTo(Reading.all(source)).isEqualTo(reopened);
   }
 
-  private static byte[] content(Random random) throws IOException {
-    StringBuilder text = new StringBuilder("key;value");
+  private static byte[] content(Charset charset, Random random) throws IOException {
+    StringBuilder text = new StringBuilder("key;value\nmark;0,5");
     for (int rows = random.nextInt(40); rows > 0; rows--) {
       text.append(any(LINE_ENDS, random))
           .append(any(KEYS, random))
           .append(';')
           .append(any(VALUES, random));
     }
-    byte[] bytes =
-        text.append(random.nextBoolean() ? "\r\n" : "").toString().getBytes(any(CHARSETS, random));
+    byte[] bytes = text.append(random.nextBoolean() ? "\r\n" : "").toString().getBytes(charset);
     return random.nextInt(4) == 0 ? Reading.gzip(bytes) : bytes;
   }
 

@@ -46,7 +46,7 @@ class RotationTest {
   private Path log;
 
   /** The ways in which tools rotate a file. */
-  enum Rotation {
+  enum Mode {
     RENAME,
     COPY_AND_TRUNCATE,
     COMPRESS
@@ -75,7 +75,7 @@ class RotationTest {
     "COMPRESS,true",
     "COMPRESS,false"
   })
-  void f3WhatWasRotatedWhileStoppedIsReadOn(Rotation rotation, boolean watchesFolder)
+  void f3WhatWasRotatedWhileStoppedIsReadOn(Mode rotation, boolean watchesFolder)
       throws IOException {
     TextSource source = watchesFolder ? Text.lines(folder).matching("in.log*") : Text.lines(log);
     append(folder.resolve("other.txt"), "never\n");
@@ -90,8 +90,8 @@ class RotationTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Rotation.class)
-  void rotationWhileRunningLosesAndRepeatsNothingEvenIfAllFilesBeginAlike(Rotation rotation)
+  @EnumSource(Mode.class)
+  void rotationWhileRunningLosesAndRepeatsNothingEvenIfAllFilesBeginAlike(Mode rotation)
       throws IOException {
     List<String> written = new ArrayList<>();
     try (Job job = engine.start(pipeline(Text.lines(folder), 2))) {
@@ -166,21 +166,85 @@ class RotationTest {
   }
 
   @Test
-  void aHundredThousandFilesAreReadAndForgottenWhenTheyAreGone() throws IOException {
+  void aHundredThousandFilesMayBeAwayForAStart(@TempDir Path elsewhere) throws IOException {
     int count = 100_000;
+    Path input = Files.createDirectory(folder.resolve("in"));
     for (int i = 0; i < count; i++) {
-      Files.writeString(folder.resolve("f" + i), i + "\n");
+      Files.writeString(input.resolve("f" + i), i + "\n");
     }
     Pipeline pipeline = Pipeline.named("many").parallelism(2);
-    pipeline.source("lines", Text.lines(folder).following()).sink("out", Sinks.discarding());
-    assertThat(committedBy(pipeline)).isEqualTo(count);
-    for (int i = 0; i < count; i++) {
-      Files.delete(folder.resolve("f" + i));
-    }
+    pipeline.source("lines", Text.lines(input).following()).sink("out", Sinks.discarding());
     assertThat(committedBy(pipeline)).isEqualTo(count);
 
-    Files.writeString(folder.resolve("f0"), "0\n");
-    assertThat(committedBy(pipeline)).as("a file that was forgotten is new").isEqualTo(count + 1);
+    Path away = Files.move(input, elsewhere.resolve("away"));
+    Files.createDirectory(input);
+    assertThat(committedBy(pipeline)).isEqualTo(count);
+
+    Files.move(away, input, StandardCopyOption.REPLACE_EXISTING);
+    append(input.resolve("f0"), "more\n");
+    assertThat(committedBy(pipeline)).isEqualTo(count + 1);
+  }
+
+  @Test
+  void aWrongGlobForOneStartRepeatsNothing() throws IOException {
+    append(log, "a\n");
+    append(folder.resolve("other.txt"), "x\n");
+    catchUp(Text.lines(folder).matching("*.log"), 2);
+    catchUp(Text.lines(folder).matching("*.txt"), 3);
+    append(log, "b\n");
+    catchUp(Text.lines(folder), 1);
+
+    assertThat(lines).containsExactly("a", "x", "b");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"next.log,false", "next.log,true", "in.log,true", "in-2.log,false"})
+  void aNewFileIsReadWholeThoughItBeginsAsADeletedOneDid(String name, boolean wasSeenGone)
+      throws IOException {
+    append(log, "a\n");
+    catchUp(Text.lines(folder), 2);
+    Files.delete(log);
+    if (wasSeenGone) {
+      catchUp(Text.lines(folder), 2);
+    }
+    append(folder.resolve(name), "a\nb\n");
+    catchUp(Text.lines(folder), 2);
+
+    assertThat(lines).containsExactly("a", "a", "b");
+  }
+
+  @Test
+  void aFileThatIsRenamedAtWillAndGrowsIsReadOn() throws IOException {
+    append(log, "a\n");
+    catchUp(Text.lines(folder), 2);
+    append(Files.move(log, folder.resolve("done.txt")), "b\n");
+    catchUp(Text.lines(folder), 2);
+
+    assertThat(lines).containsExactly("a", "b");
+  }
+
+  @Test
+  void aFileThatIsTruncatedAndWrittenAlikeIsReadAgain() throws IOException {
+    append(log, "started\n");
+    catchUp(Text.lines(log), 1);
+    Files.writeString(log, "");
+    catchUp(Text.lines(log), 1);
+    append(log, "started\n");
+    catchUp(Text.lines(log), 1);
+
+    assertThat(lines).containsExactly("started", "started");
+  }
+
+  @Test
+  void theRotatedFileIsReadOnThoughItsSuccessorHasAllThatWasRead() throws IOException {
+    append(log, "started\n");
+    catchUp(Text.lines(log), 1);
+    append(log, "old\n");
+    rotate(Mode.RENAME, 1);
+    append(log, "started\nnew\n");
+    catchUp(Text.lines(log), 1);
+
+    assertThat(lines).containsExactlyInAnyOrder("started", "old", "started", "new");
   }
 
   private static long committedBy(Pipeline pipeline) {
@@ -191,7 +255,7 @@ class RotationTest {
     }
   }
 
-  private void rotate(Rotation rotation, int number) throws IOException {
+  private void rotate(Mode rotation, int number) throws IOException {
     Path old = folder.resolve("in.log." + number);
     switch (rotation) {
       case RENAME -> Files.move(log, old);

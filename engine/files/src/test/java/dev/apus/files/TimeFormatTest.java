@@ -29,6 +29,10 @@ class TimeFormatTest {
         "1711843200||2024-03-31T00:00:00Z",
         "1711843200.25||2024-03-31T00:00:00.250Z",
         "1711843200250||2024-03-31T00:00:00.250Z",
+        "1711843200250001||2024-03-31T00:00:00.250001Z",
+        "1711843200250001002||2024-03-31T00:00:00.250001002Z",
+        "1000|epoch-micros|1970-01-01T00:00:00.001Z",
+        "-1000|epoch-nanos|1969-12-31T23:59:59.999999Z",
         "2024-03-31 01:00:00||2024-03-31T00:00:00Z",
         "2024-03-31T01:00:00Z||2024-03-31T01:00:00Z",
         "2024-03-31 14:05:00 UTC||2024-03-31T14:05:00Z",
@@ -55,6 +59,7 @@ class TimeFormatTest {
         "240331140500",
         "202403311405",
         "20240331140500",
+        "2024033114050000",
         "1000"
       })
   void whatCouldBeSeveralTimesAsksForThePattern(String cell) {
@@ -67,6 +72,7 @@ class TimeFormatTest {
     "31/02/2024,dd/MM/yyyy",
     "03/04/2024 01:05,dd/MM/yyyy hh:mm",
     "1711843200250,epoch-seconds",
+    "9999999999999999999,epoch-seconds",
     "soon,epoch-millis"
   })
   void whatDoesNotFitItsPatternIsUnreadable(String cell, String pattern) {
@@ -86,8 +92,10 @@ class TimeFormatTest {
   }
 
   private static @Nullable Object read(String cell, @Nullable String pattern) throws Unreadable {
-    return new TimeFormat(BERLIN, pattern, true)
-        .parser()
-        .parse(cell.toCharArray(), 0, cell.length(), new Numbers(',', '.'));
+    Options options = new Options(Path.of("in"));
+    options.zone = BERLIN;
+    options.timePattern = pattern;
+    options.isWary = true;
+    return new TimeFormat(options).parser().parse(cell, Numbers.withMark('.'));
   }
 }

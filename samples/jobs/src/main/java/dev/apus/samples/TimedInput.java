@@ -26,8 +26,8 @@ final class TimedInput {
   @Option(
       names = "--key",
       paramLabel = "COL",
-      description = "The column that names the sensor. Default: ${DEFAULT-VALUE}.")
-  private String key = "sensor_id";
+      description = "The column that names the sensor. Default: sensor_id.")
+  private @Nullable String key;
 
   @Option(
       names = "--time",
@@ -39,7 +39,7 @@ final class TimedInput {
       names = "--time-format",
       paramLabel = "PATTERN",
       description =
-          "Such as 'dd/MM/yyyy HH:mm', epoch-seconds or epoch-millis. Default: ISO-8601, or epoch time.")
+          "Such as 'dd/MM/yyyy HH:mm', epoch-seconds, epoch-millis, epoch-micros or epoch-nanos. Default: ISO-8601, or epoch time.")
   private @Nullable String timeFormat;
 
   @Option(
@@ -51,8 +51,9 @@ final class TimedInput {
   @Option(
       names = "--max-delay",
       paramLabel = "D",
-      description = "How far a row may be behind the latest of its file. Default: 0.")
-  private Duration maxDelay = Duration.ZERO;
+      description =
+          "How far a row may be behind the latest of its file. Default: any way if the input ends, and otherwise 0.")
+  private @Nullable Duration maxDelay;
 
   /** Reads records that have a {@code key} and a {@code time}. */
   <R extends Record> SourceStream<R> read(
@@ -60,9 +61,31 @@ final class TimedInput {
       Class<R> row,
       Function<R, Instant> timeOf,
       UnaryOperator<CsvSource<R>> format) {
+    String column = key == null ? "sensor_id" : key;
+    setup.pipeline().pin("--key", column);
+    return readTimes(setup, row, timeOf, csv -> format.apply(csv).column("key", column));
+  }
+
+  /** Reads records that have a {@code time}. */
+  <R extends Record> SourceStream<R> readWithoutKey(
+      JobSetup setup,
+      Class<R> row,
+      Function<R, Instant> timeOf,
+      UnaryOperator<CsvSource<R>> format) {
+    if (key != null) {
+      throw setup.wrongUsage("Give --key or --no-key, not both.");
+    }
+    setup.pipeline().pin("--key", "");
+    return readTimes(setup, row, timeOf, format);
+  }
+
+  private <R extends Record> SourceStream<R> readTimes(
+      JobSetup setup,
+      Class<R> row,
+      Function<R, Instant> timeOf,
+      UnaryOperator<CsvSource<R>> format) {
     setup
         .pipeline()
-        .pin("--key", key)
         .pin("--time", time)
         .pin("--time-format", String.valueOf(timeFormat))
         .pin("--zone", zone.normalized().getId());
@@ -70,11 +93,14 @@ final class TimedInput {
         .readCsv(
             row,
             csv -> {
-              CsvSource<R> timed =
-                  format.apply(csv).column("key", key).column("time", time).zone(zone);
+              CsvSource<R> timed = format.apply(csv).column("time", time).zone(zone);
               return timeFormat == null ? timed : timed.timePattern(timeFormat);
             })
-        .watermarks(setup.withIdleOption(Watermarks.of(timeOf, maxDelay)));
+        .watermarks(
+            setup.withIdleOption(
+                maxDelay == null
+                    ? setup.defaultWatermarks(timeOf)
+                    : Watermarks.of(timeOf, maxDelay)));
   }
 
   ZoneId zone() {
@@ -87,10 +113,10 @@ final class TimedInput {
     }
     String kept = Durations.atLeast(status.largestDelay());
     return List.of(
-        status.largestDelay().compareTo(maxDelay) > 0
+        status.largestDelay().compareTo(maxDelay == null ? Duration.ZERO : maxDelay) > 0
             ? String.format(
                 Locale.ROOT,
-                "%,d rows were late, and --max-delay %s would have kept them. A file that is newest first is better sorted.",
+                "%,d rows were late, and --max-delay %s would have kept them.",
                 status.late(),
                 kept)
             : String.format(

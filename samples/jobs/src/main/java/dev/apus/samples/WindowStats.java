@@ -1,8 +1,10 @@
 package dev.apus.samples;
 
 import dev.apus.ApusException;
+import dev.apus.DataStream;
 import dev.apus.JobStatus;
 import dev.apus.WindowStream;
+import dev.apus.WindowedStream;
 import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
@@ -24,12 +26,20 @@ import picocli.CommandLine.Option;
     name = "windows",
     description = "Count readings, and find their extremes, in windows of time.")
 public final class WindowStats implements ConsoleJob {
-  record Reading(String key, Instant time, double value) {}
+  interface Measured {
+    Instant time();
+
+    double value();
+  }
+
+  record Reading(String key, Instant time, double value) implements Measured {}
+
+  record Unkeyed(Instant time, double value) implements Measured {}
 
   record Stats(long count, double min, double max) {
     static final Stats NONE = new Stats(0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
 
-    Stats add(Reading reading) {
+    Stats add(Measured reading) {
       return merge(new Stats(1, reading.value(), reading.value()));
     }
 
@@ -52,6 +62,8 @@ public final class WindowStats implements ConsoleJob {
   }
 
   private static final Codec<Stats> STATS = Codec.ofRecord(Stats.class);
+  private static final MergingAggregator<Measured, Stats, Stats> SUMMARY =
+      MergingAggregator.of(() -> Stats.NONE, Stats::add, Stats::merge, all -> all);
 
   @Mixin private final TimedInput input = new TimedInput();
 
@@ -79,21 +91,36 @@ public final class WindowStats implements ConsoleJob {
       description = "Instead of --window, sessions that end after this gap.")
   private @Nullable Duration gap;
 
+  @Option(
+      names = "--offset",
+      paramLabel = "D",
+      description = "How much later windows begin. With --window 7d, 4d makes that Monday.")
+  private Duration offset = Duration.ZERO;
+
+  @Option(names = "--no-key", description = "All rows are one group, whose key is empty.")
+  private boolean noKey;
+
   @Override
   public void define(JobSetup setup) {
     setup.pipeline().pin("--value", value);
-    WindowStream<WindowResult<String, Stats>, Reading> stats =
-        input
-            .read(setup, Reading.class, Reading::time, csv -> csv.column("value", value))
-            .keyBy(Reading::key, Codec.STRING)
-            .window(windows(setup))
-            .aggregate(
-                "stats",
-                STATS,
-                STATS,
-                MergingAggregator.of(() -> Stats.NONE, Stats::add, Stats::merge, all -> all));
+    if (noKey) {
+      DataStream<Unkeyed> all =
+          input.readWithoutKey(
+              setup, Unkeyed.class, Unkeyed::time, csv -> csv.column("value", value));
+      summarise(setup, all.windowAll(windows(setup)), Unkeyed.class);
+    } else {
+      DataStream<Reading> all =
+          input.read(setup, Reading.class, Reading::time, csv -> csv.column("value", value));
+      summarise(setup, all.keyBy(Reading::key, Codec.STRING).window(windows(setup)), Reading.class);
+    }
+  }
+
+  private static <R extends Record & Measured> void summarise(
+      JobSetup setup, WindowedStream<String, R> windows, Class<R> row) {
+    WindowStream<WindowResult<String, Stats>, R> stats =
+        windows.aggregate("stats", STATS, STATS, SUMMARY);
     setup.write(stats.map("rows", Codec.ofRecord(Row.class), Row::of), Row.class);
-    setup.writeLate(stats.late(), Reading.class);
+    setup.writeLate(stats.late(), row);
   }
 
   private Windows windows(JobSetup setup) {
@@ -103,11 +130,13 @@ public final class WindowStats implements ConsoleJob {
     Duration length = size == null ? Duration.ofHours(1) : size;
     Duration step = slide == null ? length : slide;
     try {
-      return gap != null
-          ? Windows.sessions(gap)
-          : isWholeDays(length) && isWholeDays(step)
-              ? Windows.days((int) length.toDays(), (int) step.toDays(), input.zone())
-              : Windows.sliding(length, step);
+      Windows windows =
+          gap != null
+              ? Windows.sessions(gap)
+              : isWholeDays(length) && isWholeDays(step)
+                  ? Windows.days((int) length.toDays(), (int) step.toDays(), input.zone())
+                  : Windows.sliding(length, step);
+      return offset.isZero() ? windows : windows.shiftedBy(offset);
     } catch (ApusException refused) {
       throw setup.wrongUsage(String.valueOf(refused.getMessage()));
     }

@@ -45,11 +45,11 @@ class TimeSamplesTest extends WithWorkspace {
             HEADER + "a,2024-01-01 00:10,1\na,2024-01-01 01:10,2\na,2024-01-01 00:20,3\n");
     Path far =
         Files.writeString(workspace.input().resolve("far.csv"), HEADER + "a,2024-06-01 00:10,4\n");
-    workspace.start("windows", "--retain=1d").assertSucceeds();
+    workspace.start("windows", "--retain=1d", "--max-delay=0s").assertSucceeds();
     Files.delete(early);
     Files.delete(far);
 
-    assertThat(replay("same").err()).contains("4 read");
+    assertThat(replay("same", "--max-delay=0s").err()).contains("4 read");
     assertThat(workspace.rows("same"))
         .hasSize(3)
         .containsExactlyInAnyOrderElementsOf(workspace.rows(""));
@@ -57,6 +57,18 @@ class TimeSamplesTest extends WithWorkspace {
     replay("patient", "--max-delay=1h");
     assertThat(workspace.rows("patient"))
         .contains("a,2024-01-01T00:00:00Z,2024-01-01T01:00:00Z,2,1.0,3.0");
+  }
+
+  @Test
+  void aFileThatIsNewestFirstHasNoLateRowsAndWeeksCanStartOnMonday() throws Exception {
+    Files.writeString(
+        workspace.input(), "timestamp,temperature\n2024-05-06,3\n2024-05-05,2\n2024-04-29,1\n");
+    workspace.start("windows", "--no-key", "--window=7d", "--offset=4d").assertSucceeds();
+
+    assertThat(workspace.rows(""))
+        .containsExactlyInAnyOrder(
+            "\"\",2024-04-29T00:00:00Z,2024-05-06T00:00:00Z,2,1.0,2.0",
+            "\"\",2024-05-06T00:00:00Z,2024-05-13T00:00:00Z,1,3.0,3.0");
   }
 
   @Test

@@ -121,7 +121,7 @@ public record Step(
         keys,
         inputs,
         ports,
-        newReading == null ? states : List.of(PartitionState.declaration(newReading.source())),
+        newReading == null ? states : PartitionState.declarations(newReading.source()),
         ordered,
         readsIds,
         code,

@@ -99,6 +99,10 @@ public final class StepBuilder {
 
   public void watermarks(Watermarks<?> watermarks) {
     Reading old = requireNonNull(reading);
+    if (watermarks.waitsForEnd() && !old.source().isBounded()) {
+      throw illegal(
+          "does not end, so with records in any order no window would ever close. Give its greatest delay with Watermarks.of.");
+    }
     reading = new Reading(old.source(), Erased.cast(watermarks), old.rate(), old.verbatim());
   }
 
@@ -203,7 +207,7 @@ public final class StepBuilder {
     List<Port> ports = StepRules.ports(this, resolved, survey, timedSource);
     StepRules.checkCode(this, resolved, survey);
     List<Declaration> states =
-        reading == null ? survey.states() : List.of(PartitionState.declaration(reading.source()));
+        reading == null ? survey.states() : PartitionState.declarations(reading.source());
     boolean ordered = alwaysOrdered || survey.dependsOnOrder();
     return new Step(
         name,

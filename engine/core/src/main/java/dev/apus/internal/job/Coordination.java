@@ -187,6 +187,7 @@ public final class Coordination {
       tickAt = now + TICK_MILLIS;
       if (crew != null) {
         crew.directAll();
+        crew.findQuietPartitions().forEach(quiet -> LOG.warn("{}", quiet.message()));
         expireHistory();
       }
     }
@@ -288,6 +289,13 @@ public final class Coordination {
     drainIsOver = true;
     Manifest current = requireNonNull(manifest);
     boolean finished = current.status() == Manifest.Status.FINISHED || drained.hasInputEnded();
+    if (finished && failureAfterDrain.isEmpty()) {
+      failureAfterDrain =
+          drained
+              .figures(0, restarts, clock)
+              .lackOfUsableInput(graph)
+              .map(reason -> Failure.of("source", new ApusException(reason)));
+    }
     Manifest stopped = current.with(finished ? Manifest.Status.FINISHED : Manifest.Status.DRAINED);
     save(
         stopped,

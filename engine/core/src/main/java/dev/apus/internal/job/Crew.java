@@ -1,5 +1,6 @@
 package dev.apus.internal.job;
 
+import dev.apus.JobStatus.QuietPartition;
 import dev.apus.internal.graph.Reading;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
@@ -31,6 +32,8 @@ final class Crew {
 
   /** Those that have not reported, failed or stalled yet. */
   private final Set<Address> unheard = new HashSet<>();
+
+  private List<QuietPartition> quietPartitions = List.of();
 
   private final long firstSerial;
   private Directive.Phase phase;
@@ -129,6 +132,13 @@ final class Crew {
         : report.figures().counts().sums().values().stream().mapToLong(Long::longValue).sum();
   }
 
+  /** Looks for quiet partitions, and returns those that were not quiet at the last look. */
+  List<QuietPartition> findQuietPartitions() {
+    List<QuietPartition> before = quietPartitions;
+    quietPartitions = QuietPartitions.in(plan.graph(), reports.values());
+    return quietPartitions.stream().filter(quiet -> !before.contains(quiet)).toList();
+  }
+
   boolean isDrained() {
     return confirmed == plan.stages().size();
   }
@@ -145,6 +155,7 @@ final class Crew {
         readAtStart.values().stream().mapToLong(Long::longValue).sum(),
         restarts,
         stalls.values(),
+        quietPartitions,
         now);
   }
 

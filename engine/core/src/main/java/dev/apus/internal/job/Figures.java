@@ -4,6 +4,7 @@ import dev.apus.JobStatus;
 import dev.apus.StepStatus;
 import dev.apus.connector.Source;
 import dev.apus.internal.commit.Counts;
+import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.step.Rejections;
@@ -29,13 +30,15 @@ public record Figures(
     int restarts,
     List<String> outages,
     List<String> stalls,
+    List<QuietPartition> quietPartitions,
     Map<String, Map<Integer, String>> placement,
     List<StepFigures> stepFigures,
     Optional<JobStatus.Failure> lastFailure,
     List<Rejection> recentRejections,
     Instant reportedAt)
     implements JobStatus {
-  static final Figures NONE = of(List.of(), 0, List.of(), 0, new Restarts(), List.of(), 0);
+  static final Figures NONE =
+      of(List.of(), 0, List.of(), 0, new Restarts(), List.of(), List.of(), 0);
 
   static Figures of(
       List<Stage> stages,
@@ -44,6 +47,7 @@ public record Figures(
       long readAtStart,
       Restarts restarts,
       Collection<String> stalls,
+      List<QuietPartition> quietPartitions,
       long now) {
     List<Report.Figures> all = reports.stream().map(Report::figures).toList();
     Counts counts = countsOf(all);
@@ -57,6 +61,7 @@ public record Figures(
         restarts.total(),
         restarts.outages(),
         stalls.stream().sorted().toList(),
+        quietPartitions,
         reports.stream()
             .collect(
                 Collectors.groupingBy(
@@ -82,6 +87,7 @@ public record Figures(
         restarts,
         outages,
         stalls,
+        quietPartitions,
         placement,
         stepFigures,
         Optional.of(new JobStatus.Failure(time, message)),
@@ -99,11 +105,36 @@ public record Figures(
         restarts,
         Stream.concat(outages.stream(), Stream.of(outage)).distinct().toList(),
         stalls,
+        quietPartitions,
         placement,
         stepFigures,
         lastFailure,
         recentRejections,
         reportedAt);
+  }
+
+  /** Why a job whose input has ended must not pass for finished: none of that was usable. */
+  Optional<String> lackOfUsableInput(Graph graph) {
+    long unusable =
+        graph.steps().stream()
+            .filter(step -> step.reading() != null && step.reading().verbatim())
+            .mapToLong(step -> emitted(step.name(), Step.DEAD_LETTERS))
+            .sum();
+    if (unusable == 0 || unusable < read()) {
+      return Optional.empty();
+    }
+    String example =
+        recentRejections.stream()
+            .map(Rejection::record)
+            .findFirst()
+            .map(
+                bad ->
+                    ", such as %s:%d (%s): %s"
+                        .formatted(bad.partition(), bad.offset(), bad.text(), bad.reason()))
+            .orElse("");
+    return Optional.of(
+        "Job '%s' has rejected all %d records of its input%s. Correct the input or how it is read, and start a new job."
+            .formatted(graph.name(), unusable, example));
   }
 
   /** Whether the job has got on. Most of the gauges change even while it is stuck. */

@@ -1,6 +1,7 @@
 package dev.apus.internal.job;
 
 import dev.apus.codec.Codec;
+import dev.apus.connector.SourceContext;
 import dev.apus.internal.commit.Versioned;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.plan.Plan;
@@ -33,6 +34,9 @@ public record Manifest(
     List<String> obsolete,
     Waivers waivers,
     History history) {
+  /** The pin that a job has if it began under an earlier {@link SourceContext#edition}. */
+  static final String EDITION = "the edition of its rules";
+
   private static final int FORMAT = 2;
   private static final String LEDGER_SUFFIX = "/manifest";
   private static final Codec<Manifest> CODEC =
@@ -76,6 +80,7 @@ public record Manifest(
         address.subtask(),
         layout.step(stage).orElseThrow().states(),
         layout.dealOf(stage),
+        "1".equals(pins.get(EDITION)) ? 1 : SourceContext.EDITION,
         plan.stage(stage).steps().stream()
             .anyMatch(step -> plan.graph().isAtOrAfter(step, waivers.changedSteps())),
         history.retentionMillis(),

@@ -58,12 +58,14 @@ record ManifestV1(
         waived.put(step.name(), step.version());
       }
     }
+    Map<String, String> settings = new TreeMap<>(pins);
+    settings.put(Manifest.EDITION, "1");
     return new Manifest(
         jobId,
         Map.of(),
         layout.upgraded(),
         status,
-        pins,
+        settings,
         reserved,
         obsolete,
         new Waivers(waived, changedSteps, overrides),

@@ -109,6 +109,7 @@ public record StoredStep(
       out.writeLong(watermarks.map(strategy -> strategy.maxDelay().toMillis()).orElse(-1L));
       out.writeLong(
           watermarks.flatMap(Watermarks::futureLimit).map(Duration::toMillis).orElse(-1L));
+      watermarks.flatMap(Watermarks::trustLimit).map(Duration::toMillis).ifPresent(out::writeLong);
       codecs.add(reading.source().positionCodec());
     }
     Optional.ofNullable(step.sink()).ifPresent(sink -> codecs.add(sink.stagedCodec()));

@@ -326,10 +326,13 @@ public final class Simulation {
 
   Limits limits() {
     double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
+    // The clock is made up, so records' times have nothing to do with it.
+    long anyTime = Long.MAX_VALUE;
     if (roomy) {
       int reads = world.isStill() ? STILL_UNACKNOWLEDGED_READS : 4096;
       return new Limits(
-          64, 8 << 20, 1 << 30, Rows.MAX, reads, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked);
+          64, 8 << 20, 1 << 30, Rows.MAX, reads, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked,
+          anyTime);
     }
     return new Limits(
         credit,
@@ -342,7 +345,8 @@ public final class Simulation {
         world.pick(1, 500, 1 << 20),
         world.pick(20, 1000),
         world.pick(1, 200, 64 << 10),
-        checked);
+        checked,
+        anyTime);
   }
 
   boolean isDropped(LaneMessage message) {

@@ -8,28 +8,42 @@ import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
 import dev.apus.internal.text.Shown;
 import dev.apus.time.Watermarks;
+import java.time.Duration;
 import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives the records of one read their event times and late marks. */
 final class EventTimes {
+  private static final Logger LOG = LoggerFactory.getLogger(EventTimes.class);
+  private static final long QUIET_MILLIS = 60_000;
+
   private final Watermarks<Object> strategy;
   private final String step;
   private final Chain chain;
+  private final long trustedAheadMillis;
+  private long quietUntil = Long.MIN_VALUE;
 
   /** The partition's greatest time, and the furthest that a record was behind it. */
   long latest;
 
   long largestDelay;
 
-  EventTimes(Watermarks<Object> strategy, String step, Chain chain) {
+  EventTimes(Watermarks<Object> strategy, String step, Chain chain, long trustedByDefault) {
     this.strategy = strategy;
     this.step = step;
     this.chain = chain;
+    trustedAheadMillis =
+        strategy.waitsForEnd()
+            ? Long.MAX_VALUE
+            : strategy.trustLimit().map(Duration::toMillis).orElse(trustedByDefault);
   }
 
   /** Stays short of the values that stand for the end of input and for no time. */
   static long watermark(long latest, Watermarks<?> strategy) {
-    return Math.min(Times.plus(latest, -strategy.maxDelay().toMillis()), Watermark.UNTIMED - 1);
+    return strategy.waitsForEnd()
+        ? Long.MIN_VALUE
+        : Math.min(Times.plus(latest, -strategy.maxDelay().toMillis()), Watermark.UNTIMED - 1);
   }
 
   void assign(Records records, long latestBefore, long clock) {
@@ -40,6 +54,7 @@ final class EventTimes {
             .futureLimit()
             .map(ahead -> Times.plus(clock, ahead.toMillis()))
             .orElse(Long.MAX_VALUE);
+    long trusted = Times.plus(clock, trustedAheadMillis);
     latest = latestBefore;
     largestDelay = 0;
     int kept = 0;
@@ -63,7 +78,11 @@ final class EventTimes {
       causes.setTime(row, time);
       causes.setLate(row, delay > maxDelay);
       largestDelay = Math.max(largestDelay, delay);
-      latest = Math.max(latest, time);
+      if (time <= trusted) {
+        latest = Math.max(latest, time);
+      } else if (clock >= quietUntil) {
+        warnOfDistrusted(row, time, clock);
+      }
       records.causes[i] = row;
       if (kept != i) {
         records.move(i, kept);
@@ -71,6 +90,16 @@ final class EventTimes {
       kept++;
     }
     records.truncate(kept);
+  }
+
+  private void warnOfDistrusted(int cause, long time, long clock) {
+    quietUntil = clock + QUIET_MILLIS;
+    LOG.warn(
+        "The time of {}, {}, is too far ahead of the clock to move the watermark of source '{}'."
+            + " If such times are right, allow for them with Watermarks.trustingUpTo.",
+        chain.causes().describe(cause),
+        Instant.ofEpochMilli(time),
+        step);
   }
 
   private long timeOf(Records records, int index) {

@@ -24,6 +24,9 @@ public final class Partition {
 
   long latestWhenActive;
 
+  /** When its greatest time last rose, or it was first seen. */
+  long movedAt;
+
   /** What it adds to the subtask's extent. */
   Source.Extent extent = new Source.Extent(0, 0);
 
@@ -32,6 +35,7 @@ public final class Partition {
     this.state = state;
     rank = state.latest();
     activeAt = now;
+    movedAt = now;
     latestWhenActive = state.latest();
   }
 }

@@ -3,7 +3,6 @@ package dev.apus.internal.source;
 import static dev.apus.connector.SourceContext.labelOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.ApusException;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.graph.PartitionState;
@@ -19,11 +18,12 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,6 +55,7 @@ public final class Partitions {
   private final StateAccess access;
   private final MapState<String, PartitionState> stored;
 
+  private final GonePartitions gone;
   private final Map<String, Partition> known = new HashMap<>();
   private final Set<Partition> unfinished = new LinkedHashSet<>();
   private final Queue<Partition> ready =
@@ -74,6 +75,7 @@ public final class Partitions {
   private long turns;
   private int withMore;
   private boolean changed;
+  private Optional<String> refusal = Optional.empty();
   private Source.Extent extent = new Source.Extent(0, 0);
 
   public Partitions(
@@ -85,6 +87,7 @@ public final class Partitions {
     step = context.step();
     this.access = access;
     stored = context.stored();
+    gone = new GonePartitions(context);
     this.source = source;
     strategy = requireNonNull(context.definition().reading()).watermarks();
     isOwn = context::owns;
@@ -107,18 +110,9 @@ public final class Partitions {
     return Math.min(discoverAt, waiting.isEmpty() ? Long.MAX_VALUE : waiting.getFirst().pollAt);
   }
 
-  public void forEachPosition(BiConsumer<String, byte[]> action) {
-    stored
-        .entries()
-        .forEach(
-            entry ->
-                entry
-                    .getValue()
-                    .position()
-                    .ifPresent(
-                        position ->
-                            action.accept(
-                                entry.getKey(), source.positionCodec().toBytes(position))));
+  /** Why the source cannot go on. */
+  public Optional<String> refusal() {
+    return refusal;
   }
 
   public void wakeAll() {
@@ -150,6 +144,7 @@ public final class Partitions {
     } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
       latest = whileQuiet(partition, strategy, now);
     }
+    partition.movedAt = latest > partition.state.latest() ? now : partition.movedAt;
     if (taken.hasMoved()
         || taken.status() != partition.state.status()
         || latest != partition.state.latest()) {
@@ -161,7 +156,7 @@ public final class Partitions {
 
   /** Whether the source is bounded, and this subtask has read all of its part. */
   public boolean isExhausted() {
-    return discovered && unfinished.isEmpty() && source.isBounded();
+    return discovered && unfinished.isEmpty() && source.isBounded() && refusal.isEmpty();
   }
 
   /**
@@ -180,6 +175,30 @@ public final class Partitions {
     }
     return previous.following(
         unfinished.stream().map(p -> new Watermark(watermarkOf(p), p.idle)).toList());
+  }
+
+  /** The partition that holds the watermark, and the one that has last got on. */
+  public List<PartitionTime> times(long now) {
+    if (strategy == null) {
+      return List.of();
+    }
+    boolean mayBeAwaited = !source.isBounded() && strategy.idleTimeout().isEmpty();
+    List<PartitionTime> all =
+        unfinished.stream()
+            .filter(p -> !p.idle)
+            .map(
+                p ->
+                    new PartitionTime(
+                        labelOf(p.name),
+                        watermarkOf(p),
+                        p.hasMore ? now : p.movedAt,
+                        mayBeAwaited && !p.hasMore))
+            .toList();
+    return Stream.of(
+            all.stream().min(Comparator.comparingLong(PartitionTime::watermark)),
+            all.stream().max(Comparator.comparingLong(PartitionTime::movedAt)))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   public boolean isAligned() {
@@ -259,12 +278,18 @@ public final class Partitions {
     }
     Stream<String> before =
         discovered ? known.keySet().stream() : stored.entries().stream().map(Map.Entry::getKey);
-    before.filter(name -> !listed.contains(name)).toList().forEach(this::vanished);
-    for (String name : listed) {
-      if (!known.containsKey(name)) {
-        add(new Partition(name, stored.get(name).orElseGet(() -> unread(name)), now));
-      }
+    before
+        .filter(name -> !listed.contains(name) && !gone.contains(name))
+        .toList()
+        .forEach(name -> vanished(name, now));
+    List<String> found = listed.stream().filter(name -> !known.containsKey(name)).toList();
+    int unheardOf = (int) found.stream().filter(name -> !stored.contains(name)).count();
+    for (String name : found) {
+      changed |= gone.remove(name);
+      add(new Partition(name, stored.get(name).orElseGet(() -> unread(name)), now));
     }
+    gone.makeRoomFor(unheardOf);
+    access.commit();
     if (catchingUp && behind == null) {
       behind = new HashSet<>(unfinished);
       behind.forEach(partition -> partition.sizeToCatchUp = extentOf(partition).total());
@@ -298,24 +323,25 @@ public final class Partitions {
     }
   }
 
-  /** A bounded source forgets nothing, or a partition that came back would be read twice. */
-  private void vanished(String name) {
+  private void vanished(String name, long now) {
     boolean unread =
         stored.get(name).filter(state -> state.status() == SourceReader.Status.MORE).isPresent();
     if (unread && source.isBounded()) {
-      throw new ApusException(
-          "%s is missing, and source '%s' has not read it to its end. Put it back, or follow the source once to go on without it."
-              .formatted(labelOf(name), step));
+      refusal =
+          Optional.of(
+              "%s is missing, and source '%s' has not read it to its end. Put it back, or follow the source once to go on without it."
+                  .formatted(labelOf(name), step));
+      return;
     }
     if (unread) {
       LOG.warn("{} vanished before source '{}' had read it to its end", labelOf(name), step);
     }
     if (!source.isBounded()) {
-      forget(name);
+      drop(name, now);
     }
   }
 
-  private void forget(String name) {
+  private void drop(String name, long now) {
     Partition partition = known.remove(name);
     if (partition != null) {
       onVanished.accept(name);
@@ -326,8 +352,11 @@ public final class Partitions {
       measured(partition, new Source.Extent(0, 0));
     }
     changed |= stored.contains(name);
-    stored.remove(name);
-    access.commit();
+    if (stored.contains(name) && source.mayReturn(name)) {
+      gone.add(name, now);
+    } else {
+      stored.remove(name);
+    }
   }
 
   private void requeue(Partition partition, SourceReader.Status status, long now) {

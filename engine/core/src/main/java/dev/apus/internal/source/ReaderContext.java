@@ -8,6 +8,7 @@ import dev.apus.internal.graph.Step;
 import dev.apus.state.MapState;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** See {@link SourceContext}. */
 public record ReaderContext(
@@ -16,7 +17,9 @@ public record ReaderContext(
     int subtask,
     int parallelism,
     Deal deal,
-    MapState<String, PartitionState> stored)
+    int edition,
+    MapState<String, PartitionState> stored,
+    MapState<String, Long> goneSince)
     implements SourceContext<Object> {
   @Override
   public String job() {
@@ -35,17 +38,26 @@ public record ReaderContext(
 
   @Override
   public Map<String, Object> positions() {
-    Map<String, Object> positions = new HashMap<>();
-    stored
-        .entries()
-        .forEach(
-            entry ->
-                entry.getValue().position().ifPresent(at -> positions.put(entry.getKey(), at)));
-    return positions;
+    return positionsOf(name -> !goneSince.contains(name));
+  }
+
+  @Override
+  public Map<String, Object> positionsOfGone() {
+    return positionsOf(goneSince::contains);
   }
 
   @Override
   public boolean areRejectsRead() {
     return graph.isRead(definition, Step.DEAD_LETTERS) || definition.options().dropsRejected();
+  }
+
+  private Map<String, Object> positionsOf(Predicate<String> isWanted) {
+    Map<String, Object> positions = new HashMap<>();
+    for (Map.Entry<String, PartitionState> entry : stored.entries()) {
+      if (isWanted.test(entry.getKey())) {
+        entry.getValue().position().ifPresent(position -> positions.put(entry.getKey(), position));
+      }
+    }
+    return positions;
   }
 }

@@ -14,6 +14,7 @@ import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
+import dev.apus.time.Watermarks;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Optional;
@@ -71,8 +72,14 @@ public final class Reads {
    * Makes the reads of one subtask.
    *
    * @param heapBytes about how much heap one read may take
+   * @param trustedAheadMillis the default of {@link Watermarks#trustingUpTo}
    */
-  public Reads(Step step, Source<Object, Object> source, Chain chain, long heapBytes) {
+  public Reads(
+      Step step,
+      Source<Object, Object> source,
+      Chain chain,
+      long heapBytes,
+      long trustedAheadMillis) {
     Reading reading = requireNonNull(step.reading());
     this.step = step;
     this.chain = chain;
@@ -85,7 +92,7 @@ public final class Reads {
     times =
         reading.watermarks() == null
             ? null
-            : new EventTimes(reading.watermarks(), step.name(), chain);
+            : new EventTimes(reading.watermarks(), step.name(), chain, trustedAheadMillis);
     stopsAtBadRow = !chain.head().failures.areRead && !step.options().dropsRejected();
     maxBytes = Math.max(1, heapBytes / HEAP_PER_ENCODED_BYTE);
   }
@@ -171,9 +178,9 @@ public final class Reads {
     readers.closeAllOf(partition);
   }
 
-  public void release(String partition, byte[] position) {
+  public void release(String partition, Object position) {
     try {
-      source.release(partition, source.positionCodec().fromBytes(position));
+      source.release(partition, position);
     } catch (Exception e) {
       throw Setback.of("Source '" + step.name() + "' could not release " + labelOf(partition), e);
     }

@@ -19,6 +19,7 @@ import java.util.List;
  * @param sinkId the job's id as a sink's destination knows it
  * @param retentionMillis how long past states stay readable
  * @param stored the manifest's list of the states of the stage's head
+ * @param edition see {@link dev.apus.connector.SourceContext#edition}
  * @param acceptsLoss whether a replay may differ from its record, since the user has said so
  */
 public record Assignment(
@@ -29,11 +30,17 @@ public record Assignment(
     int subtask,
     List<StateSchema> stored,
     Deal deal,
+    int edition,
     boolean acceptsLoss,
     long retentionMillis,
     Limits limits) {
   public Address address() {
     return plan.address(stage, subtask);
+  }
+
+  /** Under the first edition, any time moves a watermark. */
+  long trustedAheadMillis() {
+    return edition == 1 ? Long.MAX_VALUE : limits.trustedAheadMillis();
   }
 
   Frame newFrame(Host host) {

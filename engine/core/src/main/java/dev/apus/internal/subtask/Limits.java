@@ -4,6 +4,7 @@ import dev.apus.Settings;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Rows;
+import java.time.Duration;
 
 /**
  * The bounds of one subtask. None changes what a recorded unit of work gives when it is replayed.
@@ -17,6 +18,7 @@ import dev.apus.internal.sharding.Rows;
  * @param cutBytes the size of changed state at which a cut is due, and {@code cutMillis} the age
  * @param sweepBytes the least cleaning that is worth doing
  * @param checkedShare the share of Swift calls that are made twice
+ * @param trustedAheadMillis how far ahead of the clock a time moves a watermark, by default
  */
 public record Limits(
     int credit,
@@ -29,7 +31,8 @@ public record Limits(
     long cutBytes,
     long cutMillis,
     int sweepBytes,
-    double checkedShare) {
+    double checkedShare,
+    long trustedAheadMillis) {
 
   /** A recorded turn may need this many batches of a lane at once, so it can never be lowered. */
   private static final int CREDIT = 64;
@@ -60,7 +63,8 @@ public record Limits(
         clamp(share / 4, MIB / 4, 32 * MIB),
         1000,
         64 * 1024,
-        settings.determinismCheck());
+        settings.determinismCheck(),
+        Duration.ofDays(1).toMillis());
   }
 
   private static long clamp(long value, long least, long most) {

@@ -5,6 +5,7 @@ import dev.apus.connector.Source;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.Watermark;
+import dev.apus.internal.source.PartitionTime;
 import java.util.List;
 import java.util.Optional;
 
@@ -61,5 +62,6 @@ public record Report(
       long readAtStart,
       Source.Extent extent,
       Gauges gauges,
-      List<Rejection> rejections) {}
+      List<Rejection> rejections,
+      List<PartitionTime> partitionTimes) {}
 }

@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -44,6 +45,7 @@ import java.util.function.Consumer;
 final class SourceSubtask extends Origin {
   private final Reading reading;
   private final StateStore store;
+  private final ReaderContext context;
   private final Partitions partitions;
   private final Reads reads;
   private final Throttle throttle;
@@ -72,20 +74,29 @@ final class SourceSubtask extends Origin {
     StateAccess access = new StateAccess(step.name(), () -> 0);
     MapState<String, PartitionState> stored =
         access.registerMap(step.states().get(0), Codec.STRING);
+    MapState<String, Long> goneSince = access.registerMap(step.states().get(1), Codec.STRING);
     store = assignment.newStore(access, host);
 
-    ReaderContext context =
+    context =
         new ReaderContext(
             assignment.plan().graph(),
             step,
             assignment.subtask(),
             assignment.stage().parallelism(),
             assignment.deal(),
-            stored);
+            assignment.edition(),
+            stored,
+            goneSince);
     Source<Object, Object> source = reading.source().forSubtask(context);
     Chain chain = new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host));
     rejections = chain.rejections();
-    reads = new Reads(step, source, chain, limits.heldBytes() / (2L * limits.credit()));
+    reads =
+        new Reads(
+            step,
+            source,
+            chain,
+            limits.heldBytes() / (2L * limits.credit()),
+            assignment.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
     throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
     forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
@@ -133,7 +144,7 @@ final class SourceSubtask extends Origin {
     reads.open();
     if (unacknowledged.isEmpty()) {
       // An earlier incarnation may have died before it could.
-      partitions.forEachPosition(reads::release);
+      context.positions().forEach(reads::release);
     }
   }
 
@@ -146,7 +157,7 @@ final class SourceSubtask extends Origin {
       // The end was inherited, and the lanes of this generation have yet to hear of it.
       finish(reads.take(null, 0, units, clock, watermark), watermark, now);
     }
-    boolean mayRead = directive.isRunning() && !watermark.hasEnded() && reads.refusal().isEmpty();
+    boolean mayRead = directive.isRunning() && !watermark.hasEnded() && refusal().isEmpty();
     boolean worked = readAgain() || (mayRead && readOn(now));
     if (partitions.hasCaughtUp()) {
       caughtUpIn = Math.min(caughtUpIn, hasChanges() ? epoch + 1 : epoch);
@@ -181,7 +192,9 @@ final class SourceSubtask extends Origin {
     forgetCovered(
         commit.floors(),
         read -> read.range().to().ifPresent(to -> released.put(read.range().partition(), to)));
-    released.forEach(reads::release);
+    released.forEach(
+        (partition, to) ->
+            reads.release(partition, reading.source().positionCodec().fromBytes(to)));
   }
 
   @Override
@@ -204,12 +217,18 @@ final class SourceSubtask extends Origin {
         ended || durableEpoch >= caughtUpIn,
         partitions.isBusy(),
         holdsBack ? watermark.time() : Watermark.END,
-        reads.refusal());
+        refusal());
   }
 
   @Override
   Report.Figures figures() {
-    return new Report.Figures(counts(), readAtStart, partitions.extent(), gauges(), rejections());
+    return new Report.Figures(
+        counts(),
+        readAtStart,
+        partitions.extent(),
+        gauges(),
+        rejections(),
+        partitions.times(clock));
   }
 
   @Override
@@ -225,6 +244,10 @@ final class SourceSubtask extends Origin {
   @Override
   boolean waitsForReceivers() {
     return super.waitsForReceivers() || isAtReadBound();
+  }
+
+  private Optional<String> refusal() {
+    return partitions.refusal().or(reads::refusal);
   }
 
   private boolean isAtReadBound() {
@@ -245,7 +268,9 @@ final class SourceSubtask extends Origin {
     }
     boolean blocked = isBlocked();
     throttle.noteBlocked(blocked, now);
-    if (blocked || (!open.isEmpty() && now - epochOpenedAt >= limits.epochMillis())) {
+    if (blocked
+        || refusal().isPresent()
+        || (!open.isEmpty() && now - epochOpenedAt >= limits.epochMillis())) {
       return false;
     }
     Partition partition =

@@ -171,7 +171,7 @@ public abstract class Subtask {
   }
 
   Report.Figures figures() {
-    return new Report.Figures(counts(), readAtStart, NO_EXTENT, gauges(), rejections());
+    return new Report.Figures(counts(), readAtStart, NO_EXTENT, gauges(), rejections(), List.of());
   }
 
   Counts counts() {
@@ -191,7 +191,8 @@ public abstract class Subtask {
         Report.ofRecovery(
             assignment.address(),
             host.node(),
-            new Report.Figures(tally.counts(), readAtStart, NO_EXTENT, gauges(), List.of())));
+            new Report.Figures(
+                tally.counts(), readAtStart, NO_EXTENT, gauges(), List.of(), List.of())));
   }
 
   final long unacknowledgedBatches() {

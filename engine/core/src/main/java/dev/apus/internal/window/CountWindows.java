@@ -7,6 +7,7 @@ import dev.apus.function.Timers;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
 import dev.apus.time.TimeDomain;
+import java.time.LocalTime;
 import java.util.Optional;
 
 /** Windows over a key's records by their number: after every slide of them, the last so many. */
@@ -21,7 +22,7 @@ public final class CountWindows<T, V> {
       KeyedContext<?> context, int size, int slide, Contents<T, V> contents, Handler<V> results) {
     this.contents = contents;
     this.results = results;
-    grid = new Grid(size, slide, -size, null);
+    grid = new Grid(size, slide, -size, null, LocalTime.MIDNIGHT);
     taken = context.register(States.value("taken", Codec.LONG));
     timers = context.timers();
     context.onTimer(end -> finish());

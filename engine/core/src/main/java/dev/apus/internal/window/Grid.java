@@ -4,7 +4,10 @@ import dev.apus.time.Windows;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,15 +26,17 @@ public final class Grid {
   private final long slide;
   private final long offset;
   private final @Nullable ZoneId zone;
+  private final LocalTime dayStart;
 
   /** The next record is usually in the same pane as the last. */
   private Pane recent = new Pane(0, 0, 0, 0);
 
-  Grid(long size, long slide, long offset, @Nullable ZoneId zone) {
+  Grid(long size, long slide, long offset, @Nullable ZoneId zone, LocalTime dayStart) {
     this.size = size;
     this.slide = slide;
     this.offset = offset;
     this.zone = zone;
+    this.dayStart = dayStart;
   }
 
   static Grid of(Windows windows) {
@@ -39,8 +44,9 @@ public final class Grid {
     return new Grid(
         windows.size().toMillis() / unit,
         windows.slide().orElseThrow().toMillis() / unit,
-        windows.offset().toMillis() / unit,
-        windows.zone().orElse(null));
+        Math.floorDiv(windows.offset().toMillis(), unit),
+        windows.zone().orElse(null),
+        LocalTime.MIDNIGHT.plus(windows.offset()));
   }
 
   boolean overlaps() {
@@ -75,9 +81,14 @@ public final class Grid {
   }
 
   private long timeOf(long unit) {
-    return zone == null
-        ? unit
-        : LocalDate.ofEpochDay(unit).atStartOfDay(zone).toInstant().toEpochMilli();
+    if (zone == null) {
+      return unit;
+    }
+    LocalDateTime start = LocalDate.ofEpochDay(unit).atTime(dayStart);
+    // A start that the clocks skip comes when they do.
+    ZoneOffsetTransition change = zone.getRules().getTransition(start);
+    return (change != null && change.isGap() ? change.getInstant() : start.atZone(zone).toInstant())
+        .toEpochMilli();
   }
 
   private long unitOf(long time) {
@@ -86,6 +97,6 @@ public final class Grid {
     }
     long day = LocalDate.ofInstant(Instant.ofEpochMilli(time), zone).toEpochDay();
     // Where the clocks go back across midnight, the next day has begun all the same.
-    return time >= timeOf(day + 1) ? day + 1 : day;
+    return time >= timeOf(day + 1) ? day + 1 : time >= timeOf(day) ? day : day - 1;
   }
 }

@@ -1,0 +1,172 @@
+package dev.apus.files;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.apus.ApusException;
+import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Has Jackson match fields as columns are matched, and read single values as cells are read. */
+final class JsonFields {
+  private static final String GAP = "has a missing element";
+  static final String ABSENT = " is missing, and the line's fields are: ";
+
+  private interface Reading {
+    @Nullable Object read(JsonParser in, DeserializationContext json)
+        throws IOException, Unreadable;
+  }
+
+  final SimpleModule module = new SimpleModule();
+  private final Options options;
+  private final Set<Type> known = new HashSet<>();
+
+  JsonFields(Class<? extends Record> type, Options options) {
+    this.options = options;
+    module.addSerializer(Instant.class, ToStringSerializer.instance);
+    module.addSerializer(LocalDate.class, ToStringSerializer.instance);
+    addRecord(new RowType<>(type, options, options.columns));
+  }
+
+  private void addRecord(RowType<?> type) {
+    known.add(type.recordClass);
+    add(type.recordClass, (in, json) -> read(type, in, json));
+    type.fields.forEach(
+        field -> add(field.type(), type.recordClass.getSimpleName() + "." + field.name()));
+  }
+
+  /** What could not be read back is refused now, and not at the first record. */
+  private void add(Type type, String place) {
+    Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain, options) : null;
+    if (parser != null) {
+      add((Class<?>) type, (in, json) -> single(parser, in));
+    } else if (type instanceof Class<?> plain && plain.isRecord()) {
+      if (!known.contains(type)) {
+        addRecord(new RowType<>(plain.asSubclass(Record.class), options, Map.of()));
+      }
+    } else if (type.getTypeName().matches("java.util.(List<|Map<java.lang.String,).*")) {
+      Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();
+      add(arguments[arguments.length - 1], place);
+    } else {
+      throw new ApusException(
+          "%s has a %s, which JSON cannot be read as. Use what a cell can be, a record, a List, or a Map with String keys."
+              .formatted(place, type.getTypeName()));
+    }
+  }
+
+  private <T> void add(Class<T> type, Reading reading) {
+    module.addDeserializer(
+        type,
+        new JsonDeserializer<T>() {
+          @Override
+          public T deserialize(JsonParser in, DeserializationContext json) throws IOException {
+            try {
+              Optional<Object> value = Optional.ofNullable(reading.read(in, json));
+              return type.cast(value.orElseThrow(() -> new Unreadable(GAP)));
+            } catch (Unreadable e) {
+              throw JsonMappingException.from(in, e.complaint(), e);
+            }
+          }
+
+          @Override
+          public T getNullValue(DeserializationContext json) throws JsonMappingException {
+            throw JsonMappingException.from(json, GAP, new Unreadable(GAP));
+          }
+        });
+  }
+
+  private @Nullable Object single(Cells.Parser parser, JsonParser in)
+      throws IOException, Unreadable {
+    if (!in.currentToken().isScalarValue()) {
+      throw new Unreadable("is not a single value");
+    }
+    // A point is decimal, as between commas. The first edition guessed in text, as between tabs.
+    boolean guesses = options.guessesDecimalMark;
+    Numbers inText = new Numbers(guesses ? '\t' : ',', Numbers.UNKNOWN_MARK, guesses);
+    return parser.parse(
+        in.getText(), in.currentToken().isNumeric() ? Numbers.withMark('.') : inText);
+  }
+
+  private Object read(RowType<?> type, JsonParser in, DeserializationContext json)
+      throws IOException, Unreadable {
+    Map<String, TokenBuffer> fields = fieldsOf(in, json);
+    @Nullable Object[] values = new Object[type.fields.size()];
+    for (int i = 0; i < values.length; i++) {
+      RowType.Field field = type.fields.get(i);
+      TokenBuffer found = find(field.column(), fields, json);
+      if (found == null
+          && json.getAttribute(type.recordClass) instanceof Map<?, ?> folders
+          && folders.get(Names.loosely(field.column())) instanceof String text) {
+        found = json.bufferForInputBuffering();
+        found.writeString(text.isEmpty() ? null : text);
+      }
+      if (found == null && !field.optional()) {
+        throw new Unreadable(field.column() + ABSENT + Names.listed(fields.keySet()));
+      }
+      if (found != null && found.firstToken() != JsonToken.VALUE_NULL) {
+        values[i] = valueOf(field, found.asParserOnFirstToken(), json);
+      }
+    }
+    return type.construct(values);
+  }
+
+  private @Nullable Object valueOf(RowType.Field field, JsonParser in, DeserializationContext json)
+      throws IOException, Unreadable {
+    try {
+      return field.parser() != null
+          ? single(field.parser(), in)
+          : json.readValue(in, json.constructType(field.type()));
+    } catch (JsonMappingException e) {
+      throw JsonRecords.complaintOf(e).of(field.column() + ":");
+    } catch (Unreadable e) {
+      throw e.of(field.column());
+    }
+  }
+
+  private static Map<String, TokenBuffer> fieldsOf(JsonParser in, DeserializationContext json)
+      throws IOException, Unreadable {
+    if (!in.isExpectedStartObjectToken()) {
+      throw new Unreadable("is not an object");
+    }
+    Map<String, TokenBuffer> fields = new LinkedHashMap<>();
+    for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+      in.nextToken();
+      fields.put(name, json.bufferAsCopyOfValue(in));
+    }
+    return fields;
+  }
+
+  /** A name with dots is a path into nested objects, unless a field has it as it is. */
+  private static @Nullable TokenBuffer find(
+      String name, Map<String, TokenBuffer> fields, DeserializationContext json)
+      throws IOException, Unreadable {
+    List<String> matches =
+        fields.containsKey(name) ? List.of(name) : Names.matches(name, fields.keySet());
+    if (matches.size() > 1) {
+      throw new Unreadable("each of " + Names.listed(matches) + " could be " + name);
+    }
+    int dot = name.lastIndexOf('.');
+    if (matches.size() == 1 || dot < 0) {
+      return matches.isEmpty() ? null : fields.get(matches.get(0));
+    }
+    TokenBuffer outer = find(name.substring(0, dot), fields, json);
+    return outer == null || outer.firstToken() != JsonToken.START_OBJECT
+        ? null
+        : find(name.substring(dot + 1), fieldsOf(outer.asParserOnFirstToken(), json), json);
+  }
+}

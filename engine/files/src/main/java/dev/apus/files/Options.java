@@ -1,0 +1,69 @@
+package dev.apus.files;
+
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a source reads. An instance is changed only while {@link #with} makes it. */
+final class Options implements Cloneable {
+  Input input;
+  boolean following;
+
+  /** Empty unless the user has given one. */
+  String charset = "";
+
+  /** Those that may divide cells. */
+  String separators = ",;\t|";
+
+  boolean hasHeader = true;
+  boolean admitsJson;
+  char decimalMark = Numbers.UNKNOWN_MARK;
+  @Nullable String missing;
+
+  /** The names that components have in a file, where those are not their own. */
+  Map<String, String> columns = Map.of();
+
+  ZoneId zone = ZoneOffset.UTC;
+  @Nullable String timePattern;
+
+  /** Whether this is a first look, which may doubt what a later row cannot be refused for. */
+  boolean isWary;
+
+  // A job must get the same records after a crash, so one that 0.1 began keeps these of its rules.
+  boolean takesNaForMissing;
+  boolean guessesDecimalMark;
+  boolean knowsMicrosAndNanos = true;
+  boolean followsHeaders = true;
+  boolean takesNulForText;
+  boolean readsUnderscoredFiles;
+  boolean signsText;
+
+  Options(Path path) {
+    input = new Input(path, "*");
+  }
+
+  Options with(Consumer<Options> change) {
+    try {
+      Options changed = (Options) clone();
+      change.accept(changed);
+      return changed;
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void keepFirstEdition() {
+    takesNaForMissing = guessesDecimalMark = takesNulForText = true;
+    readsUnderscoredFiles = signsText = true;
+    knowsMicrosAndNanos = followsHeaders = false;
+  }
+
+  void rename(String component, String column) {
+    columns = new HashMap<>(columns);
+    columns.put(component, column);
+  }
+}

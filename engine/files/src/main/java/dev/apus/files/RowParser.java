@@ -1,0 +1,132 @@
+package dev.apus.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the rows under one header into records. */
+final class RowParser<R extends Record> {
+  /** Where a field's text is: in the cell of an index, or for -1 in the name of a folder. */
+  record Column(int field, RowType.Field definition, int index, String ofFolder) {}
+
+  final RowType<R> type;
+  final Header header;
+  final Options options;
+  final Numbers numbers;
+
+  /** From left to right, in which order their numbers show the decimal mark. */
+  final List<Column> columns = new ArrayList<>();
+
+  /** Those of the last row, by field. */
+  final @Nullable Object[] values;
+
+  private final Splitter splitter;
+  private final boolean heedsQuotes;
+  private final Set<String> names;
+
+  RowParser(Opening opening, RowType<R> type, Header header, char mark) throws IOException {
+    this.type = type;
+    this.header = header;
+    options = opening.options();
+    numbers =
+        options.decimalMark != Numbers.UNKNOWN_MARK
+            ? Numbers.withMark(options.decimalMark)
+            : new Numbers(header.separator(), mark, options.guessesDecimalMark);
+    for (RowType.Field field : type.fields) {
+      String name = type.columnOf(field);
+      List<String> matches = Names.matches(name, header.names());
+      if (matches.size() > 1) {
+        throw new ApusException(
+            "%s has several columns that could be '%s': %s. Name one exactly, or rename the others."
+                .formatted(opening.file(), name, Names.listed(matches)));
+      }
+      int index = matches.isEmpty() ? -1 : header.names().indexOf(matches.get(0));
+      String ofFolder = Input.columnsOf(opening.name()).getOrDefault(Names.loosely(name), "");
+      columns.add(new Column(columns.size(), field, index, ofFolder));
+    }
+    columns.sort(Comparator.comparingInt(Column::index));
+    values = new Object[columns.size()];
+    splitter = new Splitter(header.separator());
+    heedsQuotes = !header.quotesAll() && !options.takesNaForMissing;
+    boolean isAllText = type.fields.stream().allMatch(field -> field.type() == String.class);
+    names = isAllText && options.hasHeader ? Names.loosely(header.names()) : Set.of();
+  }
+
+  /** Returns null for a row of empty cells, unless a sink would write a record so. */
+  @Nullable R parse(String row) throws Unreadable {
+    List<String> cells = splitter.split(row);
+    if (cells.isEmpty()) {
+      throw new Unreadable("the row's quotes are malformed");
+    }
+    if (!areEmpty(cells, 0)) {
+      return record(cells);
+    }
+    try {
+      boolean isAllRead = cells.size() == values.length && header.width() == values.length;
+      return isAllRead && !options.takesNaForMissing ? record(cells) : null;
+    } catch (Unreadable blank) {
+      return null;
+    }
+  }
+
+  /** Whether the last row's fields are all text, and one is a column's name, as in a header. */
+  boolean namesAColumn() {
+    for (int i = 0; i < values.length && !names.isEmpty(); i++) {
+      Object value = values[i] instanceof Optional<?> optional ? optional.orElse(null) : values[i];
+      if (value instanceof String text && names.contains(Names.loosely(text))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns null if the value is missing. */
+  @Nullable Object valueOf(RowType.Field field, String cell, boolean isQuoted) throws Unreadable {
+    boolean isLiteral = isQuoted && heedsQuotes;
+    if (options.missing != null
+        ? !isQuoted && cell.equals(options.missing)
+        : (cell.isEmpty() && !isLiteral) || (options.takesNaForMissing && cell.equals("NA"))) {
+      return null;
+    }
+    Object extreme = isLiteral ? Cells.extreme(field.type(), cell) : null;
+    return extreme != null ? extreme : requireNonNull(field.parser()).parse(cell, numbers);
+  }
+
+  /** A doubtful number gives way to other problems, and lets later cells show its mark. */
+  private R record(List<String> cells) throws Unreadable {
+    Unreadable doubt = null;
+    for (Column column : columns) {
+      int index = column.index;
+      boolean isThere = index < 0 ? !column.ofFolder.isEmpty() : index < cells.size();
+      String cell = index < 0 || !isThere ? column.ofFolder : cells.get(index);
+      try {
+        boolean isQuoted = index >= 0 && splitter.quoted.get(index);
+        values[column.field] = isThere ? valueOf(column.definition, cell, isQuoted) : null;
+      } catch (Unreadable e) {
+        doubt = e.of(column.definition.column() + " '" + Names.shown(cell) + "'");
+        if (!numbers.isInDoubt(e)) {
+          throw doubt;
+        }
+      }
+    }
+    if (!areEmpty(cells, header.width())) {
+      throw new Unreadable(
+          "the row has " + cells.size() + " cells, and the header " + header.width());
+    }
+    if (doubt != null) {
+      throw doubt;
+    }
+    return type.construct(values);
+  }
+
+  private static boolean areEmpty(List<String> cells, int from) {
+    return from >= cells.size() || cells.stream().skip(from).allMatch(String::isEmpty);
+  }
+}
