@@ -145,8 +145,14 @@ final class JsonFields {
     }
     Map<String, TokenBuffer> fields = new LinkedHashMap<>();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      in.nextToken();
-      fields.put(name, json.bufferAsCopyOfValue(in));
+      TokenBuffer value = json.bufferForInputBuffering(in);
+      if (in.nextToken().isNumeric()) {
+        // As text, since a copy would make -0 into 0.
+        value.writeNumber(in.getText());
+      } else {
+        value.copyCurrentStructure(in);
+      }
+      fields.put(name, value);
     }
     return fields;
   }

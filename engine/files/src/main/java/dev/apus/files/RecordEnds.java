@@ -36,9 +36,6 @@ final class RecordEnds {
   /** Whether each of its bytes is a character. */
   boolean isAscii;
 
-  /** Whether it has a NUL outside quotes. */
-  boolean hasNul;
-
   RecordEnds(Encoding encoding, String separators) {
     this.encoding = encoding;
     this.separators = separators;
@@ -63,7 +60,6 @@ final class RecordEnds {
     quotedLength = 0;
     hasSkipped = false;
     isAscii = width == 1;
-    hasNul = false;
     boolean quoted = false;
     int first = from + marksLength;
     int last = to - width;
@@ -79,8 +75,6 @@ final class RecordEnds {
         quotedLength = at - from;
       } else if (unit < 0) {
         isAscii = false;
-      } else if (unit == 0) {
-        hasNul |= !quoted;
       } else if (unit == '"' && heedQuotes) {
         if (!quoted) {
           quoted = isAtEdgeOfCell(bytes, at, -width, first, last);

@@ -54,7 +54,7 @@ final class RecordScanner implements Closeable {
   private long line;
   private int from;
   private int length;
-  private @Nullable String decoded;
+  private String text = "";
   private @Nullable String fault;
 
   private RecordScanner(Window window, Opening opening, Start start, String separators) {
@@ -102,7 +102,6 @@ final class RecordScanner implements Closeable {
       return false;
     }
     fault = null;
-    decoded = null;
     int measured = measure(ends.hasCells());
     if (measured >= 0 && ends.hasSkipped) {
       quotedTo = 0;
@@ -118,15 +117,14 @@ final class RecordScanner implements Closeable {
     }
     if (measured == TOO_LONG) {
       fault = LINE_TOO_LONG;
-      decoded = new String(window.bytes, window.start(), EXCERPT_BYTES, encoding.charset);
+      text = new String(window.bytes, window.start(), EXCERPT_BYTES, encoding.charset);
       beforeLongLine = window.place();
       return passLongLine();
     }
     take(measured);
-    if (!ends.isAscii) {
-      decode();
-    }
-    if (ends.hasNul && skipsNul && start.charset().isEmpty()) {
+    decode();
+    boolean minds = skipsNul && start.charset().isEmpty() && (line == 1 || !ends.hasCells());
+    if (minds && text.indexOf('\0') >= 0) {
       // Each line of UTF-16 has them. A later line alone is more likely what a crash has left.
       fault = line == 1 ? "the line has NUL bytes. " + ASK_FOR_CHARSET : "the line has NUL bytes";
     }
@@ -189,7 +187,7 @@ final class RecordScanner implements Closeable {
   }
 
   String text() {
-    return decoded != null ? decoded : new String(window.bytes, from, length, ISO_8859_1);
+    return text;
   }
 
   /** It is in the names of partitions, so where it can be, it is of bytes and not of text. */
@@ -297,9 +295,12 @@ final class RecordScanner implements Closeable {
 
   private void decode() {
     try {
-      decoded = decoder.decode(ByteBuffer.wrap(window.bytes, from, length)).toString();
+      text =
+          ends.isAscii
+              ? new String(window.bytes, from, length, ISO_8859_1)
+              : decoder.decode(ByteBuffer.wrap(window.bytes, from, length)).toString();
     } catch (CharacterCodingException e) {
-      decoded = new String(window.bytes, from, length, encoding.charset);
+      text = new String(window.bytes, from, length, encoding.charset);
       fault = "the line is not " + encoding.charset + ". " + ASK_FOR_CHARSET;
     }
   }

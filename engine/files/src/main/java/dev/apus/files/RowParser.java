@@ -89,6 +89,14 @@ final class RowParser<R extends Record> {
 
   /** Returns null if the value is missing. */
   @Nullable Object valueOf(RowType.Field field, String cell, boolean isQuoted) throws Unreadable {
+    if (!isQuoted && !options.takesNulForText && cell.indexOf('\0') >= 0) {
+      // Exports of fixed width pad with them.
+      String bare = cell.replaceFirst("(?<!\0)\0++$", "");
+      if (bare.indexOf('\0') >= 0) {
+        throw new Unreadable("has NUL bytes");
+      }
+      return valueOf(field, bare, /* isQuoted= */ false);
+    }
     boolean isLiteral = isQuoted && heedsQuotes;
     if (options.missing != null
         ? !isQuoted && cell.equals(options.missing)

@@ -35,6 +35,7 @@ class CsvSourceTest {
         "Sensor ID;VALUE\nZoë;1,5\nb;-2\n",
         "value\tunused, really\tsensor_id\n1.5\t\tZoë\n-2\t5\" wide\tb\n",
         "\"sensor_id\"\t\t\"value\"\n\"Zoë\"\t\t\"1.5\"\n \"b\"\t\t\"-2\"\n",
+        "sensor_id,value,note\nZoë\0\0,1.5,x\0y\n\0\0b,-2\0,\n",
         "sensor_id|value\nZoë|1.5|\nb|-2|\n",
         "sep=;\nReadings, March\n\nsensor_id;value\n\nZoë;1.5\n;\n  \nb;-2\n\n",
         "\"sensor_id\",\"value\"\n\"Zoë\",\"1,5\"\n\"b\",\"-2\"\n",
