@@ -166,7 +166,9 @@ class WindowRulesTest {
             0)
         .window(Windows.days(ZoneId.of("Europe/Berlin")).shiftedBy(Duration.ofHours(hours)))
         .apply(
-            "starts", Codec.STRING, (key, window, all, out) -> out.accept(window.start().toString()))
+            "starts",
+            Codec.STRING,
+            (key, window, all, out) -> out.accept(window.start().toString()))
         .sink("days", days.sink());
     Simulation.calm().start(pipeline).await();
 

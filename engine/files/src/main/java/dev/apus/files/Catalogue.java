@@ -1,6 +1,7 @@
 package dev.apus.files;
 
 import static dev.apus.connector.SourceContext.TAG;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.apus.codec.Codec;
@@ -184,11 +185,23 @@ final class Catalogue<T> implements Source<T, FilePosition> {
       Path file = input.file(place.file);
       if (read != null && Files.exists(file) && !Window.holds(file, read.place)) {
         LOG.warn("{} was truncated or replaced after {} was reached. It is read anew", file, read);
-        if (place.hasKeptItsFile(look)) {
+        if (place.hasKeptItsFile(look) && !hasCopyBeside(file, read)) {
           truncated.add(place.partition);
         }
       }
     }
+  }
+
+  private static boolean hasCopyBeside(Path file, FilePosition read) throws IOException {
+    for (String name : Input.entriesOf(requireNonNull(file.getParent()))) {
+      Path other = file.resolveSibling(name);
+      if (name.startsWith(file.getFileName().toString())
+          && Files.isRegularFile(other)
+          && Window.holds(other, read.place)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void admit(List<Signed> files, Look look) throws IOException {
@@ -201,8 +214,11 @@ final class Catalogue<T> implements Source<T, FilePosition> {
     Predecessors predecessors = new Predecessors(source, starts, base -> lastHeaderOf(base, look));
     for (Signed file : files) {
       List<Place> kin = alike.getOrDefault(file.signature(), List.of());
-      if ((!isBounded() && newcomers.mustWait(file, kin, look, isPatient))
-          || newcomers.isCopy(file, look)) {
+      if (!isBounded() && newcomers.mustWait(file, kin, look, isPatient)) {
+        continue;
+      }
+      if (newcomers.isCopy(file, kin, look)) {
+        input.leaveOut(input.file(file.name()), "It only repeats the start of its original.");
         continue;
       }
       Start start = predecessors.startOf(file);

@@ -37,7 +37,7 @@ final class Cells {
     if (parser == null) {
       return null;
     }
-    boolean hasNa = !options.takesNaForMissing && constantsOf(type).containsKey("NA");
+    boolean hasNa = !options.isFirstEdition && constantsOf(type).containsKey("NA");
     return (cell, numbers) -> {
       String text = trimmed(cell);
       return text.isEmpty() || (text.equals("NA") && !hasNa) ? null : parser.parse(text, numbers);

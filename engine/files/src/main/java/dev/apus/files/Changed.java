@@ -6,11 +6,7 @@ import java.io.IOException;
 final class Changed extends IOException {
   private static final long serialVersionUID = 1L;
 
-  /** Whether another file has taken the name, and has yet to be compared. */
-  final boolean mayHaveContent;
-
-  Changed(String message, boolean mayHaveContent) {
+  Changed(String message) {
     super(message);
-    this.mayHaveContent = mayHaveContent;
   }
 }

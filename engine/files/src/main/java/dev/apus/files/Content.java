@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** The bytes of a file by their offsets, decompressed if it is gzipped. */
 final class Content implements Closeable {
   final Path file;
+  boolean isCompressed;
   private final String name;
   private final boolean following;
   private @Nullable Identity identity;
   private @Nullable FileChannel channel;
-  private boolean compressed;
   private @Nullable InputStream inflater;
   private long inflated;
   private boolean endsAbruptly;
@@ -70,10 +70,6 @@ final class Content implements Closeable {
     return channel != null;
   }
 
-  boolean isCompressed() {
-    return compressed;
-  }
-
   /** Opens the file, unless it looks as it did when last opened. */
   boolean openIfChanged() throws IOException {
     Identity now = Identity.of(file, name);
@@ -81,17 +77,17 @@ final class Content implements Closeable {
       return false;
     }
     if (identity != null && now.inode() != identity.inode()) {
-      throw new Changed(file + " was replaced", /* mayHaveContent= */ true);
+      throw new Changed(file + " was replaced");
     }
     channel = FileChannel.open(file);
     identity = now;
-    compressed = Gunzip.suits(channel);
+    isCompressed = Gunzip.suits(channel);
     return true;
   }
 
   /** Returns how many bytes were read, which is less than asked only where the content ends. */
   int read(long offset, byte[] into, int from, int length) throws IOException {
-    if (compressed) {
+    if (isCompressed) {
       return inflate(offset, into, from, length);
     }
     ByteBuffer target = ByteBuffer.wrap(into, from, length).slice();

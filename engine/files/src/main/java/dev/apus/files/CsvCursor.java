@@ -51,7 +51,7 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
     }
     CsvCursor<R> cursor = new CsvCursor<>(opening, scanner, rows);
     cursor.isHeaderAtTop = known.isEmpty();
-    cursor.hasPassedData = found.hasPassedData() && opening.options().followsHeaders;
+    cursor.hasPassedData = found.hasPassedData() && !opening.options().isFirstEdition;
     return cursor;
   }
 
@@ -107,8 +107,9 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
       if (!numbers.isInDoubt(e) || isLookingAhead) {
         throw e;
       }
-      numbers.decimalMark =
-          numbers.decimalMark == Numbers.UNKNOWN_MARK ? markBelow() : numbers.decimalMark;
+      if (numbers.decimalMark == Numbers.UNKNOWN_MARK) {
+        numbers.decimalMark = markBelow();
+      }
       if (!numbers.knowsMark()) {
         throw scanner.refusal(e.complaint());
       }
@@ -117,12 +118,12 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
   }
 
   private char markBelow() throws IOException {
-    try (CsvCursor<R> ahead = requireNonNull(open(opening.at(position()), rows.type))) {
+    try {
+      CsvCursor<R> ahead = requireNonNull(open(opening.at(position()), rows.type));
       ahead.isLookingAhead = true;
-      Numbers numbers = ahead.rows.numbers;
-      Probe.of(
-          ahead, seen -> seen.rows < Probe.MAX_ROWS && numbers.decimalMark == Numbers.UNKNOWN_MARK);
-      return numbers.decimalMark;
+      Numbers below = ahead.rows.numbers;
+      Probe.of(ahead, seen -> seen.rows < Probe.MAX_ROWS && !below.knowsMark());
+      return below.decimalMark;
     } catch (Changed | NoSuchFileException | HeaderSearch.IsJson rotated) {
       return Numbers.UNKNOWN_MARK;
     }
@@ -132,15 +133,15 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
   private boolean takeIfHeader(String row, boolean isRecord) throws IOException {
     Header old = rows.header;
     boolean isFirst = scanner.line() == 1 && !opening.start().isTorn();
-    if (!opening.options().followsHeaders
+    if (opening.options().isFirstEdition
         || header.isEmpty()
         || (isRecord && row.contains("\"") && !old.quotesAll())
-        || !(isFirst || Names.loosely(wanted).stream().anyMatch(Names.loosely(row)::contains))) {
+        || !(isFirst || rows.names.stream().anyMatch(Names.loosely(row)::contains))) {
       return false;
     }
     Header next = Header.of(row, opening.options(), wanted);
     boolean isComplete = next.lacking(wanted).isEmpty();
-    boolean isAlike = old.width() - next.lacking(old.names()).size() > 1;
+    boolean isAlike = rows.names.size() - next.lacking(List.copyOf(rows.names)).size() > 1;
     if (isComplete && isAlike) {
       char mark =
           next.separator() == old.separator() ? rows.numbers.decimalMark : Numbers.UNKNOWN_MARK;
@@ -148,8 +149,9 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
       isHeaderAtTop = false;
       return true;
     }
-    boolean isSuspect = isComplete || isAlike || (isFirst && next.width() >= old.width());
-    if (!isRecord && next.isAllWords() && (isSuspect || next.sharesAColumnWith(old))) {
+    boolean isSuspect =
+        isComplete || next.sharesAColumnWith(old) || (isFirst && next.width() >= old.width());
+    if (!isRecord && (isAlike || (isSuspect && next.isAllWords()))) {
       throw scanner.refusal(
           "this looks like a header with the columns %s, and the job needs %s. Correct or remove what begins there"
               .formatted(Names.listed(next.names()), Names.listed(wanted)));

@@ -37,9 +37,12 @@ record Header(String text, char separator, List<String> names) {
     return text.stripLeading().startsWith("\"") && text.stripTrailing().endsWith("\"");
   }
 
-  /** Whether no cell has a digit, or lacks a value. */
+  /** Whether each cell begins with a letter. The first may be empty, as an index's name is. */
   boolean isAllWords() {
-    return width() > 1 && names.stream().allMatch(name -> name.matches("(?!NA$)\\D+"));
+    return width() > 1
+        && names.stream()
+            .skip(names.get(0).isEmpty() ? 1 : 0)
+            .allMatch(name -> name.matches("(?!NA$)\\p{L}.*"));
   }
 
   boolean sharesAColumnWith(Header other) {

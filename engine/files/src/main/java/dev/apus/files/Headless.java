@@ -12,7 +12,7 @@ final class Headless {
   /** The scanner stands at the first row. */
   static Header find(RecordScanner rows, List<String> numbers, String separators)
       throws IOException {
-    int needed = numbers.stream().mapToInt(Integer::parseInt).max().orElseThrow();
+    int needed = numbers.stream().mapToInt(Integer::parseInt).max().orElse(1);
     List<Character> fitting = fitting(rows.text(), needed, separators);
     while (fitting.isEmpty() && needed > 1) {
       if (!rows.nextNearTop()) {

@@ -86,9 +86,8 @@ final class Input {
       } else if (Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
         names.add(nameOf(located()));
       } else {
-        throw new ApusException(
-            path
-                + " is a pipe or a device, which cannot be read again after a crash. Save it to a file first.");
+        String problem = " is a pipe or a device, which cannot be read again after a crash.";
+        throw new ApusException(path + problem + " Save it to a file first.");
       }
     } catch (FileSystemException e) {
       throw unreadable(e);
@@ -123,7 +122,7 @@ final class Input {
   private void collect(Path folder, String prefix, Options options, List<String> names)
       throws IOException {
     boolean isDeep = glob.contains("/") || glob.contains("**");
-    boolean takesUnderscored = options.readsUnderscoredFiles || glob.matches("(.*/)?_.*");
+    boolean takesUnderscored = options.isFirstEdition || glob.matches("(.*/)?_.*");
     for (String name : entriesOf(folder)) {
       Path entry = folder.resolve(name);
       boolean isWanted =
@@ -136,13 +135,13 @@ final class Input {
       try {
         BasicFileAttributes found = Files.readAttributes(entry, BasicFileAttributes.class);
         if (name.startsWith("_") && !isPartition && !takesUnderscored) {
-          leaveOut(entry, "{*,**/_*}");
+          leaveOut(entry, "To read it, give --files or matching() the glob '{*,**/_*}'.");
         } else if (found.isRegularFile() && isWanted) {
           names.add(prefix + nameOf(entry));
         } else if (found.isDirectory() && (isPartition || isDeep)) {
           collect(entry, prefix + nameOf(entry) + "/", options, names);
         } else if (found.isDirectory()) {
-          leaveOut(entry, "**");
+          leaveOut(entry, "To read it, give --files or matching() a glob such as '**'.");
         }
       } catch (NoSuchFileException deleted) {
         LOG.debug("{} has gone, or is a link to nothing", entry, deleted);
@@ -150,12 +149,9 @@ final class Input {
     }
   }
 
-  private void leaveOut(Path entry, String reaching) {
+  void leaveOut(Path entry, String remark) {
     if (mentioned.size() < MAX_MENTIONED && mentioned.add(entry)) {
-      LOG.warn(
-          "{} is left out. To read it, give --files or matching() a glob such as '{}'.",
-          entry,
-          reaching);
+      LOG.warn("{} is left out. {}", entry, remark);
     }
   }
 
@@ -173,10 +169,8 @@ final class Input {
 
   private static String nameOf(Path file) {
     if (file.toString().indexOf('\uFFFD') >= 0) {
-      throw new ApusException(
-          "The name of "
-              + file
-              + " is not in this process's character set. Rename it, or set LC_ALL=C.UTF-8.");
+      String advice = "Rename it, or set LC_ALL=C.UTF-8.";
+      throw new ApusException(file + " has a name beyond this process's character set. " + advice);
     }
     return file.getFileName().toString();
   }

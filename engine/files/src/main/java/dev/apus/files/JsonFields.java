@@ -96,7 +96,7 @@ final class JsonFields {
       throw new Unreadable("is not a single value");
     }
     // A point is decimal, as between commas. The first edition guessed in text, as between tabs.
-    boolean guesses = options.guessesDecimalMark;
+    boolean guesses = options.isFirstEdition;
     Numbers inText = new Numbers(guesses ? '\t' : ',', Numbers.UNKNOWN_MARK, guesses);
     return parser.parse(
         in.getText(), in.currentToken().isNumeric() ? Numbers.withMark('.') : inText);

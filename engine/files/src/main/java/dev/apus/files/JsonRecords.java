@@ -48,7 +48,11 @@ final class JsonRecords<R extends Record> {
   @Nullable Cursor<R> open(Opening opening) throws IOException {
     ObjectReader reader =
         mapper.readerFor(type).withAttribute(type, Input.columnsOf(opening.name()));
-    return Cursor.ofLines(opening, line -> line.isBlank() ? null : read(reader, line));
+    // A line of JSON shows by itself that it was cut.
+    Start start = Start.PLAIN.in(opening.start().charset());
+    return Cursor.ofLines(
+        new Opening(opening.options(), opening.name(), start, opening.position()),
+        line -> line.isBlank() ? null : read(reader, line));
   }
 
   String write(R record) {

@@ -49,9 +49,9 @@ final class Look {
     // Where the JDK cannot tell when a file was created, it gives its last change, or 0.
     Identity folder = Identity.of(input.folder(), "");
     knowsCreation = folder.created() > 0 && folder.created() != folder.modified();
-    // A single file's folder may be huge, so it is only listed when that is of use.
-    if (places.size() != files.size()
-        || !places.stream().allMatch(place -> place.isStillIn(files.get(0), this))) {
+    // A single file's folder may be huge, so it is not listed while that file is all there is.
+    Place only = places.size() == 1 && files.size() == 1 ? places.iterator().next() : null;
+    if (places.size() + files.size() > 0 && (only == null || !only.isStillIn(files.get(0), this))) {
       for (String name : input.relatives()) {
         Signed relative = names.contains(name) ? null : source.signatures.ofRelative(name);
         Optional.ofNullable(relative).filter(beside::add).ifPresent(files::add);

@@ -1,6 +1,7 @@
 package dev.apus.files;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -24,7 +25,7 @@ final class Names {
   }
 
   static Set<String> loosely(Collection<String> names) {
-    return names.stream().map(Names::loosely).collect(Collectors.toSet());
+    return names.stream().map(Names::loosely).collect(Collectors.toCollection(HashSet::new));
   }
 
   /** The names that may be meant. An exact match wins over those that are only loosely equal. */

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.files.Signatures.Signed;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Holds back a new file that is a rotation's copy, or may turn out to be one. */
 final class Newcomers {
@@ -45,20 +47,28 @@ final class Newcomers {
     return false;
   }
 
-  /** Logrotate's {@code copy} leaves the original as it is. */
-  boolean isCopy(Signed file, Look look) throws IOException {
+  /** Logrotate's {@code copy} leaves the original, whose content may since have moved to a copy. */
+  boolean isCopy(Signed file, List<Place> alike, Look look) throws IOException {
     String base = Rotation.baseOf(file.name());
-    if (base.equals(file.name()) || !beginsAs(base, file, look)) {
-      return false;
-    }
     Path original = look.input.file(base);
-    if (look.knowsCreation && file.identity().created() < Identity.of(original, base).created()) {
+    if (base.equals(file.name())
+        || Files.notExists(original)
+        || (look.knowsCreation
+            && file.identity().created() < Identity.of(original, base).created())) {
       return false;
     }
-    if (!copies.containsKey(file)) {
-      copies.put(file, Window.atEndOf(look.input.file(file.name())).place());
+    for (String name :
+        Stream.concat(Stream.of(base), alike.stream().map(one -> one.file)).toList()) {
+      if (Rotation.baseOf(name).equals(base) && beginsAs(name, file, look)) {
+        if (!copies.containsKey(file)) {
+          copies.put(file, Window.atEndOf(look.input.file(file.name())).place());
+        }
+        if (Window.holds(look.input.file(name), requireNonNull(copies.get(file)))) {
+          return true;
+        }
+      }
     }
-    return Window.holds(original, requireNonNull(copies.get(file)));
+    return false;
   }
 
   private static boolean beginsAs(String original, Signed file, Look look) throws IOException {

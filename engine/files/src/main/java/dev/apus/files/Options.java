@@ -33,14 +33,8 @@ final class Options implements Cloneable {
   /** Whether this is a first look, which may doubt what a later row cannot be refused for. */
   boolean isWary;
 
-  // A job must get the same records after a crash, so one that 0.1 began keeps these of its rules.
-  boolean takesNaForMissing;
-  boolean guessesDecimalMark;
-  boolean knowsMicrosAndNanos = true;
-  boolean followsHeaders = true;
-  boolean takesNulForText;
-  boolean readsUnderscoredFiles;
-  boolean signsText;
+  /** A job must get the same records after a crash, so one that 0.1 began keeps its rules. */
+  boolean isFirstEdition;
 
   Options(Path path) {
     input = new Input(path, "*");
@@ -54,12 +48,6 @@ final class Options implements Cloneable {
     } catch (CloneNotSupportedException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  void keepFirstEdition() {
-    takesNaForMissing = guessesDecimalMark = takesNulForText = true;
-    readsUnderscoredFiles = signsText = true;
-    knowsMicrosAndNanos = followsHeaders = false;
   }
 
   void rename(String component, String column) {

@@ -49,11 +49,9 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
       } catch (Changed | NoSuchFileException | AccessDeniedException e) {
         from = hasAdvanced && cursor != null ? cursor.position() : from;
         close();
-        boolean mayBeElsewhere =
-            e instanceof Changed changed
-                ? changed.mayHaveContent || catalogue != null
-                : e instanceof NoSuchFileException;
-        if (source.isBounded() || !mayBeElsewhere) {
+        // Without a catalogue, the only other place is a file that has taken the name.
+        boolean isLost = e instanceof Changed && catalogue == null && searches > 0;
+        if (source.isBounded() || isLost || e instanceof AccessDeniedException) {
           throw e instanceof FileSystemException refusal
               ? Input.unreadable(refusal)
               : new ApusException(String.valueOf(e.getMessage()), e);
@@ -110,7 +108,7 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
     Cursor<T> opened = source.cursor(found.at(from));
     if (from == null && catalogue != null && !catalogue.beginsIn(partition, name)) {
       IOUtils.close(opened);
-      throw new Changed(name + " was replaced just as it was opened. Start the job again.", false);
+      throw new Changed(name + " was replaced just as it was opened. Start the job again.");
     }
     return opened;
   }

@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainRows<R extends Record> {
   private static final int NONE = -1;
-  private static final int MAX_ROWS_LEFT_ALONE = 64;
   private static final int KNOWN_CELLS = 1 << 12;
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** A short cell that is no number. A key or a date is then parsed once, and is one object. */
-  private record Known(int column, long first, long second, Object value) {}
+  private record Known(int index, long first, long second, Object value) {}
 
   private final RecordScanner scanner;
   private final RowParser<R> parser;
@@ -31,10 +30,6 @@ final class PlainRows<R extends Record> {
   private final RowParser.@Nullable Column[] columns;
   private final @Nullable Known[] known = new Known[KNOWN_CELLS];
   private final boolean applies;
-
-  // In a file of other rows, trying each would cost more than it saves.
-  private int failuresInARow;
-  private int rowsToLeaveAlone;
 
   PlainRows(RecordScanner scanner, RowParser<R> parser) {
     this.scanner = scanner;
@@ -52,19 +47,14 @@ final class PlainRows<R extends Record> {
 
   /** Moves the scanner past the next row and returns its record, if it is a plain one. */
   @Nullable R next() {
-    if (!applies || rowsToLeaveAlone-- > 0) {
-      return null;
-    }
     char mark = parser.numbers.decimalMark;
     R record;
     try {
-      record = read();
+      record = applies ? read() : null;
     } catch (Unreadable foundAgainByTheParser) {
       record = null;
     }
     parser.numbers.decimalMark = record == null ? mark : parser.numbers.decimalMark;
-    rowsToLeaveAlone = record == null ? failuresInARow : 0;
-    failuresInARow = record == null ? Math.min(failuresInARow + 1, MAX_ROWS_LEFT_ALONE) : 0;
     return record;
   }
 
@@ -106,17 +96,15 @@ final class PlainRows<R extends Record> {
     }
     long first = paddedAt(bytes, from, to - from);
     long second = paddedAt(bytes, from + Long.BYTES, to - from - Long.BYTES);
-    long mixed = (first * 0x9E3779B97F4A7C15L + second + column.index()) * 0xD6E8FEB86659FD93L;
+    int index = column.index();
+    long mixed = (first * 0x9E3779B97F4A7C15L + second + index) * 0xD6E8FEB86659FD93L;
     int slot = (int) (mixed >>> Long.numberOfLeadingZeros(KNOWN_CELLS - 1));
     Known cell = known[slot];
-    if (cell != null
-        && cell.first == first
-        && cell.second == second
-        && cell.column == column.index()) {
+    if (cell != null && cell.first == first && cell.second == second && cell.index == index) {
       return cell.value;
     }
     Object value = parse(column, bytes, from, to);
-    known[slot] = value == null ? cell : new Known(column.index(), first, second, value);
+    known[slot] = value == null ? cell : new Known(index, first, second, value);
     return value;
   }
 

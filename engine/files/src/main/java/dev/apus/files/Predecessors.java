@@ -1,22 +1,32 @@
 package dev.apus.files;
 
+import dev.apus.ApusException;
 import dev.apus.files.Signatures.Signed;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out, for one look, what files take over from those written before a rotation. */
 final class Predecessors {
+  /** Of files that were changed at one time, a higher number is the older. */
+  private static final Comparator<Signed> BY_AGE =
+      Comparator.comparingLong((Signed file) -> file.identity().modified())
+          .thenComparing(Signed::name, Comparator.reverseOrder());
+
   private final FileSource<?> source;
   private final Options options;
   private final Map<String, Start> starts;
   private final Function<String, Optional<String>> pastHeaders;
-  private final Map<String, Map<String, List<String>>> rotatedByFolder = new HashMap<>();
+  private final Set<String> listed = new HashSet<>();
+  private final Map<String, NavigableSet<Signed>> rotatedByBase = new HashMap<>();
 
   /** Takes the starts of the files that are being read, and the headers that names once had. */
   Predecessors(
@@ -30,55 +40,51 @@ final class Predecessors {
   }
 
   Start startOf(Signed file) throws IOException {
-    // Files whose times are equal would otherwise be each other's predecessors for ever.
-    Start known = starts.putIfAbsent(file.name(), Start.PLAIN);
-    if (known != null || !(file.isHeadless() || (options.following && file.header().isEmpty()))) {
-      return known != null ? known : Start.PLAIN;
+    boolean mayGoOn = file.isHeadless() || (options.following && file.header().isEmpty());
+    if (mayGoOn && !starts.containsKey(file.name())) {
+      starts.put(file.name(), takeOver(file, Rotation.baseOf(file.name())));
     }
-    Signed before = predecessorOf(file);
+    return starts.getOrDefault(file.name(), Start.PLAIN);
+  }
+
+  private Start takeOver(Signed file, String base) throws IOException {
+    Signed before = predecessorOf(file, base);
     boolean isTorn = options.following && before != null && endsMidLine(before);
     String header = file.isHeadless() && before != null ? lastHeaderOf(before) : "";
     if (file.isHeadless() && header.isEmpty()) {
-      header = pastHeaders.apply(Rotation.baseOf(file.name())).orElse("");
+      header = pastHeaders.apply(base).orElse("");
     }
     Start start = new Start("", header, isTorn);
-    // What is above a header of the file's own may be rows, or a title.
-    if (file.header().isEmpty() || probe(file, start, isTorn ? 2 : 1).records > 0) {
-      starts.put(file.name(), start);
+    // What is above a header of the file's own is a title, unless it fits a log that was rotated.
+    boolean isLog = before == null || before.name().startsWith(base);
+    try {
+      return file.header().isEmpty() || (isLog && probe(file, start, isTorn ? 2 : 1).records > 0)
+          ? start
+          : Start.PLAIN;
+    } catch (ApusException isTitle) {
+      return Start.PLAIN;
     }
-    return startOf(file);
   }
 
-  private @Nullable Signed predecessorOf(Signed file) throws IOException {
-    String base = Rotation.baseOf(file.name());
-    boolean isInSeries = base.equals(file.name()) || Rotation.isRotated(options.input, file.name());
-    Signed latest = null;
-    for (String name : isInSeries ? rotatedFrom(base) : List.<String>of()) {
-      Signed other = source.signatures.ofRelative(name);
-      long modified = other == null ? Long.MAX_VALUE : other.identity().modified();
-      // Neither the file itself nor a copy of it came before it.
-      if (other != null
-          && modified <= file.identity().modified()
-          && (latest == null || modified > latest.identity().modified())
-          && !Window.holds(options.input.file(file.name()), other.proof())) {
-        latest = other;
+  private @Nullable Signed predecessorOf(Signed file, String base) throws IOException {
+    String folder = base.substring(0, base.lastIndexOf('/') + 1);
+    if (listed.add(folder)) {
+      for (String entry : Input.entriesOf(options.input.file(folder))) {
+        String name = folder + entry;
+        Signed other =
+            Rotation.isRotated(options.input, name) ? source.signatures.ofRelative(name) : null;
+        if (other != null) {
+          rotatedByBase
+              .computeIfAbsent(Rotation.baseOf(name), key -> new TreeSet<>(BY_AGE))
+              .add(other);
+        }
       }
     }
-    return latest;
-  }
-
-  private List<String> rotatedFrom(String base) throws IOException {
-    String folder = base.substring(0, base.lastIndexOf('/') + 1);
-    Map<String, List<String>> rotated = rotatedByFolder.get(folder);
-    if (rotated == null) {
-      rotated =
-          Input.entriesOf(options.input.file(folder)).stream()
-              .map(folder::concat)
-              .filter(name -> !Rotation.baseOf(name).equals(name))
-              .collect(Collectors.groupingBy(Rotation::baseOf));
-      rotatedByFolder.put(folder, rotated);
-    }
-    return rotated.getOrDefault(base, List.of());
+    Signed before = rotatedByBase.getOrDefault(base, new TreeSet<>(BY_AGE)).lower(file);
+    // A copy of the file did not come before it.
+    return before == null || Window.holds(options.input.file(file.name()), before.proof())
+        ? null
+        : before;
   }
 
   private boolean endsMidLine(Signed file) throws IOException {

@@ -62,7 +62,7 @@ final class RecordScanner implements Closeable {
     this.start = start;
     options = opening.options();
     following = options.following;
-    skipsNul = !options.takesNulForText && !options.separators.equals("\0");
+    skipsNul = !options.isFirstEdition && !options.separators.equals("\0");
     encoding = new Encoding(start.charset());
     decoder = encoding.charset.newDecoder();
     width = encoding.width;
@@ -192,7 +192,7 @@ final class RecordScanner implements Closeable {
 
   /** It is in the names of partitions, so where it can be, it is of bytes and not of text. */
   String digest() {
-    boolean isOfText = options.signsText || width > 1 || isTooLong();
+    boolean isOfText = options.isFirstEdition || width > 1 || isTooLong();
     byte[] bytes =
         isOfText ? text().getBytes(UTF_8) : Arrays.copyOfRange(window.bytes, from, from + length);
     return HexFormat.of().toHexDigits(Fingerprint.checksum(bytes, 0, bytes.length));

@@ -27,9 +27,12 @@ final class RowParser<R extends Record> {
   /** Those of the last row, by field. */
   final @Nullable Object[] values;
 
+  /** The header's, loosely. */
+  final Set<String> names;
+
   private final Splitter splitter;
   private final boolean heedsQuotes;
-  private final Set<String> names;
+  private final boolean isAllText;
 
   RowParser(Opening opening, RowType<R> type, Header header, char mark) throws IOException {
     this.type = type;
@@ -38,9 +41,9 @@ final class RowParser<R extends Record> {
     numbers =
         options.decimalMark != Numbers.UNKNOWN_MARK
             ? Numbers.withMark(options.decimalMark)
-            : new Numbers(header.separator(), mark, options.guessesDecimalMark);
+            : new Numbers(header.separator(), mark, options.isFirstEdition);
     for (RowType.Field field : type.fields) {
-      String name = type.columnOf(field);
+      String name = type.columnOf(field, opening.name());
       List<String> matches = Names.matches(name, header.names());
       if (matches.size() > 1) {
         throw new ApusException(
@@ -54,9 +57,10 @@ final class RowParser<R extends Record> {
     columns.sort(Comparator.comparingInt(Column::index));
     values = new Object[columns.size()];
     splitter = new Splitter(header.separator());
-    heedsQuotes = !header.quotesAll() && !options.takesNaForMissing;
-    boolean isAllText = type.fields.stream().allMatch(field -> field.type() == String.class);
-    names = isAllText && options.hasHeader ? Names.loosely(header.names()) : Set.of();
+    heedsQuotes = !header.quotesAll() && !options.isFirstEdition;
+    isAllText = type.fields.stream().allMatch(field -> field.type() == String.class);
+    names = Names.loosely(options.hasHeader ? header.names() : List.of());
+    names.remove("");
   }
 
   /** Returns null for a row of empty cells, unless a sink would write a record so. */
@@ -70,7 +74,7 @@ final class RowParser<R extends Record> {
     }
     try {
       boolean isAllRead = cells.size() == values.length && header.width() == values.length;
-      return isAllRead && !options.takesNaForMissing ? record(cells) : null;
+      return isAllRead && !options.isFirstEdition ? record(cells) : null;
     } catch (Unreadable blank) {
       return null;
     }
@@ -78,7 +82,7 @@ final class RowParser<R extends Record> {
 
   /** Whether the last row's fields are all text, and one is a column's name, as in a header. */
   boolean namesAColumn() {
-    for (int i = 0; i < values.length && !names.isEmpty(); i++) {
+    for (int i = 0; i < values.length && isAllText; i++) {
       Object value = values[i] instanceof Optional<?> optional ? optional.orElse(null) : values[i];
       if (value instanceof String text && names.contains(Names.loosely(text))) {
         return true;
@@ -89,7 +93,7 @@ final class RowParser<R extends Record> {
 
   /** Returns null if the value is missing. */
   @Nullable Object valueOf(RowType.Field field, String cell, boolean isQuoted) throws Unreadable {
-    if (!isQuoted && !options.takesNulForText && cell.indexOf('\0') >= 0) {
+    if (!isQuoted && !options.isFirstEdition && cell.indexOf('\0') >= 0) {
       // Exports of fixed width pad with them.
       String bare = cell.replaceFirst("(?<!\0)\0++$", "");
       if (bare.indexOf('\0') >= 0) {
@@ -100,7 +104,7 @@ final class RowParser<R extends Record> {
     boolean isLiteral = isQuoted && heedsQuotes;
     if (options.missing != null
         ? !isQuoted && cell.equals(options.missing)
-        : (cell.isEmpty() && !isLiteral) || (options.takesNaForMissing && cell.equals("NA"))) {
+        : (cell.isEmpty() && !isLiteral) || (options.isFirstEdition && cell.equals("NA"))) {
       return null;
     }
     Object extreme = isLiteral ? Cells.extreme(field.type(), cell) : null;

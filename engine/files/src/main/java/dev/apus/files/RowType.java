@@ -53,27 +53,27 @@ final class RowType<R extends Record> {
     }
   }
 
-  /** The name of a field's column, which without a header is its number. */
-  String columnOf(Field field) {
-    if (options.hasHeader || field.column.matches("[1-9]\\d{0,5}")) {
+  /** The name of a field's column. Without a header it is its number, unless a folder gives it. */
+  String columnOf(Field field, String file) {
+    List<Field> own = fieldsIn(file);
+    if (options.hasHeader || !own.contains(field) || field.column.matches("[1-9]\\d{0,5}")) {
       return field.column;
     }
     if (!field.column.equals(field.name)) {
-      throw new ApusException(
-          "Without a header there is no column '"
-              + field.column
-              + "'. Give its number, counted from 1.");
+      String advice = "Without a header there is no column '%s'. Give its number, counted from 1.";
+      throw new ApusException(advice.formatted(field.column));
     }
-    return String.valueOf(fields.indexOf(field) + 1);
+    return String.valueOf(own.indexOf(field) + 1);
   }
 
-  /** The columns that a file's header must have, since its folders do not give them. */
   List<String> columnsSoughtIn(String file) {
+    return fieldsIn(file).stream().map(field -> columnOf(field, file)).toList();
+  }
+
+  /** Those that a file must have, since its folders do not give them. */
+  private List<Field> fieldsIn(String file) {
     Set<String> given = Input.columnsOf(file).keySet();
-    return fields.stream()
-        .map(this::columnOf)
-        .filter(name -> !given.contains(Names.loosely(name)))
-        .toList();
+    return fields.stream().filter(field -> !given.contains(Names.loosely(field.column))).toList();
   }
 
   /** Takes null for a missing value, and changes the array. */

@@ -104,7 +104,7 @@ final class Signatures {
 
   private @Nullable Signed sign(Identity file) throws IOException {
     Options options = source.options;
-    Start start = Start.PLAIN.in(options.signsText ? charsetOfFirstEdition(file.name()) : "");
+    Start start = Start.PLAIN.in(options.isFirstEdition ? charsetOfFirstEdition(file.name()) : "");
     try (Cursor<?> cursor = source.cursor(new Opening(options, file.name(), start))) {
       if (cursor != null && !cursor.hasPassedData) {
         headers.put(file.name(), cursor.header);
@@ -115,7 +115,7 @@ final class Signatures {
       String signature = cursor.hasPassedData ? HEADLESS : cursor.scanner.digest();
       return new Signed(file, signature, cursor.header, cursor.position().place);
     } catch (ApusException e) {
-      boolean lacksHeader = e instanceof Lacking && options.followsHeaders;
+      boolean lacksHeader = e instanceof Lacking && !options.isFirstEdition;
       if (lacksHeader && e instanceof Lacking lacking && lacking.searched != null) {
         return new Signed(file, HEADLESS, "", lacking.searched);
       }

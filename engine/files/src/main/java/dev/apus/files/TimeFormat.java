@@ -101,7 +101,7 @@ record TimeFormat(Options options) {
       int digits = number.group(2).length();
       int unit = List.of(10, 13, 16, 19).indexOf(digits == 9 ? 10 : digits);
       boolean mayBeDate = options.isWary && unit != 1 && DATE_AND_HOUR.matcher(text).lookingAt();
-      if (unit >= 0 && !mayBeDate && (unit < 2 || options.knowsMicrosAndNanos)) {
+      if (unit >= 0 && !mayBeDate && (unit < 2 || !options.isFirstEdition)) {
         return sinceEpoch(text, unit);
       }
     }

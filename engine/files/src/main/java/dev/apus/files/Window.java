@@ -94,7 +94,7 @@ final class Window implements Closeable {
     makeRoom();
     long offset = offsetOfBuffer + end;
     int count = content.read(offset, bytes, end, bytes.length - end);
-    if (!content.isCompressed()) {
+    if (!content.isCompressed) {
       // Done after the read, so that a rewrite cannot slip in between. Gzip has its own checksum.
       confirm(fingerprintAt(end));
     }
@@ -146,8 +146,7 @@ final class Window implements Closeable {
     if (isCut || Fingerprint.checksum(confirmed, 0, length) != sum) {
       throw new Changed(
           "%s was %s after it had been read to offset %s. Put the old content back, or give the new content another file name."
-              .formatted(content.file, isCut ? "truncated" : "replaced or edited", place.offset()),
-          /* mayHaveContent= */ false);
+              .formatted(content.file, isCut ? "truncated" : "replaced or edited", place.offset()));
     }
   }
 }

@@ -144,6 +144,10 @@ class CsvSourceTest {
     assertRefused(
         source("sensor_id,value\na,1\nsensor_id,humidity\na,55\n"),
         "in.csv, line 3: this looks like a header with the columns sensor_id, humidity");
+    assertRefused(
+        source("sensor_id,value,pm25\na,20,1\nsensor_id,2m,pm25\na,5,2\n"), "line 3: this looks");
+    assertRefused(
+        source(",sensor_id,value\n0,a,20\n,sensor_id,co2\n0,a,5\n"), "line 3: this looks");
     assertThat(Reading.values(source("sensor_id,value\nvalue,NA\nvalue,oops\na,1\n")))
         .endsWith(new Row("a", 1));
   }

@@ -31,7 +31,7 @@ class FirstEditionTest {
         "key;value;at\nNA;1\n\"NA\";1\n\"\";1\na;1.250\nb;12,5\nc;1;1711843200250001\nvalue;key;at\n7;8\n\0d;9\n";
     CsvSource<Row> source = Csv.read(Files.writeString(folder.resolve("in.csv"), text), Row.class);
 
-    assertThat(Reading.values(source.with(Options::keepFirstEdition)))
+    assertThat(Reading.values(source.with(old -> old.isFirstEdition = true)))
         .map(value -> value instanceof Rejected ? "rejected" : value)
         .containsExactly(
             "rejected",
@@ -53,7 +53,7 @@ class FirstEditionTest {
     CRC32C digest = new CRC32C();
     digest.update("Zoë,1,".getBytes(UTF_8));
 
-    assertThat(source.with(Options::keepFirstEdition).largestPartitions(1))
+    assertThat(source.with(old -> old.isFirstEdition = true).largestPartitions(1))
         .containsExactly("_in.csv/#" + HexFormat.of().toHexDigits((int) digest.getValue()));
   }
 }

@@ -81,6 +81,15 @@ class FoldersTest {
   }
 
   @Test
+  void withoutAHeaderTheOtherFieldsTakeTheCellsInOrder() throws Exception {
+    Files.writeString(
+        Files.createDirectory(folder.resolve("day=7")).resolve("part-0"), "Bonn,1.5\n");
+
+    assertThat(Reading.values(Csv.read(folder, Row.class).withoutHeader()))
+        .containsExactly(new Row(Optional.of("Bonn"), 7, 1.5));
+  }
+
+  @Test
   void aFileThatCannotBeLookedAtIsNotTakenForDeleted() throws IOException {
     create("a.csv");
     Files.createSymbolicLink(folder.resolve("dangling.csv"), folder.resolve("nowhere"));

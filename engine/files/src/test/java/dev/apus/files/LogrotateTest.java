@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,6 +154,42 @@ class LogrotateTest {
 
     assertThatThrownBy(() -> catchUp(folder)).hasMessageContainingAll("app.csv", "id, humidity");
     assertThat(read).isEqualTo(written);
+  }
+
+  @Test
+  void snapshotsAreNotReadOnceTheirOriginalIsTruncated() throws Exception {
+    for (int round = 0; round < ROUNDS; round++) {
+      Reading.append(log, nextRow());
+      rotate("copy");
+    }
+    catchUp(folder);
+    Files.writeString(log, "key,value\n" + nextRow());
+    for (String old : List.of("app.csv.1", "app.csv.2", "app.csv.3")) {
+      // So that none is waited for as a copy under way.
+      Files.setLastModifiedTime(folder.resolve(old), FileTime.fromMillis(0));
+    }
+
+    assertThat(catchUp(folder)).isZero();
+    assertThat(read).containsExactlyInAnyOrderElementsOf(written);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Station,1043", "Station,Bonn"})
+  void aTitleIsNoRowThoughADatedFileLiesBesideIt(String title) throws Exception {
+    Files.writeString(folder.resolve("app-2024-05-01.csv"), "key,value\n" + nextRow());
+    Files.writeString(log, title + "\nkey,value\n" + nextRow());
+
+    assertThat(catchUp(folder)).isZero();
+    assertThat(read).containsExactlyInAnyOrderElementsOf(written);
+  }
+
+  @Test
+  void aWholeLineOfJsonIsReadThoughTheFileBeforeItHasNoLineEnd() throws Exception {
+    Files.writeString(folder.resolve("app.csv.1"), "{\"key\":\"a\",\"value\":1}\n{\"key\":");
+    Files.writeString(log, "{\"key\":\"b\",\"value\":2}\n");
+
+    assertThat(catchUp(folder)).isZero();
+    assertThat(read).containsExactlyInAnyOrder(new Row("a", 1), new Row("b", 2));
   }
 
   @Test

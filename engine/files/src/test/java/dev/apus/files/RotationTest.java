@@ -214,6 +214,18 @@ class RotationTest {
   }
 
   @Test
+  void aGlobThatMissesTheCopyOfATruncatedFileForOneStartRepeatsNothing() throws IOException {
+    append(log, "alpha\n".repeat(500));
+    catchUp(Text.lines(folder), 1);
+    rotate(Mode.COPY_AND_TRUNCATE, 1);
+    append(log, "beta\n");
+    catchUp(Text.lines(folder).matching("*.log"), 1);
+    catchUp(Text.lines(folder), 1);
+
+    assertThat(lines).hasSize(501);
+  }
+
+  @Test
   void aFileThatIsRenamedAtWillAndGrowsIsReadOn() throws IOException {
     append(log, "a\n");
     catchUp(Text.lines(folder), 2);
