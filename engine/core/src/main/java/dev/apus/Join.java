@@ -11,6 +11,7 @@ import dev.apus.internal.window.Buffer;
 import dev.apus.internal.window.IntervalJoin;
 import dev.apus.internal.window.Pairing;
 import dev.apus.internal.window.TimeWindows;
+import dev.apus.internal.window.WindowPairs;
 import dev.apus.internal.window.WindowPolicy;
 import dev.apus.time.Windows;
 import java.time.Duration;
@@ -138,7 +139,7 @@ public final class Join<K, A, B> {
                     context,
                     "records",
                     Pairing.Side.codec(first.routed.codec, second.routed.codec)),
-                (window, records) -> pairing.pairAll(records, out::emit));
+                new WindowPairs<>(context, pairing, out));
     return new Takers<>(
         a -> join.take(new Pairing.Side<>(Optional.of(a), Optional.empty())),
         b -> join.take(new Pairing.Side<>(Optional.empty(), Optional.of(b))));

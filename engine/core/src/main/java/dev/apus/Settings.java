@@ -36,7 +36,7 @@ public final class Settings {
     return changed;
   }
 
-  /** About how much heap a job's keyed state may take before it spills to disk (a quarter). */
+  /** About how much heap the keyed state of all jobs may take before it spills (a quarter). */
   public Settings withStateMemory(long bytes) {
     require(bytes >= 0, "The memory for state must be 0 bytes or more");
     Settings changed = copy();

@@ -113,7 +113,7 @@ class StreamsTest {
     Results<Long> counts = new Results<>(Codec.LONG);
     Jobs.count(
             pipeline
-                .source("numbers", ListSource.of(Codec.INT, Collections.nCopies(300_000, 1)))
+                .source("numbers", ListSource.of(Codec.INT, Collections.nCopies(1_000_000, 1)))
                 .keyBy(n -> n, Codec.INT))
         .sink("counts", counts.sink());
     Simulation simulation = Simulation.calm();
@@ -124,11 +124,11 @@ class StreamsTest {
     simulation.start(pipeline).runFor(10_000);
     long read = simulation.status().read();
     simulation.runFor(10_000);
-    assertThat(simulation.status().read()).isEqualTo(read).isBetween(1L, 299_999L);
+    assertThat(simulation.status().read()).isEqualTo(read).isBetween(1L, 999_999L);
 
     simulation.drop(message -> false);
     simulation.await();
-    assertThat(counts.size()).isEqualTo(300_000);
+    assertThat(counts.size()).isEqualTo(1_000_000);
   }
 
   @ParameterizedTest

@@ -1,10 +1,11 @@
 package dev.apus.codec;
 
+import dev.apus.internal.schema.OptionalSource;
 import dev.apus.internal.schema.Shape;
 import java.util.Optional;
 
 /** Stores an optional as a flag and, if it is present, the value. */
-record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>> {
+record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>>, OptionalSource {
   @Override
   public void encode(Optional<E> value, Encoder out) {
     out.writeBoolean(Nulls.refuse(value, "An Optional").isPresent());

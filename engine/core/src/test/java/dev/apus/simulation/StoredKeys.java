@@ -9,6 +9,7 @@ import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.store.Residence;
@@ -37,7 +38,7 @@ public final class StoredKeys {
               groups,
               subtask,
               stored.parallelism(),
-              Long.MAX_VALUE / 2,
+              new Budget(Long.MAX_VALUE / 2),
               () -> {
                 throw new AssertionError("Nothing spills");
               });

@@ -7,6 +7,7 @@ import dev.apus.JoinStream;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.simulation.StoredKeys;
 import dev.apus.support.ListSource;
@@ -18,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins give what nested loops do, whatever the parallelism, the timing and the crashes. */
 class JoinsTest {
@@ -86,6 +89,58 @@ class JoinsTest {
                     .toList();
               });
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aWindowOfVeryManyPairsGivesThemInSeveralFirings(boolean inSessions) {
+    int side = 300;
+    Duration span = Duration.ofMillis(side);
+    List<Event> events =
+        IntStream.range(0, side + 2)
+            .mapToObj(i -> new Event("k", i < side ? i : 3L * side, i))
+            .toList();
+    Simulation.forSeeds(
+        3,
+        simulation -> {
+          Results<Integer> results = new Results<>(Codec.INT);
+          Disorder.run(
+              simulation,
+              pipeline ->
+                  Event.keyed(pipeline, "a", ListSource.of(Event.CODEC, events), 0)
+                      .join(
+                          Event.keyed(pipeline, "b", ListSource.of(Event.CODEC, events), 0),
+                          inSessions ? Windows.sessions(span) : Windows.tumbling(span))
+                      .inner("join", Codec.INT, (a, b) -> 1000 * a.id() + b.id())
+                      .sink("results", results.sink()));
+
+          assertThat(results.records().stream().sorted().toList())
+              .isEqualTo(
+                  IntStream.range(0, 1000 * (side + 2))
+                      .filter(pair -> pair % 1000 < side + 2)
+                      .filter(pair -> (pair / 1000 < side) == (pair % 1000 < side))
+                      .boxed()
+                      .toList());
+          assertThat(StoredKeys.count(simulation, "join")).isZero();
+        });
+  }
+
+  @Test
+  void aWindowJoinWaitsForItsSink() {
+    List<Event> events = IntStream.range(0, 3000).mapToObj(i -> new Event("k", 0, i)).toList();
+    AtomicLong pairs = new AtomicLong();
+    Pipeline pipeline = Pipeline.named("time").parallelism(1);
+    Event.keyed(pipeline, "a", ListSource.of(Event.CODEC, events), 0)
+        .join(
+            Event.keyed(pipeline, "b", ListSource.of(Event.CODEC, events), 0),
+            Windows.tumbling(Duration.ofHours(1)))
+        .inner("join", Codec.LONG, (a, b) -> pairs.incrementAndGet())
+        .sink("results", Sinks.discarding());
+    Simulation simulation = Simulation.calm();
+    simulation.drop(message -> message.recipient().computation().equals("results"));
+    simulation.start(pipeline).runFor(10_000);
+
+    assertThat(pairs).hasValueBetween(1, 3_000_000);
   }
 
   @Test

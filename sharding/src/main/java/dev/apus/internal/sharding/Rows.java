@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys words, see {@link Keys}
  */
 public record Rows(
-    Object[] values,
+    Values values,
     long @Nullable [] keys,
     byte @Nullable [][] longKeys,
     long @Nullable [] times,
@@ -20,9 +20,10 @@ public record Rows(
   /** The most rows that an origin puts in one batch. */
   public static final int MAX = 8192;
 
-  public static final Rows NONE = new Rows(new Object[0], null, null, null, null, null, null);
+  public static final Rows NONE =
+      new Rows(new Values.OfObjects(new Object[0]), null, null, null, null, null, null);
 
   public int size() {
-    return values.length;
+    return values.size();
   }
 }

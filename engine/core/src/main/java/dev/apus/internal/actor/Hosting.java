@@ -13,6 +13,7 @@ import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Roster;
+import dev.apus.internal.store.Budget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -39,6 +40,7 @@ public final class Hosting {
   final ActorSystem<?> system;
   final Post post;
   public final Settings settings;
+  final Budget stateBudget;
   final SteadyClock clock = new SteadyClock();
   final ScheduledExecutorService timer = Alarm.newTimer();
   final AtomicInteger liveKeys = new AtomicInteger();
@@ -54,6 +56,7 @@ public final class Hosting {
     this.journal = journal;
     this.system = system;
     this.settings = settings;
+    stateBudget = new Budget(settings.stateMemory());
     tenancy = Tenancy.of(system);
     roster = tenancy.entities.roster();
     post = new Post(tenancy.entities, isShared() ? new WireFormat(system) : null);

@@ -144,7 +144,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
         context -> {
           try {
             Plan plan = start.manifest().layout().plan(graph);
-            Limits limits = Limits.of(hosting.settings, plan, Runtime.getRuntime().maxMemory());
+            Limits limits =
+                Limits.of(
+                    hosting.settings, plan, Runtime.getRuntime().maxMemory(), hosting.stateBudget);
             Assignment assignment = start.manifest().assignment(plan, start.to(), limits);
             return new SubtaskActor(
                 context, hosting, assignment, start.directive(), place, coordinator);

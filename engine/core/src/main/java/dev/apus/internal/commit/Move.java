@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param lanes for a turn, the lane of each batch that it took
  * @param count for timers and visits, at most how many
- * @param digest of the output's counts and keys
+ * @param digest see {@link MoveDigest}
  */
 public record Move(Kind kind, long clock, int[] lanes, int count, long digest) {
   public static final Codec<List<Move>> ORDER = Codec.listOf(Codec.ofRecord(Move.class));
@@ -39,7 +39,10 @@ public record Move(Kind kind, long clock, int[] lanes, int count, long digest) {
     /** The first of a generation, in a step that wants to know. */
     GENERATION,
     TURN,
+    /** Only Apus 0.1 made these. It gave all the pairs of a join's window in one firing. */
     TIMERS,
-    VISITS
+    VISITS,
+    /** Timers that were due. */
+    FIRINGS
   }
 }

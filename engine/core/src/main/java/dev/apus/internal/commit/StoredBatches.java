@@ -6,11 +6,15 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Damage;
+import dev.apus.internal.schema.EncodedValues;
+import dev.apus.internal.schema.FlatLayout;
+import dev.apus.internal.schema.FlatValues;
 import dev.apus.internal.schema.ValueLimit;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.sharding.Positions;
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Values;
 import dev.apus.internal.sharding.Watermark;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,11 +62,7 @@ public final class StoredBatches {
             | flag(rows.late(), LATE)
             | flag(rows.positions(), POSITIONS)
             | flag(rows.ids(), IDS));
-    for (Object value : rows.values()) {
-      int start = out.size();
-      codec.encode(value, out);
-      ValueLimit.check(out.size() - start);
-    }
+    writeValues(rows.values(), codec, out);
     if (rows.keys() != null) {
       writeKeys(rows.keys(), rows.longKeys(), out);
     }
@@ -106,6 +106,18 @@ public final class StoredBatches {
     return new Content(readRows(codec, in), watermark, clock, weight);
   }
 
+  private static void writeValues(Values values, Codec<Object> codec, Encoder out) {
+    if (values instanceof EncodedValues encoded) {
+      out.writeRaw(encoded.bytes(), 0, encoded.bytes().length);
+      return;
+    }
+    for (int i = 0; i < values.size(); i++) {
+      int start = out.size();
+      codec.encode(values.get(i), out);
+      ValueLimit.check(out.size() - start);
+    }
+  }
+
   private static Codec<Object> codecOf(int lane, IntFunction<Codec<Object>> codecs, Decoder in) {
     try {
       return codecs.apply(lane);
@@ -139,7 +151,14 @@ public final class StoredBatches {
         (columns & IDS) == 0
             ? null
             : Stream.generate(in::readString).limit(size).toArray(String[]::new);
-    return new Rows(values, keys, longKeys, times, late, positions, ids);
+    return new Rows(
+        FlatValues.of(keys == null ? null : FlatLayout.of(codec), values),
+        keys,
+        longKeys,
+        times,
+        late,
+        positions,
+        ids);
   }
 
   /** Each is its length plus one, or 0 if it is null, and its bytes. Most need no array. */

@@ -18,6 +18,7 @@ import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.ChangeLog;
 import dev.apus.internal.store.Changes;
@@ -147,7 +148,11 @@ public final class Migration {
                   CellFormat format = new CellFormat(name, access.slots(), old.states());
                   Residence residence =
                       Residence.of(
-                          keyGroups, subtask, ids.size(), memoryBytes, ledgers::newSpillStore);
+                          keyGroups,
+                          subtask,
+                          ids.size(),
+                          new Budget(memoryBytes),
+                          ledgers::newSpillStore);
                   StateStore store =
                       new StateStore(access, format, residence, Integer.MAX_VALUE, cell -> {});
                   try {

@@ -7,6 +7,7 @@ import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.StateSchema;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.Residence;
 import dev.apus.internal.store.StateStore;
@@ -83,7 +84,7 @@ record StoredSubtask(String job, Layout layout, StoredStep step, int index) {
   private Residence residence(long memoryBytes, Supplier<SpillStore> spill) {
     KeyGroups groups = new KeyGroups(layout.keyGroups());
     return step.keys().isEmpty()
-        ? new Residence(groups, 0, 0, 0, spill)
-        : Residence.of(groups, index, step.parallelism(), memoryBytes, spill);
+        ? new Residence(groups, 0, 0, new Budget(0), spill)
+        : Residence.of(groups, index, step.parallelism(), new Budget(memoryBytes), spill);
   }
 }

@@ -17,7 +17,7 @@ final class BatchAudit {
         Arrays.asList(
             Arrays.deepToString(
                 new Object[] {
-                  rows.values(),
+                  rows.values().toList().toArray(),
                   rows.keys(),
                   rows.times(),
                   rows.late(),

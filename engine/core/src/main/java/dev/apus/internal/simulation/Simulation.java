@@ -19,6 +19,7 @@ import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.Specs;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Limits;
@@ -331,13 +332,23 @@ public final class Simulation {
     if (roomy) {
       int reads = world.isStill() ? STILL_UNACKNOWLEDGED_READS : 4096;
       return new Limits(
-          64, 8 << 20, 1 << 30, Rows.MAX, reads, 4 << 20, 100, 32 << 20, 1000, 64 << 10, checked,
+          64,
+          8 << 20,
+          new Budget(1 << 30),
+          Rows.MAX,
+          reads,
+          4 << 20,
+          100,
+          32 << 20,
+          1000,
+          64 << 10,
+          checked,
           anyTime);
     }
     return new Limits(
         credit,
         world.pick(600, 3000, 1 << 20),
-        world.pick(0, 1000, 1 << 20),
+        new Budget(world.pick(0, 1000, 1 << 20)),
         world.pick(1, 2, 5, 50),
         world.pick(2, 8, 4096),
         world.pick(1, 1 << 20),

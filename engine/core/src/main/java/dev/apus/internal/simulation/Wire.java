@@ -4,11 +4,12 @@ import dev.apus.ApusException;
 import dev.apus.codec.CodecException;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
+import dev.apus.internal.schema.FlatLayout;
+import dev.apus.internal.schema.FlatValues;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.text.Shown;
-import java.util.Arrays;
 
 /** Gives a batch's records as another node would see them: encoded, and decoded again. */
 final class Wire {
@@ -18,10 +19,10 @@ final class Wire {
     Edge edge = plan.edges().get(batch.lane().edge());
     Content content = batch.content();
     Rows rows = content.rows();
-    Object[] values = Arrays.stream(rows.values()).map(value -> carry(value, edge)).toArray();
+    Object[] values = rows.values().toList().stream().map(value -> carry(value, edge)).toArray();
     Rows carried =
         new Rows(
-            values,
+            FlatValues.of(FlatLayout.of(edge.codec()), values),
             rows.keys(),
             rows.longKeys(),
             rows.times(),

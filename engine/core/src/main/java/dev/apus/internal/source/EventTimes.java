@@ -63,10 +63,7 @@ final class EventTimes {
       if (time > horizon) {
         String id = records.id(i);
         String reason = "its time, " + Instant.ofEpochMilli(time) + ", is too far in the future";
-        chain
-            .head()
-            .failures
-            .bury(records.causes[i], reason, Shown.of(records.values[i]), () -> id);
+        chain.head().failures.bury(records.causes[i], reason, Shown.of(records.value(i)), () -> id);
         continue;
       }
       // The outputs of one record may differ in time, so each after the first needs its own row.
@@ -104,7 +101,7 @@ final class EventTimes {
 
   private long timeOf(Records records, int index) {
     try {
-      return Math.max(Causes.NO_TIME + 1, strategy.timeOf(records.values[index]));
+      return Math.max(Causes.NO_TIME + 1, strategy.timeOf(records.value(index)));
     } catch (RuntimeException e) {
       throw Setback.outageOrFailure(
           "Source '%s' could not take the time of %s"

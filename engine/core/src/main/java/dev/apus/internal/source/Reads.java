@@ -152,7 +152,7 @@ public final class Reads {
       return;
     }
     String partition = read.range().partition();
-    harvest.begin(partition, read.count(), Long.MAX_VALUE);
+    harvest.beginAgain(read);
     read(partition, read.range().from(), true);
     if (!harvest.matches(read) && !acceptsLoss) {
       throw new ApusException(

@@ -10,12 +10,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cell implements Comparable<Cell> {
 
+  /** The word of a {@link #row} that has a bit for each slot with a value there. */
+  static final int PRESENT = 0;
+
+  private static final Object[] NO_SLOTS = {};
+  private static final long[] NO_ROW = new long[PRESENT + 1];
+
   /** The key, see {@link Keys}. */
   public final long word;
 
   public final byte @Nullable [] longKey;
 
-  /** For each {@link Slot}: null, a value, or a {@link Collected}. */
+  /**
+   * The values of the slots that are flat. They change in place, so no object is left to collect.
+   */
+  final long[] row;
+
+  /** For each other {@link Slot}: null, a value, or a {@link Collected}. It ends with the last. */
   public final @Nullable Object[] slots;
 
   /** One bit for each slot that has changed since the cell was last encoded for the ledger. */
@@ -52,9 +63,31 @@ public final class Cell implements Comparable<Cell> {
   public boolean recentlyUsed;
 
   public Cell(long word, byte @Nullable [] longKey, int slots) {
+    this(word, longKey, slots, 0);
+  }
+
+  public Cell(long word, byte @Nullable [] longKey, int slots, int flatWords) {
     this.word = word;
     this.longKey = longKey;
-    this.slots = new Object[slots];
+    row = flatWords == 0 ? NO_ROW : new long[PRESENT + 1 + flatWords];
+    this.slots = slots == 0 ? NO_SLOTS : new Object[slots];
+  }
+
+  /** Empties every slot. */
+  public void clear() {
+    row[PRESENT] = 0;
+    for (int slot = 0; slot < slots.length; slot++) {
+      clear(slot);
+    }
+  }
+
+  /** Timers are emptied rather than removed, since a queue may hold them until the cell settles. */
+  void clear(int slot) {
+    if (slots[slot] instanceof TimerContent timers) {
+      timers.clear();
+    } else {
+      slots[slot] = null;
+    }
   }
 
   public byte[] key() {
@@ -67,7 +100,7 @@ public final class Cell implements Comparable<Cell> {
         return false;
       }
     }
-    return true;
+    return row[PRESENT] == 0;
   }
 
   @Override

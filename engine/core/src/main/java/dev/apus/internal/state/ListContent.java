@@ -10,7 +10,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A list that only grows; any other change replaces it with a new one. All but its newest elements
@@ -29,6 +31,9 @@ public final class ListContent implements Collected {
 
   /** Never inside a block. */
   private int written;
+
+  /** Null until the live elements are first counted. */
+  private @Nullable Expiries expiries;
 
   public ListContent(Slot slot, Collection<?> elements) {
     this.slot = slot;
@@ -53,6 +58,9 @@ public final class ListContent implements Collected {
       pack(loose.size());
     }
     loose.add(element);
+    if (expiries != null) {
+      expiries.replace(null, element);
+    }
   }
 
   void removeLast() {
@@ -62,7 +70,15 @@ public final class ListContent implements Collected {
       packedBytes -= last.bytes.length;
       loose.addAll(unpack(last));
     }
-    loose.remove(loose.size() - 1);
+    Object removed = loose.remove(loose.size() - 1);
+    if (expiries != null) {
+      expiries.replace(removed, null);
+    }
+  }
+
+  int liveAt(long time, ToLongFunction<Object> expiryOf) {
+    expiries = expiries == null ? new Expiries(elements(), expiryOf) : expiries;
+    return expiries.liveAt(time);
   }
 
   @Override
@@ -72,7 +88,7 @@ public final class ListContent implements Collected {
 
   @Override
   public long weigh(long entryWeight) {
-    return packedBytes + loose.size() * entryWeight;
+    return packedBytes + loose.size() * entryWeight + Expiries.weigh(expiries);
   }
 
   @Override

@@ -34,20 +34,22 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public void set(Collection<? extends T> elements) {
+    access.noteWrite(slot, 0);
     replaceWith(allStored(elements));
     releaseExpiry();
   }
 
   @Override
   public int size() {
-    return expires()
-        ? live().size()
-        : access.get(slot) instanceof ListContent content ? content.size() : 0;
+    if (!(access.get(slot) instanceof ListContent content)) {
+      return 0;
+    }
+    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
   }
 
   @Override
   public boolean isEmpty() {
-    return expires() ? all().stream().noneMatch(this::isLive) : size() == 0;
+    return size() == 0;
   }
 
   @Override

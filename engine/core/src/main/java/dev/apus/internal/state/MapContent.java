@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A map from encoded keys, in their order. */
@@ -16,6 +17,9 @@ public final class MapContent implements Collected {
   public final NavigableMap<byte[], Object> entries = new TreeMap<>(Arrays::compareUnsigned);
   private @Nullable Set<byte[]> changed;
   private boolean isNew = true;
+
+  /** Null until the live entries are first counted. */
+  private @Nullable Expiries expiries;
 
   /** Puts a value, or removes the entry for null, and returns what was there. */
   @Nullable Object set(byte[] key, @Nullable Object value) {
@@ -25,7 +29,17 @@ public final class MapContent implements Collected {
       }
       changed.add(key);
     }
-    return value == null ? entries.remove(key) : entries.put(key, value);
+    return replace(key, value);
+  }
+
+  int liveAt(long time, ToLongFunction<Object> expiryOf) {
+    expiries = expiries == null ? new Expiries(entries.values(), expiryOf) : expiries;
+    return expiries.liveAt(time);
+  }
+
+  @Override
+  public long weigh(long entryWeight) {
+    return size() * entryWeight + Expiries.weigh(expiries);
   }
 
   @Override
@@ -54,12 +68,7 @@ public final class MapContent implements Collected {
   @Override
   public void read(Function<Decoder, Object> values, Decoder in) {
     for (int remaining = in.readCount(); remaining > 0; remaining--) {
-      byte[] key = in.readBytes();
-      if (in.readBoolean()) {
-        entries.put(key, values.apply(in));
-      } else {
-        entries.remove(key);
-      }
+      replace(in.readBytes(), in.readBoolean() ? values.apply(in) : null);
     }
   }
 
@@ -67,6 +76,14 @@ public final class MapContent implements Collected {
   public void markWritten() {
     isNew = false;
     changed = null;
+  }
+
+  private @Nullable Object replace(byte[] key, @Nullable Object value) {
+    Object before = value == null ? entries.remove(key) : entries.put(key, value);
+    if (expiries != null) {
+      expiries.replace(before, value);
+    }
+    return before;
   }
 
   private static void write(

@@ -3,6 +3,7 @@ package dev.apus.internal.state;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Damage;
+import dev.apus.internal.sharding.Keys;
 import dev.apus.state.MapState;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,12 +53,14 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
   public void put(K key, V value) {
     byte[] encoded = encode(key);
     keyBytes = encoded.length;
+    access.noteWrite(slot, Keys.word(encoded, encoded.length));
     write(encoded, stored(value, expires() ? all().get(encoded) : null));
   }
 
   @Override
   public void remove(K key) {
     byte[] encoded = encode(key);
+    access.noteWrite(slot, Keys.word(encoded, encoded.length));
     if (all().containsKey(encoded)) {
       write(encoded, null);
       releaseExpiry();
@@ -85,12 +88,15 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public int size() {
-    return expires() ? (int) all().values().stream().filter(this::isLive).count() : all().size();
+    if (!(access.get(slot) instanceof MapContent content)) {
+      return 0;
+    }
+    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
   }
 
   @Override
   public boolean isEmpty() {
-    return all().values().stream().noneMatch(this::isLive);
+    return size() == 0;
   }
 
   @Override

@@ -69,7 +69,8 @@ public final class Prefetch {
   public void cells(Cell[] cells, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
-      sum += cells[i].word + cells[i].slots.length;
+      long[] row = cells[i].row;
+      sum += cells[i].word + cells[i].slots.length + row[row.length - 1];
     }
     keep(sum);
   }

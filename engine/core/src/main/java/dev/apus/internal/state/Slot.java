@@ -1,5 +1,7 @@
 package dev.apus.internal.state;
 
+import dev.apus.codec.CodecException;
+import dev.apus.internal.schema.FlatLayout;
 import org.jspecify.annotations.Nullable;
 
 /** One state's place in the cells of one subtask. */
@@ -15,19 +17,97 @@ public final class Slot {
   public final boolean keyed;
   public final StateKind.Shape shape;
 
+  /** Null unless this is one value that lies in its cell's row, from the word at the offset. */
+  public final @Nullable FlatLayout layout;
+
+  final int offset;
+
   /**
    * For the {@link UndoLog}: the last call that replaced a value here, and what was there before.
    */
   long replacedIn;
 
   @Nullable Object replaced;
+  final long[] replacedWords;
+  boolean wasPresent;
+
+  /** For the digest of writes: the last call that wrote a value here, and what that added. */
+  long notedIn;
+
+  long noted;
   private long entryBytes = -1;
 
-  Slot(Declaration declaration, int index) {
+  Slot(Declaration declaration, int index, int wordsBefore) {
     this.declaration = declaration;
     this.index = index;
     this.keyed = declaration.kind().isKeyed();
     this.shape = declaration.kind().shape();
+    boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
+    layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
+    offset = Cell.PRESENT + 1 + wordsBefore;
+    replacedWords = new long[words()];
+    if (layout != null) {
+      observe((long) layout.words * Long.BYTES);
+    }
+  }
+
+  /** How much of a cell's row it takes. */
+  public int words() {
+    return layout == null ? 0 : layout.words;
+  }
+
+  /** What a cell holds here: null, a value, or a {@link Collected}. */
+  public @Nullable Object contentOf(Cell cell) {
+    if (layout == null) {
+      return cell.slots[index];
+    }
+    return (cell.row[Cell.PRESENT] & 1L << index) == 0 ? null : layout.unpack(cell.row, offset);
+  }
+
+  /** Gives a cell a value that was stored. */
+  public void restore(Cell cell, Object value) {
+    if (layout == null) {
+      cell.slots[index] = value;
+    } else if (layout.pack(value, cell.row, offset)) {
+      cell.row[Cell.PRESENT] |= 1L << index;
+    } else {
+      throw new CodecException("its value holds a null");
+    }
+  }
+
+  public void clear(Cell cell) {
+    if (layout == null) {
+      cell.clear(index);
+    } else {
+      cell.row[Cell.PRESENT] &= ~(1L << index);
+    }
+  }
+
+  /** Puts back what the last call to write a value here found. */
+  void undo(Cell cell) {
+    if (layout == null) {
+      cell.slots[index] = replaced;
+    } else {
+      System.arraycopy(replacedWords, 0, cell.row, offset, layout.words);
+      cell.row[Cell.PRESENT] =
+          (cell.row[Cell.PRESENT] & ~(1L << index)) | (wasPresent ? 1L << index : 0);
+    }
+  }
+
+  NullPointerException refusedNull() {
+    return new NullPointerException(
+        "State '" + declaration.name() + "' was given null. Store a value, or clear the state.");
+  }
+
+  /** For a value that could not be packed. Its codec can say why. */
+  CodecException unencodable(Object value) {
+    String refusal = "State '" + declaration.name() + "' cannot hold the value that it was given";
+    try {
+      declaration.codec().toBytes(value);
+      return new CodecException(refusal + ".");
+    } catch (CodecException e) {
+      return new CodecException(refusal + ": " + e.getMessage(), e);
+    }
   }
 
   /** Takes one entry's encoded size into the running average. */

@@ -95,7 +95,7 @@ public final class Specs {
 
     @Override
     public ValueState<T> bind(StateAccess access, Slot slot) {
-      return new ValueHandle<>(access, slot);
+      return ValueHandle.of(access, slot);
     }
 
     @Override
@@ -169,7 +169,7 @@ public final class Specs {
 
     @Override
     public ReducingState<T> bind(StateAccess access, Slot slot) {
-      return new ReducingHandle<>(new ValueHandle<>(access, slot), reduce);
+      return new ReducingHandle<>(ValueHandle.of(access, slot), reduce);
     }
 
     @Override
@@ -193,7 +193,7 @@ public final class Specs {
 
     @Override
     public AggregatingState<I, R> bind(StateAccess access, Slot slot) {
-      return new AggregatingHandle<>(new ValueHandle<>(access, slot), aggregator);
+      return new AggregatingHandle<>(ValueHandle.of(access, slot), aggregator);
     }
 
     @Override

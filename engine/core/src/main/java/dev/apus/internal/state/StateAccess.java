@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
+import dev.apus.internal.schema.Digester;
 import dev.apus.state.MapState;
 import dev.apus.time.TimeDomain;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,15 @@ public final class StateAccess {
 
   /** Whether values are encoded at once too, so that one that cannot be fails its own call. */
   public boolean provesEncodable;
+
+  /** Whether values that are not flat are encoded for the {@link #takeDigest digest} too. */
+  public boolean digestsValues;
+
+  /** Of the writes of this unit of work, with and without those of the current call. */
+  private long digest;
+
+  private long digestBeforeCall;
+  boolean holdsUnstorable;
 
   public long watermark = Long.MIN_VALUE;
 
@@ -107,14 +118,43 @@ public final class StateAccess {
     for (StateHandle<?> handle : expiring) {
       handle.expireIn(kind.domain());
     }
+    // A time to live may change between starts.
+    digest = digestBeforeCall;
   }
 
   public void commit() {
     undo.commit();
+    digestBeforeCall = digest;
   }
 
   public void rollBack() {
     undo.rollBack(slots.values(), current);
+    digest = digestBeforeCall;
+  }
+
+  /**
+   * A digest of what the calls since the last have written, unless some of that cannot be stored.
+   */
+  public OptionalLong takeDigest() {
+    OptionalLong taken = holdsUnstorable ? OptionalLong.empty() : OptionalLong.of(digest);
+    holdsUnstorable = false;
+    digest = 0;
+    digestBeforeCall = 0;
+    return taken;
+  }
+
+  /**
+   * The order of writes leaves no trace, and nor does a value that its call replaces. A loop over
+   * {@code Set.of} takes another order in each process, and may still come to the same state.
+   */
+  void noteWrite(Slot slot, long what) {
+    long term = Digester.term(what, slot.index);
+    if (slot.shape == StateKind.Shape.VALUE) {
+      digest -= slot.notedIn == undo.call() ? slot.noted : 0;
+      slot.notedIn = undo.call();
+      slot.noted = term;
+    }
+    digest += term;
   }
 
   /** Whether the current call has written anything. */
@@ -126,6 +166,14 @@ public final class StateAccess {
     return cellOf(slot).slots[slot.index];
   }
 
+  long[] row(Slot slot) {
+    Cell cell = current;
+    if (cell == null || mode == Mode.CLOSED) {
+      throw misplaced(slot);
+    }
+    return cell.row;
+  }
+
   void replace(Slot slot, @Nullable Object content) {
     Cell cell = changing(slot);
     if (content instanceof ListContent list) {
@@ -135,14 +183,23 @@ public final class StateAccess {
     cell.slots[slot.index] = content;
   }
 
-  /** As {@link #replace}, for a slot that holds one value. Most have been changed before. */
+  /** As {@link #replace}, for a slot that holds one value. */
   void replaceValue(Slot slot, Object value) {
-    Cell cell = current;
-    if (cell == null || mode != Mode.WRITE || (cell.changedSlots & 1L << slot.index) == 0) {
-      cell = changing(slot);
-    }
+    Cell cell = changingValue(slot);
     undo.replacingValue(cell, slot);
     cell.slots[slot.index] = value;
+  }
+
+  /** The cell whose value is about to be replaced. Most have been changed before. */
+  Cell changingValue(Slot slot) {
+    Cell cell = current;
+    return cell == null || mode != Mode.WRITE || (cell.changedSlots & 1L << slot.index) == 0
+        ? changing(slot)
+        : cell;
+  }
+
+  boolean isFirstChangeInCall(Slot slot) {
+    return undo.isFirstChange(slot);
   }
 
   /** The entries of a slot, which the caller is about to change and to log the undoing of. */
@@ -233,7 +290,11 @@ public final class StateAccess {
       }
       return known;
     }
-    Slot slot = new Slot(declaration, count(declaration.kind().isKeyed()));
+    Slot slot =
+        new Slot(
+            declaration,
+            count(declaration.kind().isKeyed()),
+            slots.values().stream().mapToInt(Slot::words).sum());
     if (operator != null) {
       throw misuse(slot, "was registered during a call. Register it while the step is set up.");
     }

@@ -27,7 +27,7 @@ public final class StateDigest {
     Encoder out = new Encoder();
     if (slot.shape == StateKind.Shape.VALUE) {
       // An aggregate's result has no codec, so its accumulator stands for it.
-      Object stored = requireNonNull(access.get(slot));
+      Object stored = requireNonNull(slot.contentOf(requireNonNull(access.current)));
       codec.encode(stored instanceof Stamped stamped ? stamped.value() : stored, out);
     } else if (read.get() instanceof Map<?, ?> map) {
       Codec<Object> keys = Erased.codec(requireNonNull(slot.declaration.keys()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
+import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.ValueLimit;
 import dev.apus.state.TimeToLive;
 import dev.apus.time.TimeDomain;
@@ -24,6 +25,7 @@ abstract class StateHandle<T> {
   private final @Nullable TimeToLive timeToLive;
   private final long lifeMillis;
   private int writes;
+  private @Nullable Digester digester;
 
   /** The size of the map key that the next value goes under, which counts as part of its entry. */
   int keyBytes;
@@ -42,6 +44,7 @@ abstract class StateHandle<T> {
   }
 
   public final void clear() {
+    access.noteWrite(slot, 0);
     if (access.get(slot) != null) {
       access.replace(slot, null);
       releaseExpiry();
@@ -96,6 +99,11 @@ abstract class StateHandle<T> {
       ValueLimit.check(bytes);
       slot.observe((long) keyBytes + bytes);
     }
+    if (access.digestsValues) {
+      digester = digester == null ? new Digester(slot.declaration.codec()) : digester;
+      access.noteWrite(slot, digester.termsOf(value, 0));
+      access.holdsUnstorable |= digester.takeHasMetUnstorable();
+    }
     T own = copy(value);
     return timeToLive == null ? own : stamped(own, replaced);
   }
@@ -127,11 +135,8 @@ abstract class StateHandle<T> {
     return stamped(((Stamped) stored).value(), stored);
   }
 
-  final NullPointerException refusedNull() {
-    return new NullPointerException(
-        "State '"
-            + slot.declaration.name()
-            + "' was given null. Store a value, or clear the state.");
+  public final NullPointerException refusedNull() {
+    return slot.refusedNull();
   }
 
   private Stamped stamped(Object value, @Nullable Object replaced) {
@@ -146,11 +151,11 @@ abstract class StateHandle<T> {
     access.timers(TimerKind.expiryIn(requireNonNull(timeToLive).domain())).keepEarliest(time);
   }
 
-  private long expiryOf(Object stored) {
+  final long expiryOf(Object stored) {
     return Times.plus(((Stamped) stored).time(), lifeMillis);
   }
 
-  private long present() {
+  final long present() {
     return isInEventTime() ? Math.min(access.watermark, access.timerTime) : access.now;
   }
 

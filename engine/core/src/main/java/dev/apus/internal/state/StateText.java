@@ -73,7 +73,7 @@ public final class StateText {
 
   /** What a cell holds in a slot of one of the {@link #declarations}. */
   public static Optional<String> of(Slot slot, Cell cell) {
-    Object content = cell.slots[slot.index];
+    Object content = slot.contentOf(cell);
     if (content == null || (content instanceof Collected entries && entries.size() == 0)) {
       return Optional.empty();
     }

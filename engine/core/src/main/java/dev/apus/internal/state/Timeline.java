@@ -86,6 +86,7 @@ public final class Timeline<V> extends StateHandle<V> {
   }
 
   private void write(long time, @Nullable Object stored) {
+    access.noteWrite(slot, time);
     TimelineContent content = (TimelineContent) access.amend(slot);
     Object before = content.set(time, stored);
     access.onRollBack(() -> content.set(time, before));

@@ -11,6 +11,7 @@ public final class TimerHandle {
   }
 
   public void set(long time) {
+    access.noteWrite(slot, time);
     if (!isSet(time)) {
       toggle(time);
     }

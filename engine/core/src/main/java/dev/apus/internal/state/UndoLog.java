@@ -12,6 +12,10 @@ final class UndoLog {
   /** Tells the current call from those before it. */
   private long call = 1;
 
+  long call() {
+    return call;
+  }
+
   /** Call it before the slot is given other content. */
   void replacing(Cell cell, Slot slot) {
     if (slot.shape == StateKind.Shape.VALUE) {
@@ -24,10 +28,16 @@ final class UndoLog {
 
   /** Most calls replace one value, so that is kept in its slot, which spares them an action. */
   void replacingValue(Cell cell, Slot slot) {
-    if (slot.replacedIn != call) {
-      slot.replacedIn = call;
+    if (isFirstChange(slot)) {
       slot.replaced = cell.slots[slot.index];
     }
+  }
+
+  /** Notes a change of a value. At the first in a call, the caller keeps what was there. */
+  boolean isFirstChange(Slot slot) {
+    boolean isFirst = slot.replacedIn != call;
+    slot.replacedIn = call;
+    return isFirst;
   }
 
   void add(Runnable undo) {
@@ -48,7 +58,7 @@ final class UndoLog {
     }
     for (Slot slot : slots) {
       if (slot.replacedIn == call && key != null) {
-        key.slots[slot.index] = slot.replaced;
+        slot.undo(key);
       }
     }
     commit();

@@ -12,11 +12,13 @@ import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.time.TimeDomain;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Caller {
   public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
+
+  /** Makes the plain calls for some flat records of a turn. */
+  interface Loop {
+    void takeEach(
+        Caller caller, Handler<Object> handler, long[] words, int[] order, int from, int to);
+  }
 
   private record GivenUp(int index, Throwable cause, int tries) {}
 
@@ -55,6 +63,8 @@ public final class Caller {
   private boolean isPlain;
 
   private boolean timeHasPassed;
+  private @Nullable FlatLayout loopLayout;
+  private @Nullable Loop loop;
 
   Caller(Graph graph, Step step, Frame frame) {
     this.step = step;
@@ -99,7 +109,7 @@ public final class Caller {
     boolean keyed = step.keys() != null;
     for (int index = from; index < to; index++) {
       if (!keyed || hasKeyIfNeeded(index)) {
-        take(records.values[index], index, records.causes[index]);
+        take(index, records.causes[index]);
       }
     }
   }
@@ -117,10 +127,31 @@ public final class Caller {
 
   /** Calls the handler for some records of a turn, each of which is its own cause. */
   void takeEach(int[] order, int from, int to) {
-    Object[] values = context.input.values;
+    if (isPlain && context.input.values instanceof WordColumn column) {
+      loopFor(column.layout).takeEach(this, handler, column.wordsFor(0), order, from, to);
+      return;
+    }
     for (int i = from; i < to; i++) {
-      int index = order[i];
-      take(values[index], index, index);
+      take(order[i], order[i]);
+    }
+  }
+
+  void beginCall(int index, int cause) {
+    context.index = index;
+    context.cause = cause;
+    context.attempt++;
+  }
+
+  void recoverRecord(int index, Throwable thrown) {
+    recover(context.input.value(index), thrown);
+  }
+
+  void concludeRecord(int index) {
+    if (context.rejection == null) {
+      afterCall();
+      access.commit();
+    } else {
+      conclude(context.input.value(index));
     }
   }
 
@@ -198,38 +229,42 @@ public final class Caller {
     copiesInput = false;
   }
 
-  /** The path of nearly every record, which is kept short enough for the compiler to inline. */
-  private void take(Object value, int index, int cause) {
-    context.index = index;
-    context.cause = cause;
+  private Loop loopFor(FlatLayout layout) {
+    if (loop == null || !layout.equals(loopLayout)) {
+      loopLayout = layout;
+      loop = (Loop) layout.specialise(MethodHandles.lookup(), FlatCalls.class);
+    }
+    return loop;
+  }
+
+  /** This is kept short enough for the compiler to inline. */
+  private void take(int index, int cause) {
+    beginCall(index, cause);
     if (!isPlain) {
-      call(value);
+      call(context.input.value(index));
       return;
     }
-    context.attempt++;
     try {
-      handler.handle(value);
+      handler.handle(context.input.value(index));
     } catch (Exception | Error e) {
-      recover(value, e);
+      recoverRecord(index, e);
       return;
     }
-    conclude(value);
+    concludeRecord(index);
   }
 
   private void takePointwise(Pointwise<Object, ?> pointwise, int from, int to, PortOutput out) {
-    Object[] values = context.input.values;
-    int[] causesOfValues = context.input.causes;
+    Records input = context.input;
+    int[] causesOfValues = input.causes;
     for (int index = from; index < to; index++) {
-      Object value = values[index];
+      Object value = input.value(index);
       try {
         if (pointwise.keep().test(value)) {
           out.records.add(
               out.refusingNull(pointwise.function().apply(value)), causesOfValues[index]);
         }
       } catch (Exception | Error e) {
-        context.index = index;
-        context.cause = causesOfValues[index];
-        context.attempt++;
+        beginCall(index, causesOfValues[index]);
         recover(value, e);
       }
       afterCall();
@@ -328,7 +363,7 @@ public final class Caller {
     for (int index : failures.batch) {
       messages.add(
           new BatchMessage(
-              this, context.attempt, index, argument(context.input.values[index], freshCopies)));
+              this, context.attempt, index, argument(context.input.value(index), freshCopies)));
     }
     return messages;
   }
@@ -346,7 +381,7 @@ public final class Caller {
     context.inBatch = false;
     context.index = record.index;
     context.cause = context.input.causes[record.index];
-    Object subject = context.input.values[record.index];
+    Object subject = context.input.value(record.index);
     if (Retries.isFatal(record.cause)) {
       throw failures.fatal(subject, record.cause);
     }

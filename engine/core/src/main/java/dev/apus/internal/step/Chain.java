@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjLongConsumer;
 import org.slf4j.Logger;
@@ -41,7 +42,7 @@ public final class Chain {
 
   private record Fused(Caller caller, Tap input) {}
 
-  private record Route(Router router, Tap tap) {}
+  private record Route(Edge edge, Router router, Tap tap) {}
 
   private final Frame frame;
   private final Caller head;
@@ -53,12 +54,15 @@ public final class Chain {
   private final Map<String, Tap> taps = new LinkedHashMap<>();
   private final Rejections rejections = new Rejections();
   private final List<LateRecords> unreadLate;
+  private final OutputDigest values = new OutputDigest();
+  private OptionalLong digestOfValues = OptionalLong.empty();
   private int opened;
 
   public Chain(Plan plan, Stage stage, Frame frame) {
     this.frame = frame;
+    frame.takesTurns = stage.kind() == Stage.Kind.SWIFT || stage.kind() == Stage.Kind.TRANSFORM;
     head = new Caller(plan.graph(), stage.head(), frame);
-    input = new Records(plan.graph().needsInputIds(stage.head()));
+    input = new Records(plan.graph().needsInputIds(stage.head()), null);
     idPrefix = stage.name() + "/" + frame.idScope + plan.generation() + "." + frame.subtask + "/";
     unreadLate = LateRecords.unreadOf(plan.graph(), head.context).toList();
     add(head, port -> port);
@@ -73,7 +77,8 @@ public final class Chain {
     for (Edge edge : plan.edgesFrom(stage)) {
       Router router = new Router(plan, edge, frame, lane);
       routes.add(
-          new Route(router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
+          new Route(
+              edge, router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
       lane += router.lanes();
     }
   }
@@ -101,6 +106,35 @@ public final class Chain {
   /** What the head has emitted to a port in this unit. */
   public Records emitted(int port) {
     return head.context.outputs[port].records;
+  }
+
+  /** How many records the head has emitted in this unit, to all its ports. */
+  public long emittedByHead() {
+    long count = 0;
+    for (PortOutput output : head.context.outputs) {
+      count += output.records.size;
+    }
+    return count;
+  }
+
+  /** Has what leaves this subtask, and what it writes to state, digested by value from now on. */
+  public void digestValues() {
+    head.context.access.digestsValues = true;
+    for (Route route : routes) {
+      // A later release may word a rejection better.
+      if (!route.edge.step().ports().get(route.edge.port()).name().equals(Step.DEAD_LETTERS)) {
+        values.cover(route.tap.records, route.edge.codec());
+      }
+    }
+  }
+
+  /** That of the unit that has last ended, unless one of its outputs cannot be stored. */
+  public OptionalLong digestOfValues() {
+    return digestOfValues;
+  }
+
+  OutputDigest outputDigest() {
+    return values;
   }
 
   public void begin(long unit, long clock, long watermark) {
@@ -141,6 +175,7 @@ public final class Chain {
           Keys.hash(digest)
               + route.router.route(route.tap.records, before.get(port), after.get(port), out);
     }
+    digestOfValues = values.take();
     for (Caller caller : callers) {
       PortOutput[] outputs = caller.context.outputs;
       rejections.note(outputs[outputs.length - 1].records, frame.clock);

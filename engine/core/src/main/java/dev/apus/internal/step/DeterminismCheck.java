@@ -49,7 +49,7 @@ final class DeterminismCheck {
     for (PortOutput output : context.outputs) {
       for (int i = output.firstOfAttempt(); i < output.records.size; i++) {
         Codec<Object> codec = output.port.codec();
-        Object value = output.records.values[i];
+        Object value = output.records.value(i);
         effects.add(
             new Effect(
                 "output %d to '%s'%s"

@@ -53,7 +53,7 @@ public final class Failures {
           "cannot take %s (%s): %s. The step before it has committed that key. Call deadLetters() on this step, without reading them yet, to go on without the record."
               .formatted(
                   causes.describe(context.input.causes[index]),
-                  Shown.of(context.input.values[index]),
+                  Shown.of(context.input.value(index)),
                   Caller.UNUSABLE_KEY));
     }
     buryRecord(index, Caller.UNUSABLE_KEY);
@@ -113,7 +113,7 @@ public final class Failures {
 
   private void buryRecord(int index, String reason) {
     Records input = context.input;
-    bury(input.causes[index], reason, Shown.of(input.values[index]), () -> input.id(index));
+    bury(input.causes[index], reason, Shown.of(input.value(index)), () -> input.id(index));
   }
 
   String describe(Object subject) {
@@ -123,7 +123,7 @@ public final class Failures {
       return (subject instanceof Timer timer ? "the timer at " + timer.time() : other) + key;
     }
     String record =
-        causes.describe(context.cause) + " (" + Shown.of(context.input.values[context.index]) + ")";
+        causes.describe(context.cause) + " (" + Shown.of(context.input.value(context.index)) + ")";
     return (context.inBatch ? "the batch that starts with " : "") + record + key;
   }
 

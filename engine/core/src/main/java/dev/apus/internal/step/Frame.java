@@ -9,6 +9,9 @@ public final class Frame {
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
 
+  /** Whether the stage has state, and so takes many batches in one unit. */
+  boolean takesTurns;
+
   /** The unit's number and clock reading, which are the same when it is replayed. */
   long unit;
 

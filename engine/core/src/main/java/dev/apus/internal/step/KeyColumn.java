@@ -45,17 +45,18 @@ final class KeyColumn {
   void fill(Records records, Causes causes) {
     words = words.length < records.size ? new long[records.size] : words;
     longKeys = null;
-    Object[] values = records.values;
     RecentKeys known = recent != null && recent.isWorthAsking(records.size) ? recent : null;
     int i = 0;
     try {
       // In a loop of its own a number's box is used for nothing else, so it need not be made.
       for (; numeric && i < records.size; i++) {
         words[i] =
-            keyOf.apply(values[i]) instanceof Number key ? wordOf(key.longValue(), i) : Keys.NULL;
+            keyOf.apply(records.value(i)) instanceof Number key
+                ? wordOf(key.longValue(), i)
+                : Keys.NULL;
       }
       for (; i < records.size; i++) {
-        Object key = keyOf.apply(values[i]);
+        Object key = keyOf.apply(records.value(i));
         words[i] =
             key == null
                 ? Keys.NULL
@@ -85,7 +86,7 @@ final class KeyColumn {
                 .formatted(
                     edge.to().name(),
                     causes.describe(records.causes[i]),
-                    Shown.of(records.values[i]),
+                    Shown.of(records.value(i)),
                     Caller.UNUSABLE_KEY));
       }
     }

@@ -3,6 +3,7 @@ package dev.apus.internal.step;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Values;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.StateAccess;
@@ -28,6 +29,7 @@ public final class KeyedCalls {
   private final KeyEntities entities;
   private final Records records;
   private final Causes causes;
+  private final OutputDigest outputDigest;
   private final boolean timed;
   private final Runs runs = new Runs();
   private final Prefetch prefetch = new Prefetch();
@@ -54,6 +56,7 @@ public final class KeyedCalls {
     access = caller.context.access;
     timed = caller.context.step.isTimed();
     records = chain.input();
+    outputDigest = chain.outputDigest();
     causes = caller.context.frame.causes;
   }
 
@@ -69,8 +72,8 @@ public final class KeyedCalls {
     if (rows.size() == 0) {
       return;
     }
-    if (recordsStayInCache) {
-      prefetch.objects(rows.values());
+    if (recordsStayInCache && rows.values() instanceof Values.OfObjects values) {
+      prefetch.objects(values.objects());
     }
     if (runs.add(requireNonNull(rows.keys()), rows.longKeys())) {
       IntStream.range(from, records.size).forEach(caller::hasKeyIfNeeded);
@@ -196,6 +199,7 @@ public final class KeyedCalls {
     int[] order = runs.order;
     while (next < runEnd) {
       if (next >= prefetched) {
+        outputDigest.catchUp();
         prefetched = Math.min(next + Prefetch.BLOCK, records.size);
         prefetchRecords(order, next, prefetched);
       }
@@ -231,7 +235,7 @@ public final class KeyedCalls {
   }
 
   private void prefetchRecords(int[] order, int from, int to) {
-    prefetch.objects(records.values, order, from, to);
+    records.values.prefetch(prefetch, order, from, to);
     long sum = 0;
     for (int i = from; timed && i < to; i++) {
       sum += causes.time(order[i]);

@@ -54,7 +54,7 @@ final class LateRecords {
         dropped,
         frame.subtask,
         frame.causes.describe(late.causes[0]),
-        Shown.of(late.values[0]),
+        Shown.of(late.value(0)),
         Instant.ofEpochMilli(context.timeOf(late.causes[0])),
         STREAM_BY_PORT.get(output.port.name()));
     dropped = 0;

@@ -5,13 +5,15 @@ import dev.apus.codec.Codec;
 import dev.apus.function.Message;
 import dev.apus.function.Output;
 import dev.apus.internal.graph.Port;
+import dev.apus.internal.graph.Step;
 import dev.apus.internal.schema.ValueLimit;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a step emits to one port, and can take back the current call's part. */
-final class PortOutput implements Output<Object> {
+class PortOutput implements Output<Object> {
   /**
    * A call's output is on the heap until it returns, so a loop that never ends must be stopped. A
    * join is exempt: its loops end, and no change of code would get it past a window that it holds.
@@ -32,16 +34,32 @@ final class PortOutput implements Output<Object> {
   private int attemptStart;
   private int emittedInAttempt;
 
-  PortOutput(StepContext context, Port port, boolean needsIds) {
+  PortOutput(StepContext context, Port port, boolean needsIds, @Nullable ValueColumn form) {
     this.context = context;
     this.port = port;
-    records = new Records(needsIds);
+    records = new Records(needsIds, form);
     codec = port.codec();
     immutable = codec.isImmutable();
     triggers = port.triggers();
-    boolean derivesIds =
-        context.step.namesOutputsByParent() && (needsIds || port.idSuffix() != null);
-    lineage = derivesIds ? new Lineage(context, port) : null;
+    lineage = derivesIds(context.step, port, needsIds) ? new Lineage(context, port) : null;
+  }
+
+  /**
+   * A turn can be far larger than a read, so its outputs are packed as they are emitted. Those of
+   * other units are still in the cache when they are routed.
+   */
+  static PortOutput of(StepContext context, Port port, boolean needsIds) {
+    boolean mayPack = context.frame.takesTurns && !derivesIds(context.step, port, needsIds);
+    ValueColumn form = mayPack ? ValueColumn.flatFor(port.codec()) : null;
+    return form instanceof WordColumn words
+        ? (PortOutput)
+            words.layout.specialise(
+                MethodHandles.lookup(), FlatOutput.class, context, port, needsIds, words)
+        : new PortOutput(context, port, needsIds, form);
+  }
+
+  private static boolean derivesIds(Step step, Port port, boolean needsIds) {
+    return step.namesOutputsByParent() && (needsIds || port.idSuffix() != null);
   }
 
   @Override
@@ -146,12 +164,17 @@ final class PortOutput implements Output<Object> {
   }
 
   private Object admit(Object value) {
-    if ((triggers & context.trigger) == 0) {
-      throw undeclared();
-    }
+    countEmission();
     refusingNull(value);
     if (context.access.provesEncodable) {
       ValueLimit.check(codec.toBytes(value).length);
+    }
+    return immutable ? value : codec.copy(value);
+  }
+
+  final void countEmission() {
+    if ((triggers & context.trigger) == 0) {
+      throw undeclared();
     }
     if (attempt != context.attempt) {
       attempt = context.attempt;
@@ -160,10 +183,9 @@ final class PortOutput implements Output<Object> {
     } else if (++emittedInAttempt > MAX_PER_CALL && !context.step.isJoin()) {
       throw tooMany();
     }
-    return immutable ? value : codec.copy(value);
   }
 
-  private int soleCause() {
+  final int soleCause() {
     if (context.inBatch) {
       throw context.illegal("emits from a batch without naming the parent. Use emitFrom.");
     }

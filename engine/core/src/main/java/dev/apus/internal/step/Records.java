@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +15,14 @@ import org.jspecify.annotations.Nullable;
 public final class Records {
   private static final int INITIAL_ROWS = 16;
 
-  public Object[] values = new Object[INITIAL_ROWS];
+  /** They have a flat form for as long as all of them can take the same one. */
+  ValueColumn values;
+
+  private final ObjectColumn objects = new ObjectColumn();
+
+  /** The form that each unit begins with, and then those that batches have come in. */
+  private final List<ValueColumn> forms = new ArrayList<>();
+
   public int[] causes = new int[INITIAL_ROWS];
 
   /** Null if nothing reads them. */
@@ -23,15 +33,30 @@ public final class Records {
   /** The batch that was added last. Keys are not copied, so only its records have theirs. */
   private Rows lastBatch = Rows.NONE;
 
-  Records(boolean withIds) {
+  Records(boolean withIds, @Nullable ValueColumn form) {
+    values = form == null ? objects : form;
+    forms.add(values);
     ids = withIds ? new String[INITIAL_ROWS] : null;
   }
 
+  /** It may be another object each time. */
+  public Object value(int index) {
+    return values.get(index);
+  }
+
   public void add(Object value, int cause) {
-    if (size == values.length) {
+    if (!values.add(size, value)) {
+      turnIntoObjects();
+      objects.add(size, value);
+    }
+    addPacked(cause);
+  }
+
+  /** Adds a record whose value is in its column already. */
+  void addPacked(int cause) {
+    if (size == causes.length) {
       grow(size + 1);
     }
-    values[size] = value;
     causes[size++] = cause;
   }
 
@@ -43,10 +68,10 @@ public final class Records {
   }
 
   void addAll(Rows rows, int firstCause) {
-    if (size + rows.size() > values.length) {
+    if (size + rows.size() > causes.length) {
       grow(size + rows.size());
     }
-    System.arraycopy(rows.values(), 0, values, size, rows.size());
+    addValues(rows.values());
     if (ids != null && rows.size() > 0) {
       System.arraycopy(requireNonNull(rows.ids()), 0, ids, size, rows.size());
     }
@@ -70,16 +95,17 @@ public final class Records {
 
   /** Moves a record down, to close the gap that a removed one has left. */
   public void move(int from, int to) {
-    values[to] = values[from];
+    turnIntoObjects();
+    objects.move(from, to);
     causes[to] = causes[from];
     if (ids != null) {
       ids[to] = ids[from];
     }
   }
 
-  /** Lets go of the values too, or they would outlive their batch. */
   public void truncate(int newSize) {
-    Arrays.fill(values, newSize, size, null);
+    values.truncate(size, newSize);
+    values = newSize == 0 ? forms.get(0) : values;
     size = newSize;
     lastBatch = Rows.NONE;
   }
@@ -89,13 +115,43 @@ public final class Records {
     return ids == null ? "" : ids[index];
   }
 
+  private void addValues(Values batch) {
+    if (batch.size() == 0 || values.addAll(size, batch)) {
+      return;
+    }
+    if (size > 0) {
+      turnIntoObjects();
+      for (int i = 0; i < batch.size(); i++) {
+        objects.add(size + i, batch.get(i));
+      }
+      return;
+    }
+    for (ValueColumn form : forms) {
+      if (form.addAll(0, batch)) {
+        values = form;
+        return;
+      }
+    }
+    forms.add(ValueColumn.ofFormOf(batch));
+    addValues(batch);
+  }
+
+  private void turnIntoObjects() {
+    if (!objects.equals(values)) {
+      for (int row = 0; row < size; row++) {
+        objects.add(row, values.get(row));
+      }
+      values.truncate(size, 0);
+      values = objects;
+    }
+  }
+
   private int rowInLastBatch(int index) {
     return index - (size - lastBatch.size());
   }
 
   private void grow(int rows) {
-    int capacity = Math.max(rows, 2 * values.length);
-    values = Arrays.copyOf(values, capacity);
+    int capacity = Math.max(rows, 2 * causes.length);
     causes = Arrays.copyOf(causes, capacity);
     ids = ids == null ? null : Arrays.copyOf(ids, capacity);
   }

@@ -14,7 +14,7 @@ public final class Rejections {
 
   void note(Records deadLetters, long clock) {
     for (int i = Math.max(0, deadLetters.size - MAX); i < deadLetters.size; i++) {
-      add(new Rejection(Instant.ofEpochMilli(clock), (BadRecord) deadLetters.values[i]));
+      add(new Rejection(Instant.ofEpochMilli(clock), (BadRecord) deadLetters.value(i)));
     }
   }
 

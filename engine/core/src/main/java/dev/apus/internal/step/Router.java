@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Router {
   private static final int WEIGHT_SAMPLES = 8;
   private static final int ROW_OVERHEAD_BYTES = 56;
+
+  /** A key, a time and an offset. */
+  private static final int WORDS_BESIDE_VALUE = 3;
+
   private static final int BATCH_OVERHEAD_BYTES = 200;
 
   private final Edge edge;
@@ -35,6 +39,9 @@ final class Router {
 
   /** A relay answers every batch with exactly one on every lane. */
   private final boolean oneBatchEach;
+
+  /** What objects are made into for their batch, if anything. */
+  private final @Nullable ValueColumn form;
 
   private final Encoder scratch = new Encoder();
   private final @Nullable KeyColumn keys;
@@ -53,6 +60,8 @@ final class Router {
     Arrays.setAll(ownerOfGroup, group -> keyGroups.ownerOf(group, lanes));
     keys = edge.routing().kind() == Routing.Kind.KEY ? new KeyColumn(edge, plan.graph()) : null;
     timed = edge.carriesTime();
+    // It pays only where a turn would hold the objects, and visit them out of their order.
+    form = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
 
@@ -153,7 +162,9 @@ final class Router {
     boolean positions = edge.carriesPositions();
     int[] rows = positions ? selection.of(records.causes) : new int[0];
     return new Rows(
-        selection.ofValues(records.values),
+        records.values instanceof ObjectColumn objects && form != null
+            ? objects.pickAs(form, selection)
+            : records.values.pick(selection),
         carried == null ? null : selection.of(carried.words),
         carried == null || carried.longKeys == null ? null : selection.of(carried.longKeys),
         timed ? frame.causes.pickTimes(rows, watermark) : null,
@@ -173,11 +184,14 @@ final class Router {
   }
 
   private long rowBytes(Records records) {
+    if ((form == null ? records.values : form) instanceof WordColumn column) {
+      return (long) Long.BYTES * (WORDS_BESIDE_VALUE + column.layout.words);
+    }
     int samples = Math.min(records.size, WEIGHT_SAMPLES);
     scratch.reset();
     for (int i = 0; i < samples; i++) {
       try {
-        edge.codec().encode(records.values[i * (records.size / samples)], scratch);
+        edge.codec().encode(records.value(i * (records.size / samples)), scratch);
       } catch (CodecException unencodable) {
         // Whoever has to store it says so. Whether a job fails must not depend on sampling.
       }

@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Selection(int @Nullable [] order, int from, int to) {
+  int size() {
+    return to - from;
+  }
+
+  int row(int place) {
+    return order == null ? from + place : order[from + place];
+  }
+
   int[] of(int[] column) {
     if (order == null) {
       return Arrays.copyOfRange(column, from, to);
@@ -29,6 +37,18 @@ record Selection(int @Nullable [] order, int from, int to) {
     long[] picked = new long[to - from];
     for (int i = 0; i < picked.length; i++) {
       picked[i] = column[order[from + i]];
+    }
+    return picked;
+  }
+
+  /** For rows of several words. */
+  long[] of(long[] column, int width) {
+    if (order == null) {
+      return Arrays.copyOfRange(column, from * width, to * width);
+    }
+    long[] picked = new long[(to - from) * width];
+    for (int i = 0; i < to - from; i++) {
+      System.arraycopy(column, order[from + i] * width, picked, i * width, width);
     }
     return picked;
   }

@@ -39,7 +39,7 @@ public final class StepContext extends Registry {
   /** What set the call off, as in {@link Port#triggers}; 0 outside a call. */
   long trigger;
 
-  Records input = new Records(false);
+  Records input = new Records(false, null);
   int index = NO_RECORD;
   int cause;
   boolean inBatch;
@@ -65,7 +65,7 @@ public final class StepContext extends Registry {
             .toList();
     outputs =
         step.ports().stream()
-            .map(port -> new PortOutput(this, port, graph.needsIds(step, port)))
+            .map(port -> PortOutput.of(this, port, graph.needsIds(step, port)))
             .toArray(PortOutput[]::new);
     step.code().accept(this);
     if (step.reading() == null && !names(states()).equals(names(step.states()))) {

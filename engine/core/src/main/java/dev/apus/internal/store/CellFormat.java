@@ -14,7 +14,6 @@ import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.Stamped;
 import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.StateSchema;
-import dev.apus.internal.state.TimerContent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -62,7 +61,7 @@ public final class CellFormat {
 
   public void writeAll(Cell cell, boolean isOperator, Encoder out) {
     for (Writer writer : isOperator ? operator : keyed) {
-      Object slot = cell.slots[writer.slot.index];
+      Object slot = writer.slot.contentOf(cell);
       if (slot != null) {
         write(writer, slot, REPLACE, out);
       }
@@ -73,7 +72,7 @@ public final class CellFormat {
   void writeChanges(Cell cell, boolean isOperator, Encoder out) {
     for (Writer writer : isOperator ? operator : keyed) {
       if ((cell.changedSlots & 1L << writer.slot.index) != 0) {
-        Object slot = cell.slots[writer.slot.index];
+        Object slot = writer.slot.contentOf(cell);
         if (slot == null) {
           out.writeCount(writer.tag + CLEAR);
         } else {
@@ -105,7 +104,7 @@ public final class CellFormat {
         throw Damage.at(in, "state '" + reader.slot.declaration.name() + "' is in the wrong cell");
       }
       if (operation != AMEND) {
-        clear(cell, reader.slot.index);
+        reader.slot.clear(cell);
       }
       if (operation != CLEAR) {
         readExactly(reader, cell, in, length);
@@ -115,15 +114,6 @@ public final class CellFormat {
 
   String step() {
     return step;
-  }
-
-  /** Timers are emptied rather than removed, since a queue may hold them until the cell settles. */
-  static void clear(Cell cell, int slot) {
-    if (cell.slots[slot] instanceof TimerContent timers) {
-      timers.clear();
-    } else {
-      cell.slots[slot] = null;
-    }
   }
 
   private static void readExactly(Reader reader, Cell cell, Decoder in, int length) {
@@ -142,7 +132,7 @@ public final class CellFormat {
   private static void read(Reader reader, Cell cell, Decoder in, int length) {
     Slot slot = reader.slot;
     if (slot.shape == StateKind.Shape.VALUE) {
-      cell.slots[slot.index] = reader.values.apply(in);
+      slot.restore(cell, reader.values.apply(in));
       slot.observe(length);
       return;
     }

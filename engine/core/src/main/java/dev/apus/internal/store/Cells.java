@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,12 @@ public final class Cells {
   private static final int KEYS_PER_PAGE = 16_384;
 
   private final Residence residence;
+
+  /** Those that are not flat. */
   private final Slot[] slots;
+
+  private final int flatWords;
+  private final Budget.Share share;
   private final @Nullable TimerIndex[] timers;
   private final CellTable[] tables;
   private final CellFormat format;
@@ -44,7 +50,15 @@ public final class Cells {
   private @Nullable SpilledKeys spilledKeys;
   private long weight;
   private long spilledWeight;
-  private long evictAbove;
+
+  /** What the budget last allowed, and the weight at which it is asked again. */
+  private long limit = Long.MAX_VALUE;
+
+  private long askAbove;
+
+  /** Below this an eviction would find nothing new, since the turn pins more than the limit. */
+  private long pinnedUpTo;
+
   private int evictionHand;
   private long epoch;
 
@@ -58,14 +72,16 @@ public final class Cells {
       ChangeLog changes,
       Consumer<Cell> passivate) {
     this.residence = residence;
-    this.slots = slots.stream().filter(slot -> slot.keyed).toArray(Slot[]::new);
+    this.slots =
+        slots.stream().filter(slot -> slot.keyed && slot.layout == null).toArray(Slot[]::new);
+    flatWords = slots.stream().mapToInt(Slot::words).sum();
+    share = residence.budget().new Share();
     this.format = format;
     this.changes = changes;
     this.passivate = passivate;
-    evictAbove = residence.memoryBytes();
     tables = new CellTable[residence.end() - residence.first()];
     Arrays.setAll(tables, unused -> new CellTable());
-    timers = new TimerIndex[this.slots.length];
+    timers = new TimerIndex[Stream.of(this.slots).mapToInt(slot -> slot.index + 1).max().orElse(0)];
     for (Slot slot : this.slots) {
       timers[slot.index] = slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index) : null;
     }
@@ -77,7 +93,7 @@ public final class Cells {
     CellTable table = tableOf(hash);
     Cell cell = table.get(hash, word, longKey);
     if (cell == null) {
-      cell = new Cell(word, Keys.isLong(word) ? longKey : null, slots.length);
+      cell = new Cell(word, Keys.isLong(word) ? longKey : null, timers.length, flatWords);
       cell.unloaded = spilledKeys != null && spilledKeys.mayHold(hash);
       cell.changedIn = (int) absentChangedIn;
       table.add(cell);
@@ -143,9 +159,19 @@ public final class Cells {
     } else {
       dropIfUnused(cell);
     }
-    if (weight > evictAbove) {
-      evict();
+    if (weight > askAbove) {
+      fitBudget();
     }
+  }
+
+  /** Spills what the budget has no room for, which may be because other subtasks have grown. */
+  public void fitBudget() {
+    limit = share.limitAt(weight);
+    if (weight > Math.max(limit, pinnedUpTo)) {
+      evict();
+      limit = share.limitAt(weight);
+    }
+    askAbove = Math.max(pinnedUpTo, Math.min(limit, weight + share.step()));
   }
 
   /**
@@ -173,7 +199,7 @@ public final class Cells {
             spill,
             key -> {
               enter(spilledCell(key));
-              return weight <= evictAbove;
+              return weight <= Math.max(limit, pinnedUpTo);
             });
   }
 
@@ -250,6 +276,7 @@ public final class Cells {
   }
 
   void close() {
+    share.close();
     if (spill != null) {
       spill.close();
     }
@@ -289,7 +316,10 @@ public final class Cells {
 
   /** Queues the cell's timers, frees its empty slots, and weighs it. */
   private void settle(Cell cell) {
-    long cellWeight = CELL_OVERHEAD_BYTES + (cell.longKey == null ? 0 : cell.longKey.length);
+    long cellWeight =
+        CELL_OVERHEAD_BYTES
+            + (long) Long.BYTES * flatWords
+            + (cell.longKey == null ? 0 : cell.longKey.length);
     for (Slot slot : slots) {
       Object content = cell.slots[slot.index];
       if (content == null) {
@@ -337,7 +367,7 @@ public final class Cells {
    */
   private void evict() {
     changes.encodeNoted(this::encoded);
-    long target = residence.memoryBytes() / 10 * 9;
+    long target = limit / 10 * 9;
     for (int step = 0; step < 3 * tables.length && weight > target; step++) {
       evictionHand = (evictionHand + 1) % tables.length;
       for (Cell cell : tables[evictionHand].cells()) {
@@ -349,8 +379,7 @@ public final class Cells {
         cell.recentlyUsed = false;
       }
     }
-    // If the turn pins more than the budget, trying again after every run would find nothing new.
-    evictAbove = Math.max(residence.memoryBytes(), weight + weight / 10);
+    pinnedUpTo = weight > limit ? weight + weight / 10 : 0;
   }
 
   private void spill(Cell cell) {
@@ -360,7 +389,7 @@ public final class Cells {
     if (!cell.isEmpty()) {
       if (spill == null) {
         spill = residence.spill().get();
-        spilledKeys = new SpilledKeys(residence.memoryBytes());
+        spilledKeys = new SpilledKeys(limit);
       }
       requireNonNull(spilledKeys).add(Keys.hash(cell.word));
       SpillStore store = spill;
@@ -385,7 +414,7 @@ public final class Cells {
   }
 
   private void forEachTimers(Cell cell, BiConsumer<TimerIndex, TimerContent> action) {
-    for (int slot = 0; slot < slots.length; slot++) {
+    for (int slot = 0; slot < cell.slots.length; slot++) {
       if (cell.slots[slot] instanceof TimerContent content) {
         action.accept(requireNonNull(timers[slot]), content);
       }

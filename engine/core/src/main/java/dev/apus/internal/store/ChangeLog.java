@@ -62,8 +62,8 @@ public final class ChangeLog {
       encodeWhole(cell, isOperator);
     }
     cell.inLedger = !empty;
-    for (long rest = cell.changedSlots; rest != 0; rest &= rest - 1) {
-      if (cell.slots[Long.numberOfTrailingZeros(rest)] instanceof Collected entries) {
+    for (int slot = 0; slot < cell.slots.length; slot++) {
+      if ((cell.changedSlots & 1L << slot) != 0 && cell.slots[slot] instanceof Collected entries) {
         entries.markWritten();
       }
     }
@@ -118,9 +118,7 @@ public final class ChangeLog {
       cells.enter(cell);
     }
     if (header % 2 == 1) {
-      for (int slot = 0; slot < cell.slots.length; slot++) {
-        CellFormat.clear(cell, slot);
-      }
+      cell.clear();
     }
     format.read(cell, isOperator, in);
     cell.inLedger = true;

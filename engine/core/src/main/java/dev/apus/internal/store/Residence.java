@@ -9,22 +9,17 @@ import java.util.function.Supplier;
  *
  * @param first the first of the key groups that it owns
  * @param end the group after its last
- * @param memoryBytes how much heap they may take
  * @param spill makes the store for the rest, when that is first needed
  */
 public record Residence(
-    KeyGroups groups, int first, int end, long memoryBytes, Supplier<SpillStore> spill) {
+    KeyGroups groups, int first, int end, Budget budget, Supplier<SpillStore> spill) {
   public static Residence of(
-      KeyGroups groups,
-      int subtask,
-      int parallelism,
-      long memoryBytes,
-      Supplier<SpillStore> spill) {
+      KeyGroups groups, int subtask, int parallelism, Budget budget, Supplier<SpillStore> spill) {
     return new Residence(
         groups,
         groups.firstOf(subtask, parallelism),
         groups.firstOf(subtask + 1, parallelism),
-        memoryBytes,
+        budget,
         spill);
   }
 }

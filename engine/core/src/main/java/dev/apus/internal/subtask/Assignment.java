@@ -7,6 +7,7 @@ import dev.apus.internal.sharding.Address;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.StateSchema;
 import dev.apus.internal.step.Frame;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.CellFormat;
 import dev.apus.internal.store.Residence;
 import dev.apus.internal.store.StateStore;
@@ -56,12 +57,12 @@ public record Assignment(
   StateStore newStore(StateAccess access, Host host) {
     Residence residence =
         stage.head().keys() == null
-            ? new Residence(plan.keyGroups(), 0, 0, 0, host::newSpillStore)
+            ? new Residence(plan.keyGroups(), 0, 0, new Budget(0), host::newSpillStore)
             : Residence.of(
                 plan.keyGroups(),
                 subtask,
                 stage.parallelism(),
-                limits.stateBytes(),
+                limits.stateBudget(),
                 host::newSpillStore);
     CellFormat format = new CellFormat(stage.name(), access.slots(), stored);
     return new StateStore(

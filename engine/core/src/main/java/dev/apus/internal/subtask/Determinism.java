@@ -11,8 +11,9 @@ final class Determinism {
     List<String> steps =
         assignment.stage().steps().stream().map(step -> "'" + step.name() + "'").toList();
     return new ApusException(
-        ("Step %s gave other output when it was replayed, so it, or a Swift step before it, is not deterministic or"
-                + " was changed. Restore the old code, or find the cause with Settings.withDeterminismCheck.")
+        ("Step %s gave other output, or wrote other state, when it was replayed, so it, or a Swift step before it, is not deterministic or"
+                + " was changed. Restore the old code, or find the cause with Settings.withDeterminismCheck."
+                + " To go on with changed code, give it a higher version and call Pipeline.acceptLossOrRepeats.")
             .formatted(String.join(" or ", steps)));
   }
 }

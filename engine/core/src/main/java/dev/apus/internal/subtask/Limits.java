@@ -4,6 +4,7 @@ import dev.apus.Settings;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.store.Budget;
 import java.time.Duration;
 
 /**
@@ -11,7 +12,7 @@ import java.time.Duration;
  *
  * @param credit how many batches a lane may have under way
  * @param heldBytes the heap that unacknowledged output may take
- * @param stateBytes the heap that keyed state may take
+ * @param stateBudget the heap that keyed state may take, with that of the engine's other subtasks
  * @param unitRows the most records in a read; a turn may have {@code credit} times as many
  * @param unacknowledgedReads bounds what a source may have to read again
  * @param epochBytes the size at which an epoch takes no more work, and {@code epochMillis} the age
@@ -23,7 +24,7 @@ import java.time.Duration;
 public record Limits(
     int credit,
     long heldBytes,
-    long stateBytes,
+    Budget stateBudget,
     int unitRows,
     int unacknowledgedReads,
     long epochBytes,
@@ -40,22 +41,17 @@ public record Limits(
   private static final long MIB = 1 << 20;
 
   /** Divides a heap among the subtasks of a plan. */
-  public static Limits of(Settings settings, Plan plan, long heapBytes) {
+  public static Limits of(Settings settings, Plan plan, long heapBytes, Budget stateBudget) {
     int subtasks =
         plan.stages().stream()
             .filter(stage -> stage.kind() != Stage.Kind.SINK)
-            .mapToInt(Stage::parallelism)
-            .sum();
-    int keyed =
-        plan.stages().stream()
-            .filter(stage -> stage.head().keys() != null)
             .mapToInt(Stage::parallelism)
             .sum();
     long share = heapBytes / 8 / subtasks;
     return new Limits(
         CREDIT,
         clamp(share, MIB, 64 * MIB),
-        settings.stateMemory() / Math.max(1, keyed),
+        stateBudget,
         Rows.MAX,
         4096,
         clamp(share / 4, MIB / 4, 4 * MIB),

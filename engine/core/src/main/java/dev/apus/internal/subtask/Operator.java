@@ -2,6 +2,7 @@ package dev.apus.internal.subtask;
 
 import dev.apus.codec.Encoder;
 import dev.apus.internal.commit.Move;
+import dev.apus.internal.commit.MoveDigest;
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Plan;
@@ -31,6 +32,9 @@ final class Operator {
    */
   private static final int RECORDS_PER_RUN = 64;
 
+  /** No further timer fires in a move that has emitted this much. */
+  private static final int OUTPUTS_PER_FIRINGS = 1 << 16;
+
   final Chain chain;
   final StateStore store;
   final KeyedCalls keyed;
@@ -51,6 +55,7 @@ final class Operator {
   /** Above 0 if the head takes a whole turn in one call, and wants this many records in it. */
   private final int wantedInTurn;
 
+  private final int schemas;
   private long units;
   private long clock;
 
@@ -73,6 +78,10 @@ final class Operator {
     turnBytes = limits.cutBytes();
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
+    schemas = 31 * assignment.stored().size() + step.states().size();
+    if (step.kind().isSwift()) {
+      chain.digestValues();
+    }
     chain.head().showStateWith(this::stateOfCall);
   }
 
@@ -139,8 +148,8 @@ final class Operator {
     }
     if (timers.first(time.watermark().time(), clockRuns ? reading : Long.MIN_VALUE) != null) {
       begin(reading);
-      int fired = fire(limit, clockRuns);
-      return end(Move.Kind.TIMERS, new int[0], fired, fired, out);
+      int fired = fire(limit, OUTPUTS_PER_FIRINGS, clockRuns);
+      return end(Move.Kind.FIRINGS, new int[0], fired, fired, out);
     }
     if (visits.isUrgent() || (clockRuns && visits.dueAt() <= now)) {
       begin(reading);
@@ -165,19 +174,21 @@ final class Operator {
     return Arrays.stream(move.lanes()).allMatch(lane -> intake.has(lane, ++batches[lane]));
   }
 
-  /** Makes a recorded move again, and returns the digest of its output. */
-  long repeat(Move move, Chain.Batches out) {
+  /** Makes a recorded move again, and returns whether it did the same. */
+  boolean repeat(Move move, Chain.Batches out) {
     begin(move.clock());
+    chain.head().context.firesWhole = move.kind() == Move.Kind.TIMERS;
     switch (move.kind()) {
       case GENERATION -> chain.head().beginGeneration();
-      case TIMERS -> fire(move.count(), true);
+      case TIMERS, FIRINGS -> fire(move.count(), Integer.MAX_VALUE, true);
       case VISITS -> visits.visit(keyed, move.count(), move.clock());
       case TURN -> {
         Arrays.stream(move.lanes()).forEach(this::take);
         finishTurn(move.lanes()[0]);
       }
     }
-    return end(move.kind(), move.lanes(), move.count(), 0, out).digest();
+    chain.head().context.firesWhole = false;
+    return finish(0, out).agreesWith(move.digest());
   }
 
   private boolean isYetToBegin() {
@@ -190,17 +201,22 @@ final class Operator {
   }
 
   private Move end(Move.Kind kind, int[] lanes, int count, int calls, Chain.Batches out) {
+    return new Move(kind, clock, lanes, count, finish(calls, out).toWord());
+  }
+
+  private MoveDigest finish(int calls, Chain.Batches out) {
     List<Watermark> before = time.ports();
     List<Watermark> after =
         time.advancePorts(timers.firstInEventTime(time.watermark().time()), visits.isUrgent());
     access().watermark = time.watermark().time();
     pace.did(calls, clock);
-    return new Move(kind, clock, lanes, count, chain.end(before, after, out, tally::add));
+    long batches = chain.end(before, after, out, tally::add);
+    return new MoveDigest(batches, chain.digestOfValues(), access().takeDigest(), schemas);
   }
 
-  private int fire(int limit, boolean clockRuns) {
+  private int fire(int limit, int outputLimit, boolean clockRuns) {
     int fired = 0;
-    for (; fired < limit; fired++) {
+    for (; fired < limit && chain.emittedByHead() < outputLimit; fired++) {
       DueTimers.Due due = timers.first(time.watermark().time(), clockRuns ? clock : Long.MIN_VALUE);
       if (due == null) {
         break;

@@ -168,7 +168,8 @@ final class SinkSubtask extends Origin {
             if (rows.positions() != null && to instanceof OrderKeeper.Writer keeper) {
               keeper.comesFrom(rows.positions().partition(i));
             }
-            to.write(shared ? records.copy(rows.values()[i]) : rows.values()[i]);
+            Object value = rows.values().get(i);
+            to.write(shared ? records.copy(value) : value);
             host.afterCall();
           }
         });

@@ -32,8 +32,11 @@ abstract class StatefulSubtask extends Origin {
 
   @Override
   public final void close() {
-    operator.chain.close();
-    operator.store.close();
+    try {
+      operator.chain.close();
+    } finally {
+      operator.store.close();
+    }
   }
 
   @Override
@@ -54,6 +57,7 @@ abstract class StatefulSubtask extends Origin {
   /** Does a new unit of work in the open epoch, if there is one to do and room for it. */
   final @Nullable Move move(long now, Chain.Batches out) {
     passivateIdleKeys(now);
+    operator.store.cells().fitBudget();
     // An epoch only gets old while the one before it is being written.
     if (isBlocked() || (epochIsOpen && now - epochOpenedAt >= limits.epochMillis())) {
       return null;

@@ -134,8 +134,8 @@ final class SwiftSubtask extends StatefulSubtask {
       return false;
     }
     long[] made = epochsToReplay.getFirst().made();
-    long digest = operator.repeat(recorded, (lane, content) -> addUpTo(made, lane, content));
-    if (digest != recorded.digest() && !assignment.acceptsLoss()) {
+    boolean isSame = operator.repeat(recorded, (lane, content) -> addUpTo(made, lane, content));
+    if (!isSame && !assignment.acceptsLoss()) {
       throw Determinism.violatedBy(assignment);
     }
     movesToReplay.removeFirst();

@@ -40,8 +40,8 @@ final class GridWindows<T, V> extends TimeWindows<T, V> {
   @Override
   void close(long end) throws Exception {
     long window = grid.firstAfter(end - 1);
-    if (grid.end(window) == end) {
-      fire(grid.start(window), end, Window.Firing.ON_TIME);
+    if (grid.end(window) == end && !fireOnTime(grid.start(window), end)) {
+      return;
     }
     contents.dropBefore(grid.start(grid.firstAfter(end - lateness)));
     long next = grid.firstAfter(end);

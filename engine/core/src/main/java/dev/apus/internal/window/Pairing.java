@@ -2,11 +2,9 @@ package dev.apus.internal.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.internal.state.Erased;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -25,19 +23,6 @@ public record Pairing<A, B, O>(
           Codec.ofRecord(
               Side.class,
               Map.of("first", Codec.optionalOf(first), "second", Codec.optionalOf(second))));
-    }
-  }
-
-  /** Joins all that one window holds. */
-  public void pairAll(List<Side<A, B>> records, Consumer<O> out) {
-    List<A> firsts = records.stream().flatMap(side -> side.first.stream()).toList();
-    List<B> seconds = records.stream().flatMap(side -> side.second.stream()).toList();
-    firsts.forEach(first -> seconds.forEach(second -> out.accept(both.apply(first, second))));
-    if (seconds.isEmpty()) {
-      firstAlone.ifPresent(alone -> firsts.stream().map(alone).forEach(out));
-    }
-    if (firsts.isEmpty()) {
-      secondAlone.ifPresent(alone -> seconds.stream().map(alone).forEach(out));
     }
   }
 }

@@ -57,8 +57,8 @@ final class Sessions<T, V> extends TimeWindows<T, V> {
   @Override
   void close(long end) throws Exception {
     Long start = startByEnd.get(end);
-    if (start != null) {
-      fire(start, end, Window.Firing.ON_TIME);
+    if (start != null && !fireOnTime(start, end)) {
+      return;
     }
     for (long old = startByEnd.firstFrom(Long.MIN_VALUE);
         old <= end - lateness;

@@ -17,6 +17,11 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
   /** Takes what a window holds when it fires. */
   public interface Results<V> {
     void accept(Window window, V content) throws Exception;
+
+    /** Whether a window that has just fired on time has to fire again before it is dropped. */
+    default boolean hasMoreOf(long windowEnd) {
+      return false;
+    }
   }
 
   final KeyedContext<?> context;
@@ -88,6 +93,16 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
           new Window(Instant.ofEpochMilli(start), Instant.ofEpochMilli(end), firing),
           content.get());
     }
+  }
+
+  /** Returns false if the window has more to give, in which case it is closed again. */
+  final boolean fireOnTime(long start, long end) throws Exception {
+    fire(start, end, Window.Firing.ON_TIME);
+    boolean hasMore = results.hasMoreOf(end);
+    if (hasMore) {
+      awaitClosing(end);
+    }
+    return !hasMore;
   }
 
   private boolean holdsNothing() {

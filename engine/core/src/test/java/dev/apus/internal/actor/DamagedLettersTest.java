@@ -19,6 +19,7 @@ import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.Lane;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Values;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.Specs;
 import dev.apus.internal.state.StoredView;
@@ -77,7 +78,15 @@ class DamagedLettersTest {
                     Stream.of(0, 1).flatMap(subtask -> plan.lanesInto(stage, subtask).stream()))
             .toList();
     Lane lane = lanes.get(1);
-    Rows rows = new Rows(new Object[] {"a", "é"}, null, null, new long[] {1, 2}, null, null, null);
+    Rows rows =
+        new Rows(
+            new Values.OfObjects(new Object[] {"a", "é"}),
+            null,
+            null,
+            new long[] {1, 2},
+            null,
+            null,
+            null);
     Stream.of(
             new LaneMessage.Batch(lane, 3, new Content(rows, Watermark.START, 9, 300)),
             new LaneMessage.Probe(lane, 1, 2),

@@ -12,6 +12,7 @@ import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.sharding.Positions;
 import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Values;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.Erased;
 import dev.apus.support.DamagedBytes;
@@ -63,7 +64,7 @@ class DamagedCommitsTest {
     byte[] longKey = Codec.STRING.toBytes("a key that is long");
     Rows rows =
         new Rows(
-            new Object[] {"x", "yy", ""},
+            new Values.OfObjects(new Object[] {"x", "yy", ""}),
             new long[] {
               Keys.word(new byte[] {1}, 1), Keys.NULL, Keys.word(longKey, longKey.length)
             },
@@ -84,11 +85,15 @@ class DamagedCommitsTest {
   @Test
   void recordsThatTakeNoBytesAreNotTakenForDamage() {
     Object[] ticks = Collections.nCopies(100, "tick").toArray();
-    Rows rows = new Rows(ticks, null, null, null, null, null, null);
+    Rows rows = new Rows(new Values.OfObjects(ticks), null, null, null, null, null, null);
     Encoder out = new Encoder();
     StoredBatches.writeContent(new Content(rows, Watermark.START, 0, 0), NOTHING, out);
-    assertThat(StoredBatches.readContent(NOTHING, new Decoder(out.toByteArray())).rows().values())
-        .isEqualTo(ticks);
+    assertThat(
+            StoredBatches.readContent(NOTHING, new Decoder(out.toByteArray()))
+                .rows()
+                .values()
+                .toList())
+        .containsExactly(ticks);
   }
 
   /** As a receiver would, which trusts the columns to fit each other. */

@@ -19,7 +19,7 @@ class RejectionsTest {
   }
 
   private void note(String text, long clock) {
-    Records letters = new Records(/* withIds= */ false);
+    Records letters = new Records(/* withIds= */ false, null);
     letters.add(new BadRecord("relay", text, 1, "unwanted", text), 0);
     rejections.note(letters, clock);
   }

@@ -104,7 +104,8 @@ class DamagedStateTest {
           .filter(own -> !schemas.contains(own))
           .forEach(schemas::add);
       Residence residence =
-          Residence.of(new KeyGroups(LAYOUT.keyGroups()), 0, 2, memoryBytes, () -> spill);
+          Residence.of(
+              new KeyGroups(LAYOUT.keyGroups()), 0, 2, new Budget(memoryBytes), () -> spill);
       CellFormat format = new CellFormat(STEP, access.slots(), schemas);
       store = new StateStore(access, format, residence, 1, cell -> {});
       store.recover(Changes.of(cells), 1);

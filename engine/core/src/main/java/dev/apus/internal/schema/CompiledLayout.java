@@ -1,0 +1,40 @@
+package dev.apus.internal.schema;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+
+/** The {@link Templates template} of which each layout is a copy. */
+final class CompiledLayout extends FlatLayout {
+  private static final FlatPart PART = Templates.constantOf(MethodHandles.lookup(), FlatPart.class);
+  private static final MethodHandle PACKER =
+      PART.packer(0).asType(methodType(void.class, Object.class, long[].class, int.class));
+  private static final MethodHandle UNPACKER =
+      PART.unpacker(0).asType(methodType(Object.class, long[].class, int.class));
+
+  CompiledLayout() {
+    super(PART.words());
+  }
+
+  @Override
+  public boolean pack(Object value, long[] into, int at) {
+    try {
+      PACKER.invokeExact(value, into, at);
+      return true;
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable unencodable) {
+      return false;
+    }
+  }
+
+  @Override
+  public Object unpack(long[] from, int at) {
+    try {
+      return (Object) UNPACKER.invokeExact(from, at);
+    } catch (Throwable e) {
+      throw RecordLayout.failure("rebuild", PART.type(), e);
+    }
+  }
+}

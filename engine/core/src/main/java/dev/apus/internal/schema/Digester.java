@@ -1,0 +1,88 @@
+package dev.apus.internal.schema;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Encoder;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a word of each value of one codec, to tell whether a replay gives the same values. It is
+ * for one thread.
+ */
+public final class Digester {
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+
+  private final Codec<Object> codec;
+  private final boolean deterministic;
+  private final @Nullable FlatLayout layout;
+  private final long[] words;
+  private final Encoder bytes = new Encoder();
+  private final CRC32C checksum = new CRC32C();
+  private boolean hasMetUnstorable;
+
+  public Digester(Codec<Object> codec) {
+    this.codec = codec;
+    deterministic = codec.isDeterministic();
+    layout = FlatLayout.of(codec);
+    words = new long[layout == null ? 0 : layout.words];
+  }
+
+  /** Takes one more word into a digest. A double is all in its top bits, which a product loses. */
+  public static long mix(long digest, long word) {
+    return digest * ODD + (word ^ word >>> 32) + 1;
+  }
+
+  /** What a word in some place adds to a sum. */
+  public static long term(long word, int place) {
+    long product = ((word ^ word >>> 32) + ODD * (place + 1)) * ODD;
+    return product ^ product >>> 29;
+  }
+
+  /** The terms of some words, none of which has to wait for the product of the one before it. */
+  public static long sumOf(long[] words, int from, int to, int firstPlace) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += term(words[i], firstPlace + i - from);
+    }
+    return sum;
+  }
+
+  /**
+   * What a value in some row adds to a sum. Nothing of it counts if its bytes may vary, or if it
+   * cannot be stored, which {@link #takeHasMetUnstorable} then tells.
+   */
+  public long termsOf(Object value, int row) {
+    if (layout != null && layout.pack(value, words, 0)) {
+      return sumOf(words, 0, words.length, row * words.length);
+    }
+    return deterministic && encode(value)
+        ? termOfBytes(bytes.array(), 0, bytes.size(), row)
+        : term(0, row);
+  }
+
+  /** The same, for a value that is not flat and is encoded already. */
+  public long termOfBytes(byte[] encoded, int from, int length, int row) {
+    checksum.reset();
+    checksum.update(encoded, from, length);
+    return term(checksum.getValue(), row);
+  }
+
+  /** Since this was last asked. */
+  public boolean takeHasMetUnstorable() {
+    boolean hasMet = hasMetUnstorable;
+    hasMetUnstorable = false;
+    return hasMet;
+  }
+
+  private boolean encode(Object value) {
+    bytes.reset();
+    try {
+      codec.encode(value, bytes);
+      ValueLimit.check(bytes.size());
+      return true;
+    } catch (RuntimeException unstorable) {
+      hasMetUnstorable = true;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.apus.internal.schema;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.internal.sharding.Values;
+
+/**
+ * A batch's records as their codec's bytes, which give the garbage collector nothing to trace.
+ *
+ * @param bounds where each row begins, and then where the last one ends
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) implements Values {
+  /**
+   * Whether a codec's values are text, flat, or records and optionals of these. Any other codec may
+   * cost far more than the objects that it would save.
+   */
+  public static boolean suits(Codec<?> codec) {
+    return suits(codec, Object.class);
+  }
+
+  @Override
+  public int size() {
+    return bounds.length - 1;
+  }
+
+  @Override
+  public Object get(int row) {
+    return codec.decode(new Decoder(bytes, bounds[row], bounds[row + 1] - bounds[row]));
+  }
+
+  private static boolean suits(Codec<?> codec, Class<?> declared) {
+    if (codec instanceof RecordLayout.Source record) {
+      return record.layout().fields().stream()
+          .allMatch(field -> suits(field.codec(), field.type()));
+    }
+    return codec instanceof OptionalSource optional
+        ? suits(optional.element(), Object.class)
+        : Codec.STRING.equals(codec) || FlatPart.of(codec, declared) != null;
+  }
+}

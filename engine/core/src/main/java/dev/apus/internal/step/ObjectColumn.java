@@ -1,0 +1,79 @@
+package dev.apus.internal.step;
+
+import dev.apus.internal.schema.Digester;
+import dev.apus.internal.sharding.Values;
+import dev.apus.internal.state.Prefetch;
+import java.util.Arrays;
+
+/** Values as objects, which any can be. */
+final class ObjectColumn implements ValueColumn {
+  private Object[] objects = {};
+
+  @Override
+  public Object get(int row) {
+    return objects[row];
+  }
+
+  @Override
+  public boolean add(int row, Object value) {
+    reserve(row + 1);
+    objects[row] = value;
+    return true;
+  }
+
+  @Override
+  public boolean addAll(int row, Values batch) {
+    if (!(batch instanceof Values.OfObjects added)) {
+      return false;
+    }
+    reserve(row + added.size());
+    System.arraycopy(added.objects(), 0, objects, row, added.size());
+    return true;
+  }
+
+  void move(int from, int to) {
+    objects[to] = objects[from];
+  }
+
+  /** Lets go of the objects, or they would outlive their batch. */
+  @Override
+  public void truncate(int size, int newSize) {
+    Arrays.fill(objects, newSize, size, null);
+  }
+
+  @Override
+  public Values pick(Selection rows) {
+    return new Values.OfObjects(rows.ofValues(objects));
+  }
+
+  /** Some rows in the form of an empty column, or as objects if one of them cannot take that. */
+  Values pickAs(ValueColumn form, Selection rows) {
+    int added = 0;
+    while (added < rows.size() && form.add(added, objects[rows.row(added)])) {
+      added++;
+    }
+    Values picked = added == rows.size() ? form.pick(new Selection(null, 0, added)) : pick(rows);
+    form.truncate(added, 0);
+    return picked;
+  }
+
+  @Override
+  public long sumOf(int from, int to, Digester digester) {
+    long sum = 0;
+    for (int row = from; row < to; row++) {
+      sum += digester.termsOf(objects[row], row);
+    }
+    return sum;
+  }
+
+  @Override
+  public void prefetch(Prefetch prefetch, int[] order, int from, int to) {
+    prefetch.objects(objects, order, from, to);
+  }
+
+  private void reserve(int rows) {
+    if (rows > objects.length) {
+      objects = Arrays.copyOf(objects, rows + rows / 2);
+    }
+  }
+}

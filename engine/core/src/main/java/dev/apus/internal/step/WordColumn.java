@@ -1,0 +1,77 @@
+package dev.apus.internal.step;
+
+import dev.apus.internal.schema.Digester;
+import dev.apus.internal.schema.FlatLayout;
+import dev.apus.internal.schema.FlatValues;
+import dev.apus.internal.sharding.Values;
+import dev.apus.internal.state.Prefetch;
+import java.util.Arrays;
+
+/** Values of a fixed width, as the words of their layout. */
+final class WordColumn implements ValueColumn {
+  /** Room for this many is kept even when it is not used. */
+  private static final int LEAST_WORDS = 1 << 16;
+
+  final FlatLayout layout;
+  private final int width;
+  private long[] words = {};
+
+  WordColumn(FlatLayout layout) {
+    this.layout = layout;
+    width = layout.words;
+  }
+
+  /** The words, with room for so many rows. */
+  long[] wordsFor(int rows) {
+    if ((long) rows * width > words.length) {
+      words = Arrays.copyOf(words, Math.multiplyExact(rows + rows / 2, width));
+    }
+    return words;
+  }
+
+  @Override
+  public Object get(int row) {
+    return layout.unpack(words, row * width);
+  }
+
+  @Override
+  public boolean add(int row, Object value) {
+    return layout.pack(value, wordsFor(row + 1), row * width);
+  }
+
+  @Override
+  public boolean addAll(int row, Values batch) {
+    if (!(batch instanceof FlatValues flat && flat.layout().equals(layout))) {
+      return false;
+    }
+    System.arraycopy(
+        flat.words(), 0, wordsFor(row + flat.size()), row * width, flat.words().length);
+    return true;
+  }
+
+  @Override
+  public void truncate(int size, int newSize) {
+    if (newSize == 0 && size > 0 && words.length > Math.max(LEAST_WORDS, 16L * size * width)) {
+      words = new long[words.length / 2];
+    }
+  }
+
+  @Override
+  public Values pick(Selection rows) {
+    return new FlatValues(layout, rows.of(words, width), rows.size());
+  }
+
+  @Override
+  public long sumOf(int from, int to, Digester digester) {
+    return Digester.sumOf(words, from * width, to * width, from * width);
+  }
+
+  @Override
+  public void prefetch(Prefetch prefetch, int[] order, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += words[order[i] * width] + words[order[i] * width + width - 1];
+    }
+    prefetch.keep(sum);
+  }
+}
