@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.codec.Schema;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.simulation.Simulation;
+import dev.apus.state.ListState;
 import dev.apus.state.MapState;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
@@ -57,6 +61,69 @@ class ChangedSwiftCodeTest {
   @Test
   void norDoWritesInAnotherOrder() {
     assertGoesOn(putting(List.of("a", "b")), putting(List.of("b", "a")));
+  }
+
+  @Test
+  void norDoStatesThatAreRegisteredInAnotherOrderOrClearedOnOpening() {
+    assertGoesOn(registering(List.of("a", "b")), registering(List.of("b", "a")));
+  }
+
+  @Test
+  void norDoesACodecOfTheUsersThatNowWritesOtherBytes() {
+    assertGoesOn(
+        storing(new Versioned(1), n -> List.of(n)), storing(new Versioned(2), n -> List.of(n)));
+  }
+
+  @Test
+  void norDoDeadLettersInOtherWords() {
+    Results<String> results = new Results<>(Codec.STRING);
+    Function<String, Pipeline> rejecting =
+        reason -> {
+          Pipeline pipeline = Pipeline.named("changed").parallelism(1);
+          pipeline
+              .source("numbers", ListSource.of(Codec.LONG, INPUT))
+              .keyBy(number -> number, Codec.LONG)
+              .<Long>swift("step", Codec.LONG, (context, out) -> number -> context.reject(reason))
+              .deadLetters()
+              .map("reasons", Codec.STRING, BadRecord::reason)
+              .sink("results", results.sink());
+          return pipeline;
+        };
+    runUntilBeforeCut(rejecting.apply("no"), results);
+    simulation.start(rejecting.apply("never")).await();
+    assertThat(results.records()).containsExactly("no", "no", "no");
+  }
+
+  private record Versioned(int version) implements Codec<Long> {
+    @Override
+    public void encode(Long value, Encoder out) {
+      out.writeByte(version);
+      out.writeLong(value);
+    }
+
+    @Override
+    public Long decode(Decoder in) {
+      in.readByte();
+      return in.readLong();
+    }
+
+    @Override
+    public Schema schema() {
+      return Schema.opaque("versioned");
+    }
+  }
+
+  private static Processor<KeyedContext<Long>, Long, Long> registering(List<String> names) {
+    return (context, out) -> {
+      names.forEach(name -> context.register(States.value(name, Codec.LONG)));
+      ValueState<Long> state = context.register(States.value("a", Codec.LONG));
+      ListState<Long> empty = context.register(States.operatorList("empty", Codec.LONG));
+      context.onOpen(names.get(0).equals("a") ? () -> {} : empty::clear);
+      return number -> {
+        state.set(number);
+        out.emit(number);
+      };
+    };
   }
 
   private static <O> Processor<KeyedContext<Long>, Long, O> emitting(LongFunction<O> result) {
@@ -109,11 +176,16 @@ class ChangedSwiftCodeTest {
   private <O> Results<O> crashBeforeCut(
       Codec<O> codec, Processor<KeyedContext<Long>, Long, O> code) {
     Results<O> results = new Results<>(codec);
+    runUntilBeforeCut(pipeline(codec, code, results), results);
+    return results;
+  }
+
+  /** No cut is written while the output is not acknowledged. */
+  private void runUntilBeforeCut(Pipeline pipeline, Results<?> results) {
     simulation.drop(
         message -> message instanceof LaneMessage.MarkPersisted mark && mark.durable() > 0);
-    simulation.start(pipeline(codec, code, results)).runUntil(() -> results.size() == INPUT.size());
+    simulation.start(pipeline).runUntil(() -> results.size() == INPUT.size());
     simulation.drop(message -> false);
-    return results;
   }
 
   private static <O> Pipeline pipeline(

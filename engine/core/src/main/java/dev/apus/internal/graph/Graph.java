@@ -85,6 +85,16 @@ public record Graph(
     return reached.contains(step.name());
   }
 
+  /** Whether a step reads dead letters or rejected rows, or is fed by one that does. */
+  public boolean followsDeadLetters(Step step) {
+    return isAtOrAfter(
+        step,
+        steps.stream()
+            .filter(reader -> reader.feeds().map(Feed::output).anyMatch(Step.DEAD_LETTERS::equals))
+            .map(Step::name)
+            .toList());
+  }
+
   /**
    * Whether a source that feeds a step may fall idle by the user's leave, and not only by running
    * out.

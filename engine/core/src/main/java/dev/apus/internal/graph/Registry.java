@@ -38,8 +38,8 @@ public abstract class Registry implements Wiring<Object> {
   public @Nullable Handler<Object> visitHandler;
   public @Nullable Schedule visitSchedule;
 
-  /** Whether a window must give all its results in one firing, to repeat what Apus 0.1 recorded. */
-  public boolean firesWhole;
+  /** Whether timers that Apus 0.1 recorded are being fired again, and must give what they gave. */
+  public boolean repeatsFirstRelease;
 
   /** By input. A batched input's handler takes a list of messages. */
   protected final @Nullable Handler<Object>[] handlers;

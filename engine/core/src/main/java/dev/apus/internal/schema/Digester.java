@@ -13,7 +13,10 @@ public final class Digester {
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private final Codec<Object> codec;
-  private final boolean deterministic;
+
+  /** A codec of the user's may change its bytes, as with a new Avro schema, and keep its name. */
+  private final boolean hasStableBytes;
+
   private final @Nullable FlatLayout layout;
   private final long[] words;
   private final Encoder bytes = new Encoder();
@@ -22,7 +25,7 @@ public final class Digester {
 
   public Digester(Codec<Object> codec) {
     this.codec = codec;
-    deterministic = codec.isDeterministic();
+    hasStableBytes = codec.isDeterministic() && !Shape.hasOpaquePart(Shape.of(codec));
     layout = FlatLayout.of(codec);
     words = new long[layout == null ? 0 : layout.words];
   }
@@ -55,7 +58,7 @@ public final class Digester {
     if (layout != null && layout.pack(value, words, 0)) {
       return sumOf(words, 0, words.length, row * words.length);
     }
-    return deterministic && encode(value)
+    return hasStableBytes && encode(value)
         ? termOfBytes(bytes.array(), 0, bytes.size(), row)
         : term(0, row);
   }

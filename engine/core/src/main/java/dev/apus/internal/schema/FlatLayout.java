@@ -38,7 +38,11 @@ public abstract class FlatLayout {
     if (part == null || part.words() > MAX_WORDS) {
       return null;
     }
-    Class<?> home = part.type().getClassLoader() == null ? FlatLayout.class : part.type();
+    FlatPart inner = part;
+    while (inner instanceof FlatPart.Maybe maybe) {
+      inner = maybe.content();
+    }
+    Class<?> home = inner.type().getClassLoader() == null ? FlatLayout.class : inner.type();
     return KNOWN.get(home).computeIfAbsent(part, FlatLayout::compile);
   }
 

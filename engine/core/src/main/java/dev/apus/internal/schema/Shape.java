@@ -33,6 +33,18 @@ public sealed interface Shape extends Schema {
     return of(codec.schema());
   }
 
+  /** Whether a user's codec writes any part of such a value. */
+  static boolean hasOpaquePart(Shape shape) {
+    return shape instanceof Opaque
+        || (shape instanceof OptionalOf optional && hasOpaquePart(optional.element))
+        || (shape instanceof ListOf list && hasOpaquePart(list.element))
+        || (shape instanceof SetOf set && hasOpaquePart(set.element))
+        || (shape instanceof MapOf map && (hasOpaquePart(map.key) || hasOpaquePart(map.value)))
+        || (shape instanceof Struct struct
+            && struct.fields.stream().map(Field::shape).anyMatch(Shape::hasOpaquePart))
+        || (shape instanceof Union union && union.members.stream().anyMatch(Shape::hasOpaquePart));
+  }
+
   /** A value without parts. Schemas are stored with these names, so they must never change. */
   enum Scalar implements Shape {
     BOOLEAN,

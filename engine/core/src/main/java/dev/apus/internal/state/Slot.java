@@ -22,6 +22,9 @@ public final class Slot {
 
   final int offset;
 
+  /** Stands for it in a digest, since states may be registered in another order next time. */
+  final int nameHash;
+
   /**
    * For the {@link UndoLog}: the last call that replaced a value here, and what was there before.
    */
@@ -40,6 +43,7 @@ public final class Slot {
   Slot(Declaration declaration, int index, int wordsBefore) {
     this.declaration = declaration;
     this.index = index;
+    nameHash = declaration.name().hashCode();
     this.keyed = declaration.kind().isKeyed();
     this.shape = declaration.kind().shape();
     boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;

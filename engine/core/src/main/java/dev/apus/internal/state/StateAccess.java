@@ -49,7 +49,9 @@ public final class StateAccess {
   /** Whether values are encoded at once too, so that one that cannot be fails its own call. */
   public boolean provesEncodable;
 
-  /** Whether values that are not flat are encoded for the {@link #takeDigest digest} too. */
+  /**
+   * Whether writes count towards the {@link #takeDigest digest}, for which some must be encoded.
+   */
   public boolean digestsValues;
 
   /** Of the writes of this unit of work, with and without those of the current call. */
@@ -136,7 +138,8 @@ public final class StateAccess {
    * A digest of what the calls since the last have written, unless some of that cannot be stored.
    */
   public OptionalLong takeDigest() {
-    OptionalLong taken = holdsUnstorable ? OptionalLong.empty() : OptionalLong.of(digest);
+    OptionalLong taken =
+        holdsUnstorable ? OptionalLong.empty() : OptionalLong.of(digestsValues ? digest : 0);
     holdsUnstorable = false;
     digest = 0;
     digestBeforeCall = 0;
@@ -148,7 +151,7 @@ public final class StateAccess {
    * {@code Set.of} takes another order in each process, and may still come to the same state.
    */
   void noteWrite(Slot slot, long what) {
-    long term = Digester.term(what, slot.index);
+    long term = Digester.term(what, slot.nameHash);
     if (slot.shape == StateKind.Shape.VALUE) {
       digest -= slot.notedIn == undo.call() ? slot.noted : 0;
       slot.notedIn = undo.call();

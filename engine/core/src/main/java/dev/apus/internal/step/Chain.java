@@ -6,6 +6,7 @@ import dev.apus.connector.UnavailableException;
 import dev.apus.function.Action;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
+import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
@@ -117,12 +118,16 @@ public final class Chain {
     return count;
   }
 
-  /** Has what leaves this subtask, and what it writes to state, digested by value from now on. */
-  public void digestValues() {
-    head.context.access.digestsValues = true;
+  /**
+   * Has what leaves this subtask, and what it writes to state, digested by value from now on. That
+   * leaves out all that comes of dead letters, whose wording may differ when they are made again.
+   */
+  public void digestValues(Graph graph) {
+    head.context.access.digestsValues = !graph.followsDeadLetters(head.context.step);
     for (Route route : routes) {
-      // A later release may word a rejection better.
-      if (!route.edge.step().ports().get(route.edge.port()).name().equals(Step.DEAD_LETTERS)) {
+      Step sender = route.edge.step();
+      if (!graph.followsDeadLetters(sender)
+          && !sender.ports().get(route.edge.port()).name().equals(Step.DEAD_LETTERS)) {
         values.cover(route.tap.records, route.edge.codec());
       }
     }
@@ -240,6 +245,8 @@ public final class Chain {
       throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
     } finally {
       context.frame.thread.afterCall();
+      // Clearing what is empty is no write, but it has a part in the digest.
+      context.access.rollBack();
       context.access.mode = StateAccess.Mode.CLOSED;
     }
   }

@@ -80,7 +80,7 @@ final class Operator {
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     schemas = 31 * assignment.stored().size() + step.states().size();
     if (step.kind().isSwift()) {
-      chain.digestValues();
+      chain.digestValues(plan.graph());
     }
     chain.head().showStateWith(this::stateOfCall);
   }
@@ -177,7 +177,7 @@ final class Operator {
   /** Makes a recorded move again, and returns whether it did the same. */
   boolean repeat(Move move, Chain.Batches out) {
     begin(move.clock());
-    chain.head().context.firesWhole = move.kind() == Move.Kind.TIMERS;
+    chain.head().context.repeatsFirstRelease = move.kind() == Move.Kind.TIMERS;
     switch (move.kind()) {
       case GENERATION -> chain.head().beginGeneration();
       case TIMERS, FIRINGS -> fire(move.count(), Integer.MAX_VALUE, true);
@@ -187,7 +187,7 @@ final class Operator {
         finishTurn(move.lanes()[0]);
       }
     }
-    chain.head().context.firesWhole = false;
+    chain.head().context.repeatsFirstRelease = false;
     return finish(0, out).agreesWith(move.digest());
   }
 

@@ -2,6 +2,7 @@ package dev.apus.internal.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
+import dev.apus.internal.graph.Registry;
 import dev.apus.state.MapState;
 import dev.apus.state.States;
 import java.util.Arrays;
@@ -12,10 +13,12 @@ import java.util.Optional;
 
 /** The current key's records by time. Adding one stores only that one. */
 public final class Buffer<T> implements Contents<T, List<T>> {
+  private final Registry context;
   private final Codec<T> codec;
   private final MapState<Stamp, T> records;
 
   public Buffer(KeyedContext<?> context, String name, Codec<T> codec) {
+    this.context = (Registry) context;
     this.codec = codec;
     records = context.register(States.map(name, Stamp.CODEC, codec));
   }
@@ -36,17 +39,17 @@ public final class Buffer<T> implements Contents<T, List<T>> {
 
   /**
    * Records of one time are put in the order of their bytes, so that their arrival leaves no trace.
+   * If their bytes may vary, only the order in which they are stored is the same at each reading.
    */
   @Override
   public Optional<List<T>> read(long from, long until) {
-    List<T> sorted =
-        entries(from, until).stream()
-            .sorted(
-                Comparator.<Map.Entry<Stamp, T>>comparingLong(entry -> entry.getKey().time())
-                    .thenComparing(
-                        entry -> codec.toBytes(entry.getValue()), Arrays::compareUnsigned))
-            .map(Map.Entry::getValue)
-            .toList();
+    Comparator<Map.Entry<Stamp, T>> order =
+        Comparator.comparingLong(entry -> entry.getKey().time());
+    if (codec.isDeterministic() || context.repeatsFirstRelease) {
+      order =
+          order.thenComparing(entry -> codec.toBytes(entry.getValue()), Arrays::compareUnsigned);
+    }
+    List<T> sorted = entries(from, until).stream().sorted(order).map(Map.Entry::getValue).toList();
     return sorted.isEmpty() ? Optional.empty() : Optional.of(sorted);
   }
 

@@ -43,7 +43,7 @@ public final class WindowPairs<A, B, O> implements TimeWindows.Results<List<Pair
     long all = (long) firsts.size() * seconds.size();
     long from = givenOf(end);
     long most = Math.max(LEAST_PAIRS_PER_FIRING, (long) PAIRS_PER_RECORD * records.size());
-    long to = context.firesWhole ? all : Math.min(all, from + most);
+    long to = context.repeatsFirstRelease ? all : Math.min(all, from + most);
     for (long pair = from; pair < to; pair++) {
       A first = firsts.get((int) (pair / seconds.size()));
       out.emit(pairing.both().apply(first, seconds.get((int) (pair % seconds.size()))));
