@@ -56,7 +56,7 @@ class SilentSensorsLogicTest {
   }
 
   private static Pipeline pipeline() {
-    return JobConsole.pipelineOf(new SilentSensors(), "--silence", "10m");
+    return JobConsole.pipelineOf(new SilentSensors(), "--silence", "10m", "--max-delay", "0s");
   }
 
   private static Instant at(int minute) {

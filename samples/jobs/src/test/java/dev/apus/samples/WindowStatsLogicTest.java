@@ -45,7 +45,8 @@ class WindowStatsLogicTest {
   @Test
   void aGapEndsASession() {
     try (PipelineDriver driver =
-        PipelineDriver.start(JobConsole.pipelineOf(new WindowStats(), "--session", "5m"))) {
+        PipelineDriver.start(
+            JobConsole.pipelineOf(new WindowStats(), "--session", "5m", "--max-delay", "0s"))) {
       driver.input("input", Reading.class).send(reading(0, 1), reading(4, 2), reading(20, 3));
 
       assertThat(driver.output("output", Row.class).records())
