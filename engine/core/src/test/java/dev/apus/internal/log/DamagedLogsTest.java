@@ -84,6 +84,6 @@ class DamagedLogsTest {
   }
 
   private static Log logOf(List<byte[]> entries) {
-    return new Log(new OneLedger(entries), "job", "log");
+    return new Log(new LiveLedger(entries), "job", "log");
   }
 }

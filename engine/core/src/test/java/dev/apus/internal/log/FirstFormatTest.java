@@ -49,6 +49,6 @@ class FirstFormatTest {
 
   private static Log logOf(String... entries) {
     return new Log(
-        new OneLedger(Stream.of(entries).map(HexFormat.of()::parseHex).toList()), "job", "in");
+        new LiveLedger(Stream.of(entries).map(HexFormat.of()::parseHex).toList()), "job", "in");
   }
 }

@@ -16,7 +16,7 @@ class InboxLimitsTest {
   private static final LogSpec SPEC =
       LogSpec.of("in", LogSpec.Kind.INBOX, Codec.BYTES, Duration.ZERO);
 
-  private final Log log = new Log(new OneLedger(List.of()), "job", "in");
+  private final Log log = new Log(new LiveLedger(List.of()), "job", "in");
 
   /** Its writer's node is never reached, so all that is sent goes on waiting. */
   private final Inbox<byte[]> inbox =

@@ -11,13 +11,17 @@ import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** A journal with one ledger, whose writer acts between two given calls of a reader. */
+/** A journal with one ledger and no checksums, whose writer can act between a reader's calls. */
 final class LiveLedger implements Journal {
-  private final List<byte[]> payloads = new ArrayList<>();
+  private final List<byte[]> payloads;
   private long keepFrom = 1;
   private int callsToGo = -1;
   private boolean wasInterrupted;
   private Runnable interruption = () -> {};
+
+  LiveLedger(List<byte[]> payloads) {
+    this.payloads = new ArrayList<>(payloads);
+  }
 
   synchronized void append(byte[] payload, long newKeepFrom) {
     payloads.add(payload);

@@ -177,7 +177,7 @@ class LogRacesTest {
    * own index.
    */
   private final class Stream {
-    final LiveLedger ledger = new LiveLedger();
+    final LiveLedger ledger = new LiveLedger(List.of());
     final Log log = new Log(ledger, "job", "results");
     final LogSpec spec = LogSpec.ofSubscription("results", Codec.LONG, options);
     final LogState state = new LogState(log, spec, 0);
