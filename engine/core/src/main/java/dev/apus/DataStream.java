@@ -17,7 +17,7 @@ import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.log.LogSink;
 import dev.apus.internal.log.LogSpec;
 import dev.apus.internal.state.Erased;
-import dev.apus.internal.step.Pointwise;
+import dev.apus.internal.step.Handlers;
 import dev.apus.internal.step.TurnHandler;
 import dev.apus.time.Windows;
 import java.time.Duration;
@@ -48,18 +48,18 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   /** A Swift map of one record to one. The function must be deterministic. */
   public final <O> StepStream<O> map(
       String name, Codec<O> codec, Function<? super T, ? extends O> function) {
-    return swift(name, codec, (context, out) -> new Pointwise<T, O>(record -> true, function, out));
+    return swift(name, codec, (context, out) -> Handlers.mapping(function, out));
   }
 
   /** A Swift map of one record to any number. The function must be deterministic. */
   public final <O> StepStream<O> flatMap(
       String name, Codec<O> codec, BiConsumer<? super T, Output<O>> function) {
-    return swift(name, codec, (context, out) -> record -> function.accept(record, out));
+    return swift(name, codec, (context, out) -> Handlers.flatMapping(function, out));
   }
 
   /** A Swift map that keeps some records. The predicate must be deterministic. */
   public final StepStream<T> filter(String name, Predicate<? super T> keep) {
-    return swift(name, codec, (context, out) -> new Pointwise<T, T>(keep, record -> record, out));
+    return swift(name, codec, (context, out) -> Handlers.filtering(keep, out));
   }
 
   /** A {@link SwiftPassthrough} to another type of record. */

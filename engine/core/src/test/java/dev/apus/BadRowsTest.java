@@ -90,7 +90,7 @@ class BadRowsTest {
     Pipeline pipeline = Pipeline.named(name).parallelism(2);
     SourceStream<Row> rows = pipeline.source("rows", source);
     options.accept(rows);
-    rows.map("number", Codec.INT, Row::number).sink("results", results.sink());
+    rows.map("number", Codec.INT, Row::number).rebalance().sink("results", results.sink());
     return pipeline;
   }
 

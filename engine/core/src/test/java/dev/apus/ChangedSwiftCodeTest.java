@@ -9,7 +9,6 @@ import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
-import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ListState;
 import dev.apus.state.MapState;
@@ -180,12 +179,9 @@ class ChangedSwiftCodeTest {
     return results;
   }
 
-  /** No cut is written while the output is not acknowledged. */
+  /** Results come before the end of the input does, and so before any cut. */
   private void runUntilBeforeCut(Pipeline pipeline, Results<?> results) {
-    simulation.drop(
-        message -> message instanceof LaneMessage.MarkPersisted mark && mark.durable() > 0);
     simulation.start(pipeline).runUntil(() -> results.size() == INPUT.size());
-    simulation.drop(message -> false);
   }
 
   private static <O> Pipeline pipeline(

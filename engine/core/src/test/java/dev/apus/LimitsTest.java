@@ -84,6 +84,7 @@ class LimitsTest {
   void withoutDeadLettersALargerRecordFailsTheJob() {
     numbers(65)
         .transform("big", BULKY, (context, out) -> out::emit)
+        .rebalance()
         .sink("out", Sinks.discarding());
     assertFails("Step 'big'", "64 MiB", "Split it");
   }

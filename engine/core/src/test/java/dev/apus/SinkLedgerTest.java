@@ -24,7 +24,7 @@ class SinkLedgerTest {
     ListSource<Integer> numbers = ListSource.following(Codec.INT).add("p0", List.of());
     Results<Integer> results = new Results<>(Codec.INT);
     Pipeline pipeline = Pipeline.named("job").parallelism(1);
-    pipeline.source("numbers", numbers).sink("results", results.sink());
+    pipeline.source("numbers", numbers).rebalance().sink("results", results.sink());
     try (Engine engine = Engine.embedded(folder)) {
       engine.start(pipeline);
       for (int epoch = 1; epoch <= EPOCHS; epoch++) {

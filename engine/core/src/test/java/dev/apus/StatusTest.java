@@ -57,7 +57,7 @@ class StatusTest {
               tuple("even", Kind.SWIFT_MAP, "numbers", 100L, 50L),
               tuple("more", Kind.SOURCE, "more", 7L, 7L),
               tuple("count", Kind.TRANSFORM, "count", 57L, 57L),
-              tuple("counts", Kind.SINK, "counts", 57L, 57L));
+              tuple("counts", Kind.SINK, "count", 57L, 57L));
       StepStatus count = step(job, "count");
       assertThat(count.inputs())
           .containsExactly(
@@ -96,7 +96,7 @@ class StatusTest {
     try (Engine engine = Engine.embedded(folder, small);
         Job job = engine.start(pipeline)) {
       catchUp(job);
-      assertThat(step(job, "count").stateBytes()).isBetween(100L * keys, 300L * keys);
+      assertThat(step(job, "count").stateBytes()).isBetween(50L * keys, 150L * keys);
     }
   }
 
@@ -105,6 +105,7 @@ class StatusTest {
     CountDownLatch released = new CountDownLatch(1);
     pipeline
         .source("numbers", numbers(1_000_000))
+        .rebalance()
         .sink("stuck", Sinks.delivering(Codec.LONG, delivery -> released.await()));
     try (Job job = ENGINE.start(pipeline)) {
       try {

@@ -115,6 +115,7 @@ class StreamsTest {
             pipeline
                 .source("numbers", ListSource.of(Codec.INT, Collections.nCopies(1_000_000, 1)))
                 .keyBy(n -> n, Codec.INT))
+        .rebalance()
         .sink("counts", counts.sink());
     Simulation simulation = Simulation.calm();
     simulation.drop(

@@ -339,6 +339,7 @@ class SwiftRulesTest {
               return number -> Collections.nCopies(copies, count.add(1L)).forEach(out::emit);
             })
         .version(version)
+        .rebalance()
         .sink("out", Sinks.discarding());
     return pipeline;
   }

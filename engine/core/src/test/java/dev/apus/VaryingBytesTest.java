@@ -107,7 +107,7 @@ class VaryingBytesTest {
 
   private Pipeline pipeline(Log log, UnaryOperator<SourceStream<Long>> options) {
     Pipeline pipeline = Pipeline.named("varying").parallelism(1);
-    options.apply(pipeline.source("log", log)).sink("results", results.sink());
+    options.apply(pipeline.source("log", log)).rebalance().sink("results", results.sink());
     return pipeline;
   }
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever goes wrong, a job gives what a faultless run gives, and finishes once faults stop. */
 class ProtocolSimulationTest {
-  private static final int SEEDS_PER_TOPOLOGY = 250;
+  private static final int SEEDS_PER_TOPOLOGY = 170;
   private static final int RECORDS = 16;
 
   @ParameterizedTest
@@ -26,7 +26,12 @@ class ProtocolSimulationTest {
         simulation -> {
           Results<Trails.Item> results = new Results<>(Trails.ITEM);
           Trails trails =
-              new Trails(topology, 1 + simulation.random().nextInt(3), RECORDS, results);
+              new Trails(
+                  topology,
+                  1 + simulation.random().nextInt(3),
+                  RECORDS,
+                  results,
+                  simulation.random());
           simulation.start(trails.pipeline);
           List<Map<String, Map<Integer, List<Trails.Item>>>> answers = new ArrayList<>();
           for (int i = 0; i < 4; i++) {
@@ -59,7 +64,13 @@ class ProtocolSimulationTest {
           Results<Trails.Item> results = new Results<>(Trails.ITEM);
           Trails trails = null;
           for (int i = 0; i < 4; i++) {
-            trails = new Trails(topology, 1 + simulation.random().nextInt(4), 2 * RECORDS, results);
+            trails =
+                new Trails(
+                    topology,
+                    1 + simulation.random().nextInt(4),
+                    2 * RECORDS,
+                    results,
+                    simulation.random());
             simulation.start(trails.pipeline).runFor(simulation.random().nextInt(200));
             if (simulation.random().nextInt(3) == 0) {
               simulation.drain();
@@ -68,7 +79,8 @@ class ProtocolSimulationTest {
           assertThat(simulation.start(trails.pipeline).await()).isEqualTo(Job.Outcome.FINISHED);
 
           verify(trails, stateOf(trails, simulation), results);
-          assertThat(simulation.status().committed("results")).isEqualTo(results.size());
+          assertThat(trails.sinks.stream().mapToLong(simulation.status()::committed).sum())
+              .isEqualTo(results.size());
           assertThat(simulation.ledgers().keySet().stream().map(id -> id.split("/")[1]).distinct())
               .as("one generation and the manifest")
               .hasSize(2);

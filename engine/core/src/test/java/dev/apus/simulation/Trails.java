@@ -18,9 +18,11 @@ import dev.apus.support.ListSource;
 import dev.apus.support.MarkedSink;
 import dev.apus.support.Results;
 import dev.apus.time.TimeDomain;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -68,7 +70,11 @@ final class Trails {
     CHAIN,
     DIAMOND,
     SHUFFLE,
-    MIXED
+    MIXED,
+    /** Each kind of stage has a sink, and no lane out. */
+    ENDS,
+    /** Each kind of stage has a sink beside its lanes. */
+    TAPS
   }
 
   final Pipeline pipeline;
@@ -76,9 +82,15 @@ final class Trails {
   /** For each step with state, the paths that it must list. */
   final Map<String, List<String>> expected = new LinkedHashMap<>();
 
-  final List<String> expectedResults;
+  final List<String> expectedResults = new ArrayList<>();
+  final List<String> sinks = new ArrayList<>();
 
-  Trails(Topology topology, int parallelism, int records, Results<Item> results) {
+  private final Results<Item> results;
+  private final Random random;
+
+  Trails(Topology topology, int parallelism, int records, Results<Item> results, Random random) {
+    this.results = results;
+    this.random = random;
     pipeline = Pipeline.named("trails").parallelism(parallelism);
     Flow last =
         switch (topology) {
@@ -101,9 +113,22 @@ final class Trails {
             Flow n = map("n", m.spread());
             yield transform("k", map("f", swift("b", swift("a", m.and(n)))).and(n));
           }
+          case ENDS -> {
+            sink(map("m", source("s", records)));
+            yield map("f", swift("b", swift("a", source("t", records))));
+          }
+          case TAPS ->
+              swift("b", sink(transform("x", sink(swift("a", sink(source("s", records)))))));
         };
-    last.stream.sink("results", new MarkedSink<>(results.sink(), results.marks));
-    expectedResults = last.paths;
+    sink(last);
+  }
+
+  private Flow sink(Flow in) {
+    String name = "results" + sinks.size();
+    in.stream.sink(name, new FlakySink<>(new MarkedSink<>(results.sink(), results.marks), random));
+    sinks.add(name);
+    expectedResults.addAll(in.paths);
+    return in;
   }
 
   private Flow source(String name, int records) {

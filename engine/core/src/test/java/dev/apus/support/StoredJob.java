@@ -71,7 +71,9 @@ public record StoredJob(Graph graph, Map<String, List<LedgerRecord>> ledgers) {
     Checkpoint old = sound.checkpoint().orElseThrow();
     Checkpoint changed =
         new Checkpoint(old.epoch(), old.made(), old.progress(), old.counts(), Changes.of(cells));
-    return new Commit(sound.floors(), sound.totals(), Optional.of(changed), sound.log()).toBytes();
+    return new Commit(
+            sound.floors(), sound.totals(), Optional.of(changed), sound.log(), sound.sink())
+        .toBytes();
   }
 
   public static byte[] cellsOf(byte[] commit) {
@@ -91,6 +93,7 @@ public record StoredJob(Graph graph, Map<String, List<LedgerRecord>> ledgers) {
                 .swift(KEEPER, Codec.STRING, StoredJob::keep)
                 .dependingOn(Dependency.INPUTS)
                 .keyBy(word -> word, Codec.STRING))
+        .rebalance()
         .sink("out", new Results<>(Codec.LONG).sink());
     Simulation simulation = Simulation.calm().start(pipeline);
     simulation.catchUp();

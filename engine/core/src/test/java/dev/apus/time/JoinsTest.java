@@ -135,6 +135,7 @@ class JoinsTest {
             Event.keyed(pipeline, "b", ListSource.of(Event.CODEC, events), 0),
             Windows.tumbling(Duration.ofHours(1)))
         .inner("join", Codec.LONG, (a, b) -> pairs.incrementAndGet())
+        .rebalance()
         .sink("results", Sinks.discarding());
     Simulation simulation = Simulation.calm();
     simulation.drop(message -> message.recipient().computation().equals("results"));

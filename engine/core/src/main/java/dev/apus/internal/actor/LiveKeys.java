@@ -50,17 +50,17 @@ final class LiveKeys implements KeyEntities {
     }
     if (live < limit) {
       KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()));
-      cell.entity = link;
+      cell.setEntity(link);
       links.add(link);
       place.neighbours().accept(link.id, new KeyEntity.Adopt(link));
     }
   }
 
   @Override
-  public void prefetch(Cell[] cells, int from, int to) {
+  public void prefetch(Cell[] cells) {
     int sum = 0;
-    for (int i = from; i < to; i++) {
-      if (cells[i].entity instanceof KeyLink link) {
+    for (Cell cell : cells) {
+      if (cell.entity() instanceof KeyLink link) {
         for (Object part : link.parts) {
           sum += Prefetch.header(part);
         }
@@ -71,7 +71,7 @@ final class LiveKeys implements KeyEntities {
 
   @Override
   public void run(Cell cell, Runnable calls) {
-    KeyLink link = (KeyLink) requireNonNull(cell.entity);
+    KeyLink link = (KeyLink) requireNonNull(cell.entity());
     link.used = true;
     link.thread = Thread.currentThread();
     link.calls = calls;
@@ -90,8 +90,8 @@ final class LiveKeys implements KeyEntities {
 
   @Override
   public void passivate(Cell cell) {
-    KeyLink link = (KeyLink) requireNonNull(cell.entity);
-    cell.entity = null;
+    KeyLink link = (KeyLink) requireNonNull(cell.entity());
+    cell.setEntity(null);
     links.remove(link);
     hosting.liveKeys.decrementAndGet();
     link.released = true;

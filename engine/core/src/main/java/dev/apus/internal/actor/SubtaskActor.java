@@ -12,6 +12,7 @@ import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.internal.step.CallCount;
 import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.subtask.Assignment;
 import dev.apus.internal.subtask.Directive;
@@ -215,8 +216,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   }
 
   @Override
-  public void noteReturn() {
-    watchdog.excuse();
+  public CallCount returns() {
+    return watchdog.returns;
   }
 
   @Override
@@ -234,7 +235,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   @Override
   public void showOutage(String reason) {
-    watchdog.excuse();
+    watchdog.returns.increment();
     hosting.post.tell(coordinator, new Letter.Waiting(address, reason));
   }
 

@@ -1,6 +1,7 @@
 package dev.apus.internal.actor;
 
 import dev.apus.internal.sharding.Address;
+import dev.apus.internal.step.CallCount;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Future;
@@ -16,6 +17,9 @@ import org.slf4j.LoggerFactory;
 final class Watchdog {
   private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
   private static final long LONGEST_PERIOD_MILLIS = 1000;
+
+  /** Each starts the time again, for work that gets on or waits out an outage. */
+  final CallCount returns = new CallCount();
 
   private final Thread thread = Thread.currentThread();
   private final Address address;
@@ -54,11 +58,6 @@ final class Watchdog {
     ticks.setOpaque(ticks.getPlain() + 1);
   }
 
-  /** Starts the time again, for work that gets on or waits out an outage. */
-  void excuse() {
-    ticks.setOpaque(ticks.getPlain() + 2);
-  }
-
   void enter(String name) {
     step = name;
   }
@@ -69,7 +68,7 @@ final class Watchdog {
 
   /** Counts its own periods, so that neither a jump of the clock nor a frozen process misleads. */
   private void check() {
-    long now = ticks.getOpaque();
+    long now = ticks.getOpaque() + 2L * returns.get();
     if (now != ticksSeen || now % 2 == 0) {
       ticksSeen = now;
       stillMillis = 0;

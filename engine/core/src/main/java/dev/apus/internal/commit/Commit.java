@@ -9,11 +9,22 @@ import java.util.Optional;
  * One record of a subtask's ledger.
  *
  * @param floors how far each output lane is acknowledged
+ * @param sink where the stage's sink stands, if it has one
  */
 public record Commit(
-    long[] floors, Totals totals, Optional<Checkpoint> checkpoint, Optional<EpochLog> log) {
-  private static final int FORMAT = 1;
+    long[] floors,
+    Totals totals,
+    Optional<Checkpoint> checkpoint,
+    Optional<EpochLog> log,
+    Optional<SinkLog> sink) {
+  private static final int FORMAT = 2;
   private static final Codec<Commit> CODEC = Codec.ofRecord(Commit.class);
+
+  private static final Codec<FirstFormat> FIRST_CODEC = Codec.ofRecord(FirstFormat.class);
+
+  /** In format 1 a sink has a ledger of its own, and keeps what it staged in the epoch's log. */
+  record FirstFormat(
+      long[] floors, Totals totals, Optional<Checkpoint> checkpoint, Optional<EpochLog> log) {}
 
   /** What the ledger had been given before this record, in all generations. */
   public record Totals(long epochs, long writes, long bytes) {
@@ -45,11 +56,16 @@ public record Commit(
   public byte[] toBytes() {
     int expected =
         checkpoint.map(c -> c.changes().cells().length).orElse(0)
-            + log.map(l -> l.content().length).orElse(0);
+            + log.map(l -> l.content().length).orElse(0)
+            + sink.flatMap(SinkLog::unpublished).map(staged -> staged.length).orElse(0);
     return Versioned.write(FORMAT, CODEC, this, expected);
   }
 
   public static Commit fromBytes(byte[] bytes) {
-    return Versioned.read(FORMAT, CODEC, bytes);
+    if (bytes.length == 0 || bytes[0] != 1) {
+      return Versioned.read(FORMAT, CODEC, bytes);
+    }
+    FirstFormat old = Versioned.read(1, FIRST_CODEC, bytes);
+    return new Commit(old.floors, old.totals, old.checkpoint, old.log, Optional.empty());
   }
 }

@@ -59,6 +59,10 @@ public record Graph(
         name, steps, parallelism, keyGroups, pins, dropped, lossAccepted, retention, bySource);
   }
 
+  public boolean keepsHistory(boolean byDefault) {
+    return retention.map(time -> time.toMillis() > 0).orElse(byDefault);
+  }
+
   /** Whether any step is fed by an output. */
   public boolean isRead(Step step, String output) {
     String stream = Feed.streamOf(step.name(), output);

@@ -6,6 +6,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.internal.graph.Deal;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.plan.Forwarding;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Planner;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -55,7 +57,8 @@ public record Layout(
       int keyGroups,
       int parallelism,
       Forwarding forwarding,
-      Map<String, Deal> deals) {
+      Map<String, Deal> deals,
+      boolean keepsHistory) {
     Map<String, Integer> subtasks = Planner.parallelism(graph, parallelism, forwarding);
     subtasks.forEach(
         (step, count) -> {
@@ -65,7 +68,14 @@ public record Layout(
                     .formatted(step, count, graph.name(), keyGroups, keyGroups));
           }
         });
-    Plan plan = Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding);
+    Plan plan =
+        Plan.of(
+            graph,
+            generation,
+            new KeyGroups(keyGroups),
+            subtasks,
+            forwarding,
+            Planner.sinksToFuse(graph, keepsHistory));
     List<StoredStep> steps = new ArrayList<>();
     for (Step step : graph.steps()) {
       Stage stage =
@@ -96,7 +106,14 @@ public record Layout(
   public Plan plan(Graph graph) {
     Map<String, Integer> subtasks =
         steps.stream().collect(Collectors.toMap(StoredStep::name, StoredStep::parallelism));
-    return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding);
+    return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding, fusedSinks());
+  }
+
+  Set<String> fusedSinks() {
+    return steps.stream()
+        .filter(step -> step.kind() == StepKind.SINK && !step.hasLedger())
+        .map(StoredStep::name)
+        .collect(Collectors.toSet());
   }
 
   public Optional<StoredStep> step(String name) {

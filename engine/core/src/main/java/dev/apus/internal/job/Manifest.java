@@ -74,7 +74,7 @@ public record Manifest(
     String stage = address.computation();
     return new Assignment(
         jobId,
-        sinkIds.getOrDefault(stage, jobId),
+        plan.stage(stage).sink().map(sink -> sinkIds.get(sink.name())).orElse(jobId),
         plan,
         plan.stage(stage),
         address.subtask(),

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
-import dev.apus.internal.commit.EpochLog;
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.commit.SinkLog;
 import dev.apus.internal.commit.VisitProgress;
@@ -83,7 +82,6 @@ public final class Migration {
     private final long memoryBytes;
     private final List<Cell> operators = new ArrayList<>();
     private final List<Progress> progress = new ArrayList<>();
-    private final List<SinkLog> sinkLogs = new ArrayList<>();
     private Commit.Totals totals = Commit.Totals.NONE;
     private int receiver;
 
@@ -112,7 +110,7 @@ public final class Migration {
       readOld(
           cell -> {
             int owner =
-                keyGroups.ownerOf(keyGroups.groupOf(Keys.hash(cell.word)), step.parallelism());
+                keyGroups.ownerOf(keyGroups.groupOf(Keys.hash(cell.word())), step.parallelism());
             if (owner != receiver || log.encodedBytes() >= RECORD_BYTES) {
               flush.run();
             }
@@ -120,6 +118,7 @@ public final class Migration {
             log.encodeWhole(cell, false);
           });
       flush.run();
+      List<SinkLog> sinkLogs = inheritedSinkLogs(step, ledgers);
       for (int subtask = 0; subtask < step.parallelism(); subtask++) {
         log.encodeWhole(
             OperatorShares.of(name, slots, operators, subtask, step.parallelism(), to.dealOf(name)),
@@ -133,7 +132,7 @@ public final class Migration {
                     inherited(step, subtask),
                     first && takesCounts ? counts : Counts.NONE,
                     first ? totals : Commit.Totals.NONE,
-                    inheritedLog(step, subtask)));
+                    sinkLogs.stream().skip(subtask).findFirst()));
       }
     }
 
@@ -178,16 +177,10 @@ public final class Migration {
           new AtomicReference<>(
               new Checkpoint(0, new long[0], NO_PROGRESS, Counts.NONE, Changes.of(new byte[0])));
       AtomicReference<Commit.Totals> written = new AtomicReference<>(Commit.Totals.NONE);
-      boolean isSink = from.step(name).orElseThrow().kind() == StepKind.SINK;
-      AtomicReference<SinkLog> sinkLog =
-          new AtomicReference<>(SinkLog.atStartOf(from.generation()));
       ledgers.read(
           id,
           record -> {
             Commit commit = Commit.fromBytes(record.payload());
-            if (isSink) {
-              sinkLog.set(requireNonNull(sinkLog.get()).after(commit, from.generation()));
-            }
             written.set(commit.totalsAfter(record.payload().length));
             commit
                 .checkpoint()
@@ -198,18 +191,8 @@ public final class Migration {
                     });
           });
       progress.add(requireNonNull(last.get()).progress());
-      if (isSink) {
-        sinkLogs.add(requireNonNull(sinkLog.get()));
-      }
       counts = counts.plus(requireNonNull(last.get()).counts());
       totals = totals.plus(requireNonNull(written.get()));
-    }
-
-    /** A sink's marks outlast a generation. */
-    private Optional<EpochLog> inheritedLog(StoredStep step, int subtask) {
-      return step.kind() == StepKind.SINK && subtask < sinkLogs.size()
-          ? Optional.of(new EpochLog(0, new long[0], sinkLogs.get(subtask).toBytes()))
-          : Optional.empty();
     }
 
     /** A source's watermark follows from its partitions. An end holds unless the steps changed. */
@@ -246,14 +229,34 @@ public final class Migration {
     }
   }
 
+  /** A sink's marks outlast a generation, whichever stages it is in before and after. */
+  private List<SinkLog> inheritedSinkLogs(StoredStep head, Ledgers ledgers) {
+    return to.steps().stream()
+        .filter(step -> step.kind() == StepKind.SINK && step.stage().equals(head.name()))
+        .flatMap(sink -> from.step(sink.name()).stream())
+        .filter(old -> old.kind() == StepKind.SINK)
+        .flatMap(old -> from.ledgerIds(graph.name(), from.step(old.stage()).orElseThrow()).stream())
+        .map(id -> lastSinkLog(id, ledgers).inherited())
+        .toList();
+  }
+
+  private SinkLog lastSinkLog(String id, Ledgers ledgers) {
+    SinkLog[] last = {SinkLog.atStartOf(from.generation())};
+    ledgers.read(
+        id,
+        record -> last[0] = last[0].after(Commit.fromBytes(record.payload()), from.generation()));
+    return last[0];
+  }
+
   private static byte[] record(
       ChangeLog log,
       Progress progress,
       Counts counts,
       Commit.Totals totals,
-      Optional<EpochLog> epoch) {
+      Optional<SinkLog> sink) {
     Checkpoint checkpoint =
         new Checkpoint(0, new long[0], progress, counts, Changes.of(log.take()));
-    return new Commit(new long[0], totals, Optional.of(checkpoint), epoch).toBytes();
+    return new Commit(new long[0], totals, Optional.of(checkpoint), Optional.empty(), sink)
+        .toBytes();
   }
 }

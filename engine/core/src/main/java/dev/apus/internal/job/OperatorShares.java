@@ -23,15 +23,15 @@ final class OperatorShares {
   static Cell of(
       String step, List<Slot> slots, List<Cell> old, int subtask, int parallelism, Deal deal) {
     List<Slot> own = slots.stream().filter(slot -> !slot.keyed).toList();
-    Cell cell = new Cell(0, null, own.size());
+    Cell cell = Cell.ofOperator(own.size());
     for (Slot slot : own) {
       List<Object> contents =
-          old.stream().map(from -> from.slots[slot.index]).filter(Objects::nonNull).toList();
-      cell.slots[slot.index] =
+          old.stream().map(from -> from.content(slot.index)).filter(Objects::nonNull).toList();
+      Object share =
           switch (slot.declaration.kind()) {
             case OPERATOR_LIST ->
                 old.size() == parallelism
-                    ? old.get(subtask).slots[slot.index]
+                    ? old.get(subtask).content(slot.index)
                     : new ListContent(slot, piece(joined(contents), subtask, parallelism));
             case UNION_LIST -> union(step, slot, joined(contents));
             case BROADCAST -> contents.isEmpty() ? null : contents.get(0);
@@ -40,6 +40,7 @@ final class OperatorShares {
                 throw new IllegalArgumentException(
                     slot.declaration.kind() + " is not operator state");
           };
+      cell.setContent(slot.index, share);
     }
     return cell;
   }

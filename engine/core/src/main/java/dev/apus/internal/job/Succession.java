@@ -26,7 +26,8 @@ record Succession(Manifest current, Optional<Layout> next) {
             keyGroups,
             graph.parallelism() > 0 ? graph.parallelism() : Math.min(cores, keyGroups),
             Forwarding.IN_ORDER,
-            graph.deals());
+            graph.deals(),
+            graph.keepsHistory(/* byDefault= */ false));
     return new Succession(
         new Manifest(
             jobId,
@@ -58,7 +59,8 @@ record Succession(Manifest current, Optional<Layout> next) {
                 old.keyGroups(),
                 parallelism,
                 forwarding,
-                old.deals());
+                old.deals(),
+                graph.keepsHistory(stored.history().isKept()));
     Layout asBefore = layouts.apply(old.forwarding());
     boolean keepsLedgers =
         shapes(old).equals(shapes(asBefore)) && subtasks(old).equals(subtasks(asBefore));
@@ -73,7 +75,7 @@ record Succession(Manifest current, Optional<Layout> next) {
         keepsLedgers
             && waivers.changedSteps().isEmpty()
             && hasOnlyCurrentStates(steps, wanted)
-            && (isUnderWay || !sharesOutUnions(graph, stored));
+            && (isUnderWay || !(sharesOutUnions(graph, stored) || changesFusion(stored, wanted)));
     Map<String, String> pins = new TreeMap<>(stored.pins());
     pins.putAll(graph.pins());
     Manifest current =
@@ -109,6 +111,12 @@ record Succession(Manifest current, Optional<Layout> next) {
     return steps.stream()
         .allMatch(
             step -> step.states().size() == wanted.step(step.name()).orElseThrow().states().size());
+  }
+
+  /** Fusion alone is not worth a drain, so it waits until there has been one. */
+  private static boolean changesFusion(Manifest stored, Layout wanted) {
+    return stored.status() == Manifest.Status.DRAINED
+        && !stored.layout().fusedSinks().equals(wanted.fusedSinks());
   }
 
   private static boolean sharesOutUnions(Graph graph, Manifest stored) {

@@ -9,11 +9,12 @@ import dev.apus.internal.sharding.Lane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * One generation of a job. It follows from the graph and the parallelism alone, so every node and
- * every restart makes the same one.
+ * One generation of a job. It follows from the graph and what the manifest says of the generation,
+ * so every node and every restart makes the same one.
  *
  * @param stages each after those that feed it
  */
@@ -27,8 +28,9 @@ public record Plan(
       int generation,
       KeyGroups keyGroups,
       Map<String, Integer> parallelism,
-      Forwarding forwarding) {
-    List<Stage> stages = Planner.stages(graph, parallelism);
+      Forwarding forwarding,
+      Set<String> sinksToFuse) {
+    List<Stage> stages = Planner.stages(graph, parallelism, sinksToFuse);
     List<Edge> edges = Planner.edges(graph, stages, forwarding);
     Plan plan = new Plan(graph, generation, keyGroups, stages, edges);
     plan.checkLanes();

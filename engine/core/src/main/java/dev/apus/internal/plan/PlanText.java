@@ -21,7 +21,8 @@ public record PlanText(Plan plan) {
             1,
             new KeyGroups(KeyGroups.DEFAULT),
             Planner.parallelism(graph, parallelism, Forwarding.IN_ORDER),
-            Forwarding.IN_ORDER));
+            Forwarding.IN_ORDER,
+            Planner.sinksToFuse(graph, graph.keepsHistory(/* byDefault= */ false))));
   }
 
   public String text() {
@@ -110,20 +111,22 @@ public record PlanText(Plan plan) {
     return Stream.of(inputs, states, outputs).flatMap(lines -> lines);
   }
 
-  private static String heading(Stage stage) {
+  private String heading(Stage stage) {
+    boolean hasLanes = !plan.edgesFrom(stage).isEmpty();
     String writes =
         switch (stage.kind()) {
-          case SOURCE -> "the ranges read";
+          case SOURCE -> hasLanes ? "the ranges read" : "its positions";
           case RELAY -> "nothing";
           case SWIFT -> "its order and state";
-          case TRANSFORM -> "its state and output";
+          case TRANSFORM -> hasLanes ? "its state and output" : "its state";
           case SINK -> "what it staged";
         };
+    boolean hasFusedSink = stage.kind() != Stage.Kind.SINK && stage.sink().isPresent();
     return "%d x %s, storing %s"
         .formatted(
             stage.parallelism(),
             stage.steps().stream().map(Step::name).collect(joining(" + ")),
-            writes);
+            hasFusedSink ? writes + ", with what the sink staged" : writes);
   }
 
   private static String classOf(Step step) {

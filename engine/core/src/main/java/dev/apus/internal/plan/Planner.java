@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Decides how many subtasks each step has, which steps are fused, and which need a ledger. */
 public final class Planner {
@@ -34,15 +36,31 @@ public final class Planner {
     return parallelism;
   }
 
-  static List<Stage> stages(Graph graph, Map<String, Integer> parallelism) {
+  /**
+   * The sinks that a new generation fuses, where their feeds allow it. One that lingers, or waits
+   * for a log's readers, would hold up its stage's queries and other outputs. With history, a
+   * stage's ledger would keep all that its sink has staged.
+   */
+  public static Set<String> sinksToFuse(Graph graph, boolean keepsHistory) {
+    return graph.steps().stream()
+        .filter(step -> !keepsHistory && !(step.sink() instanceof OrderKeeper))
+        .filter(step -> step.sink() != null && step.sink().linger().isZero())
+        .filter(step -> step.feeds().map(Feed::output).noneMatch(Step.DEAD_LETTERS::equals))
+        .map(Step::name)
+        .collect(Collectors.toSet());
+  }
+
+  static List<Stage> stages(
+      Graph graph, Map<String, Integer> parallelism, Set<String> sinksToFuse) {
     List<Stage> stages = new ArrayList<>();
     Map<String, Stage> stageOf = new HashMap<>();
     for (Step step : graph.steps()) {
       int subtasks = requireNonNull(parallelism.get(step.name()));
       Stage stage =
-          fusibleFeed(step)
+          soleForwardFeed(step)
               .map(feed -> stageOf.get(feed.step()))
-              .filter(before -> before.head().kind().isSwift() && before.parallelism() == subtasks)
+              .filter(
+                  before -> before.parallelism() == subtasks && takes(before, step, sinksToFuse))
               .orElse(null);
       if (stage == null) {
         stage = new Stage(kindOf(step, stageOf), subtasks, new ArrayList<>());
@@ -102,8 +120,11 @@ public final class Planner {
         : List.of();
   }
 
-  private static Optional<Feed> fusibleFeed(Step step) {
-    return soleForwardFeed(step).filter(feed -> step.isStateless());
+  /** Two sinks on one thread could each hold a lock or a connection that the other waits for. */
+  private static boolean takes(Stage stage, Step step, Set<String> sinksToFuse) {
+    return sinksToFuse.contains(step.name())
+        ? stage.kind() != Stage.Kind.RELAY && stage.sink().isEmpty()
+        : step.isStateless() && stage.head().kind().isSwift();
   }
 
   private static Optional<Feed> soleForwardFeed(Step step) {

@@ -1,10 +1,12 @@
 package dev.apus.internal.plan;
 
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepKind;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * What one subtask runs: a step, and the stateless Swift steps that are fused into it.
+ * What one subtask runs: a step, and the stateless Swift steps and the sink that are fused into it.
  *
  * @param steps the head first, and each after the one that feeds it
  */
@@ -22,6 +24,11 @@ public record Stage(Kind kind, int parallelism, List<Step> steps) {
 
   public Step head() {
     return steps.get(0);
+  }
+
+  /** Its head, if that is a sink, or else the sink that is fused into it. */
+  public Optional<Step> sink() {
+    return steps.stream().filter(step -> step.kind() == StepKind.SINK).findFirst();
   }
 
   public String name() {

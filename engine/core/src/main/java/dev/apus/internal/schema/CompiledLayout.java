@@ -13,8 +13,10 @@ final class CompiledLayout extends FlatLayout {
   private static final MethodHandle UNPACKER =
       PART.unpacker(0).asType(methodType(Object.class, long[].class, int.class));
 
+  private static final int WORDS = PART.words();
+
   CompiledLayout() {
-    super(PART.words());
+    super(WORDS);
   }
 
   @Override
@@ -36,5 +38,27 @@ final class CompiledLayout extends FlatLayout {
     } catch (Throwable e) {
       throw RecordLayout.failure("rebuild", PART.type(), e);
     }
+  }
+
+  @Override
+  public boolean packRow(Object value, long[] column, int row) {
+    return pack(value, column, row * WORDS);
+  }
+
+  @Override
+  public Object unpackRow(long[] column, int row) {
+    return unpack(column, row * WORDS);
+  }
+
+  @Override
+  public long[] gather(long[] column, int[] order, int from, int to) {
+    long[] picked = new long[(to - from) * WORDS];
+    for (int i = from; i < to; i++) {
+      int source = order[i] * WORDS;
+      for (int word = 0; word < WORDS; word++) {
+        picked[(i - from) * WORDS + word] = column[source + word];
+      }
+    }
+    return picked;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * for one thread.
  */
 public final class Digester {
-  private static final long ODD = 0x9E3779B97F4A7C15L;
+  static final long ODD = 0x9E3779B97F4A7C15L;
 
   private final Codec<Object> codec;
 
@@ -18,15 +18,22 @@ public final class Digester {
   private final boolean hasStableBytes;
 
   private final @Nullable FlatLayout layout;
+  private final @Nullable ValueHasher hasher;
   private final long[] words;
   private final Encoder bytes = new Encoder();
   private final CRC32C checksum = new CRC32C();
   private boolean hasMetUnstorable;
 
-  public Digester(Codec<Object> codec) {
+  /**
+   * Makes one for a codec.
+   *
+   * @param meetsBytes whether some values will be given encoded, so that all must count by bytes
+   */
+  public Digester(Codec<Object> codec, boolean meetsBytes) {
     this.codec = codec;
     hasStableBytes = codec.isDeterministic() && !Shape.hasOpaquePart(Shape.of(codec));
     layout = FlatLayout.of(codec);
+    hasher = layout != null || meetsBytes ? null : ValueHasher.of(codec);
     words = new long[layout == null ? 0 : layout.words];
   }
 
@@ -57,6 +64,13 @@ public final class Digester {
   public long termsOf(Object value, int row) {
     if (layout != null && layout.pack(value, words, 0)) {
       return sumOf(words, 0, words.length, row * words.length);
+    }
+    if (hasher != null) {
+      hasher.reset();
+      // Only its encoding can tell whether a very large value is within the limit.
+      if (hasher.add(value) && hasher.textLength() < ValueLimit.MAX_BYTES / 4) {
+        return term(hasher.hash(), row);
+      }
     }
     return hasStableBytes && encode(value)
         ? termOfBytes(bytes.array(), 0, bytes.size(), row)

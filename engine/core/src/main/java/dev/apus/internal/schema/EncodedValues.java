@@ -16,7 +16,7 @@ public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) imp
    * cost far more than the objects that it would save.
    */
   public static boolean suits(Codec<?> codec) {
-    return suits(codec, Object.class);
+    return FlatPart.of(codec, Object.class) != null;
   }
 
   @Override
@@ -27,15 +27,5 @@ public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) imp
   @Override
   public Object get(int row) {
     return codec.decode(new Decoder(bytes, bounds[row], bounds[row + 1] - bounds[row]));
-  }
-
-  private static boolean suits(Codec<?> codec, Class<?> declared) {
-    if (codec instanceof RecordLayout.Source record) {
-      return record.layout().fields().stream()
-          .allMatch(field -> suits(field.codec(), field.type()));
-    }
-    return codec instanceof OptionalSource optional
-        ? suits(optional.element(), Object.class)
-        : Codec.STRING.equals(codec) || FlatPart.of(codec, declared) != null;
   }
 }

@@ -2,9 +2,6 @@ package dev.apus.internal.schema;
 
 import dev.apus.codec.Codec;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +13,10 @@ public abstract class FlatLayout {
   /** A wider value costs more to copy on each access than to keep as an object. */
   private static final int MAX_WORDS = 32;
 
-  /** Kept with a class of the user's, so that an application that is unloaded takes them along. */
-  private static final ClassValue<Map<FlatPart, FlatLayout>> KNOWN =
-      new ClassValue<>() {
-        @Override
-        protected Map<FlatPart, FlatLayout> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+  private static final ByPart<FlatLayout> KNOWN = new ByPart<>(FlatLayout::compile);
 
   public final int words;
-  private final Map<Class<?>, Constructor<?>> constructors = new ConcurrentHashMap<>();
+  final Templates.Copies copies = new Templates.Copies();
 
   FlatLayout(int words) {
     this.words = words;
@@ -35,15 +25,7 @@ public abstract class FlatLayout {
   /** Codecs of one type share their layout, and so the code that is compiled for it. */
   public static @Nullable FlatLayout of(Codec<?> codec) {
     FlatPart part = FlatPart.of(codec, Object.class);
-    if (part == null || part.words() > MAX_WORDS) {
-      return null;
-    }
-    FlatPart inner = part;
-    while (inner instanceof FlatPart.Maybe maybe) {
-      inner = maybe.content();
-    }
-    Class<?> home = inner.type().getClassLoader() == null ? FlatLayout.class : inner.type();
-    return KNOWN.get(home).computeIfAbsent(part, FlatLayout::compile);
+    return part != null && part.isFixed() && part.words() <= MAX_WORDS ? KNOWN.get(part) : null;
   }
 
   /** Returns false if the value cannot be encoded, in which case the words mean nothing. */
@@ -51,17 +33,13 @@ public abstract class FlatLayout {
 
   public abstract Object unpack(long[] from, int at);
 
-  /**
-   * Makes an instance of the {@link Templates copy} of a class whose constant is this layout.
-   *
-   * @param neighbour a lookup in the template's package
-   */
-  public final Object specialise(
-      MethodHandles.Lookup neighbour, Class<?> template, Object... arguments) {
-    return Templates.instantiate(
-        constructors.computeIfAbsent(template, unused -> Templates.copy(neighbour, template, this)),
-        arguments);
-  }
+  /** As {@link #pack}, in a column of such values. */
+  public abstract boolean packRow(Object value, long[] column, int row);
+
+  public abstract Object unpackRow(long[] column, int row);
+
+  /** Copies the rows of a column that a range of an order names. */
+  public abstract long[] gather(long[] column, int[] order, int from, int to);
 
   private static FlatLayout compile(FlatPart part) {
     return (FlatLayout)

@@ -15,15 +15,27 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A value within a {@link FlatLayout}. Parts are equal if they lay the same types out alike. */
+/**
+ * A value within a {@link FlatLayout}, or one that a {@link ValueHasher} takes apart. Parts are
+ * equal if they lay the same types out alike.
+ */
 sealed interface FlatPart {
   Class<?> type();
 
+  /** False if it has text, so that it can only be hashed. */
+  default boolean isFixed() {
+    return true;
+  }
+
   int words();
+
+  /** Of type {@code (ValueHasher, type) void}. */
+  MethodHandle hasher();
 
   /** Of type {@code (type, long[], int) void}, for a part so many words into the value. */
   MethodHandle packer(int offset);
@@ -31,7 +43,7 @@ sealed interface FlatPart {
   /** Of type {@code (long[], int) type}. */
   MethodHandle unpacker(int offset);
 
-  /** Returns null if the codec's values differ in size, or only the codec knows their parts. */
+  /** Returns null if the codec's values are collections, or only the codec knows their parts. */
   static @Nullable FlatPart of(Codec<?> codec, Class<?> declared) {
     if (codec instanceof RecordLayout.Source source) {
       return Composite.of(source.layout());
@@ -40,8 +52,44 @@ sealed interface FlatPart {
       FlatPart content = of(optional.element(), Object.class);
       return content == null ? null : new Maybe(content, /* isOptional= */ true);
     }
+    if (Codec.STRING.equals(codec)) {
+      return new Text();
+    }
     boolean isEnum = declared.isEnum() && Shape.of(codec) instanceof Shape.Enumeration;
     return isEnum ? Constant.of(declared) : Scalars.partOf(codec);
+  }
+
+  /** A string, which has no words. */
+  record Text() implements FlatPart {
+    @Override
+    public Class<?> type() {
+      return String.class;
+    }
+
+    @Override
+    public boolean isFixed() {
+      return false;
+    }
+
+    @Override
+    public int words() {
+      return 0;
+    }
+
+    @Override
+    public MethodHandle hasher() {
+      return Scalars.method(ValueHasher.class, "addText", String.class);
+    }
+
+    @Override
+    public MethodHandle packer(int offset) {
+      throw new IllegalStateException("Text has no words");
+    }
+
+    @Override
+    public MethodHandle unpacker(int offset) {
+      throw new IllegalStateException("Text has no words");
+    }
   }
 
   /** A primitive. */
@@ -64,6 +112,12 @@ sealed interface FlatPart {
     @Override
     public MethodHandle unpacker(int offset) {
       return filterReturnValue(insertArguments(GET, 2, offset), Scalars.fromWord(type));
+    }
+
+    @Override
+    public MethodHandle hasher() {
+      return filterArguments(
+          Scalars.method(ValueHasher.class, "addWord", long.class), 1, Scalars.toWord(type));
     }
 
     static long get(long[] words, int at, int offset) {
@@ -92,11 +146,12 @@ sealed interface FlatPart {
 
     @Override
     public MethodHandle packer(int offset) {
-      MethodHandle ordinal =
-          Scalars.method(Enum.class, "ordinal").asType(methodType(int.class, type));
-      MethodHandle hash =
-          MethodHandles.arrayElementGetter(int[].class).bindTo(hashesOf(type.getEnumConstants()));
-      return filterArguments(HASH.packer(offset), 0, filterReturnValue(ordinal, hash));
+      return filterArguments(HASH.packer(offset), 0, toHash());
+    }
+
+    @Override
+    public MethodHandle hasher() {
+      return filterArguments(HASH.hasher(), 1, toHash());
     }
 
     @Override
@@ -108,6 +163,14 @@ sealed interface FlatPart {
               .bindTo(hashesOf(sorted));
       MethodHandle constant = MethodHandles.arrayElementGetter(type.arrayType()).bindTo(sorted);
       return filterReturnValue(HASH.unpacker(offset), filterReturnValue(search, constant));
+    }
+
+    private MethodHandle toHash() {
+      MethodHandle ordinal =
+          Scalars.method(Enum.class, "ordinal").asType(methodType(int.class, type));
+      MethodHandle hash =
+          MethodHandles.arrayElementGetter(int[].class).bindTo(hashesOf(type.getEnumConstants()));
+      return filterReturnValue(ordinal, hash);
     }
 
     private static int[] hashesOf(Object[] constants) {
@@ -149,10 +212,25 @@ sealed interface FlatPart {
                   content.packer(offset + 1).asType(ofAny),
                   insertArguments(zeros, 3, offset, words())),
               filterArguments(FLAG.packer(offset), 0, isThere));
-      MethodHandle orElse = Scalars.method(Optional.class, "orElse", Object.class);
-      return isOptional
-          ? filterArguments(packer, 0, insertArguments(orElse, 1, (Object) null))
-          : packer;
+      return unwrapping(packer, 0);
+    }
+
+    @Override
+    public boolean isFixed() {
+      return content.isFixed();
+    }
+
+    @Override
+    public MethodHandle hasher() {
+      MethodType ofAny = methodType(void.class, ValueHasher.class, Object.class);
+      MethodHandle isThere = Scalars.method(Objects.class, "nonNull", Object.class);
+      MethodHandle ifThere =
+          MethodHandles.guardWithTest(
+              MethodHandles.dropArguments(isThere, 0, ValueHasher.class),
+              content.hasher().asType(ofAny),
+              MethodHandles.empty(ofAny));
+      return unwrapping(
+          MethodHandles.foldArguments(ifThere, filterArguments(FLAG.hasher(), 1, isThere)), 1);
     }
 
     @Override
@@ -165,6 +243,13 @@ sealed interface FlatPart {
               MethodHandles.empty(ofAny));
       MethodHandle wrap = Scalars.method(Optional.class, "ofNullable", Object.class);
       return isOptional ? filterReturnValue(orNull, wrap) : orNull;
+    }
+
+    private MethodHandle unwrapping(MethodHandle takesNull, int argument) {
+      MethodHandle orElse = Scalars.method(Optional.class, "orElse", Object.class);
+      return isOptional
+          ? filterArguments(takesNull, argument, insertArguments(orElse, 1, (Object) null))
+          : takesNull;
     }
 
     static void clear(@Nullable Object absent, long[] words, int at, int offset, int count) {
@@ -209,7 +294,20 @@ sealed interface FlatPart {
 
     @Override
     public MethodHandle packer(int offset) {
-      return packer(0, parts.size(), offset);
+      return joined(
+          0,
+          parts.size(),
+          i -> filterArguments(parts.get(i).packer(offsetOf(i, offset)), 0, accessor(i)));
+    }
+
+    @Override
+    public boolean isFixed() {
+      return parts.stream().allMatch(FlatPart::isFixed);
+    }
+
+    @Override
+    public MethodHandle hasher() {
+      return joined(0, parts.size(), i -> filterArguments(parts.get(i).hasher(), 1, accessor(i)));
     }
 
     @Override
@@ -227,15 +325,15 @@ sealed interface FlatPart {
     }
 
     /** Joins the parts as a balanced tree, so that wide records stay within the inlining depth. */
-    private MethodHandle packer(int from, int to, int offset) {
-      if (to - from > 1) {
-        int middle = (from + to) / 2;
-        return MethodHandles.foldArguments(
-            packer(middle, to, offset), packer(from, middle, offset));
-      }
-      FlatPart part = parts.get(from);
-      MethodHandle accessor = handles.accessors.get(from).asType(methodType(part.type(), type));
-      return filterArguments(part.packer(offsetOf(from, offset)), 0, accessor);
+    private static MethodHandle joined(int from, int to, IntFunction<MethodHandle> ofPart) {
+      int middle = (from + to) / 2;
+      return to - from == 1
+          ? ofPart.apply(from)
+          : MethodHandles.foldArguments(joined(middle, to, ofPart), joined(from, middle, ofPart));
+    }
+
+    private MethodHandle accessor(int part) {
+      return handles.accessors.get(part).asType(methodType(parts.get(part).type(), type));
     }
 
     private int offsetOf(int part, int offset) {

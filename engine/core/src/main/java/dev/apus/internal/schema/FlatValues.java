@@ -16,7 +16,7 @@ public record FlatValues(FlatLayout layout, long[] words, int size) implements V
     }
     long[] words = new long[Math.multiplyExact(objects.length, layout.words)];
     for (int row = 0; row < objects.length; row++) {
-      if (!layout.pack(objects[row], words, row * layout.words)) {
+      if (!layout.packRow(objects[row], words, row)) {
         return new OfObjects(objects);
       }
     }
@@ -25,6 +25,6 @@ public record FlatValues(FlatLayout layout, long[] words, int size) implements V
 
   @Override
   public Object get(int row) {
-    return layout.unpack(words, row * layout.words);
+    return layout.unpackRow(words, row);
   }
 }

@@ -10,6 +10,7 @@ import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.internal.step.CallCount;
 import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.step.Setback;
 import dev.apus.internal.subtask.Assignment;
@@ -35,6 +36,7 @@ final class Incarnation implements Host {
   private final Plan plan;
   private final Consumer<Optional<Failure>> onEnd;
   private final Subtask subtask;
+  private final CallCount returns = new CallCount();
   private Disk.@Nullable Claim claim;
   private boolean alive = true;
   private boolean workIsQueued;
@@ -150,6 +152,11 @@ final class Incarnation implements Host {
   @Override
   public boolean sleep(long millis) {
     return millis < LONGEST_SLEEP_MILLIS;
+  }
+
+  @Override
+  public CallCount returns() {
+    return returns;
   }
 
   @Override

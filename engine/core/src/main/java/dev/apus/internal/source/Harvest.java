@@ -7,15 +7,18 @@ import dev.apus.codec.CodecException;
 import dev.apus.connector.SourceContext;
 import dev.apus.connector.SourceOutput;
 import dev.apus.internal.commit.Read;
+import dev.apus.internal.schema.FlatLayout;
+import dev.apus.internal.schema.Templates;
 import dev.apus.internal.step.Causes;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.text.Shown;
+import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one read's records into a chain, within the read's bounds. */
-final class Harvest implements SourceOutput<Object> {
+class Harvest implements SourceOutput<Object> {
   private final String step;
   private final Chain chain;
   private final Records records;
@@ -24,10 +27,16 @@ final class Harvest implements SourceOutput<Object> {
   private final boolean immutable;
   private final ReadChecksum checksum;
   private String partition = "";
-  private int maxCount;
   private long maxBytes;
-  private int count;
+  private int rejects;
   private @Nullable BadRecord firstBad;
+
+  /** The records so far. Until the read is finished, only their values are in the chain. */
+  int rows;
+
+  int maxRows;
+  private long[] offsets = {};
+  private long digestOfOffsets;
 
   Harvest(String step, Chain chain, Records records, Codec<Object> codec) {
     this.step = step;
@@ -36,78 +45,112 @@ final class Harvest implements SourceOutput<Object> {
     this.records = records;
     causes = chain.causes();
     immutable = codec.isImmutable();
-    checksum = new ReadChecksum(codec);
+    checksum = new ReadChecksum(codec, records, chain.hasLanes());
   }
 
-  void begin(String of, int countLimit, long byteLimit) {
-    begin(of, countLimit, byteLimit, /* isAgain= */ false);
+  static Harvest of(String step, Chain chain, Records records, Codec<Object> codec) {
+    FlatLayout layout = records.layout();
+    return layout == null
+        ? new Harvest(step, chain, records, codec)
+        : (Harvest)
+            Templates.specialise(
+                MethodHandles.lookup(),
+                FlatHarvest.class,
+                layout,
+                Object.class,
+                step,
+                chain,
+                records,
+                codec);
   }
 
-  void beginAgain(Read read) {
-    begin(read.range().partition(), read.count(), Long.MAX_VALUE, /* isAgain= */ true);
-  }
-
-  private void begin(String of, int countLimit, long byteLimit, boolean isAgain) {
+  void begin(String of, int countLimit, long byteLimit, boolean isAgain) {
     partition = of;
     causes.beginRead(of);
-    maxCount = countLimit;
+    maxRows = countLimit;
     maxBytes = byteLimit;
-    count = 0;
+    rows = 0;
+    rejects = 0;
+    digestOfOffsets = 0;
     firstBad = null;
+    offsets = offsets.length < countLimit ? new long[countLimit] : offsets;
     checksum.begin(isAgain);
   }
 
-  int count() {
-    return count;
+  /** Makes the records that were read the chain's. */
+  final void finish() {
+    records.adopt(rows, causes.addReads(offsets, rows));
+    String[] ids = records.ids;
+    for (int row = 0; ids != null && row < rows; row++) {
+      ids[row] = idOf(offsets[row]);
+    }
+  }
+
+  final int count() {
+    return rows + rejects;
   }
 
   /** The first input of this read that could not be made into a record. */
-  Optional<BadRecord> firstBad() {
+  final Optional<BadRecord> firstBad() {
     return Optional.ofNullable(firstBad);
   }
 
-  int checksum() {
-    return checksum.value();
+  /** Of a finished read whose records no step has had yet. */
+  final int checksum() {
+    return checksum.value(digestOfOffsets);
   }
 
-  boolean matches(Read read) {
-    return count == read.count() && checksum.matches(read.checksum());
+  final boolean matches(Read read) {
+    return count() == read.count() && checksum.matches(read.checksum(), digestOfOffsets);
   }
 
   @Override
-  public boolean wantsMore() {
-    return count < maxCount && checksum.size() < maxBytes;
+  public final boolean wantsMore() {
+    return rows < maxRows;
   }
 
   @Override
   public void emit(Object record, long offset) {
     checkRoom();
     try {
-      checksum.add(record, offset);
+      checksum.add(record);
     } catch (CodecException e) {
       reject(offset, String.valueOf(e.getMessage()), Shown.of(record));
       return;
     }
-    records.add(immutable ? record : codec.copy(record), note(offset));
-    if (records.ids != null) {
-      records.identify(() -> idOf(offset));
+    if (!records.put(rows, immutable ? record : codec.copy(record))) {
+      throw new IllegalStateException("A record that was encoded could not be packed");
     }
+    note(offset);
+    stopIfLarge();
   }
 
   /** The reason is left out of the checksum, so that a later release may word it better. */
   @Override
-  public void reject(long offset, String reason, String text) {
+  public final void reject(long offset, String reason, String text) {
     checkRoom();
     if (firstBad == null) {
       firstBad = new BadRecord(step, SourceContext.labelOf(partition), offset, reason, text);
     }
-    chain.head().failures.bury(note(offset), reason, text, () -> idOf(offset));
-    checksum.addRejected(text.substring(0, Math.min(text.length(), BadRecord.MAX_TEXT)), offset);
+    int cause = causes.addReads(new long[] {offset}, 1);
+    chain.head().failures.bury(cause, reason, text, () -> idOf(offset));
+    checksum.addRejected(text.substring(0, Math.min(text.length(), BadRecord.MAX_TEXT)));
+    digestOfOffsets = 31 * digestOfOffsets + offset;
+    rejects++;
+    maxRows--;
+    stopIfLarge();
   }
 
-  private int note(long offset) {
-    count++;
-    return causes.addRead(offset);
+  /** Counts a record whose value is in its row. */
+  final void note(long offset) {
+    offsets[rows++] = offset;
+    digestOfOffsets = 31 * digestOfOffsets + offset;
+  }
+
+  private void stopIfLarge() {
+    if (checksum.size() >= maxBytes) {
+      maxRows = rows;
+    }
   }
 
   private String idOf(long offset) {

@@ -1,17 +1,21 @@
 package dev.apus.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Digester;
-import dev.apus.internal.schema.FlatLayout;
+import dev.apus.internal.schema.ValueHasher;
 import dev.apus.internal.sharding.Keys;
+import dev.apus.internal.step.Records;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether a read that is made again gives what it gave before. It covers the offsets, and the
- * records' words if they are flat, their bytes if those never vary, or else nothing of them.
+ * records' words or hashes if they have any, their bytes if those never vary, or else nothing of
+ * them. It also finds the records that cannot be encoded, and how large a read has grown.
  */
 final class ReadChecksum {
   /**
@@ -22,64 +26,80 @@ final class ReadChecksum {
 
   private static final int LOW_HALF = 0xFFFF;
 
+  /** Stands for all of a record but its text. */
+  private static final int HASHED_RECORD_BYTES = 32;
+
   private final Codec<Object> codec;
-  private final @Nullable FlatLayout layout;
-  private final long[] words;
+  private final Records records;
+  private final boolean isFlat;
+  private final @Nullable ValueHasher hasher;
   private final Encoder bytes = new Encoder();
-  private boolean encodes;
-  private long digest;
-  private long offsets;
-  private long unencodedBytes;
+  private boolean isAgain;
+  private int hashed;
+  private long rejects;
 
-  ReadChecksum(Codec<Object> codec) {
+  /**
+   * Makes one for the reads into some records.
+   *
+   * @param isRecorded false if no read will be made again
+   */
+  ReadChecksum(Codec<Object> codec, Records records, boolean isRecorded) {
     this.codec = codec;
-    layout = FlatLayout.of(codec);
-    words = new long[layout == null ? 0 : layout.words];
+    this.records = records;
+    isFlat = records.layout() != null;
+    hasher = isFlat ? null : ValueHasher.of(codec);
+    if (hasher != null && !isRecorded) {
+      hasher.skipText();
+    }
   }
 
-  /** What is read again is always encoded, since Apus 0.1 recorded only checksums of bytes. */
-  void begin(boolean isAgain) {
-    encodes = isAgain || layout == null;
-    digest = 0;
-    offsets = 0;
-    unencodedBytes = 0;
+  void begin(boolean again) {
+    isAgain = again;
+    hashed = 0;
+    rejects = 0;
     bytes.reset();
+    if (hasher != null) {
+      hasher.reset();
+    }
   }
 
-  /** About how large the read is. */
+  /** About how large the read is, without the records that were only packed. */
   long size() {
-    return bytes.size() + unencodedBytes;
+    return bytes.size()
+        + (hasher == null ? 0 : hasher.textLength() + (long) HASHED_RECORD_BYTES * hashed);
   }
 
-  /** Throws a {@link CodecException} for a record that cannot be encoded, which leaves no trace. */
-  void add(Object record, long offset) {
-    boolean isPacked = layout != null && layout.pack(record, words, 0);
-    if (encodes || !isPacked) {
+  /**
+   * What is read again is always encoded, since Apus 0.1 recorded only checksums of bytes.
+   *
+   * @throws CodecException for a record that cannot be encoded, which leaves no trace
+   */
+  void add(Object record) {
+    hashed++;
+    if (hasher == null || !hasher.add(record) || isAgain) {
       encode(record);
     }
-    if (isPacked) {
-      digest = Digester.mix(digest, Digester.sumOf(words, 0, words.length, 0));
-      unencodedBytes += (long) Long.BYTES * words.length;
-    }
-    offsets = 31 * offsets + offset;
   }
 
-  void addRejected(String text, long offset) {
+  void addRejected(String text) {
     bytes.writeString(text);
-    digest = Digester.mix(digest, text.hashCode());
-    offsets = 31 * offsets + offset;
+    rejects = Digester.mix(rejects, text.hashCode());
   }
 
-  int value() {
-    return layout != null ? ofWords() : codec.isDeterministic() ? ofBytes() : ofOffsets();
+  int value(long offsets) {
+    if (!isFlat && hasher == null) {
+      return codec.isDeterministic() ? ofBytes(offsets) : ofOffsets(offsets);
+    }
+    long values = hasher == null ? sumOfWords() : hasher.hash();
+    return (int) Keys.hash(Digester.mix(Digester.mix(values, rejects), offsets));
   }
 
   /** Whether this agrees with a recorded checksum, as far as that can be told. */
-  boolean matches(int recorded) {
+  boolean matches(int recorded, long offsets) {
     boolean isOfOffsets = (recorded & ~LOW_HALF) == OFFSETS_ONLY;
-    return recorded == value()
-        || recorded == ofBytes()
-        || (isOfOffsets ? recorded == ofOffsets() : !codec.isDeterministic());
+    return recorded == value(offsets)
+        || recorded == ofBytes(offsets)
+        || (isOfOffsets ? recorded == ofOffsets(offsets) : !codec.isDeterministic());
   }
 
   private void encode(Object record) {
@@ -92,15 +112,16 @@ final class ReadChecksum {
     }
   }
 
-  private int ofWords() {
-    return (int) Keys.hash(Digester.mix(digest, offsets));
+  private long sumOfWords() {
+    int words = records.size * requireNonNull(records.layout()).words;
+    return Digester.sumOf(records.wordsFor(0), 0, words, 0);
   }
 
-  private int ofOffsets() {
+  private static int ofOffsets(long offsets) {
     return OFFSETS_ONLY | (int) (Keys.hash(offsets) & LOW_HALF);
   }
 
-  private int ofBytes() {
+  private int ofBytes(long offsets) {
     CRC32C crc = new CRC32C();
     crc.update(bytes.array(), 0, bytes.size());
     return (int) crc.getValue() ^ Long.hashCode(offsets);

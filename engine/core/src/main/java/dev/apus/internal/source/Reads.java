@@ -87,8 +87,7 @@ public final class Reads {
     readers = new Readers(source);
     output = chain.emitted(step.portIndex(Step.MAIN_OUTPUT));
     harvest =
-        new Harvest(
-            step.name(), chain, reading.verbatim() ? output : chain.input(), source.codec());
+        Harvest.of(step.name(), chain, reading.verbatim() ? output : chain.input(), source.codec());
     times =
         reading.watermarks() == null
             ? null
@@ -120,12 +119,12 @@ public final class Reads {
   /** Begins a unit with the next records of a partition, or with none. See {@link #refusal}. */
   public Taken take(
       @Nullable Partition partition, int limit, long unit, long clock, Watermark before) {
-    chain.begin(unit, clock, before.time());
+    chain.begin(unit, clock, before);
     if (partition == null) {
       return NOTHING;
     }
     Optional<byte[]> from = partition.state.position().map(source.positionCodec()::toBytes);
-    harvest.begin(partition.name, limit, maxBytes);
+    harvest.begin(partition.name, limit, maxBytes, /* isAgain= */ false);
     Stop stop = read(partition.name, from, false);
     if (stopsAtBadRow && harvest.firstBad().isPresent()) {
       refusal = harvest.firstBad().map(Reads::refusalOf);
@@ -133,11 +132,12 @@ public final class Reads {
       return NOTHING;
     }
     long latestBefore = partition.state.latest();
+    int checksum = chain.hasLanes() ? harvest.checksum() : 0;
     process(latestBefore, clock);
     return new Taken(
         new Read.Range(partition.name, from, stop.position),
         harvest.count(),
-        harvest.checksum(),
+        checksum,
         stop.status,
         stop.position.map(source.positionCodec()::fromBytes),
         latestBefore,
@@ -147,12 +147,13 @@ public final class Reads {
 
   /** Begins a recorded unit again. Its bad rows are dropped if they were dropped before. */
   public void takeAgain(Read read, boolean acceptsLoss) {
-    chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before().time());
+    chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before());
+    chain.bypassSink();
     if (read.count() == 0) {
       return;
     }
     String partition = read.range().partition();
-    harvest.beginAgain(read);
+    harvest.begin(partition, read.count(), Long.MAX_VALUE, /* isAgain= */ true);
     read(partition, read.range().from(), true);
     if (!harvest.matches(read) && !acceptsLoss) {
       throw new ApusException(
@@ -166,12 +167,7 @@ public final class Reads {
 
   /** Ends the unit, and returns the digest of its output. */
   public long route(Read.Stamp stamp, Chain.Batches out, ObjLongConsumer<String> counter) {
-    int ports = step.ports().size();
-    return chain.end(
-        Collections.nCopies(ports, stamp.before()),
-        Collections.nCopies(ports, stamp.after()),
-        out,
-        counter);
+    return chain.end(Collections.nCopies(step.ports().size(), stamp.after()), out, counter);
   }
 
   public void forget(String partition) {
@@ -207,6 +203,7 @@ public final class Reads {
         status = reader.read(harvest);
       }
       chain.thread().afterCall();
+      harvest.finish();
       Optional<byte[]> to =
           harvest.count() == 0 && !reader.hasSkipped()
               ? from

@@ -1,8 +1,9 @@
 package dev.apus.internal.source;
 
 /**
- * How much a source reads at a time. Reads shrink while receivers keep it waiting, so that what is
- * queued is soon done however slow they are, and they keep to the subtask's share of the rate.
+ * How much a source reads at a time. Reads shrink while receivers keep it waiting or its own steps
+ * take long, so that what is under way is soon done however slow they are, and they keep to the
+ * subtask's share of the rate.
  */
 public final class Throttle {
   private static final int FIRST_READ_ROWS = 64;
@@ -11,13 +12,16 @@ public final class Throttle {
   /** What was not used may be made up for, this far back. */
   private static final double BURST_MILLIS = 100;
 
-  private static final long NOT_BLOCKED = Long.MAX_VALUE;
+  private static final long NEVER = Long.MAX_VALUE;
 
   private final double rate;
   private final int mostRows;
   private final long patienceMillis;
   private int rows;
-  private long blockedSince = NOT_BLOCKED;
+
+  /** When its last full read began, or else its wait for receivers. */
+  private long heldUpSince = NEVER;
+
   private double tokens = 1;
   private long filledAt = Long.MAX_VALUE;
 
@@ -29,10 +33,10 @@ public final class Throttle {
   }
 
   public void noteBlocked(boolean blocked, long now) {
-    if (!blocked && now - patienceMillis > blockedSince) {
+    if (!blocked && now - patienceMillis > heldUpSince) {
       rows = Math.min(mostRows, Math.max(LEAST_READ_ROWS, rows / 2));
     }
-    blockedSince = blocked ? Math.min(blockedSince, now) : NOT_BLOCKED;
+    heldUpSince = blocked ? Math.min(heldUpSince, now) : NEVER;
   }
 
   /** When the rate allows the next record, with this many subtasks sharing it. */
@@ -50,9 +54,10 @@ public final class Throttle {
     return Double.isInfinite(rate) ? rows : (int) Math.min(rows, tokens);
   }
 
-  public void spend(int records) {
+  public void spend(int records, long beganAt) {
     tokens -= records;
     if (records >= rows) {
+      heldUpSince = beganAt;
       rows = Math.min(mostRows, rows + 1 + rows / 8);
     }
   }

@@ -1,110 +1,215 @@
 package dev.apus.internal.state;
 
 import dev.apus.internal.sharding.Keys;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state and timers of one key, or a subtask's operator state. Besides its slots it carries the
- * few fields that the turn, the store and the key's entity keep for it, which saves each of them a
- * lookup per record.
+ * The state and timers of one key, or a subtask's operator state. They lie in a row of a {@link
+ * Page}, and this only points there: it is made when it is needed, and is of no use once its row
+ * has been {@linkplain #vacate vacated}.
+ *
+ * <p>Besides its slots a row has the few fields that the turn, the store and the key's entity keep
+ * for it, which saves each of them a lookup.
  */
 public final class Cell implements Comparable<Cell> {
+  /** The key has a run in the current turn that has yet to be taken. */
+  public static final int AWAITS_RUN = 1;
 
-  /** The word of a {@link #row} that has a bit for each slot with a value there. */
-  static final int PRESENT = 0;
+  /** The slots have yet to be fetched from the spill store. */
+  public static final int UNLOADED = 1 << 1;
 
-  private static final Object[] NO_SLOTS = {};
-  private static final long[] NO_ROW = new long[PRESENT + 1];
+  /** The ledger may hold something for this key. */
+  public static final int IN_LEDGER = 1 << 2;
 
-  /** The key, see {@link Keys}. */
-  public final long word;
+  /** The spill store has a copy. */
+  public static final int IN_SPILL = 1 << 3;
 
-  public final byte @Nullable [] longKey;
+  public static final int SPILL_IS_CURRENT = 1 << 4;
 
-  /**
-   * The values of the slots that are flat. They change in place, so no object is left to collect.
-   */
-  final long[] row;
+  /** More than a value has changed since the cell was weighed and its timers were queued. */
+  public static final int UNSETTLED = 1 << 5;
 
-  /** For each other {@link Slot}: null, a value, or a {@link Collected}. It ends with the last. */
-  public final @Nullable Object[] slots;
+  public static final int LISTED_AS_CHANGED = 1 << 6;
+  public static final int RECENTLY_USED = 1 << 7;
+  public static final int HAS_ENTITY = 1 << 8;
 
-  /** One bit for each slot that has changed since the cell was last encoded for the ledger. */
-  public long changedSlots;
+  /** The words of a row: these, and then the values of the slots that are flat. */
+  public static final int HEADER_WORDS = 4;
 
-  /** Whether the key has a run in the current turn that has yet to be taken. */
-  public boolean awaitsRun;
+  private static final int KEY = 0;
 
-  /** The link to the key's entity, while it has one. */
-  public @Nullable Object entity;
+  /** From the lowest bit: the flags, the low bits of an epoch, and in the top half the weight. */
+  private static final int STATUS = 1;
 
-  public int weight;
+  /** A bit for each slot that has changed since the cell was last encoded for the ledger. */
+  private static final int CHANGED = 2;
 
-  /** The low bits of the last epoch that may have changed it. A long would make cells larger. */
-  public int changedIn;
+  /** A bit for each flat slot that has a value. */
+  static final int PRESENT = 3;
 
-  /** Whether the slots have yet to be fetched from the spill store. */
-  public boolean unloaded;
+  private static final int FLAG_BITS = 9;
+  private static final long EPOCH_MASK = (1L << (Integer.SIZE - FLAG_BITS)) - 1;
 
-  /** Whether the ledger may hold something for this key. */
-  public boolean inLedger;
+  /** Its place among all the rows of its subtask. */
+  public final int number;
 
-  /** Whether the spill store has a copy, and whether that copy is still right. */
-  public boolean inSpill;
+  final Page page;
+  final long[] words;
 
-  public boolean spillIsCurrent;
+  /** Where in the words its row begins. */
+  final int at;
 
-  /**
-   * Whether more than a value has changed since the cell was weighed and its timers were queued.
-   */
-  public boolean unsettled = true;
-
-  public boolean listedAsChanged;
-  public boolean recentlyUsed;
-
-  public Cell(long word, byte @Nullable [] longKey, int slots) {
-    this(word, longKey, slots, 0);
+  public Cell(Page page, int number) {
+    this.page = page;
+    this.number = number;
+    words = page.words;
+    at = page.rowOf(number) * page.width;
   }
 
-  public Cell(long word, byte @Nullable [] longKey, int slots, int flatWords) {
-    this.word = word;
-    this.longKey = longKey;
-    row = flatWords == 0 ? NO_ROW : new long[PRESENT + 1 + flatWords];
-    this.slots = slots == 0 ? NO_SLOTS : new Object[slots];
+  /** A cell with no key, in a page of its own. */
+  public static Cell ofOperator(int slots) {
+    return new Cell(new Page(1, 0, slots), 0);
+  }
+
+  /** Gives a vacant row its key. */
+  public void occupy(long word, byte @Nullable [] longKey) {
+    words[at + KEY] = word;
+    words[at + STATUS] = UNSETTLED;
+    if (Keys.isLong(word)) {
+      page.setLongKey(row(), longKey);
+    }
+  }
+
+  public void vacate() {
+    if (Keys.isLong(word())) {
+      page.setLongKey(row(), null);
+    }
+    Arrays.fill(page.slots, firstSlot(), firstSlot() + slotCount(), null);
+    Arrays.fill(words, at, at + HEADER_WORDS, 0);
+  }
+
+  /** The key, see {@link Keys}. */
+  public long word() {
+    return words[at + KEY];
+  }
+
+  public byte @Nullable [] longKey() {
+    return Keys.isLong(word()) ? page.longKey(row()) : null;
+  }
+
+  public byte[] key() {
+    return Keys.bytes(word(), longKey());
+  }
+
+  public boolean hasKey(long word, byte @Nullable [] longKey) {
+    return word() == word && (!Keys.isLong(word) || Arrays.equals(page.longKey(row()), longKey));
+  }
+
+  /** Whether it has any of some flags. */
+  public boolean is(int flags) {
+    return (words[at + STATUS] & flags) != 0;
+  }
+
+  public void set(int flags, boolean on) {
+    words[at + STATUS] = on ? words[at + STATUS] | flags : words[at + STATUS] & ~(long) flags;
+  }
+
+  public int weight() {
+    return (int) (words[at + STATUS] >>> Integer.SIZE);
+  }
+
+  public void setWeight(int bytes) {
+    words[at + STATUS] = (long) bytes << Integer.SIZE | (words[at + STATUS] & 0xFFFFFFFFL);
+  }
+
+  /** When the low bits wrap around, a change can only seem later than it was. */
+  public long lastChangeUpTo(long epoch) {
+    return epoch - ((epoch - (words[at + STATUS] >>> FLAG_BITS)) & EPOCH_MASK);
+  }
+
+  public void setLastChange(long epoch) {
+    words[at + STATUS] =
+        (words[at + STATUS] & ~(EPOCH_MASK << FLAG_BITS)) | (epoch & EPOCH_MASK) << FLAG_BITS;
+  }
+
+  /** The link to the key's entity, while it has one. */
+  public @Nullable Object entity() {
+    return is(HAS_ENTITY) ? page.entity(row()) : null;
+  }
+
+  public void setEntity(@Nullable Object link) {
+    page.setEntity(row(), link);
+    set(HAS_ENTITY, link != null);
+  }
+
+  /** Whether any slot has changed since the cell was last encoded for the ledger. */
+  public boolean hasChanged() {
+    return words[at + CHANGED] != 0;
+  }
+
+  public boolean hasChanged(int slot) {
+    return (words[at + CHANGED] & 1L << slot) != 0;
+  }
+
+  void markChanged(int slot) {
+    words[at + CHANGED] |= 1L << slot;
+    set(SPILL_IS_CURRENT, false);
+  }
+
+  public void forgetChanges() {
+    words[at + CHANGED] = 0;
+  }
+
+  /** How many slots there are, as far as the last that is not flat. */
+  public int slotCount() {
+    return page.slotsPerRow;
+  }
+
+  /** For a {@link Slot} that is not flat: null, a value, or a {@link Collected}. */
+  public @Nullable Object content(int slot) {
+    return page.slots[firstSlot() + slot];
+  }
+
+  public void setContent(int slot, @Nullable Object content) {
+    page.slots[firstSlot() + slot] = content;
   }
 
   /** Empties every slot. */
   public void clear() {
-    row[PRESENT] = 0;
-    for (int slot = 0; slot < slots.length; slot++) {
+    words[at + PRESENT] = 0;
+    for (int slot = 0; slot < slotCount(); slot++) {
       clear(slot);
     }
   }
 
   /** Timers are emptied rather than removed, since a queue may hold them until the cell settles. */
   void clear(int slot) {
-    if (slots[slot] instanceof TimerContent timers) {
+    if (content(slot) instanceof TimerContent timers) {
       timers.clear();
     } else {
-      slots[slot] = null;
+      setContent(slot, null);
     }
-  }
-
-  public byte[] key() {
-    return Keys.bytes(word, longKey);
   }
 
   public boolean isEmpty() {
-    for (Object slot : slots) {
-      if (slot != null) {
-        return false;
-      }
+    boolean isEmpty = words[at + PRESENT] == 0;
+    for (int slot = 0; isEmpty && slot < slotCount(); slot++) {
+      isEmpty = content(slot) == null;
     }
-    return row[PRESENT] == 0;
+    return isEmpty;
   }
 
   @Override
   public int compareTo(Cell other) {
-    return Keys.compare(word, longKey, other.word, other.longKey);
+    return Keys.compare(word(), longKey(), other.word(), other.longKey());
+  }
+
+  private int row() {
+    return page.rowOf(number);
+  }
+
+  private int firstSlot() {
+    return row() * page.slotsPerRow;
   }
 }

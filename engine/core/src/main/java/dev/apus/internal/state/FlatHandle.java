@@ -1,6 +1,7 @@
 package dev.apus.internal.state;
 
-import dev.apus.internal.schema.Digester;
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FlatHandle<T> implements ValueHandle<T> {
   private static final FlatLayout LAYOUT =
-      Templates.constantOf(MethodHandles.lookup(), FlatLayout.class);
+      requireNonNull(Templates.layoutOf(MethodHandles.lookup()));
   private static final int WORDS = LAYOUT.words;
 
   private final StateAccess access;
@@ -20,14 +21,14 @@ final class FlatHandle<T> implements ValueHandle<T> {
   private final int offset;
   private final long bit;
 
-  /** A value is packed here first, since that may fail half way. */
-  private final long[] packed = new long[WORDS];
+  private final long[] before;
 
   FlatHandle(StateAccess access, Slot slot) {
     this.access = access;
     this.slot = slot;
     offset = slot.offset;
     bit = 1L << slot.index;
+    before = slot.replacedWords;
   }
 
   @Override
@@ -37,14 +38,14 @@ final class FlatHandle<T> implements ValueHandle<T> {
 
   @Override
   public T orElse(T absent) {
-    long[] row = access.row(slot);
-    return (row[Cell.PRESENT] & bit) == 0 ? absent : unpack(row);
+    Cell cell = access.keyed(slot);
+    return isPresentIn(cell) ? unpack(cell) : absent;
   }
 
   @Override
   public @Nullable T orNull() {
-    long[] row = access.row(slot);
-    return (row[Cell.PRESENT] & bit) == 0 ? null : unpack(row);
+    Cell cell = access.keyed(slot);
+    return isPresentIn(cell) ? unpack(cell) : null;
   }
 
   @Override
@@ -52,24 +53,23 @@ final class FlatHandle<T> implements ValueHandle<T> {
     if (value == null) {
       throw refusedNull();
     }
-    long[] words = packed;
-    if (!LAYOUT.pack(value, words, 0)) {
+    Cell cell = access.changingValue(slot);
+    if (!keepIfFirstChange(cell)) {
+      setAgain(value, cell);
+    } else if (!LAYOUT.pack(value, cell.words, cell.at + offset)) {
+      slot.undo(cell);
       throw slot.unencodable(value);
     }
-    long[] row = rowToChange();
-    for (int i = 0; i < WORDS; i++) {
-      row[offset + i] = words[i];
-    }
-    row[Cell.PRESENT] |= bit;
-    access.noteWrite(slot, Digester.sumOf(words, 0, WORDS, 0));
+    cell.words[cell.at + Cell.PRESENT] |= bit;
   }
 
   @Override
   public void clear() {
-    if ((access.row(slot)[Cell.PRESENT] & bit) != 0) {
-      rowToChange()[Cell.PRESENT] &= ~bit;
+    if (isPresentIn(access.keyed(slot))) {
+      Cell cell = access.changingValue(slot);
+      keepIfFirstChange(cell);
+      slot.clear(cell);
     }
-    access.noteWrite(slot, 0);
   }
 
   @Override
@@ -77,19 +77,34 @@ final class FlatHandle<T> implements ValueHandle<T> {
     return slot.refusedNull();
   }
 
-  private long[] rowToChange() {
-    long[] row = access.changingValue(slot).row;
-    if (access.isFirstChangeInCall(slot)) {
-      long[] before = slot.replacedWords;
-      slot.wasPresent = (row[Cell.PRESENT] & bit) != 0;
-      for (int i = 0; i < WORDS; i++) {
-        before[i] = row[offset + i];
-      }
+  /** Keeps what the call has found, and returns false if it has done so before. */
+  private boolean keepIfFirstChange(Cell cell) {
+    if (!access.isFirstChangeInCall(slot)) {
+      return false;
     }
-    return row;
+    slot.wasPresent = isPresentIn(cell);
+    long[] words = cell.words;
+    int from = cell.at + offset;
+    for (int i = 0; i < WORDS; i++) {
+      before[i] = words[from + i];
+    }
+    return true;
   }
 
-  private T unpack(long[] row) {
-    return Erased.cast(LAYOUT.unpack(row, offset));
+  /** Packing may fail half way, and what the call wrote earlier is kept nowhere else. */
+  private void setAgain(T value, Cell cell) {
+    long[] packed = new long[WORDS];
+    if (!LAYOUT.pack(value, packed, 0)) {
+      throw slot.unencodable(value);
+    }
+    System.arraycopy(packed, 0, cell.words, cell.at + offset, WORDS);
+  }
+
+  private boolean isPresentIn(Cell cell) {
+    return (cell.words[cell.at + Cell.PRESENT] & bit) != 0;
+  }
+
+  private T unpack(Cell cell) {
+    return Erased.cast(LAYOUT.unpack(cell.words, cell.at + offset));
   }
 }

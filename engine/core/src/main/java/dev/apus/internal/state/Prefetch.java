@@ -66,34 +66,37 @@ public final class Prefetch {
     keep(sum);
   }
 
-  public void cells(Cell[] cells, int from, int to) {
+  public void rows(@Nullable Cell[] cells, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
-      long[] row = cells[i].row;
-      sum += cells[i].word + cells[i].slots.length + row[row.length - 1];
+      Cell cell = cells[i];
+      if (cell != null) {
+        sum += cell.words[cell.at] + cell.words[cell.at + cell.page.width - 1];
+      }
     }
     keep(sum);
   }
 
   /** The first few slots of each cell. */
-  public void states(Cell[] cells, int from, int to) {
-    for (int slot = 0; slot < Math.min(SLOTS, cells[from].slots.length); slot++) {
-      Class<?> flat = flatTypeOf(cells[from].slots[slot]);
+  public void contents(Cell[] cells, int from, int to) {
+    for (int slot = 0; slot < Math.min(SLOTS, cells[from].slotCount()); slot++) {
+      Class<?> flat = flatTypeOf(cells[from].content(slot));
       int sum = 0;
       for (int i = from; i < to; i++) {
-        Object content = slot < cells[i].slots.length ? cells[i].slots[slot] : null;
+        Object content = cells[i].content(slot);
         sum += content != null && content.getClass() == flat ? fields(content) : header(content);
       }
       keep(sum);
     }
   }
 
-  /** For a loop over cells: at the start of each block, draws in its cells and their state. */
-  public void ahead(Cell[] cells, int index) {
-    if (index % BLOCK == 0) {
-      cells(cells, index, Math.min(cells.length, index + BLOCK));
-      states(cells, index, Math.min(cells.length, index + BLOCK));
+  public void longKeys(@Nullable Cell[] cells, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      Cell cell = cells[i];
+      sum += cell == null ? 0 : header(cell.longKey());
     }
+    keep(sum);
   }
 
   /** Reads the object's header. */

@@ -1,6 +1,7 @@
 package dev.apus.internal.state;
 
 import dev.apus.codec.CodecException;
+import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.FlatLayout;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ public final class Slot {
     this.shape = declaration.kind().shape();
     boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
-    offset = Cell.PRESENT + 1 + wordsBefore;
+    offset = Cell.HEADER_WORDS + wordsBefore;
     replacedWords = new long[words()];
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
@@ -63,17 +64,17 @@ public final class Slot {
   /** What a cell holds here: null, a value, or a {@link Collected}. */
   public @Nullable Object contentOf(Cell cell) {
     if (layout == null) {
-      return cell.slots[index];
+      return cell.content(index);
     }
-    return (cell.row[Cell.PRESENT] & 1L << index) == 0 ? null : layout.unpack(cell.row, offset);
+    return isPresentIn(cell) ? layout.unpack(cell.words, cell.at + offset) : null;
   }
 
   /** Gives a cell a value that was stored. */
   public void restore(Cell cell, Object value) {
     if (layout == null) {
-      cell.slots[index] = value;
-    } else if (layout.pack(value, cell.row, offset)) {
-      cell.row[Cell.PRESENT] |= 1L << index;
+      cell.setContent(index, value);
+    } else if (layout.pack(value, cell.words, cell.at + offset)) {
+      setPresent(cell, true);
     } else {
       throw new CodecException("its value holds a null");
     }
@@ -83,18 +84,24 @@ public final class Slot {
     if (layout == null) {
       cell.clear(index);
     } else {
-      cell.row[Cell.PRESENT] &= ~(1L << index);
+      setPresent(cell, false);
     }
+  }
+
+  /** What a flat value, or its absence, adds to a digest. */
+  long termIn(Cell cell) {
+    int from = cell.at + offset;
+    return Digester.term(
+        isPresentIn(cell) ? Digester.sumOf(cell.words, from, from + words(), 0) : 0, nameHash);
   }
 
   /** Puts back what the last call to write a value here found. */
   void undo(Cell cell) {
     if (layout == null) {
-      cell.slots[index] = replaced;
+      cell.setContent(index, replaced);
     } else {
-      System.arraycopy(replacedWords, 0, cell.row, offset, layout.words);
-      cell.row[Cell.PRESENT] =
-          (cell.row[Cell.PRESENT] & ~(1L << index)) | (wasPresent ? 1L << index : 0);
+      System.arraycopy(replacedWords, 0, cell.words, cell.at + offset, layout.words);
+      setPresent(cell, wasPresent);
     }
   }
 
@@ -128,5 +135,14 @@ public final class Slot {
   public long weigh(Object content) {
     long entryWeight = ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2;
     return shape == StateKind.Shape.VALUE ? entryWeight : ((Collected) content).weigh(entryWeight);
+  }
+
+  private boolean isPresentIn(Cell cell) {
+    return (cell.words[cell.at + Cell.PRESENT] & 1L << index) != 0;
+  }
+
+  private void setPresent(Cell cell, boolean isPresent) {
+    long others = cell.words[cell.at + Cell.PRESENT] & ~(1L << index);
+    cell.words[cell.at + Cell.PRESENT] = others | (isPresent ? 1L << index : 0);
   }
 }

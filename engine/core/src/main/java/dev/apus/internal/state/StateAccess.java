@@ -38,6 +38,7 @@ public final class StateAccess {
   private final List<StateHandle<?>> expiring = new ArrayList<>();
   private final UndoLog undo = new UndoLog();
 
+  private Slot[] flatSlots = {};
   private @Nullable Cell operator;
   public @Nullable Cell current;
   public Mode mode = Mode.CLOSED;
@@ -110,7 +111,7 @@ public final class StateAccess {
   /** The cell of the operator state. Asking for it ends registration. */
   public Cell operator() {
     if (operator == null) {
-      operator = new Cell(0, null, count(false));
+      operator = Cell.ofOperator(count(false));
     }
     return operator;
   }
@@ -160,21 +161,40 @@ public final class StateAccess {
     digest += term;
   }
 
+  /** Tells the next call from all before it. */
+  public long nextCall() {
+    return undo.call();
+  }
+
+  /**
+   * Digests the flat values that the calls from one on have written to a cell. Only the last of a
+   * run outlasts it, so this is done once for each run.
+   */
+  public void noteRow(Cell cell, long firstCall) {
+    for (int i = 0; digestsValues && i < flatSlots.length; i++) {
+      if (flatSlots[i].replacedIn >= firstCall) {
+        digest += flatSlots[i].termIn(cell);
+      }
+    }
+    digestBeforeCall = digest;
+  }
+
   /** Whether the current call has written anything. */
   public boolean hasWritten() {
     return !undo.isEmpty(slots.values());
   }
 
   @Nullable Object get(Slot slot) {
-    return cellOf(slot).slots[slot.index];
+    return cellOf(slot).content(slot.index);
   }
 
-  long[] row(Slot slot) {
+  /** The cell of a keyed slot. */
+  Cell keyed(Slot slot) {
     Cell cell = current;
     if (cell == null || mode == Mode.CLOSED) {
       throw misplaced(slot);
     }
-    return cell.row;
+    return cell;
   }
 
   void replace(Slot slot, @Nullable Object content) {
@@ -183,20 +203,20 @@ public final class StateAccess {
       unencodedBytes += slot.encodedBytes(list.size());
     }
     undo.replacing(cell, slot);
-    cell.slots[slot.index] = content;
+    cell.setContent(slot.index, content);
   }
 
   /** As {@link #replace}, for a slot that holds one value. */
   void replaceValue(Slot slot, Object value) {
     Cell cell = changingValue(slot);
     undo.replacingValue(cell, slot);
-    cell.slots[slot.index] = value;
+    cell.setContent(slot.index, value);
   }
 
   /** The cell whose value is about to be replaced. Most have been changed before. */
   Cell changingValue(Slot slot) {
     Cell cell = current;
-    return cell == null || mode != Mode.WRITE || (cell.changedSlots & 1L << slot.index) == 0
+    return cell == null || mode != Mode.WRITE || !cell.hasChanged(slot.index)
         ? changing(slot)
         : cell;
   }
@@ -208,7 +228,7 @@ public final class StateAccess {
   /** The entries of a slot, which the caller is about to change and to log the undoing of. */
   Collected amend(Slot slot) {
     Cell cell = changing(slot);
-    if (cell.slots[slot.index] instanceof Collected content) {
+    if (cell.content(slot.index) instanceof Collected content) {
       return content;
     }
     Collected content = Collected.empty(slot, cell);
@@ -251,12 +271,13 @@ public final class StateAccess {
         && slot.declaration.kind() == StateKind.BROADCAST) {
       throw misuse(slot, "is broadcast state. Write it only in the handler of a broadcast input.");
     }
-    if (slot.shape != StateKind.Shape.VALUE || (cell.changedSlots & 1L << slot.index) == 0) {
+    if (slot.shape != StateKind.Shape.VALUE || !cell.hasChanged(slot.index)) {
       unencodedBytes += slot.encodedBytes(1);
     }
-    cell.unsettled |= slot.shape != StateKind.Shape.VALUE;
-    cell.changedSlots |= 1L << slot.index;
-    cell.spillIsCurrent = false;
+    if (slot.shape != StateKind.Shape.VALUE) {
+      cell.set(Cell.UNSETTLED, true);
+    }
+    cell.markChanged(slot.index);
     return cell;
   }
 
@@ -309,6 +330,7 @@ public final class StateAccess {
               + " that a step can have. Join some in a record or a map.");
     }
     slots.put(declaration.name(), slot);
+    flatSlots = slots.values().stream().filter(each -> each.layout != null).toArray(Slot[]::new);
     return slot;
   }
 

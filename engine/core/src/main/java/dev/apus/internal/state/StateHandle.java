@@ -100,7 +100,10 @@ abstract class StateHandle<T> {
       slot.observe((long) keyBytes + bytes);
     }
     if (access.digestsValues) {
-      digester = digester == null ? new Digester(slot.declaration.codec()) : digester;
+      digester =
+          digester == null
+              ? new Digester(slot.declaration.codec(), /* meetsBytes= */ false)
+              : digester;
       access.noteWrite(slot, digester.termsOf(value, 0));
       access.holdsUnstorable |= digester.takeHasMetUnstorable();
     }

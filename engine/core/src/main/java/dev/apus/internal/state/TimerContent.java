@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class TimerContent implements Collected {
   public static final int NOT_QUEUED = -1;
 
+  /** This, its cell and its place in the queue. */
+  private static final int OWN_BYTES = 96;
+
   public final Cell cell;
 
   /** Where the queue holds this and by which time. A call's changes reach it when the run ends. */
@@ -63,6 +66,11 @@ public final class TimerContent implements Collected {
   @Override
   public int size() {
     return times.size();
+  }
+
+  @Override
+  public long weigh(long entryWeight) {
+    return OWN_BYTES + size() * entryWeight;
   }
 
   @Override

@@ -21,15 +21,15 @@ final class UndoLog {
     if (slot.shape == StateKind.Shape.VALUE) {
       replacingValue(cell, slot);
     } else {
-      Object before = cell.slots[slot.index];
-      actions.add(() -> cell.slots[slot.index] = before);
+      Object before = cell.content(slot.index);
+      actions.add(() -> cell.setContent(slot.index, before));
     }
   }
 
   /** Most calls replace one value, so that is kept in its slot, which spares them an action. */
   void replacingValue(Cell cell, Slot slot) {
     if (isFirstChange(slot)) {
-      slot.replaced = cell.slots[slot.index];
+      slot.replaced = cell.content(slot.index);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.apus.internal.state;
 
+import dev.apus.internal.schema.Templates;
 import dev.apus.state.ValueState;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ interface ValueHandle<T> extends ValueState<T> {
     return slot.layout == null
         ? new ObjectHandle<>(access, slot)
         : Erased.cast(
-            slot.layout.specialise(MethodHandles.lookup(), FlatHandle.class, access, slot));
+            Templates.specialise(
+                MethodHandles.lookup(), FlatHandle.class, slot.layout, Object.class, access, slot));
   }
 
   @Nullable T orNull();

@@ -12,13 +12,11 @@ import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.time.TimeDomain;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,10 +34,15 @@ public final class Caller {
   public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
 
-  /** Makes the plain calls for some flat records of a turn. */
+  /** Makes the plain calls for a range of some records, or of an order of them. */
   interface Loop {
     void takeEach(
-        Caller caller, Handler<Object> handler, long[] words, int[] order, int from, int to);
+        Caller caller,
+        Handler<Object> handler,
+        Records input,
+        int @Nullable [] order,
+        int from,
+        int to);
   }
 
   private record GivenUp(int index, Throwable cause, int tries) {}
@@ -50,6 +53,8 @@ public final class Caller {
   private final Step step;
   private final StateAccess access;
   private final Causes causes;
+  private final CallCount returns;
+  private final List<Loops<Loop>> loopsByInput = new ArrayList<>();
   private final boolean derivesIds;
   private final boolean checksDeterminism;
   private final List<GivenUp> givenUp = new ArrayList<>();
@@ -63,7 +68,7 @@ public final class Caller {
   private boolean isPlain;
 
   private boolean timeHasPassed;
-  private @Nullable FlatLayout loopLayout;
+  private int selectedInput;
   private @Nullable Loop loop;
 
   Caller(Graph graph, Step step, Frame frame) {
@@ -78,6 +83,7 @@ public final class Caller {
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
+    returns = frame.thread.returns();
   }
 
   /** Lets the determinism check see the state that the current call has written. */
@@ -99,16 +105,12 @@ public final class Caller {
       takeBatch(IntStream.range(from, to).filter(this::hasKeyIfNeeded).toArray());
       return;
     }
-    if (isPlain
-        && handler instanceof Pointwise<Object, ?> pointwise
-        && pointwise.out() instanceof PortOutput out
-        && out.takesValuesAsTheyAre()) {
-      takePointwise(pointwise, from, to, out);
+    if (step.keys() == null && isPlain) {
+      loop().takeEach(this, handler, records, null, from, to);
       return;
     }
-    boolean keyed = step.keys() != null;
     for (int index = from; index < to; index++) {
-      if (!keyed || hasKeyIfNeeded(index)) {
+      if (hasKeyIfNeeded(index)) {
         take(index, records.causes[index]);
       }
     }
@@ -118,6 +120,8 @@ public final class Caller {
   void select(int input, Records records) {
     Input selected = step.inputs().get(input);
     select(Port.input(input), context.handlerOf(input), selected.isBroadcast());
+    selectedInput = input;
+    loop = null;
     context.input = records;
     context.inBatch = context.isBatched(input);
     inputCodec = selected.codec();
@@ -127,8 +131,8 @@ public final class Caller {
 
   /** Calls the handler for some records of a turn, each of which is its own cause. */
   void takeEach(int[] order, int from, int to) {
-    if (isPlain && context.input.values instanceof WordColumn column) {
-      loopFor(column.layout).takeEach(this, handler, column.wordsFor(0), order, from, to);
+    if (isPlain) {
+      loop().takeEach(this, handler, context.input, order, from, to);
       return;
     }
     for (int i = from; i < to; i++) {
@@ -229,46 +233,28 @@ public final class Caller {
     copiesInput = false;
   }
 
-  private Loop loopFor(FlatLayout layout) {
-    if (loop == null || !layout.equals(loopLayout)) {
-      loopLayout = layout;
-      loop = (Loop) layout.specialise(MethodHandles.lookup(), FlatCalls.class);
+  private Loop loop() {
+    if (loop == null) {
+      loop = loopsOfInput().over(context.input);
     }
     return loop;
   }
 
-  /** This is kept short enough for the compiler to inline. */
-  private void take(int index, int cause) {
-    beginCall(index, cause);
-    if (!isPlain) {
-      call(context.input.value(index));
-      return;
+  private Loops<Loop> loopsOfInput() {
+    while (loopsByInput.size() <= selectedInput) {
+      Handler<Object> next = context.handlerOf(loopsByInput.size());
+      loopsByInput.add(
+          next instanceof Pointwise<Object, ?> pointwise
+                  && ((PortOutput) pointwise.out()).takesValuesAsTheyAre()
+              ? new Loops<>(PointwiseLoop.class, pointwise.callee())
+              : new Loops<>(HandlerLoop.class, next));
     }
-    try {
-      handler.handle(context.input.value(index));
-    } catch (Exception | Error e) {
-      recoverRecord(index, e);
-      return;
-    }
-    concludeRecord(index);
+    return loopsByInput.get(selectedInput);
   }
 
-  private void takePointwise(Pointwise<Object, ?> pointwise, int from, int to, PortOutput out) {
-    Records input = context.input;
-    int[] causesOfValues = input.causes;
-    for (int index = from; index < to; index++) {
-      Object value = input.value(index);
-      try {
-        if (pointwise.keep().test(value)) {
-          out.records.add(
-              out.refusingNull(pointwise.function().apply(value)), causesOfValues[index]);
-        }
-      } catch (Exception | Error e) {
-        beginCall(index, causesOfValues[index]);
-        recover(value, e);
-      }
-      afterCall();
-    }
+  private void take(int index, int cause) {
+    beginCall(index, cause);
+    call(context.input.value(index));
   }
 
   private void call(Object subject) {
@@ -313,8 +299,8 @@ public final class Caller {
     }
   }
 
-  private void afterCall() {
-    context.frame.thread.noteReturn();
+  void afterCall() {
+    returns.increment();
     if (Thread.interrupted()) {
       retries.stopIfInterruptedByEngine();
     }

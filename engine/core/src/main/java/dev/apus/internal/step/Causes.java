@@ -1,7 +1,5 @@
 package dev.apus.internal.step;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.connector.SourceContext;
 import dev.apus.internal.sharding.Rows;
 import java.util.Arrays;
@@ -27,7 +25,7 @@ public final class Causes {
   private boolean holdsLate;
 
   /** Appends the rows of a batch, and returns the index of the first. */
-  int addAll(Rows rows) {
+  public int addAll(Rows rows) {
     int first = reserve(rows.size());
     if (rows.times() != null) {
       System.arraycopy(rows.times(), 0, times, first, rows.size());
@@ -37,8 +35,8 @@ public final class Causes {
       System.arraycopy(rows.late(), 0, late, first, rows.size());
       holdsLate = true;
     }
-    if (rows.size() > 0) {
-      positions.append(first, requireNonNull(rows.positions()));
+    if (rows.positions() != null) {
+      positions.append(first, rows.positions());
     }
     return first;
   }
@@ -48,11 +46,11 @@ public final class Causes {
     positions.beginRead(partition);
   }
 
-  /** Adds a row for what a source has read. */
-  public int addRead(long offset) {
-    int row = reserve(1);
-    positions.setOffset(row, offset);
-    return row;
+  /** Adds rows for what a source has read, and returns the index of the first. */
+  public int addReads(long[] offsets, int count) {
+    int first = reserve(count);
+    positions.setOffsets(first, offsets, count);
+    return first;
   }
 
   /** Adds a row for a timer or a visit. */
@@ -122,7 +120,7 @@ public final class Causes {
             + positions.offset(row);
   }
 
-  void clear() {
+  public void clear() {
     if (holdsLate) {
       Arrays.fill(late, 0, size, false);
       holdsLate = false;

@@ -8,6 +8,7 @@ import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
@@ -17,33 +18,54 @@ import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.StateAccess;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The steps of one subtask. A unit of work begins, the head is given its calls, and the unit ends:
- * each fused step then takes all that the one before it emitted, and the rest is routed.
+ * each fused step then takes all that the one before it emitted, a fused sink takes its part, and
+ * the rest is routed.
  */
 public final class Chain {
   private static final Logger LOG = LoggerFactory.getLogger(Chain.class);
+
+  /**
+   * Few enough to stay in the nearest cache. A replay depends on this, since it divides the batches
+   * of fused steps and the digest.
+   */
+  private static final int ROWS_PER_PASS = 256;
 
   /** Takes batches, with their lanes counted over the stage's edges and each edge's receivers. */
   public interface Batches {
     void accept(int lane, Content content);
   }
 
+  /** Takes the records of the stage's sink. */
+  public interface SinkFeed {
+    SinkFeed NONE = (records, causes) -> {};
+
+    void accept(Records records, Causes causes);
+  }
+
   /** A step's records, and the head's port whose watermark they follow. */
-  private record Tap(Records records, int headPort) {}
+  private record Tap(Step step, PortOutput output, int headPort) {
+    Records records() {
+      return output.records;
+    }
+  }
 
   private record Fused(Caller caller, Tap input) {}
 
-  private record Route(Edge edge, Router router, Tap tap) {}
+  private record Route(Router router, Tap tap) {}
 
   private final Frame frame;
   private final Caller head;
@@ -56,20 +78,35 @@ public final class Chain {
   private final Rejections rejections = new Rejections();
   private final List<LateRecords> unreadLate;
   private final OutputDigest values = new OutputDigest();
+  private final SinkFeed sink;
+  private @Nullable Tap sinkInput;
+  private boolean bypassesSink;
+  private long passedOn;
+
+  /** The watermark of each port of the head, before this unit. */
+  private List<Watermark> before = List.of();
+
   private OptionalLong digestOfValues = OptionalLong.empty();
   private int opened;
 
-  public Chain(Plan plan, Stage stage, Frame frame) {
+  public Chain(Plan plan, Stage stage, Frame frame, SinkFeed sink) {
     this.frame = frame;
-    frame.takesTurns = stage.kind() == Stage.Kind.SWIFT || stage.kind() == Stage.Kind.TRANSFORM;
+    this.sink = sink;
+    frame.holdsOutput =
+        (stage.kind() == Stage.Kind.SWIFT || stage.kind() == Stage.Kind.TRANSFORM)
+            && !plan.edgesFrom(stage).isEmpty();
     head = new Caller(plan.graph(), stage.head(), frame);
-    input = new Records(plan.graph().needsInputIds(stage.head()), null);
+    input = Records.ofBatches(plan.graph().needsInputIds(stage.head()));
     idPrefix = stage.name() + "/" + frame.idScope + plan.generation() + "." + frame.subtask + "/";
     unreadLate = LateRecords.unreadOf(plan.graph(), head.context).toList();
     add(head, port -> port);
     for (Step step : stage.steps().subList(1, stage.steps().size())) {
       Feed feed = step.inputs().get(0).feeds().get(0);
       Tap tap = tap(feed.step(), feed.output());
+      if (step.kind() == StepKind.SINK) {
+        sinkInput = tap;
+        continue;
+      }
       Caller caller = new Caller(plan.graph(), step, frame);
       fused.add(new Fused(caller, tap));
       add(caller, port -> tap.headPort);
@@ -78,8 +115,7 @@ public final class Chain {
     for (Edge edge : plan.edgesFrom(stage)) {
       Router router = new Router(plan, edge, frame, lane);
       routes.add(
-          new Route(
-              edge, router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
+          new Route(router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
       lane += router.lanes();
     }
   }
@@ -113,7 +149,7 @@ public final class Chain {
   public long emittedByHead() {
     long count = 0;
     for (PortOutput output : head.context.outputs) {
-      count += output.records.size;
+      count += output.records.total();
     }
     return count;
   }
@@ -124,13 +160,10 @@ public final class Chain {
    */
   public void digestValues(Graph graph) {
     head.context.access.digestsValues = !graph.followsDeadLetters(head.context.step);
-    for (Route route : routes) {
-      Step sender = route.edge.step();
-      if (!graph.followsDeadLetters(sender)
-          && !sender.ports().get(route.edge.port()).name().equals(Step.DEAD_LETTERS)) {
-        values.cover(route.tap.records, route.edge.codec());
-      }
-    }
+    Stream.concat(routes.stream().map(Route::tap), Stream.ofNullable(sinkInput))
+        .filter(tap -> !graph.followsDeadLetters(tap.step))
+        .filter(tap -> !tap.output.port.name().equals(Step.DEAD_LETTERS))
+        .forEach(tap -> values.cover(tap.records(), tap.output.port.codec()));
   }
 
   /** That of the unit that has last ended, unless one of its outputs cannot be stored. */
@@ -138,11 +171,19 @@ public final class Chain {
     return digestOfValues;
   }
 
-  OutputDigest outputDigest() {
-    return values;
+  public boolean hasLanes() {
+    return !routes.isEmpty();
   }
 
-  public void begin(long unit, long clock, long watermark) {
+  /** Begins a unit of a head whose ports all have its own watermark. */
+  public void begin(long unit, long clock, Watermark watermark) {
+    begin(
+        unit, clock, watermark.time(), Collections.nCopies(head.context.outputs.length, watermark));
+  }
+
+  public void begin(long unit, long clock, long watermark, List<Watermark> ports) {
+    before = ports;
+    bypassesSink = false;
     frame.unit = unit;
     frame.clock = clock;
     frame.watermark = watermark;
@@ -155,41 +196,47 @@ public final class Chain {
     input.addAll(rows, frame.causes.addAll(rows));
   }
 
+  /** Says that the unit is a repeat of one whose records the sink has committed. */
+  public void bypassSink() {
+    bypassesSink = true;
+  }
+
+  /**
+   * Deals with what the head has emitted so far, while it is in the cache. Batches are cut from a
+   * whole unit, so only a stage without lanes can let go of it. No call may be under way.
+   */
+  public void passOnIfDue() {
+    if (hasLanes()) {
+      values.catchUp();
+    } else if (emittedByHead() >= passedOn + ROWS_PER_PASS) {
+      passedOn = emittedByHead();
+      runFused();
+      values.beforeForgetting();
+      taps.values().forEach(tap -> tap.records().forget());
+    }
+  }
+
   /**
    * Ends the unit.
    *
-   * @param before with {@code after}, the watermark of each port of the head
+   * @param after the watermark of each port of the head
    * @param counter takes the number of records of each output
    * @return a hash of the counts and keys of the batches, to check a replay by
    */
-  public long end(
-      List<Watermark> before, List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
-    if (!head.context.step.namesOutputsByParent()) {
-      nameByPlace();
-    }
-    for (Fused step : fused) {
-      frame.watermark = before.get(step.input.headPort).time();
-      frame.thread.enter(step.caller.context.step.name());
-      step.caller.takeAll(0, step.input.records, 0, step.input.records.size);
-    }
-    frame.thread.enter(head.context.step.name());
+  public long end(List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
+    runFused();
     long digest = 0;
     for (Route route : routes) {
       int port = route.tap.headPort;
       digest =
           Keys.hash(digest)
-              + route.router.route(route.tap.records, before.get(port), after.get(port), out);
+              + route.router.route(route.tap.records(), before.get(port), after.get(port), out);
     }
     digestOfValues = values.take();
-    for (Caller caller : callers) {
-      PortOutput[] outputs = caller.context.outputs;
-      rejections.note(outputs[outputs.length - 1].records, frame.clock);
-    }
-    unreadLate.forEach(LateRecords::note);
     taps.forEach(
         (name, tap) -> {
-          if (tap.records.size > 0) {
-            counter.accept(name, tap.records.size);
+          if (tap.records().total() > 0) {
+            counter.accept(name, tap.records().total());
           }
         });
     clear();
@@ -198,10 +245,11 @@ public final class Chain {
 
   /** Forgets the unit's records. */
   public void clear() {
-    taps.values().forEach(tap -> tap.records.truncate(0));
+    taps.values().forEach(tap -> tap.records().clear());
     callers.forEach(Caller::rest);
-    input.truncate(0);
+    input.clear();
     frame.causes.clear();
+    passedOn = 0;
   }
 
   public void open() {
@@ -251,11 +299,34 @@ public final class Chain {
     }
   }
 
+  private void runFused() {
+    if (!head.context.step.namesOutputsByParent()) {
+      nameByPlace();
+    }
+    long watermarkOfHead = frame.watermark;
+    for (Fused step : fused) {
+      Records records = step.input.records();
+      frame.watermark = before.get(step.input.headPort).time();
+      frame.thread.enter(step.caller.context.step.name());
+      step.caller.takeAll(0, records, 0, records.size);
+    }
+    frame.watermark = watermarkOfHead;
+    frame.thread.enter(head.context.step.name());
+    if (sinkInput != null && sinkInput.records().size > 0 && !bypassesSink) {
+      sink.accept(sinkInput.records(), frame.causes);
+    }
+    for (Caller caller : callers) {
+      PortOutput[] outputs = caller.context.outputs;
+      rejections.note(outputs[outputs.length - 1].records, frame.clock);
+    }
+    unreadLate.forEach(LateRecords::note);
+  }
+
   private void nameByPlace() {
     for (PortOutput output : head.context.outputs) {
       String[] ids = output.records.ids;
       for (int i = 0; ids != null && i < output.records.size; i++) {
-        ids[i] = idPrefix + frame.unit + "/" + output.port.name() + ":" + i;
+        ids[i] = idPrefix + frame.unit + "/" + output.port.name() + ":" + output.records.placeOf(i);
       }
     }
   }
@@ -266,7 +337,7 @@ public final class Chain {
     for (int port = 0; port < outputs.length; port++) {
       taps.put(
           Counts.emittedBy(caller.context.step.name(), outputs[port].port.name()),
-          new Tap(outputs[port].records, headPort.applyAsInt(port)));
+          new Tap(caller.context.step, outputs[port], headPort.applyAsInt(port)));
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.apus.internal.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An output that packs each value as it is emitted, so that the value need never be an object. Each
@@ -11,23 +14,40 @@ import java.lang.invoke.MethodHandles;
  */
 final class FlatOutput extends PortOutput {
   private static final FlatLayout LAYOUT =
-      Templates.constantOf(MethodHandles.lookup(), FlatLayout.class);
-  private static final int WORDS = LAYOUT.words;
+      requireNonNull(Templates.layoutOf(MethodHandles.lookup()));
 
-  FlatOutput(StepContext context, Port port, boolean needsIds, WordColumn form) {
-    super(context, port, needsIds, form);
+  private final WordColumn column;
+
+  FlatOutput(StepContext context, Port port, boolean needsIds, WordColumn column) {
+    super(context, port, needsIds, column);
+    this.column = column;
   }
 
   @Override
   public void emit(Object value) {
-    int row = records.size;
-    if (!(records.values instanceof WordColumn column
-        && LAYOUT.pack(value, column.wordsFor(row + 1), row * WORDS))) {
+    if (pack(value)) {
+      int cause = soleCause();
+      countEmission();
+      records.addPacked(cause);
+    } else {
       super.emit(value);
-      return;
     }
-    int cause = soleCause();
-    countEmission();
-    records.addPacked(cause);
+  }
+
+  @Override
+  void addAsItIs(@Nullable Object value, int cause) {
+    if (pack(value)) {
+      records.addPacked(cause);
+    } else {
+      super.addAsItIs(value, cause);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The records may have turned into objects.
+  private boolean pack(@Nullable Object value) {
+    int row = records.size;
+    return value != null
+        && records.values == column
+        && LAYOUT.packRow(value, column.wordsFor(row + 1), row);
   }
 }

@@ -9,8 +9,8 @@ public final class Frame {
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
 
-  /** Whether the stage has state, and so takes many batches in one unit. */
-  boolean takesTurns;
+  /** Whether the stage takes many batches in one unit, and holds all their output for its lanes. */
+  boolean holdsOutput;
 
   /** The unit's number and clock reading, which are the same when it is replayed. */
   long unit;

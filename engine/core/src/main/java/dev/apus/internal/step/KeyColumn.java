@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of what one unit of work emitted to a keyed edge, as {@link Keys words}. */
 final class KeyColumn {
+  /** See {@link KeyLoop}. */
+  interface Loop {
+    void fill(KeyColumn keys, Function<Object, ?> keyOf, Records records, Causes causes);
+  }
+
   long[] words = {};
 
   /** Null unless one of the keys is long. */
@@ -25,14 +30,17 @@ final class KeyColumn {
   private final Edge edge;
   private final Function<Object, ?> keyOf;
   private final Codec<Object> codec;
-  private final boolean numeric;
+  final boolean numeric;
+  private final Loops<Loop> loops;
   private final boolean needsUsableKeys;
   private final @Nullable RecentKeys recent;
+  private boolean asksRecent;
   private final Encoder scratch = new Encoder();
 
   KeyColumn(Edge edge, Graph graph) {
     this.edge = edge;
     keyOf = requireNonNull(edge.routing().key());
+    loops = new Loops<>(KeyLoop.class, keyOf);
     codec = requireNonNull(edge.routing().keys());
     numeric = codec.equals(Codec.LONG) || codec.equals(Codec.INT);
     Step receiver = edge.to().head();
@@ -45,32 +53,33 @@ final class KeyColumn {
   void fill(Records records, Causes causes) {
     words = words.length < records.size ? new long[records.size] : words;
     longKeys = null;
-    RecentKeys known = recent != null && recent.isWorthAsking(records.size) ? recent : null;
-    int i = 0;
-    try {
-      // In a loop of its own a number's box is used for nothing else, so it need not be made.
-      for (; numeric && i < records.size; i++) {
-        words[i] =
-            keyOf.apply(records.value(i)) instanceof Number key
-                ? wordOf(key.longValue(), i)
-                : Keys.NULL;
-      }
-      for (; i < records.size; i++) {
-        Object key = keyOf.apply(records.value(i));
-        words[i] =
-            key == null
-                ? Keys.NULL
-                : known == null ? encode(key, i) : recall(known, (String) key, i);
-      }
-    } catch (RuntimeException e) {
-      String what =
-          "The key for step '%s' could not be taken from %s"
-              .formatted(edge.to().name(), causes.describe(records.causes[i]));
-      throw Setback.outageOrFailure(what, e, "Correct the key's function.");
-    }
+    asksRecent = recent != null && recent.isWorthAsking(records.size);
+    loops.over(records).fill(this, keyOf, records, causes);
     if (needsUsableKeys) {
       refuseUnusable(records, causes);
     }
+  }
+
+  long wordOf(@Nullable Object key, int index) {
+    if (key == null) {
+      return Keys.NULL;
+    }
+    return asksRecent ? recall(requireNonNull(recent), (String) key, index) : encode(key, index);
+  }
+
+  /** What {@link Encoder#writeLong} writes, without going through memory. */
+  long wordOfNumber(long number, int index) {
+    long unsigned = number << 1 ^ number >> 63;
+    int size = Varints.size(unsigned);
+    return size < Long.BYTES
+        ? Long.reverseBytes(Varints.bytes(unsigned, size)) | size
+        : encode(number, index);
+  }
+
+  RuntimeException failure(String record, RuntimeException cause) {
+    String what =
+        "The key for step '%s' could not be taken from %s".formatted(edge.to().name(), record);
+    return Setback.outageOrFailure(what, cause, "Correct the key's function.");
   }
 
   /**
@@ -90,15 +99,6 @@ final class KeyColumn {
                     Caller.UNUSABLE_KEY));
       }
     }
-  }
-
-  /** What {@link Encoder#writeLong} writes, without going through memory. */
-  private long wordOf(long number, int index) {
-    long unsigned = number << 1 ^ number >> 63;
-    int size = Varints.size(unsigned);
-    return size < Long.BYTES
-        ? Long.reverseBytes(Varints.bytes(unsigned, size)) | size
-        : encode(number, index);
   }
 
   private long recall(RecentKeys keys, String key, int index) {

@@ -40,7 +40,7 @@ public interface KeyEntities {
   void summon(Cell cell);
 
   /** Says that some cells are about to be run. See {@link Prefetch}. */
-  default void prefetch(Cell[] cells, int from, int to) {}
+  default void prefetch(Cell[] cells) {}
 
   /** Has a cell's entity make some calls, and returns when it has. */
   void run(Cell cell, Runnable calls);

@@ -11,7 +11,9 @@ import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Queue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,7 @@ public final class KeyedCalls {
   private final KeyEntities entities;
   private final Records records;
   private final Causes causes;
-  private final OutputDigest outputDigest;
+  private final Chain chain;
   private final boolean timed;
   private final Runs runs = new Runs();
   private final Prefetch prefetch = new Prefetch();
@@ -56,7 +58,7 @@ public final class KeyedCalls {
     access = caller.context.access;
     timed = caller.context.step.isTimed();
     records = chain.input();
-    outputDigest = chain.outputDigest();
+    this.chain = chain;
     causes = caller.context.frame.causes;
   }
 
@@ -95,11 +97,16 @@ public final class KeyedCalls {
     next = runs.endOf(0);
     prefetched = 0;
     int keys = runs.count();
-    // Entities start in the background, so while there is room all are sent for at once.
-    int step = entities.hasRoom() ? keys : Prefetch.BLOCK;
     long weight = 0;
-    for (int done = 0; done < keys; done += step) {
-      weight += takeRuns(done + 1, findCells(done + 1, Math.min(step, keys - done)));
+    Queue<Cell[]> found = new ArrayDeque<>();
+    for (int firstRun = 1, unfound = 1; firstRun <= keys; firstRun += Prefetch.BLOCK) {
+      // Entities start in the background, so while there is room all are sent for at once.
+      for (;
+          unfound <= keys && (found.isEmpty() || entities.hasRoom());
+          unfound += Prefetch.BLOCK) {
+        found.add(findCells(unfound));
+      }
+      weight += takeRuns(firstRun, found.remove());
     }
     typicalWeight = keys == 0 ? typicalWeight : weight / keys;
     recordsStayInCache = records.size <= RECORDS_IN_CACHE;
@@ -140,21 +147,15 @@ public final class KeyedCalls {
     withCell(cell, reads);
   }
 
-  /** The cells of some runs, each of which stays in memory until its run is taken. */
-  private Cell[] findCells(int firstRun, int count) {
-    Cell[] found = new Cell[count];
-    for (int from = 0; from < count; from += Prefetch.BLOCK) {
-      int to = Math.min(count, from + Prefetch.BLOCK);
-      prefetchLookups(firstRun + from, firstRun + to);
-      for (int i = from; i < to; i++) {
-        found[i] = cells.cell(runs.wordOf(firstRun + i), runs.longKeyOf(firstRun + i));
-      }
-      prefetch.cells(found, from, to);
-      for (int i = from; i < to; i++) {
-        found[i].awaitsRun = true;
-        if (found[i].entity == null) {
-          entities.summon(found[i]);
-        }
+  /** The cells of a block of runs, each of which stays in memory until its run is taken. */
+  private Cell[] findCells(int firstRun) {
+    int count = Math.min(Prefetch.BLOCK, runs.count() + 1 - firstRun);
+    Cell[] found = cells.cells(runs.words, runs.longKeys, firstRun, count);
+    boolean hasRoom = entities.hasRoom();
+    for (Cell cell : found) {
+      cell.set(Cell.AWAITS_RUN, true);
+      if (hasRoom && !cell.is(Cell.HAS_ENTITY)) {
+        entities.summon(cell);
       }
     }
     return found;
@@ -163,31 +164,29 @@ public final class KeyedCalls {
   /** Returns the weight of the cells. */
   private long takeRuns(int firstRun, Cell[] found) {
     long weight = 0;
+    prefetch.contents(found, 0, found.length);
+    entities.prefetch(found);
     for (int i = 0; i < found.length; i++) {
-      if (i % Prefetch.BLOCK == 0) {
-        int to = Math.min(found.length, i + Prefetch.BLOCK);
-        prefetch.states(found, i, to);
-        entities.prefetch(found, i, to);
-      }
       Cell cell = found[i];
-      cell.awaitsRun = false;
+      cell.set(Cell.AWAITS_RUN, false);
       runEnd = runs.endOf(firstRun + i);
       cells.enter(cell);
       run(cell, takeRun);
-      cells.leave(cell);
-      weight += cell.weight;
+      weight += cells.leave(cell);
     }
     return weight;
   }
 
   private void run(Cell cell, Runnable calls) {
+    long firstCall = access.nextCall();
     withCell(cell, calls);
+    access.noteRow(cell, firstCall);
     cells.called(cell);
   }
 
   private void withCell(Cell cell, Runnable calls) {
     access.current = cell;
-    if (cell.entity == null) {
+    if (!cell.is(Cell.HAS_ENTITY)) {
       calls.run();
     } else {
       entities.run(cell, calls);
@@ -199,7 +198,7 @@ public final class KeyedCalls {
     int[] order = runs.order;
     while (next < runEnd) {
       if (next >= prefetched) {
-        outputDigest.catchUp();
+        chain.passOnIfDue();
         prefetched = Math.min(next + Prefetch.BLOCK, records.size);
         prefetchRecords(order, next, prefetched);
       }
@@ -224,14 +223,6 @@ public final class KeyedCalls {
       end++;
     }
     return end;
-  }
-
-  private void prefetchLookups(int firstRun, int endRun) {
-    long sum = 0;
-    for (int run = firstRun; run < endRun; run++) {
-      sum += cells.touch(runs.wordOf(run));
-    }
-    prefetch.keep(sum);
   }
 
   private void prefetchRecords(int[] order, int from, int to) {

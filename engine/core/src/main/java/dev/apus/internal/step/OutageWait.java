@@ -46,7 +46,12 @@ public final class OutageWait {
       sleep(pause, outage(cause));
     }
     waited += pause;
-    pause = Math.min(Math.max(FIRST_PAUSE_MILLIS, 2 * pause), LONGEST_PAUSE_MILLIS);
+    pause = pauseAfter(pause);
+  }
+
+  /** The pause that follows one of so many milliseconds, or none. */
+  public static long pauseAfter(long millis) {
+    return Math.min(Math.max(FIRST_PAUSE_MILLIS, 2 * millis), LONGEST_PAUSE_MILLIS);
   }
 
   /** Shows the outage without waiting for a second failure. */

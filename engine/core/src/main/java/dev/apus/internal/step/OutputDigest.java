@@ -6,9 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/**
- * A digest of the values that one unit of work sends on. It does not depend on when they are added.
- */
+/** A digest of the values that one unit of work sends on, or gives its sink. */
 final class OutputDigest {
   private static final class Part {
     final Digester digester;
@@ -23,7 +21,7 @@ final class OutputDigest {
   private final Map<Records, Part> parts = new LinkedHashMap<>();
 
   void cover(Records records, Codec<Object> codec) {
-    parts.put(records, new Part(new Digester(codec)));
+    parts.put(records, new Part(new Digester(codec, records.values instanceof ByteColumn)));
   }
 
   /** Adds what has been emitted since, while it is in the cache. No call may be under way. */
@@ -33,6 +31,15 @@ final class OutputDigest {
           part.sum += records.values.sumOf(part.rows, records.size, part.digester);
           part.rows = records.size;
         });
+  }
+
+  /** Adds the rest of the records, whose rows are about to be used again. */
+  void beforeForgetting() {
+    catchUp();
+    for (Part part : parts.values()) {
+      part.sum = Digester.mix(part.sum, part.rows);
+      part.rows = 0;
+    }
   }
 
   /** Ends the unit. It has no digest if one of its outputs cannot be stored. */

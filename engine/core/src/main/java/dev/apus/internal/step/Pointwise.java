@@ -8,9 +8,14 @@ import java.util.function.Predicate;
 /**
  * The handler of a map or a filter. Its functions reach neither state nor output, so a call that
  * fails leaves nothing to take back, and one that returns needs no bookkeeping.
+ *
+ * @param callee whichever of the two functions is the user's
  */
-public record Pointwise<T, O>(
-    Predicate<? super T> keep, Function<? super T, ? extends O> function, Output<O> out)
+record Pointwise<T, O>(
+    Predicate<? super T> keep,
+    Function<? super T, ? extends O> function,
+    Output<O> out,
+    Object callee)
     implements Handler<T> {
   @Override
   public void handle(T record) {

@@ -6,6 +6,7 @@ import dev.apus.function.Message;
 import dev.apus.function.Output;
 import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.schema.Templates;
 import dev.apus.internal.schema.ValueLimit;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -44,18 +45,23 @@ class PortOutput implements Output<Object> {
     lineage = derivesIds(context.step, port, needsIds) ? new Lineage(context, port) : null;
   }
 
-  /**
-   * A turn can be far larger than a read, so its outputs are packed as they are emitted. Those of
-   * other units are still in the cache when they are routed.
-   */
+  /** Encoding pays only for outputs that would otherwise be held as objects for a whole turn. */
   static PortOutput of(StepContext context, Port port, boolean needsIds) {
-    boolean mayPack = context.frame.takesTurns && !derivesIds(context.step, port, needsIds);
-    ValueColumn form = mayPack ? ValueColumn.flatFor(port.codec()) : null;
-    return form instanceof WordColumn words
-        ? (PortOutput)
-            words.layout.specialise(
-                MethodHandles.lookup(), FlatOutput.class, context, port, needsIds, words)
-        : new PortOutput(context, port, needsIds, form);
+    ValueColumn form =
+        derivesIds(context.step, port, needsIds) ? null : ValueColumn.flatFor(port.codec());
+    if (form instanceof WordColumn words) {
+      return (PortOutput)
+          Templates.specialise(
+              MethodHandles.lookup(),
+              FlatOutput.class,
+              words.layout,
+              Object.class,
+              context,
+              port,
+              needsIds,
+              words);
+    }
+    return new PortOutput(context, port, needsIds, context.frame.holdsOutput ? form : null);
   }
 
   private static boolean derivesIds(Step step, Port port, boolean needsIds) {
@@ -121,7 +127,12 @@ class PortOutput implements Output<Object> {
     return immutable && lineage == null && !context.access.provesEncodable;
   }
 
-  Object refusingNull(@Nullable Object value) {
+  /** See {@link #takesValuesAsTheyAre}. */
+  void addAsItIs(@Nullable Object value, int cause) {
+    records.add(refusingNull(value), cause);
+  }
+
+  private Object refusingNull(@Nullable Object value) {
     if (value == null) {
       throw new NullPointerException(
           "Null was emitted to output '" + port.name() + "'. Emit nothing instead.");

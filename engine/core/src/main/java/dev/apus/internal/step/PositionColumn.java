@@ -28,8 +28,8 @@ final class PositionColumn {
     common = partition;
   }
 
-  void setOffset(int row, long offset) {
-    offsets[row] = offset;
+  void setOffsets(int firstRow, long[] read, int count) {
+    System.arraycopy(read, 0, offsets, firstRow, count);
   }
 
   void set(int row, String partition, long offset) {

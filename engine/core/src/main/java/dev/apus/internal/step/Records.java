@@ -2,6 +2,7 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Values;
@@ -29,6 +30,7 @@ public final class Records {
   public String @Nullable [] ids;
 
   public int size;
+  private long forgotten;
 
   /** The batch that was added last. Keys are not copied, so only its records have theirs. */
   private Rows lastBatch = Rows.NONE;
@@ -37,6 +39,21 @@ public final class Records {
     values = form == null ? objects : form;
     forms.add(values);
     ids = withIds ? new String[INITIAL_ROWS] : null;
+  }
+
+  /** Records that are given batches, in whatever form those have. */
+  public static Records ofBatches(boolean withIds) {
+    return new Records(withIds, null);
+  }
+
+  /** How many the unit has had, with those that have been forgotten. */
+  long total() {
+    return forgotten + size;
+  }
+
+  /** A record's place among all of the unit. */
+  long placeOf(int index) {
+    return forgotten + index;
   }
 
   /** It may be another object each time. */
@@ -60,6 +77,33 @@ public final class Records {
     causes[size++] = cause;
   }
 
+  /** Null unless the values are words. */
+  public @Nullable FlatLayout layout() {
+    return values instanceof WordColumn column ? column.layout : null;
+  }
+
+  /** The column of flat values, with room for so many rows. See {@link #adopt}. */
+  public long[] wordsFor(int rows) {
+    return ((WordColumn) values).wordsFor(rows);
+  }
+
+  /** Puts a value in the next row of the column. See {@link #adopt}. */
+  public boolean put(int row, Object value) {
+    return values.add(row, value);
+  }
+
+  /** Adds so many records whose values are in their column already, with consecutive causes. */
+  public void adopt(int count, int firstCause) {
+    if (size + count > causes.length) {
+      grow(size + count);
+    }
+    int[] column = causes;
+    for (int i = size, end = size + count, offset = firstCause - size; i < end; i++) {
+      column[i] = offset + i;
+    }
+    size += count;
+  }
+
   /** Sets the id of the record added last, if ids are kept. */
   public void identify(Supplier<String> id) {
     if (ids != null) {
@@ -67,18 +111,12 @@ public final class Records {
     }
   }
 
-  void addAll(Rows rows, int firstCause) {
-    if (size + rows.size() > causes.length) {
-      grow(size + rows.size());
-    }
+  public void addAll(Rows rows, int firstCause) {
     addValues(rows.values());
+    adopt(rows.size(), firstCause);
     if (ids != null && rows.size() > 0) {
-      System.arraycopy(requireNonNull(rows.ids()), 0, ids, size, rows.size());
+      System.arraycopy(requireNonNull(rows.ids()), 0, ids, size - rows.size(), rows.size());
     }
-    for (int i = 0; i < rows.size(); i++) {
-      causes[size + i] = firstCause + i;
-    }
-    size += rows.size();
     lastBatch = rows;
   }
 
@@ -101,6 +139,18 @@ public final class Records {
     if (ids != null) {
       ids[to] = ids[from];
     }
+  }
+
+  /** Lets go of records that have been dealt with, while their unit goes on. */
+  void forget() {
+    forgotten += size;
+    truncate(0);
+  }
+
+  /** Ends the unit. */
+  public void clear() {
+    truncate(0);
+    forgotten = 0;
   }
 
   public void truncate(int newSize) {

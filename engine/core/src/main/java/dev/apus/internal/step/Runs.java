@@ -31,8 +31,11 @@ final class Runs {
   private int[] table = new int[LEAST_PLACES];
 
   private int[] runOfRecord = {};
-  private long[] words = new long[LEAST_PLACES];
-  private byte[] @Nullable [] longKeys = new byte[LEAST_PLACES][];
+
+  /** The key of each run. */
+  long[] words = new long[LEAST_PLACES];
+
+  byte[] @Nullable [] longKeys = new byte[LEAST_PLACES][];
 
   /** The length of each run while they are collected, and then where it ends in the order. */
   private int[] ends = new int[LEAST_PLACES];
@@ -48,14 +51,6 @@ final class Runs {
 
   int count() {
     return count;
-  }
-
-  long wordOf(int run) {
-    return words[run];
-  }
-
-  byte @Nullable [] longKeyOf(int run) {
-    return longKeys[run];
   }
 
   /** Where a run ends in the order, and the next begins. */

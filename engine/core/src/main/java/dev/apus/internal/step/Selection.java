@@ -41,18 +41,6 @@ record Selection(int @Nullable [] order, int from, int to) {
     return picked;
   }
 
-  /** For rows of several words. */
-  long[] of(long[] column, int width) {
-    if (order == null) {
-      return Arrays.copyOfRange(column, from * width, to * width);
-    }
-    long[] picked = new long[(to - from) * width];
-    for (int i = 0; i < to - from; i++) {
-      System.arraycopy(column, order[from + i] * width, picked, i * width, width);
-    }
-    return picked;
-  }
-
   Object[] ofValues(Object[] column) {
     if (order == null) {
       return Arrays.copyOfRange(column, from, to);

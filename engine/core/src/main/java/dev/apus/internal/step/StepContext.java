@@ -39,7 +39,7 @@ public final class StepContext extends Registry {
   /** What set the call off, as in {@link Port#triggers}; 0 outside a call. */
   long trigger;
 
-  Records input = new Records(false, null);
+  Records input = Records.ofBatches(false);
   int index = NO_RECORD;
   int cause;
   boolean inBatch;
@@ -178,7 +178,8 @@ public final class StepContext extends Registry {
     if (random == null || randomAttempt != attempt) {
       long unit = Keys.hash(Keys.hash(salt + frame.clock) + frame.unit);
       random =
-          new SplittableRandom(Keys.hash(unit + (index == NO_RECORD ? ~currentCause() : index)));
+          new SplittableRandom(
+              Keys.hash(unit + (index == NO_RECORD ? ~currentCause() : input.placeOf(index))));
       randomAttempt = attempt;
     }
     return random;

@@ -16,14 +16,13 @@ public interface SubtaskThread {
 
   /** Follows each call of users' code, so that an interrupt of its own reaches nothing else. */
   default void afterCall() {
-    noteReturn();
+    returns().increment();
     if (Thread.interrupted() && isInterruptedByEngine()) {
       Thread.currentThread().interrupt();
     }
   }
 
-  /** Notes that a call has returned, so that a long turn is not taken for a hang. */
-  default void noteReturn() {}
+  CallCount returns();
 
   /** Notes which of the stage's steps is at work, so that one that hangs can be named. */
   default void enter(String step) {}

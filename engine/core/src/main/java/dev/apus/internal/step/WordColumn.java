@@ -14,7 +14,8 @@ final class WordColumn implements ValueColumn {
 
   final FlatLayout layout;
   private final int width;
-  private long[] words = {};
+  long[] words = {};
+  private int capacity;
 
   WordColumn(FlatLayout layout) {
     this.layout = layout;
@@ -23,20 +24,20 @@ final class WordColumn implements ValueColumn {
 
   /** The words, with room for so many rows. */
   long[] wordsFor(int rows) {
-    if ((long) rows * width > words.length) {
-      words = Arrays.copyOf(words, Math.multiplyExact(rows + rows / 2, width));
+    if (rows > capacity) {
+      resize(rows + rows / 2);
     }
     return words;
   }
 
   @Override
   public Object get(int row) {
-    return layout.unpack(words, row * width);
+    return layout.unpackRow(words, row);
   }
 
   @Override
   public boolean add(int row, Object value) {
-    return layout.pack(value, wordsFor(row + 1), row * width);
+    return layout.packRow(value, wordsFor(row + 1), row);
   }
 
   @Override
@@ -52,13 +53,17 @@ final class WordColumn implements ValueColumn {
   @Override
   public void truncate(int size, int newSize) {
     if (newSize == 0 && size > 0 && words.length > Math.max(LEAST_WORDS, 16L * size * width)) {
-      words = new long[words.length / 2];
+      resize(capacity / 2);
     }
   }
 
   @Override
   public Values pick(Selection rows) {
-    return new FlatValues(layout, rows.of(words, width), rows.size());
+    long[] picked =
+        rows.order() == null
+            ? Arrays.copyOfRange(words, rows.from() * width, rows.to() * width)
+            : layout.gather(words, rows.order(), rows.from(), rows.to());
+    return new FlatValues(layout, picked, rows.size());
   }
 
   @Override
@@ -73,5 +78,10 @@ final class WordColumn implements ValueColumn {
       sum += words[order[i] * width] + words[order[i] * width + width - 1];
     }
     prefetch.keep(sum);
+  }
+
+  private void resize(int rows) {
+    words = Arrays.copyOf(words, Math.multiplyExact(rows, width));
+    capacity = rows;
   }
 }

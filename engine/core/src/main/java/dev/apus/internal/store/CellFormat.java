@@ -71,7 +71,7 @@ public final class CellFormat {
 
   void writeChanges(Cell cell, boolean isOperator, Encoder out) {
     for (Writer writer : isOperator ? operator : keyed) {
-      if ((cell.changedSlots & 1L << writer.slot.index) != 0) {
+      if (cell.hasChanged(writer.slot.index)) {
         Object slot = writer.slot.contentOf(cell);
         if (slot == null) {
           out.writeCount(writer.tag + CLEAR);
@@ -137,11 +137,11 @@ public final class CellFormat {
       return;
     }
     Collected entries =
-        cell.slots[slot.index] instanceof Collected known ? known : Collected.empty(slot, cell);
+        cell.content(slot.index) instanceof Collected known ? known : Collected.empty(slot, cell);
     int before = entries.size();
     entries.read(reader.values, in);
     entries.markWritten();
-    cell.slots[slot.index] = entries;
+    cell.setContent(slot.index, entries);
     if (entries.size() > before) {
       slot.observe(length / (entries.size() - before));
     }

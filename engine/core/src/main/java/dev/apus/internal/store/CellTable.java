@@ -1,106 +1,88 @@
 package dev.apus.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The resident cells of one key group, in an open-addressing table that follows their number. The
- * keys' words are kept beside the cells, so that a lookup touches no cell, not even the one found.
+ * The cells that a subtask has in memory. Each key group has an index of its own, so that growing
+ * one is a short pause, and a pass can take one group at a time.
  */
 final class CellTable {
-  private static final int MIN_CAPACITY = 4;
+  /** An index is between an eighth and a half full, and mostly about a third. */
+  private static final int INDEX_BYTES_PER_KEY = 3 * Long.BYTES;
 
-  private long[] words = new long[MIN_CAPACITY];
-  private @Nullable Cell[] cells = new Cell[MIN_CAPACITY];
-  private int size;
+  private final Residence residence;
+  private final Pages pages;
+  private final KeyIndex[] indexes;
+  private final long[] hashes = new long[Prefetch.BLOCK];
+  private final Prefetch prefetch = new Prefetch();
 
-  @Nullable Cell get(long hash, long word, byte @Nullable [] longKey) {
-    int mask = cells.length - 1;
-    for (int i = (int) hash & mask; ; i = (i + 1) & mask) {
-      Cell cell = cells[i];
-      if (cell == null
-          || (words[i] == word && (!Keys.isLong(word) || Arrays.equals(cell.longKey, longKey)))) {
-        return cell;
-      }
+  CellTable(Residence residence, int flatWords, int slotsPerRow) {
+    this.residence = residence;
+    pages = new Pages(flatWords, slotsPerRow);
+    indexes = new KeyIndex[residence.end() - residence.first()];
+    Arrays.setAll(indexes, unused -> new KeyIndex(pages));
+  }
+
+  int bytesPerCell() {
+    return pages.rowBytes() + INDEX_BYTES_PER_KEY;
+  }
+
+  Cell get(int number) {
+    return pages.get(number);
+  }
+
+  @Nullable Cell get(long word, byte @Nullable [] longKey) {
+    long hash = Keys.hash(word);
+    return indexOf(hash).get(hash, word, longKey);
+  }
+
+  /**
+   * Gives at most one block of keys the cells that are likely to be theirs, and draws those into
+   * the cache. Each loop has many misses under way at once, where one lookup would wait for each.
+   */
+  void guess(long[] words, int from, int count, @Nullable Cell[] cells) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      hashes[i] = Keys.hash(words[from + i]);
     }
-  }
-
-  /** Reads the place where a lookup would begin, and returns something that depends on it. */
-  long touch(long hash, long word) {
-    int home = (int) hash & (cells.length - 1);
-    Cell cell = cells[home];
-    return Keys.isLong(word) && cell != null
-        ? words[home] + Prefetch.header(cell.longKey)
-        : words[home] + (cell == null ? 0 : 1);
-  }
-
-  void add(Cell cell) {
-    if (++size > cells.length / 2) {
-      resize(2 * cells.length);
+    for (int i = 0; i < count; i++) {
+      sum += indexOf(hashes[i]).touch(hashes[i]);
     }
-    place(cell.word, cell);
+    prefetch.keep(sum);
+    for (int i = 0; i < count; i++) {
+      cells[i] = indexOf(hashes[i]).guess(hashes[i]);
+    }
+    prefetch.rows(cells, 0, count);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A key has one cell at a time.
+  /** The key must not have one. */
+  Cell add(long word, byte @Nullable [] longKey) {
+    Cell cell = pages.add();
+    cell.occupy(word, longKey);
+    long hash = Keys.hash(word);
+    indexOf(hash).add(hash, cell);
+    return cell;
+  }
+
   void remove(Cell cell) {
-    int mask = cells.length - 1;
-    int hole = homeOf(cell.word);
-    while (requireNonNull(cells[hole]) != cell) {
-      hole = (hole + 1) & mask;
-    }
-    cells[hole] = null;
-    // What follows may have been pushed past the hole, and would no longer be found.
-    for (int i = (hole + 1) & mask; cells[i] != null; i = (i + 1) & mask) {
-      Cell displaced = requireNonNull(cells[i]);
-      cells[i] = null;
-      place(words[i], displaced);
-    }
-    if (--size < cells.length / 8 && cells.length > MIN_CAPACITY) {
-      resize(cells.length / 2);
-    }
+    long hash = Keys.hash(cell.word());
+    indexOf(hash).remove(hash, cell);
+    pages.remove(cell);
   }
 
-  /** A copy, in no particular order. */
-  List<Cell> cells() {
-    List<Cell> all = new ArrayList<>(size);
-    for (Cell cell : cells) {
-      if (cell != null) {
-        all.add(cell);
-      }
-    }
-    return all;
+  /** In no particular order. */
+  List<Cell> cellsOf(int group) {
+    List<Cell> cells = indexes[group - residence.first()].cells();
+    prefetch.rows(cells.toArray(new Cell[0]), 0, cells.size());
+    return cells;
   }
 
-  private void resize(int capacity) {
-    long[] oldWords = words;
-    @Nullable Cell[] oldCells = cells;
-    words = new long[capacity];
-    cells = new Cell[capacity];
-    for (int i = 0; i < oldCells.length; i++) {
-      Cell cell = oldCells[i];
-      if (cell != null) {
-        place(oldWords[i], cell);
-      }
-    }
-  }
-
-  private void place(long word, Cell cell) {
-    int i = homeOf(word);
-    while (cells[i] != null) {
-      i = (i + 1) & (cells.length - 1);
-    }
-    words[i] = word;
-    cells[i] = cell;
-  }
-
-  private int homeOf(long word) {
-    return (int) Keys.hash(word) & (cells.length - 1);
+  private KeyIndex indexOf(long hash) {
+    return indexes[residence.groups().groupOf(hash) - residence.first()];
   }
 }

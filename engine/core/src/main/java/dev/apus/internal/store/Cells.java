@@ -14,7 +14,7 @@ import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.TimerContent;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -29,18 +29,17 @@ import org.jspecify.annotations.Nullable;
  * time. Nothing that can be observed here depends on which cells are resident.
  */
 public final class Cells {
-  private static final long CELL_OVERHEAD_BYTES = 120;
-  private static final int KEYS_PER_PAGE = 16_384;
+  private static final int ARRAY_BYTES = 20;
+  private static final int KEYS_PER_SCAN = 16_384;
 
   private final Residence residence;
 
   /** Those that are not flat. */
   private final Slot[] slots;
 
-  private final int flatWords;
   private final Budget.Share share;
   private final @Nullable TimerIndex[] timers;
-  private final CellTable[] tables;
+  private final CellTable table;
   private final CellFormat format;
   private final ChangeLog changes;
   private final Consumer<Cell> passivate;
@@ -74,14 +73,12 @@ public final class Cells {
     this.residence = residence;
     this.slots =
         slots.stream().filter(slot -> slot.keyed && slot.layout == null).toArray(Slot[]::new);
-    flatWords = slots.stream().mapToInt(Slot::words).sum();
     share = residence.budget().new Share();
     this.format = format;
     this.changes = changes;
     this.passivate = passivate;
-    tables = new CellTable[residence.end() - residence.first()];
-    Arrays.setAll(tables, unused -> new CellTable());
     timers = new TimerIndex[Stream.of(this.slots).mapToInt(slot -> slot.index + 1).max().orElse(0)];
+    table = new CellTable(residence, slots.stream().mapToInt(Slot::words).sum(), timers.length);
     for (Slot slot : this.slots) {
       timers[slot.index] = slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index) : null;
     }
@@ -89,24 +86,32 @@ public final class Cells {
 
   /** A key's cell, which stays in place until it has been entered and left. */
   public Cell cell(long word, byte @Nullable [] longKey) {
-    long hash = Keys.hash(word);
-    CellTable table = tableOf(hash);
-    Cell cell = table.get(hash, word, longKey);
+    Cell cell = table.get(word, longKey);
     if (cell == null) {
-      cell = new Cell(word, Keys.isLong(word) ? longKey : null, timers.length, flatWords);
-      cell.unloaded = spilledKeys != null && spilledKeys.mayHold(hash);
-      cell.changedIn = (int) absentChangedIn;
-      table.add(cell);
+      cell = table.add(word, longKey);
+      cell.set(Cell.UNLOADED, spilledKeys != null && spilledKeys.mayHold(Keys.hash(word)));
+      cell.setLastChange(absentChangedIn);
     }
     return cell;
   }
 
-  /**
-   * Draws what a lookup of a key will read into the processor's cache. The result means nothing.
-   */
-  public long touch(long word) {
-    long hash = Keys.hash(word);
-    return tableOf(hash).touch(hash, word);
+  /** As {@link #cell}, for at most one {@linkplain Prefetch#BLOCK block} of different keys. */
+  public Cell[] cells(long[] words, byte[] @Nullable [] longKeys, int from, int count) {
+    Cell[] cells = new Cell[count];
+    table.guess(words, from, count, cells);
+    if (Keys.isLong(words[from])) {
+      prefetch.longKeys(cells, count);
+    }
+    for (int i = 0; i < count; i++) {
+      if (cells[i] == null || !cells[i].hasKey(words[from + i], longKeys[from + i])) {
+        cells[i] = cell(words[from + i], longKeys[from + i]);
+      }
+    }
+    return cells;
+  }
+
+  Cell numbered(int number) {
+    return table.get(number);
   }
 
   /** For a key that has been stored or sent, and so may be damaged. */
@@ -125,36 +130,38 @@ public final class Cells {
 
   /** Takes in that calls which may write were made on a cell. */
   public void called(Cell cell) {
-    if (cell.changedSlots != 0) {
-      cell.changedIn = (int) epoch;
+    if (cell.hasChanged()) {
+      cell.setLastChange(epoch);
     }
   }
 
   /** An epoch after which a key has not changed. It may be later than the key's last change. */
   public long lastChangeOf(long word, byte[] key) {
-    long hash = Keys.hash(word);
-    Cell cell = tableOf(hash).get(hash, word, key);
+    Cell cell = table.get(word, key);
     return cell == null ? absentChangedIn : lastChangeOf(cell);
   }
 
-  /** When the low bits wrap around, a change can only seem later than it was. */
   public long lastChangeOf(Cell cell) {
-    return epoch - Integer.toUnsignedLong((int) epoch - cell.changedIn);
+    return cell.lastChangeUpTo(epoch);
   }
 
   public void enter(Cell cell) {
-    cell.recentlyUsed = true;
-    if (cell.unloaded) {
+    cell.set(Cell.RECENTLY_USED, true);
+    if (cell.is(Cell.UNLOADED)) {
       load(cell);
     }
   }
 
-  /** Takes in what was done to a cell. Any cell that does not await its run may then be spilled. */
-  public void leave(Cell cell) {
-    if (cell.unsettled) {
+  /**
+   * Takes in what was done to a cell, and returns its weight. Any cell that does not await its run
+   * may then be spilled.
+   */
+  public int leave(Cell cell) {
+    if (cell.is(Cell.UNSETTLED)) {
       settle(cell);
     }
-    if (cell.changedSlots != 0) {
+    int cellWeight = cell.weight();
+    if (cell.hasChanged()) {
       changes.note(cell);
     } else {
       dropIfUnused(cell);
@@ -162,6 +169,7 @@ public final class Cells {
     if (weight > askAbove) {
       fitBudget();
     }
+    return cellWeight;
   }
 
   /** Spills what the budget has no room for, which may be because other subtasks have grown. */
@@ -186,7 +194,7 @@ public final class Cells {
    * Forgets a cell that holds nothing, once the ledger, the turn and its entity are done with it.
    */
   public void dropIfUnused(Cell cell) {
-    if (cell.entity == null && !cell.listedAsChanged && !cell.awaitsRun && cell.isEmpty()) {
+    if (!cell.is(Cell.HAS_ENTITY | Cell.LISTED_AS_CHANGED | Cell.AWAITS_RUN) && cell.isEmpty()) {
       remove(cell);
     }
   }
@@ -218,7 +226,7 @@ public final class Cells {
     return passKeys(
         from,
         key -> {
-          Cell cell = cell(key.word, key.longKey);
+          Cell cell = cell(key.word(), key.longKey());
           enter(cell);
           boolean goOn = cell.isEmpty() || visitor.test(cell);
           leave(cell);
@@ -233,12 +241,11 @@ public final class Cells {
     return passKeys(
         from,
         key -> {
-          long hash = Keys.hash(key.word);
-          Cell cell = tableOf(hash).get(hash, key.word, key.longKey);
+          Cell cell = table.get(key.word(), key.longKey());
           byte[] spilled =
-              cell == null || cell.unloaded ? requireNonNull(spill).get(rowOf(key)) : null;
+              cell == null || cell.is(Cell.UNLOADED) ? requireNonNull(spill).get(rowOf(key)) : null;
           if (spilled != null) {
-            changes.addWhole(key, spilled);
+            changes.addWhole(key.bytes(), spilled);
           } else if (cell != null && !cell.isEmpty()) {
             changes.encodeWhole(cell, false);
           }
@@ -246,21 +253,19 @@ public final class Cells {
         });
   }
 
-  private @Nullable Cursor passKeys(Cursor from, Predicate<Cell> goOn) {
+  private @Nullable Cursor passKeys(Cursor from, Predicate<Key> goOn) {
     Cursor at = from.group() < residence.first() ? new Cursor(residence.first(), null) : from;
     while (at.group() < residence.end()) {
-      Cell[] page = keysAfter(at).toArray(new Cell[0]);
-      for (int i = 0; i < page.length; i++) {
-        prefetch.ahead(page, i);
-        Cell key = page[i];
+      List<Key> keys = keysAfter(at);
+      for (Key key : keys) {
         if (!goOn.test(key)) {
-          return new Cursor(at.group(), key.key());
+          return new Cursor(at.group(), key.bytes());
         }
       }
       at =
-          page.length < KEYS_PER_PAGE
+          keys.size() < KEYS_PER_SCAN
               ? new Cursor(at.group() + 1, null)
-              : new Cursor(at.group(), page[page.length - 1].key());
+              : new Cursor(at.group(), keys.get(keys.size() - 1).bytes());
     }
     return null;
   }
@@ -282,46 +287,40 @@ public final class Cells {
     }
   }
 
-  /** The next keys of one group, in order. The cells here only carry the keys. */
-  private List<Cell> keysAfter(Cursor at) {
-    CellTable table = tables[at.group() - residence.first()];
-    List<Cell> keys = table.cells();
+  /** The next keys of one group, in order. */
+  private List<Key> keysAfter(Cursor at) {
+    List<Key> keys = new ArrayList<>();
+    table.cellsOf(at.group()).forEach(cell -> keys.add(Key.of(cell)));
     if (at.key() != null) {
-      Cell last = carrier(at.key());
-      keys.removeIf(cell -> cell.compareTo(last) <= 0);
+      Key last = Key.of(at.key());
+      keys.removeIf(key -> key.compareTo(last) <= 0);
     }
     if (spill != null) {
-      int limit = keys.size() + KEYS_PER_PAGE;
+      int limit = keys.size() + KEYS_PER_SCAN;
       spill.scan(
           at.firstRow(),
           new Cursor(at.group() + 1, null).firstRow(),
           row -> {
-            Cell key = carrier(Cursor.keyOf(row));
-            if (groupOf(key.word) != at.group()) {
+            Key key = Key.of(Cursor.keyOf(row));
+            if (groupOf(key.word()) != at.group()) {
               throw SpillDamage.of("a key is in another group", null);
             }
-            if (table.get(Keys.hash(key.word), key.word, key.longKey) == null) {
+            if (table.get(key.word(), key.longKey()) == null) {
               keys.add(key);
             }
             return keys.size() < limit;
           });
     }
     Collections.sort(keys);
-    return keys.subList(0, Math.min(keys.size(), KEYS_PER_PAGE));
-  }
-
-  private static Cell carrier(byte[] key) {
-    return new Cell(Keys.word(key, key.length), key, 0);
+    return keys.subList(0, Math.min(keys.size(), KEYS_PER_SCAN));
   }
 
   /** Queues the cell's timers, frees its empty slots, and weighs it. */
   private void settle(Cell cell) {
-    long cellWeight =
-        CELL_OVERHEAD_BYTES
-            + (long) Long.BYTES * flatWords
-            + (cell.longKey == null ? 0 : cell.longKey.length);
+    byte[] longKey = cell.longKey();
+    long cellWeight = table.bytesPerCell() + (longKey == null ? 0 : ARRAY_BYTES + longKey.length);
     for (Slot slot : slots) {
-      Object content = cell.slots[slot.index];
+      Object content = cell.content(slot.index);
       if (content == null) {
         continue;
       }
@@ -329,21 +328,21 @@ public final class Cells {
         requireNonNull(timers[slot.index]).update((TimerContent) content);
       }
       if (slot.shape != StateKind.Shape.VALUE && ((Collected) content).size() == 0) {
-        cell.slots[slot.index] = null;
+        cell.setContent(slot.index, null);
       } else {
         cellWeight += slot.weigh(content);
       }
     }
-    weight -= cell.weight;
-    cell.weight = (int) Math.min(cellWeight, Integer.MAX_VALUE);
-    weight += cell.weight;
-    cell.unsettled = false;
+    weight -= cell.weight();
+    cell.setWeight((int) Math.min(cellWeight, Integer.MAX_VALUE));
+    weight += cell.weight();
+    cell.set(Cell.UNSETTLED, false);
   }
 
   private void load(Cell cell) {
     SpillStore store = requireNonNull(spill);
-    cell.unloaded = false;
-    byte[] stored = store.get(rowOf(cell));
+    cell.set(Cell.UNLOADED, false);
+    byte[] stored = store.get(rowOf(Key.of(cell)));
     if (stored != null) {
       try {
         Decoder in = new Decoder(stored);
@@ -352,12 +351,12 @@ public final class Cells {
       } catch (CodecException e) {
         throw SpillDamage.of(Damage.reasonOf(e), e);
       }
-      cell.inLedger = true;
-      cell.inSpill = true;
-      cell.spillIsCurrent = true;
+      cell.set(Cell.IN_LEDGER, true);
+      cell.set(Cell.IN_SPILL, true);
+      cell.set(Cell.SPILL_IS_CURRENT, true);
       forEachTimers(cell, (index, content) -> index.unspill(content, store));
       settle(cell);
-      spilledWeight -= cell.weight;
+      spilledWeight -= cell.weight();
     }
   }
 
@@ -366,24 +365,26 @@ public final class Cells {
    * Those with an entity go last, since another would be started in its place.
    */
   private void evict() {
-    changes.encodeNoted(this::encoded);
+    changes.encodeNoted(this);
+    int groups = residence.end() - residence.first();
     long target = limit / 10 * 9;
-    for (int step = 0; step < 3 * tables.length && weight > target; step++) {
-      evictionHand = (evictionHand + 1) % tables.length;
-      for (Cell cell : tables[evictionHand].cells()) {
-        if (!cell.recentlyUsed
-            && !cell.awaitsRun
-            && (cell.entity == null || step >= 2 * tables.length)) {
+    for (int step = 0; step < 3 * groups && weight > target; step++) {
+      evictionHand = (evictionHand + 1) % groups;
+      for (Cell cell : table.cellsOf(residence.first() + evictionHand)) {
+        if (!cell.is(Cell.RECENTLY_USED)
+            && !cell.is(Cell.AWAITS_RUN)
+            && (!cell.is(Cell.HAS_ENTITY) || step >= 2 * groups)) {
           spill(cell);
+        } else {
+          cell.set(Cell.RECENTLY_USED, false);
         }
-        cell.recentlyUsed = false;
       }
     }
     pinnedUpTo = weight > limit ? weight + weight / 10 : 0;
   }
 
   private void spill(Cell cell) {
-    if (cell.entity != null) {
+    if (cell.is(Cell.HAS_ENTITY)) {
       passivate.accept(cell);
     }
     if (!cell.isEmpty()) {
@@ -391,31 +392,31 @@ public final class Cells {
         spill = residence.spill().get();
         spilledKeys = new SpilledKeys(limit);
       }
-      requireNonNull(spilledKeys).add(Keys.hash(cell.word));
+      requireNonNull(spilledKeys).add(Keys.hash(cell.word()));
       SpillStore store = spill;
-      if (!cell.spillIsCurrent) {
+      if (!cell.is(Cell.SPILL_IS_CURRENT)) {
         scratch.reset();
         format.writeAll(cell, false, scratch);
-        store.put(rowOf(cell), scratch.toByteArray());
+        store.put(rowOf(Key.of(cell)), scratch.toByteArray());
       }
       forEachTimers(cell, (index, content) -> index.spill(content, store));
-      spilledWeight += cell.weight;
+      spilledWeight += cell.weight();
     }
     remove(cell);
   }
 
   private void remove(Cell cell) {
-    if (cell.inSpill && cell.isEmpty()) {
-      requireNonNull(spill).delete(rowOf(cell));
+    if (cell.is(Cell.IN_SPILL) && cell.isEmpty()) {
+      requireNonNull(spill).delete(rowOf(Key.of(cell)));
     }
-    tableOf(Keys.hash(cell.word)).remove(cell);
-    weight -= cell.weight;
+    weight -= cell.weight();
     absentChangedIn = Math.max(absentChangedIn, lastChangeOf(cell));
+    table.remove(cell);
   }
 
   private void forEachTimers(Cell cell, BiConsumer<TimerIndex, TimerContent> action) {
-    for (int slot = 0; slot < cell.slots.length; slot++) {
-      if (cell.slots[slot] instanceof TimerContent content) {
+    for (int slot = 0; slot < cell.slotCount(); slot++) {
+      if (cell.content(slot) instanceof TimerContent content) {
         action.accept(requireNonNull(timers[slot]), content);
       }
     }
@@ -429,15 +430,11 @@ public final class Cells {
     }
   }
 
-  private byte[] rowOf(Cell cell) {
-    return Cursor.rowOf(groupOf(cell.word), cell.key());
+  private byte[] rowOf(Key key) {
+    return Cursor.rowOf(groupOf(key.word()), key.bytes());
   }
 
   private int groupOf(long word) {
     return residence.groups().groupOf(Keys.hash(word));
-  }
-
-  private CellTable tableOf(long hash) {
-    return tables[residence.groups().groupOf(hash) - residence.first()];
   }
 }

@@ -8,9 +8,7 @@ import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Collected;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.StateAccess;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Arrays;
 
 /**
  * The changes that have yet to go into a ledger record. Each entry is a header, the key and the
@@ -22,7 +20,11 @@ public final class ChangeLog {
 
   private final StateAccess access;
   private final CellFormat format;
-  private final List<Cell> changed = new ArrayList<>();
+
+  /** The numbers of the cells that have changed. */
+  private int[] changed = new int[Prefetch.BLOCK];
+
+  private int changedCount;
   private final Prefetch prefetch = new Prefetch();
   private Encoder encoded = new Encoder();
 
@@ -33,50 +35,58 @@ public final class ChangeLog {
 
   /** Notes that a key's cell has changed, without encoding it yet. */
   void note(Cell cell) {
-    if (!cell.listedAsChanged) {
-      cell.listedAsChanged = true;
-      changed.add(cell);
+    if (!cell.is(Cell.LISTED_AS_CHANGED)) {
+      cell.set(Cell.LISTED_AS_CHANGED, true);
+      if (changedCount == changed.length) {
+        changed = Arrays.copyOf(changed, 2 * changedCount);
+      }
+      changed[changedCount++] = cell.number;
     }
   }
 
   /** Encodes the changes of the cells noted, after which each of them equals its ledger. */
-  void encodeNoted(Consumer<Cell> afterEach) {
-    Cell[] cells = changed.toArray(new Cell[0]);
-    for (int i = 0; i < cells.length; i++) {
-      prefetch.ahead(cells, i);
-      Cell cell = cells[i];
-      cell.listedAsChanged = false;
-      encodeChanges(cell, false);
-      afterEach.accept(cell);
+  void encodeNoted(Cells cells) {
+    for (int from = 0; from < changedCount; from += Prefetch.BLOCK) {
+      Cell[] block = new Cell[Math.min(Prefetch.BLOCK, changedCount - from)];
+      for (int i = 0; i < block.length; i++) {
+        block[i] = cells.numbered(changed[from + i]);
+      }
+      prefetch.rows(block, 0, block.length);
+      prefetch.contents(block, 0, block.length);
+      for (Cell cell : block) {
+        cell.set(Cell.LISTED_AS_CHANGED, false);
+        encodeChanges(cell, false);
+        cells.encoded(cell);
+      }
     }
-    changed.clear();
+    changedCount = 0;
     access.unencodedBytes = 0;
   }
 
   void encodeChanges(Cell cell, boolean isOperator) {
     boolean empty = cell.isEmpty();
-    if (cell.inLedger && !empty) {
-      writeHeader(cell, isOperator, false);
+    if (cell.is(Cell.IN_LEDGER) && !empty) {
+      writeHeader(cell.key(), isOperator, false);
       format.writeChanges(cell, isOperator, encoded);
-    } else if (cell.inLedger || !empty) {
+    } else if (cell.is(Cell.IN_LEDGER) || !empty) {
       encodeWhole(cell, isOperator);
     }
-    cell.inLedger = !empty;
-    for (int slot = 0; slot < cell.slots.length; slot++) {
-      if ((cell.changedSlots & 1L << slot) != 0 && cell.slots[slot] instanceof Collected entries) {
+    cell.set(Cell.IN_LEDGER, !empty);
+    for (int slot = 0; slot < cell.slotCount(); slot++) {
+      if (cell.hasChanged(slot) && cell.content(slot) instanceof Collected entries) {
         entries.markWritten();
       }
     }
-    cell.changedSlots = 0;
+    cell.forgetChanges();
   }
 
   public void encodeWhole(Cell cell, boolean isOperator) {
-    writeHeader(cell, isOperator, true);
+    writeHeader(cell.key(), isOperator, true);
     format.writeAll(cell, isOperator, encoded);
   }
 
   /** As {@link #encodeWhole}, for slots that {@link CellFormat#writeAll} has written already. */
-  void addWhole(Cell key, byte[] slots) {
+  void addWhole(byte[] key, byte[] slots) {
     writeHeader(key, false, true);
     encoded.writeRaw(slots, 0, slots.length);
   }
@@ -121,16 +131,15 @@ public final class ChangeLog {
       cell.clear();
     }
     format.read(cell, isOperator, in);
-    cell.inLedger = true;
-    cell.unsettled = true;
-    cell.spillIsCurrent = false;
+    cell.set(Cell.IN_LEDGER, true);
+    cell.set(Cell.UNSETTLED, true);
+    cell.set(Cell.SPILL_IS_CURRENT, false);
     if (!isOperator) {
       cells.leave(cell);
     }
   }
 
-  private void writeHeader(Cell cell, boolean isOperator, boolean whole) {
-    byte[] key = cell.key();
+  private void writeHeader(byte[] key, boolean isOperator, boolean whole) {
     encoded.writeCount(2 * (isOperator ? OPERATOR : key.length + 1) + (whole ? 1 : 0));
     encoded.writeRaw(key, 0, key.length);
   }

@@ -39,6 +39,10 @@ final class Cleaner {
     return appendedBytes / APPENDED_PER_REWRITTEN >= minSweepBytes || hasEarnedARound(cells);
   }
 
+  boolean isOverdue() {
+    return appendedBytes / APPENDED_PER_REWRITTEN >= USUAL_SWEEP_BYTES;
+  }
+
   /** Rewrites as much as has been earned, and no further than the end of the round. */
   Changes.Sweep sweep(Cells cells, Cell operator, ChangeLog log) {
     int start = log.encodedBytes();

@@ -52,7 +52,7 @@ public final class StateStore {
   public long weight() {
     long weight = cells.totalWeight();
     for (Slot slot : operatorSlots) {
-      Object content = operator.slots[slot.index];
+      Object content = operator.content(slot.index);
       weight += content == null ? 0 : slot.weigh(content);
     }
     return weight;
@@ -63,10 +63,15 @@ public final class StateStore {
     cleaner.earn(appendedBytes);
   }
 
+  /** Whether more cleaning has been earned than one record will do. */
+  public boolean isCleaningOverdue() {
+    return cleaner.isOverdue();
+  }
+
   /** All that has changed since the last call, and whatever cleaning is due. */
   public Changes takeChanges() {
-    log.encodeNoted(cells::encoded);
-    if (operator.changedSlots != 0) {
+    log.encodeNoted(cells);
+    if (operator.hasChanged()) {
       log.encodeChanges(operator, true);
     }
     cleaner.earn(log.encodedBytes());

@@ -62,7 +62,7 @@ final class TimerQueue {
   /** Moves a hole up or down until the entry belongs in it. */
   private void sift(TimerContent entry, int start) {
     long time = entry.queuedAt;
-    long word = entry.cell.word;
+    long word = entry.cell.word();
     int hole = start;
     while (hole > 0 && precedes(time, word, entry, (hole - 1) / CHILDREN)) {
       hole = fill(hole, (hole - 1) / CHILDREN);

@@ -7,6 +7,7 @@ import dev.apus.connector.Mark;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.SinkLog;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +20,9 @@ final class Destination {
   private final Assignment assignment;
   private final int generation;
   private SinkLog log;
+
+  /** What the ledger had. It stands until a writer has accepted the destination. */
+  private @Nullable SinkLog recovered;
 
   /** Whether the last epoch is from before a reset, so that the user has accepted its fate. */
   private boolean isReset;
@@ -33,25 +37,32 @@ final class Destination {
     return log;
   }
 
+  /** What the next record is to hold. */
+  SinkLog logToStore() {
+    return recovered == null ? log : recovered;
+  }
+
   void recover(Commit commit) {
     log = log.after(commit, generation);
   }
 
   /** Is called once the ledger has been read. */
   void resume(Codec<?> stagedCodec) {
+    recovered = log;
     String writtenAs = log.sinkId().isEmpty() ? assignment.jobId() : log.sinkId();
     isReset = log.unpublished().isPresent() && !writtenAs.equals(assignment.sinkId());
     log =
         log.under(assignment.sinkId(), Arrays.hashCode(Schema.CODEC.toBytes(stagedCodec.schema())));
   }
 
-  void staged(long epoch, byte[] bytes) {
-    log = log.staging(new Mark(generation, epoch), bytes);
+  void staged(long epoch, byte[] bytes, long recordsInAll) {
+    log = log.staging(new Mark(generation, epoch), bytes, recordsInAll);
   }
 
   void published() {
     log = log.afterPublishing();
     isReset = false;
+    recovered = null;
   }
 
   void checkMark(Mark found, String place) {
@@ -70,7 +81,7 @@ final class Destination {
 
   void disagree(String finding) {
     String job = assignment.plan().graph().name();
-    String sink = assignment.stage().name();
+    String sink = assignment.stage().sink().orElseThrow().name();
     String message =
         "Subtask %d of sink '%s' in job '%s' does not agree with its destination. %s"
             .formatted(assignment.subtask(), sink, job, finding);

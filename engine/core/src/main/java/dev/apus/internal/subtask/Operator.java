@@ -59,12 +59,12 @@ final class Operator {
   private long units;
   private long clock;
 
-  Operator(Assignment assignment, Host host, Intake intake, Tally tally) {
+  Operator(Assignment assignment, Host host, Chain chain, Intake intake, Tally tally) {
+    this.chain = chain;
     this.intake = intake;
     this.tally = tally;
     Plan plan = assignment.plan();
     step = assignment.stage().head();
-    chain = new Chain(plan, assignment.stage(), assignment.newFrame(host));
     store = assignment.newStore(access(), host);
     keyed = new KeyedCalls(chain, store.cells(), host.entities());
     timers = new DueTimers(access().slots(), store.cells());
@@ -97,7 +97,7 @@ final class Operator {
   }
 
   void open() {
-    chain.begin(units, clock, time.watermark().time());
+    chain.begin(units, clock, time.watermark().time(), time.ports());
     chain.open();
   }
 
@@ -168,6 +168,11 @@ final class Operator {
     return end(Move.Kind.TURN, lanes, 0, rows, out);
   }
 
+  /** Says that the last move gave more than one epoch should hold. */
+  void shrinkUnits() {
+    pace.shrink();
+  }
+
   /** Whether the batches of a recorded move have arrived. */
   boolean canRepeat(Move move) {
     int[] batches = new int[inputOfLane.length];
@@ -177,6 +182,7 @@ final class Operator {
   /** Makes a recorded move again, and returns whether it did the same. */
   boolean repeat(Move move, Chain.Batches out) {
     begin(move.clock());
+    chain.bypassSink();
     chain.head().context.repeatsFirstRelease = move.kind() == Move.Kind.TIMERS;
     switch (move.kind()) {
       case GENERATION -> chain.head().beginGeneration();
@@ -197,7 +203,7 @@ final class Operator {
 
   private void begin(long reading) {
     clock = reading;
-    chain.begin(units++, clock, time.watermark().time());
+    chain.begin(units++, clock, time.watermark().time(), time.ports());
   }
 
   private Move end(Move.Kind kind, int[] lanes, int count, int calls, Chain.Batches out) {
@@ -205,12 +211,11 @@ final class Operator {
   }
 
   private MoveDigest finish(int calls, Chain.Batches out) {
-    List<Watermark> before = time.ports();
     List<Watermark> after =
         time.advancePorts(timers.firstInEventTime(time.watermark().time()), visits.isUrgent());
     access().watermark = time.watermark().time();
     pace.did(calls, clock);
-    long batches = chain.end(before, after, out, tally::add);
+    long batches = chain.end(after, out, tally::add);
     return new MoveDigest(batches, chain.digestOfValues(), access().takeDigest(), schemas);
   }
 
@@ -222,6 +227,7 @@ final class Operator {
         break;
       }
       keyed.fire(due.timers(), due.kind());
+      chain.passOnIfDue();
     }
     return fired;
   }
@@ -256,6 +262,7 @@ final class Operator {
     }
     if (step.keys() == null || isBroadcast(lane)) {
       chain.head().takeAll(inputOfLane[lane], chain.input(), from, chain.input().size);
+      chain.passOnIfDue();
     } else {
       keyed.group(inputOfLane[lane], content.rows());
     }
@@ -284,7 +291,7 @@ final class Operator {
     if (cell != null) {
       store.format().writeAll(cell, false, out);
     }
-    if (access().operator().changedSlots != 0) {
+    if (access().operator().hasChanged()) {
       store.format().writeAll(access().operator(), true, out);
     }
     return out.toByteArray();

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
+import dev.apus.internal.commit.Counts;
 import dev.apus.internal.commit.EpochLog;
 import dev.apus.internal.commit.Progress;
+import dev.apus.internal.commit.SinkLog;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Watermark;
+import dev.apus.internal.step.Chain;
 import dev.apus.internal.store.StateStore;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -21,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A subtask with a ledger. It is given its claim, then the ledger's records, and then writes one
- * record at a time. This class keeps the rule that all kinds share: batches are released, and marks
- * raised, only here, when the record that covers them is durable.
+ * record at a time. This class keeps the rule that all kinds share: batches are released, marks
+ * raised and results published only here, when the record that covers them is durable.
  */
 public abstract class Origin extends Subtask {
   /** How long acknowledgements may wait for a record that has to be written anyway. */
@@ -36,6 +39,8 @@ public abstract class Origin extends Subtask {
   /** The last epoch that has ended. */
   long epoch;
 
+  final Optional<SinkCommitter> sink;
+
   private final Deque<Retained> retained = new ArrayDeque<>();
   private final HistoryHold history;
   private long nextSequence;
@@ -46,7 +51,10 @@ public abstract class Origin extends Subtask {
   private long[] recordedFloors;
   private long[] checkpointMade;
   private long lastWriteAt;
-  private boolean lastHadLog;
+
+  /** Whether the last record has a log or staged results, which a later one can do without. */
+  private boolean lastIsToBeFollowed;
+
   private boolean sealed;
   private @Nullable String suspicion;
   private boolean confirmingSuspicion;
@@ -54,6 +62,7 @@ public abstract class Origin extends Subtask {
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     history = HistoryHold.of(assignment);
+    sink = assignment.stage().sink().map(step -> new SinkCommitter(assignment, step, host, tally));
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
     checkpointMade = recoveredMade;
@@ -61,13 +70,15 @@ public abstract class Origin extends Subtask {
 
   abstract StateStore store();
 
+  abstract void closeSteps();
+
   abstract Watermark watermark();
 
   /** Takes in what only this kind reads from a record. Records come oldest first. */
   abstract void recover(Commit commit);
 
   /** Called once, when the ledger has been read and the lanes have their numbers. */
-  abstract void resume(long claim, long now);
+  abstract void resume();
 
   /** Does at most one unit of work, and calls {@link #write} if that is due and possible. */
   abstract boolean step(long now);
@@ -108,6 +119,7 @@ public abstract class Origin extends Subtask {
       commit.log().ifPresent(log -> recoveredMade = log.made());
       note(commit, record.payload().length);
       recover(commit);
+      sink.ifPresent(committer -> committer.recover(commit));
       // With history retained, the ledger has far more logs than are of any use.
       while (!retained.isEmpty()
           && retained.getFirst().epoch <= epoch
@@ -122,7 +134,8 @@ public abstract class Origin extends Subtask {
       recovered = true;
       lastWriteAt = now;
       reportRecovery();
-      resume(nextSequence - 1, now);
+      sink.ifPresent(committer -> committer.resume(nextSequence - 1));
+      resume();
     }
   }
 
@@ -139,12 +152,36 @@ public abstract class Origin extends Subtask {
     commit.log().ifPresent(log -> distributor.release(log.made()));
     commit.checkpoint().ifPresent(checkpoint -> intake.markDurable(checkpoint.progress().marks()));
     committed(commit);
-    commit.log().ifPresent(log -> noteProgress());
+    sink.ifPresent(
+        committer -> {
+          // Publishing may take long, and nobody else need wait for it.
+          sendWhatIsDue(now);
+          committer.committed(now);
+        });
+    if (isSinkDown()) {
+      noteWaiting();
+    } else if (commit.log().isPresent()) {
+      noteProgress();
+    }
+  }
+
+  @Override
+  public final void close() {
+    try {
+      closeSteps();
+    } finally {
+      sink.ifPresent(SinkCommitter::close);
+    }
+  }
+
+  @Override
+  final Counts counts() {
+    return sink.map(committer -> committer.published(tally.counts())).orElseGet(tally::counts);
   }
 
   @Override
   final boolean isIdle() {
-    return !isWriting() && isSettled();
+    return !isWriting() && isSettled() && !isSinkDown();
   }
 
   @Override
@@ -162,8 +199,9 @@ public abstract class Origin extends Subtask {
       }
       return false;
     }
+    sink.ifPresent(committer -> wakeBy(committer.openIfDue(now)));
     boolean worked = step(now);
-    if (!worked && !isWriting() && isBareRecordDue(now)) {
+    if (!worked && !isWriting() && !isSinkDown() && isBareRecordDue(now)) {
       write(null, null, now);
     }
     return worked;
@@ -209,7 +247,22 @@ public abstract class Origin extends Subtask {
 
   @Override
   boolean waitsForReceivers() {
-    return distributor.weight() >= limits.heldBytes() || distributor.isBackedUp();
+    return distributor.weight() >= limits.heldBytes()
+        || distributor.isBackedUp()
+        || isSinkFull()
+        || isSinkDown();
+  }
+
+  final boolean isSinkFull() {
+    return sink.isPresent() && sink.get().isFull();
+  }
+
+  final Chain newChain() {
+    return new Chain(
+        assignment.plan(),
+        assignment.stage(),
+        assignment.newFrame(host),
+        (records, causes) -> sink.orElseThrow().write(records, causes));
   }
 
   final boolean isWriting() {
@@ -240,13 +293,17 @@ public abstract class Origin extends Subtask {
   }
 
   final void write(@Nullable Checkpoint checkpoint, @Nullable EpochLog log, long now) {
+    if (log != null) {
+      sink.ifPresent(committer -> committer.stage(log.epoch()));
+    }
     long sequence = nextSequence++;
     Commit commit =
         new Commit(
             distributor.floors(),
             totals,
             Optional.ofNullable(checkpoint),
-            Optional.ofNullable(log));
+            Optional.ofNullable(log),
+            sink.map(SinkCommitter::log));
     byte[] payload = commit.toBytes();
     if (checkpoint != null) {
       store().written(checkpoint.changes(), sequence);
@@ -262,7 +319,7 @@ public abstract class Origin extends Subtask {
     note(commit, payload.length);
     inFlight = commit;
     lastWriteAt = now;
-    sealed = checkpoint == null && log == null && directive.confirm();
+    sealed = checkpoint == null && !lastIsToBeFollowed && directive.confirm();
     long keepFrom =
         Math.min(
             history.keepFrom(now), retained.isEmpty() ? sequence : retained.getFirst().sequence);
@@ -289,7 +346,8 @@ public abstract class Origin extends Subtask {
     totals = commit.totalsAfter(bytes);
     store()
         .earnCleaning(bytes - commit.checkpoint().map(c -> c.changes().cells().length).orElse(0));
-    lastHadLog = commit.log().isPresent();
+    lastIsToBeFollowed =
+        commit.log().isPresent() || commit.sink().flatMap(SinkLog::unpublished).isPresent();
     if (commit.floors().length > 0) {
       recordedFloors = commit.floors();
     }
@@ -301,7 +359,7 @@ public abstract class Origin extends Subtask {
    * to let expired history go.
    */
   private boolean isBareRecordDue(long now) {
-    boolean outdated = lastHadLog || !Arrays.equals(distributor.floors(), recordedFloors);
+    boolean outdated = lastIsToBeFollowed || !Arrays.equals(distributor.floors(), recordedFloors);
     if (directive.confirm()) {
       return (outdated || !sealed) && isDone();
     }
@@ -310,6 +368,10 @@ public abstract class Origin extends Subtask {
   }
 
   private boolean isDone() {
-    return !isWriting() && isSettled() && distributor.hasAcknowledged(distributor.made());
+    return isIdle() && distributor.hasAcknowledged(distributor.made());
+  }
+
+  private boolean isSinkDown() {
+    return sink.isPresent() && !sink.get().isOpen();
   }
 }

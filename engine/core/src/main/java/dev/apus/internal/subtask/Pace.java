@@ -25,6 +25,12 @@ final class Pace {
     lastBeganAt = beganAt;
   }
 
+  /** Halves the last unit. */
+  void shrink() {
+    limit = Math.max(1, Math.min(limit, lastCalls) / 2);
+    lastCalls = 0;
+  }
+
   /** Takes the time since the last unit began as that unit's length. */
   void measure(long now) {
     if (lastCalls > 0 && now - lastBeganAt > targetMillis) {

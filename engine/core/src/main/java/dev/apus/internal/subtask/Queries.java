@@ -176,7 +176,7 @@ final class Queries {
               reading(query, () -> read(query, cell, entries));
               access.current = null;
               keys[0]++;
-              bytes[0] += cell.weight;
+              bytes[0] += cell.weight();
               return entries.size() < query.limit() && keys[0] < PAGE_KEYS && bytes[0] < PAGE_BYTES;
             });
     return new Query.Page(entries, Optional.ofNullable(next));

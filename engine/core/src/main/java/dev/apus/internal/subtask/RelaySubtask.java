@@ -30,7 +30,9 @@ final class RelaySubtask extends Subtask {
 
   RelaySubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
-    chain = new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host));
+    chain =
+        new Chain(
+            assignment.plan(), assignment.stage(), assignment.newFrame(host), Chain.SinkFeed.NONE);
     ports = assignment.stage().head().ports();
     fanOut = outLanes.size() / inLanes.size();
     heard = new ArrayList<>(Collections.nCopies(inLanes.size(), Watermark.START));
@@ -104,13 +106,12 @@ final class RelaySubtask extends Subtask {
     long number = intake.taken(lane);
     int input = edgeOf(inLanes.get(lane)).input();
     // The lane's earlier watermark is not used, since a restarted relay would not know it.
-    chain.begin(number + ((long) lane << 40), content.clock(), Watermark.START.time());
+    chain.begin(number + ((long) lane << 40), content.clock(), Watermark.START);
     chain.feed(content.rows());
     chain.head().takeAll(input, chain.input(), 0, content.rows().size());
     Watermark watermark = content.watermark();
     heard.set(lane, watermark);
     chain.end(
-        Collections.nCopies(ports.size(), Watermark.START),
         ports.stream()
             .map(port -> port.dependsOn(Port.input(input)) ? watermark : watermark.untimed())
             .toList(),

@@ -3,72 +3,47 @@ package dev.apus.internal.subtask;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.JobStatus.Rejection;
-import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
-import dev.apus.connector.SinkContext;
-import dev.apus.connector.SinkWriter;
-import dev.apus.connector.SourceContext;
-import dev.apus.function.Handler;
 import dev.apus.internal.commit.Commit;
-import dev.apus.internal.commit.Counts;
 import dev.apus.internal.commit.EpochLog;
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.commit.VisitProgress;
-import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.sharding.Content;
-import dev.apus.internal.sharding.Positions;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.Times;
-import dev.apus.internal.step.Setback;
+import dev.apus.internal.step.Causes;
+import dev.apus.internal.step.Records;
 import dev.apus.internal.store.StateStore;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A sink. Each epoch's record holds the marks and names what was staged, which is published as soon
- * as the record is durable. So only the last record of a ledger can name something unpublished.
- */
+/** A sink that is not fused into the stage that feeds it. Each epoch's record holds its marks. */
 final class SinkSubtask extends Origin {
-  private final Sink<Object, Object> sink;
-  private final Codec<Object> records;
-  private final Codec<Object> stagedCodec;
-  private final String counter;
+  private final Sink<?, ?> definition;
+  private final SinkCommitter committer;
   private final StateStore store;
   private final InputTime time;
-  private final Destination destination;
-  private @Nullable SinkWriter<Object, Object> writer;
-  private Counts published = Counts.NONE;
+  private final Records input;
+  private final Causes causes = new Causes();
   private long[] recordedMarks = {};
   private boolean epochIsOpen;
   private long epochOpenedAt;
-  private long epochRecords;
   private long lingerUntil;
-  private @Nullable String currentId;
-  private @Nullable Positions currentPositions;
-  private int currentRow;
 
   SinkSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     Step step = assignment.stage().head();
-    sink = requireNonNull(step.sink());
-    records = step.inputs().get(0).codec();
-    stagedCodec = sink.stagedCodec();
-    counter = Counts.committedBy(step.name());
+    definition = requireNonNull(step.sink());
+    committer = sink.orElseThrow();
     store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
     time = new InputTime(assignment);
-    destination = new Destination(assignment);
+    input = Records.ofBatches(step.readsIds());
   }
 
   @Override
-  public void close() {
-    if (writer != null) {
-      attempt("close", SinkWriter::close);
-    }
-  }
+  void closeSteps() {}
 
   @Override
   StateStore store() {
@@ -78,30 +53,16 @@ final class SinkSubtask extends Origin {
   @Override
   void recover(Commit commit) {
     commit.checkpoint().ifPresent(checkpoint -> time.restore(checkpoint.progress()));
-    destination.recover(commit);
   }
 
   @Override
-  void resume(long claim, long now) {
-    destination.resume(stagedCodec);
-    try {
-      writer =
-          sink.open(
-              new WriterContext(
-                  assignment, claim, destination, () -> currentId, this::currentPosition));
-    } catch (Exception e) {
-      throw setback("open", e);
-    }
-    publish();
-    attempt("remove what it had abandoned", SinkWriter::discardAbandoned);
+  void resume() {
     recordedMarks = intake.taken();
-    published = tally.counts();
   }
 
   @Override
   boolean step(long now) {
-    int lane =
-        epochRecords > 0 && requireNonNull(writer).isFull() ? -1 : intake.choose(any -> true);
+    int lane = committer.isFull() ? -1 : intake.choose(any -> true);
     if (lane >= 0) {
       take(lane, now);
     }
@@ -113,10 +74,7 @@ final class SinkSubtask extends Origin {
   }
 
   @Override
-  void committed(Commit commit) {
-    publish();
-    commit.checkpoint().ifPresent(checkpoint -> published = checkpoint.counts());
-  }
+  void committed(Commit commit) {}
 
   /** With no cells to store as changes, each checkpoint is whole, and a restart reads only one. */
   @Override
@@ -130,11 +88,6 @@ final class SinkSubtask extends Origin {
   }
 
   @Override
-  Counts counts() {
-    return published;
-  }
-
-  @Override
   List<Rejection> rejections() {
     return List.of();
   }
@@ -144,65 +97,41 @@ final class SinkSubtask extends Origin {
     return time.watermark();
   }
 
+  /** Its own work is not held up by being full. */
+  @Override
+  boolean waitsForReceivers() {
+    return false;
+  }
+
   private void take(int lane, long now) {
     Content content = intake.take(lane);
     Rows rows = content.rows();
     time.set(lane, content.watermark());
     time.advance();
-    if (epochRecords == 0) {
-      lingerUntil = rows.size() == 0 ? now : Times.plus(now, sink.linger().toMillis());
+    if (!committer.hasUnstaged()) {
+      lingerUntil = rows.size() == 0 ? now : Times.plus(now, definition.linger().toMillis());
     }
     epochOpenedAt = epochIsOpen ? epochOpenedAt : now;
     epochIsOpen = true;
-    epochRecords += rows.size();
-    currentPositions = rows.positions();
-    boolean shared = !records.isImmutable();
-    attempt(
-        "write",
-        to -> {
-          for (int i = 0; i < rows.size(); i++) {
-            if (rows.ids() != null) {
-              currentId = rows.ids()[i];
-            }
-            currentRow = i;
-            if (rows.positions() != null && to instanceof OrderKeeper.Writer keeper) {
-              keeper.comesFrom(rows.positions().partition(i));
-            }
-            Object value = rows.values().get(i);
-            to.write(shared ? records.copy(value) : value);
-            host.afterCall();
-          }
-        });
-  }
-
-  private Optional<SinkContext.Position> currentPosition() {
-    return Optional.ofNullable(currentPositions)
-        .filter(positions -> !positions.partition(currentRow).isEmpty())
-        .map(
-            positions ->
-                new SinkContext.Position(
-                    SourceContext.labelOf(positions.partition(currentRow)),
-                    positions.offsets()[currentRow]));
+    if (rows.size() > 0) {
+      input.addAll(rows, causes.addAll(rows));
+      committer.write(input, causes);
+      input.clear();
+      causes.clear();
+    }
   }
 
   private boolean isEpochOver(long now) {
     return !directive.isRunning()
         || time.watermark().hasEnded()
         || intake.isHurriedBeyond(recordedMarks)
-        || requireNonNull(writer).isFull()
+        || committer.isFull()
         || hasCome(lingerUntil, now);
   }
 
   private void commit(long now) {
     epoch++;
-    if (epochRecords > 0) {
-      attempt(
-          "stage its records",
-          to -> destination.staged(epoch, stagedCodec.toBytes(to.prepare(epoch))));
-      tally.add(counter, epochRecords);
-    }
     epochIsOpen = false;
-    epochRecords = 0;
     recordedMarks = intake.taken();
     Progress progress =
         new Progress(
@@ -213,31 +142,6 @@ final class SinkSubtask extends Origin {
             time.watermark(),
             List.of(),
             VisitProgress.NONE);
-    write(
-        checkpoint(progress),
-        new EpochLog(epoch, distributor.made(), destination.log().toBytes()),
-        now);
-  }
-
-  private void publish() {
-    destination
-        .log()
-        .unpublished()
-        .ifPresent(staged -> attempt("publish", to -> to.publish(stagedCodec.fromBytes(staged))));
-    destination.published();
-  }
-
-  private void attempt(String what, Handler<SinkWriter<Object, Object>> action) {
-    try {
-      host.afterCall();
-      action.handle(requireNonNull(writer));
-      host.afterCall();
-    } catch (Exception e) {
-      throw setback(what, e);
-    }
-  }
-
-  private RuntimeException setback(String what, Exception cause) {
-    return Setback.of("Sink '" + assignment.stage().name() + "' could not " + what, cause);
+    write(checkpoint(progress), new EpochLog(epoch, distributor.made(), new byte[0]), now);
   }
 }

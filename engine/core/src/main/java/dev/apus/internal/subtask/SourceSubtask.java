@@ -40,7 +40,8 @@ import java.util.function.Consumer;
 
 /**
  * A Swift ordered source. Each epoch records the ranges that were read, never the records. A batch
- * that a receiver has taken is forgotten, and is read again if the receiver turns out to need it.
+ * that a receiver has taken is forgotten, and is read again if the receiver turns out to need it. A
+ * source with no lane is never read again behind a commit, and records only its positions.
  */
 final class SourceSubtask extends Origin {
   private final Reading reading;
@@ -88,7 +89,7 @@ final class SourceSubtask extends Origin {
             stored,
             goneSince);
     Source<Object, Object> source = reading.source().forSubtask(context);
-    Chain chain = new Chain(assignment.plan(), assignment.stage(), assignment.newFrame(host));
+    Chain chain = newChain();
     rejections = chain.rejections();
     reads =
         new Reads(
@@ -108,7 +109,7 @@ final class SourceSubtask extends Origin {
   }
 
   @Override
-  public void close() {
+  void closeSteps() {
     reads.close();
   }
 
@@ -135,7 +136,7 @@ final class SourceSubtask extends Origin {
   }
 
   @Override
-  void resume(long claim, long now) {
+  void resume() {
     durableEpoch = epoch;
     // A clock reading is handed down through the generations.
     if (clock == 0 && units == 0) {
@@ -165,7 +166,8 @@ final class SourceSubtask extends Origin {
     // Receivers get a part of their credit at a time, so that they need not wait for the disk.
     boolean hasMoreWork = (worked || distributor.isBackedUp()) && 4 * open.size() < limits.credit();
     if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
-      EpochLog log = new EpochLog(++epoch, distributor.made(), Read.ALL.toBytes(open));
+      byte[] ranges = Read.ALL.toBytes(outLanes.isEmpty() ? List.of() : open);
+      EpochLog log = new EpochLog(++epoch, distributor.made(), ranges);
       open.clear();
       partitions.markCommitted();
       write(
@@ -286,7 +288,7 @@ final class SourceSubtask extends Origin {
     if (reads.refusal().isPresent()) {
       return false;
     }
-    throttle.spend(taken.count());
+    throttle.spend(taken.count(), now);
     if (partition != null) {
       partitions.advance(partition, taken, now);
     }

@@ -21,7 +21,7 @@ abstract class StatefulSubtask extends Origin {
 
   StatefulSubtask(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
-    operator = new Operator(assignment, host, intake, tally);
+    operator = new Operator(assignment, host, newChain(), intake, tally);
     queries = new Queries(operator.access(), operator.store.cells(), operator.keyed);
   }
 
@@ -31,7 +31,7 @@ abstract class StatefulSubtask extends Origin {
   }
 
   @Override
-  public final void close() {
+  final void closeSteps() {
     try {
       operator.chain.close();
     } finally {
@@ -64,6 +64,9 @@ abstract class StatefulSubtask extends Origin {
     }
     operator.store.cells().workIn(epoch + 1);
     Move move = operator.next(now, directive.isRunning(), out);
+    if (move != null && isSinkFull()) {
+      operator.shrinkUnits();
+    }
     if (move == null) {
       wakeBy(operator.nextDueAt(directive.isRunning()));
     } else if (!epochIsOpen) {

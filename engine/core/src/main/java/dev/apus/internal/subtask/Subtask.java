@@ -125,9 +125,7 @@ public abstract class Subtask {
     if (!worked && !getsOn && now - readyAt >= IDLE_PROOF_MILLIS && isIdle()) {
       noteProgress();
     }
-    wakeBy(distributor.pump(now, host::send));
-    intake.sendMarks(hasMarked ? host::send : this::sendAsFirst);
-    hasMarked = true;
+    sendWhatIsDue(now);
     stopwatch.note(!worked && waitsForReceivers(), now);
     report();
     return worked;
@@ -166,6 +164,11 @@ public abstract class Subtask {
     getsOn = true;
   }
 
+  /** Says that it waits for an outage to end, which the next progress will show. */
+  final void noteWaiting() {
+    getsOn = false;
+  }
+
   Report.Reader reader() {
     return Report.Reader.NONE;
   }
@@ -199,6 +202,12 @@ public abstract class Subtask {
     return IntStream.range(0, outLanes.size())
         .mapToLong(lane -> Math.max(0, distributor.made(lane) - distributor.acknowledged(lane)))
         .sum();
+  }
+
+  final void sendWhatIsDue(long now) {
+    wakeBy(distributor.pump(now, host::send));
+    intake.sendMarks(hasMarked ? host::send : this::sendAsFirst);
+    hasMarked = true;
   }
 
   final void wakeBy(long time) {

@@ -57,7 +57,7 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   @Override
-  void resume(long claim, long now) {
+  void resume() {
     if (!epochsToReplay.isEmpty() && epochsToReplay.getFirst().epoch() != epoch + 1) {
       throw new ApusException(
           "The journal is damaged: %s lacks the order of epoch %d. Restore the state from a copy."
@@ -205,6 +205,6 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   private boolean isCutPressing() {
-    return store().changedBytes() >= limits.cutBytes();
+    return store().changedBytes() >= limits.cutBytes() || store().isCleaningOverdue();
   }
 }

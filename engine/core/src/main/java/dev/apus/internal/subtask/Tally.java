@@ -13,6 +13,10 @@ final class Tally {
     sums.merge(name, count, Long::sum);
   }
 
+  long of(String name) {
+    return sums.getOrDefault(name, 0L);
+  }
+
   void noteDelay(long millis) {
     largestDelay = Math.max(largestDelay, millis);
   }

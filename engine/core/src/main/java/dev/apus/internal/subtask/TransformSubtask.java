@@ -31,7 +31,7 @@ final class TransformSubtask extends StatefulSubtask {
   }
 
   @Override
-  void resume(long claim, long now) {
+  void resume() {
     unacknowledged.forEach(
         log -> StoredBatches.read(log.content(), this::codecOf, distributor::put));
     unacknowledged.clear();

@@ -3,17 +3,11 @@ package dev.apus.internal.subtask;
 import dev.apus.ApusException;
 import dev.apus.connector.Mark;
 import dev.apus.connector.SinkContext;
+import dev.apus.internal.step.SinkCalls;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** See {@link SinkContext}. */
-record WriterContext(
-    Assignment assignment,
-    long claim,
-    Destination destination,
-    Supplier<@Nullable String> currentId,
-    Supplier<Optional<Position>> currentPosition)
+record WriterContext(Assignment assignment, long claim, Destination destination, SinkCalls calls)
     implements SinkContext {
   @Override
   public String job() {
@@ -27,7 +21,7 @@ record WriterContext(
 
   @Override
   public String step() {
-    return assignment.stage().name();
+    return assignment.stage().sink().orElseThrow().name();
   }
 
   @Override
@@ -47,7 +41,7 @@ record WriterContext(
 
   @Override
   public String id() {
-    String id = currentId.get();
+    String id = calls.id();
     if (id == null) {
       throw new ApusException(
           "Sink '"
@@ -74,6 +68,6 @@ record WriterContext(
 
   @Override
   public Optional<Position> position() {
-    return currentPosition.get();
+    return calls.position();
   }
 }

@@ -51,7 +51,8 @@ class PlanTest {
         1,
         new KeyGroups(8),
         Planner.parallelism(graph, 2, Forwarding.IN_ORDER),
-        Forwarding.IN_ORDER);
+        Forwarding.IN_ORDER,
+        Planner.sinksToFuse(graph, /* keepsHistory= */ false));
   }
 
   private List<String> stages() {

@@ -28,8 +28,8 @@ class PrefetchTest {
       Object[] objects = {first, own, new Holder(own), new Flat(2)};
       Cell[] cells = new Cell[objects.length];
       for (int i = 0; i < cells.length; i++) {
-        cells[i] = new Cell(i, null, 1);
-        cells[i].slots[0] = objects[i];
+        cells[i] = Cell.ofOperator(1);
+        cells[i].setContent(0, objects[i]);
       }
       Prefetch prefetch = new Prefetch();
 
@@ -37,7 +37,7 @@ class PrefetchTest {
               () -> {
                 prefetch.objects(objects);
                 prefetch.objects(objects, new int[] {0, 3, 2, 1}, 0, objects.length);
-                prefetch.ahead(cells, 0);
+                prefetch.contents(cells, 0, cells.length);
               })
           .doesNotThrowAnyException();
     }

@@ -52,7 +52,7 @@ class RecordsTest {
   void whenTheyAreAddedAndTakenBack(Form form) {
     Random random = new Random(1);
     Records records = new Records(false, form.newColumn());
-    Digester digester = new Digester(form.codec);
+    Digester digester = new Digester(form.codec, /* meetsBytes= */ true);
     List<Object> expected = new ArrayList<>();
     for (int step = 0; step < 3000; step++) {
       if (random.nextInt(8) == 0) {

@@ -57,7 +57,7 @@ class RunsTest {
   private List<Map.Entry<String, List<Integer>>> grouped() {
     List<Map.Entry<String, List<Integer>>> grouped = new ArrayList<>();
     for (int run = 1; run <= runs.count(); run++) {
-      byte[] key = Keys.bytes(runs.wordOf(run), runs.longKeyOf(run));
+      byte[] key = Keys.bytes(runs.words[run], runs.longKeys[run]);
       grouped.add(
           Map.entry(
               new String(key, StandardCharsets.UTF_8),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Page;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerHandle;
@@ -48,13 +49,13 @@ class TimerQueueTest {
   }
 
   private void change(Cell cell, Runnable call) {
-    if (cell.slots[0] instanceof TimerContent before && before.size() > 0) {
+    if (cell.content(0) instanceof TimerContent before && before.size() > 0) {
       expected.remove(before);
     }
     access.current = cell;
     call.run();
     access.commit();
-    if (cell.slots[0] instanceof TimerContent after) {
+    if (cell.content(0) instanceof TimerContent after) {
       queue.update(after);
       if (after.size() > 0) {
         expected.add(after);
@@ -68,6 +69,8 @@ class TimerQueueTest {
     byte[] key =
         (number + (number % 3 == 0 ? " is a long key" : "")).getBytes(StandardCharsets.UTF_8);
     long word = Keys.word(key, key.length);
-    return new Cell(word, Keys.isLong(word) ? key : null, 1);
+    Cell cell = new Cell(new Page(1, 0, 1), 0);
+    cell.occupy(word, key);
+    return cell;
   }
 }

@@ -1,0 +1,28 @@
+package dev.apus.internal.schema;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+
+/** The {@link Templates template} of which each type's hasher is a copy. */
+final class CompiledHasher extends ValueHasher {
+  private static final MethodHandle HASHER =
+      Templates.constantOf(MethodHandles.lookup(), FlatPart.class)
+          .hasher()
+          .asType(methodType(void.class, ValueHasher.class, Object.class));
+
+  @Override
+  public boolean add(Object value) {
+    long before = hash;
+    try {
+      HASHER.invokeExact((ValueHasher) this, value);
+      return true;
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable unencodable) {
+      hash = before;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.apus.internal.step;
+
+import dev.apus.function.Handler;
+import dev.apus.function.Output;
+import dev.apus.internal.schema.Templates;
+import dev.apus.internal.state.Erased;
+import java.lang.invoke.MethodHandles;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The handlers of the DSL's steps without state. */
+public final class Handlers {
+  private Handlers() {}
+
+  public static <T, O> Handler<T> mapping(
+      Function<? super T, ? extends O> function, Output<O> out) {
+    return new Pointwise<>(record -> true, function, out, function);
+  }
+
+  public static <T> Handler<T> filtering(Predicate<? super T> keep, Output<T> out) {
+    return new Pointwise<T, T>(keep, record -> record, out, keep);
+  }
+
+  public static <T, O> Handler<T> flatMapping(
+      BiConsumer<? super T, Output<O>> function, Output<O> out) {
+    return Erased.cast(
+        Templates.specialise(
+            MethodHandles.lookup(), FlatMapping.class, null, function.getClass(), function, out));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.apus.internal.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.connector.SinkContext;
+import dev.apus.connector.SinkWriter;
+import dev.apus.connector.SourceContext;
+import dev.apus.internal.graph.OrderKeeper;
+import dev.apus.internal.graph.Step;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Hands records to a sink's writer, and tells it what is known of the current one. */
+public final class SinkCalls {
+  /** See {@link WriterLoop}. */
+  interface Loop {
+    void writeEach(SinkCalls calls, SinkWriter<Object, Object> writer, Records records)
+        throws Exception;
+  }
+
+  private final SubtaskThread thread;
+  private final CallCount returns;
+  private final Codec<Object> codec;
+  private final boolean readsIds;
+  private final boolean readsPositions;
+  private final boolean keepsPartitions;
+
+  /** Other steps may be given the same objects. */
+  private final boolean copies;
+
+  private @Nullable Loops<Loop> loops;
+  private OrderKeeper.@Nullable Writer keeper;
+  private Records records = Records.ofBatches(false);
+  private Causes causes = new Causes();
+  private int row;
+
+  public SinkCalls(Step step, SubtaskThread thread) {
+    this.thread = thread;
+    returns = thread.returns();
+    codec = step.inputs().get(0).codec();
+    copies = !codec.isImmutable();
+    readsIds = step.readsIds();
+    readsPositions = requireNonNull(step.sink()).readsPositions();
+    keepsPartitions = step.sink() instanceof OrderKeeper sink && sink.keepsPartitions();
+  }
+
+  public void writeAll(SinkWriter<Object, Object> writer, Records all, Causes causesOfAll)
+      throws Exception {
+    records = all;
+    causes = causesOfAll;
+    keeper = keepsPartitions ? (OrderKeeper.Writer) writer : null;
+    loops = loops == null ? new Loops<>(WriterLoop.class, writer) : loops;
+    loops.over(all).writeEach(this, writer, all);
+  }
+
+  /** Null if the sink has not asked for ids, or no record is being written. */
+  public @Nullable String id() {
+    return readsIds && row < records.size ? records.id(row) : null;
+  }
+
+  public Optional<SinkContext.Position> position() {
+    if (!readsPositions || row >= records.size || partition().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new SinkContext.Position(
+            SourceContext.labelOf(partition()), causes.positions.offset(records.causes[row])));
+  }
+
+  /** Returns what the writer is to be given. */
+  Object begin(int index, Object value) {
+    row = index;
+    if (keeper != null) {
+      keeper.comesFrom(partition());
+    }
+    return copies ? codec.copy(value) : value;
+  }
+
+  void end() {
+    returns.increment();
+    if (Thread.currentThread().isInterrupted()) {
+      thread.afterCall();
+    }
+  }
+
+  private String partition() {
+    return causes.positions.partition(records.causes[row]);
+  }
+}
