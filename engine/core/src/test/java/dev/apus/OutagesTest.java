@@ -89,8 +89,7 @@ class OutagesTest {
       simulation.await();
 
       assertThat(simulation.status().outages()).isEmpty();
-      // A sink that is fused into a step with state is opened again in place.
-      assertThat(simulation.status().restarts()).isEqualTo(place == Place.SINK ? 0 : 1);
+      assertThat(simulation.status().restarts()).isEqualTo(1);
       assertThat(logged.linesWith("refused")).hasSize(1);
     }
     assertThat(results.records()).containsExactlyInAnyOrderElementsOf(NUMBERS);

@@ -173,6 +173,8 @@ final class CoordinatorEntity extends AbstractBehavior<EntityMessage>
       coordination.hearStall(stalled.subtask(), stalled.message());
     } else if (message instanceof Letter.Waiting waiting) {
       coordination.hearOfOutage(waiting.subtask(), waiting.reason());
+    } else if (message instanceof Letter.Recovered recovered) {
+      coordination.hearOfRecovery(recovered.subtask(), recovered.reason());
     } else if (message instanceof Letter.Absent absent) {
       coordination.hear(absent.absence());
     } else if (message instanceof Letter.Vouch vouch) {

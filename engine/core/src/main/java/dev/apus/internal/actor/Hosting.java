@@ -14,6 +14,7 @@ import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Roster;
 import dev.apus.internal.store.Budget;
+import dev.apus.internal.subtask.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -41,6 +42,7 @@ public final class Hosting {
   final Post post;
   public final Settings settings;
   final Budget stateBudget;
+  final Budget laneBudget = Limits.laneBudgetOf(Runtime.getRuntime().maxMemory());
   final SteadyClock clock = new SteadyClock();
   final ScheduledExecutorService timer = Alarm.newTimer();
   final AtomicInteger liveKeys = new AtomicInteger();

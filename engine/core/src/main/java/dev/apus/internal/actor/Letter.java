@@ -35,6 +35,9 @@ sealed interface Letter extends EntityMessage {
   /** A subtask is waiting in a call, and so sends no reports. */
   record Waiting(Address subtask, String reason) implements Letter {}
 
+  /** A subtask has replaced its sink's writer, which had failed. */
+  record Recovered(Address subtask, String reason) implements Letter {}
+
   record Absent(Absence absence) implements Letter {}
 
   /** A subtask's place has stopped, most likely since its shard is moving. */

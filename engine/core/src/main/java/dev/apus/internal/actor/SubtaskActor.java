@@ -146,8 +146,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
           try {
             Plan plan = start.manifest().layout().plan(graph);
             Limits limits =
-                Limits.of(
-                    hosting.settings, plan, Runtime.getRuntime().maxMemory(), hosting.stateBudget);
+                Limits.of(hosting.settings, plan, hosting.laneBudget, hosting.stateBudget);
             Assignment assignment = start.manifest().assignment(plan, start.to(), limits);
             return new SubtaskActor(
                 context, hosting, assignment, start.directive(), place, coordinator);
@@ -237,6 +236,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   public void showOutage(String reason) {
     watchdog.returns.increment();
     hosting.post.tell(coordinator, new Letter.Waiting(address, reason));
+  }
+
+  @Override
+  public void showRecovery(String reason) {
+    hosting.post.tell(coordinator, new Letter.Recovered(address, reason));
   }
 
   @Override

@@ -149,6 +149,13 @@ public final class Coordination {
     }
   }
 
+  /** Notes that a subtask has replaced its sink's writer, which counts as a restart. */
+  public void hearOfRecovery(Address subtask, String reason) {
+    if (crew != null && crew.has(subtask)) {
+      restarts.recovered(subtask, reason, clock);
+    }
+  }
+
   public void hear(Absence absence) {
     if (crew != null && crew.has(absence.of())) {
       absent.put(absence.of(), absence);

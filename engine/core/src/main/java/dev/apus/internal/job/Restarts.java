@@ -105,6 +105,17 @@ final class Restarts {
     return OptionalLong.of(streak.lastAt + (doublings < 0 ? 0 : FIRST_DELAY_MILLIS << doublings));
   }
 
+  /** Counts a sink's writer that was replaced in place. An outage has been logged already. */
+  void recovered(Address subtask, String reason, long now) {
+    total++;
+    String message =
+        "Restarted the sink of %s in job '%s'. %s".formatted(subtask, subtask.job(), reason);
+    last = Optional.of(new JobStatus.Failure(Instant.ofEpochMilli(now), message));
+    if (!outages.containsKey(subtask)) {
+      LOG.warn("{}", message);
+    }
+  }
+
   /** Notes an outage, which lasts until the subtask has {@linkplain #gotOn got on}. */
   void waits(Address subtask, String reason, long now) {
     if (outages.putIfAbsent(subtask, reason) == null

@@ -16,7 +16,10 @@ final class CompiledHasher extends ValueHasher {
   public boolean add(Object value) {
     long before = hash;
     try {
+      // From nothing, so that the processor need not wait for the value before.
+      hash = 0;
       HASHER.invokeExact((ValueHasher) this, value);
+      hash = Digester.mix(before, hash);
       return true;
     } catch (Error e) {
       throw e;

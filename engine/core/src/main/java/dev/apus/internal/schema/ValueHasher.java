@@ -20,7 +20,7 @@ public abstract class ValueHasher {
 
   long hash;
   private long textLength;
-  private boolean skipsText;
+  private boolean onlyChecks;
   private final CRC32C checksum = new CRC32C();
 
   /** Returns null if only the codec knows the parts of its values. */
@@ -30,8 +30,8 @@ public abstract class ValueHasher {
   }
 
   /** For one that is only to tell whether values can be encoded, and how large they are. */
-  public final void skipText() {
-    skipsText = true;
+  public final void onlyCheck() {
+    onlyChecks = true;
   }
 
   /** Returns false, and leaves the hash as it was, if the value cannot be encoded. */
@@ -53,13 +53,15 @@ public abstract class ValueHasher {
 
   /** The rotation brings down what a product has carried to the top. */
   final void addWord(long word) {
-    hash = (Long.rotateLeft(hash, 23) + word + 1) * Digester.ODD;
+    if (!onlyChecks) {
+      hash = (Long.rotateLeft(hash, 23) + word + 1) * Digester.ODD;
+    }
   }
 
   final void addText(String text) {
     int length = text.length();
     textLength += length;
-    if (!skipsText) {
+    if (!onlyChecks) {
       addWord(
           ((long) length << Integer.SIZE) + (length <= SHORT_TEXT ? text.hashCode() : crcOf(text)));
     }

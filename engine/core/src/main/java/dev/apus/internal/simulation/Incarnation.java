@@ -148,6 +148,11 @@ final class Incarnation implements Host {
     application.tellCoordinator(coordination -> coordination.hearOfOutage(address, reason));
   }
 
+  @Override
+  public void showRecovery(String reason) {
+    application.tellCoordinator(coordination -> coordination.hearOfRecovery(address, reason));
+  }
+
   /** No time passes in a call, so a wait is a few tries at once, and then a restart. */
   @Override
   public boolean sleep(long millis) {

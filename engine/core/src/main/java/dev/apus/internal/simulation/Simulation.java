@@ -335,6 +335,7 @@ public final class Simulation {
           64,
           8 << 20,
           new Budget(1 << 30),
+          new Budget(1 << 30),
           Rows.MAX,
           reads,
           4 << 20,
@@ -348,6 +349,7 @@ public final class Simulation {
     return new Limits(
         credit,
         world.pick(600, 3000, 1 << 20),
+        new Budget(world.pick(0, 1 << 20, 1 << 20)),
         new Budget(world.pick(0, 1000, 1 << 20)),
         world.pick(1, 2, 5, 50),
         world.pick(2, 8, 4096),

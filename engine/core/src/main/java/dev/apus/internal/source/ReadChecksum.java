@@ -49,7 +49,7 @@ final class ReadChecksum {
     isFlat = records.layout() != null;
     hasher = isFlat ? null : ValueHasher.of(codec);
     if (hasher != null && !isRecorded) {
-      hasher.skipText();
+      hasher.onlyCheck();
     }
   }
 

@@ -1,8 +1,9 @@
 package dev.apus.internal.store;
 
 /**
- * The heap that keyed state may take, in all the subtasks that share it. Each may have what the
- * others leave, and is sure of an equal part, which the others then make room for.
+ * The heap that keyed state, or unacknowledged output, may take in all the subtasks that share it.
+ * Each may have what the others leave, and is sure of an equal part, which the others then make
+ * room for.
  */
 public final class Budget {
   /** A subtask looks again after taking this share of what it is sure of. */
@@ -16,13 +17,17 @@ public final class Budget {
     this.bytes = bytes;
   }
 
+  public long bytes() {
+    return bytes;
+  }
+
   /** One subtask's part. It counts from its first use until it is closed. */
-  final class Share {
+  public final class Share {
     private long weight;
     private boolean counts;
 
     /** Notes what the subtask takes now, and returns what it may. */
-    long limitAt(long now) {
+    public long limitAt(long now) {
       synchronized (Budget.this) {
         members += counts ? 0 : 1;
         counts = true;
@@ -38,7 +43,7 @@ public final class Budget {
       }
     }
 
-    void close() {
+    public void close() {
       synchronized (Budget.this) {
         members -= counts ? 1 : 0;
         counts = false;

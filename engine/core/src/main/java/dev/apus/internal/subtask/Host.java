@@ -15,6 +15,9 @@ public interface Host extends SubtaskThread {
 
   void report(Report report);
 
+  /** Tells the coordinator that a sink's writer was replaced, and why. The message may be lost. */
+  void showRecovery(String reason);
+
   /** The node that this is, for people to see. */
   String node();
 

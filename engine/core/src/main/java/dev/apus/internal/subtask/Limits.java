@@ -11,7 +11,8 @@ import java.time.Duration;
  * The bounds of one subtask. None changes what a recorded unit of work gives when it is replayed.
  *
  * @param credit how many batches a lane may have under way
- * @param heldBytes the heap that unacknowledged output may take
+ * @param heldBytes the most heap that unacknowledged output may take
+ * @param laneBudget the heap that it may take, with that of the engine's other subtasks
  * @param stateBudget the heap that keyed state may take, with that of the engine's other subtasks
  * @param unitRows the most records in a read; a turn may have {@code credit} times as many
  * @param unacknowledgedReads bounds what a source may have to read again
@@ -24,6 +25,7 @@ import java.time.Duration;
 public record Limits(
     int credit,
     long heldBytes,
+    Budget laneBudget,
     Budget stateBudget,
     int unitRows,
     int unacknowledgedReads,
@@ -40,17 +42,23 @@ public record Limits(
 
   private static final long MIB = 1 << 20;
 
-  /** Divides a heap among the subtasks of a plan. */
-  public static Limits of(Settings settings, Plan plan, long heapBytes, Budget stateBudget) {
+  /** What all the lanes of an engine may hold. */
+  public static Budget laneBudgetOf(long heapBytes) {
+    return new Budget(heapBytes / 8);
+  }
+
+  /** Sizes a subtask's units by its part of the lanes' budget, were its job the only one. */
+  public static Limits of(Settings settings, Plan plan, Budget laneBudget, Budget stateBudget) {
     int subtasks =
         plan.stages().stream()
             .filter(stage -> stage.kind() != Stage.Kind.SINK)
             .mapToInt(Stage::parallelism)
             .sum();
-    long share = heapBytes / 8 / subtasks;
+    long share = laneBudget.bytes() / subtasks;
     return new Limits(
         CREDIT,
         clamp(share, MIB, 64 * MIB),
+        laneBudget,
         stateBudget,
         Rows.MAX,
         4096,

@@ -13,6 +13,7 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.step.Chain;
+import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.StateStore;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -43,6 +44,11 @@ public abstract class Origin extends Subtask {
 
   private final Deque<Retained> retained = new ArrayDeque<>();
   private final HistoryHold history;
+  private final Budget.Share laneShare;
+
+  /** What the budget last allowed its output. It is never 0, so one unit can always be made. */
+  private long heldLimit;
+
   private long nextSequence;
   private boolean recovered;
   private @Nullable Commit inFlight;
@@ -62,6 +68,8 @@ public abstract class Origin extends Subtask {
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     history = HistoryHold.of(assignment);
+    laneShare = limits.laneBudget().new Share();
+    heldLimit = limits.heldBytes();
     sink = assignment.stage().sink().map(step -> new SinkCommitter(assignment, step, host, tally));
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
@@ -156,7 +164,7 @@ public abstract class Origin extends Subtask {
         committer -> {
           // Publishing may take long, and nobody else need wait for it.
           sendWhatIsDue(now);
-          committer.committed(now);
+          committer.committed();
         });
     if (isSinkDown()) {
       noteWaiting();
@@ -167,6 +175,7 @@ public abstract class Origin extends Subtask {
 
   @Override
   public final void close() {
+    laneShare.close();
     try {
       closeSteps();
     } finally {
@@ -199,7 +208,13 @@ public abstract class Origin extends Subtask {
       }
       return false;
     }
-    sink.ifPresent(committer -> wakeBy(committer.openIfDue(now)));
+    if (isSinkDown() && !isWriting()) {
+      wakeBy(sink.orElseThrow().openIfDue(now));
+    }
+    if (!outLanes.isEmpty()) {
+      heldLimit =
+          Math.max(1, Math.min(limits.heldBytes(), laneShare.limitAt(distributor.weight())));
+    }
     boolean worked = step(now);
     if (!worked && !isWriting() && !isSinkDown() && isBareRecordDue(now)) {
       write(null, null, now);
@@ -247,7 +262,7 @@ public abstract class Origin extends Subtask {
 
   @Override
   boolean waitsForReceivers() {
-    return distributor.weight() >= limits.heldBytes()
+    return distributor.weight() >= heldLimit
         || distributor.isBackedUp()
         || isSinkFull()
         || isSinkDown();
@@ -281,7 +296,7 @@ public abstract class Origin extends Subtask {
 
   /** Whether new work must wait. Receivers are hurried well before it comes to that. */
   final boolean isBlocked() {
-    if (keepsWhatIsTaken() && distributor.weight() >= limits.heldBytes() / 2) {
+    if (keepsWhatIsTaken() && distributor.weight() >= heldLimit / 2) {
       distributor.hurry();
     }
     return waitsForReceivers();

@@ -17,6 +17,7 @@ import dev.apus.internal.step.OutageWait;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
 import dev.apus.internal.step.SinkCalls;
+import dev.apus.internal.step.UnstagedRecords;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,6 +27,9 @@ import org.slf4j.LoggerFactory;
  * A sink in one subtask, which may be its own or one that it is fused into. Each epoch's records
  * are written and staged, the epoch's commit names what was staged, and that is published as soon
  * as the commit is durable. Nothing more is staged until then.
+ *
+ * <p>A writer that has failed is never used again. In a stage with state it is replaced in place if
+ * that can be done, since a restart would load the state again.
  */
 final class SinkCommitter {
   private static final Logger LOG = LoggerFactory.getLogger(SinkCommitter.class);
@@ -40,10 +44,14 @@ final class SinkCommitter {
   private final Destination destination;
   private final SinkCalls calls;
 
-  /** A restart would load the state again, and leave its queries unanswered. */
-  private final boolean waitsInPlace;
+  /** Null unless writers are replaced in place. */
+  private final @Nullable UnstagedRecords copy;
 
   private @Nullable SinkWriter<Object, Object> writer;
+
+  /** What the last writer failed with, until there is another. */
+  private @Nullable RuntimeException failure;
+
   private long claim;
   private long pauseMillis;
   private long reopenAt = Long.MIN_VALUE;
@@ -62,7 +70,10 @@ final class SinkCommitter {
     destination = new Destination(assignment);
     calls = new SinkCalls(step, host);
     Stage.Kind kind = assignment.stage().kind();
-    waitsInPlace = kind == Stage.Kind.SWIFT || kind == Stage.Kind.TRANSFORM;
+    copy =
+        kind == Stage.Kind.SWIFT || kind == Stage.Kind.TRANSFORM
+            ? new UnstagedRecords(step.readsIds(), sink.readsPositions())
+            : null;
   }
 
   /** Comes after the commit's checkpoint has been restored. */
@@ -79,10 +90,25 @@ final class SinkCommitter {
     destination.resume(stagedCodec);
   }
 
-  /** Opens a writer if there is none and it is time to try. Returns when to be called again. */
+  /**
+   * Opens a writer if there is none and it is time to try. No write may be in flight.
+   *
+   * @return when to be called again
+   */
   long openIfDue(long now) {
-    if (writer == null && now >= reopenAt) {
-      waitingOutOutages(this::open, now);
+    try {
+      if (writer == null && now >= reopenAt) {
+        open();
+      }
+    } catch (UnavailableException outage) {
+      // An epoch cannot wait: until it commits or is given up, its keys cannot be queried.
+      if (copy == null || unstaged > 0) {
+        throw outage;
+      }
+      discardWriter();
+      host.showOutage(String.valueOf(outage.getMessage()));
+      pauseMillis = OutageWait.pauseAfter(pauseMillis);
+      reopenAt = now + pauseMillis;
     }
     return writer == null ? reopenAt : Long.MAX_VALUE;
   }
@@ -101,29 +127,29 @@ final class SinkCommitter {
   }
 
   void write(Records records, Causes causes) {
-    SinkWriter<Object, Object> to = requireNonNull(writer);
-    attempt(
-        "write",
-        () -> {
-          calls.writeAll(to, records, causes);
-          isFull = to.isFull();
-        });
     unstaged += records.size;
     tally.add(counter, records.size);
+    if (copy != null) {
+      copy.add(records, causes);
+    }
+    if (writer == null) {
+      replaceAfter(requireNonNull(failure));
+    } else {
+      orReplace(() -> writeAll(records, causes));
+    }
   }
 
-  /** Ends an epoch. */
+  /** Ends an epoch. No write may be in flight. */
   void stage(long epoch) {
-    if (unstaged > 0) {
-      attempt(
-          "stage its records",
-          () -> {
-            byte[] staged = stagedCodec.toBytes(requireNonNull(writer).prepare(epoch));
-            destination.staged(epoch, staged, tally.of(counter));
-          });
-      unpublished = unstaged;
-      unstaged = 0;
-      isFull = false;
+    if (unstaged == 0) {
+      return;
+    }
+    if (writer != null) {
+      orReplace(() -> prepare(epoch));
+    }
+    if (writer == null) {
+      open();
+      prepare(epoch);
     }
   }
 
@@ -132,9 +158,9 @@ final class SinkCommitter {
   }
 
   /** Takes in that the subtask's latest record is durable. */
-  void committed(long now) {
+  void committed() {
     if (writer != null) {
-      waitingOutOutages(this::publish, now);
+      orReplace(this::publish);
     }
   }
 
@@ -158,6 +184,36 @@ final class SinkCommitter {
     publish();
     attempt("remove what it had abandoned", requireNonNull(writer)::discardAbandoned);
     pauseMillis = 0;
+    if (failure != null) {
+      requireNonNull(copy).forEach(this::writeAll);
+      host.showRecovery(String.valueOf(failure.getMessage()));
+      failure = null;
+    }
+  }
+
+  private void writeAll(Records records, Causes causes) {
+    SinkWriter<Object, Object> to = requireNonNull(writer);
+    attempt(
+        "write",
+        () -> {
+          calls.writeAll(to, records, causes);
+          isFull = to.isFull();
+        });
+  }
+
+  private void prepare(long epoch) {
+    attempt(
+        "stage its records",
+        () -> {
+          byte[] staged = stagedCodec.toBytes(requireNonNull(writer).prepare(epoch));
+          destination.staged(epoch, staged, tally.of(counter));
+        });
+    unpublished = unstaged;
+    unstaged = 0;
+    isFull = false;
+    if (copy != null) {
+      copy.clear();
+    }
   }
 
   private void publish() {
@@ -173,22 +229,28 @@ final class SinkCommitter {
     unpublished = 0;
   }
 
-  /** A writer that has failed is replaced. What it has not staged, only a restart gives again. */
-  private void waitingOutOutages(Runnable action, long now) {
+  private void orReplace(Runnable action) {
     try {
       action.run();
-    } catch (UnavailableException outage) {
-      if (!waitsInPlace || unstaged > 0) {
-        throw outage;
-      }
-      try {
-        close();
-      } catch (RuntimeException e) {
-        LOG.debug("A writer of sink '{}' did not close cleanly in its outage", name, e);
-      }
-      host.showOutage(String.valueOf(outage.getMessage()));
-      pauseMillis = OutageWait.pauseAfter(pauseMillis);
-      reopenAt = now + pauseMillis;
+    } catch (Setback | UnavailableException e) {
+      replaceAfter(e);
+    }
+  }
+
+  /** Leaves the epoch's records to the next writer. Without a copy, only a restart gives them. */
+  private void replaceAfter(RuntimeException cause) {
+    if (copy == null || !copy.isWhole() || host.isInterruptedByEngine()) {
+      throw cause;
+    }
+    failure = cause;
+    discardWriter();
+  }
+
+  private void discardWriter() {
+    try {
+      close();
+    } catch (RuntimeException e) {
+      LOG.debug("A writer of sink '{}' that had failed did not close cleanly", name, e);
     }
   }
 

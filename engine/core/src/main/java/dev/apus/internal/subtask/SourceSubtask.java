@@ -96,7 +96,7 @@ final class SourceSubtask extends Origin {
             step,
             source,
             chain,
-            limits.heldBytes() / (2L * limits.credit()),
+            limits.heldBytes() / (outLanes.isEmpty() ? 2 : 2L * limits.credit()),
             assignment.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
     throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
@@ -164,7 +164,9 @@ final class SourceSubtask extends Origin {
       caughtUpIn = Math.min(caughtUpIn, hasChanges() ? epoch + 1 : epoch);
     }
     // Receivers get a part of their credit at a time, so that they need not wait for the disk.
-    boolean hasMoreWork = (worked || distributor.isBackedUp()) && 4 * open.size() < limits.credit();
+    boolean hasMoreWork =
+        (worked || distributor.isBackedUp())
+            && (outLanes.isEmpty() || 4 * open.size() < limits.credit());
     if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
       byte[] ranges = Read.ALL.toBytes(outLanes.isEmpty() ? List.of() : open);
       EpochLog log = new EpochLog(++epoch, distributor.made(), ranges);

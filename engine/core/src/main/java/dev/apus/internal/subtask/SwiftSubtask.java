@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * cut, is sent its input again, and follows the order records that name later epochs.
  */
 final class SwiftSubtask extends StatefulSubtask {
+  /** Under a light load, epochs are many and each is small, and a replay costs by the epoch. */
+  private static final int EPOCHS_PER_SMALL_CUT = 32;
+
+  private static final int SMALL_CUT_BYTES = 64 << 10;
+
   private final List<Move> order = new ArrayList<>();
   private final Deque<EpochLog> epochsToReplay = new ArrayDeque<>();
   private final Deque<Move> movesToReplay = new ArrayDeque<>();
@@ -197,6 +202,8 @@ final class SwiftSubtask extends StatefulSubtask {
         || isPacking(now)
         || isCutPressing()
         || intake.isHurriedBeyond(lastCutMarks)
+        || (epoch - lastCutEpoch >= EPOCHS_PER_SMALL_CUT
+            && store().changedBytes() <= SMALL_CUT_BYTES)
         || hasCome(cutDueAt, now);
   }
 
