@@ -34,7 +34,9 @@ public final class Intake {
 
   public void accept(LaneMessage.Batch batch) {
     Inbound lane = lanes[indexOf(batch.lane())];
-    if (batch.number() > lane.taken && batch.number() <= lane.taken + credit) {
+    if (batch.number() > lane.taken
+        && batch.number() <= lane.taken + credit
+        && batch.content().claim()) {
       lane.waiting.put(batch.number(), batch.content());
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of one lane: what it holds, and what it knows of its receiver. */
 final class Outbound {
@@ -44,7 +45,8 @@ final class Outbound {
 
   void hold(long number, Content content) {
     made = Math.max(made, number);
-    if (number > acknowledged && held.putIfAbsent(number, content) == null) {
+    if (number > acknowledged && usable(number) == null) {
+      held.put(number, content);
       weight += content.weight();
     }
   }
@@ -84,12 +86,12 @@ final class Outbound {
   /** The batch that is due to be sent but is not held, or 0. */
   long missing() {
     long next = next();
-    return next == 0 || held.containsKey(next) ? 0 : next;
+    return next == 0 || usable(next) != null ? 0 : next;
   }
 
   /** Sends what is due, and returns when to be called again at the latest. */
   long pump(long now, Consumer<LaneMessage> post) {
-    for (long next = next(); held.containsKey(next); next = next()) {
+    for (long next = next(); usable(next) != null; next = next()) {
       if (sent <= acknowledged) {
         probeAt = wanted > acknowledged ? probeAt : now + probeDelay;
       }
@@ -107,6 +109,17 @@ final class Outbound {
       probeDelay = Math.min(2 * probeDelay, LAST_PROBE_MILLIS);
     }
     return probeAt;
+  }
+
+  /** A held batch, unless it is spent, in which case it is forgotten. */
+  private @Nullable Content usable(long number) {
+    Content content = held.get(number);
+    if (content == null || !content.isSpent()) {
+      return content;
+    }
+    held.remove(number);
+    weight -= content.weight();
+    return null;
   }
 
   private long next() {

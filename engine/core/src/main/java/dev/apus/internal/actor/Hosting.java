@@ -13,8 +13,7 @@ import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Roster;
-import dev.apus.internal.store.Budget;
-import dev.apus.internal.subtask.Limits;
+import dev.apus.internal.subtask.Memory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -41,8 +40,7 @@ public final class Hosting {
   final ActorSystem<?> system;
   final Post post;
   public final Settings settings;
-  final Budget stateBudget;
-  final Budget laneBudget = Limits.laneBudgetOf(Runtime.getRuntime().maxMemory());
+  final Memory memory;
   final SteadyClock clock = new SteadyClock();
   final ScheduledExecutorService timer = Alarm.newTimer();
   final AtomicInteger liveKeys = new AtomicInteger();
@@ -58,7 +56,7 @@ public final class Hosting {
     this.journal = journal;
     this.system = system;
     this.settings = settings;
-    stateBudget = new Budget(settings.stateMemory());
+    memory = Memory.of(settings.stateMemory(), Runtime.getRuntime().maxMemory(), isShared());
     tenancy = Tenancy.of(system);
     roster = tenancy.entities.roster();
     post = new Post(tenancy.entities, isShared() ? new WireFormat(system) : null);

@@ -1,6 +1,7 @@
 package dev.apus.internal.actor;
 
 import dev.apus.internal.sharding.EntityMessage;
+import org.apache.pekko.actor.ActorCell;
 import org.apache.pekko.actor.ActorContext;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
@@ -47,7 +48,17 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
     } else if (message instanceof Adopt adopt) {
       link = adopt.link;
       ActorContext classic = Adapter.toClassic(context.asJava());
-      link.parts = new Object[] {classic.self(), classic, context, this};
+      ActorCell cell = (ActorCell) classic;
+      link.parts =
+          new Object[] {
+            classic.self(),
+            cell,
+            cell.mailbox(),
+            cell.mailbox().messageQueue(),
+            cell.actor(),
+            context,
+            this
+          };
       link.entity = classic.self();
       if (link.released) {
         passivate(context);
@@ -75,7 +86,7 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
     if (own != null && calls != null) {
       own.calls = null;
       try {
-        calls.run();
+        own.boundary.run(calls);
       } catch (RuntimeException | Error e) {
         own.thrown = e;
       }

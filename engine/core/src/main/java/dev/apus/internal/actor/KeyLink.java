@@ -2,6 +2,7 @@ package dev.apus.internal.actor;
 
 import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.state.Cell;
+import dev.apus.internal.step.Boundary;
 import org.apache.pekko.actor.ActorRef;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyLink {
   final Cell cell;
   final EntityId id;
+  final Boundary boundary;
 
   /** Set by the entity, for as long as it has the cell. */
   volatile @Nullable ActorRef entity;
@@ -30,7 +32,8 @@ final class KeyLink {
   @Nullable Runnable calls;
   @Nullable Throwable thrown;
 
-  KeyLink(Cell cell, EntityId id) {
+  KeyLink(Cell cell, EntityId id, Boundary boundary) {
+    this.boundary = boundary;
     this.cell = cell;
     this.id = id;
   }

@@ -7,6 +7,7 @@ import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.InlineExecutor;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
+import dev.apus.internal.step.Boundary;
 import dev.apus.internal.step.KeyEntities;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +29,7 @@ final class LiveKeys implements KeyEntities {
   private final SubtaskEntity.Place place;
   private final int limit;
   private final Set<KeyLink> links = new LinkedHashSet<>();
+  private final Boundary boundary = new Boundary();
   private final Prefetch prefetch = new Prefetch();
 
   LiveKeys(Hosting hosting, Address owner, SubtaskEntity.Place place) {
@@ -49,7 +51,7 @@ final class LiveKeys implements KeyEntities {
       live = hosting.liveKeys.get();
     }
     if (live < limit) {
-      KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()));
+      KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()), boundary);
       cell.setEntity(link);
       links.add(link);
       place.neighbours().accept(link.id, new KeyEntity.Adopt(link));

@@ -145,8 +145,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
         context -> {
           try {
             Plan plan = start.manifest().layout().plan(graph);
-            Limits limits =
-                Limits.of(hosting.settings, plan, hosting.laneBudget, hosting.stateBudget);
+            Limits limits = Limits.of(hosting.settings, plan, hosting.memory);
             Assignment assignment = start.manifest().assignment(plan, start.to(), limits);
             return new SubtaskActor(
                 context, hosting, assignment, start.directive(), place, coordinator);

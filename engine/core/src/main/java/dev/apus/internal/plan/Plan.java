@@ -73,6 +73,16 @@ public record Plan(
     };
   }
 
+  /**
+   * Whether a stage drops the batches that have been taken, and makes them again if need be. A
+   * relay keeps what it derives until that is acknowledged, so the bound of its source must cover
+   * it.
+   */
+  public boolean forgetsWhatIsTaken(Stage stage) {
+    return stage.kind() == Stage.Kind.SOURCE
+        && edgesFrom(stage).stream().noneMatch(edge -> edge.to().kind() == Stage.Kind.RELAY);
+  }
+
   public List<Lane> lanesInto(Stage stage, int subtask) {
     List<Lane> lanes = new ArrayList<>();
     for (Edge edge : edges) {

@@ -51,14 +51,12 @@ final class CompiledLayout extends FlatLayout {
   }
 
   @Override
-  public long[] gather(long[] column, int[] order, int from, int to) {
-    long[] picked = new long[(to - from) * WORDS];
+  public void gather(long[] column, int[] order, int from, int to, long[] into) {
     for (int i = from; i < to; i++) {
       int source = order[i] * WORDS;
       for (int word = 0; word < WORDS; word++) {
-        picked[(i - from) * WORDS + word] = column[source + word];
+        into[(i - from) * WORDS + word] = column[source + word];
       }
     }
-    return picked;
   }
 }

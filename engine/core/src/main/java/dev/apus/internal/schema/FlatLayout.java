@@ -39,7 +39,7 @@ public abstract class FlatLayout {
   public abstract Object unpackRow(long[] column, int row);
 
   /** Copies the rows of a column that a range of an order names. */
-  public abstract long[] gather(long[] column, int[] order, int from, int to);
+  public abstract void gather(long[] column, int[] order, int from, int to, long[] into);
 
   private static FlatLayout compile(FlatPart part) {
     return (FlatLayout)

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that a batch with a given lane and number has the same content every time. */
 final class BatchAudit {
@@ -18,11 +19,11 @@ final class BatchAudit {
             Arrays.deepToString(
                 new Object[] {
                   rows.values().toList().toArray(),
-                  rows.keys(),
-                  rows.times(),
+                  used(rows.keys(), rows),
+                  used(rows.times(), rows),
                   rows.late(),
                   rows.positions() == null ? null : rows.positions().partitions(),
-                  rows.positions() == null ? null : rows.positions().offsets(),
+                  rows.positions() == null ? null : used(rows.positions().offsets(), rows),
                   rows.ids()
                 }),
             batch.content().watermark(),
@@ -33,5 +34,9 @@ final class BatchAudit {
           "Batch %d of %s was %s and is now %s"
               .formatted(batch.number(), batch.lane(), first, content));
     }
+  }
+
+  private static long @Nullable [] used(long @Nullable [] column, Rows rows) {
+    return column == null ? null : Arrays.copyOf(column, rows.size());
   }
 }

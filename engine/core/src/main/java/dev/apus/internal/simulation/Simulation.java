@@ -15,6 +15,7 @@ import dev.apus.internal.job.Layout;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
+import dev.apus.internal.sharding.ColumnPool;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Erased;
@@ -23,6 +24,7 @@ import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Limits;
+import dev.apus.internal.subtask.Memory;
 import dev.apus.internal.subtask.Query;
 import dev.apus.state.KeyedSpec;
 import java.util.ArrayList;
@@ -66,6 +68,7 @@ public final class Simulation {
   private final World world;
   private final Disk disk;
   private final int credit;
+  private final ColumnPool columns = new ColumnPool(1 << 10);
   private final BatchAudit audit = new BatchAudit();
   private final Map<String, Written> written = new HashMap<>();
   private Predicate<LaneMessage> dropped = message -> false;
@@ -334,8 +337,7 @@ public final class Simulation {
       return new Limits(
           64,
           8 << 20,
-          new Budget(1 << 30),
-          new Budget(1 << 30),
+          new Memory(new Budget(1 << 30), new Budget(1 << 30), null),
           Rows.MAX,
           reads,
           4 << 20,
@@ -349,8 +351,10 @@ public final class Simulation {
     return new Limits(
         credit,
         world.pick(600, 3000, 1 << 20),
-        new Budget(world.pick(0, 1 << 20, 1 << 20)),
-        new Budget(world.pick(0, 1000, 1 << 20)),
+        new Memory(
+            new Budget(world.pick(0, 1000, 1 << 20)),
+            new Budget(world.pick(0, 1 << 20, 1 << 20)),
+            world.chance(0.5) ? columns : null),
         world.pick(1, 2, 5, 50),
         world.pick(2, 8, 4096),
         world.pick(1, 1 << 20),

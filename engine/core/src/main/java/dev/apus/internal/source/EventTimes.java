@@ -5,7 +5,7 @@ import dev.apus.internal.state.Times;
 import dev.apus.internal.step.Causes;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
-import dev.apus.internal.step.Setback;
+import dev.apus.internal.step.TimeColumn;
 import dev.apus.internal.text.Shown;
 import dev.apus.time.Watermarks;
 import java.time.Duration;
@@ -21,6 +21,7 @@ final class EventTimes {
   private final Watermarks<Object> strategy;
   private final String step;
   private final Chain chain;
+  private final TimeColumn column;
   private final long trustedAheadMillis;
   private long quietUntil = Long.MIN_VALUE;
 
@@ -33,6 +34,7 @@ final class EventTimes {
     this.strategy = strategy;
     this.step = step;
     this.chain = chain;
+    column = new TimeColumn(step, strategy, chain.causes());
     trustedAheadMillis =
         strategy.waitsForEnd()
             ? Long.MAX_VALUE
@@ -57,9 +59,10 @@ final class EventTimes {
     long trusted = Times.plus(clock, trustedAheadMillis);
     latest = latestBefore;
     largestDelay = 0;
+    long[] times = column.of(records);
     int kept = 0;
     for (int i = 0; i < records.size; i++) {
-      long time = timeOf(records, i);
+      long time = Math.max(Causes.NO_TIME + 1, times[i]);
       if (time > horizon) {
         String id = records.id(i);
         String reason = "its time, " + Instant.ofEpochMilli(time) + ", is too far in the future";
@@ -97,17 +100,5 @@ final class EventTimes {
         chain.causes().describe(cause),
         Instant.ofEpochMilli(time),
         step);
-  }
-
-  private long timeOf(Records records, int index) {
-    try {
-      return Math.max(Causes.NO_TIME + 1, strategy.timeOf(records.value(index)));
-    } catch (RuntimeException e) {
-      throw Setback.outageOrFailure(
-          "Source '%s' could not take the time of %s"
-              .formatted(step, chain.causes().describe(records.causes[index])),
-          e,
-          "Correct the function that the watermarks are given.");
-    }
   }
 }

@@ -11,6 +11,7 @@ import dev.apus.internal.commit.Read;
 import dev.apus.internal.graph.Reading;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.sharding.Watermark;
+import dev.apus.internal.step.Boundary;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
@@ -62,6 +63,7 @@ public final class Reads {
   private final Chain chain;
   private final Readers readers;
   private final Harvest harvest;
+  private final Boundary boundary = new Boundary();
   private final Records output;
   private final @Nullable EventTimes times;
   private final long maxBytes;
@@ -197,10 +199,10 @@ public final class Reads {
       chain.thread().afterCall();
       reader = readers.take(partition, from);
       chain.thread().afterCall();
-      SourceReader.Status status = reader.read(harvest);
+      SourceReader.Status status = readSome(reader);
       while (untilFull && harvest.wantsMore() && status == SourceReader.Status.MORE) {
         chain.thread().afterCall();
-        status = reader.read(harvest);
+        status = readSome(reader);
       }
       chain.thread().afterCall();
       harvest.finish();
@@ -221,6 +223,12 @@ public final class Reads {
       }
       chain.thread().afterCall();
     }
+  }
+
+  private SourceReader.Status readSome(SourceReader<Object, Object> reader) throws Exception {
+    SourceReader.Status[] status = {SourceReader.Status.MORE};
+    boundary.handle(from -> status[0] = from.read(harvest), reader);
+    return status[0];
   }
 
   private void process(long latestBefore, long clock) {

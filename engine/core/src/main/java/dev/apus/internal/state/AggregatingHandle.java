@@ -12,8 +12,10 @@ record AggregatingHandle<I, A, R>(ValueHandle<A> accumulator, Aggregator<I, A, R
     if (input == null) {
       throw accumulator.refusedNull();
     }
-    A before = accumulator.orNull();
-    A after = aggregator.add(before == null ? aggregator.create() : before, input);
+    A after =
+        accumulator.isPresent()
+            ? aggregator.add(accumulator.value(), input)
+            : aggregator.add(aggregator.create(), input);
     accumulator.set(after);
     return aggregator.result(after);
   }

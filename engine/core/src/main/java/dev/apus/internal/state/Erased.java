@@ -13,6 +13,12 @@ public final class Erased {
     return cast(codec);
   }
 
+  /** Throws anything as it is, for code that knows more of it than a method handle says. */
+  @SuppressWarnings("unchecked")
+  public static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
+    throw (E) thrown;
+  }
+
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   public static <T> T cast(Object value) {
     return (T) value;

@@ -49,6 +49,16 @@ final class FlatHandle<T> implements ValueHandle<T> {
   }
 
   @Override
+  public boolean isPresent() {
+    return isPresentIn(access.keyed(slot));
+  }
+
+  @Override
+  public T value() {
+    return unpack(access.keyed(slot));
+  }
+
+  @Override
   public void set(T value) {
     if (value == null) {
       throw refusedNull();

@@ -1,5 +1,7 @@
 package dev.apus.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,17 @@ final class ObjectHandle<T> extends StateHandle<T> implements ValueHandle<T> {
   public T orElse(T absent) {
     T value = orNull();
     return value == null ? absent : value;
+  }
+
+  @Override
+  public boolean isPresent() {
+    Object stored = access.get(slot);
+    return stored != null && isLive(stored);
+  }
+
+  @Override
+  public T value() {
+    return requireNonNull(orNull());
   }
 
   @Override

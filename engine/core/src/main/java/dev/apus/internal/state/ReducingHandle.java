@@ -12,8 +12,11 @@ record ReducingHandle<T>(ValueHandle<T> fold, BinaryOperator<T> reduce)
     if (input == null) {
       throw fold.refusedNull();
     }
-    T before = fold.orNull();
-    T after = before == null ? input : reduce.apply(before, input);
+    if (!fold.isPresent()) {
+      fold.set(input);
+      return input;
+    }
+    T after = reduce.apply(fold.value(), input);
     fold.set(after);
     return after;
   }

@@ -216,9 +216,14 @@ public final class StateAccess {
   /** The cell whose value is about to be replaced. Most have been changed before. */
   Cell changingValue(Slot slot) {
     Cell cell = current;
-    return cell == null || mode != Mode.WRITE || !cell.hasChanged(slot.index)
-        ? changing(slot)
-        : cell;
+    if (cell == null || mode != Mode.WRITE) {
+      return changing(slot);
+    }
+    if (!cell.hasChanged(slot.index)) {
+      unencodedBytes += slot.encodedBytes(1);
+      cell.markChanged(slot.index);
+    }
+    return cell;
   }
 
   boolean isFirstChangeInCall(Slot slot) {

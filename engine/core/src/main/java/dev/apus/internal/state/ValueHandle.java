@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link ValueState}. Reducing and aggregating states are built on it. */
-interface ValueHandle<T> extends ValueState<T> {
+public interface ValueHandle<T> extends ValueState<T> {
   static <T> ValueHandle<T> of(StateAccess access, Slot slot) {
     return slot.layout == null
         ? new ObjectHandle<>(access, slot)
@@ -16,6 +16,15 @@ interface ValueHandle<T> extends ValueState<T> {
   }
 
   @Nullable T orNull();
+
+  /**
+   * With {@link #value}, a way to the value in which it meets no other. The JIT compiler can then
+   * leave its object out.
+   */
+  boolean isPresent();
+
+  /** The value, which must be there. */
+  T value();
 
   NullPointerException refusedNull();
 }

@@ -34,17 +34,6 @@ public final class Caller {
   public static final String UNUSABLE_KEY =
       "its key is null, holds a null, or has more than " + Keys.MAX_BYTES + " bytes";
 
-  /** Makes the plain calls for a range of some records, or of an order of them. */
-  interface Loop {
-    void takeEach(
-        Caller caller,
-        Handler<Object> handler,
-        Records input,
-        int @Nullable [] order,
-        int from,
-        int to);
-  }
-
   private record GivenUp(int index, Throwable cause, int tries) {}
 
   public final StepContext context;
@@ -54,7 +43,8 @@ public final class Caller {
   private final StateAccess access;
   private final Causes causes;
   private final CallCount returns;
-  private final List<Loops<Loop>> loopsByInput = new ArrayList<>();
+  private final Boundary boundary = new Boundary();
+  private final Loops[] loopsByInput;
   private final boolean derivesIds;
   private final boolean checksDeterminism;
   private final List<GivenUp> givenUp = new ArrayList<>();
@@ -69,7 +59,6 @@ public final class Caller {
 
   private boolean timeHasPassed;
   private int selectedInput;
-  private @Nullable Loop loop;
 
   Caller(Graph graph, Step step, Frame frame) {
     this.step = step;
@@ -84,6 +73,8 @@ public final class Caller {
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && frame.sampler.isOn();
     returns = frame.thread.returns();
+    loopsByInput =
+        IntStream.range(0, step.inputs().size()).mapToObj(this::loopsOf).toArray(Loops[]::new);
   }
 
   /** Lets the determinism check see the state that the current call has written. */
@@ -106,7 +97,7 @@ public final class Caller {
       return;
     }
     if (step.keys() == null && isPlain) {
-      loop().takeEach(this, handler, records, null, from, to);
+      loopsByInput[selectedInput].run(records, null, from, to);
       return;
     }
     for (int index = from; index < to; index++) {
@@ -121,7 +112,6 @@ public final class Caller {
     Input selected = step.inputs().get(input);
     select(Port.input(input), context.handlerOf(input), selected.isBroadcast());
     selectedInput = input;
-    loop = null;
     context.input = records;
     context.inBatch = context.isBatched(input);
     inputCodec = selected.codec();
@@ -132,7 +122,7 @@ public final class Caller {
   /** Calls the handler for some records of a turn, each of which is its own cause. */
   void takeEach(int[] order, int from, int to) {
     if (isPlain) {
-      loop().takeEach(this, handler, context.input, order, from, to);
+      loopsByInput[selectedInput].run(context.input, order, from, to);
       return;
     }
     for (int i = from; i < to; i++) {
@@ -233,23 +223,12 @@ public final class Caller {
     copiesInput = false;
   }
 
-  private Loop loop() {
-    if (loop == null) {
-      loop = loopsOfInput().over(context.input);
-    }
-    return loop;
-  }
-
-  private Loops<Loop> loopsOfInput() {
-    while (loopsByInput.size() <= selectedInput) {
-      Handler<Object> next = context.handlerOf(loopsByInput.size());
-      loopsByInput.add(
-          next instanceof Pointwise<Object, ?> pointwise
-                  && ((PortOutput) pointwise.out()).takesValuesAsTheyAre()
-              ? new Loops<>(PointwiseLoop.class, pointwise.callee())
-              : new Loops<>(HandlerLoop.class, next));
-    }
-    return loopsByInput.get(selectedInput);
+  private Loops loopsOf(int input) {
+    Handler<Object> own = context.handlerOf(input);
+    return own instanceof Pointwise<Object, ?> pointwise
+            && ((PortOutput) pointwise.out()).takesValuesAsTheyAre()
+        ? new Loops(PointwiseLoop.class, pointwise.callee(), this, pointwise)
+        : new Loops(HandlerLoop.class, own, this, own);
   }
 
   private void take(int index, int cause) {
@@ -308,7 +287,8 @@ public final class Caller {
 
   private void attempt(Object subject, boolean onFreshCopy) throws Exception {
     context.attempt++;
-    handler.handle(context.inBatch ? messages(onFreshCopy) : argument(subject, onFreshCopy));
+    boundary.handle(
+        handler, context.inBatch ? messages(onFreshCopy) : argument(subject, onFreshCopy));
     if (derivesIds) {
       for (PortOutput output : context.outputs) {
         output.finishCall();

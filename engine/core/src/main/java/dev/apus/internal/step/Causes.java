@@ -36,7 +36,7 @@ public final class Causes {
       holdsLate = true;
     }
     if (rows.positions() != null) {
-      positions.append(first, rows.positions());
+      positions.append(first, rows);
     }
     return first;
   }
@@ -80,21 +80,20 @@ public final class Causes {
   }
 
   /** What has no time of its own, such as a visit's output, happens at the watermark. */
-  long[] pickTimes(int[] rows, long watermark) {
-    long[] picked = new long[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      long time = times[rows[i]];
-      picked[i] = time == NO_TIME ? watermark : time;
+  long[] pickTimes(Selection rows, long watermark) {
+    long[] picked = rows.of(times);
+    for (int i = 0, size = rows.size(); i < size; i++) {
+      picked[i] = picked[i] == NO_TIME ? watermark : picked[i];
     }
     return picked;
   }
 
   /** Null if none of the rows is late. */
-  boolean @Nullable [] pickLateMarks(int[] rows) {
+  boolean @Nullable [] pickLateMarks(Selection rows) {
     boolean[] marks = null;
-    for (int i = 0; holdsLate && i < rows.length; i++) {
-      if (late[rows[i]]) {
-        marks = marks == null ? new boolean[rows.length] : marks;
+    for (int i = 0; holdsLate && i < rows.size(); i++) {
+      if (late[rows.row(i)]) {
+        marks = marks == null ? new boolean[rows.size()] : marks;
         marks[i] = true;
       }
     }

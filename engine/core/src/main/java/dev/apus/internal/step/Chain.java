@@ -14,7 +14,7 @@ import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.Keys;
-import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Loan;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.state.StateAccess;
 import java.util.ArrayList;
@@ -75,6 +75,7 @@ public final class Chain {
   private final List<Fused> fused = new ArrayList<>();
   private final List<Route> routes = new ArrayList<>();
   private final Map<String, Tap> taps = new LinkedHashMap<>();
+  private final List<Loan> loans = new ArrayList<>();
   private final Rejections rejections = new Rejections();
   private final List<LateRecords> unreadLate;
   private final OutputDigest values = new OutputDigest();
@@ -192,8 +193,11 @@ public final class Chain {
   }
 
   /** Appends a batch to the head's input. */
-  public void feed(Rows rows) {
-    input.addAll(rows, frame.causes.addAll(rows));
+  public void feed(Content batch) {
+    input.addAll(batch.rows(), frame.causes.addAll(batch.rows()));
+    if (batch.loan() != null) {
+      loans.add(batch.loan());
+    }
   }
 
   /** Says that the unit is a repeat of one whose records the sink has committed. */
@@ -250,6 +254,8 @@ public final class Chain {
     input.clear();
     frame.causes.clear();
     passedOn = 0;
+    loans.forEach(Loan::repay);
+    loans.clear();
   }
 
   public void open() {

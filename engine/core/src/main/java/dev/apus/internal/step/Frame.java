@@ -1,5 +1,8 @@
 package dev.apus.internal.step;
 
+import dev.apus.internal.sharding.ColumnPool;
+import org.jspecify.annotations.Nullable;
+
 /** What all the steps of one subtask share during one unit of work. */
 public final class Frame {
   public final Causes causes = new Causes();
@@ -8,6 +11,7 @@ public final class Frame {
   final int subtask;
   final int parallelism;
   final DeterminismCheck.Sampler sampler;
+  final @Nullable ColumnPool pool;
 
   /** Whether the stage takes many batches in one unit, and holds all their output for its lanes. */
   boolean holdsOutput;
@@ -31,7 +35,9 @@ public final class Frame {
       int parallelism,
       double checkedShare,
       Runnable letTimePass,
+      @Nullable ColumnPool pool,
       SubtaskThread thread) {
+    this.pool = pool;
     this.idScope = idScope;
     this.thread = thread;
     this.subtask = subtask;

@@ -6,29 +6,32 @@ import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** One of the {@link Loops}: calls a handler for each record. */
-final class HandlerLoop implements Caller.Loop {
+/** Calls a handler for each record. Records that come in an order are their own causes. */
+final class HandlerLoop implements Loop {
   private static final @Nullable FlatLayout LAYOUT = Templates.layoutOf(MethodHandles.lookup());
 
+  private final Caller caller;
+  private final Handler<Object> handler;
+
+  HandlerLoop(Caller caller, Handler<Object> handler) {
+    this.caller = caller;
+    this.handler = handler;
+  }
+
   @Override
-  public void takeEach(
-      Caller caller,
-      Handler<Object> handler,
-      Records input,
-      int @Nullable [] order,
-      int from,
-      int to) {
-    ValueColumn values = input.values;
+  public void run(Records records, int @Nullable [] order, int from, int to) {
+    Caller calls = caller;
+    ValueColumn values = records.values;
     for (int i = from; i < to; i++) {
       int index = order == null ? i : order[i];
-      caller.beginCall(index, order == null ? input.causes[i] : index);
+      calls.beginCall(index, order == null ? records.causes[i] : index);
       try {
-        handler.handle(Loops.read(LAYOUT, values, index));
+        handler.handle(Loop.read(LAYOUT, values, index));
       } catch (Exception | Error e) {
-        caller.recoverRecord(index, e);
+        calls.recoverRecord(index, e);
         continue;
       }
-      caller.concludeRecord(index);
+      calls.concludeRecord(index);
     }
   }
 }

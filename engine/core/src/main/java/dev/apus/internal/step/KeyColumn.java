@@ -17,30 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of what one unit of work emitted to a keyed edge, as {@link Keys words}. */
 final class KeyColumn {
-  /** See {@link KeyLoop}. */
-  interface Loop {
-    void fill(KeyColumn keys, Function<Object, ?> keyOf, Records records, Causes causes);
-  }
-
   long[] words = {};
 
   /** Null unless one of the keys is long. */
   byte @Nullable [][] longKeys;
 
   private final Edge edge;
-  private final Function<Object, ?> keyOf;
   private final Codec<Object> codec;
   final boolean numeric;
-  private final Loops<Loop> loops;
+  private final Loops loops;
+  private final Causes causes;
   private final boolean needsUsableKeys;
   private final @Nullable RecentKeys recent;
   private boolean asksRecent;
   private final Encoder scratch = new Encoder();
 
-  KeyColumn(Edge edge, Graph graph) {
+  KeyColumn(Edge edge, Graph graph, Causes causes) {
+    this.causes = causes;
     this.edge = edge;
-    keyOf = requireNonNull(edge.routing().key());
-    loops = new Loops<>(KeyLoop.class, keyOf);
+    Function<Object, ?> keyOf = requireNonNull(edge.routing().key());
+    loops = new Loops(KeyLoop.class, keyOf, this, keyOf);
     codec = requireNonNull(edge.routing().keys());
     numeric = codec.equals(Codec.LONG) || codec.equals(Codec.INT);
     Step receiver = edge.to().head();
@@ -50,13 +46,13 @@ final class KeyColumn {
     recent = codec.equals(Codec.STRING) ? new RecentKeys() : null;
   }
 
-  void fill(Records records, Causes causes) {
+  void fill(Records records) {
     words = words.length < records.size ? new long[records.size] : words;
     longKeys = null;
     asksRecent = recent != null && recent.isWorthAsking(records.size);
-    loops.over(records).fill(this, keyOf, records, causes);
+    loops.run(records, null, 0, records.size);
     if (needsUsableKeys) {
-      refuseUnusable(records, causes);
+      refuseUnusable(records);
     }
   }
 
@@ -76,17 +72,18 @@ final class KeyColumn {
         : encode(number, index);
   }
 
-  RuntimeException failure(String record, RuntimeException cause) {
+  RuntimeException failure(int cause, RuntimeException thrown) {
     String what =
-        "The key for step '%s' could not be taken from %s".formatted(edge.to().name(), record);
-    return Setback.outageOrFailure(what, cause, "Correct the key's function.");
+        "The key for step '%s' could not be taken from %s"
+            .formatted(edge.to().name(), causes.describe(cause));
+    return Setback.outageOrFailure(what, thrown, "Correct the key's function.");
   }
 
   /**
    * The receiver would refuse the record too. But by then its key would be committed here, beyond
    * the reach of corrected code.
    */
-  private void refuseUnusable(Records records, Causes causes) {
+  private void refuseUnusable(Records records) {
     for (int i = 0; i < records.size; i++) {
       if (words[i] == Keys.NULL) {
         throw new ApusException(

@@ -7,29 +7,36 @@ import java.lang.invoke.MethodHandles;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One of the {@link Loops}: takes each record's key. */
-final class KeyLoop implements KeyColumn.Loop {
+/** Takes each record's key into a {@link KeyColumn}. */
+final class KeyLoop implements Loop {
   private static final @Nullable FlatLayout LAYOUT = Templates.layoutOf(MethodHandles.lookup());
 
+  private final KeyColumn keys;
+  private final Function<Object, ?> keyOf;
+
+  KeyLoop(KeyColumn keys, Function<Object, ?> keyOf) {
+    this.keys = keys;
+    this.keyOf = keyOf;
+  }
+
   @Override
-  public void fill(KeyColumn keys, Function<Object, ?> keyOf, Records records, Causes causes) {
+  public void run(Records records, int @Nullable [] order, int from, int to) {
     ValueColumn values = records.values;
     long[] words = keys.words;
-    int size = records.size;
-    int i = 0;
+    int i = from;
     try {
       // In a loop of its own a number's box is used for nothing else, so it need not be made.
-      for (; keys.numeric && i < size; i++) {
+      for (; keys.numeric && i < to; i++) {
         words[i] =
-            keyOf.apply(Loops.read(LAYOUT, values, i)) instanceof Number key
+            keyOf.apply(Loop.read(LAYOUT, values, i)) instanceof Number key
                 ? keys.wordOfNumber(key.longValue(), i)
                 : Keys.NULL;
       }
-      for (; i < size; i++) {
-        words[i] = keys.wordOf(keyOf.apply(Loops.read(LAYOUT, values, i)), i);
+      for (; i < to; i++) {
+        words[i] = keys.wordOf(keyOf.apply(Loop.read(LAYOUT, values, i)), i);
       }
     } catch (RuntimeException e) {
-      throw keys.failure(causes.describe(records.causes[i]), e);
+      throw keys.failure(records.causes[i], e);
     }
   }
 }

@@ -77,7 +77,7 @@ public final class KeyedCalls {
     if (recordsStayInCache && rows.values() instanceof Values.OfObjects values) {
       prefetch.objects(values.objects());
     }
-    if (runs.add(requireNonNull(rows.keys()), rows.longKeys())) {
+    if (runs.add(requireNonNull(rows.keys()), rows.longKeys(), rows.size())) {
       IntStream.range(from, records.size).forEach(caller::hasKeyIfNeeded);
     }
   }

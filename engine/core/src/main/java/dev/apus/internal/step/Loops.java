@@ -2,40 +2,38 @@ package dev.apus.internal.step;
 
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
-import dev.apus.internal.state.Erased;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The loop that hands a column's values to one piece of users' code. It is a {@link Templates copy}
- * for that code and the column's layout, so that the JIT compiler can make one piece of the three,
- * in which a flat value need never be an object.
- *
- * @param <L> the interface of the template
+ * Runs a {@link Loop} as a {@link Templates copy} for one piece of users' code and the layout of
+ * the records. The JIT compiler can then make one piece of the three, in which a flat value need
+ * never be an object.
  */
-final class Loops<L> {
-  private final Class<? extends L> template;
+final class Loops {
+  private final Boundary boundary = new Boundary();
+  private final Class<? extends Loop> template;
   private final Class<?> callee;
+  private final Object[] arguments;
   private @Nullable FlatLayout layout;
-  private @Nullable L loop;
+  private @Nullable Loop loop;
 
-  Loops(Class<? extends L> template, Object callee) {
+  /** The arguments are those of the template's constructor. */
+  Loops(Class<? extends Loop> template, Object callee, Object... arguments) {
     this.template = template;
     this.callee = callee.getClass();
+    this.arguments = arguments;
   }
 
-  /** For a template, whose layout is that of the column and a constant. */
-  static Object read(@Nullable FlatLayout layout, ValueColumn column, int row) {
-    return layout == null ? column.get(row) : layout.unpackRow(((WordColumn) column).words, row);
-  }
-
-  L over(Records records) {
+  /** Passes on whatever the loop throws, which is a checked exception only if its callee's is. */
+  void run(Records records, int @Nullable [] order, int from, int to) {
     FlatLayout wanted = records.layout();
     if (loop == null || !Objects.equals(wanted, layout)) {
       layout = wanted;
-      loop = Erased.<L>cast(Templates.specialise(MethodHandles.lookup(), template, wanted, callee));
+      loop =
+          (Loop) Templates.specialise(MethodHandles.lookup(), template, wanted, callee, arguments);
     }
-    return loop;
+    boundary.run(loop, records, order, from, to);
   }
 }

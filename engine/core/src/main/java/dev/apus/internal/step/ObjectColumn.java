@@ -52,7 +52,8 @@ final class ObjectColumn implements ValueColumn {
     while (added < rows.size() && form.add(added, objects[rows.row(added)])) {
       added++;
     }
-    Values picked = added == rows.size() ? form.pick(new Selection(null, 0, added)) : pick(rows);
+    Values picked =
+        added == rows.size() ? form.pick(new Selection(null, 0, added, rows.loan())) : pick(rows);
     form.truncate(added, 0);
     return picked;
   }

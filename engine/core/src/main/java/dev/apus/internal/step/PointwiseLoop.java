@@ -1,6 +1,5 @@
 package dev.apus.internal.step;
 
-import dev.apus.function.Handler;
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
@@ -8,36 +7,38 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One of the {@link Loops}: runs a {@link Pointwise} step, with no bookkeeping for each call. */
-final class PointwiseLoop implements Caller.Loop {
+/** Runs a {@link Pointwise} step, with no bookkeeping for each call. */
+final class PointwiseLoop implements Loop {
   private static final @Nullable FlatLayout LAYOUT = Templates.layoutOf(MethodHandles.lookup());
 
+  private final Caller caller;
+  private final Pointwise<Object, ?> step;
+
+  PointwiseLoop(Caller caller, Pointwise<Object, ?> step) {
+    this.caller = caller;
+    this.step = step;
+  }
+
   @Override
-  public void takeEach(
-      Caller caller,
-      Handler<Object> handler,
-      Records input,
-      int @Nullable [] order,
-      int from,
-      int to) {
-    Pointwise<Object, ?> step = (Pointwise<Object, ?>) handler;
+  public void run(Records records, int @Nullable [] order, int from, int to) {
+    Caller calls = caller;
     Predicate<Object> keep = step.keep();
     Function<Object, ?> function = step.function();
     PortOutput out = (PortOutput) step.out();
-    ValueColumn values = input.values;
-    int[] causes = input.causes;
+    ValueColumn values = records.values;
+    int[] causes = records.causes;
     for (int i = from; i < to; i++) {
       int index = order == null ? i : order[i];
       try {
-        Object value = Loops.read(LAYOUT, values, index);
+        Object value = Loop.read(LAYOUT, values, index);
         if (keep.test(value)) {
           out.addAsItIs(function.apply(value), causes[index]);
         }
       } catch (Exception | Error e) {
-        caller.beginCall(index, causes[index]);
-        caller.recoverRecord(index, e);
+        calls.beginCall(index, causes[index]);
+        calls.recoverRecord(index, e);
       }
-      caller.afterCall();
+      calls.afterCall();
     }
   }
 }

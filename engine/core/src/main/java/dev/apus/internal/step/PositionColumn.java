@@ -1,6 +1,9 @@
 package dev.apus.internal.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.sharding.Positions;
+import dev.apus.internal.sharding.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * bring, so these are only copied in when one is asked for.
  */
 final class PositionColumn {
-  private final List<Positions> uncopied = new ArrayList<>();
+  private final List<Rows> uncopied = new ArrayList<>();
   private int firstUncopied;
   private String[] partitions = {};
   private long[] offsets = {};
@@ -38,9 +41,9 @@ final class PositionColumn {
     offsets[row] = offset;
   }
 
-  void append(int firstRow, Positions positions) {
+  void append(int firstRow, Rows batch) {
     firstUncopied = uncopied.isEmpty() ? firstRow : firstUncopied;
-    uncopied.add(positions);
+    uncopied.add(batch);
   }
 
   String partition(int row) {
@@ -53,9 +56,8 @@ final class PositionColumn {
     return offsets[row];
   }
 
-  Positions pick(int[] rows) {
+  Positions pick(Selection selection) {
     copyIn();
-    Selection selection = new Selection(rows, 0, rows.length);
     return new Positions(
         common == null ? selection.of(partitions) : new String[] {common}, selection.of(offsets));
   }
@@ -70,8 +72,9 @@ final class PositionColumn {
       return;
     }
     int row = firstUncopied;
-    for (Positions batch : uncopied) {
-      int size = batch.offsets().length;
+    for (Rows rows : uncopied) {
+      Positions batch = requireNonNull(rows.positions());
+      int size = rows.size();
       System.arraycopy(batch.offsets(), 0, offsets, row, size);
       if (batch.partitions().length == size) {
         System.arraycopy(batch.partitions(), 0, partitions, row, size);

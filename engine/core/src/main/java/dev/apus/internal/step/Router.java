@@ -8,9 +8,11 @@ import dev.apus.internal.graph.Routing;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
+import dev.apus.internal.sharding.ColumnPool;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.sharding.Keys;
+import dev.apus.internal.sharding.Loan;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Watermark;
 import java.util.Arrays;
@@ -43,6 +45,7 @@ final class Router {
   /** What objects are made into for their batch, if anything. */
   private final @Nullable ValueColumn form;
 
+  private final @Nullable ColumnPool pool;
   private final Encoder scratch = new Encoder();
   private final @Nullable KeyColumn keys;
   private int[] owners = {};
@@ -58,10 +61,14 @@ final class Router {
     lanes = (int) edge.receiversOf(frame.subtask).count();
     ownerOfGroup = new int[edge.routing().kind() == Routing.Kind.KEY ? keyGroups.count() : 0];
     Arrays.setAll(ownerOfGroup, group -> keyGroups.ownerOf(group, lanes));
-    keys = edge.routing().kind() == Routing.Kind.KEY ? new KeyColumn(edge, plan.graph()) : null;
+    keys =
+        edge.routing().kind() == Routing.Kind.KEY
+            ? new KeyColumn(edge, plan.graph(), frame.causes)
+            : null;
     timed = edge.carriesTime();
     // It pays only where a turn would hold the objects, and visit them out of their order.
     form = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
+    pool = edge.carriesKeys() && plan.forgetsWhatIsTaken(edge.from()) ? frame.pool : null;
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
 
@@ -88,15 +95,19 @@ final class Router {
       }
       do {
         int to = oneBatchEach ? end : Math.min(end, from + edge.to().head().options().batchRows());
-        Rows rows = gather(records, from, to, before.time());
+        Loan loan = pool == null ? null : new Loan(pool);
+        Rows rows =
+            gather(
+                records, new Selection(keys == null ? null : order, from, to, loan), before.time());
         long weight = BATCH_OVERHEAD_BYTES + rowBytes * rows.size();
         out.accept(
-            firstLane + lane, new Content(rows, to == end ? after : before, frame.clock, weight));
+            firstLane + lane,
+            new Content(rows, to == end ? after : before, frame.clock, weight, loan));
         digest =
             Keys.hash(digest + lane)
                 + rows.size()
-                + 31 * digestOf(rows.keys())
-                + 961 * digestOf(rows.times());
+                + 31 * digestOf(rows.keys(), rows.size())
+                + 961 * digestOf(rows.times(), rows.size());
         from = to;
       } while (from < end);
     }
@@ -123,7 +134,7 @@ final class Router {
 
   /** Fills the order, and returns for each lane where its records begin and end in that. */
   private int[] sortByKey(Records records, KeyColumn column) {
-    column.fill(records, frame.causes);
+    column.fill(records);
     frame.thread.afterCall();
     int size = records.size;
     if (owners.length < size) {
@@ -152,15 +163,14 @@ final class Router {
     }
   }
 
-  /** Takes a range of the order if the edge is keyed, and otherwise of the records. */
-  private Rows gather(Records records, int from, int to, long watermark) {
-    if (from == to) {
+  private Rows gather(Records records, Selection selection, long watermark) {
+    if (selection.size() == 0) {
       return Rows.NONE;
     }
-    Selection selection = new Selection(keys == null ? null : order, from, to);
     KeyColumn carried = edge.carriesKeys() ? keys : null;
     boolean positions = edge.carriesPositions();
-    int[] rows = positions ? selection.of(records.causes) : new int[0];
+    // The owners have served their purpose.
+    Selection rows = positions ? selection.through(records.causes, owners) : selection;
     return new Rows(
         records.values instanceof ObjectColumn objects && form != null
             ? objects.pickAs(form, selection)
@@ -174,9 +184,9 @@ final class Router {
   }
 
   /** Unlike {@link Arrays#hashCode}, this keeps all 64 bits. */
-  private static long digestOf(long @Nullable [] column) {
+  private static long digestOf(long @Nullable [] column, int size) {
     long digest = 0;
-    for (int i = 0; column != null && i < column.length; i++) {
+    for (int i = 0; column != null && i < size; i++) {
       // A short key is all in its top bytes, which a product would soon lose.
       digest = digest * 0x9E3779B97F4A7C15L + (column[i] ^ column[i] >>> 32);
     }

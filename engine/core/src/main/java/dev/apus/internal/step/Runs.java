@@ -59,21 +59,21 @@ final class Runs {
   }
 
   /** Adds the next records, given their keys. Returns whether any was left out for having none. */
-  boolean add(long[] keys, byte @Nullable [][] longOnes) {
-    if (runOfRecord.length < records + keys.length) {
-      runOfRecord = Arrays.copyOf(runOfRecord, (records + keys.length) * 3 / 2);
+  boolean add(long[] keys, byte @Nullable [][] longOnes, int size) {
+    if (runOfRecord.length < records + size) {
+      runOfRecord = Arrays.copyOf(runOfRecord, (records + size) * 3 / 2);
       order = new int[runOfRecord.length];
     }
     int leftOutBefore = ends[LEFT_OUT];
-    for (int from = 0; from < keys.length; from += Prefetch.BLOCK) {
-      int to = Math.min(keys.length, from + Prefetch.BLOCK);
+    for (int from = 0; from < size; from += Prefetch.BLOCK) {
+      int to = Math.min(size, from + Prefetch.BLOCK);
       reserve(count + to - from);
       if (count > KEYS_IN_CACHE) {
         touchHomes(keys, longOnes != null, from, to);
       }
       addBlock(keys, longOnes, from, to);
     }
-    records += keys.length;
+    records += size;
     return ends[LEFT_OUT] > leftOutBefore;
   }
 

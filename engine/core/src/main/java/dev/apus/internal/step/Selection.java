@@ -1,5 +1,6 @@
 package dev.apus.internal.step;
 
+import dev.apus.internal.sharding.Loan;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,30 @@ import org.jspecify.annotations.Nullable;
  * whose type the compiler does not know is checked every time.
  *
  * @param order the rows, of which a range is taken; null to take that range of the column itself
+ * @param loan where the copies of columns of words come from, if not from the heap
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Selection(int @Nullable [] order, int from, int to) {
+record Selection(int @Nullable [] order, int from, int to, @Nullable Loan loan) {
+  Selection(int @Nullable [] order, int from, int to) {
+    this(order, from, to, null);
+  }
+
+  /** An array for so many words of each row, and perhaps more. */
+  long[] newColumn(int width) {
+    return loan == null ? new long[size() * width] : loan.borrow(size() * width);
+  }
+
+  /** The rows that these name in a column of row numbers. It lasts until the scratch is reused. */
+  Selection through(int[] column, int[] scratch) {
+    if (order == null) {
+      return new Selection(column, from, to, loan);
+    }
+    for (int i = from; i < to; i++) {
+      scratch[i - from] = column[order[i]];
+    }
+    return new Selection(scratch, 0, size(), loan);
+  }
+
   int size() {
     return to - from;
   }
@@ -19,24 +41,13 @@ record Selection(int @Nullable [] order, int from, int to) {
     return order == null ? from + place : order[from + place];
   }
 
-  int[] of(int[] column) {
-    if (order == null) {
-      return Arrays.copyOfRange(column, from, to);
-    }
-    int[] picked = new int[to - from];
-    for (int i = 0; i < picked.length; i++) {
-      picked[i] = column[order[from + i]];
-    }
-    return picked;
-  }
-
   long[] of(long[] column) {
     if (order == null) {
       return Arrays.copyOfRange(column, from, to);
     }
-    long[] picked = new long[to - from];
-    for (int i = 0; i < picked.length; i++) {
-      picked[i] = column[order[from + i]];
+    long[] picked = newColumn(1);
+    for (int i = from; i < to; i++) {
+      picked[i - from] = column[order[i]];
     }
     return picked;
   }
@@ -53,8 +64,11 @@ record Selection(int @Nullable [] order, int from, int to) {
   }
 
   <T> T[] of(T[] column) {
-    T[] picked = Arrays.copyOfRange(column, from, to);
-    for (int i = 0; order != null && i < picked.length; i++) {
+    if (order == null) {
+      return Arrays.copyOfRange(column, from, to);
+    }
+    T[] picked = Arrays.copyOf(column, size());
+    for (int i = 0; i < picked.length; i++) {
       picked[i] = column[order[from + i]];
     }
     return picked;

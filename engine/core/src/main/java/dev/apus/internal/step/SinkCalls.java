@@ -13,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands records to a sink's writer, and tells it what is known of the current one. */
 public final class SinkCalls {
-  /** See {@link WriterLoop}. */
-  interface Loop {
-    void writeEach(SinkCalls calls, SinkWriter<Object, Object> writer, Records records)
-        throws Exception;
-  }
-
   private final SubtaskThread thread;
   private final CallCount returns;
   private final Codec<Object> codec;
@@ -29,7 +23,7 @@ public final class SinkCalls {
   /** Other steps may be given the same objects. */
   private final boolean copies;
 
-  private @Nullable Loops<Loop> loops;
+  private @Nullable Loops loops;
   private OrderKeeper.@Nullable Writer keeper;
   private Records records = Records.ofBatches(false);
   private Causes causes = new Causes();
@@ -45,13 +39,16 @@ public final class SinkCalls {
     keepsPartitions = step.sink() instanceof OrderKeeper sink && sink.keepsPartitions();
   }
 
-  public void writeAll(SinkWriter<Object, Object> writer, Records all, Causes causesOfAll)
-      throws Exception {
+  /** Says which writer the next records are for. */
+  public void writeTo(SinkWriter<Object, Object> writer) {
+    keeper = keepsPartitions ? (OrderKeeper.Writer) writer : null;
+    loops = new Loops(WriterLoop.class, writer, this, writer);
+  }
+
+  public void writeAll(Records all, Causes causesOfAll) throws Exception {
     records = all;
     causes = causesOfAll;
-    keeper = keepsPartitions ? (OrderKeeper.Writer) writer : null;
-    loops = loops == null ? new Loops<>(WriterLoop.class, writer) : loops;
-    loops.over(all).writeEach(this, writer, all);
+    requireNonNull(loops).run(all, null, 0, all.size);
   }
 
   /** Null if the sink has not asked for ids, or no record is being written. */

@@ -40,7 +40,9 @@ public final class UnstagedRecords {
             null,
             null,
             null,
-            withPositions ? causes.positions.pick(all.of(records.causes)) : null,
+            withPositions
+                ? causes.positions.pick(new Selection(records.causes, 0, records.size))
+                : null,
             withIds && records.ids != null ? all.of(records.ids) : null));
   }
 

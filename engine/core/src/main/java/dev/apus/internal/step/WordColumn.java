@@ -46,7 +46,7 @@ final class WordColumn implements ValueColumn {
       return false;
     }
     System.arraycopy(
-        flat.words(), 0, wordsFor(row + flat.size()), row * width, flat.words().length);
+        flat.words(), 0, wordsFor(row + flat.size()), row * width, flat.size() * width);
     return true;
   }
 
@@ -59,10 +59,12 @@ final class WordColumn implements ValueColumn {
 
   @Override
   public Values pick(Selection rows) {
-    long[] picked =
-        rows.order() == null
-            ? Arrays.copyOfRange(words, rows.from() * width, rows.to() * width)
-            : layout.gather(words, rows.order(), rows.from(), rows.to());
+    long[] picked = rows.newColumn(width);
+    if (rows.order() == null) {
+      System.arraycopy(words, rows.from() * width, picked, 0, rows.size() * width);
+    } else {
+      layout.gather(words, rows.order(), rows.from(), rows.to(), picked);
+    }
     return new FlatValues(layout, picked, rows.size());
   }
 

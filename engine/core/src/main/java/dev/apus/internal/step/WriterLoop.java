@@ -6,16 +6,25 @@ import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** One of the {@link Loops}: gives a sink's writer each record. */
-final class WriterLoop implements SinkCalls.Loop {
+/** Gives a sink's writer each record, in the order in which they are. */
+final class WriterLoop implements Loop {
   private static final @Nullable FlatLayout LAYOUT = Templates.layoutOf(MethodHandles.lookup());
 
+  private final SinkCalls sink;
+  private final SinkWriter<Object, Object> writer;
+
+  WriterLoop(SinkCalls sink, SinkWriter<Object, Object> writer) {
+    this.sink = sink;
+    this.writer = writer;
+  }
+
   @Override
-  public void writeEach(SinkCalls calls, SinkWriter<Object, Object> writer, Records records)
-      throws Exception {
+  public void run(Records records, int @Nullable [] order, int from, int to) throws Exception {
+    SinkCalls calls = sink;
+    SinkWriter<Object, Object> target = writer;
     ValueColumn values = records.values;
-    for (int row = 0, size = records.size; row < size; row++) {
-      writer.write(calls.begin(row, Loops.read(LAYOUT, values, row)));
+    for (int row = from; row < to; row++) {
+      target.write(calls.begin(row, Loop.read(LAYOUT, values, row)));
       calls.end();
     }
   }

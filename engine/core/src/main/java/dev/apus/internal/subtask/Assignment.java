@@ -51,6 +51,7 @@ public record Assignment(
         stage.parallelism(),
         limits.checkedShare(),
         host::letTimePass,
+        limits.memory().columns(),
         host);
   }
 
@@ -62,7 +63,7 @@ public record Assignment(
                 plan.keyGroups(),
                 subtask,
                 stage.parallelism(),
-                limits.stateBudget(),
+                limits.memory().state(),
                 host::newSpillStore);
     CellFormat format = new CellFormat(stage.name(), access.slots(), stored);
     return new StateStore(

@@ -5,9 +5,8 @@ import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.time.TimeDomain;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the timer that fires next: by kind, then by time, then by key. */
@@ -15,25 +14,29 @@ final class DueTimers {
   /** The key whose first timer of a kind is due. */
   record Due(TimerKind kind, TimerContent timers) {}
 
-  private final Map<TimerKind, Slot> slots = new EnumMap<>(TimerKind.class);
+  private record Kept(TimerKind kind, Slot slot) {}
+
+  private final Kept[] kinds;
   private final Cells cells;
 
   DueTimers(List<Slot> all, Cells cells) {
     this.cells = cells;
-    for (TimerKind kind : TimerKind.values()) {
-      all.stream()
-          .filter(slot -> slot.declaration.name().equals(kind.stateName()))
-          .forEach(slot -> slots.put(kind, slot));
-    }
+    kinds =
+        Stream.of(TimerKind.values())
+            .flatMap(
+                kind ->
+                    all.stream()
+                        .filter(slot -> slot.declaration.name().equals(kind.stateName()))
+                        .map(slot -> new Kept(kind, slot)))
+            .toArray(Kept[]::new);
   }
 
   @Nullable Due first(long watermark, long clock) {
-    for (Map.Entry<TimerKind, Slot> entry : slots.entrySet()) {
-      boolean inEventTime = entry.getKey().domain() == TimeDomain.EVENT_TIME;
-      TimerContent timers =
-          cells.firstTimerBefore(entry.getValue(), inEventTime ? watermark : clock + 1);
+    for (Kept kept : kinds) {
+      boolean inEventTime = kept.kind.domain() == TimeDomain.EVENT_TIME;
+      TimerContent timers = cells.firstTimerBefore(kept.slot, inEventTime ? watermark : clock + 1);
       if (timers != null) {
-        return new Due(entry.getKey(), timers);
+        return new Due(kept.kind, timers);
       }
     }
     return null;
@@ -46,9 +49,9 @@ final class DueTimers {
   }
 
   long noneInProcessingTimeBefore() {
-    return slots.entrySet().stream()
-        .filter(entry -> entry.getKey().domain() == TimeDomain.PROCESSING_TIME)
-        .mapToLong(entry -> cells.noTimerBefore(entry.getValue()))
+    return Stream.of(kinds)
+        .filter(kept -> kept.kind.domain() == TimeDomain.PROCESSING_TIME)
+        .mapToLong(kept -> cells.noTimerBefore(kept.slot))
         .min()
         .orElse(Long.MAX_VALUE);
   }

@@ -4,7 +4,6 @@ import dev.apus.Settings;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Rows;
-import dev.apus.internal.store.Budget;
 import java.time.Duration;
 
 /**
@@ -12,8 +11,6 @@ import java.time.Duration;
  *
  * @param credit how many batches a lane may have under way
  * @param heldBytes the most heap that unacknowledged output may take
- * @param laneBudget the heap that it may take, with that of the engine's other subtasks
- * @param stateBudget the heap that keyed state may take, with that of the engine's other subtasks
  * @param unitRows the most records in a read; a turn may have {@code credit} times as many
  * @param unacknowledgedReads bounds what a source may have to read again
  * @param epochBytes the size at which an epoch takes no more work, and {@code epochMillis} the age
@@ -25,8 +22,7 @@ import java.time.Duration;
 public record Limits(
     int credit,
     long heldBytes,
-    Budget laneBudget,
-    Budget stateBudget,
+    Memory memory,
     int unitRows,
     int unacknowledgedReads,
     long epochBytes,
@@ -42,24 +38,18 @@ public record Limits(
 
   private static final long MIB = 1 << 20;
 
-  /** What all the lanes of an engine may hold. */
-  public static Budget laneBudgetOf(long heapBytes) {
-    return new Budget(heapBytes / 8);
-  }
-
   /** Sizes a subtask's units by its part of the lanes' budget, were its job the only one. */
-  public static Limits of(Settings settings, Plan plan, Budget laneBudget, Budget stateBudget) {
+  public static Limits of(Settings settings, Plan plan, Memory memory) {
     int subtasks =
         plan.stages().stream()
             .filter(stage -> stage.kind() != Stage.Kind.SINK)
             .mapToInt(Stage::parallelism)
             .sum();
-    long share = laneBudget.bytes() / subtasks;
+    long share = memory.lanes().bytes() / subtasks;
     return new Limits(
         CREDIT,
         clamp(share, MIB, 64 * MIB),
-        laneBudget,
-        stateBudget,
+        memory,
         Rows.MAX,
         4096,
         clamp(share / 4, MIB / 4, 4 * MIB),

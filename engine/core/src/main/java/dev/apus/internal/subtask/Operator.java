@@ -255,7 +255,7 @@ final class Operator {
   private void take(int lane) {
     Content content = intake.take(lane);
     int from = chain.input().size;
-    chain.feed(content.rows());
+    chain.feed(content);
     time.set(lane, content.watermark());
     if (wantedInTurn > 0) {
       return;

@@ -68,7 +68,7 @@ public abstract class Origin extends Subtask {
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     history = HistoryHold.of(assignment);
-    laneShare = limits.laneBudget().new Share();
+    laneShare = limits.memory().lanes().new Share();
     heldLimit = limits.heldBytes();
     sink = assignment.stage().sink().map(step -> new SinkCommitter(assignment, step, host, tally));
     recoveredMade = new long[outLanes.size()];

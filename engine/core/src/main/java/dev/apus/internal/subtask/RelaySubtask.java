@@ -107,7 +107,7 @@ final class RelaySubtask extends Subtask {
     int input = edgeOf(inLanes.get(lane)).input();
     // The lane's earlier watermark is not used, since a restarted relay would not know it.
     chain.begin(number + ((long) lane << 40), content.clock(), Watermark.START);
-    chain.feed(content.rows());
+    chain.feed(content);
     chain.head().takeAll(input, chain.input(), 0, content.rows().size());
     Watermark watermark = content.watermark();
     heard.set(lane, watermark);

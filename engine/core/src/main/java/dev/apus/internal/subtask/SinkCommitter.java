@@ -181,6 +181,7 @@ final class SinkCommitter {
   private void open() {
     attempt(
         "open", () -> writer = sink.open(new WriterContext(assignment, claim, destination, calls)));
+    calls.writeTo(requireNonNull(writer));
     publish();
     attempt("remove what it had abandoned", requireNonNull(writer)::discardAbandoned);
     pauseMillis = 0;
@@ -196,7 +197,7 @@ final class SinkCommitter {
     attempt(
         "write",
         () -> {
-          calls.writeAll(to, records, causes);
+          calls.writeAll(records, causes);
           isFull = to.isFull();
         });
   }

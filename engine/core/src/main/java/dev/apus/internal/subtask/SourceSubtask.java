@@ -15,7 +15,6 @@ import dev.apus.internal.commit.VisitProgress;
 import dev.apus.internal.graph.PartitionState;
 import dev.apus.internal.graph.Reading;
 import dev.apus.internal.graph.Step;
-import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.source.Partition;
@@ -52,9 +51,6 @@ final class SourceSubtask extends Origin {
   private final Throttle throttle;
   private final Rejections rejections;
 
-  /**
-   * A relay keeps what it derives until it is acknowledged, so the source's bound must cover it.
-   */
   private final boolean forgets;
 
   private final Deque<Read> unacknowledged = new ArrayDeque<>();
@@ -100,7 +96,7 @@ final class SourceSubtask extends Origin {
             assignment.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
     throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
-    forgets = outLanes.stream().noneMatch(lane -> edgeOf(lane).to().kind() == Stage.Kind.RELAY);
+    forgets = assignment.plan().forgetsWhatIsTaken(assignment.stage());
   }
 
   @Override

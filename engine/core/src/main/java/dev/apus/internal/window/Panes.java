@@ -3,8 +3,8 @@ package dev.apus.internal.window;
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
 import dev.apus.internal.state.Timeline;
+import dev.apus.internal.state.ValueHandle;
 import dev.apus.state.States;
-import dev.apus.state.ValueState;
 import java.util.Optional;
 
 /**
@@ -13,17 +13,17 @@ import java.util.Optional;
  */
 public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
   private static final long NONE = Long.MIN_VALUE;
-  private static final Long NO_START = NONE;
 
   final Fold<T, A> fold;
   final Timeline<A> earlier;
-  private final ValueState<A> latest;
-  private final ValueState<Long> latestStart;
+  private final ValueHandle<A> latest;
+  private final ValueHandle<Long> latestStart;
 
   public Panes(KeyedContext<?> context, Fold<T, A> fold) {
     this.fold = fold;
-    latest = context.register(States.value("latest-pane", fold.codec()));
-    latestStart = context.register(States.value("latest-pane-start", Codec.LONG));
+    latest = (ValueHandle<A>) context.register(States.value("latest-pane", fold.codec()));
+    latestStart =
+        (ValueHandle<Long>) context.register(States.value("latest-pane-start", Codec.LONG));
     earlier = context.register(Timeline.of("panes", fold.codec()));
   }
 
@@ -33,7 +33,7 @@ public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
     if (start != pane) {
       return start > pane ? addToEarlier(pane, record) : begin(pane, record);
     }
-    latest.set(fold.add().apply(latest.get().orElseThrow(), record));
+    latest.set(fold.add().apply(latest.value(), record));
     return false;
   }
 
@@ -44,9 +44,7 @@ public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
       all = fold.merged(all, earlier.at(pane));
     }
     long start = latestStart();
-    return start != NONE && start >= from && start < until
-        ? fold.merged(all, latest.get().orElseThrow())
-        : all;
+    return start != NONE && start >= from && start < until ? fold.merged(all, latest.value()) : all;
   }
 
   @Override
@@ -71,7 +69,7 @@ public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
   final void retireLatestBefore(long edge) {
     long start = latestStart();
     if (start != NONE && start < edge) {
-      earlier.put(start, latest.get().orElseThrow());
+      earlier.put(start, latest.value());
       latest.clear();
       latestStart.clear();
     }
@@ -92,6 +90,6 @@ public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
   }
 
   private long latestStart() {
-    return latestStart.orElse(NO_START);
+    return latestStart.isPresent() ? latestStart.value() : NONE;
   }
 }

@@ -50,7 +50,7 @@ class RunsTest {
       longKeys[i] = Keys.isLong(words[i]) ? bytes : null;
       expected.computeIfAbsent(key, unused -> new ArrayList<>()).add(first + i);
     }
-    assertThat(runs.add(words, longKeys)).isEqualTo(lacksAKey);
+    assertThat(runs.add(words, longKeys, words.length)).isEqualTo(lacksAKey);
     return words.length;
   }
 

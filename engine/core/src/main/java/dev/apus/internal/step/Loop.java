@@ -1,0 +1,18 @@
+package dev.apus.internal.step;
+
+import dev.apus.internal.schema.FlatLayout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands the values of some records to one piece of users' code. Each kind of loop is a template, of
+ * which {@link Loops} runs a copy.
+ */
+interface Loop {
+  /** Takes a range of the records, or of an order of them. */
+  void run(Records records, int @Nullable [] order, int from, int to) throws Exception;
+
+  /** The layout is that of the column, and a constant of the loop. */
+  static Object read(@Nullable FlatLayout layout, ValueColumn column, int row) {
+    return layout == null ? column.get(row) : layout.unpackRow(((WordColumn) column).words, row);
+  }
+}
