@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.sharding.LaneMessage;
@@ -105,6 +106,25 @@ class StreamsTest {
     long start = simulation.now();
     simulation.await();
     assertThat(simulation.now() - start).as("simulated milliseconds").isBetween(5700L, 6500L);
+  }
+
+  @Test
+  void allLanesShareOneBudget() {
+    Pipeline pipeline = Pipeline.named("many").parallelism(1);
+    for (int i = 0; i < 10; i++) {
+      pipeline
+          .source("numbers" + i, ListSource.of(Codec.LONG, Collections.nCopies(100_000, 1L)))
+          .rebalance()
+          .sink("sink" + i, Sinks.discarding());
+    }
+    Simulation simulation = Simulation.calm().withLaneBudget(10_000 * Long.BYTES);
+    simulation.drop(message -> message instanceof LaneMessage.Batch);
+    simulation.start(pipeline).runFor(10_000);
+    assertThat(simulation.status().read()).isBetween(10L, 10_000L);
+
+    simulation.drop(message -> false);
+    simulation.await();
+    assertThat(simulation.status().read()).isEqualTo(1_000_000);
   }
 
   @Test

@@ -15,10 +15,13 @@ public interface Sink<T, S> {
   /** The codec of what {@link SinkWriter#prepare} returns. */
   Codec<S> stagedCodec();
 
-  /** Makes the writer of one subtask, each time that it starts. */
+  /** Makes the writer of one subtask, each time that it starts or its writer has failed. */
   SinkWriter<T, S> open(SinkContext context) throws Exception;
 
-  /** How long an epoch waits for more records, for sinks that prefer large ones. */
+  /**
+   * How long an epoch waits for more records, for sinks that prefer large ones. A sink that lingers
+   * has subtasks of its own, and is not fused into the step that feeds it.
+   */
   default Duration linger() {
     return Duration.ZERO;
   }

@@ -74,6 +74,7 @@ public final class Simulation {
   private Predicate<LaneMessage> dropped = message -> false;
   private boolean faults = true;
   private boolean roomy;
+  private Budget roomyLanes = new Budget(1 << 30);
   private boolean throughCodecs;
   private @Nullable Double checkedShare;
   private @Nullable Application application;
@@ -122,6 +123,12 @@ public final class Simulation {
   /** Encodes and decodes every record on a lane, instead of comparing batches that are resent. */
   public Simulation throughCodecs() {
     throughCodecs = true;
+    return this;
+  }
+
+  /** For a calm one: what all its lanes together may hold. */
+  public Simulation withLaneBudget(long bytes) {
+    roomyLanes = new Budget(bytes);
     return this;
   }
 
@@ -337,7 +344,7 @@ public final class Simulation {
       return new Limits(
           64,
           8 << 20,
-          new Memory(new Budget(1 << 30), new Budget(1 << 30), null),
+          new Memory(new Budget(1 << 30), roomyLanes, null),
           Rows.MAX,
           reads,
           4 << 20,

@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
  * replaced without loading the stage's state again. A large epoch is not worth its copy.
  */
 public final class UnstagedRecords {
-  private static final int MAX_RECORDS = 1 << 14;
+  private static final int MAX_RECORDS = 1 << 15;
 
   private final boolean withIds;
   private final boolean withPositions;

@@ -12,7 +12,6 @@ import dev.apus.internal.job.Manifest;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.step.KeyEntities;
-import dev.apus.internal.store.Budget;
 import dev.apus.support.DamagedBytes;
 import dev.apus.support.StoredJob;
 import java.lang.reflect.Proxy;
@@ -60,7 +59,8 @@ class DamagedLedgersTest {
   }
 
   private static void read(String step, byte[] payload) {
-    Limits limits = Limits.of(Settings.defaults(), PLAN, 1 << 30, new Budget(1 << 28));
+    Limits limits =
+        Limits.of(Settings.defaults(), PLAN, Memory.of(1 << 28, 1 << 30, /* isCluster= */ false));
     Assignment assignment = MANIFEST.assignment(PLAN, StoredJob.addressOf(step), limits);
     Origin origin = (Origin) Subtask.of(assignment, IDLE, RUN);
     origin.read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
