@@ -36,6 +36,7 @@ class FusedSinksTest {
   private final ListSource<Long> numbers = ListSource.following(Codec.LONG).add("p0", List.of());
   private final Results<String> results = new Results<>(Codec.STRING);
   private final AtomicInteger starts = new AtomicInteger();
+  private final List<Long> claims = new ArrayList<>();
   private final List<Integer> epochSizes = new ArrayList<>();
 
   /** Is told of each call of the sink by its name, and may throw. */
@@ -53,6 +54,7 @@ class FusedSinksTest {
     linger = Duration.ofSeconds(1);
     source.sink("lingering", new Noting());
     source.subscription("subscribed");
+    source.sink("delivered", Sinks.delivering(Codec.LONG, delivery -> {}));
     source.union(counts).sink("joined", Sinks.discarding());
     source.rebalance().sink("spread", Sinks.discarding());
     source.rebalance().map("relay", Codec.LONG, n -> n).sink("relayed", Sinks.discarding());
@@ -115,6 +117,7 @@ class FusedSinksTest {
         .allSatisfy(
             line -> assertThat(line).matches("(\\d+) numbers/p0/(\\d+)/count:out:0 at \\2"));
     assertThat(starts).hasValue(1);
+    assertThat(claims).hasSize(2).isSorted().doesNotHaveDuplicates();
     assertThat(simulation.status().restarts()).isEqualTo(1);
     assertThat(simulation.status().lastFailure().orElseThrow().message()).contains("On purpose");
   }
@@ -176,11 +179,34 @@ class FusedSinksTest {
         .as("only an epoch that cannot commit is given up")
         .hasValue(isCommitted ? 1 : 2);
     assertThat(values()).hasSize(10);
+    assertThat(simulation.ledgers().get("job/1/count/0"))
+        .as("what is staged is not written again at each try")
+        .filteredOn(record -> Commit.fromBytes(record.payload()).sink().isPresent())
+        .hasSizeLessThan(10);
+    assertThat(claims).hasSizeBetween(30, 50).isSorted().doesNotHaveDuplicates();
 
     onCall = call -> {};
     simulation.catchUp();
     assertThat(values()).isEqualTo(range(0, 11));
     assertThat(simulation.status().outages()).isEmpty();
+  }
+
+  @Test
+  void aSourceWhoseSinkIsDownStillServesAReplay() {
+    Pipeline pipeline = Pipeline.named("job").parallelism(1);
+    SourceStream<Long> source = pipeline.source("numbers", numbers);
+    source.sink("sink", new Noting());
+    source.keyBy(n -> 0, Codec.INT).swift("count", Codec.LONG, this::count);
+    simulation.start(pipeline);
+    feed(0, 10);
+    simulation.runFor(100);
+    onCall =
+        call -> {
+          throw new UnavailableException("It is down.", null);
+        };
+    simulation.restart();
+
+    assertThat(simulation.scan("count", Jobs.COUNT, Codec.INT)).containsEntry(0, 10L);
   }
 
   @Test
@@ -309,6 +335,7 @@ class FusedSinksTest {
 
     @Override
     public SinkWriter<Long, MarkedSink.Staged> open(SinkContext context) throws Exception {
+      claims.add(context.claim());
       onCall.accept("open");
       SinkWriter<String, MarkedSink.Staged> to = inner.open(context);
       return new SinkWriter<>() {

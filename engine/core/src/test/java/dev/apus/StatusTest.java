@@ -105,7 +105,6 @@ class StatusTest {
     CountDownLatch released = new CountDownLatch(1);
     pipeline
         .source("numbers", numbers(1_000_000))
-        .rebalance()
         .sink("stuck", Sinks.delivering(Codec.LONG, delivery -> released.await()));
     try (Job job = ENGINE.start(pipeline)) {
       try {

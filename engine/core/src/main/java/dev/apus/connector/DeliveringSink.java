@@ -4,6 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.function.Handler;
+import dev.apus.internal.graph.Unfusible;
 import dev.apus.internal.schema.Damage;
 import dev.apus.internal.schema.ValueLimit;
 import java.util.HexFormat;
@@ -13,7 +14,7 @@ import java.util.zip.CRC32C;
 
 /** See {@link Sinks#delivering}. */
 record DeliveringSink<T>(Codec<T> codec, Handler<Sinks.Delivery<T>> handler)
-    implements Sink<T, DeliveringSink.Staged> {
+    implements Sink<T, DeliveringSink.Staged>, Unfusible {
   private static final int MAX_EPOCH_BYTES = 1 << 20;
 
   record Staged(String id, int count, byte[] records) {}

@@ -25,7 +25,7 @@ public interface SinkContext {
 
   int parallelism();
 
-  /** Rises each time that this subtask starts within its generation. */
+  /** Rises with each writer that this subtask opens within its generation. */
   long claim();
 
   /** The id of the record being written, for a sink that {@link Sink#readsIds}. */

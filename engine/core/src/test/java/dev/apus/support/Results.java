@@ -3,6 +3,8 @@ package dev.apus.support;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Mark;
 import dev.apus.connector.Sink;
+import dev.apus.connector.SinkContext;
+import dev.apus.connector.SinkWriter;
 import dev.apus.connector.Sinks;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,8 +26,9 @@ public final class Results<T> {
     this.codec = codec;
   }
 
+  /** Unlike {@link Sinks#delivering} itself, it is fused where most sinks would be. */
   public Sink<T, ?> sink() {
-    return Sinks.delivering(codec, this::take);
+    return fusible(Sinks.delivering(codec, this::take));
   }
 
   /** In the order of their arrival. */
@@ -45,5 +48,19 @@ public final class Results<T> {
     } else if (!Arrays.equals(earlier, content)) {
       throw new AssertionError("Delivery " + delivery.id() + " came again with other records");
     }
+  }
+
+  private static <T, S> Sink<T, S> fusible(Sink<T, S> inner) {
+    return new Sink<>() {
+      @Override
+      public Codec<S> stagedCodec() {
+        return inner.stagedCodec();
+      }
+
+      @Override
+      public SinkWriter<T, S> open(SinkContext context) throws Exception {
+        return inner.open(context);
+      }
+    };
   }
 }

@@ -126,6 +126,29 @@ class JoinsTest {
   }
 
   @Test
+  void anIntervalJoinWaitsForItsSink() {
+    List<Event> events = IntStream.range(0, 2000).mapToObj(i -> new Event("k", 0, i)).toList();
+    AtomicLong pairs = new AtomicLong();
+    Pipeline pipeline = Pipeline.named("time").parallelism(1);
+    Event.keyed(pipeline, "a", ListSource.of(Event.CODEC, events), 0)
+        .join(
+            Event.keyed(pipeline, "b", ListSource.of(Event.CODEC, events), 0),
+            Duration.ZERO,
+            Duration.ZERO)
+        .inner("join", Codec.LONG, (a, b) -> pairs.incrementAndGet())
+        .rebalance()
+        .sink("results", Sinks.discarding());
+    Simulation simulation = Simulation.calm();
+    simulation.drop(message -> message.recipient().computation().equals("results"));
+    simulation.start(pipeline).runFor(10_000);
+    assertThat(pairs).hasValueBetween(1, 8192 * 34);
+
+    simulation.drop(message -> false);
+    simulation.await();
+    assertThat(simulation.status().committed("results")).isEqualTo(2000 * 2000);
+  }
+
+  @Test
   void aWindowJoinWaitsForItsSink() {
     List<Event> events = IntStream.range(0, 3000).mapToObj(i -> new Event("k", 0, i)).toList();
     AtomicLong pairs = new AtomicLong();

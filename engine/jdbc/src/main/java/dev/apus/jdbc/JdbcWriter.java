@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * comes before anything is staged, and is committed when it is published. If its transaction is
  * lost in between, the staged rows are sent again.
  *
- * <p>While it holds a transaction it waits only for the journal, and never for a second connection,
- * so writers cannot deadlock but within the database, which sees that.
+ * <p>While it holds a transaction it waits for the journal and the turn under way, never for a
+ * second connection, so writers cannot deadlock but within the database, which sees that.
  */
 final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
   private final SinkContext context;

@@ -9,7 +9,7 @@ import java.util.Optional;
  * One record of a subtask's ledger.
  *
  * @param floors how far each output lane is acknowledged
- * @param sink where the stage's sink stands, if it has one
+ * @param sink where the stage's sink stands; absent if that is as before, or it has none
  */
 public record Commit(
     long[] floors,

@@ -10,7 +10,8 @@ import java.util.List;
  * One unit of a stateful subtask's work, as much as is needed to do it again.
  *
  * @param lanes for a turn, the lane of each batch that it took
- * @param count for timers and visits, at most how many
+ * @param count for timers and visits, at most how many. For a turn and its rest, the number of
+ *     outputs after which it pauses, or 0
  * @param digest see {@link MoveDigest}
  */
 public record Move(Kind kind, long clock, int[] lanes, int count, long digest) {
@@ -43,6 +44,8 @@ public record Move(Kind kind, long clock, int[] lanes, int count, long digest) {
     TIMERS,
     VISITS,
     /** Timers that were due. */
-    FIRINGS
+    FIRINGS,
+    /** More of a turn that has paused. */
+    REST_OF_TURN
   }
 }

@@ -31,8 +31,8 @@ public record SinkLog(
     return commit
         .sink()
         .or(() -> commit.log().map(log -> ofFirstFormat(log, generation)))
-        // In format 1 nothing follows an epoch's record until the epoch is published.
-        .orElseGet(() -> withoutUnpublished(published));
+        // In format 1, which has no id, nothing follows an epoch until it is published.
+        .orElseGet(() -> sinkId.isEmpty() ? withoutUnpublished(published) : this);
   }
 
   public SinkLog staging(Mark mark, byte[] bytes, long recordsInAll) {

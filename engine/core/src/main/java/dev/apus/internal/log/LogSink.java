@@ -7,6 +7,7 @@ import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
 import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.OrderKeeper;
+import dev.apus.internal.graph.Unfusible;
 import dev.apus.internal.schema.ValueLimit;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Erased;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
  * effect.
  */
 public record LogSink<T>(LogSpec spec, boolean keepsPartitions, Supplier<LogHandle> writer)
-    implements Sink<T, LogSink.Staged>, OrderKeeper {
+    implements Sink<T, LogSink.Staged>, OrderKeeper, Unfusible {
   private static final int MAX_EPOCH_BYTES = 1 << 20;
 
   /** Each part has a byte or more, so an epoch has no more parts than this. */

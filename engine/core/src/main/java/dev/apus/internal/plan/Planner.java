@@ -8,6 +8,7 @@ import dev.apus.internal.graph.Input;
 import dev.apus.internal.graph.OrderKeeper;
 import dev.apus.internal.graph.Routing;
 import dev.apus.internal.graph.Step;
+import dev.apus.internal.graph.Unfusible;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,13 +38,13 @@ public final class Planner {
   }
 
   /**
-   * The sinks that a new generation fuses, where their feeds allow it. One that lingers, or waits
-   * for a log's readers, would hold up its stage's queries and other outputs. With history, a
-   * stage's ledger would keep all that its sink has staged.
+   * The sinks that a new generation fuses, where their feeds allow it. One that lingers would hold
+   * up its stage's queries and other outputs. With history, a stage's ledger would keep all that
+   * its sink has staged.
    */
   public static Set<String> sinksToFuse(Graph graph, boolean keepsHistory) {
     return graph.steps().stream()
-        .filter(step -> !keepsHistory && !(step.sink() instanceof OrderKeeper))
+        .filter(step -> !keepsHistory && !(step.sink() instanceof Unfusible))
         .filter(step -> step.sink() != null && step.sink().linger().isZero())
         .filter(step -> step.feeds().map(Feed::output).noneMatch(Step.DEAD_LETTERS::equals))
         .map(Step::name)

@@ -18,6 +18,11 @@ public final class Causes {
 
   private int size;
 
+  /** Where the rows of the last batch end. */
+  private int endOfInput;
+
+  private long forgotten;
+
   /** Without any, the column has only {@link #NO_TIME}, and costs nothing. */
   private boolean holdsTimes;
 
@@ -38,6 +43,7 @@ public final class Causes {
     if (rows.positions() != null) {
       positions.append(first, rows);
     }
+    endOfInput = size;
     return first;
   }
 
@@ -119,6 +125,19 @@ public final class Causes {
             + positions.offset(row);
   }
 
+  /** A row's place among all that the unit has had. */
+  long placeOf(int row) {
+    return forgotten + row;
+  }
+
+  /** Lets go of the rows after the last batch, once no output names them. */
+  void forgetAfterInput() {
+    Arrays.fill(late, endOfInput, size, false);
+    Arrays.fill(times, endOfInput, size, NO_TIME);
+    forgotten += size - endOfInput;
+    size = endOfInput;
+  }
+
   public void clear() {
     if (holdsLate) {
       Arrays.fill(late, 0, size, false);
@@ -130,6 +149,8 @@ public final class Causes {
     }
     positions.clear();
     size = 0;
+    endOfInput = 0;
+    forgotten = 0;
   }
 
   private int reserve(int rows) {

@@ -217,6 +217,7 @@ public final class Chain {
       runFused();
       values.beforeForgetting();
       taps.values().forEach(tap -> tap.records().forget());
+      frame.causes.forgetAfterInput();
     }
   }
 
@@ -228,32 +229,24 @@ public final class Chain {
    * @return a hash of the counts and keys of the batches, to check a replay by
    */
   public long end(List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
-    runFused();
-    long digest = 0;
-    for (Route route : routes) {
-      int port = route.tap.headPort;
-      digest =
-          Keys.hash(digest)
-              + route.router.route(route.tap.records(), before.get(port), after.get(port), out);
-    }
-    digestOfValues = values.take();
-    taps.forEach(
-        (name, tap) -> {
-          if (tap.records().total() > 0) {
-            counter.accept(name, tap.records().total());
-          }
-        });
+    long digest = send(after, out, counter);
     clear();
+    return digest;
+  }
+
+  /** As {@link #end}, but the rest of the input is for the next unit, and so no watermark moves. */
+  public long pause(Batches out, ObjLongConsumer<String> counter) {
+    long digest = send(before, out, counter);
+    clearOutput();
+    frame.causes.forgetAfterInput();
     return digest;
   }
 
   /** Forgets the unit's records. */
   public void clear() {
-    taps.values().forEach(tap -> tap.records().clear());
-    callers.forEach(Caller::rest);
+    clearOutput();
     input.clear();
     frame.causes.clear();
-    passedOn = 0;
     loans.forEach(Loan::repay);
     loans.clear();
   }
@@ -303,6 +296,31 @@ public final class Chain {
       context.access.rollBack();
       context.access.mode = StateAccess.Mode.CLOSED;
     }
+  }
+
+  private long send(List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
+    runFused();
+    long digest = 0;
+    for (Route route : routes) {
+      int port = route.tap.headPort;
+      digest =
+          Keys.hash(digest)
+              + route.router.route(route.tap.records(), before.get(port), after.get(port), out);
+    }
+    digestOfValues = values.take();
+    taps.forEach(
+        (name, tap) -> {
+          if (tap.records().total() > 0) {
+            counter.accept(name, tap.records().total());
+          }
+        });
+    return digest;
+  }
+
+  private void clearOutput() {
+    taps.values().forEach(tap -> tap.records().clear());
+    callers.forEach(Caller::rest);
+    passedOn = 0;
   }
 
   private void runFused() {

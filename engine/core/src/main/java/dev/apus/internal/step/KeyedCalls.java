@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,11 @@ public final class KeyedCalls {
   private int selectedInput;
   private boolean recordsStayInCache = true;
   private long typicalWeight;
+  private long weightOfRuns;
+  private int outputLimit;
+
+  /** The run that is to be taken, or taken further. It is 0 between turns. */
+  private int nextRun;
 
   /** Places in the order of the runs. */
   private int next;
@@ -91,26 +97,45 @@ public final class KeyedCalls {
     return runs.count() * typicalWeight;
   }
 
-  /** Gives each key its run. */
-  public void takeTurn() {
-    runs.sort();
-    next = runs.endOf(0);
-    prefetched = 0;
+  /** Whether a turn has been begun, and not all of its calls have been made. */
+  public boolean isPaused() {
+    return nextRun > 0;
+  }
+
+  /**
+   * Gives each key its run, or goes on with that if it {@linkplain #isPaused has paused}.
+   *
+   * @param outputs it pauses once so many have been emitted, unless this is 0
+   */
+  public void takeTurn(int outputs) {
+    outputLimit = outputs;
+    if (isPaused()) {
+      select(selectedInput);
+    } else {
+      runs.sort();
+      next = runs.endOf(0);
+      prefetched = 0;
+      nextRun = 1;
+      weightOfRuns = 0;
+    }
     int keys = runs.count();
-    long weight = 0;
     Queue<Cell[]> found = new ArrayDeque<>();
-    for (int firstRun = 1, unfound = 1; firstRun <= keys; firstRun += Prefetch.BLOCK) {
+    for (int unfound = nextRun; nextRun <= keys && !isOutputFull(); ) {
       // Entities start in the background, so while there is room all are sent for at once.
       for (;
           unfound <= keys && (found.isEmpty() || entities.hasRoom());
           unfound += Prefetch.BLOCK) {
         found.add(findCells(unfound));
       }
-      weight += takeRuns(firstRun, found.remove());
+      takeRuns(found.remove());
     }
-    typicalWeight = keys == 0 ? typicalWeight : weight / keys;
-    recordsStayInCache = records.size <= RECORDS_IN_CACHE;
-    runs.clear();
+    found.forEach(block -> Stream.of(block).forEach(this::release));
+    if (nextRun > keys) {
+      typicalWeight = keys == 0 ? typicalWeight : weightOfRuns / keys;
+      recordsStayInCache = records.size <= RECORDS_IN_CACHE;
+      runs.clear();
+      nextRun = 0;
+    }
   }
 
   /** Fires a key's first timer of a kind. */
@@ -161,20 +186,34 @@ public final class KeyedCalls {
     return found;
   }
 
-  /** Returns the weight of the cells. */
-  private long takeRuns(int firstRun, Cell[] found) {
-    long weight = 0;
+  private void takeRuns(Cell[] found) {
     prefetch.contents(found, 0, found.length);
     entities.prefetch(found);
-    for (int i = 0; i < found.length; i++) {
-      Cell cell = found[i];
+    for (Cell cell : found) {
+      if (isOutputFull()) {
+        release(cell);
+        continue;
+      }
       cell.set(Cell.AWAITS_RUN, false);
-      runEnd = runs.endOf(firstRun + i);
+      runEnd = runs.endOf(nextRun);
       cells.enter(cell);
       run(cell, takeRun);
-      weight += cells.leave(cell);
+      int weight = cells.leave(cell);
+      if (next == runEnd) {
+        nextRun++;
+        weightOfRuns += weight;
+      }
     }
-    return weight;
+  }
+
+  /** Its run is left to the rest of the turn. */
+  private void release(Cell cell) {
+    cell.set(Cell.AWAITS_RUN, false);
+    cells.dropIfUnused(cell);
+  }
+
+  private boolean isOutputFull() {
+    return outputLimit > 0 && chain.emittedByHead() >= outputLimit;
   }
 
   private void run(Cell cell, Runnable calls) {
@@ -196,7 +235,7 @@ public final class KeyedCalls {
 
   private void takeRun() {
     int[] order = runs.order;
-    while (next < runEnd) {
+    while (next < runEnd && !isOutputFull()) {
       if (next >= prefetched) {
         chain.passOnIfDue();
         prefetched = Math.min(next + Prefetch.BLOCK, records.size);
@@ -210,7 +249,7 @@ public final class KeyedCalls {
         next = endOfInput(order, runEnd);
         caller.takeBatch(Arrays.copyOfRange(order, first, next));
       } else {
-        next = endOfInput(order, Math.min(runEnd, prefetched));
+        next = endOfInput(order, outputLimit > 0 ? next + 1 : Math.min(runEnd, prefetched));
         caller.takeEach(order, first, next);
       }
     }

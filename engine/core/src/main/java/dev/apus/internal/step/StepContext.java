@@ -179,7 +179,11 @@ public final class StepContext extends Registry {
       long unit = Keys.hash(Keys.hash(salt + frame.clock) + frame.unit);
       random =
           new SplittableRandom(
-              Keys.hash(unit + (index == NO_RECORD ? ~currentCause() : input.placeOf(index))));
+              Keys.hash(
+                  unit
+                      + (index == NO_RECORD
+                          ? ~frame.causes.placeOf(currentCause())
+                          : input.placeOf(index))));
       randomAttempt = attempt;
     }
     return random;

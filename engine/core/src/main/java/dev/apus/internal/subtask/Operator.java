@@ -55,6 +55,9 @@ final class Operator {
   /** Above 0 if the head takes a whole turn in one call, and wants this many records in it. */
   private final int wantedInTurn;
 
+  /** A join's records can each have any number of partners, so its turns pause. Else this is 0. */
+  private final int outputsPerMove;
+
   private final int schemas;
   private long units;
   private long clock;
@@ -78,6 +81,7 @@ final class Operator {
     turnBytes = limits.cutBytes();
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
+    outputsPerMove = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
     schemas = 31 * assignment.stored().size() + step.states().size();
     if (step.kind().isSwift()) {
       chain.digestValues(plan.graph());
@@ -120,9 +124,15 @@ final class Operator {
     return time.watermark().hasEnded();
   }
 
+  /** Whether it has taken batches and not handled all of them, so that it cannot be stored. */
+  boolean isInTurn() {
+    return keyed.isPaused();
+  }
+
   /** Whether there is work that a drain does not stop. */
   boolean hasUrgentWork() {
     return isYetToBegin()
+        || isInTurn()
         || visits.isUrgent()
         || timers.firstInEventTime(time.watermark().time()) != Long.MAX_VALUE;
   }
@@ -141,6 +151,11 @@ final class Operator {
     visits.bringForward(now);
     boolean clockRuns = running && !hasEnded();
     int limit = Math.min(pace.limit(), Rows.MAX);
+    if (isInTurn()) {
+      begin(reading);
+      finishTurn(outputsPerMove);
+      return end(Move.Kind.REST_OF_TURN, new int[0], outputsPerMove, 0, out);
+    }
     if (isYetToBegin()) {
       begin(reading);
       chain.head().beginGeneration();
@@ -164,8 +179,8 @@ final class Operator {
     begin(reading);
     int[] lanes = takeWaiting(first);
     int rows = chain.input().size;
-    finishTurn(first);
-    return end(Move.Kind.TURN, lanes, 0, rows, out);
+    finishTurn(outputsPerMove);
+    return end(Move.Kind.TURN, lanes, outputsPerMove, rows, out);
   }
 
   /** Says that the last move gave more than one epoch should hold. */
@@ -184,14 +199,25 @@ final class Operator {
     begin(move.clock());
     chain.bypassSink();
     chain.head().context.repeatsFirstRelease = move.kind() == Move.Kind.TIMERS;
+    if (isInTurn()) {
+      // Only changed code is still in a turn where the record has gone on to something else.
+      boolean isRecorded = move.kind() == Move.Kind.REST_OF_TURN;
+      finishTurn(isRecorded ? move.count() : 0);
+      if (!isRecorded) {
+        finish(0, out);
+        begin(move.clock());
+        chain.bypassSink();
+      }
+    }
     switch (move.kind()) {
       case GENERATION -> chain.head().beginGeneration();
       case TIMERS, FIRINGS -> fire(move.count(), Integer.MAX_VALUE, true);
       case VISITS -> visits.visit(keyed, move.count(), move.clock());
       case TURN -> {
         Arrays.stream(move.lanes()).forEach(this::take);
-        finishTurn(move.lanes()[0]);
+        finishTurn(move.count());
       }
+      case REST_OF_TURN -> {}
     }
     chain.head().context.repeatsFirstRelease = false;
     return finish(0, out).agreesWith(move.digest());
@@ -211,11 +237,16 @@ final class Operator {
   }
 
   private MoveDigest finish(int calls, Chain.Batches out) {
-    List<Watermark> after =
-        time.advancePorts(timers.firstInEventTime(time.watermark().time()), visits.isUrgent());
-    access().watermark = time.watermark().time();
     pace.did(calls, clock);
-    long batches = chain.end(after, out, tally::add);
+    long batches;
+    if (isInTurn()) {
+      batches = chain.pause(out, tally::add);
+    } else {
+      long firstDueTimer = timers.firstInEventTime(time.watermark().time());
+      List<Watermark> after = time.advancePorts(firstDueTimer, visits.isUrgent());
+      access().watermark = time.watermark().time();
+      batches = chain.end(after, out, tally::add);
+    }
     return new MoveDigest(batches, chain.digestOfValues(), access().takeDigest(), schemas);
   }
 
@@ -268,15 +299,18 @@ final class Operator {
     }
   }
 
-  private void finishTurn(int firstLane) {
+  private void finishTurn(int outputLimit) {
     if (wantedInTurn > 0) {
       chain.head().takeAll(0, chain.input(), 0, chain.input().size);
     }
-    keyed.takeTurn();
+    keyed.takeTurn(outputLimit);
+    if (isInTurn()) {
+      return;
+    }
     boolean hadEnded = hasEnded();
     time.advance();
     boolean lastPassIsDue = hasEnded() && !hadEnded && visits.isPeriodic();
-    if ((isBroadcast(firstLane) && chain.head().context.takeVisitRequest()) || lastPassIsDue) {
+    if (chain.head().context.takeVisitRequest() || lastPassIsDue) {
       visits.beginUrgentPass();
     }
   }

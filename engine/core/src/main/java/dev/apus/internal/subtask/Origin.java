@@ -58,6 +58,9 @@ public abstract class Origin extends Subtask {
   private long[] checkpointMade;
   private long lastWriteAt;
 
+  /** The last record that says where the sink stands. */
+  private long sinkLogIn = Long.MAX_VALUE;
+
   /** Whether the last record has a log or staged results, which a later one can do without. */
   private boolean lastIsToBeFollowed;
 
@@ -106,6 +109,11 @@ public abstract class Origin extends Subtask {
     return store().keepFrom();
   }
 
+  /** Whether it is doing recorded work again, which needs no sink, and which queries wait for. */
+  boolean isReplaying() {
+    return false;
+  }
+
   /** Whether only an acknowledgement frees a batch, so that it helps to hurry its receiver. */
   boolean keepsWhatIsTaken() {
     return true;
@@ -125,7 +133,7 @@ public abstract class Origin extends Subtask {
           .ifPresent(log -> retained.add(new Retained(record.sequence(), log.epoch(), log.made())));
 
       commit.log().ifPresent(log -> recoveredMade = log.made());
-      note(commit, record.payload().length);
+      note(commit, record.sequence(), record.payload().length);
       recover(commit);
       sink.ifPresent(committer -> committer.recover(commit));
       // With history retained, the ledger has far more logs than are of any use.
@@ -164,7 +172,7 @@ public abstract class Origin extends Subtask {
         committer -> {
           // Publishing may take long, and nobody else need wait for it.
           sendWhatIsDue(now);
-          committer.committed();
+          committer.committed(nextSequence - 1);
         });
     if (isSinkDown()) {
       noteWaiting();
@@ -208,8 +216,8 @@ public abstract class Origin extends Subtask {
       }
       return false;
     }
-    if (isSinkDown() && !isWriting()) {
-      wakeBy(sink.orElseThrow().openIfDue(now));
+    if (isSinkDown() && !isWriting() && !isReplaying() && triesSink(sink.orElseThrow(), now)) {
+      return true;
     }
     if (!outLanes.isEmpty()) {
       heldLimit =
@@ -311,6 +319,14 @@ public abstract class Origin extends Subtask {
     if (log != null) {
       sink.ifPresent(committer -> committer.stage(log.epoch()));
     }
+    write(checkpoint, log, sink.map(SinkCommitter::log), now);
+  }
+
+  private void write(
+      @Nullable Checkpoint checkpoint,
+      @Nullable EpochLog log,
+      Optional<SinkLog> sinkLog,
+      long now) {
     long sequence = nextSequence++;
     Commit commit =
         new Commit(
@@ -318,7 +334,7 @@ public abstract class Origin extends Subtask {
             totals,
             Optional.ofNullable(checkpoint),
             Optional.ofNullable(log),
-            sink.map(SinkCommitter::log));
+            sinkLog);
     byte[] payload = commit.toBytes();
     if (checkpoint != null) {
       store().written(checkpoint.changes(), sequence);
@@ -331,14 +347,14 @@ public abstract class Origin extends Subtask {
       retained.removeFirst();
     }
 
-    note(commit, payload.length);
+    note(commit, sequence, payload.length);
     inFlight = commit;
     lastWriteAt = now;
     sealed = checkpoint == null && !lastIsToBeFollowed && directive.confirm();
     long keepFrom =
         Math.min(
             history.keepFrom(now), retained.isEmpty() ? sequence : retained.getFirst().sequence);
-    host.append(payload, keepFrom, sealed);
+    host.append(payload, Math.min(keepFrom, sinkLogIn), sealed);
   }
 
   /** Whether every lane's number here is at most that of a record's floors. */
@@ -357,12 +373,14 @@ public abstract class Origin extends Subtask {
     }
   }
 
-  private void note(Commit commit, int bytes) {
+  private void note(Commit commit, long sequence, int bytes) {
     totals = commit.totalsAfter(bytes);
     store()
         .earnCleaning(bytes - commit.checkpoint().map(c -> c.changes().cells().length).orElse(0));
     lastIsToBeFollowed =
-        commit.log().isPresent() || commit.sink().flatMap(SinkLog::unpublished).isPresent();
+        commit.log().isPresent()
+            || commit.sink().map(log -> log.unpublished().isPresent()).orElse(sink.isPresent());
+    sinkLogIn = commit.sink().isPresent() ? sequence : sinkLogIn;
     if (commit.floors().length > 0) {
       recordedFloors = commit.floors();
     }
@@ -384,6 +402,20 @@ public abstract class Origin extends Subtask {
 
   private boolean isDone() {
     return isIdle() && distributor.hasAcknowledged(distributor.made());
+  }
+
+  /** Returns whether it was time for a step towards a new writer. */
+  private boolean triesSink(SinkCommitter committer, long now) {
+    if (!hasCome(committer.reopenAt(now), now)) {
+      return false;
+    }
+    if (committer.hasNewClaim()) {
+      committer.tryToOpen(now);
+    } else {
+      // This may go on for hours, so what is staged is not repeated.
+      write(null, null, Optional.empty(), now);
+    }
+    return true;
   }
 
   private boolean isSinkDown() {

@@ -28,8 +28,9 @@ import org.slf4j.LoggerFactory;
  * are written and staged, the epoch's commit names what was staged, and that is published as soon
  * as the commit is durable. Nothing more is staged until then.
  *
- * <p>A writer that has failed is never used again. In a stage with state it is replaced in place if
- * that can be done, since a restart would load the state again.
+ * <p>A writer that has failed is never used again. In a stage that it is fused into, it is replaced
+ * in place if that can be done, since a restart would load the state again and stop the other
+ * outputs.
  */
 final class SinkCommitter {
   private static final Logger LOG = LoggerFactory.getLogger(SinkCommitter.class);
@@ -52,7 +53,14 @@ final class SinkCommitter {
   /** What the last writer failed with, until there is another. */
   private @Nullable RuntimeException failure;
 
-  private long claim;
+  /**
+   * A writer's claim is the number of the ledger's last durable record, so each needs a new one.
+   */
+  private long lastDurable;
+
+  private long lastClaim;
+  private long triedAt;
+  private boolean isPauseToBegin;
   private long pauseMillis;
   private long reopenAt = Long.MIN_VALUE;
   private long unstaged;
@@ -69,11 +77,8 @@ final class SinkCommitter {
     counter = Counts.committedBy(name);
     destination = new Destination(assignment);
     calls = new SinkCalls(step, host);
-    Stage.Kind kind = assignment.stage().kind();
-    copy =
-        kind == Stage.Kind.SWIFT || kind == Stage.Kind.TRANSFORM
-            ? new UnstagedRecords(step.readsIds(), sink.readsPositions())
-            : null;
+    boolean isFused = assignment.stage().kind() != Stage.Kind.SINK;
+    copy = isFused ? new UnstagedRecords(step.readsIds(), sink.readsPositions()) : null;
   }
 
   /** Comes after the commit's checkpoint has been restored. */
@@ -85,21 +90,30 @@ final class SinkCommitter {
     }
   }
 
-  void resume(long ledgerClaim) {
-    claim = ledgerClaim;
+  void resume(long claim) {
+    lastDurable = claim;
     destination.resume(stagedCodec);
   }
 
-  /**
-   * Opens a writer if there is none and it is time to try. No write may be in flight.
-   *
-   * @return when to be called again
-   */
-  long openIfDue(long now) {
+  /** When to try to open a writer, if there is none. */
+  long reopenAt(long now) {
+    if (isPauseToBegin) {
+      // A try may block for long, and the subtask should have as much time for its queries.
+      pauseMillis = OutageWait.pauseAfter(pauseMillis);
+      reopenAt = now + Math.max(pauseMillis, now - triedAt);
+      isPauseToBegin = false;
+    }
+    return reopenAt;
+  }
+
+  boolean hasNewClaim() {
+    return lastDurable > lastClaim;
+  }
+
+  /** It must have a new claim, and no write may be in flight. */
+  void tryToOpen(long now) {
     try {
-      if (writer == null && now >= reopenAt) {
-        open();
-      }
+      open();
     } catch (UnavailableException outage) {
       // An epoch cannot wait: until it commits or is given up, its keys cannot be queried.
       if (copy == null || unstaged > 0) {
@@ -107,10 +121,9 @@ final class SinkCommitter {
       }
       discardWriter();
       host.showOutage(String.valueOf(outage.getMessage()));
-      pauseMillis = OutageWait.pauseAfter(pauseMillis);
-      reopenAt = now + pauseMillis;
+      triedAt = now;
+      isPauseToBegin = true;
     }
-    return writer == null ? reopenAt : Long.MAX_VALUE;
   }
 
   boolean isOpen() {
@@ -120,6 +133,10 @@ final class SinkCommitter {
   /** Whether the open epoch should end. */
   boolean isFull() {
     return isFull;
+  }
+
+  boolean hasUnpublished() {
+    return unpublished > 0;
   }
 
   boolean hasUnstaged() {
@@ -148,6 +165,9 @@ final class SinkCommitter {
       orReplace(() -> prepare(epoch));
     }
     if (writer == null) {
+      if (!hasNewClaim()) {
+        throw requireNonNull(failure);
+      }
       open();
       prepare(epoch);
     }
@@ -158,7 +178,8 @@ final class SinkCommitter {
   }
 
   /** Takes in that the subtask's latest record is durable. */
-  void committed() {
+  void committed(long sequence) {
+    lastDurable = sequence;
     if (writer != null) {
       orReplace(this::publish);
     }
@@ -179,8 +200,10 @@ final class SinkCommitter {
   }
 
   private void open() {
+    lastClaim = lastDurable;
     attempt(
-        "open", () -> writer = sink.open(new WriterContext(assignment, claim, destination, calls)));
+        "open",
+        () -> writer = sink.open(new WriterContext(assignment, lastClaim, destination, calls)));
     calls.writeTo(requireNonNull(writer));
     publish();
     attempt("remove what it had abandoned", requireNonNull(writer)::discardAbandoned);

@@ -101,6 +101,11 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   @Override
+  boolean isReplaying() {
+    return !epochsToReplay.isEmpty();
+  }
+
+  @Override
   boolean needsLog(long logEpoch, long[] made) {
     return logEpoch > writtenCutEpoch;
   }
@@ -115,10 +120,8 @@ final class SwiftSubtask extends StatefulSubtask {
 
   private boolean moveOn(long now) {
     // A cut is encoded in one piece, so what it will have to take is bounded.
-    Move move =
-        isPacking(now) || store().changedBytes() >= 2 * limits.cutBytes()
-            ? null
-            : move(now, distributor::add);
+    boolean awaitsCut = isPacking(now) || store().changedBytes() >= 2 * limits.cutBytes();
+    Move move = awaitsCut && !operator.isInTurn() ? null : move(now, distributor::add);
     if (move != null) {
       order.add(move);
     }
@@ -162,7 +165,7 @@ final class SwiftSubtask extends StatefulSubtask {
 
   /** Between the epochs of a replay, a cut that presses is worth the wait for the disk. */
   private boolean isCutToBeTaken() {
-    return cut == null && epoch > lastCutEpoch && isCutPressing();
+    return cut == null && epoch > lastCutEpoch && !operator.isInTurn() && isCutPressing();
   }
 
   private boolean commit(long now) {
@@ -193,7 +196,7 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   private boolean isCutDue(long now) {
-    if (epoch == lastCutEpoch) {
+    if (epoch == lastCutEpoch || operator.isInTurn()) {
       return false;
     }
     cutDueAt = Math.min(cutDueAt, now + limits.cutMillis());

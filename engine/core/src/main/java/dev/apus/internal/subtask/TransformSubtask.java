@@ -42,7 +42,9 @@ final class TransformSubtask extends StatefulSubtask {
   @Override
   boolean step(long now) {
     boolean isFull = isEpochOpen() && output.size() + store().changedBytes() >= limits.epochBytes();
-    boolean moved = !isFull && move(now, this::keep) != null;
+    // A call may take any time, in which the sink should hold no transaction open.
+    boolean isPublishing = sink.filter(SinkCommitter::hasUnpublished).isPresent();
+    boolean moved = !isFull && !isPublishing && move(now, this::keep) != null;
     answerQueries(now);
     if (isEpochToEnd(moved, now)) {
       EpochLog log = endEpoch(output.toByteArray());
