@@ -121,6 +121,7 @@ class FileJobsTest {
     Pipeline pipeline = newPipeline();
     pipeline
         .source("lines", Text.lines(file))
+        .rebalance()
         .sink("out", new FailingSink<>(Sinks.<String>discarding(), line -> broken.get()));
     assertThatThrownBy(() -> run(pipeline)).hasMessageContaining(FailingSink.MESSAGE);
     broken.set(false);

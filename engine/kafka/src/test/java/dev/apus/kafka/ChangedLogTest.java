@@ -68,7 +68,7 @@ class ChangedLogTest extends Rig {
   void recordsThatWereCompactedWhileUnderWayStopTheJobUntilThatIsAccepted() throws Exception {
     String topic = broker.newTopic(1, Map.of("min.cleanable.dirty.ratio", "0", "segment.ms", "1"));
     sendKeyed(topic, "a1", "b1", "a2");
-    assertThatThrownBy(() -> catchUp(copying(topic, sinkTo("no spaces"))))
+    assertThatThrownBy(() -> catchUp(spreading(topic, "no spaces", 1)))
         .hasMessageContaining("no spaces");
     ConfigEntry compact = new ConfigEntry("cleanup.policy", "compact");
     broker
@@ -82,12 +82,10 @@ class ChangedLogTest extends Rig {
     sendKeyed(topic, "c1");
     soon().until(() -> !broker.committedValues(topic).contains("a1"));
     String out = broker.newTopic(1);
-    assertThatThrownBy(() -> catchUp(copying(topic, sinkTo(out))))
+    assertThatThrownBy(() -> catchUp(spreading(topic, out, 1)))
         .hasMessageContainingAll("compaction", "version", "acceptLossOrRepeats(\"in\")");
 
-    Pipeline accepting = Pipeline.named(name).parallelism(1).acceptLossOrRepeats("in");
-    accepting.source("in", valuesOf(topic)).version(2).sink("out", sinkTo(out));
-    catchUp(accepting);
+    catchUp(spreading(topic, out, 2).acceptLossOrRepeats("in"));
     soon().until(() -> broker.committedValues(out).contains("c1"));
     assertThat(broker.committedValues(out).stream().distinct()).containsExactly("b1", "a2", "c1");
   }
@@ -111,5 +109,12 @@ class ChangedLogTest extends Rig {
         }
       }
     }
+  }
+
+  /** A source that has only a fused sink reads nothing again. */
+  private Pipeline spreading(String from, String to, int version) {
+    Pipeline pipeline = Pipeline.named(name).parallelism(1);
+    pipeline.source("in", valuesOf(from)).version(version).rebalance().sink("out", sinkTo(to));
+    return pipeline;
   }
 }

@@ -97,7 +97,7 @@ class JobMetricsTest {
     int meters = registry.getMeters().size();
 
     try (Job job = engine.start(pipeline("again"))) {
-      await().atMost(PATIENCE).until(() -> job.status().placement().size() == 3);
+      await().atMost(PATIENCE).until(() -> job.status().placement().size() == 2);
       try (JobMetrics second = JobMetrics.of(job)) {
         second.bindTo(registry);
         first.close();

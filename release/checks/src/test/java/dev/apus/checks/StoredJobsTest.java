@@ -159,7 +159,11 @@ class StoredJobsTest {
 
   private static int subtasksOfSink(Engine engine, StoredJob stored, int parallelism) {
     try (Job job = engine.start(stored.pipeline(() -> {}).parallelism(parallelism))) {
-      return job.status().placement().get("lines").size();
+      return job.status().steps().stream()
+          .filter(step -> step.name().equals("lines"))
+          .findFirst()
+          .orElseThrow()
+          .parallelism();
     }
   }
 

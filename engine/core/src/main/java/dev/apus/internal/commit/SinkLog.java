@@ -1,6 +1,8 @@
 package dev.apus.internal.commit;
 
+import dev.apus.codec.CodecException;
 import dev.apus.connector.Mark;
+import dev.apus.internal.schema.Damage;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -20,6 +22,9 @@ public record SinkLog(
     Mark staged,
     Optional<byte[]> unpublished,
     long records) {
+
+  /** Of what a sink staged in a commit of format 1. Since then the commit's format covers it. */
+  private static final int STAGED_FORMAT = 1;
 
   /** Any mark of an earlier generation may be there, as may none. */
   public static SinkLog atStartOf(int generation) {
@@ -57,6 +62,9 @@ public record SinkLog(
 
   /** The log is empty for an epoch without records, and otherwise a version and what was staged. */
   private static SinkLog ofFirstFormat(EpochLog log, int generation) {
+    if (log.content().length > 0 && log.content()[0] != STAGED_FORMAT) {
+      throw Damage.inJournal("what a sink staged", new CodecException("its format is unknown"));
+    }
     return unattributed(
         new Mark(generation, log.epoch()),
         Optional.of(log.content())

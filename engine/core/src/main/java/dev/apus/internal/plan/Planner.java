@@ -46,7 +46,7 @@ public final class Planner {
     return graph.steps().stream()
         .filter(step -> !keepsHistory && !(step.sink() instanceof Unfusible))
         .filter(step -> step.sink() != null && step.sink().linger().isZero())
-        .filter(step -> step.feeds().map(Feed::output).noneMatch(Step.DEAD_LETTERS::equals))
+        .filter(step -> step.feeds().noneMatch(feed -> isForExceptions(graph, feed)))
         .map(Step::name)
         .collect(Collectors.toSet());
   }
@@ -119,6 +119,13 @@ public final class Planner {
     return feeds.stream().allMatch(feed -> feed.routing().kind() == Routing.Kind.FORWARD)
         ? feeds
         : List.of();
+  }
+
+  /** Such a stream is all but empty, so its sink should not take the place of another. */
+  private static boolean isForExceptions(Graph graph, Feed feed) {
+    return feed.output().equals(Step.DEAD_LETTERS)
+        || (graph.step(feed.step()).orElseThrow().options().windowing()
+            && !feed.output().equals(Step.MAIN_OUTPUT));
   }
 
   /** Two sinks on one thread could each hold a lock or a connection that the other waits for. */
