@@ -186,6 +186,7 @@ class FusedSinksTest {
     assertThat(claims).hasSizeBetween(30, 50).isSorted().doesNotHaveDuplicates();
 
     onCall = call -> {};
+    simulation.restart();
     simulation.catchUp();
     assertThat(values()).isEqualTo(range(0, 11));
     assertThat(simulation.status().outages()).isEmpty();

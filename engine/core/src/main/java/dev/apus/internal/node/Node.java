@@ -47,6 +47,7 @@ public final class Node {
       Executors.newCachedThreadPool(Daemons.named("apus-callbacks"));
 
   private final ShutdownTasks shutdownTasks;
+  private final HeapGuard heapGuard;
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private @Nullable Pulse pulse;
   private boolean closed;
@@ -61,6 +62,7 @@ public final class Node {
     logQueries = new LogQueries(journal, callbacks);
     Set<RunningJob> open = jobs;
     system.getWhenTerminated().thenRun(() -> open.forEach(RunningJob::abandon));
+    heapGuard = new HeapGuard(full -> open.forEach(job -> job.runOutOfHeap(full)));
     shutdownTasks = new ShutdownTasks(system, callbacks);
     shutdownTasks.whenDowned(this::giveUp);
     if (!ownsSystem) {
@@ -198,6 +200,7 @@ public final class Node {
       Futures.despiteInterrupt(home::close);
       callbacks.shutdown();
       Futures.despiteInterrupt(journal::close);
+      heapGuard.stop();
       termination.complete(null);
     }
   }

@@ -15,6 +15,7 @@ import dev.apus.internal.actor.JobWatcher;
 import dev.apus.internal.concurrent.Futures;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.job.Bulletin;
+import dev.apus.internal.job.Failure;
 import dev.apus.internal.job.Figures;
 import dev.apus.internal.job.Layout;
 import dev.apus.internal.log.Logs;
@@ -100,6 +101,12 @@ final class RunningJob implements Job {
   /** Waits until the status has all that the ledgers hold, or the job has ended. */
   void awaitRecovery() {
     Futures.await(recovered);
+  }
+
+  /** Its subtasks are stopped first, or they might take what room there is. */
+  void runOutOfHeap(OutOfMemoryError full) {
+    hosting.interrupt(name());
+    end(Failure.of("engine", full).toException());
   }
 
   void abandon() {

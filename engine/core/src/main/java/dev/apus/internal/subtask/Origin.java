@@ -58,9 +58,6 @@ public abstract class Origin extends Subtask {
   private long[] checkpointMade;
   private long lastWriteAt;
 
-  /** The last record that says where the sink stands. */
-  private long sinkLogIn = Long.MAX_VALUE;
-
   /** Whether the last record has a log or staged results, which a later one can do without. */
   private boolean lastIsToBeFollowed;
 
@@ -133,7 +130,7 @@ public abstract class Origin extends Subtask {
           .ifPresent(log -> retained.add(new Retained(record.sequence(), log.epoch(), log.made())));
 
       commit.log().ifPresent(log -> recoveredMade = log.made());
-      note(commit, record.sequence(), record.payload().length);
+      note(commit, record.payload().length);
       recover(commit);
       sink.ifPresent(committer -> committer.recover(commit));
       // With history retained, the ledger has far more logs than are of any use.
@@ -347,14 +344,14 @@ public abstract class Origin extends Subtask {
       retained.removeFirst();
     }
 
-    note(commit, sequence, payload.length);
+    note(commit, payload.length);
     inFlight = commit;
     lastWriteAt = now;
     sealed = checkpoint == null && !lastIsToBeFollowed && directive.confirm();
     long keepFrom =
         Math.min(
             history.keepFrom(now), retained.isEmpty() ? sequence : retained.getFirst().sequence);
-    host.append(payload, Math.min(keepFrom, sinkLogIn), sealed);
+    host.append(payload, keepFrom, sealed);
   }
 
   /** Whether every lane's number here is at most that of a record's floors. */
@@ -373,14 +370,13 @@ public abstract class Origin extends Subtask {
     }
   }
 
-  private void note(Commit commit, long sequence, int bytes) {
+  private void note(Commit commit, int bytes) {
     totals = commit.totalsAfter(bytes);
     store()
         .earnCleaning(bytes - commit.checkpoint().map(c -> c.changes().cells().length).orElse(0));
     lastIsToBeFollowed =
         commit.log().isPresent()
             || commit.sink().map(log -> log.unpublished().isPresent()).orElse(sink.isPresent());
-    sinkLogIn = commit.sink().isPresent() ? sequence : sinkLogIn;
     if (commit.floors().length > 0) {
       recordedFloors = commit.floors();
     }
