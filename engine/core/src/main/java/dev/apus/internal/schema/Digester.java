@@ -44,15 +44,16 @@ public final class Digester {
 
   /** What a word in some place adds to a sum. */
   public static long term(long word, int place) {
-    long product = ((word ^ word >>> 32) + ODD * (place + 1)) * ODD;
-    return product ^ product >>> 29;
+    return salted(word, ODD * (place + 1));
   }
 
   /** The terms of some words, none of which has to wait for the product of the one before it. */
   public static long sumOf(long[] words, int from, int to, int firstPlace) {
     long sum = 0;
+    long salt = ODD * firstPlace;
     for (int i = from; i < to; i++) {
-      sum += term(words[i], firstPlace + i - from);
+      salt += ODD;
+      sum += salted(words[i], salt);
     }
     return sum;
   }
@@ -89,6 +90,11 @@ public final class Digester {
     boolean hasMet = hasMetUnstorable;
     hasMetUnstorable = false;
     return hasMet;
+  }
+
+  private static long salted(long word, long salt) {
+    long product = ((word ^ word >>> 32) + salt) * ODD;
+    return product ^ product >>> 29;
   }
 
   private boolean encode(Object value) {

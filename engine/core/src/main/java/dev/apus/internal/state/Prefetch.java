@@ -90,13 +90,18 @@ public final class Prefetch {
     }
   }
 
-  public void longKeys(@Nullable Cell[] cells, int count) {
+  /** Those of the cells, and as many others from a place on. */
+  public void longKeys(@Nullable Cell[] cells, byte[] @Nullable [] others, int from) {
     int sum = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < cells.length; i++) {
       Cell cell = cells[i];
-      sum += cell == null ? 0 : header(cell.longKey());
+      sum += (cell == null ? 0 : lastOf(cell.longKey())) + lastOf(others[from + i]);
     }
     keep(sum);
+  }
+
+  public static int lastOf(byte @Nullable [] longKey) {
+    return longKey == null ? 0 : longKey[longKey.length - 1];
   }
 
   /** Reads the object's header. */

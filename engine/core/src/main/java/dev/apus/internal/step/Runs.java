@@ -108,7 +108,7 @@ final class Runs {
     long sum = 0;
     for (int i = from; i < to; i++) {
       int run = table[home(keys[i])];
-      sum += words[run] + (someAreLong ? Prefetch.header(longKeys[run]) : 0);
+      sum += words[run] + (someAreLong ? Prefetch.lastOf(longKeys[run]) : 0);
     }
     prefetch.keep(sum);
   }

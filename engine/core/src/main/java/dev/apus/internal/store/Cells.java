@@ -100,7 +100,7 @@ public final class Cells {
     Cell[] cells = new Cell[count];
     table.guess(words, from, count, cells);
     if (Keys.isLong(words[from])) {
-      prefetch.longKeys(cells, count);
+      prefetch.longKeys(cells, longKeys, from);
     }
     for (int i = 0; i < count; i++) {
       if (cells[i] == null || !cells[i].hasKey(words[from + i], longKeys[from + i])) {

@@ -9,7 +9,10 @@ final class Determinism {
 
   static ApusException violatedBy(Assignment assignment) {
     List<String> steps =
-        assignment.stage().steps().stream().map(step -> "'" + step.name() + "'").toList();
+        assignment.stage().steps().stream()
+            .filter(step -> step.sink() == null)
+            .map(step -> "'" + step.name() + "'")
+            .toList();
     return new ApusException(
         ("Step %s gave other output, or wrote other state, when it was replayed, so it, or a Swift step before it, is not deterministic or"
                 + " was changed. Restore the old code, or find the cause with Settings.withDeterminismCheck."
