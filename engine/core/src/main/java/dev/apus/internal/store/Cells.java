@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * time. Nothing that can be observed here depends on which cells are resident.
  */
 public final class Cells {
-  private static final int ARRAY_BYTES = 20;
+  private static final long ARRAY_BYTES = 20;
   private static final int KEYS_PER_SCAN = 16_384;
 
   private final Residence residence;
