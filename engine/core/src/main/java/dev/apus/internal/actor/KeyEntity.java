@@ -82,13 +82,12 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
   @SuppressWarnings("ReferenceEquality") // Threads have no other equality.
   private void run() {
     KeyLink own = link;
-    Runnable calls = own != null && own.thread == Thread.currentThread() ? own.calls : null;
-    if (own != null && calls != null) {
-      own.calls = null;
+    if (own != null && own.offer.thread == Thread.currentThread() && own.isOffered) {
+      own.isOffered = false;
       try {
-        own.boundary.run(calls);
+        own.offer.boundary.run(own.offer.calls);
       } catch (RuntimeException | Error e) {
-        own.thrown = e;
+        own.offer.thrown = e;
       }
     }
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyLink {
   final Cell cell;
   final EntityId id;
-  final Boundary boundary;
+  final Offer offer;
 
   /** Set by the entity, for as long as it has the cell. */
   volatile @Nullable ActorRef entity;
@@ -26,14 +26,25 @@ final class KeyLink {
   /** Whether the entity has run since the last look for idle ones. */
   boolean used = true;
 
-  /** The calls on offer, which the entity makes only on this thread, and what they threw. */
-  @Nullable Thread thread;
+  /** Whether the calls on offer are for this entity, and have yet to be made. */
+  boolean isOffered;
 
-  @Nullable Runnable calls;
-  @Nullable Throwable thrown;
+  /**
+   * What a subtask asks of one entity at a time. All its links share this, since G1 has work to do
+   * for each old object in which a reference is written.
+   */
+  static final class Offer {
+    final Boundary boundary = new Boundary();
 
-  KeyLink(Cell cell, EntityId id, Boundary boundary) {
-    this.boundary = boundary;
+    /** The entity makes the calls only on this thread. */
+    @Nullable Thread thread;
+
+    Runnable calls = () -> {};
+    @Nullable Throwable thrown;
+  }
+
+  KeyLink(Cell cell, EntityId id, Offer offer) {
+    this.offer = offer;
     this.cell = cell;
     this.id = id;
   }

@@ -7,7 +7,6 @@ import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.InlineExecutor;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
-import dev.apus.internal.step.Boundary;
 import dev.apus.internal.step.KeyEntities;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ final class LiveKeys implements KeyEntities {
   private final SubtaskEntity.Place place;
   private final int limit;
   private final Set<KeyLink> links = new LinkedHashSet<>();
-  private final Boundary boundary = new Boundary();
+  private final KeyLink.Offer current = new KeyLink.Offer();
   private final Prefetch prefetch = new Prefetch();
 
   LiveKeys(Hosting hosting, Address owner, SubtaskEntity.Place place) {
@@ -51,7 +50,7 @@ final class LiveKeys implements KeyEntities {
       live = hosting.liveKeys.get();
     }
     if (live < limit) {
-      KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()), boundary);
+      KeyLink link = new KeyLink(cell, EntityId.ofKey(owner, cell.key()), current);
       cell.setEntity(link);
       links.add(link);
       place.neighbours().accept(link.id, new KeyEntity.Adopt(link));
@@ -75,17 +74,18 @@ final class LiveKeys implements KeyEntities {
   public void run(Cell cell, Runnable calls) {
     KeyLink link = (KeyLink) requireNonNull(cell.entity());
     link.used = true;
-    link.thread = Thread.currentThread();
-    link.calls = calls;
+    link.isOffered = true;
+    current.thread = Thread.currentThread();
+    current.calls = calls;
     if (!offer(link) && !keepOffering(link)) {
-      link.calls = null;
+      link.isOffered = false;
       passivate(cell);
       calls.run();
     }
-    if (link.thrown instanceof Error error) {
+    if (current.thrown instanceof Error error) {
       throw error;
     }
-    if (link.thrown instanceof RuntimeException exception) {
+    if (current.thrown instanceof RuntimeException exception) {
       throw exception;
     }
   }
@@ -128,7 +128,7 @@ final class LiveKeys implements KeyEntities {
     if (entity != null) {
       InlineExecutor.tellInline(entity, KeyEntity.Run.INSTANCE);
     }
-    return link.calls == null;
+    return !link.isOffered;
   }
 
   /** The entity is starting, is busy with a message of its shard's, or was stopped. */
