@@ -80,7 +80,7 @@ class ChangedSwiftCodeTest {
         reason -> {
           Pipeline pipeline = Pipeline.named("changed").parallelism(1);
           pipeline
-              .source("numbers", ListSource.of(Codec.LONG, INPUT))
+              .source("numbers", ListSource.following(Codec.LONG).add("p0", INPUT))
               .keyBy(number -> number, Codec.LONG)
               .<Long>swift("step", Codec.LONG, (context, out) -> number -> context.reject(reason))
               .deadLetters()
@@ -89,7 +89,7 @@ class ChangedSwiftCodeTest {
           return pipeline;
         };
     runUntilBeforeCut(rejecting.apply("no"), results);
-    simulation.start(rejecting.apply("never")).await();
+    simulation.start(rejecting.apply("never")).catchUp();
     assertThat(results.records()).containsExactly("no", "no", "no");
   }
 
@@ -158,9 +158,9 @@ class ChangedSwiftCodeTest {
       Processor<KeyedContext<Long>, Long, O> before,
       Processor<KeyedContext<Long>, Long, O> after) {
     Results<O> results = crashBeforeCut(codec, before);
-    assertThatThrownBy(() -> simulation.start(pipeline(codec, after, results)).await())
+    assertThatThrownBy(() -> simulation.start(pipeline(codec, after, results)).catchUp())
         .hasMessageContainingAll("'step'", "when it was replayed");
-    simulation.start(pipeline(codec, before, results)).await();
+    simulation.start(pipeline(codec, before, results)).catchUp();
     assertThat(results.records()).hasSameSizeAs(INPUT);
   }
 
@@ -168,7 +168,7 @@ class ChangedSwiftCodeTest {
       Processor<KeyedContext<Long>, Long, Long> before,
       Processor<KeyedContext<Long>, Long, Long> after) {
     Results<Long> results = crashBeforeCut(Codec.LONG, before);
-    simulation.start(pipeline(Codec.LONG, after, results)).await();
+    simulation.start(pipeline(Codec.LONG, after, results)).catchUp();
     assertThat(results.records()).containsExactlyInAnyOrderElementsOf(INPUT);
   }
 
@@ -179,7 +179,7 @@ class ChangedSwiftCodeTest {
     return results;
   }
 
-  /** Results come before the end of the input does, and so before any cut. */
+  /** The input does not end, so no cut is due when the results come. */
   private void runUntilBeforeCut(Pipeline pipeline, Results<?> results) {
     simulation.start(pipeline).runUntil(() -> results.size() == INPUT.size());
   }
@@ -188,7 +188,7 @@ class ChangedSwiftCodeTest {
       Codec<O> codec, Processor<KeyedContext<Long>, Long, O> code, Results<O> results) {
     Pipeline pipeline = Pipeline.named("changed").parallelism(1);
     pipeline
-        .source("numbers", ListSource.of(Codec.LONG, INPUT))
+        .source("numbers", ListSource.following(Codec.LONG).add("p0", INPUT))
         .keyBy(number -> number, Codec.LONG)
         .swift("step", codec, code)
         .sink("results", results.sink());
