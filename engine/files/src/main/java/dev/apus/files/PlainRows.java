@@ -16,19 +16,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainRows<R extends Record> {
   private static final int NONE = -1;
-  private static final int KNOWN_CELLS = 1 << 12;
+  private static final int KNOWN_CELLS = 1 << 13;
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** A short cell that is no number. A key or a date is then parsed once, and is one object. */
-  private record Known(int index, long first, long second, Object value) {}
+  private record Known(int index, long first, long second, Object value) {
+    boolean is(int otherIndex, long otherFirst, long otherSecond) {
+      return first == otherFirst && second == otherSecond && index == otherIndex;
+    }
+  }
 
   private final RecordScanner scanner;
   private final RowParser<R> parser;
   private final byte separator;
   private final RowParser.@Nullable Column[] columns;
+
+  /** Each cell has two places, side by side. */
   private final @Nullable Known[] known = new Known[KNOWN_CELLS];
+
   private final boolean applies;
 
   PlainRows(RecordScanner scanner, RowParser<R> parser) {
@@ -98,13 +105,18 @@ final class PlainRows<R extends Record> {
     long second = paddedAt(bytes, from + Long.BYTES, to - from - Long.BYTES);
     int index = column.index();
     long mixed = (first * 0x9E3779B97F4A7C15L + second + index) * 0xD6E8FEB86659FD93L;
-    int slot = (int) (mixed >>> Long.numberOfLeadingZeros(KNOWN_CELLS - 1));
-    Known cell = known[slot];
-    if (cell != null && cell.first == first && cell.second == second && cell.index == index) {
-      return cell.value;
+    int slot = (int) (mixed >>> Long.numberOfLeadingZeros(KNOWN_CELLS - 1)) & ~1;
+    for (int place = slot; place <= slot + 1; place++) {
+      Known cell = known[place];
+      if (cell != null && cell.is(index, first, second)) {
+        return cell.value;
+      }
     }
     Object value = parse(column, bytes, from, to);
-    known[slot] = value == null ? cell : new Known(index, first, second, value);
+    if (value != null) {
+      known[slot + 1] = known[slot];
+      known[slot] = new Known(index, first, second, value);
+    }
     return value;
   }
 

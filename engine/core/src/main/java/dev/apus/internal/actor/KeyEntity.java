@@ -1,6 +1,7 @@
 package dev.apus.internal.actor;
 
 import dev.apus.internal.sharding.EntityMessage;
+import dev.apus.internal.state.Boundary;
 import org.apache.pekko.actor.ActorCell;
 import org.apache.pekko.actor.ActorContext;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -85,7 +86,7 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
     if (own != null && own.offer.thread == Thread.currentThread() && own.isOffered) {
       own.isOffered = false;
       try {
-        own.offer.boundary.run(own.offer.calls);
+        Boundary.run(own.offer.calls::run);
       } catch (RuntimeException | Error e) {
         own.offer.thrown = e;
       }

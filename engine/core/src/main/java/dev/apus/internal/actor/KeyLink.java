@@ -2,7 +2,6 @@ package dev.apus.internal.actor;
 
 import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.state.Cell;
-import dev.apus.internal.step.Boundary;
 import org.apache.pekko.actor.ActorRef;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,6 @@ final class KeyLink {
    * for each old object in which a reference is written.
    */
   static final class Offer {
-    final Boundary boundary = new Boundary();
 
     /** The entity makes the calls only on this thread. */
     @Nullable Thread thread;

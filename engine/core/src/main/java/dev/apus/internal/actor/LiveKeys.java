@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.InlineExecutor;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.step.KeyEntities;
@@ -126,7 +127,7 @@ final class LiveKeys implements KeyEntities {
   private static boolean offer(KeyLink link) {
     ActorRef entity = link.entity;
     if (entity != null) {
-      InlineExecutor.tellInline(entity, KeyEntity.Run.INSTANCE);
+      Boundary.run(() -> InlineExecutor.tellInline(entity, KeyEntity.Run.INSTANCE));
     }
     return !link.isOffered;
   }

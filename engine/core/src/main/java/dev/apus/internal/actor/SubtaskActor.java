@@ -12,6 +12,7 @@ import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.step.CallCount;
 import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.subtask.Assignment;
@@ -181,7 +182,10 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   @Override
   public void send(LaneMessage message) {
     if (hosting.network.test(message)) {
-      hosting.deliver(message.recipient(), new OnLane(message), () -> packer.pack(message));
+      Boundary.run(
+          () ->
+              hosting.deliver(
+                  message.recipient(), new OnLane(message), () -> packer.pack(message)));
     }
   }
 
@@ -262,14 +266,14 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private void handle(Command command, long now) {
     if (command == Prompt.WORK) {
       workIsQueued = false;
-      if (!subtask.work(now)) {
+      if (!Boundary.call(() -> subtask.work(now))) {
         alarm.set(subtask.wakeAt(), now);
         return;
       }
     } else if (command == Prompt.WAKE) {
       alarm.rang();
     } else if (command instanceof FromLedger fromLedger) {
-      hear(fromLedger.notice, (Origin) subtask, now);
+      Boundary.run(() -> hear(fromLedger.notice, (Origin) subtask, now));
     } else {
       mailslot.taken();
       take((Repeatable) command, now);
@@ -279,7 +283,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
 
   private void take(Repeatable message, long now) {
     if (message instanceof OnLane onLane) {
-      subtask.receive(onLane.message, now);
+      Boundary.run(() -> subtask.receive(onLane.message, now));
     } else if (message instanceof Direct direct) {
       coordinator = direct.coordinator;
       subtask.direct(direct.directive);
@@ -347,7 +351,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command> implem
   private void queueWork() {
     if (!workIsQueued) {
       workIsQueued = true;
-      self.tell(Prompt.WORK);
+      Boundary.run(() -> self.tell(Prompt.WORK));
     }
   }
 

@@ -2,6 +2,8 @@ package dev.apus.internal.commit;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Damage;
 import dev.apus.internal.sharding.Watermark;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Optional;
  * One unit of a source's work, as much as is needed to do it again on its own.
  *
  * @param count records and rejects; 0 if the unit only moved the watermark
+ * @param sliceRows how many of them went through the steps at a time; 0 if Apus 0.1 read them
  * @param checksum of what was read, and {@code digest} of the output's counts and keys
  * @param latest the partition's greatest event time before the read
  * @param madeBefore with {@code made}, the last batch of each output lane
@@ -18,18 +21,47 @@ import java.util.Optional;
 public record Read(
     Range range,
     int count,
+    int sliceRows,
     int checksum,
     long latest,
     Stamp stamp,
     long digest,
     long[] madeBefore,
     long[] made) {
-  public static final Codec<List<Read>> ALL = Codec.listOf(Codec.ofRecord(Read.class));
+  private static final Codec<List<Read>> ALL = Codec.listOf(Codec.ofRecord(Read.class));
+  private static final Codec<List<Unsliced>> ALL_UNSLICED =
+      Codec.listOf(Codec.ofRecord(Unsliced.class));
+
+  /** A read in a commit of format 1. */
+  record Unsliced(
+      Range range,
+      int count,
+      int checksum,
+      long latest,
+      Stamp stamp,
+      long digest,
+      long[] madeBefore,
+      long[] made) {
+    Read upgraded() {
+      return new Read(range, count, 0, checksum, latest, stamp, digest, madeBefore, made);
+    }
+  }
+
+  /** They follow an empty list of {@link Unsliced} ones, which is how the two are told apart. */
+  public static byte[] toBytes(List<Read> reads) {
+    Encoder out = new Encoder();
+    ALL_UNSLICED.encode(List.of(), out);
+    ALL.encode(reads, out);
+    return out.toByteArray();
+  }
 
   /** Reads an epoch's reads, for a source with so many output lanes. */
   public static List<Read> allOf(byte[] bytes, int outLanes) {
     try {
-      List<Read> reads = ALL.fromBytes(bytes);
+      Decoder in = new Decoder(bytes);
+      List<Read> unsliced = ALL_UNSLICED.decode(in).stream().map(Unsliced::upgraded).toList();
+      List<Read> reads = unsliced.isEmpty() && in.hasMore() ? ALL.decode(in) : unsliced;
+      Damage.expectEnd(in);
       if (reads.stream()
           .anyMatch(read -> read.made.length != outLanes || read.madeBefore.length != outLanes)) {
         throw new CodecException("they do not fit " + outLanes + " lanes");

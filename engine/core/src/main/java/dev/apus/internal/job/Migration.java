@@ -25,8 +25,10 @@ import dev.apus.internal.store.Cursor;
 import dev.apus.internal.store.Residence;
 import dev.apus.internal.store.StateStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -46,6 +48,9 @@ public final class Migration {
   private final List<String> remains;
   private final KeyGroups keyGroups;
   private Counts counts = Counts.NONE;
+
+  /** How the sink of each old ledger that has been read was left. */
+  private final Map<String, SinkLog> sinkLogs = new HashMap<>();
 
   /** What earlier attempts left is erased first, since it may be what filled the disk. */
   Migration(Graph graph, Layout from, Layout to, List<String> remains) {
@@ -118,7 +123,7 @@ public final class Migration {
             log.encodeWhole(cell, false);
           });
       flush.run();
-      List<SinkLog> sinkLogs = inheritedSinkLogs(step, ledgers);
+      List<SinkLog> sinks = inheritedSinkLogs(step, ledgers);
       for (int subtask = 0; subtask < step.parallelism(); subtask++) {
         log.encodeWhole(
             OperatorShares.of(name, slots, operators, subtask, step.parallelism(), to.dealOf(name)),
@@ -132,7 +137,7 @@ public final class Migration {
                     inherited(step, subtask),
                     first && takesCounts ? counts : Counts.NONE,
                     first ? totals : Commit.Totals.NONE,
-                    sinkLogs.stream().skip(subtask).findFirst()));
+                    sinks.stream().skip(subtask).findFirst()));
       }
     }
 
@@ -177,10 +182,16 @@ public final class Migration {
           new AtomicReference<>(
               new Checkpoint(0, new long[0], NO_PROGRESS, Counts.NONE, Changes.of(new byte[0])));
       AtomicReference<Commit.Totals> written = new AtomicReference<>(Commit.Totals.NONE);
+      boolean hasSink =
+          from.steps().stream()
+              .anyMatch(step -> step.kind() == StepKind.SINK && step.stage().equals(name));
       ledgers.read(
           id,
           record -> {
             Commit commit = Commit.fromBytes(record.payload());
+            if (hasSink) {
+              noteSinkLog(id, commit);
+            }
             written.set(commit.totalsAfter(record.payload().length));
             commit
                 .checkpoint()
@@ -241,11 +252,15 @@ public final class Migration {
   }
 
   private SinkLog lastSinkLog(String id, Ledgers ledgers) {
-    SinkLog[] last = {SinkLog.atStartOf(from.generation())};
-    ledgers.read(
-        id,
-        record -> last[0] = last[0].after(Commit.fromBytes(record.payload()), from.generation()));
-    return last[0];
+    if (!sinkLogs.containsKey(id)) {
+      ledgers.read(id, record -> noteSinkLog(id, Commit.fromBytes(record.payload())));
+    }
+    return sinkLogs.getOrDefault(id, SinkLog.atStartOf(from.generation()));
+  }
+
+  private void noteSinkLog(String id, Commit commit) {
+    SinkLog before = sinkLogs.getOrDefault(id, SinkLog.atStartOf(from.generation()));
+    sinkLogs.put(id, before.after(commit, from.generation()));
   }
 
   private static byte[] record(

@@ -90,11 +90,10 @@ final class Restarts {
     // An outage counts once, however long it lasts.
     if (isNew && !(isOutage && streak.outageIsCounted)) {
       streak.outageIsCounted |= isOutage;
-      total++;
       String message =
           "Restarting %s in job '%s'. %s"
               .formatted(absence.of(), absence.of().job(), failure.message());
-      last = Optional.of(new JobStatus.Failure(Instant.ofEpochMilli(now), message));
+      count(message, now);
       if (isOutage) {
         waits(absence.of(), failure.message(), now);
       } else {
@@ -107,10 +106,9 @@ final class Restarts {
 
   /** Counts a sink's writer that was replaced in place. An outage has been logged already. */
   void recovered(Address subtask, String reason, long now) {
-    total++;
     String message =
         "Restarted the sink of %s in job '%s'. %s".formatted(subtask, subtask.job(), reason);
-    last = Optional.of(new JobStatus.Failure(Instant.ofEpochMilli(now), message));
+    count(message, now);
     if (!outages.containsKey(subtask)) {
       LOG.warn("{}", message);
     }
@@ -151,5 +149,10 @@ final class Restarts {
 
   int total() {
     return total;
+  }
+
+  private void count(String message, long now) {
+    total++;
+    last = Optional.of(new JobStatus.Failure(Instant.ofEpochMilli(now), message));
   }
 }

@@ -47,17 +47,26 @@ final class HeapGuard {
     long heap = Runtime.getRuntime().maxMemory();
     int reserveBytes =
         (int) Math.max(LEAST_RESERVE_BYTES, Math.min(1 << 26, heap / RESERVES_PER_HEAP));
-    reserve = new byte[reserveBytes];
     for (int failures = 0; !isStopped; LockSupport.parkNanos(PERIOD_NANOS)) {
       try {
         probe = new byte[PROBE_BYTES];
         failures = 0;
+        takeReserve(reserveBytes);
       } catch (OutOfMemoryError full) {
         if (++failures >= FAILURES_IN_A_ROW) {
           reserve = null;
           report(full);
         }
       }
+    }
+  }
+
+  /** The failed jobs let go of their heap, and the engine may be given others. */
+  private void takeReserve(int bytes) {
+    try {
+      reserve = reserve == null ? new byte[bytes] : reserve;
+    } catch (OutOfMemoryError notYet) {
+      // Those jobs may still be stopping, which is what the reserve was for.
     }
   }
 

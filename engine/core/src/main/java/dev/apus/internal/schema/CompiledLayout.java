@@ -51,6 +51,30 @@ final class CompiledLayout extends FlatLayout {
   }
 
   @Override
+  public void scatter(long[] column, int[] places, int rows, long[] into) {
+    for (int row = 0; row < rows; row++) {
+      int target = places[row] * WORDS;
+      for (int word = 0; word < WORDS; word++) {
+        into[target + word] = column[row * WORDS + word];
+      }
+    }
+  }
+
+  @Override
+  public long fold(long[] from, int at) {
+    return Digester.fold(from, at, WORDS);
+  }
+
+  @Override
+  public long sumOfRows(long[] column, int from, int to, int placeMask) {
+    long sum = 0;
+    for (int row = from; row < to; row++) {
+      sum += Digester.term(fold(column, row * WORDS), row & placeMask);
+    }
+    return sum;
+  }
+
+  @Override
   public void gather(long[] column, int[] order, int from, int to, long[] into) {
     for (int i = from; i < to; i++) {
       int source = order[i] * WORDS;

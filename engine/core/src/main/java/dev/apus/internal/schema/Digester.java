@@ -1,5 +1,7 @@
 package dev.apus.internal.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import java.util.zip.CRC32C;
@@ -15,7 +17,10 @@ public final class Digester {
   private final Codec<Object> codec;
 
   /** A codec of the user's may change its bytes, as with a new Avro schema, and keep its name. */
-  private final boolean hasStableBytes;
+  public final boolean hasStableBytes;
+
+  /** All ones, or 0 if the order of the rows is to leave no trace. */
+  private final int placeMask;
 
   private final @Nullable FlatLayout layout;
   private final @Nullable ValueHasher hasher;
@@ -28,9 +33,11 @@ public final class Digester {
    * Makes one for a codec.
    *
    * @param meetsBytes whether some values will be given encoded, so that all must count by bytes
+   * @param isOrdered whether it counts which row a value is in
    */
-  public Digester(Codec<Object> codec, boolean meetsBytes) {
+  public Digester(Codec<Object> codec, boolean meetsBytes, boolean isOrdered) {
     this.codec = codec;
+    placeMask = isOrdered ? -1 : 0;
     hasStableBytes = codec.isDeterministic() && !Shape.hasOpaquePart(Shape.of(codec));
     layout = FlatLayout.of(codec);
     hasher = layout != null || meetsBytes ? null : ValueHasher.of(codec);
@@ -44,18 +51,27 @@ public final class Digester {
 
   /** What a word in some place adds to a sum. */
   public static long term(long word, int place) {
-    return salted(word, ODD * (place + 1));
+    long product = ((word ^ word >>> 32) + ODD * (place + 1)) * ODD;
+    return product ^ product >>> 29;
   }
 
-  /** The terms of some words, none of which has to wait for the product of the one before it. */
-  public static long sumOf(long[] words, int from, int to, int firstPlace) {
-    long sum = 0;
-    long salt = ODD * firstPlace;
-    for (int i = from; i < to; i++) {
-      salt += ODD;
-      sum += salted(words[i], salt);
+  /** Folds the words of one value into one, which {@link #term} then spreads. */
+  static long fold(long[] words, int from, int count) {
+    long folded = 0;
+    for (int i = 0; i < count; i++) {
+      folded = fold(folded, words[from + i]);
     }
-    return sum;
+    return folded;
+  }
+
+  /** The odd number tells a word of 0 from none. */
+  static long fold(long folded, long word) {
+    return Long.rotateLeft(folded, 23) + word + ODD;
+  }
+
+  /** What some rows of a column of words add to a sum. */
+  public long termsOfRows(long[] column, int from, int to) {
+    return requireNonNull(layout).sumOfRows(column, from, to, placeMask);
   }
 
   /**
@@ -64,25 +80,25 @@ public final class Digester {
    */
   public long termsOf(Object value, int row) {
     if (layout != null && layout.pack(value, words, 0)) {
-      return sumOf(words, 0, words.length, row * words.length);
+      return term(layout.fold(words, 0), row & placeMask);
     }
     if (hasher != null) {
       hasher.reset();
       // Only its encoding can tell whether a very large value is within the limit.
       if (hasher.add(value) && hasher.textLength() < ValueLimit.MAX_BYTES / 4) {
-        return term(hasher.hash(), row);
+        return term(hasher.hash(), row & placeMask);
       }
     }
     return hasStableBytes && encode(value)
         ? termOfBytes(bytes.array(), 0, bytes.size(), row)
-        : term(0, row);
+        : term(0, row & placeMask);
   }
 
   /** The same, for a value that is not flat and is encoded already. */
   public long termOfBytes(byte[] encoded, int from, int length, int row) {
     checksum.reset();
     checksum.update(encoded, from, length);
-    return term(checksum.getValue(), row);
+    return term(checksum.getValue(), row & placeMask);
   }
 
   /** Since this was last asked. */
@@ -90,11 +106,6 @@ public final class Digester {
     boolean hasMet = hasMetUnstorable;
     hasMetUnstorable = false;
     return hasMet;
-  }
-
-  private static long salted(long word, long salt) {
-    long product = ((word ^ word >>> 32) + salt) * ODD;
-    return product ^ product >>> 29;
   }
 
   private boolean encode(Object value) {

@@ -19,6 +19,12 @@ public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) imp
     return FlatPart.of(codec, Object.class) != null;
   }
 
+  /** How many texts a value has, if it is made of nothing but those and flat parts, or else 0. */
+  public static int textsIn(Codec<?> codec) {
+    FlatPart part = FlatPart.of(codec, Object.class);
+    return part == null ? 0 : part.texts();
+  }
+
   @Override
   public int size() {
     return bounds.length - 1;

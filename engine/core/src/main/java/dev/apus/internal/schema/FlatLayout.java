@@ -25,7 +25,7 @@ public abstract class FlatLayout {
   /** Codecs of one type share their layout, and so the code that is compiled for it. */
   public static @Nullable FlatLayout of(Codec<?> codec) {
     FlatPart part = FlatPart.of(codec, Object.class);
-    return part != null && part.isFixed() && part.words() <= MAX_WORDS ? KNOWN.get(part) : null;
+    return part != null && part.texts() == 0 && part.words() <= MAX_WORDS ? KNOWN.get(part) : null;
   }
 
   /** Returns false if the value cannot be encoded, in which case the words mean nothing. */
@@ -40,6 +40,17 @@ public abstract class FlatLayout {
 
   /** Copies the rows of a column that a range of an order names. */
   public abstract void gather(long[] column, int[] order, int from, int to, long[] into);
+
+  /** Copies each of the first rows of a column to its place in another. */
+  public abstract void scatter(long[] column, int[] places, int rows, long[] into);
+
+  /** A value as one word, for a {@link Digester}. */
+  public abstract long fold(long[] from, int at);
+
+  /**
+   * The sum of some rows' {@linkplain Digester#term terms}, each in the masked place of its row.
+   */
+  public abstract long sumOfRows(long[] column, int from, int to, int placeMask);
 
   private static FlatLayout compile(FlatPart part) {
     return (FlatLayout)

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 sealed interface FlatPart {
   Class<?> type();
 
-  /** False if it has text, so that it can only be hashed. */
-  default boolean isFixed() {
-    return true;
+  /** With any, it can only be hashed. */
+  default int texts() {
+    return 0;
   }
 
   int words();
@@ -67,8 +67,8 @@ sealed interface FlatPart {
     }
 
     @Override
-    public boolean isFixed() {
-      return false;
+    public int texts() {
+      return 1;
     }
 
     @Override
@@ -216,8 +216,8 @@ sealed interface FlatPart {
     }
 
     @Override
-    public boolean isFixed() {
-      return content.isFixed();
+    public int texts() {
+      return content.texts();
     }
 
     @Override
@@ -301,8 +301,8 @@ sealed interface FlatPart {
     }
 
     @Override
-    public boolean isFixed() {
-      return parts.stream().allMatch(FlatPart::isFixed);
+    public int texts() {
+      return parts.stream().mapToInt(FlatPart::texts).sum();
     }
 
     @Override

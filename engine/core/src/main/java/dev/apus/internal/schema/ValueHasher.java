@@ -1,8 +1,9 @@
 package dev.apus.internal.schema;
 
+import static java.lang.invoke.MethodType.methodType;
+
 import dev.apus.codec.Codec;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
+import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -11,59 +12,80 @@ import org.jspecify.annotations.Nullable;
  * Hashes values that are made of text and flat parts, without encoding them. Equal values have
  * equal hashes in any process and any release, since ledgers hold them. It is for one thread.
  */
-public abstract class ValueHasher {
+public final class ValueHasher {
   /** Longer text is copied and checked by the processor, which is faster than its hash code. */
   private static final int SHORT_TEXT = 96;
 
-  private static final ByPart<Constructor<?>> KNOWN =
-      new ByPart<>(part -> Templates.copy(MethodHandles.lookup(), CompiledHasher.class, part));
+  private static final ByPart<MethodHandle> KNOWN =
+      new ByPart<>(
+          part -> part.hasher().asType(methodType(void.class, ValueHasher.class, Object.class)));
 
-  long hash;
+  /** It is no constant, so the JIT compiler makes its code once, and not again in each caller. */
+  private final MethodHandle parts;
+
+  private long hash;
   private long textLength;
   private boolean onlyChecks;
   private final CRC32C checksum = new CRC32C();
 
+  private ValueHasher(MethodHandle parts) {
+    this.parts = parts;
+  }
+
   /** Returns null if only the codec knows the parts of its values. */
   public static @Nullable ValueHasher of(Codec<?> codec) {
     FlatPart part = FlatPart.of(codec, Object.class);
-    return part == null ? null : (ValueHasher) Templates.instantiate(KNOWN.get(part));
+    return part == null ? null : new ValueHasher(KNOWN.get(part));
   }
 
   /** For one that is only to tell whether values can be encoded, and how large they are. */
-  public final void onlyCheck() {
+  public void onlyCheck() {
     onlyChecks = true;
   }
 
   /** Returns false, and leaves the hash as it was, if the value cannot be encoded. */
-  public abstract boolean add(Object value);
+  public boolean add(Object value) {
+    long before = hash;
+    try {
+      // From nothing, so that the processor need not wait for the value before.
+      hash = 0;
+      parts.invokeExact(this, value);
+      hash = onlyChecks ? 0 : Digester.mix(before, Digester.term(hash, 0));
+      return true;
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable unencodable) {
+      hash = before;
+      return false;
+    }
+  }
 
-  public final long hash() {
+  public long hash() {
     return hash;
   }
 
   /** In characters. */
-  public final long textLength() {
+  public long textLength() {
     return textLength;
   }
 
-  public final void reset() {
+  public void reset() {
     hash = 0;
     textLength = 0;
   }
 
-  /** The rotation brings down what a product has carried to the top. */
-  final void addWord(long word) {
+  void addWord(long word) {
     if (!onlyChecks) {
-      hash = (Long.rotateLeft(hash, 23) + word + 1) * Digester.ODD;
+      hash = Digester.fold(hash, word);
     }
   }
 
-  final void addText(String text) {
+  void addText(String text) {
     int length = text.length();
     textLength += length;
     if (!onlyChecks) {
-      addWord(
-          ((long) length << Integer.SIZE) + (length <= SHORT_TEXT ? text.hashCode() : crcOf(text)));
+      long code = length <= SHORT_TEXT ? text.hashCode() : crcOf(text);
+      hash = Digester.fold(hash, ((long) length << Integer.SIZE) + code);
     }
   }
 

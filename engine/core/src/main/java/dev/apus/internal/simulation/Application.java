@@ -10,6 +10,7 @@ import dev.apus.internal.job.Order;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.subtask.Subtask;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -154,6 +155,10 @@ final class Application {
 
   void tellCoordinator(Consumer<Coordination> input) {
     world.transmit(() -> coordinator.handle(input));
+  }
+
+  KeyEntities newEntities() {
+    return simulation.newEntities();
   }
 
   void noteWrite(Address address, byte[] payload) {

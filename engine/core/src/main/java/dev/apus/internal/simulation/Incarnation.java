@@ -35,6 +35,7 @@ final class Incarnation implements Host {
   private final Address address;
   private final Plan plan;
   private final Consumer<Optional<Failure>> onEnd;
+  private final KeyEntities entities;
   private final Subtask subtask;
   private final CallCount returns = new CallCount();
   private Disk.@Nullable Claim claim;
@@ -53,6 +54,7 @@ final class Incarnation implements Host {
     world = application.world;
     address = assignment.address();
     plan = assignment.plan();
+    entities = application.newEntities();
     subtask = Subtask.of(assignment, this, directive);
     if (subtask instanceof Origin origin) {
       Disk.Claim own = application.disk.claim(address.ledgerId());
@@ -128,7 +130,7 @@ final class Incarnation implements Host {
 
   @Override
   public KeyEntities entities() {
-    return KeyEntities.NONE;
+    return entities;
   }
 
   /** Shows up code that reads the real clock. It costs a millisecond, so it is done once. */

@@ -20,6 +20,7 @@ import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.Specs;
+import dev.apus.internal.step.KeyEntities;
 import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Directive;
@@ -371,6 +372,13 @@ public final class Simulation {
         world.pick(1, 200, 64 << 10),
         checked,
         anyTime);
+  }
+
+  /** A calm one always has room, like an engine with few keys, and starts none. */
+  KeyEntities newEntities() {
+    return roomy
+        ? new Entities(1, () -> false)
+        : new Entities(world.pick(0, 1, 1, 2, 1000), () -> world.chance(0.7));
   }
 
   boolean isDropped(LaneMessage message) {

@@ -48,7 +48,12 @@ final class EventTimes {
         : Math.min(Times.plus(latest, -strategy.maxDelay().toMillis()), Watermark.UNTIMED - 1);
   }
 
-  void assign(Records records, long latestBefore, long clock) {
+  void begin(long latestBefore) {
+    latest = latestBefore;
+    largestDelay = 0;
+  }
+
+  void assign(Records records, long clock) {
     Causes causes = chain.causes();
     long maxDelay = strategy.maxDelay().toMillis();
     long horizon =
@@ -57,8 +62,6 @@ final class EventTimes {
             .map(ahead -> Times.plus(clock, ahead.toMillis()))
             .orElse(Long.MAX_VALUE);
     long trusted = Times.plus(clock, trustedAheadMillis);
-    latest = latestBefore;
-    largestDelay = 0;
     long[] times = column.of(records);
     int kept = 0;
     for (int i = 0; i < records.size; i++) {

@@ -19,7 +19,6 @@ final class FlatHarvest extends Harvest {
 
   private final Records records;
   private long[] words = {};
-  private boolean mustEncode;
 
   FlatHarvest(String step, Chain chain, Records records, Codec<Object> codec) {
     super(step, chain, records, codec);
@@ -27,16 +26,15 @@ final class FlatHarvest extends Harvest {
   }
 
   @Override
-  void begin(String of, int countLimit, long byteLimit, boolean isAgain) {
+  void beginSlice(int countLimit, long byteLimit) {
     int most = (int) Math.min(countLimit, 1 + byteLimit / Long.BYTES / LAYOUT.words);
-    super.begin(of, most, byteLimit, isAgain);
+    super.beginSlice(most, byteLimit);
     words = records.wordsFor(most);
-    mustEncode = isAgain;
   }
 
   @Override
   public void emit(Object record, long offset) {
-    if (rows < maxRows && !mustEncode && LAYOUT.packRow(record, words, rows)) {
+    if (rows < maxRows && !encodesAll && LAYOUT.packRow(record, words, rows)) {
       note(offset);
     } else {
       super.emit(record, offset);

@@ -17,7 +17,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one read's records into a chain, within the read's bounds. */
+/** Takes one read's records into a chain, a slice at a time and within each slice's bounds. */
 class Harvest implements SourceOutput<Object> {
   private final String step;
   private final Chain chain;
@@ -29,9 +29,11 @@ class Harvest implements SourceOutput<Object> {
   private String partition = "";
   private long maxBytes;
   private int rejects;
+  private int count;
+  boolean encodesAll;
   private @Nullable BadRecord firstBad;
 
-  /** The records so far. Until the read is finished, only their values are in the chain. */
+  /** The records of the slice so far. Until it is finished, only their values are in the chain. */
   int rows;
 
   int maxRows;
@@ -45,7 +47,7 @@ class Harvest implements SourceOutput<Object> {
     this.records = records;
     causes = chain.causes();
     immutable = codec.isImmutable();
-    checksum = new ReadChecksum(codec, records, chain.hasLanes());
+    checksum = new ReadChecksum(codec, records, /* coversValues= */ !chain.digestsAllValues());
   }
 
   static Harvest of(String step, Chain chain, Records records, Codec<Object> codec) {
@@ -64,29 +66,42 @@ class Harvest implements SourceOutput<Object> {
                 codec);
   }
 
-  void begin(String of, int countLimit, long byteLimit, boolean isAgain) {
+  /** See {@link ReadChecksum#begin}. */
+  final void begin(String of, boolean encodesAll) {
     partition = of;
-    causes.beginRead(of);
+    this.encodesAll = encodesAll;
+    count = 0;
+    digestOfOffsets = 0;
+    firstBad = null;
+    checksum.begin(encodesAll);
+  }
+
+  void beginSlice(int countLimit, long byteLimit) {
+    causes.beginRead(partition);
     maxRows = countLimit;
     maxBytes = byteLimit;
     rows = 0;
     rejects = 0;
-    digestOfOffsets = 0;
-    firstBad = null;
     offsets = offsets.length < countLimit ? new long[countLimit] : offsets;
-    checksum.begin(isAgain);
   }
 
-  /** Makes the records that were read the chain's. */
-  final void finish() {
+  /** Makes the records of the slice the chain's. */
+  final void finishSlice() {
     records.adopt(rows, causes.addReads(offsets, rows));
     String[] ids = records.ids;
     for (int row = 0; ids != null && row < rows; row++) {
       ids[row] = idOf(offsets[row]);
     }
+    checksum.endSlice();
+    count += countOfSlice();
   }
 
+  /** The records and rejects of all the finished slices. */
   final int count() {
+    return count;
+  }
+
+  final int countOfSlice() {
     return rows + rejects;
   }
 
@@ -95,7 +110,7 @@ class Harvest implements SourceOutput<Object> {
     return Optional.ofNullable(firstBad);
   }
 
-  /** Of a finished read whose records no step has had yet. */
+  /** Of all the finished slices. */
   final int checksum() {
     return checksum.value(digestOfOffsets);
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells whether a read that is made again gives what it gave before. It covers the offsets, and the
  * records' words or hashes if they have any, their bytes if those never vary, or else nothing of
- * them. It also finds the records that cannot be encoded, and how large a read has grown.
+ * them. It also finds the records that cannot be encoded, and how large a slice has grown.
  */
 final class ReadChecksum {
   /**
@@ -32,51 +32,63 @@ final class ReadChecksum {
   private final Codec<Object> codec;
   private final Records records;
   private final boolean isFlat;
+  private final boolean coversValues;
   private final @Nullable ValueHasher hasher;
   private final Encoder bytes = new Encoder();
-  private boolean isAgain;
+  private final CRC32C crc = new CRC32C();
+  private boolean encodesAll;
   private int hashed;
   private long rejects;
+  private long values;
 
   /**
    * Makes one for the reads into some records.
    *
-   * @param isRecorded false if no read will be made again
+   * @param coversValues false if the digest of the output covers all that a lane gets of them
    */
-  ReadChecksum(Codec<Object> codec, Records records, boolean isRecorded) {
+  ReadChecksum(Codec<Object> codec, Records records, boolean coversValues) {
     this.codec = codec;
     this.records = records;
     isFlat = records.layout() != null;
+    this.coversValues = coversValues;
     hasher = isFlat ? null : ValueHasher.of(codec);
-    if (hasher != null && !isRecorded) {
+    if (hasher != null && !coversValues) {
       hasher.onlyCheck();
     }
   }
 
-  void begin(boolean again) {
-    isAgain = again;
-    hashed = 0;
+  /** Apus 0.1 recorded only checksums of bytes, so what it has read must all be encoded. */
+  void begin(boolean encodesAll) {
+    this.encodesAll = encodesAll;
+    values = 0;
     rejects = 0;
-    bytes.reset();
-    if (hasher != null) {
-      hasher.reset();
-    }
+    crc.reset();
+    forgetSlice();
   }
 
-  /** About how large the read is, without the records that were only packed. */
+  /** Takes in a slice whose records no step has had yet. */
+  void endSlice() {
+    crc.update(bytes.array(), 0, bytes.size());
+    if (coversValues && (isFlat || hasher != null)) {
+      values = Digester.mix(values, hasher == null ? sumOfWords() : hasher.hash());
+    }
+    forgetSlice();
+  }
+
+  /** About how large the slice is, without the records that were only packed. */
   long size() {
     return bytes.size()
         + (hasher == null ? 0 : hasher.textLength() + (long) HASHED_RECORD_BYTES * hashed);
   }
 
   /**
-   * What is read again is always encoded, since Apus 0.1 recorded only checksums of bytes.
+   * Takes a record that was not packed.
    *
    * @throws CodecException for a record that cannot be encoded, which leaves no trace
    */
   void add(Object record) {
     hashed++;
-    if (hasher == null || !hasher.add(record) || isAgain) {
+    if (hasher == null || !hasher.add(record) || encodesAll) {
       encode(record);
     }
   }
@@ -90,7 +102,6 @@ final class ReadChecksum {
     if (!isFlat && hasher == null) {
       return codec.isDeterministic() ? ofBytes(offsets) : ofOffsets(offsets);
     }
-    long values = hasher == null ? sumOfWords() : hasher.hash();
     return (int) Keys.hash(Digester.mix(Digester.mix(values, rejects), offsets));
   }
 
@@ -100,6 +111,14 @@ final class ReadChecksum {
     return recorded == value(offsets)
         || recorded == ofBytes(offsets)
         || (isOfOffsets ? recorded == ofOffsets(offsets) : !codec.isDeterministic());
+  }
+
+  private void forgetSlice() {
+    hashed = 0;
+    bytes.reset();
+    if (hasher != null) {
+      hasher.reset();
+    }
   }
 
   private void encode(Object record) {
@@ -113,8 +132,7 @@ final class ReadChecksum {
   }
 
   private long sumOfWords() {
-    int words = records.size * requireNonNull(records.layout()).words;
-    return Digester.sumOf(records.wordsFor(0), 0, words, 0);
+    return requireNonNull(records.layout()).sumOfRows(records.wordsFor(0), 0, records.size, -1);
   }
 
   private static int ofOffsets(long offsets) {
@@ -122,8 +140,6 @@ final class ReadChecksum {
   }
 
   private int ofBytes(long offsets) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes.array(), 0, bytes.size());
     return (int) crc.getValue() ^ Long.hashCode(offsets);
   }
 }

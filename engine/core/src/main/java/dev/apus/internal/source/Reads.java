@@ -7,11 +7,12 @@ import dev.apus.ApusException;
 import dev.apus.BadRecord;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceReader;
+import dev.apus.internal.commit.MoveDigest;
 import dev.apus.internal.commit.Read;
 import dev.apus.internal.graph.Reading;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.sharding.Watermark;
-import dev.apus.internal.step.Boundary;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Records;
 import dev.apus.internal.step.Setback;
@@ -19,13 +20,22 @@ import dev.apus.time.Watermarks;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a source's reads, for the first time or again, and runs its steps over them. */
+/**
+ * Makes a source's reads, for the first time or again, and runs its steps over them. Where those
+ * steps leave nothing of what was read to a lane, a read goes through them in slices that stay in
+ * the cache. It is then bounded by what they emit, and so may be far longer.
+ */
 public final class Reads {
   /** Small records take several times their encoded size on the heap. */
   private static final int HEAP_PER_ENCODED_BYTE = 2;
+
+  private static final int SLICES_PER_BATCH = 8;
+  private static final int SLICES_PER_READ = 64;
 
   /**
    * What a read gave.
@@ -58,12 +68,15 @@ public final class Reads {
           0,
           0);
 
+  public final int sliceRows;
+
+  private final int batchRows;
+  private final BooleanSupplier sinkHasRoom;
   private final Step step;
   private final Source<Object, Object> source;
   private final Chain chain;
   private final Readers readers;
   private final Harvest harvest;
-  private final Boundary boundary = new Boundary();
   private final Records output;
   private final @Nullable EventTimes times;
   private final long maxBytes;
@@ -73,6 +86,7 @@ public final class Reads {
   /**
    * Makes the reads of one subtask.
    *
+   * @param batchRows the most records that one read should give to a lane
    * @param heapBytes about how much heap one read may take
    * @param trustedAheadMillis the default of {@link Watermarks#trustingUpTo}
    */
@@ -80,12 +94,17 @@ public final class Reads {
       Step step,
       Source<Object, Object> source,
       Chain chain,
+      int batchRows,
+      BooleanSupplier sinkHasRoom,
       long heapBytes,
       long trustedAheadMillis) {
     Reading reading = requireNonNull(step.reading());
     this.step = step;
     this.chain = chain;
     this.source = source;
+    this.batchRows = batchRows;
+    this.sinkHasRoom = sinkHasRoom;
+    sliceRows = chain.takesSlices() ? Math.max(1, batchRows / SLICES_PER_BATCH) : batchRows;
     readers = new Readers(source);
     output = chain.emitted(step.portIndex(Step.MAIN_OUTPUT));
     harvest =
@@ -96,6 +115,10 @@ public final class Reads {
             : new EventTimes(reading.watermarks(), step.name(), chain, trustedAheadMillis);
     stopsAtBadRow = !chain.head().failures.areRead && !step.options().dropsRejected();
     maxBytes = Math.max(1, heapBytes / HEAP_PER_ENCODED_BYTE);
+  }
+
+  public int mostRows() {
+    return chain.takesSlices() ? SLICES_PER_READ * sliceRows : sliceRows;
   }
 
   public void open() {
@@ -126,20 +149,30 @@ public final class Reads {
       return NOTHING;
     }
     Optional<byte[]> from = partition.state.position().map(source.positionCodec()::toBytes);
-    harvest.begin(partition.name, limit, maxBytes, /* isAgain= */ false);
-    Stop stop = read(partition.name, from, false);
-    if (stopsAtBadRow && harvest.firstBad().isPresent()) {
-      refusal = harvest.firstBad().map(Reads::refusalOf);
+    harvest.begin(partition.name, /* encodesAll= */ false);
+    long latestBefore = partition.state.latest();
+    beginTimes(latestBefore);
+    Stop stop = null;
+    do {
+      harvest.beginSlice(Math.min(sliceRows, limit - harvest.count()), maxBytes);
+      Stop next = read(partition.name, stop == null ? from : stop.position, false);
+      if (stopsAtBadRow && harvest.firstBad().isPresent()) {
+        // After good slices, the next read will begin with this one.
+        refusal = stop == null ? harvest.firstBad().map(Reads::refusalOf) : refusal;
+        chain.dropSlice();
+        break;
+      }
+      stop = next;
+      process(clock);
+    } while (stop.status == SourceReader.Status.MORE && goesOnAfterSlice(limit));
+    if (stop == null) {
       chain.clear();
       return NOTHING;
     }
-    long latestBefore = partition.state.latest();
-    int checksum = chain.hasLanes() ? harvest.checksum() : 0;
-    process(latestBefore, clock);
     return new Taken(
         new Read.Range(partition.name, from, stop.position),
-        harvest.count(),
-        checksum,
+        stop.count,
+        stop.checksum,
         stop.status,
         stop.position.map(source.positionCodec()::fromBytes),
         latestBefore,
@@ -155,8 +188,20 @@ public final class Reads {
       return;
     }
     String partition = read.range().partition();
-    harvest.begin(partition, read.count(), Long.MAX_VALUE, /* isAgain= */ true);
-    read(partition, read.range().from(), true);
+    int slice = read.sliceRows() == 0 ? read.count() : read.sliceRows();
+    harvest.begin(partition, /* encodesAll= */ read.sliceRows() == 0);
+    beginTimes(read.latest());
+    Optional<byte[]> from = read.range().from();
+    while (true) {
+      harvest.beginSlice(Math.min(slice, read.count() - harvest.count()), Long.MAX_VALUE);
+      Stop stop = read(partition, from, true);
+      if (harvest.countOfSlice() < slice || harvest.count() == read.count()) {
+        break;
+      }
+      from = stop.position;
+      process(read.stamp().clock());
+      chain.endSlice();
+    }
     if (!harvest.matches(read) && !acceptsLoss) {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
@@ -164,12 +209,18 @@ public final class Reads {
                   + " version and call Pipeline.acceptLossOrRepeats(\"%s\"), to go on with what is there now.")
               .formatted(labelOf(partition), step.name(), read.count(), step.name()));
     }
-    process(read.latest(), read.stamp().clock());
+    process(read.stamp().clock());
   }
 
   /** Ends the unit, and returns the digest of its output. */
-  public long route(Read.Stamp stamp, Chain.Batches out, ObjLongConsumer<String> counter) {
-    return chain.end(Collections.nCopies(step.ports().size(), stamp.after()), out, counter);
+  public MoveDigest route(Read.Stamp stamp, Chain.Batches out, ObjLongConsumer<String> counter) {
+    long batches = chain.end(Collections.nCopies(step.ports().size(), stamp.after()), out, counter);
+    return new MoveDigest(batches, chain.digestOfValues(), OptionalLong.of(0), 0);
+  }
+
+  /** Whether a read that is made again is known to have given the records that it gave before. */
+  public boolean checksRecords() {
+    return !chain.digestsAllValues();
   }
 
   public void forget(String partition) {
@@ -191,7 +242,19 @@ public final class Reads {
         .formatted(row.step(), row.partition(), row.offset(), row.text(), row.reason());
   }
 
-  private record Stop(SourceReader.Status status, Optional<byte[]> position) {}
+  /** Only a full slice has another after it, so a replay can cut the same ones by counting. */
+  private boolean goesOnAfterSlice(int limit) {
+    if (harvest.countOfSlice() < sliceRows || harvest.count() >= limit) {
+      return false;
+    }
+    chain.endSlice();
+    return sinkHasRoom.getAsBoolean()
+        && chain.holdsAtMost(batchRows - sliceRows, HEAP_PER_ENCODED_BYTE * maxBytes);
+  }
+
+  /** Where a read stands after one of its slices. */
+  private record Stop(
+      SourceReader.Status status, Optional<byte[]> position, int count, int checksum) {}
 
   private Stop read(String partition, Optional<byte[]> from, boolean untilFull) {
     SourceReader<Object, Object> reader = null;
@@ -205,16 +268,16 @@ public final class Reads {
         status = readSome(reader);
       }
       chain.thread().afterCall();
-      harvest.finish();
+      harvest.finishSlice();
       Optional<byte[]> to =
-          harvest.count() == 0 && !reader.hasSkipped()
+          harvest.countOfSlice() == 0 && !reader.hasSkipped()
               ? from
               : Optional.of(source.positionCodec().toBytes(reader.position()));
       if (status != SourceReader.Status.END) {
         readers.park(partition, to, reader);
         reader = null;
       }
-      return new Stop(status, to);
+      return new Stop(status, to, harvest.count(), chain.hasLanes() ? harvest.checksum() : 0);
     } catch (Exception e) {
       throw Setback.of("Source '" + step.name() + "' could not read " + labelOf(partition), e);
     } finally {
@@ -225,18 +288,22 @@ public final class Reads {
     }
   }
 
-  private SourceReader.Status readSome(SourceReader<Object, Object> reader) throws Exception {
-    SourceReader.Status[] status = {SourceReader.Status.MORE};
-    boundary.handle(from -> status[0] = from.read(harvest), reader);
-    return status[0];
+  private SourceReader.Status readSome(SourceReader<Object, Object> reader) {
+    return Boundary.call(() -> reader.read(harvest));
   }
 
-  private void process(long latestBefore, long clock) {
+  private void beginTimes(long latest) {
+    if (times != null) {
+      times.begin(latest);
+    }
+  }
+
+  private void process(long clock) {
     if (chain.input().size > 0) {
       chain.head().takeAll(0, chain.input(), 0, chain.input().size);
     }
     if (times != null) {
-      times.assign(output, latestBefore, clock);
+      times.assign(output, clock);
       chain.thread().afterCall();
     }
   }

@@ -54,10 +54,13 @@ public final class Throttle {
     return Double.isInfinite(rate) ? rows : (int) Math.min(rows, tokens);
   }
 
-  public void spend(int records, long beganAt) {
+  /** Takes in a read, and whether it left records that were there to be read. */
+  public void spend(int records, boolean hasMore, long beganAt) {
     tokens -= records;
-    if (records >= rows) {
+    if (hasMore || records >= rows) {
       heldUpSince = beganAt;
+    }
+    if (records >= rows) {
       rows = Math.min(mostRows, rows + 1 + rows / 8);
     }
   }

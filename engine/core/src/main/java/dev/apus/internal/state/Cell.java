@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state and timers of one key, or a subtask's operator state. They lie in a row of a {@link
  * Page}, and this only points there: it is made when it is needed, and is of no use once its row
- * has been {@linkplain #vacate vacated}.
+ * has been {@linkplain #vacate vacated}. One that is {@linkplain #moveTo moved} from row to row
+ * must not be kept, but only its {@link #copy}.
  *
  * <p>Besides its slots a row has the few fields that the turn, the store and the key's entity keep
  * for it, which saves each of them a lookup.
@@ -46,25 +47,40 @@ public final class Cell implements Comparable<Cell> {
   private static final int CHANGED = 2;
 
   /** A bit for each flat slot that has a value. */
-  static final int PRESENT = 3;
+  private static final int PRESENT = 3;
 
   private static final int FLAG_BITS = 9;
   private static final long EPOCH_MASK = (1L << (Integer.SIZE - FLAG_BITS)) - 1;
 
   /** Its place among all the rows of its subtask. */
-  public final int number;
+  public int number;
 
-  final Page page;
-  final long[] words;
+  Page page;
+  long[] words;
 
   /** Where in the words its row begins. */
-  final int at;
+  int at;
 
   public Cell(Page page, int number) {
     this.page = page;
     this.number = number;
     words = page.words;
     at = page.rowOf(number) * page.width;
+  }
+
+  public void moveTo(Page other, int otherNumber) {
+    page = other;
+    number = otherNumber;
+    words = other.words;
+    at = other.rowOf(otherNumber) * other.width;
+  }
+
+  public void moveTo(Cell other) {
+    moveTo(other.page, other.number);
+  }
+
+  public Cell copy() {
+    return new Cell(page, number);
   }
 
   /** A cell with no key, in a page of its own. */
@@ -111,6 +127,11 @@ public final class Cell implements Comparable<Cell> {
     return (words[at + STATUS] & flags) != 0;
   }
 
+  /** Those of some flags that it has. */
+  public int flagsOf(int flags) {
+    return (int) words[at + STATUS] & flags;
+  }
+
   public void set(int flags, boolean on) {
     words[at + STATUS] = on ? words[at + STATUS] | flags : words[at + STATUS] & ~(long) flags;
   }
@@ -154,11 +175,19 @@ public final class Cell implements Comparable<Cell> {
 
   void markChanged(int slot) {
     words[at + CHANGED] |= 1L << slot;
-    set(SPILL_IS_CURRENT, false);
   }
 
   public void forgetChanges() {
     words[at + CHANGED] = 0;
+  }
+
+  /** Takes a bit for each of some flat slots. */
+  boolean hasValues(long slots) {
+    return (words[at + PRESENT] & slots) != 0;
+  }
+
+  void setHasValues(long slots, boolean has) {
+    words[at + PRESENT] = has ? words[at + PRESENT] | slots : words[at + PRESENT] & ~slots;
   }
 
   /** How many slots there are, as far as the last that is not flat. */

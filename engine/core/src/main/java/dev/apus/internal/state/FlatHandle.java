@@ -2,6 +2,7 @@ package dev.apus.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
@@ -11,24 +12,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value that lies in its key's row. Each {@link FlatLayout} has a {@link Templates copy} of this.
  */
-final class FlatHandle<T> implements ValueHandle<T> {
+final class FlatHandle<T> extends PendingWrite implements ValueHandle<T> {
   private static final FlatLayout LAYOUT =
       requireNonNull(Templates.layoutOf(MethodHandles.lookup()));
   private static final int WORDS = LAYOUT.words;
 
   private final StateAccess access;
-  private final Slot slot;
   private final int offset;
   private final long bit;
 
-  private final long[] before;
-
   FlatHandle(StateAccess access, Slot slot) {
+    super(slot);
     this.access = access;
-    this.slot = slot;
     offset = slot.offset;
     bit = 1L << slot.index;
-    before = slot.replacedWords;
   }
 
   @Override
@@ -38,24 +35,25 @@ final class FlatHandle<T> implements ValueHandle<T> {
 
   @Override
   public T orElse(T absent) {
-    Cell cell = access.keyed(slot);
-    return isPresentIn(cell) ? unpack(cell) : absent;
+    return isPresent() ? value() : absent;
   }
 
   @Override
   public @Nullable T orNull() {
-    Cell cell = access.keyed(slot);
-    return isPresentIn(cell) ? unpack(cell) : null;
+    return isPresent() ? value() : null;
   }
 
   @Override
   public boolean isPresent() {
-    return isPresentIn(access.keyed(slot));
+    Cell cell = access.keyed(slot);
+    return isPending ? hasValue : cell.hasValues(bit);
   }
 
   @Override
   public T value() {
-    return unpack(access.keyed(slot));
+    Cell cell = access.keyed(slot);
+    return Erased.cast(
+        LAYOUT.unpack(isPending ? written : cell.words, isPending ? 0 : cell.at + offset));
   }
 
   @Override
@@ -63,22 +61,22 @@ final class FlatHandle<T> implements ValueHandle<T> {
     if (value == null) {
       throw refusedNull();
     }
-    Cell cell = access.changingValue(slot);
-    if (!keepIfFirstChange(cell)) {
-      setAgain(value, cell);
-    } else if (!LAYOUT.pack(value, cell.words, cell.at + offset)) {
-      slot.undo(cell);
+    access.checkWritable(slot);
+    if (isPending) {
+      setAgain(value);
+    } else if (!LAYOUT.pack(value, written, 0)) {
       throw slot.unencodable(value);
     }
-    cell.words[cell.at + Cell.PRESENT] |= bit;
+    isPending = true;
+    hasValue = true;
   }
 
   @Override
   public void clear() {
-    if (isPresentIn(access.keyed(slot))) {
-      Cell cell = access.changingValue(slot);
-      keepIfFirstChange(cell);
-      slot.clear(cell);
+    if (isPresent()) {
+      access.checkWritable(slot);
+      isPending = true;
+      hasValue = false;
     }
   }
 
@@ -87,34 +85,29 @@ final class FlatHandle<T> implements ValueHandle<T> {
     return slot.refusedNull();
   }
 
-  /** Keeps what the call has found, and returns false if it has done so before. */
-  private boolean keepIfFirstChange(Cell cell) {
-    if (!access.isFirstChangeInCall(slot)) {
-      return false;
+  @Override
+  long applyTo(Cell cell) {
+    cell.markChanged(slot.index);
+    cell.setHasValues(bit, hasValue);
+    if (!hasValue) {
+      return Digester.term(0, ~slot.nameHash);
     }
-    slot.wasPresent = isPresentIn(cell);
+    long[] from = written;
     long[] words = cell.words;
-    int from = cell.at + offset;
+    int at = cell.at + offset;
+    long term = Digester.term(LAYOUT.fold(from, 0), slot.nameHash);
     for (int i = 0; i < WORDS; i++) {
-      before[i] = words[from + i];
+      words[at + i] = from[i];
     }
-    return true;
+    return term;
   }
 
   /** Packing may fail half way, and what the call wrote earlier is kept nowhere else. */
-  private void setAgain(T value, Cell cell) {
+  private void setAgain(T value) {
     long[] packed = new long[WORDS];
     if (!LAYOUT.pack(value, packed, 0)) {
       throw slot.unencodable(value);
     }
-    System.arraycopy(packed, 0, cell.words, cell.at + offset, WORDS);
-  }
-
-  private boolean isPresentIn(Cell cell) {
-    return (cell.words[cell.at + Cell.PRESENT] & bit) != 0;
-  }
-
-  private T unpack(Cell cell) {
-    return Erased.cast(LAYOUT.unpack(cell.words, cell.at + offset));
+    System.arraycopy(packed, 0, written, 0, WORDS);
   }
 }

@@ -34,6 +34,17 @@ public final class Page {
     return number & (rows - 1);
   }
 
+  /** Reads both ends of a row, see {@link Prefetch}. */
+  public long touch(int number) {
+    int at = rowOf(number) * width;
+    return words[at] + words[at + width - 1];
+  }
+
+  /** Reads a row's long key, if it has one. */
+  public int touchLongKey(int number) {
+    return Prefetch.lastOf(longKey(rowOf(number)));
+  }
+
   byte @Nullable [] longKey(int row) {
     return longKeys == null ? null : longKeys[row];
   }

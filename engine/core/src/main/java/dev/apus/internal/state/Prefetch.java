@@ -42,26 +42,11 @@ public final class Prefetch {
     residue += sum;
   }
 
-  /** In the order in which they were made, which is the cheapest way to get them from memory. */
-  public void objects(Object[] objects) {
-    Class<?> flat = objects.length == 0 ? null : flatTypeOf(objects[0]);
-    int sum = 0;
-    for (Object object : objects) {
-      sum += object.getClass() == flat ? fields(object) : header(object);
-    }
-    keep(sum);
-  }
-
-  /** Where one that is not flat ends, the one made after it is likely to begin. */
-  public void objects(@Nullable Object[] objects, int[] order, int from, int to) {
-    Class<?> flat = flatTypeOf(objects[order[from]]);
+  public void objects(Object[] objects, int from, int to) {
+    Class<?> flat = flatTypeOf(objects[from]);
     int sum = 0;
     for (int i = from; i < to; i++) {
-      Object object = objects[order[i]];
-      sum +=
-          object != null && object.getClass() == flat
-              ? fields(object)
-              : header(object) + header(objects[Math.min(objects.length - 1, order[i] + 1)]);
+      sum += objects[i].getClass() == flat ? fields(objects[i]) : header(objects[i]);
     }
     keep(sum);
   }
@@ -90,12 +75,10 @@ public final class Prefetch {
     }
   }
 
-  /** Those of the cells, and as many others from a place on. */
-  public void longKeys(@Nullable Cell[] cells, byte[] @Nullable [] others, int from) {
+  public void longKeys(byte[] @Nullable [] keys, int from, int count) {
     int sum = 0;
-    for (int i = 0; i < cells.length; i++) {
-      Cell cell = cells[i];
-      sum += (cell == null ? 0 : lastOf(cell.longKey())) + lastOf(others[from + i]);
+    for (int i = from; i < from + count; i++) {
+      sum += lastOf(keys[i]);
     }
     keep(sum);
   }

@@ -1,7 +1,6 @@
 package dev.apus.internal.state;
 
 import dev.apus.codec.CodecException;
-import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.FlatLayout;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +26,20 @@ public final class Slot {
   final int nameHash;
 
   /**
-   * For the {@link UndoLog}: the last call that replaced a value here, and what was there before.
+   * For the {@link UndoLog}: the last call that replaced an object here, and what was there before.
    */
   long replacedIn;
 
   @Nullable Object replaced;
-  final long[] replacedWords;
-  boolean wasPresent;
 
-  /** For the digest of writes: the last call that wrote a value here, and what that added. */
+  /** Null unless it is flat and has a handle. */
+  @Nullable PendingWrite pending;
+
+  /** For the digest of writes: the last call that wrote an object here, and what that added. */
   long notedIn;
 
   long noted;
+
   private long entryBytes = -1;
 
   Slot(Declaration declaration, int index, int wordsBefore) {
@@ -50,7 +51,7 @@ public final class Slot {
     boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
-    replacedWords = new long[words()];
+
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
     }
@@ -61,12 +62,15 @@ public final class Slot {
     return layout == null ? 0 : layout.words;
   }
 
-  /** What a cell holds here: null, a value, or a {@link Collected}. */
+  /** What a cell holds here, as a call on it sees that: null, a value, or a {@link Collected}. */
   public @Nullable Object contentOf(Cell cell) {
     if (layout == null) {
       return cell.content(index);
     }
-    return isPresentIn(cell) ? layout.unpack(cell.words, cell.at + offset) : null;
+    if (pending != null && pending.isPending) {
+      return pending.hasValue ? layout.unpack(pending.written, 0) : null;
+    }
+    return cell.hasValues(1L << index) ? layout.unpack(cell.words, cell.at + offset) : null;
   }
 
   /** Gives a cell a value that was stored. */
@@ -74,7 +78,7 @@ public final class Slot {
     if (layout == null) {
       cell.setContent(index, value);
     } else if (layout.pack(value, cell.words, cell.at + offset)) {
-      setPresent(cell, true);
+      cell.setHasValues(1L << index, true);
     } else {
       throw new CodecException("its value holds a null");
     }
@@ -84,24 +88,7 @@ public final class Slot {
     if (layout == null) {
       cell.clear(index);
     } else {
-      setPresent(cell, false);
-    }
-  }
-
-  /** What a flat value, or its absence, adds to a digest. */
-  long termIn(Cell cell) {
-    int from = cell.at + offset;
-    return Digester.term(
-        isPresentIn(cell) ? Digester.sumOf(cell.words, from, from + words(), 0) : 0, nameHash);
-  }
-
-  /** Puts back what the last call to write a value here found. */
-  void undo(Cell cell) {
-    if (layout == null) {
-      cell.setContent(index, replaced);
-    } else {
-      System.arraycopy(replacedWords, 0, cell.words, cell.at + offset, layout.words);
-      setPresent(cell, wasPresent);
+      cell.setHasValues(1L << index, false);
     }
   }
 
@@ -135,14 +122,5 @@ public final class Slot {
   public long weigh(Object content) {
     long entryWeight = ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2;
     return shape == StateKind.Shape.VALUE ? entryWeight : ((Collected) content).weigh(entryWeight);
-  }
-
-  private boolean isPresentIn(Cell cell) {
-    return (cell.words[cell.at + Cell.PRESENT] & 1L << index) != 0;
-  }
-
-  private void setPresent(Cell cell, boolean isPresent) {
-    long others = cell.words[cell.at + Cell.PRESENT] & ~(1L << index);
-    cell.words[cell.at + Cell.PRESENT] = others | (isPresent ? 1L << index : 0);
   }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.internal.schema.Digester;
+import dev.apus.internal.schema.Templates;
 import dev.apus.state.MapState;
 import dev.apus.time.TimeDomain;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one step's handles reach through: the current key's cell, the operator's, and the time. */
@@ -38,7 +41,7 @@ public final class StateAccess {
   private final List<StateHandle<?>> expiring = new ArrayList<>();
   private final UndoLog undo = new UndoLog();
 
-  private Slot[] flatSlots = {};
+  private PendingWrite[] flatWrites = {};
   private @Nullable Cell operator;
   public @Nullable Cell current;
   public Mode mode = Mode.CLOSED;
@@ -55,10 +58,14 @@ public final class StateAccess {
    */
   public boolean digestsValues;
 
-  /** Of the writes of this unit of work, with and without those of the current call. */
+  /** Of the writes of this unit's calls that have returned, and of the current call's. */
   private long digest;
 
-  private long digestBeforeCall;
+  private long digestOfCall;
+
+  /** Whether the current call has left anything in the undo log or its digest. */
+  private boolean hasLogged;
+
   boolean holdsUnstorable;
 
   public long watermark = Long.MIN_VALUE;
@@ -108,6 +115,14 @@ public final class StateAccess {
     return List.copyOf(slots.values());
   }
 
+  /** About how many bytes the flat values of a cell take in a ledger. */
+  public long encodedBytesOfRow() {
+    return slots().stream()
+        .filter(slot -> slot.layout != null)
+        .mapToLong(slot -> slot.encodedBytes(1))
+        .sum();
+  }
+
   /** The cell of the operator state. Asking for it ends registration. */
   public Cell operator() {
     if (operator == null) {
@@ -122,17 +137,29 @@ public final class StateAccess {
       handle.expireIn(kind.domain());
     }
     // A time to live may change between starts.
-    digest = digestBeforeCall;
+    digestOfCall = 0;
   }
 
   public void commit() {
-    undo.commit();
-    digestBeforeCall = digest;
+    for (PendingWrite write : flatWrites) {
+      if (write.isPending) {
+        write.isPending = false;
+        digest += write.applyTo(requireNonNull(current));
+      }
+    }
+    if (hasLogged) {
+      undo.commit();
+      digest += digestOfCall;
+      forgetCall();
+    }
   }
 
   public void rollBack() {
+    for (PendingWrite write : flatWrites) {
+      write.isPending = false;
+    }
     undo.rollBack(slots.values(), current);
-    digest = digestBeforeCall;
+    forgetCall();
   }
 
   /**
@@ -143,7 +170,6 @@ public final class StateAccess {
         holdsUnstorable ? OptionalLong.empty() : OptionalLong.of(digestsValues ? digest : 0);
     holdsUnstorable = false;
     digest = 0;
-    digestBeforeCall = 0;
     return taken;
   }
 
@@ -154,34 +180,18 @@ public final class StateAccess {
   void noteWrite(Slot slot, long what) {
     long term = Digester.term(what, slot.nameHash);
     if (slot.shape == StateKind.Shape.VALUE) {
-      digest -= slot.notedIn == undo.call() ? slot.noted : 0;
+      digestOfCall -= slot.notedIn == undo.call() ? slot.noted : 0;
       slot.notedIn = undo.call();
       slot.noted = term;
     }
-    digest += term;
-  }
-
-  /** Tells the next call from all before it. */
-  public long nextCall() {
-    return undo.call();
-  }
-
-  /**
-   * Digests the flat values that the calls from one on have written to a cell. Only the last of a
-   * run outlasts it, so this is done once for each run.
-   */
-  public void noteRow(Cell cell, long firstCall) {
-    for (int i = 0; digestsValues && i < flatSlots.length; i++) {
-      if (flatSlots[i].replacedIn >= firstCall) {
-        digest += flatSlots[i].termIn(cell);
-      }
-    }
-    digestBeforeCall = digest;
+    digestOfCall += term;
+    hasLogged = true;
   }
 
   /** Whether the current call has written anything. */
   public boolean hasWritten() {
-    return !undo.isEmpty(slots.values());
+    return !undo.isEmpty(slots.values())
+        || Stream.of(flatWrites).anyMatch(write -> write.isPending);
   }
 
   @Nullable Object get(Slot slot) {
@@ -208,26 +218,30 @@ public final class StateAccess {
 
   /** As {@link #replace}, for a slot that holds one value. */
   void replaceValue(Slot slot, Object value) {
-    Cell cell = changingValue(slot);
+    Cell cell = changing(slot);
     undo.replacingValue(cell, slot);
     cell.setContent(slot.index, value);
   }
 
-  /** The cell whose value is about to be replaced. Most have been changed before. */
-  Cell changingValue(Slot slot) {
-    Cell cell = current;
-    if (cell == null || mode != Mode.WRITE) {
-      return changing(slot);
+  /** Refuses a write of a flat value where there can be none. */
+  void checkWritable(Slot slot) {
+    if (current == null || mode != Mode.WRITE) {
+      writableCell(slot);
     }
-    if (!cell.hasChanged(slot.index)) {
-      unencodedBytes += slot.encodedBytes(1);
-      cell.markChanged(slot.index);
-    }
-    return cell;
   }
 
-  boolean isFirstChangeInCall(Slot slot) {
-    return undo.isFirstChange(slot);
+  /** All who register a flat state share its handle, and so see each other's writes. */
+  PendingWrite flatHandleOf(Slot slot) {
+    if (slot.pending == null) {
+      slot.pending =
+          (PendingWrite)
+              Templates.specialise(
+                  MethodHandles.lookup(), FlatHandle.class, slot.layout, Object.class, this, slot);
+      flatWrites =
+          Stream.concat(Stream.of(flatWrites), Stream.of(slot.pending))
+              .toArray(PendingWrite[]::new);
+    }
+    return slot.pending;
   }
 
   /** The entries of a slot, which the caller is about to change and to log the undoing of. */
@@ -243,6 +257,7 @@ public final class StateAccess {
 
   void onRollBack(Runnable action) {
     undo.add(action);
+    hasLogged = true;
   }
 
   void watchExpiry(StateHandle<?> handle) {
@@ -264,7 +279,12 @@ public final class StateAccess {
         "State '" + slot.declaration.name() + "' of step '" + step + "' " + problem);
   }
 
-  private Cell changing(Slot slot) {
+  private void forgetCall() {
+    digestOfCall = 0;
+    hasLogged = false;
+  }
+
+  private Cell writableCell(Slot slot) {
     Cell cell = cellOf(slot);
     if (mode == Mode.READ) {
       throw misuse(
@@ -276,6 +296,12 @@ public final class StateAccess {
         && slot.declaration.kind() == StateKind.BROADCAST) {
       throw misuse(slot, "is broadcast state. Write it only in the handler of a broadcast input.");
     }
+    return cell;
+  }
+
+  private Cell changing(Slot slot) {
+    Cell cell = writableCell(slot);
+    hasLogged = true;
     if (slot.shape != StateKind.Shape.VALUE || !cell.hasChanged(slot.index)) {
       unencodedBytes += slot.encodedBytes(1);
     }
@@ -335,7 +361,7 @@ public final class StateAccess {
               + " that a step can have. Join some in a record or a map.");
     }
     slots.put(declaration.name(), slot);
-    flatSlots = slots.values().stream().filter(each -> each.layout != null).toArray(Slot[]::new);
+
     return slot;
   }
 

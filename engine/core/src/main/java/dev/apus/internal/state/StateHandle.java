@@ -102,7 +102,8 @@ abstract class StateHandle<T> {
     if (access.digestsValues) {
       digester =
           digester == null
-              ? new Digester(slot.declaration.codec(), /* meetsBytes= */ false)
+              ? new Digester(
+                  slot.declaration.codec(), /* meetsBytes= */ false, /* isOrdered= */ false)
               : digester;
       access.noteWrite(slot, digester.termsOf(value, 0));
       access.holdsUnstorable |= digester.takeHasMetUnstorable();

@@ -68,11 +68,11 @@ public final class Timeline<V> extends StateHandle<V> {
   }
 
   public void put(long time, V value) {
-    write(time, stored(value));
+    Boundary.run(() -> write(time, stored(value)));
   }
 
   public void remove(long time) {
-    write(time, null);
+    Boundary.run(() -> write(time, null));
   }
 
   /** Nothing here has a time to live. */

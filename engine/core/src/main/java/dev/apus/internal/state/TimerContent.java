@@ -30,7 +30,7 @@ public final class TimerContent implements Collected {
   private boolean isNew = true;
 
   TimerContent(Cell cell) {
-    this.cell = cell;
+    this.cell = cell.copy();
   }
 
   public long earliest() {

@@ -46,8 +46,11 @@ public final class TimerHandle {
   }
 
   private void toggle(long time) {
-    TimerContent timers = (TimerContent) access.amend(slot);
-    timers.toggle(time);
-    access.onRollBack(() -> timers.toggle(time));
+    Boundary.run(
+        () -> {
+          TimerContent timers = (TimerContent) access.amend(slot);
+          timers.toggle(time);
+          access.onRollBack(() -> timers.toggle(time));
+        });
   }
 }

@@ -5,7 +5,10 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the current call has written, so that a failed call can be taken back. */
+/**
+ * What the current call has written to slots that are not flat, so that a failed call can be taken
+ * back.
+ */
 final class UndoLog {
   private final List<Runnable> actions = new ArrayList<>();
 
@@ -28,16 +31,10 @@ final class UndoLog {
 
   /** Most calls replace one value, so that is kept in its slot, which spares them an action. */
   void replacingValue(Cell cell, Slot slot) {
-    if (isFirstChange(slot)) {
+    if (slot.replacedIn != call) {
+      slot.replacedIn = call;
       slot.replaced = cell.content(slot.index);
     }
-  }
-
-  /** Notes a change of a value. At the first in a call, the caller keeps what was there. */
-  boolean isFirstChange(Slot slot) {
-    boolean isFirst = slot.replacedIn != call;
-    slot.replacedIn = call;
-    return isFirst;
   }
 
   void add(Runnable undo) {
@@ -46,9 +43,7 @@ final class UndoLog {
 
   void commit() {
     call++;
-    if (!actions.isEmpty()) {
-      actions.clear();
-    }
+    actions.clear();
   }
 
   /** Values are keyed state, so they all belong to the call's key. */
@@ -58,7 +53,7 @@ final class UndoLog {
     }
     for (Slot slot : slots) {
       if (slot.replacedIn == call && key != null) {
-        slot.undo(key);
+        key.setContent(slot.index, slot.replaced);
       }
     }
     commit();

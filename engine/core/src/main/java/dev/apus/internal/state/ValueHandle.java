@@ -1,8 +1,6 @@
 package dev.apus.internal.state;
 
-import dev.apus.internal.schema.Templates;
 import dev.apus.state.ValueState;
-import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link ValueState}. Reducing and aggregating states are built on it. */
@@ -10,9 +8,7 @@ public interface ValueHandle<T> extends ValueState<T> {
   static <T> ValueHandle<T> of(StateAccess access, Slot slot) {
     return slot.layout == null
         ? new ObjectHandle<>(access, slot)
-        : Erased.cast(
-            Templates.specialise(
-                MethodHandles.lookup(), FlatHandle.class, slot.layout, Object.class, access, slot));
+        : Erased.cast(access.flatHandleOf(slot));
   }
 
   @Nullable T orNull();

@@ -7,7 +7,6 @@ import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.EncodedValues;
 import dev.apus.internal.sharding.Values;
-import dev.apus.internal.state.Prefetch;
 import java.util.Arrays;
 
 /** Small values that differ in size, as their codec's bytes. */
@@ -23,6 +22,9 @@ final class ByteColumn implements ValueColumn {
 
   /** Where each row begins, and then where the last one ends. */
   private int[] bounds = {0};
+
+  private byte[] spare = {};
+  private int[] spareBounds = {};
 
   ByteColumn(Codec<Object> codec) {
     this.codec = codec;
@@ -100,24 +102,35 @@ final class ByteColumn implements ValueColumn {
   }
 
   @Override
-  public void prefetch(Prefetch prefetch, int[] order, int from, int to) {
-    byte[] array = bytes.array();
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += bounds[order[i]];
+  public void permute(int[] places, int size) {
+    int[] permutedBounds =
+        spareBounds.length == bounds.length ? spareBounds : new int[bounds.length];
+    for (int row = 0; row < size; row++) {
+      permutedBounds[places[row] + 1] = lengthOf(row);
     }
-    for (int i = from; i < to; i++) {
-      int last = bounds[order[i] + 1] - 1;
-      sum += last < 0 ? 0 : array[last] + array[Math.min(last, bounds[order[i]])];
+    for (int row = 0; row < size; row++) {
+      permutedBounds[row + 1] += permutedBounds[row];
     }
-    prefetch.keep(sum);
+    int length = bounds[size];
+    spare =
+        spare.length < length || spare.length > bytes.array().length
+            ? new byte[bytes.array().length]
+            : spare;
+    System.arraycopy(bytes.array(), 0, spare, 0, length);
+    for (int row = 0; row < size; row++) {
+      System.arraycopy(
+          spare, bounds[row], bytes.array(), permutedBounds[places[row]], lengthOf(row));
+    }
+    spareBounds = bounds;
+    bounds = permutedBounds;
   }
 
   private int lengthOf(int row) {
     return bounds[row + 1] - bounds[row];
   }
 
-  private void reserve(int rows) {
+  @Override
+  public void reserve(int rows) {
     if (rows >= bounds.length) {
       bounds = Arrays.copyOf(bounds, rows + rows / 2 + 1);
     }

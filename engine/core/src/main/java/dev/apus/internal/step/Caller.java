@@ -13,6 +13,7 @@ import dev.apus.internal.graph.Port;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
 import dev.apus.internal.sharding.Keys;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.state.TimerKind;
@@ -43,7 +44,6 @@ public final class Caller {
   private final StateAccess access;
   private final Causes causes;
   private final CallCount returns;
-  private final Boundary boundary = new Boundary();
   private final Loops[] loopsByInput;
   private final boolean derivesIds;
   private final boolean checksDeterminism;
@@ -93,11 +93,16 @@ public final class Caller {
   public void takeAll(int input, Records records, int from, int to) {
     select(input, records);
     if (context.inBatch) {
-      takeBatch(IntStream.range(from, to).filter(this::hasKeyIfNeeded).toArray());
+      int[] indexes = new int[to - from];
+      Arrays.setAll(indexes, i -> from + i);
+      takeBatch(
+          step.keys() == null
+              ? indexes
+              : IntStream.of(indexes).filter(this::hasKeyIfNeeded).toArray());
       return;
     }
     if (step.keys() == null && isPlain) {
-      loopsByInput[selectedInput].run(records, null, from, to);
+      loopsByInput[selectedInput].run(records, from, to);
       return;
     }
     for (int index = from; index < to; index++) {
@@ -119,15 +124,19 @@ public final class Caller {
     isPlain = !copiesInput && !derivesIds && !checksDeterminism;
   }
 
-  /** Calls the handler for some records of a turn, each of which is its own cause. */
-  void takeEach(int[] order, int from, int to) {
+  /** Calls the handler for some records of a turn. */
+  void takeEach(int from, int to) {
     if (isPlain) {
-      loopsByInput[selectedInput].run(context.input, order, from, to);
+      loopsByInput[selectedInput].run(context.input, from, to);
       return;
     }
     for (int i = from; i < to; i++) {
-      take(order[i], order[i]);
+      take(i, context.input.causes[i]);
     }
+  }
+
+  boolean isPlain() {
+    return isPlain;
   }
 
   void beginCall(int index, int cause) {
@@ -231,7 +240,7 @@ public final class Caller {
         : new Loops(HandlerLoop.class, own, this, own);
   }
 
-  private void take(int index, int cause) {
+  void take(int index, int cause) {
     beginCall(index, cause);
     call(context.input.value(index));
   }
@@ -287,8 +296,8 @@ public final class Caller {
 
   private void attempt(Object subject, boolean onFreshCopy) throws Exception {
     context.attempt++;
-    boundary.handle(
-        handler, context.inBatch ? messages(onFreshCopy) : argument(subject, onFreshCopy));
+    Object argument = context.inBatch ? messages(onFreshCopy) : argument(subject, onFreshCopy);
+    Boundary.run(() -> handler.handle(argument));
     if (derivesIds) {
       for (PortOutput output : context.outputs) {
         output.finishCall();

@@ -2,21 +2,18 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.connector.UnavailableException;
-import dev.apus.function.Action;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.graph.Feed;
 import dev.apus.internal.graph.Graph;
 import dev.apus.internal.graph.Step;
 import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
 import dev.apus.internal.sharding.Content;
-import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.sharding.Loan;
 import dev.apus.internal.sharding.Watermark;
-import dev.apus.internal.state.StateAccess;
+import dev.apus.internal.state.Boundary;
+import dev.apus.internal.state.StateKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -27,8 +24,6 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The steps of one subtask. A unit of work begins, the head is given its calls, and the unit ends:
@@ -36,11 +31,10 @@ import org.slf4j.LoggerFactory;
  * the rest is routed.
  */
 public final class Chain {
-  private static final Logger LOG = LoggerFactory.getLogger(Chain.class);
 
   /**
    * Few enough to stay in the nearest cache. A replay depends on this, since it divides the batches
-   * of fused steps and the digest.
+   * of fused steps.
    */
   private static final int ROWS_PER_PASS = 256;
 
@@ -56,16 +50,7 @@ public final class Chain {
     void accept(Records records, Causes causes);
   }
 
-  /** A step's records, and the head's port whose watermark they follow. */
-  private record Tap(Step step, PortOutput output, int headPort) {
-    Records records() {
-      return output.records;
-    }
-  }
-
   private record Fused(Caller caller, Tap input) {}
-
-  private record Route(Router router, Tap tap) {}
 
   private final Frame frame;
   private final Caller head;
@@ -73,7 +58,8 @@ public final class Chain {
   private final String idPrefix;
   private final List<Caller> callers = new ArrayList<>();
   private final List<Fused> fused = new ArrayList<>();
-  private final List<Route> routes = new ArrayList<>();
+  private final Routes routes;
+  private final Lifecycle lifecycle = new Lifecycle(callers);
   private final Map<String, Tap> taps = new LinkedHashMap<>();
   private final List<Loan> loans = new ArrayList<>();
   private final Rejections rejections = new Rejections();
@@ -83,12 +69,18 @@ public final class Chain {
   private @Nullable Tap sinkInput;
   private boolean bypassesSink;
   private long passedOn;
+  private int admitted;
+  private long admittedBytes;
 
   /** The watermark of each port of the head, before this unit. */
   private List<Watermark> before = List.of();
 
   private OptionalLong digestOfValues = OptionalLong.empty();
-  private int opened;
+
+  /** The records that wait for no lane, and so need not be kept until their unit ends. */
+  private final List<Records> unrouted;
+
+  private final boolean takesSlices;
 
   public Chain(Plan plan, Stage stage, Frame frame, SinkFeed sink) {
     this.frame = frame;
@@ -110,15 +102,16 @@ public final class Chain {
       }
       Caller caller = new Caller(plan.graph(), step, frame);
       fused.add(new Fused(caller, tap));
-      add(caller, port -> tap.headPort);
+      add(caller, port -> tap.headPort());
     }
-    int lane = 0;
-    for (Edge edge : plan.edgesFrom(stage)) {
-      Router router = new Router(plan, edge, frame, lane);
-      routes.add(
-          new Route(router, tap(edge.step().name(), edge.step().ports().get(edge.port()).name())));
-      lane += router.lanes();
-    }
+    routes = new Routes(plan, stage, frame, this::tap);
+    unrouted = taps.values().stream().filter(tap -> !routes.take(tap)).map(Tap::records).toList();
+    takesSlices =
+        stage.kind() == Stage.Kind.SOURCE
+            && Stream.concat(
+                    Stream.of(tap(stage.name(), Step.MAIN_OUTPUT), sinkInput),
+                    fused.stream().map(Fused::input))
+                .noneMatch(routes::take);
   }
 
   public Caller head() {
@@ -155,16 +148,28 @@ public final class Chain {
     return count;
   }
 
-  /**
-   * Has what leaves this subtask, and what it writes to state, digested by value from now on. That
-   * leaves out all that comes of dead letters, whose wording may differ when they are made again.
-   */
+  /** Has what leaves this subtask, and what it writes to state, digested by value from now on. */
   public void digestValues(Graph graph) {
     head.context.access.digestsValues = !graph.followsDeadLetters(head.context.step);
-    Stream.concat(routes.stream().map(Route::tap), Stream.ofNullable(sinkInput))
-        .filter(tap -> !graph.followsDeadLetters(tap.step))
-        .filter(tap -> !tap.output.port.name().equals(Step.DEAD_LETTERS))
-        .forEach(tap -> values.cover(tap.records(), tap.output.port.codec()));
+    Stream.concat(routes.taps(), Stream.ofNullable(sinkInput))
+        .filter(tap -> tap.isDigestible(graph))
+        .forEach(this::cover);
+  }
+
+  /**
+   * As {@link #digestValues}, for what the steps that are fused into a source give to its lanes.
+   */
+  public void digestValuesOfFused(Graph graph) {
+    routes
+        .taps()
+        .filter(
+            tap -> !tap.step().name().equals(head.context.step.name()) && tap.isDigestible(graph))
+        .forEach(this::cover);
+  }
+
+  /** Whether that covers every value that a lane is given, so that the input needs no check. */
+  public boolean digestsAllValues() {
+    return routes.taps().allMatch(tap -> values.coversFully(tap.records()));
   }
 
   /** That of the unit that has last ended, unless one of its outputs cannot be stored. */
@@ -174,6 +179,24 @@ public final class Chain {
 
   public boolean hasLanes() {
     return !routes.isEmpty();
+  }
+
+  /**
+   * Whether it leaves no trace in which order a turn takes its keys. A Transform is never replayed.
+   * The replay of a Swift step without lanes only has to come to the same state and digest.
+   */
+  boolean ignoresOrderOfKeys() {
+    StepContext context = head.context;
+    boolean sharesState =
+        context.access.slots().stream()
+            .anyMatch(slot -> !slot.keyed && slot.declaration.kind() != StateKind.BROADCAST);
+    boolean isReplayedInOrder =
+        context.step.kind().isSwift()
+            && (hasLanes()
+                || context.step.isJoin()
+                || !fused.stream()
+                    .allMatch(step -> Handlers.isPure(step.caller.context.handlerOf(0))));
+    return !sharesState && !isReplayedInOrder && !context.takesBatches();
   }
 
   /** Begins a unit of a head whose ports all have its own watermark. */
@@ -194,10 +217,27 @@ public final class Chain {
 
   /** Appends a batch to the head's input. */
   public void feed(Content batch) {
-    input.addAll(batch.rows(), frame.causes.addAll(batch.rows()));
+    input.addAll(batch.rows(), admit(batch));
+  }
+
+  /** Takes in all of a batch but its values, and returns the cause of its first record. */
+  int admit(Content batch) {
     if (batch.loan() != null) {
       loans.add(batch.loan());
     }
+    admitted += batch.rows().size();
+    admittedBytes += batch.weight();
+    return frame.causes.addAll(batch.rows());
+  }
+
+  /** How many records the unit's batches have brought. */
+  public int admitted() {
+    return admitted;
+  }
+
+  /** About how much heap those take. */
+  public long admittedBytes() {
+    return admittedBytes;
   }
 
   /** Says that the unit is a repeat of one whose records the sink has committed. */
@@ -212,13 +252,36 @@ public final class Chain {
   public void passOnIfDue() {
     if (hasLanes()) {
       values.catchUp();
+      head.context.reserveOutput(ROWS_PER_PASS);
     } else if (emittedByHead() >= passedOn + ROWS_PER_PASS) {
-      passedOn = emittedByHead();
-      runFused();
-      values.beforeForgetting();
-      taps.values().forEach(tap -> tap.records().forget());
-      frame.causes.forgetAfterInput();
+      Boundary.run(this::passOn);
     }
+  }
+
+  /** Whether it is a source in which no lane takes what is read, or what a fused step takes. */
+  public boolean takesSlices() {
+    return takesSlices;
+  }
+
+  /** Runs the fused steps over a slice of a read, and keeps only what is for a lane. */
+  public void endSlice() {
+    runFused();
+    unrouted.forEach(Records::forget);
+    input.forget();
+    if (!hasLanes()) {
+      frame.causes.clear();
+    }
+  }
+
+  /** Forgets a slice that no step has had. */
+  public void dropSlice() {
+    unrouted.forEach(records -> records.truncate(0));
+    input.truncate(0);
+  }
+
+  /** See {@link Routes#holdAtMost}. */
+  public boolean holdsAtMost(int rows, long bytes) {
+    return routes.holdAtMost(rows, bytes);
   }
 
   /**
@@ -246,67 +309,24 @@ public final class Chain {
   public void clear() {
     clearOutput();
     input.clear();
+    admitted = 0;
+    admittedBytes = 0;
     frame.causes.clear();
     loans.forEach(Loan::repay);
     loans.clear();
   }
 
   public void open() {
-    for (Caller caller : callers) {
-      try {
-        perform(caller.context, caller.context.openActions, "open");
-      } catch (UnavailableException outage) {
-        new OutageWait(caller.context).delayRestart(outage);
-        throw outage;
-      }
-      opened++;
-    }
+    lifecycle.open();
   }
 
-  /** Closes the steps that were opened, whatever happens to each. */
   public void close() {
-    for (Caller caller : callers.subList(0, opened)) {
-      for (Action action : caller.context.closeActions) {
-        try {
-          perform(caller.context, List.of(action), "close");
-        } catch (RuntimeException e) {
-          LOG.warn("{}", e.getMessage());
-        }
-      }
-    }
-    opened = 0;
-  }
-
-  private static void perform(StepContext context, List<Action> actions, String verb) {
-    context.access.operator();
-    context.access.rollBack();
-    context.access.current = null;
-    context.access.mode = StateAccess.Mode.READ;
-    context.trigger = 0;
-    try {
-      for (Action action : actions) {
-        action.run();
-        context.frame.thread.afterCall();
-      }
-    } catch (Exception e) {
-      throw Setback.of("Step '" + context.step.name() + "' could not " + verb, e);
-    } finally {
-      context.frame.thread.afterCall();
-      // Clearing what is empty is no write, but it has a part in the digest.
-      context.access.rollBack();
-      context.access.mode = StateAccess.Mode.CLOSED;
-    }
+    lifecycle.close();
   }
 
   private long send(List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
     runFused();
-    long digest = 0;
-    for (Route route : routes) {
-      int port = route.tap.headPort;
-      digest =
-          Keys.hash(digest)
-              + route.router.route(route.tap.records(), before.get(port), after.get(port), out);
-    }
+    long digest = routes.send(before, after, out);
     digestOfValues = values.take();
     taps.forEach(
         (name, tap) -> {
@@ -315,6 +335,14 @@ public final class Chain {
           }
         });
     return digest;
+  }
+
+  private void passOn() {
+    passedOn = emittedByHead();
+    runFused();
+    values.beforeForgetting();
+    unrouted.forEach(Records::forget);
+    frame.causes.forgetAfterInput();
   }
 
   private void clearOutput() {
@@ -330,14 +358,16 @@ public final class Chain {
     long watermarkOfHead = frame.watermark;
     for (Fused step : fused) {
       Records records = step.input.records();
-      frame.watermark = before.get(step.input.headPort).time();
+      frame.watermark = before.get(step.input.headPort()).time();
       frame.thread.enter(step.caller.context.step.name());
+      step.caller.context.reserveOutput(records.size);
       step.caller.takeAll(0, records, 0, records.size);
     }
     frame.watermark = watermarkOfHead;
     frame.thread.enter(head.context.step.name());
     if (sinkInput != null && sinkInput.records().size > 0 && !bypassesSink) {
-      sink.accept(sinkInput.records(), frame.causes);
+      Records forSink = sinkInput.records();
+      Boundary.run(() -> sink.accept(forSink, frame.causes));
     }
     for (Caller caller : callers) {
       PortOutput[] outputs = caller.context.outputs;
@@ -363,6 +393,10 @@ public final class Chain {
           Counts.emittedBy(caller.context.step.name(), outputs[port].port.name()),
           new Tap(caller.context.step, outputs[port], headPort.applyAsInt(port)));
     }
+  }
+
+  private void cover(Tap tap) {
+    values.cover(tap.records(), tap.output().port.codec(), /* isOrdered= */ hasLanes());
   }
 
   private Tap tap(String step, String port) {

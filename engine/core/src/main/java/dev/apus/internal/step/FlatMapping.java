@@ -1,12 +1,11 @@
 package dev.apus.internal.step;
 
-import dev.apus.function.Handler;
 import dev.apus.function.Output;
 import dev.apus.internal.schema.Templates;
 import java.util.function.BiConsumer;
 
 /** The handler of a flat map. Each function has a {@link Templates copy} of this. */
-final class FlatMapping implements Handler<Object> {
+final class FlatMapping implements Handlers.Pure<Object> {
   private final BiConsumer<Object, Output<Object>> function;
   private final Output<Object> out;
 

@@ -46,8 +46,13 @@ final class FlatOutput extends PortOutput {
   @SuppressWarnings("ReferenceEquality") // The records may have turned into objects.
   private boolean pack(@Nullable Object value) {
     int row = records.size;
-    return value != null
-        && records.values == column
-        && LAYOUT.packRow(value, column.wordsFor(row + 1), row);
+    if (value == null || records.values != column) {
+      return false;
+    }
+    // Here, where this output has a profile of its own, that is compiled only if it has happened.
+    if (row >= column.capacity) {
+      column.reserve(row + 1);
+    }
+    return LAYOUT.packRow(value, column.words, row);
   }
 }

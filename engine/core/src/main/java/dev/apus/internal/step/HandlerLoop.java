@@ -6,7 +6,7 @@ import dev.apus.internal.schema.Templates;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a handler for each record. Records that come in an order are their own causes. */
+/** Calls a handler for each record. */
 final class HandlerLoop implements Loop {
   private static final @Nullable FlatLayout LAYOUT = Templates.layoutOf(MethodHandles.lookup());
 
@@ -19,12 +19,11 @@ final class HandlerLoop implements Loop {
   }
 
   @Override
-  public void run(Records records, int @Nullable [] order, int from, int to) {
+  public void run(Records records, int from, int to) {
     Caller calls = caller;
     ValueColumn values = records.values;
-    for (int i = from; i < to; i++) {
-      int index = order == null ? i : order[i];
-      calls.beginCall(index, order == null ? records.causes[i] : index);
+    for (int index = from; index < to; index++) {
+      calls.beginCall(index, records.causes[index]);
       try {
         handler.handle(Loop.read(LAYOUT, values, index));
       } catch (Exception | Error e) {

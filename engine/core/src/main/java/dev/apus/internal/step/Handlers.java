@@ -11,7 +11,14 @@ import java.util.function.Predicate;
 
 /** The handlers of the DSL's steps without state. */
 public final class Handlers {
+  /** A handler that sees nothing but its record: no state, id, chance or other record. */
+  interface Pure<T> extends Handler<T> {}
+
   private Handlers() {}
+
+  static boolean isPure(Handler<?> handler) {
+    return handler instanceof Pure;
+  }
 
   public static <T, O> Handler<T> mapping(
       Function<? super T, ? extends O> function, Output<O> out) {

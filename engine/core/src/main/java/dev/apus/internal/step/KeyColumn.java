@@ -30,6 +30,7 @@ final class KeyColumn {
   private final boolean needsUsableKeys;
   private final @Nullable RecentKeys recent;
   private boolean asksRecent;
+  private boolean hasUnusable;
   private final Encoder scratch = new Encoder();
 
   KeyColumn(Edge edge, Graph graph, Causes causes) {
@@ -49,16 +50,22 @@ final class KeyColumn {
   void fill(Records records) {
     words = words.length < records.size ? new long[records.size] : words;
     longKeys = null;
+    hasUnusable = false;
     asksRecent = recent != null && recent.isWorthAsking(records.size);
-    loops.run(records, null, 0, records.size);
-    if (needsUsableKeys) {
+    loops.run(records, 0, records.size);
+    if (needsUsableKeys && hasUnusable) {
       refuseUnusable(records);
     }
   }
 
+  /** Whether the keys are texts, of which there are few. */
+  boolean repeats() {
+    return recent != null && recent.areFound();
+  }
+
   long wordOf(@Nullable Object key, int index) {
     if (key == null) {
-      return Keys.NULL;
+      return unusable();
     }
     return asksRecent ? recall(requireNonNull(recent), (String) key, index) : encode(key, index);
   }
@@ -70,6 +77,11 @@ final class KeyColumn {
     return size < Long.BYTES
         ? Long.reverseBytes(Varints.bytes(unsigned, size)) | size
         : encode(number, index);
+  }
+
+  long unusable() {
+    hasUnusable = true;
+    return Keys.NULL;
   }
 
   RuntimeException failure(int cause, RuntimeException thrown) {
@@ -123,12 +135,12 @@ final class KeyColumn {
     try {
       codec.encode(key, scratch);
     } catch (CodecException unencodable) {
-      return Keys.NULL;
+      return unusable();
     }
     long word = Keys.word(scratch.array(), scratch.size());
     if (Keys.isLong(word)) {
       if (scratch.size() > Keys.MAX_BYTES) {
-        return Keys.NULL;
+        return unusable();
       }
       setLongKey(index, scratch.toByteArray());
     }

@@ -6,34 +6,6 @@ import java.util.function.Consumer;
 
 /** The entity actors of one subtask's keys. They run one at a time, when the subtask says so. */
 public interface KeyEntities {
-  /** For a subtask whose keys are all passivated. */
-  KeyEntities NONE =
-      new KeyEntities() {
-        @Override
-        public boolean hasRoom() {
-          return false;
-        }
-
-        @Override
-        public void summon(Cell cell) {}
-
-        @Override
-        public void run(Cell cell, Runnable calls) {
-          calls.run();
-        }
-
-        @Override
-        public void passivate(Cell cell) {}
-
-        @Override
-        public void passivateIdle(Consumer<Cell> afterEach) {}
-
-        @Override
-        public int live() {
-          return 0;
-        }
-      };
-
   boolean hasRoom();
 
   /** Starts an entity for a cell that has none, if there is room for one more. */

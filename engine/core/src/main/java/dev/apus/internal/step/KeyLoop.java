@@ -2,7 +2,6 @@ package dev.apus.internal.step;
 
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
-import dev.apus.internal.sharding.Keys;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ final class KeyLoop implements Loop {
   }
 
   @Override
-  public void run(Records records, int @Nullable [] order, int from, int to) {
+  public void run(Records records, int from, int to) {
     ValueColumn values = records.values;
     long[] words = keys.words;
     int i = from;
@@ -30,7 +29,7 @@ final class KeyLoop implements Loop {
         words[i] =
             keyOf.apply(Loop.read(LAYOUT, values, i)) instanceof Number key
                 ? keys.wordOfNumber(key.longValue(), i)
-                : Keys.NULL;
+                : keys.unusable();
       }
       for (; i < to; i++) {
         words[i] = keys.wordOf(keyOf.apply(Loop.read(LAYOUT, values, i)), i);

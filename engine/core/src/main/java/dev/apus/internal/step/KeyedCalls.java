@@ -2,8 +2,8 @@ package dev.apus.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.Rows;
-import dev.apus.internal.sharding.Values;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.StateAccess;
@@ -12,7 +12,9 @@ import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * entity and, for a passivated key, in the subtask.
  */
 public final class KeyedCalls {
-  /** A turn with no more records than this can draw them all into the cache as they arrive. */
-  private static final int RECORDS_IN_CACHE = 1 << 16;
+
+  private record Unsorted(int input, Rows rows, int firstCause) {}
 
   private final Caller caller;
   private final StateAccess access;
@@ -35,6 +37,15 @@ public final class KeyedCalls {
   private final Chain chain;
   private final boolean timed;
   private final Runs runs = new Runs();
+
+  /** Null if the order between keys matters. */
+  private final @Nullable InPlaceCalls inPlace;
+
+  /** The batches of a turn in which only the keys with an entity have runs. */
+  private final List<Unsorted> unsorted = new ArrayList<>();
+
+  private boolean sortsAll = true;
+
   private final Prefetch prefetch = new Prefetch();
   private final Runnable takeRun = this::takeRun;
 
@@ -43,15 +54,23 @@ public final class KeyedCalls {
 
   private boolean inputsAreMixed;
   private int selectedInput;
-  private boolean recordsStayInCache = true;
+
   private long typicalWeight;
   private long weightOfRuns;
+
+  /**
+   * About how many bytes each record added to the changes, in the last turn with calls in place.
+   */
+  private double changeOfRecord;
+
+  private int recordsOfEntities;
+  private final TurnShape shape = new TurnShape();
   private int outputLimit;
 
   /** The run that is to be taken, or taken further. It is 0 between turns. */
   private int nextRun;
 
-  /** Places in the order of the runs. */
+  /** Indexes of records, which are in the order of their runs. */
   private int next;
 
   private int runEnd;
@@ -66,35 +85,40 @@ public final class KeyedCalls {
     records = chain.input();
     this.chain = chain;
     causes = caller.context.frame.causes;
+    inPlace = chain.ignoresOrderOfKeys() ? new InPlaceCalls(chain, cells, runs) : null;
   }
 
-  /** Adds the batch that the chain was fed last to the runs of its keys. */
-  public void group(int input, Rows rows) {
-    int from = records.size - rows.size();
-    if (inputs.length < records.size) {
-      inputs = Arrays.copyOf(inputs, 2 * records.size);
+  /** Adds a batch to the turn. */
+  public void add(int input, Content batch) {
+    Rows rows = batch.rows();
+    if (chain.admitted() == 0) {
+      // While there is room, each key is to get an entity.
+      sortsAll = inPlace == null || entities.hasRoom() || shape.favoursSorting();
     }
-    Arrays.fill(inputs, from, records.size, (byte) input);
-    inputsAreMixed = from > 0 && (inputsAreMixed || input != selectedInput);
-    select(input);
+    if (!sortsAll) {
+      unsorted.add(new Unsorted(input, rows, chain.admit(batch)));
+      return;
+    }
+    int from = records.size;
+    chain.feed(batch);
+    noteInput(input, from);
     if (rows.size() == 0) {
       return;
     }
-    if (recordsStayInCache && rows.values() instanceof Values.OfObjects values) {
-      prefetch.objects(values.objects());
-    }
+
     if (runs.add(requireNonNull(rows.keys()), rows.longKeys(), rows.size())) {
       IntStream.range(from, records.size).forEach(caller::hasKeyIfNeeded);
     }
   }
 
-  public int keysInTurn() {
-    return runs.count();
+  /** How many runs the turn has so far, or may have at most. */
+  public int runsInTurn() {
+    return sortsAll ? runs.count() : entities.live();
   }
 
-  /** About how much heap the cells of the turn take, going by those of the last. */
+  /** About how much heap the turn will hold on to, going by the last. */
   public long weightOfTurn() {
-    return runs.count() * typicalWeight;
+    return sortsAll ? runs.count() * typicalWeight : (long) (chain.admitted() * changeOfRecord);
   }
 
   /** Whether a turn has been begun, and not all of its calls have been made. */
@@ -112,11 +136,13 @@ public final class KeyedCalls {
     if (isPaused()) {
       select(selectedInput);
     } else {
-      runs.sort();
+      takeUnsorted();
+      sort();
       next = runs.endOf(0);
       prefetched = 0;
       nextRun = 1;
       weightOfRuns = 0;
+      recordsOfEntities = 0;
     }
     int keys = runs.count();
     Queue<Cell[]> found = new ArrayDeque<>();
@@ -132,7 +158,8 @@ public final class KeyedCalls {
     found.forEach(block -> Stream.of(block).forEach(this::release));
     if (nextRun > keys) {
       typicalWeight = keys == 0 ? typicalWeight : weightOfRuns / keys;
-      recordsStayInCache = records.size <= RECORDS_IN_CACHE;
+      shape.note(chain.admitted(), records.size, keys, recordsOfEntities);
+
       runs.clear();
       nextRun = 0;
     }
@@ -172,6 +199,44 @@ public final class KeyedCalls {
     withCell(cell, reads);
   }
 
+  private void takeUnsorted() {
+    long changedBefore = cells.changedBytes();
+    for (Unsorted batch : unsorted) {
+      int from = records.size;
+      if (batch.rows.size() > 0) {
+        requireNonNull(inPlace).take(batch.input, batch.rows, batch.firstCause);
+      }
+      noteInput(batch.input, from);
+    }
+    changeOfRecord =
+        sortsAll || chain.admitted() == 0
+            ? typicalWeight
+            : (double) (cells.changedBytes() - changedBefore) / chain.admitted();
+    unsorted.clear();
+  }
+
+  private void sort() {
+    int[] places = runs.sort();
+    if (runs.count() == 0) {
+      return;
+    }
+    records.permute(places);
+    byte[] before = inputsAreMixed ? Arrays.copyOf(inputs, records.size) : new byte[0];
+    for (int i = 0; i < before.length; i++) {
+      inputs[places[i]] = before[i];
+    }
+  }
+
+  /** Notes by which input the records from an index on have come. */
+  private void noteInput(int input, int from) {
+    if (inputs.length < records.size) {
+      inputs = Arrays.copyOf(inputs, 2 * records.size);
+    }
+    Arrays.fill(inputs, from, records.size, (byte) input);
+    inputsAreMixed = from > 0 && (inputsAreMixed || input != selectedInput);
+    select(input);
+  }
+
   /** The cells of a block of runs, each of which stays in memory until its run is taken. */
   private Cell[] findCells(int firstRun) {
     int count = Math.min(Prefetch.BLOCK, runs.count() + 1 - firstRun);
@@ -196,6 +261,7 @@ public final class KeyedCalls {
       }
       cell.set(Cell.AWAITS_RUN, false);
       runEnd = runs.endOf(nextRun);
+      recordsOfEntities += cell.is(Cell.HAS_ENTITY) ? runEnd - next : 0;
       cells.enter(cell);
       run(cell, takeRun);
       int weight = cells.leave(cell);
@@ -217,9 +283,9 @@ public final class KeyedCalls {
   }
 
   private void run(Cell cell, Runnable calls) {
-    long firstCall = access.nextCall();
+
     withCell(cell, calls);
-    access.noteRow(cell, firstCall);
+
     cells.called(cell);
   }
 
@@ -234,41 +300,40 @@ public final class KeyedCalls {
   }
 
   private void takeRun() {
-    int[] order = runs.order;
     while (next < runEnd && !isOutputFull()) {
       if (next >= prefetched) {
         chain.passOnIfDue();
         prefetched = Math.min(next + Prefetch.BLOCK, records.size);
-        prefetchRecords(order, next, prefetched);
+        prefetchRecords(next, prefetched);
       }
       int first = next;
-      if (inputsAreMixed && inputs[order[first]] != selectedInput) {
-        select(inputs[order[first]]);
+      if (inputsAreMixed && inputs[first] != selectedInput) {
+        select(inputs[first]);
       }
       if (caller.context.inBatch) {
-        next = endOfInput(order, runEnd);
-        caller.takeBatch(Arrays.copyOfRange(order, first, next));
+        next = endOfInput(runEnd);
+        caller.takeBatch(IntStream.range(first, next).toArray());
       } else {
-        next = endOfInput(order, outputLimit > 0 ? next + 1 : Math.min(runEnd, prefetched));
-        caller.takeEach(order, first, next);
+        next = endOfInput(outputLimit > 0 ? next + 1 : Math.min(runEnd, prefetched));
+        caller.takeEach(first, next);
       }
     }
   }
 
   /** How far the run goes on by the selected input, up to a limit. */
-  private int endOfInput(int[] order, int limit) {
+  private int endOfInput(int limit) {
     int end = inputsAreMixed ? next : limit;
-    while (end < limit && inputs[order[end]] == selectedInput) {
+    while (end < limit && inputs[end] == selectedInput) {
       end++;
     }
     return end;
   }
 
-  private void prefetchRecords(int[] order, int from, int to) {
-    records.values.prefetch(prefetch, order, from, to);
+  private void prefetchRecords(int from, int to) {
+    records.values.prefetch(prefetch, from, to);
     long sum = 0;
     for (int i = from; timed && i < to; i++) {
-      sum += causes.time(order[i]);
+      sum += causes.time(records.causes[i]);
     }
     prefetch.keep(sum);
   }

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
  * which {@link Loops} runs a copy.
  */
 interface Loop {
-  /** Takes a range of the records, or of an order of them. */
-  void run(Records records, int @Nullable [] order, int from, int to) throws Exception;
+  void run(Records records, int from, int to) throws Exception;
 
   /** The layout is that of the column, and a constant of the loop. */
   static Object read(@Nullable FlatLayout layout, ValueColumn column, int row) {

@@ -2,6 +2,7 @@ package dev.apus.internal.step;
 
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.Templates;
+import dev.apus.internal.state.Boundary;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * never be an object.
  */
 final class Loops {
-  private final Boundary boundary = new Boundary();
   private final Class<? extends Loop> template;
   private final Class<?> callee;
   private final Object[] arguments;
@@ -27,13 +27,14 @@ final class Loops {
   }
 
   /** Passes on whatever the loop throws, which is a checked exception only if its callee's is. */
-  void run(Records records, int @Nullable [] order, int from, int to) {
+  void run(Records records, int from, int to) {
     FlatLayout wanted = records.layout();
     if (loop == null || !Objects.equals(wanted, layout)) {
       layout = wanted;
       loop =
           (Loop) Templates.specialise(MethodHandles.lookup(), template, wanted, callee, arguments);
     }
-    boundary.run(loop, records, order, from, to);
+    Loop current = loop;
+    Boundary.run(() -> current.run(records, from, to));
   }
 }

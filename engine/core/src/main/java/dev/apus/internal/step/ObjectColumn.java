@@ -68,11 +68,22 @@ final class ObjectColumn implements ValueColumn {
   }
 
   @Override
-  public void prefetch(Prefetch prefetch, int[] order, int from, int to) {
-    prefetch.objects(objects, order, from, to);
+  public void permute(int[] places, int size) {
+    // A young array, since G1 has work to do for each write into an old one.
+    Object[] permuted = new Object[size];
+    for (int row = 0; row < size; row++) {
+      permuted[places[row]] = objects[row];
+    }
+    System.arraycopy(permuted, 0, objects, 0, size);
   }
 
-  private void reserve(int rows) {
+  @Override
+  public void prefetch(Prefetch prefetch, int from, int to) {
+    prefetch.objects(objects, from, to);
+  }
+
+  @Override
+  public void reserve(int rows) {
     if (rows > objects.length) {
       objects = Arrays.copyOf(objects, rows + rows / 2);
     }

@@ -2,42 +2,50 @@ package dev.apus.internal.step;
 
 import dev.apus.codec.Codec;
 import dev.apus.internal.schema.Digester;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** A digest of the values that one unit of work sends on, or gives its sink. */
 final class OutputDigest {
   private static final class Part {
+    final Records records;
     final Digester digester;
     int rows;
     long sum;
 
-    Part(Digester digester) {
+    Part(Records records, Digester digester) {
+      this.records = records;
       this.digester = digester;
     }
   }
 
-  private final Map<Records, Part> parts = new LinkedHashMap<>();
+  private final List<Part> parts = new ArrayList<>();
 
-  void cover(Records records, Codec<Object> codec) {
-    parts.put(records, new Part(new Digester(codec, records.values instanceof ByteColumn)));
+  void cover(Records records, Codec<Object> codec, boolean isOrdered) {
+    boolean meetsBytes = records.values instanceof ByteColumn;
+    if (parts.stream().noneMatch(part -> part.records.equals(records))) {
+      parts.add(new Part(records, new Digester(codec, meetsBytes, isOrdered)));
+    }
+  }
+
+  boolean coversFully(Records records) {
+    return parts.stream()
+        .anyMatch(part -> part.records.equals(records) && part.digester.hasStableBytes);
   }
 
   /** Adds what has been emitted since, while it is in the cache. No call may be under way. */
   void catchUp() {
-    parts.forEach(
-        (records, part) -> {
-          part.sum += records.values.sumOf(part.rows, records.size, part.digester);
-          part.rows = records.size;
-        });
+    for (Part part : parts) {
+      part.sum += part.records.values.sumOf(part.rows, part.records.size, part.digester);
+      part.rows = part.records.size;
+    }
   }
 
   /** Adds the rest of the records, whose rows are about to be used again. */
   void beforeForgetting() {
     catchUp();
-    for (Part part : parts.values()) {
-      part.sum = Digester.mix(part.sum, part.rows);
+    for (Part part : parts) {
       part.rows = 0;
     }
   }
@@ -47,7 +55,7 @@ final class OutputDigest {
     catchUp();
     long digest = 0;
     boolean areStorable = true;
-    for (Part part : parts.values()) {
+    for (Part part : parts) {
       digest = Digester.mix(digest, part.sum);
       areStorable &= !part.digester.takeHasMetUnstorable();
       part.rows = 0;

@@ -1,6 +1,5 @@
 package dev.apus.internal.step;
 
-import dev.apus.function.Handler;
 import dev.apus.function.Output;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -16,7 +15,7 @@ record Pointwise<T, O>(
     Function<? super T, ? extends O> function,
     Output<O> out,
     Object callee)
-    implements Handler<T> {
+    implements Handlers.Pure<T> {
   @Override
   public void handle(T record) {
     if (keep.test(record)) {

@@ -20,15 +20,14 @@ final class PointwiseLoop implements Loop {
   }
 
   @Override
-  public void run(Records records, int @Nullable [] order, int from, int to) {
+  public void run(Records records, int from, int to) {
     Caller calls = caller;
     Predicate<Object> keep = step.keep();
     Function<Object, ?> function = step.function();
     PortOutput out = (PortOutput) step.out();
     ValueColumn values = records.values;
     int[] causes = records.causes;
-    for (int i = from; i < to; i++) {
-      int index = order == null ? i : order[i];
+    for (int index = from; index < to; index++) {
       try {
         Object value = Loop.read(LAYOUT, values, index);
         if (keep.test(value)) {

@@ -15,7 +15,12 @@ final class RecentKeys {
 
   /** A key with its word, and its bytes if it is long. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Entry(String key, long word, byte @Nullable [] longKey) {}
+  record Entry(String key, long word, byte @Nullable [] longKey) {
+    /** The hash codes are at hand, and spare comparing the characters of another key. */
+    boolean isOf(String other) {
+      return key.hashCode() == other.hashCode() && key.equals(other);
+    }
+  }
 
   /** Each key has two places, side by side. */
   private final @Nullable Entry[] entries = new Entry[PLACES];
@@ -23,11 +28,13 @@ final class RecentKeys {
   private int lookups;
   private int misses;
   private long restLeft;
+  private boolean areFound;
 
   /** Whether it pays to look for the next keys here, going by how many were found lately. */
   boolean isWorthAsking(int keys) {
     if (lookups >= 4 * PLACES) {
-      restLeft = misses > lookups / 2 ? REST : 0;
+      areFound = misses <= lookups / 2;
+      restLeft = areFound ? 0 : REST;
       lookups = 0;
       misses = 0;
     }
@@ -39,17 +46,22 @@ final class RecentKeys {
     return true;
   }
 
+  /** Whether most keys have been found lately. */
+  boolean areFound() {
+    return areFound;
+  }
+
   @Nullable Entry find(String key) {
     if (key.length() > LONGEST) {
       return null;
     }
     int place = placeOf(key);
     Entry first = entries[place];
-    if (first == null || first.key.equals(key)) {
+    if (first == null || first.isOf(key)) {
       return first;
     }
     Entry second = entries[place + 1];
-    return second != null && second.key.equals(key) ? second : null;
+    return second != null && second.isOf(key) ? second : null;
   }
 
   /** Takes a key that was not found. */

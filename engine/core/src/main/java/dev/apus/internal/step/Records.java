@@ -32,6 +32,8 @@ public final class Records {
   public int size;
   private long forgotten;
 
+  private int[] spareCauses = {};
+
   /** The batch that was added last. Keys are not copied, so only its records have theirs. */
   private Rows lastBatch = Rows.NONE;
 
@@ -69,12 +71,28 @@ public final class Records {
     addPacked(cause);
   }
 
+  /** Adds a copy of another's record. */
+  void addFrom(Records other, int index) {
+    add(other.value(index), other.causes[index]);
+    if (ids != null) {
+      ids[size - 1] = other.id(index);
+    }
+  }
+
   /** Adds a record whose value is in its column already. */
   void addPacked(int cause) {
     if (size == causes.length) {
       grow(size + 1);
     }
     causes[size++] = cause;
+  }
+
+  /** Makes room for so many more. */
+  void reserve(int rows) {
+    if (size + rows > causes.length) {
+      grow(size + rows);
+    }
+    values.reserve(size + rows);
   }
 
   /** Null unless the values are words. */
@@ -112,6 +130,7 @@ public final class Records {
   }
 
   public void addAll(Rows rows, int firstCause) {
+
     addValues(rows.values());
     adopt(rows.size(), firstCause);
     if (ids != null && rows.size() > 0) {
@@ -141,6 +160,24 @@ public final class Records {
     }
   }
 
+  /** Moves each record to its place, so that they can be taken from first to last. */
+  void permute(int[] places) {
+    values.permute(places, size);
+    int[] permuted = spareCauses.length == causes.length ? spareCauses : new int[causes.length];
+    for (int i = 0; i < size; i++) {
+      permuted[places[i]] = causes[i];
+    }
+    spareCauses = causes;
+    causes = permuted;
+    if (ids != null) {
+      String[] before = Arrays.copyOf(ids, size);
+      for (int i = 0; i < size; i++) {
+        ids[places[i]] = before[i];
+      }
+    }
+    lastBatch = Rows.NONE;
+  }
+
   /** Lets go of records that have been dealt with, while their unit goes on. */
   void forget() {
     forgotten += size;
@@ -157,6 +194,7 @@ public final class Records {
     values.truncate(size, newSize);
     values = newSize == 0 ? forms.get(0) : values;
     size = newSize;
+
     lastBatch = Rows.NONE;
   }
 

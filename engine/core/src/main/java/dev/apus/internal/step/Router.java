@@ -8,6 +8,7 @@ import dev.apus.internal.graph.Routing;
 import dev.apus.internal.plan.Edge;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.plan.Stage;
+import dev.apus.internal.schema.EncodedValues;
 import dev.apus.internal.sharding.ColumnPool;
 import dev.apus.internal.sharding.Content;
 import dev.apus.internal.sharding.KeyGroups;
@@ -45,6 +46,7 @@ final class Router {
   /** What objects are made into for their batch, if anything. */
   private final @Nullable ValueColumn form;
 
+  private final boolean hasOneText;
   private final @Nullable ColumnPool pool;
   private final Encoder scratch = new Encoder();
   private final @Nullable KeyColumn keys;
@@ -68,6 +70,7 @@ final class Router {
     timed = edge.carriesTime();
     // It pays only where a turn would hold the objects, and visit them out of their order.
     form = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
+    hasOneText = EncodedValues.textsIn(edge.codec()) == 1;
     pool = edge.carriesKeys() && plan.forgetsWhatIsTaken(edge.from()) ? frame.pool : null;
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }
@@ -163,6 +166,11 @@ final class Router {
     }
   }
 
+  /** Objects that share a few texts are small, where bytes would be made into a new text each. */
+  private boolean sharesItsText() {
+    return hasOneText && keys != null && keys.repeats();
+  }
+
   private Rows gather(Records records, Selection selection, long watermark) {
     if (selection.size() == 0) {
       return Rows.NONE;
@@ -172,7 +180,7 @@ final class Router {
     // The owners have served their purpose.
     Selection rows = positions ? selection.through(records.causes, owners) : selection;
     return new Rows(
-        records.values instanceof ObjectColumn objects && form != null
+        records.values instanceof ObjectColumn objects && form != null && !sharesItsText()
             ? objects.pickAs(form, selection)
             : records.values.pick(selection),
         carried == null ? null : selection.of(carried.words),
@@ -193,7 +201,8 @@ final class Router {
     return digest;
   }
 
-  private long rowBytes(Records records) {
+  /** About how much heap each of some records would take in a batch. */
+  long rowBytes(Records records) {
     if ((form == null ? records.values : form) instanceof WordColumn column) {
       return (long) Long.BYTES * (WORDS_BESIDE_VALUE + column.layout.words);
     }

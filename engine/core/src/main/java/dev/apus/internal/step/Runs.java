@@ -24,9 +24,6 @@ final class Runs {
   /** The table of a turn with no more keys than this stays in the cache anyway. */
   private static final int KEYS_IN_CACHE = 1024;
 
-  /** After {@link #sort}, the records' indexes run by run. */
-  int[] order = {};
-
   /** Runs by their keys, with open addressing. */
   private int[] table = new int[LEAST_PLACES];
 
@@ -60,10 +57,7 @@ final class Runs {
 
   /** Adds the next records, given their keys. Returns whether any was left out for having none. */
   boolean add(long[] keys, byte @Nullable [][] longOnes, int size) {
-    if (runOfRecord.length < records + size) {
-      runOfRecord = Arrays.copyOf(runOfRecord, (records + size) * 3 / 2);
-      order = new int[runOfRecord.length];
-    }
+    reserveRecords(size);
     int leftOutBefore = ends[LEFT_OUT];
     for (int from = 0; from < size; from += Prefetch.BLOCK) {
       int to = Math.min(size, from + Prefetch.BLOCK);
@@ -77,7 +71,17 @@ final class Runs {
     return ends[LEFT_OUT] > leftOutBefore;
   }
 
-  void sort() {
+  /** Adds one record that has a usable key. */
+  void add(long word, byte @Nullable [] longKey) {
+    reserveRecords(1);
+    reserve(count + 1);
+    int run = findOrBegin(word, longKey);
+    runOfRecord[records++] = run;
+    ends[run]++;
+  }
+
+  /** Returns the place of each record among the runs. That is good until the next is added. */
+  int[] sort() {
     int[] next = ends;
     int start = 0;
     for (int run = LEFT_OUT; run <= count; run++) {
@@ -85,11 +89,11 @@ final class Runs {
       next[run] = start;
       start += length;
     }
-    int[] runs = runOfRecord;
-    int[] sorted = order;
+    int[] places = runOfRecord;
     for (int index = 0, end = records; index < end; index++) {
-      sorted[next[runs[index]]++] = index;
+      places[index] = next[places[index]]++;
     }
+    return places;
   }
 
   void clear() {
@@ -102,6 +106,12 @@ final class Runs {
     Arrays.fill(longKeys, 0, count + 1, null);
     records = 0;
     count = 0;
+  }
+
+  private void reserveRecords(int more) {
+    if (runOfRecord.length < records + more) {
+      runOfRecord = Arrays.copyOf(runOfRecord, (records + more) * 3 / 2);
+    }
   }
 
   private void touchHomes(long[] keys, boolean someAreLong, int from, int to) {

@@ -48,7 +48,7 @@ public final class SinkCalls {
   public void writeAll(Records all, Causes causesOfAll) throws Exception {
     records = all;
     causes = causesOfAll;
-    requireNonNull(loops).run(all, null, 0, all.size);
+    requireNonNull(loops).run(all, 0, all.size);
   }
 
   /** Null if the sink has not asked for ids, or no record is being written. */

@@ -19,12 +19,15 @@ import dev.apus.time.TimeDomain;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A step's context in a running subtask: what its code registered, and the call under way. */
 public final class StepContext extends Registry {
   /** The index of a call that is not for one record. */
   static final int NO_RECORD = -1;
+
+  private static final int FIRST_OUTPUT_ROWS = 512;
 
   public final Step step;
   final Frame frame;
@@ -67,6 +70,7 @@ public final class StepContext extends Registry {
         step.ports().stream()
             .map(port -> PortOutput.of(this, port, graph.needsIds(step, port)))
             .toArray(PortOutput[]::new);
+    reserveOutput(FIRST_OUTPUT_ROWS);
     step.code().accept(this);
     if (step.reading() == null && !names(states()).equals(names(step.states()))) {
       throw illegal(
@@ -95,6 +99,18 @@ public final class StepContext extends Registry {
 
   boolean isBatched(int input) {
     return batched[input];
+  }
+
+  /**
+   * Makes room for more records in the first output. A call that has never had to do that is
+   * compiled without the code for it, and so is small enough to be inlined.
+   */
+  void reserveOutput(int rows) {
+    outputs[0].records.reserve(rows);
+  }
+
+  boolean takesBatches() {
+    return IntStream.range(0, batched.length).anyMatch(this::isBatched);
   }
 
   @Override
@@ -183,7 +199,7 @@ public final class StepContext extends Registry {
                   unit
                       + (index == NO_RECORD
                           ? ~frame.causes.placeOf(currentCause())
-                          : input.placeOf(index))));
+                          : step.keys() != null ? cause : input.placeOf(index))));
       randomAttempt = attempt;
     }
     return random;

@@ -19,7 +19,7 @@ public final class TimeColumn {
   /** What it returns is good until the next call. */
   public long[] of(Records records) {
     times = times.length < records.size ? new long[records.size] : times;
-    loops.run(records, null, 0, records.size);
+    loops.run(records, 0, records.size);
     return times;
   }
 

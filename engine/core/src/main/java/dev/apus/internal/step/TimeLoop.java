@@ -19,7 +19,7 @@ final class TimeLoop implements Loop {
   }
 
   @Override
-  public void run(Records records, int @Nullable [] order, int from, int to) {
+  public void run(Records records, int from, int to) {
     ValueColumn values = records.values;
     long[] times = column.times;
     int i = from;

@@ -39,6 +39,8 @@ sealed interface ValueColumn permits WordColumn, ByteColumn, ObjectColumn {
   /** Likewise. */
   boolean addAll(int row, Values batch);
 
+  void reserve(int rows);
+
   void truncate(int size, int newSize);
 
   Values pick(Selection rows);
@@ -46,5 +48,9 @@ sealed interface ValueColumn permits WordColumn, ByteColumn, ObjectColumn {
   /** What some rows add to a digest, which is the same in every form. */
   long sumOf(int from, int to, Digester digester);
 
-  void prefetch(Prefetch prefetch, int[] order, int from, int to);
+  /** Moves each row to its place. */
+  void permute(int[] places, int size);
+
+  /** A flat column is read from one end to the other, which needs no help. */
+  default void prefetch(Prefetch prefetch, int from, int to) {}
 }

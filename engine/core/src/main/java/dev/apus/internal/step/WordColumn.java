@@ -4,7 +4,6 @@ import dev.apus.internal.schema.Digester;
 import dev.apus.internal.schema.FlatLayout;
 import dev.apus.internal.schema.FlatValues;
 import dev.apus.internal.sharding.Values;
-import dev.apus.internal.state.Prefetch;
 import java.util.Arrays;
 
 /** Values of a fixed width, as the words of their layout. */
@@ -15,7 +14,8 @@ final class WordColumn implements ValueColumn {
   final FlatLayout layout;
   private final int width;
   long[] words = {};
-  private int capacity;
+  int capacity;
+  private long[] spare = {};
 
   WordColumn(FlatLayout layout) {
     this.layout = layout;
@@ -28,6 +28,11 @@ final class WordColumn implements ValueColumn {
       resize(rows + rows / 2);
     }
     return words;
+  }
+
+  @Override
+  public void reserve(int rows) {
+    wordsFor(rows);
   }
 
   @Override
@@ -70,16 +75,15 @@ final class WordColumn implements ValueColumn {
 
   @Override
   public long sumOf(int from, int to, Digester digester) {
-    return Digester.sumOf(words, from * width, to * width, from * width);
+    return digester.termsOfRows(words, from, to);
   }
 
   @Override
-  public void prefetch(Prefetch prefetch, int[] order, int from, int to) {
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += words[order[i] * width] + words[order[i] * width + width - 1];
-    }
-    prefetch.keep(sum);
+  public void permute(int[] places, int size) {
+    long[] permuted = spare.length == words.length ? spare : new long[words.length];
+    layout.scatter(words, places, size, permuted);
+    spare = words;
+    words = permuted;
   }
 
   private void resize(int rows) {

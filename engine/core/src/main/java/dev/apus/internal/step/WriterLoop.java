@@ -19,7 +19,7 @@ final class WriterLoop implements Loop {
   }
 
   @Override
-  public void run(Records records, int @Nullable [] order, int from, int to) throws Exception {
+  public void run(Records records, int from, int to) throws Exception {
     SinkCalls calls = sink;
     SinkWriter<Object, Object> target = writer;
     ValueColumn values = records.values;

@@ -7,6 +7,7 @@ import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Damage;
 import dev.apus.internal.schema.ValueLimit;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Collected;
 import dev.apus.internal.state.Declaration;
@@ -153,9 +154,9 @@ public final class CellFormat {
       if (!(slot instanceof Collected entries)) {
         writer.values.accept(slot, content);
       } else if (operation == AMEND) {
-        entries.writeChanges(writer.values, content);
+        Boundary.run(() -> entries.writeChanges(writer.values, content));
       } else {
-        entries.writeAll(writer.values, content);
+        Boundary.run(() -> entries.writeAll(writer.values, content));
       }
     } catch (RuntimeException e) {
       throw new ApusException(

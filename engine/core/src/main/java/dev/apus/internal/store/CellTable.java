@@ -1,7 +1,11 @@
 package dev.apus.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Cell;
+import dev.apus.internal.state.Page;
 import dev.apus.internal.state.Prefetch;
 import java.util.Arrays;
 import java.util.List;
@@ -15,14 +19,17 @@ final class CellTable {
   /** An index is between an eighth and a half full, and mostly about a third. */
   private static final int INDEX_BYTES_PER_KEY = 3 * Long.BYTES;
 
-  private final Residence residence;
+  private final KeyGroups groups;
+  private final int firstGroup;
   private final Pages pages;
   private final KeyIndex[] indexes;
   private final long[] hashes = new long[Prefetch.BLOCK];
+  private final long[] entries = new long[Prefetch.BLOCK];
   private final Prefetch prefetch = new Prefetch();
 
   CellTable(Residence residence, int flatWords, int slotsPerRow) {
-    this.residence = residence;
+    groups = residence.groups();
+    firstGroup = residence.first();
     pages = new Pages(flatWords, slotsPerRow);
     indexes = new KeyIndex[residence.end() - residence.first()];
     Arrays.setAll(indexes, unused -> new KeyIndex(pages));
@@ -42,22 +49,39 @@ final class CellTable {
   }
 
   /**
-   * Gives at most one block of keys the cells that are likely to be theirs, and draws those into
-   * the cache. Each loop has many misses under way at once, where one lookup would wait for each.
+   * Gives at most one block of keys the numbers of the rows that are likely to be theirs, or -1,
+   * and draws those into the cache. Each loop has many misses under way at once, where one lookup
+   * would wait for each.
    */
-  void guess(long[] words, int from, int count, @Nullable Cell[] cells) {
+  void guess(long[] words, int from, int count, int[] numbers) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      hashes[i] = Keys.hash(words[from + i]);
+      long hash = Keys.hash(words[from + i]);
+      hashes[i] = hash;
+      entries[i] = indexOf(hash).firstEntry(hash);
     }
     for (int i = 0; i < count; i++) {
-      sum += indexOf(hashes[i]).touch(hashes[i]);
+      long hash = hashes[i];
+      long entry = entries[i];
+      numbers[i] =
+          KeyIndex.numberOf(KeyIndex.settles(entry, hash) ? entry : indexOf(hash).guess(hash));
+    }
+    for (int i = 0; i < count; i++) {
+      sum += numbers[i] < 0 ? 0 : requireNonNull(pages.pageOf(numbers[i])).touch(numbers[i]);
+    }
+    for (int i = 0; Keys.isLong(words[from]) && i < count; i++) {
+      sum += numbers[i] < 0 ? 0 : requireNonNull(pages.pageOf(numbers[i])).touchLongKey(numbers[i]);
     }
     prefetch.keep(sum);
-    for (int i = 0; i < count; i++) {
-      cells[i] = indexOf(hashes[i]).guess(hashes[i]);
+  }
+
+  /** Moves a cell to a row that was guessed, unless its page has gone since. */
+  boolean moveTo(Cell cell, int guess) {
+    Page page = guess < 0 ? null : pages.pageOf(guess);
+    if (page != null) {
+      cell.moveTo(page, guess);
     }
-    prefetch.rows(cells, 0, count);
+    return page != null;
   }
 
   /** The key must not have one. */
@@ -77,12 +101,12 @@ final class CellTable {
 
   /** In no particular order. */
   List<Cell> cellsOf(int group) {
-    List<Cell> cells = indexes[group - residence.first()].cells();
+    List<Cell> cells = indexes[group - firstGroup].cells();
     prefetch.rows(cells.toArray(new Cell[0]), 0, cells.size());
     return cells;
   }
 
   private KeyIndex indexOf(long hash) {
-    return indexes[residence.groups().groupOf(hash) - residence.first()];
+    return indexes[groups.groupOf(hash) - firstGroup];
   }
 }

@@ -8,14 +8,13 @@ import dev.apus.codec.Encoder;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.schema.Damage;
 import dev.apus.internal.sharding.Keys;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Collected;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.TimerContent;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cells {
   private static final long ARRAY_BYTES = 20;
-  private static final int KEYS_PER_SCAN = 16_384;
 
   private final Residence residence;
 
@@ -44,9 +42,10 @@ public final class Cells {
   private final ChangeLog changes;
   private final Consumer<Cell> passivate;
   private final Prefetch prefetch = new Prefetch();
+  private final int[] guesses = new int[Prefetch.BLOCK];
   private final Encoder scratch = new Encoder();
-  private @Nullable SpillStore spill;
-  private @Nullable SpilledKeys spilledKeys;
+  private final SpilledCells spilled;
+  private final KeyPass keys;
   private long weight;
   private long spilledWeight;
 
@@ -79,6 +78,8 @@ public final class Cells {
     this.passivate = passivate;
     timers = new TimerIndex[Stream.of(this.slots).mapToInt(slot -> slot.index + 1).max().orElse(0)];
     table = new CellTable(residence, slots.stream().mapToInt(Slot::words).sum(), timers.length);
+    spilled = new SpilledCells(residence);
+    keys = new KeyPass(residence, table, spilled);
     for (Slot slot : this.slots) {
       timers[slot.index] = slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index) : null;
     }
@@ -88,8 +89,8 @@ public final class Cells {
   public Cell cell(long word, byte @Nullable [] longKey) {
     Cell cell = table.get(word, longKey);
     if (cell == null) {
-      cell = table.add(word, longKey);
-      cell.set(Cell.UNLOADED, spilledKeys != null && spilledKeys.mayHold(Keys.hash(word)));
+      cell = Boundary.call(() -> table.add(word, longKey));
+      cell.set(Cell.UNLOADED, spilled.mayHold(word));
       cell.setLastChange(absentChangedIn);
     }
     return cell;
@@ -98,16 +99,30 @@ public final class Cells {
   /** As {@link #cell}, for at most one {@linkplain Prefetch#BLOCK block} of different keys. */
   public Cell[] cells(long[] words, byte[] @Nullable [] longKeys, int from, int count) {
     Cell[] cells = new Cell[count];
-    table.guess(words, from, count, cells);
-    if (Keys.isLong(words[from])) {
-      prefetch.longKeys(cells, longKeys, from);
-    }
+    table.guess(words, from, count, guesses);
+    prefetch.longKeys(longKeys, from, count);
     for (int i = 0; i < count; i++) {
-      if (cells[i] == null || !cells[i].hasKey(words[from + i], longKeys[from + i])) {
-        cells[i] = cell(words[from + i], longKeys[from + i]);
-      }
+      Cell guessed = guesses[i] < 0 ? null : table.get(guesses[i]);
+      boolean isRight = guessed != null && guessed.hasKey(words[from + i], longKeys[from + i]);
+      cells[i] = isRight ? guessed : cell(words[from + i], longKeys[from + i]);
     }
     return cells;
+  }
+
+  /** Prepares for {@link #moveToGuess} of each key of one block. */
+  public void guess(long[] words, int from, int count) {
+    table.guess(words, from, count, guesses);
+  }
+
+  /**
+   * Moves a cell to the row that was guessed for a place in the block. Returns false unless that is
+   * the key's, and is as {@link #enter} would leave it. A vacant row never is.
+   */
+  public boolean moveToGuess(Cell cell, int place, long word, byte @Nullable [] longKey) {
+    int flags = Cell.RECENTLY_USED | Cell.UNLOADED;
+    return table.moveTo(cell, guesses[place])
+        && cell.flagsOf(flags) == Cell.RECENTLY_USED
+        && cell.hasKey(word, longKey);
   }
 
   Cell numbered(int number) {
@@ -117,7 +132,8 @@ public final class Cells {
   /** For a key that has been stored or sent, and so may be damaged. */
   public Cell cell(byte[] key) {
     long word = Keys.word(key, key.length);
-    if (groupOf(word) < residence.first() || groupOf(word) >= residence.end()) {
+    int group = residence.groupOf(word);
+    if (group < residence.first() || group >= residence.end()) {
       throw new CodecException("a key belongs to another subtask");
     }
     return cell(word, key);
@@ -145,10 +161,16 @@ public final class Cells {
     return cell.lastChangeUpTo(epoch);
   }
 
+  /** Moves a cell to a key's row, and enters it. */
+  public void enter(Cell cell, long word, byte @Nullable [] longKey) {
+    cell.moveTo(cell(word, longKey));
+    enter(cell);
+  }
+
   public void enter(Cell cell) {
     cell.set(Cell.RECENTLY_USED, true);
     if (cell.is(Cell.UNLOADED)) {
-      load(cell);
+      Boundary.run(() -> load(cell));
     }
   }
 
@@ -158,7 +180,7 @@ public final class Cells {
    */
   public int leave(Cell cell) {
     if (cell.is(Cell.UNSETTLED)) {
-      settle(cell);
+      Boundary.run(() -> settle(cell));
     }
     int cellWeight = cell.weight();
     if (cell.hasChanged()) {
@@ -195,7 +217,7 @@ public final class Cells {
    */
   public void dropIfUnused(Cell cell) {
     if (!cell.is(Cell.HAS_ENTITY | Cell.LISTED_AS_CHANGED | Cell.AWAITS_RUN) && cell.isEmpty()) {
-      remove(cell);
+      Boundary.run(() -> remove(cell));
     }
   }
 
@@ -204,7 +226,7 @@ public final class Cells {
     return requireNonNull(timers[slot.index])
         .firstBefore(
             time,
-            spill,
+            spilled.store(),
             key -> {
               enter(spilledCell(key));
               return weight <= Math.max(limit, pinnedUpTo);
@@ -223,7 +245,7 @@ public final class Cells {
    * @return the place of the key at which the visitor stopped, or null at the end
    */
   public @Nullable Cursor pass(Cursor from, Predicate<Cell> visitor) {
-    return passKeys(
+    return keys.run(
         from,
         key -> {
           Cell cell = cell(key.word(), key.longKey());
@@ -238,14 +260,13 @@ public final class Cells {
    * As {@link #pass}, writing each cell whole until the log has a size. What is spilled stays so.
    */
   @Nullable Cursor rewrite(Cursor from, long untilBytes) {
-    return passKeys(
+    return keys.run(
         from,
         key -> {
           Cell cell = table.get(key.word(), key.longKey());
-          byte[] spilled =
-              cell == null || cell.is(Cell.UNLOADED) ? requireNonNull(spill).get(rowOf(key)) : null;
-          if (spilled != null) {
-            changes.addWhole(key.bytes(), spilled);
+          byte[] slots = cell == null || cell.is(Cell.UNLOADED) ? spilled.get(key) : null;
+          if (slots != null) {
+            changes.addWhole(key.bytes(), slots);
           } else if (cell != null && !cell.isEmpty()) {
             changes.encodeWhole(cell, false);
           }
@@ -253,21 +274,9 @@ public final class Cells {
         });
   }
 
-  private @Nullable Cursor passKeys(Cursor from, Predicate<Key> goOn) {
-    Cursor at = from.group() < residence.first() ? new Cursor(residence.first(), null) : from;
-    while (at.group() < residence.end()) {
-      List<Key> keys = keysAfter(at);
-      for (Key key : keys) {
-        if (!goOn.test(key)) {
-          return new Cursor(at.group(), key.bytes());
-        }
-      }
-      at =
-          keys.size() < KEYS_PER_SCAN
-              ? new Cursor(at.group() + 1, null)
-              : new Cursor(at.group(), keys.get(keys.size() - 1).bytes());
-    }
-    return null;
+  /** A guess at the size that the changes will have in the ledger. */
+  public long changedBytes() {
+    return changes.expectedBytes();
   }
 
   /** About how much heap all cells would take. One may weigh more when loaded than when spilled. */
@@ -277,42 +286,12 @@ public final class Cells {
 
   /** Whether all cells are in memory, and take no more than about this much of it. */
   boolean weighAtMost(long bytes) {
-    return spill == null && weight <= bytes;
+    return spilled.store() == null && weight <= bytes;
   }
 
   void close() {
     share.close();
-    if (spill != null) {
-      spill.close();
-    }
-  }
-
-  /** The next keys of one group, in order. */
-  private List<Key> keysAfter(Cursor at) {
-    List<Key> keys = new ArrayList<>();
-    table.cellsOf(at.group()).forEach(cell -> keys.add(Key.of(cell)));
-    if (at.key() != null) {
-      Key last = Key.of(at.key());
-      keys.removeIf(key -> key.compareTo(last) <= 0);
-    }
-    if (spill != null) {
-      int limit = keys.size() + KEYS_PER_SCAN;
-      spill.scan(
-          at.firstRow(),
-          new Cursor(at.group() + 1, null).firstRow(),
-          row -> {
-            Key key = Key.of(Cursor.keyOf(row));
-            if (groupOf(key.word()) != at.group()) {
-              throw SpillDamage.of("a key is in another group", null);
-            }
-            if (table.get(key.word(), key.longKey()) == null) {
-              keys.add(key);
-            }
-            return keys.size() < limit;
-          });
-    }
-    Collections.sort(keys);
-    return keys.subList(0, Math.min(keys.size(), KEYS_PER_SCAN));
+    spilled.close();
   }
 
   /** Queues the cell's timers, frees its empty slots, and weighs it. */
@@ -340,9 +319,9 @@ public final class Cells {
   }
 
   private void load(Cell cell) {
-    SpillStore store = requireNonNull(spill);
+    SpillStore store = requireNonNull(spilled.store());
     cell.set(Cell.UNLOADED, false);
-    byte[] stored = store.get(rowOf(Key.of(cell)));
+    byte[] stored = spilled.get(Key.of(cell));
     if (stored != null) {
       try {
         Decoder in = new Decoder(stored);
@@ -388,16 +367,11 @@ public final class Cells {
       passivate.accept(cell);
     }
     if (!cell.isEmpty()) {
-      if (spill == null) {
-        spill = residence.spill().get();
-        spilledKeys = new SpilledKeys(limit);
-      }
-      requireNonNull(spilledKeys).add(Keys.hash(cell.word()));
-      SpillStore store = spill;
+      SpillStore store = spilled.admit(cell.word(), limit);
       if (!cell.is(Cell.SPILL_IS_CURRENT)) {
         scratch.reset();
         format.writeAll(cell, false, scratch);
-        store.put(rowOf(Key.of(cell)), scratch.toByteArray());
+        spilled.put(Key.of(cell), scratch.toByteArray());
       }
       forEachTimers(cell, (index, content) -> index.spill(content, store));
       spilledWeight += cell.weight();
@@ -407,7 +381,7 @@ public final class Cells {
 
   private void remove(Cell cell) {
     if (cell.is(Cell.IN_SPILL) && cell.isEmpty()) {
-      requireNonNull(spill).delete(rowOf(Key.of(cell)));
+      spilled.delete(Key.of(cell));
     }
     weight -= cell.weight();
     absentChangedIn = Math.max(absentChangedIn, lastChangeOf(cell));
@@ -428,13 +402,5 @@ public final class Cells {
     } catch (CodecException e) {
       throw SpillDamage.of(Damage.reasonOf(e), e);
     }
-  }
-
-  private byte[] rowOf(Key key) {
-    return Cursor.rowOf(groupOf(key.word()), key.bytes());
-  }
-
-  private int groupOf(long word) {
-    return residence.groups().groupOf(Keys.hash(word));
   }
 }

@@ -25,18 +25,21 @@ public final class ChangeLog {
   private int[] changed = new int[Prefetch.BLOCK];
 
   private int changedCount;
+  private final long rowBytes;
   private final Prefetch prefetch = new Prefetch();
   private Encoder encoded = new Encoder();
 
   public ChangeLog(StateAccess access, CellFormat format) {
     this.access = access;
     this.format = format;
+    rowBytes = access.encodedBytesOfRow();
   }
 
   /** Notes that a key's cell has changed, without encoding it yet. */
   void note(Cell cell) {
     if (!cell.is(Cell.LISTED_AS_CHANGED)) {
       cell.set(Cell.LISTED_AS_CHANGED, true);
+      cell.set(Cell.SPILL_IS_CURRENT, false);
       if (changedCount == changed.length) {
         changed = Arrays.copyOf(changed, 2 * changedCount);
       }
@@ -97,7 +100,7 @@ public final class ChangeLog {
 
   /** A guess at the size that the changes will have once all are encoded. */
   long expectedBytes() {
-    return encoded.size() + access.unencodedBytes;
+    return encoded.size() + access.unencodedBytes + changedCount * rowBytes;
   }
 
   public byte[] take() {

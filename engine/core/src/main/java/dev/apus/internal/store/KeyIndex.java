@@ -31,15 +31,20 @@ final class KeyIndex {
     return null;
   }
 
-  /** The cell that is all but sure to be a key's, if it has one. Its row is not touched. */
-  @Nullable Cell guess(long hash) {
-    int place = next((int) hash, (int) hash);
-    return place < 0 ? null : cellOf(entries[place]);
+  /** The entry at which a lookup begins. */
+  long firstEntry(long hash) {
+    return entries[(int) hash & (entries.length - 1)];
   }
 
-  /** Reads the place where a lookup would begin. */
-  long touch(long hash) {
-    return entries[(int) hash & (entries.length - 1)];
+  /** Whether an entry is all but sure to be a key's, or else is vacant. */
+  static boolean settles(long entry, long hash) {
+    return hashOf(entry) == (int) hash || entry == VACANT;
+  }
+
+  /** The first entry that {@link #settles} a key. No row is touched. */
+  long guess(long hash) {
+    int place = next((int) hash, (int) hash);
+    return place < 0 ? VACANT : entries[place];
   }
 
   void add(long hash, Cell cell) {
@@ -110,7 +115,12 @@ final class KeyIndex {
   }
 
   private Cell cellOf(long entry) {
-    return pages.get((int) entry - 1);
+    return pages.get(numberOf(entry));
+  }
+
+  /** That of its row, or -1 if it is vacant. */
+  static int numberOf(long entry) {
+    return (int) entry - 1;
   }
 
   private static long entryOf(long hash, Cell cell) {

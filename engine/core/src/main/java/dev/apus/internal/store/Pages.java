@@ -45,6 +45,11 @@ final class Pages {
     return new Cell(requireNonNull(pages[number >>> rowBits]), number);
   }
 
+  /** Null if none of the rows of that page is in use. */
+  @Nullable Page pageOf(int number) {
+    return pages[number >>> rowBits];
+  }
+
   Cell add() {
     int number = occupied.nextClearBit(firstVacant);
     occupied.set(number);

@@ -2,6 +2,7 @@ package dev.apus.internal.store;
 
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.sharding.KeyGroups;
+import dev.apus.internal.sharding.Keys;
 import java.util.function.Supplier;
 
 /**
@@ -21,5 +22,9 @@ public record Residence(
         groups.firstOf(subtask + 1, parallelism),
         budget,
         spill);
+  }
+
+  int groupOf(long word) {
+    return groups.groupOf(Keys.hash(word));
   }
 }

@@ -1,11 +1,19 @@
 package dev.apus.internal.subtask;
 
 import dev.apus.ApusException;
+import dev.apus.connector.SourceContext;
 import java.util.List;
 
 /** The error for Swift code that, replayed, did not do what its ledger says it did. */
 final class Determinism {
   private Determinism() {}
+
+  /** For a source that checks only what its steps make of its records. */
+  static ApusException violatedByStepsOrInput(Assignment assignment, String partition) {
+    return new ApusException(
+        "Either %s was changed, and its old content must be put back until the job has drained, or a step is at fault. %s"
+            .formatted(SourceContext.labelOf(partition), violatedBy(assignment).getMessage()));
+  }
 
   static ApusException violatedBy(Assignment assignment) {
     List<String> steps =

@@ -30,7 +30,10 @@ final class Operator {
   /**
    * Beyond this, a longer run saves less on its key's message than its turn loses in cache misses.
    */
-  private static final int RECORDS_PER_RUN = 64;
+  private static final int RECORDS_PER_RUN = 256;
+
+  /** A turn has its records as they came, and again in the order of their keys. */
+  private static final int COPIES_OF_INPUT = 2;
 
   /** No further timer fires in a move that has emitted this much. */
   private static final int OUTPUTS_PER_FIRINGS = 1 << 16;
@@ -59,6 +62,12 @@ final class Operator {
   private final int outputsPerMove;
 
   private final int schemas;
+
+  /** The most that the batches of a turn may weigh, and what those of the last did. */
+  private final long inputBytes;
+
+  private long lastInputBytes;
+
   private long units;
   private long clock;
 
@@ -79,6 +88,7 @@ final class Operator {
     time = new InputTime(assignment);
     Limits limits = assignment.limits();
     turnBytes = limits.cutBytes();
+    inputBytes = limits.heldBytes() / COPIES_OF_INPUT;
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     outputsPerMove = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
@@ -127,6 +137,11 @@ final class Operator {
   /** Whether it has taken batches and not handled all of them, so that it cannot be stored. */
   boolean isInTurn() {
     return keyed.isPaused();
+  }
+
+  /** About how much heap its buffers take, which are kept from turn to turn. */
+  long bufferedBytes() {
+    return COPIES_OF_INPUT * lastInputBytes;
   }
 
   /** Whether there is work that a drain does not stop. */
@@ -178,7 +193,9 @@ final class Operator {
     }
     begin(reading);
     int[] lanes = takeWaiting(first);
-    int rows = chain.input().size;
+
+    int rows = chain.admitted();
+    lastInputBytes = chain.admittedBytes();
     finishTurn(outputsPerMove);
     return end(Move.Kind.TURN, lanes, outputsPerMove, rows, out);
   }
@@ -277,25 +294,25 @@ final class Operator {
   }
 
   private boolean isTurnFull() {
-    int rows = chain.input().size;
+    int rows = chain.admitted();
     return rows >= Math.max(pace.limit(), wantedInTurn)
-        || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.keysInTurn())
-        || keyed.weightOfTurn() >= turnBytes;
+        || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.runsInTurn())
+        || keyed.weightOfTurn() >= turnBytes
+        || (wantedInTurn == 0 && chain.admittedBytes() >= inputBytes);
   }
 
   private void take(int lane) {
     Content content = intake.take(lane);
-    int from = chain.input().size;
-    chain.feed(content);
     time.set(lane, content.watermark());
-    if (wantedInTurn > 0) {
+    if (wantedInTurn == 0 && step.keys() != null && !isBroadcast(lane)) {
+      keyed.add(inputOfLane[lane], content);
       return;
     }
-    if (step.keys() == null || isBroadcast(lane)) {
+    int from = chain.input().size;
+    chain.feed(content);
+    if (wantedInTurn == 0) {
       chain.head().takeAll(inputOfLane[lane], chain.input(), from, chain.input().size);
       chain.passOnIfDue();
-    } else {
-      keyed.group(inputOfLane[lane], content.rows());
     }
   }
 

@@ -13,7 +13,6 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.internal.step.Chain;
-import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.StateStore;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -44,10 +43,7 @@ public abstract class Origin extends Subtask {
 
   private final Deque<Retained> retained = new ArrayDeque<>();
   private final HistoryHold history;
-  private final Budget.Share laneShare;
-
-  /** What the budget last allowed its output. It is never 0, so one unit can always be made. */
-  private long heldLimit;
+  private final LaneBudget laneBudget;
 
   private long nextSequence;
   private boolean recovered;
@@ -68,8 +64,7 @@ public abstract class Origin extends Subtask {
   Origin(Assignment assignment, Host host, Directive directive) {
     super(assignment, host, directive);
     history = HistoryHold.of(assignment);
-    laneShare = limits.memory().lanes().new Share();
-    heldLimit = limits.heldBytes();
+    laneBudget = new LaneBudget(limits);
     sink = assignment.stage().sink().map(step -> new SinkCommitter(assignment, step, host, tally));
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
@@ -109,6 +104,11 @@ public abstract class Origin extends Subtask {
   /** Whether it is doing recorded work again, which needs no sink, and which queries wait for. */
   boolean isReplaying() {
     return false;
+  }
+
+  /** About how much heap it keeps for working on its input. */
+  long bufferedBytes() {
+    return 0;
   }
 
   /** Whether only an acknowledgement frees a batch, so that it helps to hurry its receiver. */
@@ -180,7 +180,7 @@ public abstract class Origin extends Subtask {
 
   @Override
   public final void close() {
-    laneShare.close();
+    laneBudget.close();
     try {
       closeSteps();
     } finally {
@@ -216,9 +216,8 @@ public abstract class Origin extends Subtask {
     if (isSinkDown() && !isWriting() && !isReplaying() && triesSink(sink.orElseThrow(), now)) {
       return true;
     }
-    if (!outLanes.isEmpty()) {
-      heldLimit =
-          Math.max(1, Math.min(limits.heldBytes(), laneShare.limitAt(distributor.weight())));
+    if (!outLanes.isEmpty() || !inLanes.isEmpty()) {
+      laneBudget.note(distributor.weight(), bufferedBytes());
     }
     boolean worked = step(now);
     if (!worked && !isWriting() && !isSinkDown() && isBareRecordDue(now)) {
@@ -267,7 +266,7 @@ public abstract class Origin extends Subtask {
 
   @Override
   boolean waitsForReceivers() {
-    return distributor.weight() >= heldLimit
+    return distributor.weight() >= laneBudget.limit()
         || distributor.isBackedUp()
         || isSinkFull()
         || isSinkDown();
@@ -301,7 +300,7 @@ public abstract class Origin extends Subtask {
 
   /** Whether new work must wait. Receivers are hurried well before it comes to that. */
   final boolean isBlocked() {
-    if (keepsWhatIsTaken() && distributor.weight() >= heldLimit / 2) {
+    if (keepsWhatIsTaken() && distributor.weight() >= laneBudget.limit() / 2) {
       distributor.hurry();
     }
     return waitsForReceivers();

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.JobStatus.Rejection;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
+import dev.apus.connector.SourceReader;
 import dev.apus.internal.commit.Checkpoint;
 import dev.apus.internal.commit.Commit;
 import dev.apus.internal.commit.Counts;
 import dev.apus.internal.commit.EpochLog;
+import dev.apus.internal.commit.MoveDigest;
 import dev.apus.internal.commit.Progress;
 import dev.apus.internal.commit.Read;
 import dev.apus.internal.commit.VisitProgress;
@@ -22,6 +24,7 @@ import dev.apus.internal.source.Partitions;
 import dev.apus.internal.source.ReaderContext;
 import dev.apus.internal.source.Reads;
 import dev.apus.internal.source.Throttle;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.StateAccess;
 import dev.apus.internal.step.Chain;
 import dev.apus.internal.step.Rejections;
@@ -86,16 +89,19 @@ final class SourceSubtask extends Origin {
             goneSince);
     Source<Object, Object> source = reading.source().forSubtask(context);
     Chain chain = newChain();
+    chain.digestValuesOfFused(assignment.plan().graph());
     rejections = chain.rejections();
     reads =
         new Reads(
             step,
             source,
             chain,
+            limits.unitRows(),
+            () -> !isSinkFull(),
             limits.heldBytes() / (outLanes.isEmpty() ? 2 : 2L * limits.credit()),
             assignment.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
-    throttle = new Throttle(reading.rate(), limits.unitRows(), limits.epochMillis());
+    throttle = new Throttle(reading.rate(), reads.mostRows(), limits.epochMillis());
     forgets = assignment.plan().forgetsWhatIsTaken(assignment.stage());
   }
 
@@ -164,7 +170,7 @@ final class SourceSubtask extends Origin {
         (worked || distributor.isBackedUp())
             && (outLanes.isEmpty() || 4 * open.size() < limits.credit());
     if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
-      byte[] ranges = Read.ALL.toBytes(outLanes.isEmpty() ? List.of() : open);
+      byte[] ranges = Read.toBytes(outLanes.isEmpty() ? List.of() : open);
       EpochLog log = new EpochLog(++epoch, distributor.made(), ranges);
       open.clear();
       partitions.markCommitted();
@@ -282,13 +288,14 @@ final class SourceSubtask extends Origin {
       return false;
     }
     clock = ClockSteps.after(clock, now);
-    Reads.Taken taken = reads.take(partition, throttle.allowance(), units, clock, watermark);
+    Reads.Taken taken =
+        Boundary.call(() -> reads.take(partition, throttle.allowance(), units, clock, watermark));
     if (reads.refusal().isPresent()) {
       return false;
     }
-    throttle.spend(taken.count(), now);
+    throttle.spend(taken.count(), taken.status() == SourceReader.Status.MORE, now);
     if (partition != null) {
-      partitions.advance(partition, taken, now);
+      Boundary.run(() -> partitions.advance(partition, taken, now));
     }
     finish(taken, partitions.watermark(watermark, directive.allExhausted()), now);
     return partition != null;
@@ -301,11 +308,12 @@ final class SourceSubtask extends Origin {
     }
     Read.Stamp stamp = new Read.Stamp(units++, clock, watermark, after);
     long[] madeBefore = distributor.made();
-    long digest = reads.route(stamp, distributor::add, tally::add);
+    long digest = reads.route(stamp, distributor::add, tally::add).toWord();
     Read read =
         new Read(
             taken.range(),
             taken.count(),
+            reads.sliceRows,
             taken.checksum(),
             taken.latestBefore(),
             stamp,
@@ -344,13 +352,15 @@ final class SourceSubtask extends Origin {
     List<Remade> remade = new ArrayList<>();
     long[] numbers = read.madeBefore().clone();
     reads.takeAgain(read, assignment.acceptsLoss());
-    long digest =
+    MoveDigest digest =
         reads.route(
             read.stamp(),
             (lane, content) -> remade.add(new Remade(lane, ++numbers[lane], content)),
             (name, count) -> {});
-    if (digest != read.digest() && !assignment.acceptsLoss()) {
-      throw Determinism.violatedBy(assignment);
+    if (!digest.agreesWith(read.digest()) && !assignment.acceptsLoss()) {
+      throw reads.checksRecords()
+          ? Determinism.violatedBy(assignment)
+          : Determinism.violatedByStepsOrInput(assignment, read.range().partition());
     }
     for (Remade batch : remade) {
       if (batch.number <= read.made()[batch.lane]

@@ -45,6 +45,11 @@ abstract class StatefulSubtask extends Origin {
   }
 
   @Override
+  final long bufferedBytes() {
+    return operator.bufferedBytes();
+  }
+
+  @Override
   final Watermark watermark() {
     return operator.watermark();
   }

@@ -1,6 +1,7 @@
 package dev.apus.internal.window;
 
 import dev.apus.function.KeyedContext;
+import dev.apus.internal.state.Boundary;
 import dev.apus.time.Window;
 
 /**
@@ -43,7 +44,7 @@ final class GridWindows<T, V> extends TimeWindows<T, V> {
     if (grid.end(window) == end && !fireOnTime(grid.start(window), end)) {
       return;
     }
-    contents.dropBefore(grid.start(grid.firstAfter(end - lateness)));
+    Boundary.run(() -> contents.dropBefore(grid.start(grid.firstAfter(end - lateness))));
     long next = grid.firstAfter(end);
     if (grid.overlaps() && contents.firstFrom(grid.start(next)) < grid.end(next)) {
       awaitClosing(grid.end(next));

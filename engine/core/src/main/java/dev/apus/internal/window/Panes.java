@@ -2,6 +2,7 @@ package dev.apus.internal.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
+import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Timeline;
 import dev.apus.internal.state.ValueHandle;
 import dev.apus.state.States;
@@ -31,7 +32,7 @@ public sealed class Panes<T, A> implements Contents<T, A> permits SlidingPanes {
   public boolean add(long pane, long time, T record) {
     long start = latestStart();
     if (start != pane) {
-      return start > pane ? addToEarlier(pane, record) : begin(pane, record);
+      return Boundary.call(() -> start > pane ? addToEarlier(pane, record) : begin(pane, record));
     }
     latest.set(fold.add().apply(latest.value(), record));
     return false;

@@ -4,6 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Timer;
 import dev.apus.function.Timers;
+import dev.apus.internal.state.Boundary;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
 import dev.apus.time.TimeDomain;
@@ -83,15 +84,14 @@ public abstract sealed class TimeWindows<T, V> permits GridWindows, Sessions {
 
   /** Has {@link #close} called when the watermark reaches a time. */
   final void awaitClosing(long end) {
-    timers.set(TimeDomain.EVENT_TIME, end - 1);
+    Boundary.run(() -> timers.set(TimeDomain.EVENT_TIME, end - 1));
   }
 
   final void fire(long start, long end, Window.Firing firing) throws Exception {
-    Optional<V> content = contents.read(start, end);
+    Optional<V> content = Boundary.call(() -> contents.read(start, end));
     if (content.isPresent()) {
-      results.accept(
-          new Window(Instant.ofEpochMilli(start), Instant.ofEpochMilli(end), firing),
-          content.get());
+      Window window = new Window(Instant.ofEpochMilli(start), Instant.ofEpochMilli(end), firing);
+      Boundary.run(() -> results.accept(window, content.get()));
     }
   }
 

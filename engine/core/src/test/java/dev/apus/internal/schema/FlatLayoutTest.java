@@ -84,7 +84,8 @@ class FlatLayoutTest {
     long[] words = new long[2];
     layoutOf(Codec.ofRecord(Visit.class)).pack(new Visit(DayOfWeek.MONDAY, 1.5), words, 0);
     assertThat(words).containsExactly("MONDAY".hashCode(), 0x3FF8000000000000L);
-    assertThat(Digester.mix(7, Digester.sumOf(words, 0, 2, 0))).isEqualTo(0x793AD4C69A2F8739L);
+    assertThat(Digester.mix(7, layoutOf(Codec.ofRecord(Visit.class)).sumOfRows(words, 0, 1, -1)))
+        .isEqualTo(-540898770057859559L);
   }
 
   private static FlatLayout layoutOf(Codec<?> codec) {

@@ -18,7 +18,7 @@ class ThrottleTest {
       if (read > 100) {
         assertThat(rows).isBetween(least, most);
       }
-      throttle.spend(rows, now);
+      throttle.spend(rows, /* hasMore= */ true, now);
       now += rows * millisPerRecord;
     }
   }

@@ -35,8 +35,7 @@ class PrefetchTest {
 
       assertThatCode(
               () -> {
-                prefetch.objects(objects);
-                prefetch.objects(objects, new int[] {0, 3, 2, 1}, 0, objects.length);
+                prefetch.objects(objects, 0, objects.length);
                 prefetch.contents(cells, 0, cells.length);
               })
           .doesNotThrowAnyException();

@@ -9,6 +9,7 @@ import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Values;
 import dev.apus.internal.state.Erased;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -52,7 +53,7 @@ class RecordsTest {
   void whenTheyAreAddedAndTakenBack(Form form) {
     Random random = new Random(1);
     Records records = new Records(false, form.newColumn());
-    Digester digester = new Digester(form.codec, /* meetsBytes= */ true);
+    Digester digester = new Digester(form.codec, /* meetsBytes= */ true, /* isOrdered= */ true);
     List<Object> expected = new ArrayList<>();
     for (int step = 0; step < 3000; step++) {
       if (random.nextInt(8) == 0) {
@@ -77,7 +78,7 @@ class RecordsTest {
   }
 
   @Test
-  void whenBatchesOfAnyFormsAreJoined() {
+  void whenBatchesOfAnyFormsAreJoinedAndPermuted() {
     Random random = new Random(1);
     Records input = new Records(false, null);
     for (int unit = 0; unit < 500; unit++) {
@@ -89,10 +90,16 @@ class RecordsTest {
         ObjectColumn sent = new ObjectColumn();
         sent.addAll(0, new Values.OfObjects(values));
         Values batch = sent.pickAs(form.newColumn(), new Selection(null, 0, values.length));
-        input.addAll(new Rows(batch, null, null, null, null, null, null), 0);
+        input.addAll(new Rows(batch, null, null, null, null, null, null), input.size);
         expected.addAll(List.of(values));
       }
       assertThat(valuesOf(input)).isEqualTo(expected);
+
+      List<Integer> places = new ArrayList<>(IntStream.range(0, input.size).boxed().toList());
+      Collections.shuffle(places, random);
+      input.permute(places.stream().mapToInt(Integer::intValue).toArray());
+      assertThat(places.stream().map(input::value)).containsExactlyElementsOf(expected);
+      assertThat(places.stream().map(place -> input.causes[place])).isSorted();
       input.truncate(0);
     }
   }

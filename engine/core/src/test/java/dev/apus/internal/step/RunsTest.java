@@ -23,12 +23,17 @@ class RunsTest {
   void turnsOfAnySizeAreGroupedAsALinkedMapGroupsThem() {
     for (int keys : new int[] {1, 40_000, 3, 3, 3, 1_500, 40_000, 10}) {
       Map<String, List<Integer>> expected = new LinkedHashMap<>();
-      for (int records = 0; records < 2 * keys + 100; ) {
+      int records = 0;
+      while (records < 2 * keys + 100) {
         records += addBatch(keys, records, expected);
       }
-      runs.sort();
+      int[] places = runs.sort();
+      int[] order = new int[records];
+      for (int index = 0; index < records; index++) {
+        order[places[index]] = index;
+      }
 
-      assertThat(grouped()).isEqualTo(List.copyOf(expected.entrySet()));
+      assertThat(grouped(order)).isEqualTo(List.copyOf(expected.entrySet()));
       runs.clear();
     }
   }
@@ -54,14 +59,14 @@ class RunsTest {
     return words.length;
   }
 
-  private List<Map.Entry<String, List<Integer>>> grouped() {
+  private List<Map.Entry<String, List<Integer>>> grouped(int[] order) {
     List<Map.Entry<String, List<Integer>>> grouped = new ArrayList<>();
     for (int run = 1; run <= runs.count(); run++) {
       byte[] key = Keys.bytes(runs.words[run], runs.longKeys[run]);
       grouped.add(
           Map.entry(
               new String(key, StandardCharsets.UTF_8),
-              Arrays.stream(runs.order, runs.endOf(run - 1), runs.endOf(run)).boxed().toList()));
+              Arrays.stream(order, runs.endOf(run - 1), runs.endOf(run)).boxed().toList()));
     }
     return grouped;
   }

@@ -66,12 +66,15 @@ class DamagedLedgersTest {
     origin.read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
   }
 
-  /** Reading a ledger asks the host for nothing but the entities. */
-  private static final Host IDLE =
-      (Host)
-          Proxy.newProxyInstance(
-              Host.class.getClassLoader(),
-              new Class<?>[] {Host.class},
-              (proxy, method, arguments) ->
-                  method.getName().equals("entities") ? KeyEntities.NONE : null);
+  /** Reading a ledger asks the host for nothing but the entities, and those for nothing. */
+  private static final Host IDLE = idle(Host.class);
+
+  private static <T> T idle(Class<T> type) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) ->
+                method.getName().equals("entities") ? idle(KeyEntities.class) : null));
+  }
 }

@@ -1,0 +1,30 @@
+package dev.apus.internal.subtask;
+
+import dev.apus.internal.store.Budget;
+
+/** One subtask's part of the heap that an engine's records may take on their way. */
+final class LaneBudget {
+  private final Budget.Share share;
+  private final long mostBytes;
+  private long limit;
+
+  LaneBudget(Limits limits) {
+    share = limits.memory().lanes().new Share();
+    mostBytes = limits.heldBytes();
+    limit = mostBytes;
+  }
+
+  /** Notes the weight of its unacknowledged output, and of the buffers in which it takes input. */
+  void note(long output, long buffers) {
+    limit = Math.max(1, Math.min(mostBytes, share.limitAt(output + buffers)));
+  }
+
+  /** What its output may take. It is never 0, so one unit can always be made. */
+  long limit() {
+    return limit;
+  }
+
+  void close() {
+    share.close();
+  }
+}
