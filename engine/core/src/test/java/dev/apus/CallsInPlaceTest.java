@@ -3,9 +3,13 @@ package dev.apus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.codec.Schema;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
 import dev.apus.internal.simulation.Simulation;
+import dev.apus.state.ListState;
 import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
@@ -30,6 +34,24 @@ class CallsInPlaceTest {
   private static final Codec<Seen> SEEN = Codec.ofRecord(Seen.class);
   private static final ValueSpec<Last> LAST = States.value("last", Codec.ofRecord(Last.class));
 
+  /** A key has as many bytes as it says, so some are long, and one looks like a vacant row. */
+  private record Padded() implements Codec<Long> {
+    @Override
+    public void encode(Long key, Encoder out) {
+      out.writeRaw(new byte[key.intValue()], 0, key.intValue());
+    }
+
+    @Override
+    public Long decode(Decoder in) {
+      return (long) in.readRaw(in.remaining()).length;
+    }
+
+    @Override
+    public Schema schema() {
+      return Schema.opaque("padded");
+    }
+  }
+
   /** In the last two the order between keys shows in a replay, so it must be kept. */
   private enum Setting {
     SWIFT,
@@ -42,9 +64,16 @@ class CallsInPlaceTest {
   @EnumSource(Setting.class)
   void eachKeyKeepsItsOrderWhicheverKeysHaveAnEntity(Setting stage) {
     Simulation.forSeeds(
-        40,
+        60,
         simulation -> {
-          List<Long> keys = simulation.random().longs(RECORDS, 0, KEYS).boxed().toList();
+          // Key 0 is frequent, so that its state grows until it is spilled even with an entity.
+          List<Long> keys =
+              simulation
+                  .random()
+                  .longs(RECORDS, -KEYS / 5, KEYS)
+                  .map(key -> Math.max(0, key))
+                  .boxed()
+                  .toList();
           Results<Seen> results = new Results<>(SEEN);
 
           simulation.start(pipeline(stage, keys, results)).await();
@@ -94,23 +123,19 @@ class CallsInPlaceTest {
 
   private static Pipeline pipeline(Setting stage, List<Long> keys, Results<Seen> results) {
     Pipeline pipeline = Pipeline.named("in-place").parallelism(2);
-    // Both short and long keys.
-    KeyedStream<String, Long> keyed =
-        numbers(pipeline)
-            .keyBy(
-                number -> {
-                  long key = keys.get(number.intValue());
-                  return (key % 2 == 0 ? "" : "a long key ") + key;
-                },
-                Codec.STRING);
-    Processor<KeyedContext<String>, Long, Seen> code =
+
+    KeyedStream<Long, Long> keyed =
+        numbers(pipeline).keyBy(number -> keys.get(number.intValue()), new Padded());
+    Processor<KeyedContext<Long>, Long, Seen> code =
         (context, out) -> {
           ValueState<Last> last = context.register(LAST);
+          ListState<Long> all = context.register(States.list("all", Codec.LONG));
           return number -> {
             int chance = context.random().nextInt();
             long before = last.get().map(Last::number).orElse(-1L);
             out.emit(new Seen(keys.get(number.intValue()), number, before, chance));
             last.set(new Last(number, chance));
+            all.add(number);
           };
         };
     DataStream<Seen> seen =
