@@ -90,6 +90,29 @@ class SlicedReadsTest {
   }
 
   @Test
+  void aReadThatEndsWithAnEmptySliceIsTheSameAgain() {
+    Simulation.forSeeds(
+        40,
+        simulation -> {
+          Results<Long> seen = new Results<>(Codec.LONG);
+          Pipeline pipeline = Pipeline.named("slices").parallelism(1);
+          SourceStream<Long> source =
+              pipeline.source("numbers", ListSource.of(Codec.LONG, numbers(36)).findingEndLate());
+          // With a lane for these, the source checks what it has read.
+          source.rejected().sink("rejected", new Results<>(BadRecord.CODEC).sink());
+          source
+              .filter("even", number -> number % 2 == 0)
+              .keyBy(number -> number % 3, Codec.LONG)
+              .<Long>swift("on", Codec.LONG, SlicedReadsTest::withState)
+              .sink("results", seen.sink());
+
+          simulation.start(pipeline).await();
+
+          assertThat(seen.records()).hasSize(18).doesNotHaveDuplicates();
+        });
+  }
+
+  @Test
   void aFusedStepThatWasChangedStopsTheJob() {
     Simulation simulation = readButNotSent();
 

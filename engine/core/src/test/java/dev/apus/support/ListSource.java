@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ListSource<T> implements Source<T, Integer> {
   private final Codec<T> codec;
   private final boolean bounded;
+  private boolean findsEndLate;
   private final Map<String, List<T>> partitions = new TreeMap<>();
 
   private ListSource(Codec<T> codec, boolean bounded) {
@@ -37,6 +38,12 @@ public final class ListSource<T> implements Source<T, Integer> {
 
   public synchronized ListSource<T> add(String partition, List<T> records) {
     partitions.computeIfAbsent(partition, name -> new ArrayList<>()).addAll(records);
+    return this;
+  }
+
+  /** Has it find its end only by trying to read on, as a file does. */
+  public synchronized ListSource<T> findingEndLate() {
+    findsEndLate = true;
     return this;
   }
 
@@ -83,7 +90,8 @@ public final class ListSource<T> implements Source<T, Integer> {
           while (next < records.size() && out.wantsMore()) {
             out.emit(records.get(next), ++next);
           }
-          return next < records.size() ? Status.MORE : bounded ? Status.END : Status.CAUGHT_UP;
+          boolean mayHaveMore = next < records.size() || (findsEndLate && !out.wantsMore());
+          return mayHaveMore ? Status.MORE : bounded ? Status.END : Status.CAUGHT_UP;
         }
       }
 

@@ -16,6 +16,10 @@ final class HeapGuard {
   private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final int PROBE_BYTES = 128 << 10;
   private static final int FAILURES_IN_A_ROW = 2;
+
+  /** By then the failed jobs have stopped, which is what the reserve was given up for. */
+  private static final int PROBES_UNTIL_NEW_RESERVE = 120;
+
   private static final long LEAST_RESERVE_BYTES = 4 << 20;
 
   /** G1 gives out heap by the region, of which there are about twice as many as this. */
@@ -25,7 +29,6 @@ final class HeapGuard {
   private final Thread thread;
   private volatile boolean isStopped;
 
-  @SuppressWarnings("UnusedVariable")
   private volatile byte @Nullable [] reserve;
 
   @SuppressWarnings("UnusedVariable")
@@ -47,26 +50,21 @@ final class HeapGuard {
     long heap = Runtime.getRuntime().maxMemory();
     int reserveBytes =
         (int) Math.max(LEAST_RESERVE_BYTES, Math.min(1 << 26, heap / RESERVES_PER_HEAP));
+    int untilReserve = 0;
     for (int failures = 0; !isStopped; LockSupport.parkNanos(PERIOD_NANOS)) {
       try {
         probe = new byte[PROBE_BYTES];
+        if (reserve == null && --untilReserve < 0) {
+          reserve = new byte[reserveBytes];
+        }
         failures = 0;
-        takeReserve(reserveBytes);
       } catch (OutOfMemoryError full) {
         if (++failures >= FAILURES_IN_A_ROW) {
           reserve = null;
+          untilReserve = PROBES_UNTIL_NEW_RESERVE;
           report(full);
         }
       }
-    }
-  }
-
-  /** The failed jobs let go of their heap, and the engine may be given others. */
-  private void takeReserve(int bytes) {
-    try {
-      reserve = reserve == null ? new byte[bytes] : reserve;
-    } catch (OutOfMemoryError notYet) {
-      // Those jobs may still be stopping, which is what the reserve was for.
     }
   }
 

@@ -15,9 +15,7 @@ import dev.apus.internal.job.Layout;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.plan.Plan;
 import dev.apus.internal.sharding.Address;
-import dev.apus.internal.sharding.ColumnPool;
 import dev.apus.internal.sharding.LaneMessage;
-import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Erased;
 import dev.apus.internal.state.Specs;
 import dev.apus.internal.step.KeyEntities;
@@ -25,7 +23,6 @@ import dev.apus.internal.store.Budget;
 import dev.apus.internal.store.Cursor;
 import dev.apus.internal.subtask.Directive;
 import dev.apus.internal.subtask.Limits;
-import dev.apus.internal.subtask.Memory;
 import dev.apus.internal.subtask.Query;
 import dev.apus.state.KeyedSpec;
 import java.util.ArrayList;
@@ -58,9 +55,6 @@ public final class Simulation {
   private static final long PATIENCE_MILLIS = 1_000_000;
   private static final int MOST_EVENTS_AT_ONCE = 1_000_000;
 
-  /** No cut falls due while the clock stands still, so this bounds what a crash must replay. */
-  private static final int STILL_UNACKNOWLEDGED_READS = 32;
-
   /** What one stage has given its ledgers. */
   public record Written(long epochs, long writes, long bytes) {}
 
@@ -68,8 +62,7 @@ public final class Simulation {
 
   private final World world;
   private final Disk disk;
-  private final int credit;
-  private final ColumnPool columns = new ColumnPool(1 << 10);
+  private final SimulatedLimits limits;
   private final BatchAudit audit = new BatchAudit();
   private final Map<String, Written> written = new HashMap<>();
   private Predicate<LaneMessage> dropped = message -> false;
@@ -87,7 +80,7 @@ public final class Simulation {
   private Simulation(World world) {
     this.world = world;
     disk = new Disk(world);
-    credit = world.pick(1, 1, 2, 3, 16);
+    limits = new SimulatedLimits(world);
   }
 
   /** Runs a test under each of some seeds, and names the one that fails. */
@@ -338,40 +331,7 @@ public final class Simulation {
 
   Limits limits() {
     double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
-    // The clock is made up, so records' times have nothing to do with it.
-    long anyTime = Long.MAX_VALUE;
-    if (roomy) {
-      int reads = world.isStill() ? STILL_UNACKNOWLEDGED_READS : 4096;
-      return new Limits(
-          64,
-          8 << 20,
-          new Memory(new Budget(1 << 30), roomyLanes, null),
-          Rows.MAX,
-          reads,
-          4 << 20,
-          100,
-          32 << 20,
-          1000,
-          64 << 10,
-          checked,
-          anyTime);
-    }
-    return new Limits(
-        credit,
-        world.pick(600, 3000, 1 << 20),
-        new Memory(
-            new Budget(world.pick(0, 1000, 1 << 20)),
-            new Budget(world.pick(0, 1 << 20, 1 << 20)),
-            world.chance(0.5) ? columns : null),
-        world.pick(1, 2, 5, 50),
-        world.pick(2, 8, 4096),
-        world.pick(1, 1 << 20),
-        world.pick(1, 100),
-        world.pick(1, 500, 1 << 20),
-        world.pick(20, 1000),
-        world.pick(1, 200, 64 << 10),
-        checked,
-        anyTime);
+    return roomy ? limits.roomy(roomyLanes, checked) : limits.tight(checked);
   }
 
   /** A calm one always has room, like an engine with few keys, and starts none. */

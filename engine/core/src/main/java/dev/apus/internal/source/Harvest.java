@@ -92,7 +92,10 @@ class Harvest implements SourceOutput<Object> {
     for (int row = 0; ids != null && row < rows; row++) {
       ids[row] = idOf(offsets[row]);
     }
-    checksum.endSlice();
+    // A replay stops at the last record, and so never sees an empty slice.
+    if (countOfSlice() > 0) {
+      checksum.endSlice();
+    }
     count += countOfSlice();
   }
 

@@ -51,7 +51,6 @@ public final class Slot {
     boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
-
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
     }

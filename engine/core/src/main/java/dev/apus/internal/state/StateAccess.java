@@ -361,7 +361,6 @@ public final class StateAccess {
               + " that a step can have. Join some in a record or a map.");
     }
     slots.put(declaration.name(), slot);
-
     return slot;
   }
 

@@ -71,6 +71,7 @@ final class ByteColumn implements ValueColumn {
     int room = bytes.array().length;
     if (newSize == 0 && room > Math.max(MAX_BYTES / 32, 16L * bounds[size])) {
       bytes = new Encoder(room / 2);
+      spare = new byte[0];
     }
     bytes.truncate(bounds[newSize]);
   }

@@ -35,6 +35,7 @@ final class InPlaceCalls {
   private int[] deferred = {};
 
   private int deferredCount;
+  private long weight;
 
   /** The records of keys with an entity are left in the chain's input, and in the runs. */
   InPlaceCalls(Chain chain, Cells cells, Runs runs) {
@@ -51,7 +52,9 @@ final class InPlaceCalls {
             .toArray(Loops[]::new);
   }
 
-  void take(int input, Rows batch, int firstCause) {
+  /** Returns the sum of the weights of the cells that its calls were made on. */
+  long take(int input, Rows batch, int firstCause) {
+    weight = 0;
     keys = requireNonNull(batch.keys());
     longKeys = batch.longKeys();
     deferred = deferred.length < batch.size() ? new int[2 * batch.size()] : deferred;
@@ -68,6 +71,7 @@ final class InPlaceCalls {
     access.current = null;
     leaveToRuns();
     records.clear();
+    return weight;
   }
 
   /** Moves the current cell to a record's key. Returns false if the call is not to be made here. */
@@ -89,7 +93,7 @@ final class InPlaceCalls {
 
   void leave(Cell current) {
     cells.called(current);
-    cells.leave(current);
+    weight += cells.leave(current);
   }
 
   private void takeBlock(int input, int from, int to) {

@@ -56,12 +56,7 @@ public final class KeyedCalls {
   private int selectedInput;
 
   private long typicalWeight;
-  private long weightOfRuns;
-
-  /**
-   * About how many bytes each record added to the changes, in the last turn with calls in place.
-   */
-  private double changeOfRecord;
+  private long weightOfCells;
 
   private int recordsOfEntities;
   private final TurnShape shape = new TurnShape();
@@ -85,7 +80,10 @@ public final class KeyedCalls {
     records = chain.input();
     this.chain = chain;
     causes = caller.context.frame.causes;
-    inPlace = chain.ignoresOrderOfKeys() ? new InPlaceCalls(chain, cells, runs) : null;
+    inPlace =
+        caller.context.step.keys() != null && chain.ignoresOrderOfKeys()
+            ? new InPlaceCalls(chain, cells, runs)
+            : null;
   }
 
   /** Adds a batch to the turn. */
@@ -105,7 +103,6 @@ public final class KeyedCalls {
     if (rows.size() == 0) {
       return;
     }
-
     if (runs.add(requireNonNull(rows.keys()), rows.longKeys(), rows.size())) {
       IntStream.range(from, records.size).forEach(caller::hasKeyIfNeeded);
     }
@@ -116,9 +113,9 @@ public final class KeyedCalls {
     return sortsAll ? runs.count() : entities.live();
   }
 
-  /** About how much heap the turn will hold on to, going by the last. */
+  /** About how much heap the cells of the turn take, going by those of the last. */
   public long weightOfTurn() {
-    return sortsAll ? runs.count() * typicalWeight : (long) (chain.admitted() * changeOfRecord);
+    return (sortsAll ? runs.count() : chain.admitted()) * typicalWeight;
   }
 
   /** Whether a turn has been begun, and not all of its calls have been made. */
@@ -136,12 +133,12 @@ public final class KeyedCalls {
     if (isPaused()) {
       select(selectedInput);
     } else {
+      weightOfCells = 0;
       takeUnsorted();
       sort();
       next = runs.endOf(0);
       prefetched = 0;
       nextRun = 1;
-      weightOfRuns = 0;
       recordsOfEntities = 0;
     }
     int keys = runs.count();
@@ -157,9 +154,11 @@ public final class KeyedCalls {
     }
     found.forEach(block -> Stream.of(block).forEach(this::release));
     if (nextRun > keys) {
-      typicalWeight = keys == 0 ? typicalWeight : weightOfRuns / keys;
-      shape.note(chain.admitted(), records.size, keys, recordsOfEntities);
-
+      int inPlaceCalls = chain.admitted() - records.size;
+      if (keys + inPlaceCalls > 0) {
+        typicalWeight = weightOfCells / (keys + inPlaceCalls);
+        shape.note(chain.admitted(), records.size, keys, recordsOfEntities);
+      }
       runs.clear();
       nextRun = 0;
     }
@@ -200,18 +199,13 @@ public final class KeyedCalls {
   }
 
   private void takeUnsorted() {
-    long changedBefore = cells.changedBytes();
     for (Unsorted batch : unsorted) {
       int from = records.size;
       if (batch.rows.size() > 0) {
-        requireNonNull(inPlace).take(batch.input, batch.rows, batch.firstCause);
+        weightOfCells += requireNonNull(inPlace).take(batch.input, batch.rows, batch.firstCause);
       }
       noteInput(batch.input, from);
     }
-    changeOfRecord =
-        sortsAll || chain.admitted() == 0
-            ? typicalWeight
-            : (double) (cells.changedBytes() - changedBefore) / chain.admitted();
     unsorted.clear();
   }
 
@@ -267,7 +261,7 @@ public final class KeyedCalls {
       int weight = cells.leave(cell);
       if (next == runEnd) {
         nextRun++;
-        weightOfRuns += weight;
+        weightOfCells += weight;
       }
     }
   }
@@ -283,9 +277,7 @@ public final class KeyedCalls {
   }
 
   private void run(Cell cell, Runnable calls) {
-
     withCell(cell, calls);
-
     cells.called(cell);
   }
 

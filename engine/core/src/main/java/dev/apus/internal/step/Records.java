@@ -130,7 +130,6 @@ public final class Records {
   }
 
   public void addAll(Rows rows, int firstCause) {
-
     addValues(rows.values());
     adopt(rows.size(), firstCause);
     if (ids != null && rows.size() > 0) {
@@ -186,6 +185,10 @@ public final class Records {
 
   /** Ends the unit. */
   public void clear() {
+    if (size > 0) {
+      // A column shrinks only while it is used.
+      forms.subList(1, forms.size()).removeIf(form -> !form.equals(values));
+    }
     truncate(0);
     forgotten = 0;
   }
@@ -194,7 +197,6 @@ public final class Records {
     values.truncate(size, newSize);
     values = newSize == 0 ? forms.get(0) : values;
     size = newSize;
-
     lastBatch = Rows.NONE;
   }
 

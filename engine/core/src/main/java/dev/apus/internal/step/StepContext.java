@@ -193,13 +193,7 @@ public final class StepContext extends Registry {
   public RandomGenerator random() {
     if (random == null || randomAttempt != attempt) {
       long unit = Keys.hash(Keys.hash(salt + frame.clock) + frame.unit);
-      random =
-          new SplittableRandom(
-              Keys.hash(
-                  unit
-                      + (index == NO_RECORD
-                          ? ~frame.causes.placeOf(currentCause())
-                          : step.keys() != null ? cause : input.placeOf(index))));
+      random = new SplittableRandom(Keys.hash(unit + placeOfCall()));
       randomAttempt = attempt;
     }
     return random;
@@ -237,6 +231,14 @@ public final class StepContext extends Registry {
     if (domain == TimeDomain.EVENT_TIME && !timed) {
       throw withoutEventTime();
     }
+  }
+
+  /** A turn moves its records about, and the cause of each is the place at which it came. */
+  private long placeOfCall() {
+    if (index == NO_RECORD) {
+      return ~frame.causes.placeOf(currentCause());
+    }
+    return step.keys() == null ? input.placeOf(index) : cause;
   }
 
   private boolean isBroadcastCall() {

@@ -7,8 +7,7 @@ import java.util.function.BiConsumer;
 
 /**
  * A copy of what a fused sink has been given in the open epoch, so that a writer which fails can be
- * replaced without loading the stage's state again. A large epoch is not worth its copy, and the
- * one after it is likely to be large too.
+ * replaced without loading the stage's state again. A large epoch is not worth its copy.
  */
 public final class UnstagedRecords {
   private static final int MAX_RECORDS = 1 << 15;
@@ -17,7 +16,6 @@ public final class UnstagedRecords {
   private final boolean withPositions;
   private final List<Rows> parts = new ArrayList<>();
   private long count;
-  private boolean followsLargeEpoch;
 
   public UnstagedRecords(boolean withIds, boolean withPositions) {
     this.withIds = withIds;
@@ -25,7 +23,7 @@ public final class UnstagedRecords {
   }
 
   public boolean isWhole() {
-    return count == 0 || (count <= MAX_RECORDS && !followsLargeEpoch);
+    return count <= MAX_RECORDS;
   }
 
   public void add(Records records, Causes causes) {
@@ -59,7 +57,6 @@ public final class UnstagedRecords {
 
   public void clear() {
     parts.clear();
-    followsLargeEpoch = count > MAX_RECORDS;
     count = 0;
   }
 }

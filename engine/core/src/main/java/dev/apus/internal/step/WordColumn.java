@@ -89,5 +89,6 @@ final class WordColumn implements ValueColumn {
   private void resize(int rows) {
     words = Arrays.copyOf(words, Math.multiplyExact(rows, width));
     capacity = rows;
+    spare = new long[0];
   }
 }

@@ -109,7 +109,7 @@ public final class Cells {
     return cells;
   }
 
-  /** Prepares for {@link #moveToGuess} of each key of one block. */
+  /** Prepares for {@link #moveToGuess} of each key of one block, until the next lookup of one. */
   public void guess(long[] words, int from, int count) {
     table.guess(words, from, count, guesses);
   }
@@ -272,11 +272,6 @@ public final class Cells {
           }
           return changes.encodedBytes() < untilBytes;
         });
-  }
-
-  /** A guess at the size that the changes will have in the ledger. */
-  public long changedBytes() {
-    return changes.expectedBytes();
   }
 
   /** About how much heap all cells would take. One may weigh more when loaded than when spilled. */

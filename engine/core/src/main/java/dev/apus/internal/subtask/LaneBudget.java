@@ -16,7 +16,7 @@ final class LaneBudget {
 
   /** Notes the weight of its unacknowledged output, and of the buffers in which it takes input. */
   void note(long output, long buffers) {
-    limit = Math.max(1, Math.min(mostBytes, share.limitAt(output + buffers)));
+    limit = Math.max(1, Math.min(mostBytes, share.limitAt(output + buffers) - buffers));
   }
 
   /** What its output may take. It is never 0, so one unit can always be made. */

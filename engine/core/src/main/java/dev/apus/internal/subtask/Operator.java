@@ -63,9 +63,10 @@ final class Operator {
 
   private final int schemas;
 
-  /** The most that the batches of a turn may weigh, and what those of the last did. */
+  /** The most that the batches of a turn may weigh, which leaves half of the share for output. */
   private final long inputBytes;
 
+  /** What those of recent turns have weighed. It falls as slowly as their buffers shrink. */
   private long lastInputBytes;
 
   private long units;
@@ -88,7 +89,7 @@ final class Operator {
     time = new InputTime(assignment);
     Limits limits = assignment.limits();
     turnBytes = limits.cutBytes();
-    inputBytes = limits.heldBytes() / COPIES_OF_INPUT;
+    inputBytes = limits.heldBytes() / 2 / COPIES_OF_INPUT;
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new Pace(limits.unitRows() * limits.credit(), limits.epochMillis());
     outputsPerMove = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
@@ -193,9 +194,8 @@ final class Operator {
     }
     begin(reading);
     int[] lanes = takeWaiting(first);
-
     int rows = chain.admitted();
-    lastInputBytes = chain.admittedBytes();
+    lastInputBytes = Math.max(chain.admittedBytes(), lastInputBytes / 2);
     finishTurn(outputsPerMove);
     return end(Move.Kind.TURN, lanes, outputsPerMove, rows, out);
   }
