@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * The state and timers of one key, or a subtask's operator state. They lie in a row of a {@link
  * Page}, and this only points there: it is made when it is needed, and is of no use once its row
  * has been {@linkplain #vacate vacated}. One that is {@linkplain #moveTo moved} from row to row
- * must not be kept, but only its {@link #copy}.
+ * must not be kept.
  *
  * <p>Besides its slots a row has the few fields that the turn, the store and the key's entity keep
  * for it, which saves each of them a lookup.
  */
-public final class Cell implements Comparable<Cell> {
+public final class Cell {
   /** The key has a run in the current turn that has yet to be taken. */
   public static final int AWAITS_RUN = 1;
 
@@ -207,18 +207,7 @@ public final class Cell implements Comparable<Cell> {
   /** Empties every slot. */
   public void clear() {
     words[at + PRESENT] = 0;
-    for (int slot = 0; slot < slotCount(); slot++) {
-      clear(slot);
-    }
-  }
-
-  /** Timers are emptied rather than removed, since a queue may hold them until the cell settles. */
-  void clear(int slot) {
-    if (content(slot) instanceof TimerContent timers) {
-      timers.clear();
-    } else {
-      setContent(slot, null);
-    }
+    Arrays.fill(page.slots, firstSlot(), firstSlot() + slotCount(), null);
   }
 
   public boolean isEmpty() {
@@ -227,11 +216,6 @@ public final class Cell implements Comparable<Cell> {
       isEmpty = content(slot) == null;
     }
     return isEmpty;
-  }
-
-  @Override
-  public int compareTo(Cell other) {
-    return Keys.compare(word(), longKey(), other.word(), other.longKey());
   }
 
   private int row() {

@@ -28,12 +28,12 @@ public sealed interface Collected permits ListContent, MapContent, TimerContent,
   /** Notes that the ledger now has all of it. */
   void markWritten();
 
-  static Collected empty(Slot slot, Cell cell) {
+  static Collected empty(Slot slot) {
     return switch (slot.shape) {
       case LIST -> new ListContent(slot, List.of());
       case MAP -> new MapContent();
-      case TIMERS -> new TimerContent(cell);
-      case TIMELINE -> new TimelineContent();
+      case TIMERS -> new TimerContent();
+      case TIMELINE -> new TimelineContent(slot);
       case VALUE -> throw new IllegalArgumentException("A value has no entries");
     };
   }

@@ -22,6 +22,9 @@ public final class Slot {
 
   final int offset;
 
+  /** Null unless this is a timeline whose values are flat. */
+  final @Nullable FlatLayout entryLayout;
+
   /** Stands for it in a digest, since states may be registered in another order next time. */
   final int nameHash;
 
@@ -50,6 +53,7 @@ public final class Slot {
     this.shape = declaration.kind().shape();
     boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
+    entryLayout = shape == StateKind.Shape.TIMELINE ? FlatLayout.of(declaration.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
@@ -85,7 +89,7 @@ public final class Slot {
 
   public void clear(Cell cell) {
     if (layout == null) {
-      cell.clear(index);
+      cell.setContent(index, null);
     } else {
       cell.setHasValues(1L << index, false);
     }

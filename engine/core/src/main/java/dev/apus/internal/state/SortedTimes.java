@@ -1,92 +1,71 @@
 package dev.apus.internal.state;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of times in a sorted array, each of which may have a value. Times are nearly always added
- * and removed near an end, and that moves little.
+ * A set of times in a sorted array, each followed by a fixed number of words, and perhaps with an
+ * object. Times are nearly always added and removed near an end, and that moves little.
  */
-final class SortedTimes {
-  private long[] times = new long[1];
-  private @Nullable Object @Nullable [] values;
+class SortedTimes {
+  /** This and the header of its array. */
+  private static final int OWN_BYTES = 64;
+
+  private final int width;
+  private long[] rows;
+  private @Nullable Object @Nullable [] objects;
   private int from;
   private int to;
 
-  int size() {
+  SortedTimes(int wordsOfEach) {
+    width = 1 + wordsOfEach;
+    rows = new long[width];
+  }
+
+  public final int size() {
     return to - from;
   }
 
   /** Counted from the earliest. */
-  long get(int index) {
-    return times[from + Objects.checkIndex(index, size())];
+  final long get(int index) {
+    return rows[(from + Objects.checkIndex(index, size())) * width];
   }
 
   /** The index of the first time that is not before this one, or the size. */
-  int ceiling(long time) {
-    int at = Arrays.binarySearch(times, from, to, time);
-    return (at >= 0 ? at : -at - 1) - from;
-  }
-
-  boolean contains(long time) {
-    return Arrays.binarySearch(times, from, to, time) >= 0;
-  }
-
-  @Nullable Object valueOf(long time) {
-    int at = Arrays.binarySearch(times, from, to, time);
-    return at < 0 || values == null ? null : values[at];
-  }
-
-  /** Adds the time if it is not there, and removes it if it is. */
-  void toggle(long time) {
-    int at = Arrays.binarySearch(times, from, to, time);
-    if (at >= 0) {
-      remove(at);
-    } else {
-      insert(-at - 1 - from, time);
+  final int ceiling(long time) {
+    int low = from;
+    int high = to;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (rows[middle * width] < time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
     }
+    return low - from;
   }
 
-  /** Gives a time a value, or removes it for null, and returns the value that it had. */
-  @Nullable Object put(long time, @Nullable Object value) {
-    int at = Arrays.binarySearch(times, from, to, time);
-    Object before = at < 0 || values == null ? null : values[at];
-    if (value != null) {
-      int place = at >= 0 ? at : insert(-at - 1 - from, time);
-      values = values == null ? new Object[times.length] : values;
-      values[place] = value;
-    } else if (at >= 0) {
-      remove(at);
-    }
-    return before;
+  /** Or -1. */
+  final int indexOf(long time) {
+    int index = ceiling(time);
+    return index < size() && get(index) == time ? index : -1;
   }
 
-  void clear() {
-    values = null;
-    from = 0;
-    to = 0;
+  final boolean contains(long time) {
+    return indexOf(time) >= 0;
   }
 
-  private void remove(int at) {
-    boolean nearFront = at - from < to - at;
-    if (nearFront) {
-      shift(from++, at, 1);
-    } else {
-      shift(at + 1, to--, -1);
+  /** Adds a time if it is not there, and returns its index. */
+  final int add(long time) {
+    int index = ceiling(time);
+    if (index < size() && get(index) == time) {
+      return index;
     }
-    if (values != null) {
-      values[nearFront ? from - 1 : to] = null;
-    }
-    if (size() < times.length / 8) {
-      resize();
-    }
-  }
-
-  /** Returns the place in the arrays. */
-  private int insert(int index, long time) {
     boolean nearFront = index < size() / 2;
-    if (nearFront ? from == 0 : to == times.length) {
+    if (nearFront ? from == 0 : to == capacity()) {
       resize();
     }
     if (nearFront) {
@@ -94,30 +73,79 @@ final class SortedTimes {
     } else {
       shift(from + index, to++, 1);
     }
-    times[from + index] = time;
-    return from + index;
+    rows[(from + index) * width] = time;
+    return index;
+  }
+
+  /** Returns whether it was there. */
+  final boolean remove(long time) {
+    int index = indexOf(time);
+    if (index < 0) {
+      return false;
+    }
+    int at = from + index;
+    boolean nearFront = index < to - at;
+    if (nearFront) {
+      shift(from++, at, 1);
+    } else {
+      shift(at + 1, to--, -1);
+    }
+    if (objects != null) {
+      objects[nearFront ? from - 1 : to] = null;
+    }
+    if (size() < capacity() / 8) {
+      resize();
+    }
+    return true;
+  }
+
+  /** The array that has the words, until the next change. */
+  final long[] words() {
+    return rows;
+  }
+
+  final int firstWordOf(int index) {
+    return (from + index) * width + 1;
+  }
+
+  final Object objectOf(int index) {
+    return requireNonNull(requireNonNull(objects)[from + index]);
+  }
+
+  final void setObject(int index, Object object) {
+    objects = objects == null ? new Object[capacity()] : objects;
+    objects[from + index] = object;
+  }
+
+  /** The heap that it takes, without its objects. */
+  final long ownBytes() {
+    return OWN_BYTES + (long) Long.BYTES * rows.length;
+  }
+
+  private int capacity() {
+    return rows.length / width;
   }
 
   /** Leaves room at both ends, in proportion to the size. */
   private void resize() {
     int size = size();
     int margin = size / 2;
-    long[] moved = new long[size + 2 * margin + 1];
-    System.arraycopy(times, from, moved, margin, size);
-    times = moved;
-    if (values != null) {
-      Object[] movedValues = new Object[moved.length];
-      System.arraycopy(values, from, movedValues, margin, size);
-      values = movedValues;
+    long[] moved = new long[(size + 2 * margin + 1) * width];
+    System.arraycopy(rows, from * width, moved, margin * width, size * width);
+    rows = moved;
+    if (objects != null) {
+      Object[] movedObjects = new Object[capacity()];
+      System.arraycopy(objects, from, movedObjects, margin, size);
+      objects = movedObjects;
     }
     from = margin;
     to = margin + size;
   }
 
   private void shift(int start, int end, int by) {
-    System.arraycopy(times, start, times, start + by, end - start);
-    if (values != null) {
-      System.arraycopy(values, start, values, start + by, end - start);
+    System.arraycopy(rows, start * width, rows, (start + by) * width, (end - start) * width);
+    if (objects != null) {
+      System.arraycopy(objects, start, objects, start + by, end - start);
     }
   }
 }

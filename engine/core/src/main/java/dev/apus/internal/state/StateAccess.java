@@ -250,7 +250,7 @@ public final class StateAccess {
     if (cell.content(slot.index) instanceof Collected content) {
       return content;
     }
-    Collected content = Collected.empty(slot, cell);
+    Collected content = Collected.empty(slot);
     replace(slot, content);
     return content;
   }

@@ -88,12 +88,11 @@ public final class StateText {
                   .map(pair -> keyOfEntry(keys, pair.getKey()) + ": " + entry(pair.getValue()))));
     }
     if (content instanceof TimelineContent timeline) {
-      SortedTimes times = timeline.entries;
       return Optional.of(
           braced(
-              IntStream.range(0, times.size())
-                  .mapToLong(times::get)
-                  .mapToObj(time -> time + ": " + entry(requireNonNull(times.valueOf(time))))));
+              IntStream.range(0, timeline.size())
+                  .mapToLong(timeline::get)
+                  .mapToObj(time -> time + ": " + entry(requireNonNull(timeline.valueOf(time))))));
     }
     return Optional.of(entry(content));
   }

@@ -34,7 +34,7 @@ public final class Timeline<V> extends StateHandle<V> {
     }
   }
 
-  private static final SortedTimes EMPTY = new SortedTimes();
+  private static final SortedTimes EMPTY = new SortedTimes(0);
 
   private Timeline(StateAccess access, Slot slot) {
     super(access, slot);
@@ -45,7 +45,8 @@ public final class Timeline<V> extends StateHandle<V> {
   }
 
   public @Nullable V get(long time) {
-    Object stored = entries().valueOf(time);
+    Object stored =
+        access.get(slot) instanceof TimelineContent content ? content.valueOf(time) : null;
     return stored == null ? null : loaded(stored);
   }
 
@@ -82,7 +83,7 @@ public final class Timeline<V> extends StateHandle<V> {
   }
 
   private SortedTimes entries() {
-    return access.get(slot) instanceof TimelineContent content ? content.entries : EMPTY;
+    return access.get(slot) instanceof TimelineContent content ? content : EMPTY;
   }
 
   private void write(long time, @Nullable Object stored) {

@@ -1,115 +1,89 @@
 package dev.apus.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One key's timers of one kind. The subtask's queue holds this, by its earliest time. */
-public final class TimerContent implements Collected {
-  public static final int NOT_QUEUED = -1;
+/** One key's timers of one kind. Most keys have just a few, which are written whole each time. */
+public final class TimerContent extends SortedTimes implements Collected {
+  private static final int FEW = 4;
 
-  /** This, its cell and its place in the queue. */
-  private static final int OWN_BYTES = 96;
+  /** The key's entry in the subtask's queue. */
+  private static final int QUEUED_BYTES = 32;
 
-  public final Cell cell;
+  /** What differs from the ledger, unless all are to be written. Apart, each grows at its end. */
+  private @Nullable Changes changes;
 
-  /** Where the queue holds this and by which time. A call's changes reach it when the run ends. */
-  public int queueIndex = NOT_QUEUED;
+  private record Changes(SortedTimes added, SortedTimes removed) {}
 
-  public long queuedAt;
-
-  private final SortedTimes times = new SortedTimes();
-
-  /** What differs from the ledger. Kept apart, each of the two grows at its end. */
-  private @Nullable SortedTimes added;
-
-  private @Nullable SortedTimes removed;
-
-  private boolean isNew = true;
-
-  TimerContent(Cell cell) {
-    this.cell = cell.copy();
+  TimerContent() {
+    super(0);
   }
 
   public long earliest() {
-    return times.get(0);
-  }
-
-  public void clear() {
-    times.clear();
-  }
-
-  boolean contains(long time) {
-    return times.contains(time);
+    return get(0);
   }
 
   /** Sets the timer if it is not there, and cancels it if it is. */
   void toggle(long time) {
-    times.toggle(time);
-    if (isNew) {
-      return;
+    boolean isSet = !remove(time);
+    if (isSet) {
+      add(time);
     }
-    boolean isSet = times.contains(time);
-    if (isSet
-        ? removed == null || !removed.contains(time)
-        : added != null && added.contains(time)) {
-      added = added == null ? new SortedTimes() : added;
-      added.toggle(time);
-    } else {
-      removed = removed == null ? new SortedTimes() : removed;
-      removed.toggle(time);
+    if (changes != null && !(isSet ? changes.removed : changes.added).remove(time)) {
+      (isSet ? changes.added : changes.removed).add(time);
     }
-  }
-
-  @Override
-  public int size() {
-    return times.size();
   }
 
   @Override
   public long weigh(long entryWeight) {
-    return OWN_BYTES + size() * entryWeight;
+    return QUEUED_BYTES
+        + ownBytes()
+        + (changes == null ? 0 : changes.added.ownBytes() + changes.removed.ownBytes());
   }
 
   @Override
   public boolean isNew() {
-    return isNew;
+    return changes == null;
   }
 
   @Override
   public void writeAll(BiConsumer<Object, Encoder> values, Encoder out) {
-    out.writeCount(times.size());
-    write(times, true, out);
+    out.writeCount(size());
+    write(this, true, out);
   }
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    out.writeCount((removed == null ? 0 : removed.size()) + (added == null ? 0 : added.size()));
-    write(removed, false, out);
-    write(added, true, out);
+    Changes known = requireNonNull(changes);
+    out.writeCount(known.removed.size() + known.added.size());
+    write(known.removed, false, out);
+    write(known.added, true, out);
   }
 
   @Override
   public void read(Function<Decoder, Object> values, Decoder in) {
     for (int remaining = in.readCount(); remaining > 0; remaining--) {
       long time = in.readLong();
-      if (in.readBoolean() != times.contains(time)) {
-        times.toggle(time);
+      if (in.readBoolean()) {
+        add(time);
+      } else {
+        remove(time);
       }
     }
   }
 
   @Override
   public void markWritten() {
-    isNew = false;
-    added = null;
-    removed = null;
+    changes = size() <= FEW ? null : new Changes(new SortedTimes(0), new SortedTimes(0));
   }
 
-  private static void write(@Nullable SortedTimes which, boolean areSet, Encoder out) {
-    for (int i = 0; which != null && i < which.size(); i++) {
+  private static void write(SortedTimes which, boolean areSet, Encoder out) {
+    for (int i = 0; i < which.size(); i++) {
       out.writeLong(which.get(i));
       out.writeBoolean(areSet);
     }

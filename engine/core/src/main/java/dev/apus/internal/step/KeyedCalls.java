@@ -7,7 +7,6 @@ import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Prefetch;
 import dev.apus.internal.state.StateAccess;
-import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerKind;
 import dev.apus.internal.store.Cells;
 import dev.apus.internal.store.Cursor;
@@ -165,9 +164,7 @@ public final class KeyedCalls {
   }
 
   /** Fires a key's first timer of a kind. */
-  public void fire(TimerContent timers, TimerKind kind) {
-    Cell cell = timers.cell;
-    long time = timers.earliest();
+  public void fire(Cell cell, TimerKind kind, long time) {
     cells.enter(cell);
     run(
         cell,

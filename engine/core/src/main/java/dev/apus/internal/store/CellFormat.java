@@ -138,7 +138,7 @@ public final class CellFormat {
       return;
     }
     Collected entries =
-        cell.content(slot.index) instanceof Collected known ? known : Collected.empty(slot, cell);
+        cell.content(slot.index) instanceof Collected known ? known : Collected.empty(slot);
     int before = entries.size();
     entries.read(reader.values, in);
     entries.markWritten();

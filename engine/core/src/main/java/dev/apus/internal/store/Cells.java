@@ -16,7 +16,6 @@ import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.TimerContent;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -81,7 +80,8 @@ public final class Cells {
     spilled = new SpilledCells(residence);
     keys = new KeyPass(residence, table, spilled);
     for (Slot slot : this.slots) {
-      timers[slot.index] = slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index) : null;
+      timers[slot.index] =
+          slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index, table) : null;
     }
   }
 
@@ -221,8 +221,8 @@ public final class Cells {
     }
   }
 
-  /** The timers of the key whose first timer in a slot comes first, if it is before a time. */
-  public @Nullable TimerContent firstTimerBefore(Slot slot, long time) {
+  /** The cell of the key whose first timer in a slot comes first, if it is before a time. */
+  public @Nullable Cell firstTimerBefore(Slot slot, long time) {
     return requireNonNull(timers[slot.index])
         .firstBefore(
             time,
@@ -295,11 +295,11 @@ public final class Cells {
     long cellWeight = table.bytesPerCell() + (longKey == null ? 0 : ARRAY_BYTES + longKey.length);
     for (Slot slot : slots) {
       Object content = cell.content(slot.index);
+      if (slot.shape == StateKind.Shape.TIMERS) {
+        requireNonNull(timers[slot.index]).update(cell);
+      }
       if (content == null) {
         continue;
-      }
-      if (slot.shape == StateKind.Shape.TIMERS) {
-        requireNonNull(timers[slot.index]).update((TimerContent) content);
       }
       if (slot.shape != StateKind.Shape.VALUE && ((Collected) content).size() == 0) {
         cell.setContent(slot.index, null);
@@ -328,7 +328,7 @@ public final class Cells {
       cell.set(Cell.IN_LEDGER, true);
       cell.set(Cell.IN_SPILL, true);
       cell.set(Cell.SPILL_IS_CURRENT, true);
-      forEachTimers(cell, (index, content) -> index.unspill(content, store));
+      forEachTimers(cell, index -> index.unspill(cell, store));
       settle(cell);
       spilledWeight -= cell.weight();
     }
@@ -368,7 +368,7 @@ public final class Cells {
         format.writeAll(cell, false, scratch);
         spilled.put(Key.of(cell), scratch.toByteArray());
       }
-      forEachTimers(cell, (index, content) -> index.spill(content, store));
+      forEachTimers(cell, index -> index.spill(cell, store));
       spilledWeight += cell.weight();
     }
     remove(cell);
@@ -383,10 +383,10 @@ public final class Cells {
     table.remove(cell);
   }
 
-  private void forEachTimers(Cell cell, BiConsumer<TimerIndex, TimerContent> action) {
+  private void forEachTimers(Cell cell, Consumer<TimerIndex> action) {
     for (int slot = 0; slot < cell.slotCount(); slot++) {
-      if (cell.content(slot) instanceof TimerContent content) {
-        action.accept(requireNonNull(timers[slot]), content);
+      if (cell.content(slot) instanceof TimerContent) {
+        action.accept(requireNonNull(timers[slot]));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.apus.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.TimerContent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,7 +20,8 @@ final class TimerIndex {
   private static final int PREFIX_BYTES = 1 + Long.BYTES;
   private static final int KEYS_PER_FETCH = 64;
 
-  private final TimerQueue resident = new TimerQueue();
+  private final TimerQueue resident;
+  private final int slot;
 
   /** The first byte of the rows, above that of any key group. */
   private final byte table;
@@ -27,37 +29,41 @@ final class TimerIndex {
   /** No row sorts before this one, and there is none at all while it is null. */
   private byte @Nullable [] lowerBound;
 
-  TimerIndex(int slot) {
+  TimerIndex(int slot, CellTable cells) {
+    this.slot = slot;
+    resident = new TimerQueue(cells::get);
     table = (byte) (0x80 + slot);
   }
 
-  void update(TimerContent timers) {
-    resident.update(timers);
+  /** Takes in a key's timers as they now are. */
+  void update(Cell cell) {
+    if (cell.content(slot) instanceof TimerContent timers && timers.size() > 0) {
+      resident.update(cell, timers.earliest());
+    } else {
+      resident.remove(cell);
+    }
   }
 
-  void spill(TimerContent timers, SpillStore spill) {
-    resident.remove(timers);
-    byte[] row = rowOf(timers);
+  void spill(Cell cell, SpillStore spill) {
+    resident.remove(cell);
+    byte[] row = rowOf(cell);
     spill.put(row, new byte[0]);
     if (lowerBound == null || Arrays.compareUnsigned(row, lowerBound) < 0) {
       lowerBound = row;
     }
   }
 
-  void unspill(TimerContent timers, SpillStore spill) {
-    if (timers.size() == 0) {
+  void unspill(Cell cell, SpillStore spill) {
+    if (timersOf(cell).size() == 0) {
       throw SpillDamage.of("a key has lost its timers", null);
     }
-    spill.delete(rowOf(timers));
-    resident.update(timers);
+    spill.delete(rowOf(cell));
+    update(cell);
   }
 
   /** A time that no timer is before. */
   long notBefore() {
-    TimerContent first = resident.first();
-    return Math.min(
-        first == null ? Long.MAX_VALUE : first.queuedAt,
-        lowerBound == null ? Long.MAX_VALUE : timeOf(lowerBound));
+    return Math.min(resident.firstTime(), lowerBound == null ? Long.MAX_VALUE : timeOf(lowerBound));
   }
 
   /**
@@ -65,8 +71,7 @@ final class TimerIndex {
    *
    * @param load brings a spilled key back, and says whether there is room for more
    */
-  @Nullable TimerContent firstBefore(
-      long time, @Nullable SpillStore spill, Predicate<byte[]> load) {
+  @Nullable Cell firstBefore(long time, @Nullable SpillStore spill, Predicate<byte[]> load) {
     while (lowerBound != null
         && timeOf(lowerBound) < time
         && mayPrecede(lowerBound, resident.first())) {
@@ -84,19 +89,22 @@ final class TimerIndex {
       }
       lowerBound = loaded < rows.size() ? rows.get(loaded) : null;
     }
-    TimerContent first = resident.first();
-    return first != null && first.queuedAt < time ? first : null;
+    return resident.firstTime() < time ? resident.first() : null;
   }
 
-  private boolean mayPrecede(byte[] row, @Nullable TimerContent first) {
+  private boolean mayPrecede(byte[] row, @Nullable Cell first) {
     return first == null || Arrays.compareUnsigned(row, rowOf(first)) <= 0;
   }
 
-  private byte[] rowOf(TimerContent timers) {
-    byte[] key = timers.cell.key();
+  private TimerContent timersOf(Cell cell) {
+    return (TimerContent) requireNonNull(cell.content(slot));
+  }
+
+  private byte[] rowOf(Cell cell) {
+    byte[] key = cell.key();
     return ByteBuffer.allocate(PREFIX_BYTES + key.length)
         .put(table)
-        .putLong(timers.earliest() ^ Long.MIN_VALUE)
+        .putLong(timersOf(cell).earliest() ^ Long.MIN_VALUE)
         .put(key)
         .array();
   }

@@ -1,121 +1,132 @@
 package dev.apus.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.internal.sharding.Keys;
-import dev.apus.internal.state.TimerContent;
+import dev.apus.internal.state.Cell;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A heap of the resident keys that have timers of one kind, by time and then by key. What it orders
- * by is kept beside the entries, so that the four children of one are compared within a line or two
- * of the cache.
+ * A heap of the resident keys that have timers of one kind, by time and then by key. It holds rows
+ * by their numbers, and what it orders by beside them, so that the four children of an entry are
+ * compared within two lines of the cache.
  */
 final class TimerQueue {
   private static final int CHILDREN = 4;
   private static final int LEAST_CAPACITY = 16;
 
-  private @Nullable TimerContent[] entries = new TimerContent[LEAST_CAPACITY];
+  /** The words of an entry. */
+  private static final int TIME = 0;
 
-  /** For each entry, its time and the word of its key. */
-  private long[] ranks = new long[2 * LEAST_CAPACITY];
+  private static final int KEY = 1;
+  private static final int ROW = 2;
+  private static final int WIDTH = 3;
 
+  private final IntFunction<Cell> cells;
+  private long[] entries = new long[WIDTH * LEAST_CAPACITY];
   private int size;
 
-  @Nullable TimerContent first() {
-    return entries[0];
+  /** For each row, its place in the heap plus one, or 0. */
+  private int[] places = {};
+
+  /** Takes a way from a row's number to its cell, for comparing long keys. */
+  TimerQueue(IntFunction<Cell> cells) {
+    this.cells = cells;
   }
 
-  /** Brings a key's place up to date with its timers. */
-  void update(TimerContent timers) {
-    if (timers.size() == 0) {
-      remove(timers);
-    } else if (timers.queueIndex == TimerContent.NOT_QUEUED) {
-      timers.queuedAt = timers.earliest();
-      if (size == entries.length) {
-        resize(2 * size);
+  @Nullable Cell first() {
+    return size == 0 ? null : cells.apply((int) entries[ROW]);
+  }
+
+  /** Or {@code Long.MAX_VALUE}. */
+  long firstTime() {
+    return size == 0 ? Long.MAX_VALUE : entries[TIME];
+  }
+
+  /** Adds a key, or moves it to where its earliest timer now puts it. */
+  void update(Cell cell, long earliest) {
+    int place = placeOf(cell);
+    if (place < 0) {
+      if (cell.number >= places.length) {
+        places = Arrays.copyOf(places, cell.number + cell.number / 2 + LEAST_CAPACITY);
       }
-      sift(timers, size++);
-    } else if (timers.queuedAt != timers.earliest()) {
-      timers.queuedAt = timers.earliest();
-      sift(timers, timers.queueIndex);
+      if (WIDTH * size == entries.length) {
+        entries = Arrays.copyOf(entries, 2 * entries.length);
+      }
+      sift(earliest, cell.word(), cell.number, size++);
+    } else if (entries[WIDTH * place + TIME] != earliest) {
+      sift(earliest, cell.word(), cell.number, place);
     }
   }
 
-  void remove(TimerContent timers) {
-    int hole = timers.queueIndex;
-    if (hole == TimerContent.NOT_QUEUED) {
+  void remove(Cell cell) {
+    int hole = placeOf(cell);
+    if (hole < 0) {
       return;
     }
-    TimerContent last = at(--size);
-    entries[size] = null;
+    int last = WIDTH * --size;
     if (hole < size) {
-      sift(last, hole);
+      sift(entries[last + TIME], entries[last + KEY], (int) entries[last + ROW], hole);
     }
-    timers.queueIndex = TimerContent.NOT_QUEUED;
-    if (size < entries.length / 8 && entries.length > LEAST_CAPACITY) {
-      resize(entries.length / 2);
+    places[cell.number] = 0;
+    if (WIDTH * size < entries.length / 8 && entries.length > WIDTH * LEAST_CAPACITY) {
+      entries = Arrays.copyOf(entries, entries.length / 2);
     }
+  }
+
+  private int placeOf(Cell cell) {
+    return cell.number < places.length ? places[cell.number] - 1 : -1;
   }
 
   /** Moves a hole up or down until the entry belongs in it. */
-  private void sift(TimerContent entry, int start) {
-    long time = entry.queuedAt;
-    long word = entry.cell.word();
+  private void sift(long time, long key, int row, int start) {
     int hole = start;
-    while (hole > 0 && precedes(time, word, entry, (hole - 1) / CHILDREN)) {
+    while (hole > 0 && precedes(time, key, row, (hole - 1) / CHILDREN)) {
       hole = fill(hole, (hole - 1) / CHILDREN);
     }
     while (CHILDREN * (long) hole + 1 < size) {
       int child = leastChildOf(hole);
-      if (precedes(time, word, entry, child)) {
+      if (precedes(time, key, row, child)) {
         break;
       }
       hole = fill(hole, child);
     }
-    put(hole, time, word, entry);
+    put(hole, time, key, row);
   }
 
   private int leastChildOf(int parent) {
     int least = CHILDREN * parent + 1;
     for (int child = least + 1, end = Math.min(size, least + CHILDREN); child < end; child++) {
-      if (precedes(ranks[2 * child], ranks[2 * child + 1], at(child), least)) {
+      int at = WIDTH * child;
+      if (precedes(entries[at + TIME], entries[at + KEY], (int) entries[at + ROW], least)) {
         least = child;
       }
     }
     return least;
   }
 
-  private boolean precedes(long time, long word, TimerContent entry, int other) {
-    if (time != ranks[2 * other]) {
-      return time < ranks[2 * other];
+  private boolean precedes(long time, long key, int row, int other) {
+    int at = WIDTH * other;
+    if (time != entries[at + TIME]) {
+      return time < entries[at + TIME];
     }
-    long otherWord = ranks[2 * other + 1];
-    if (Keys.isLong(word) || Keys.isLong(otherWord)) {
-      return entry.cell.compareTo(at(other).cell) < 0;
+    if (Keys.isLong(key) || Keys.isLong(entries[at + KEY])) {
+      return Key.of(cells.apply(row)).compareTo(Key.of(cells.apply((int) entries[at + ROW]))) < 0;
     }
-    return Keys.compare(word, null, otherWord, null) < 0;
+    return Keys.compare(key, null, entries[at + KEY], null) < 0;
   }
 
   private int fill(int hole, int from) {
-    put(hole, ranks[2 * from], ranks[2 * from + 1], at(from));
+    int at = WIDTH * from;
+    put(hole, entries[at + TIME], entries[at + KEY], (int) entries[at + ROW]);
     return from;
   }
 
-  private void put(int index, long time, long word, TimerContent entry) {
-    ranks[2 * index] = time;
-    ranks[2 * index + 1] = word;
-    entries[index] = entry;
-    entry.queueIndex = index;
-  }
-
-  private TimerContent at(int index) {
-    return requireNonNull(entries[index]);
-  }
-
-  private void resize(int capacity) {
-    entries = Arrays.copyOf(entries, capacity);
-    ranks = Arrays.copyOf(ranks, 2 * capacity);
+  private void put(int place, long time, long key, int row) {
+    int at = WIDTH * place;
+    entries[at + TIME] = time;
+    entries[at + KEY] = key;
+    entries[at + ROW] = row;
+    places[row] = place + 1;
   }
 }

@@ -1,5 +1,8 @@
 package dev.apus.internal.subtask;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Slot;
 import dev.apus.internal.state.TimerContent;
 import dev.apus.internal.state.TimerKind;
@@ -12,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the timer that fires next: by kind, then by time, then by key. */
 final class DueTimers {
   /** The key whose first timer of a kind is due. */
-  record Due(TimerKind kind, TimerContent timers) {}
+  record Due(TimerKind kind, Cell cell, long time) {}
 
   private record Kept(TimerKind kind, Slot slot) {}
 
@@ -34,9 +37,10 @@ final class DueTimers {
   @Nullable Due first(long watermark, long clock) {
     for (Kept kept : kinds) {
       boolean inEventTime = kept.kind.domain() == TimeDomain.EVENT_TIME;
-      TimerContent timers = cells.firstTimerBefore(kept.slot, inEventTime ? watermark : clock + 1);
-      if (timers != null) {
-        return new Due(kept.kind, timers);
+      Cell cell = cells.firstTimerBefore(kept.slot, inEventTime ? watermark : clock + 1);
+      if (cell != null) {
+        TimerContent timers = (TimerContent) requireNonNull(cell.content(kept.slot.index));
+        return new Due(kept.kind, cell, timers.earliest());
       }
     }
     return null;
@@ -45,7 +49,7 @@ final class DueTimers {
   /** The time of the first timer that the watermark has passed, or {@code Long.MAX_VALUE}. */
   long firstInEventTime(long watermark) {
     Due due = first(watermark, Long.MIN_VALUE);
-    return due == null ? Long.MAX_VALUE : due.timers.earliest();
+    return due == null ? Long.MAX_VALUE : due.time;
   }
 
   long noneInProcessingTimeBefore() {

@@ -274,7 +274,7 @@ final class Operator {
       if (due == null) {
         break;
       }
-      keyed.fire(due.timers(), due.kind());
+      keyed.fire(due.cell(), due.kind(), due.time());
       chain.passOnIfDue();
     }
     return fired;

@@ -5,10 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.apus.internal.sharding.Keys;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Page;
-import dev.apus.internal.state.StateAccess;
-import dev.apus.internal.state.TimerContent;
-import dev.apus.internal.state.TimerHandle;
-import dev.apus.internal.state.TimerKind;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,48 +16,43 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TimerQueueTest {
-  private final StateAccess access = new StateAccess("step", () -> 0);
-  private final TimerHandle timers = access.timers(TimerKind.EVENT);
-  private final TimerQueue queue = new TimerQueue();
-  private final NavigableSet<TimerContent> expected =
+  private final List<Cell> cells = IntStream.range(0, 600).mapToObj(TimerQueueTest::cell).toList();
+  private final TimerQueue queue = new TimerQueue(cells::get);
+  private final long[] times = new long[cells.size()];
+  private final NavigableSet<Cell> expected =
       new TreeSet<>(
-          Comparator.comparingLong(TimerContent::earliest)
-              .thenComparing(content -> content.cell.key(), Arrays::compareUnsigned));
+          Comparator.<Cell>comparingLong(cell -> times[cell.number])
+              .thenComparing(Cell::key, Arrays::compareUnsigned));
 
   @Test
   void theFirstIsTheEarliestAndThenTheLeastKeyWhileTheQueueGrowsAndShrinks() {
     SplittableRandom random = new SplittableRandom(1);
-    List<Cell> cells = IntStream.range(0, 600).mapToObj(TimerQueueTest::cell).toList();
-    access.mode = StateAccess.Mode.WRITE;
+
     for (int round = 0; round < 5; round++) {
       for (int change = 0; change < 3_000; change++) {
-        long time = random.nextInt(-3, 4);
         change(
             cells.get(random.nextInt(cells.size())),
-            random.nextBoolean() ? () -> timers.set(time) : () -> timers.cancel(time));
+            random.nextInt(4) == 0 ? null : random.nextLong(-3, 4));
       }
       assertThat(expected).hasSizeGreaterThan(300);
       while (!expected.isEmpty()) {
-        TimerContent first = expected.first();
-        change(first.cell, () -> timers.cancel(first.earliest()));
+        change(expected.first(), null);
       }
     }
   }
 
-  private void change(Cell cell, Runnable call) {
-    if (cell.content(0) instanceof TimerContent before && before.size() > 0) {
-      expected.remove(before);
-    }
-    access.current = cell;
-    call.run();
-    access.commit();
-    if (cell.content(0) instanceof TimerContent after) {
-      queue.update(after);
-      if (after.size() > 0) {
-        expected.add(after);
-      }
+  private void change(Cell cell, Long earliest) {
+    expected.remove(cell);
+    if (earliest == null) {
+      queue.remove(cell);
+    } else {
+      times[cell.number] = earliest;
+      expected.add(cell);
+      queue.update(cell, earliest);
     }
     assertThat(queue.first()).isSameAs(expected.isEmpty() ? null : expected.first());
+    assertThat(queue.firstTime())
+        .isEqualTo(expected.isEmpty() ? Long.MAX_VALUE : times[expected.first().number]);
   }
 
   /** Short and long keys, which interleave in the order of their bytes. */
@@ -69,7 +60,7 @@ class TimerQueueTest {
     byte[] key =
         (number + (number % 3 == 0 ? " is a long key" : "")).getBytes(StandardCharsets.UTF_8);
     long word = Keys.word(key, key.length);
-    Cell cell = new Cell(new Page(1, 0, 1), 0);
+    Cell cell = new Cell(new Page(1, 0, 1), number);
     cell.occupy(word, key);
     return cell;
   }
