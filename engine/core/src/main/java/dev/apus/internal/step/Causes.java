@@ -23,22 +23,22 @@ public final class Causes {
 
   private long forgotten;
 
-  /** Without any, the column has only {@link #NO_TIME}, and costs nothing. */
+  /** Without any, the column has only {@link #NO_TIME}, and need not have all the rows. */
   private boolean holdsTimes;
 
-  /** Late marks are rare, and without any the column need not be fetched from memory. */
+  /** Likewise. Late marks are rare. */
   private boolean holdsLate;
 
   /** Appends the rows of a batch, and returns the index of the first. */
   public int addAll(Rows rows) {
     int first = reserve(rows.size());
     if (rows.times() != null) {
+      holdTimes();
       System.arraycopy(rows.times(), 0, times, first, rows.size());
-      holdsTimes = true;
     }
     if (rows.late() != null) {
+      holdLate();
       System.arraycopy(rows.late(), 0, late, first, rows.size());
-      holdsLate = true;
     }
     if (rows.positions() != null) {
       positions.append(first, rows);
@@ -71,22 +71,25 @@ public final class Causes {
   public int copy(int original) {
     int row = reserve(1);
     positions.set(row, positions.partition(original), positions.offset(original));
-    times[row] = times[original];
-    late[row] = late[original];
+    setTime(row, time(original));
+    setLate(row, isLate(original));
     return row;
   }
 
   public long time(int row) {
-    return times[row];
+    return holdsTimes ? times[row] : NO_TIME;
   }
 
   public void setTime(int row, long time) {
+    if (!holdsTimes) {
+      holdTimes();
+    }
     times[row] = time;
-    holdsTimes = true;
   }
 
   /** What has no time of its own, such as a visit's output, happens at the watermark. */
   long[] pickTimes(Selection rows, long watermark) {
+    holdTimes();
     long[] picked = rows.of(times);
     for (int i = 0, size = rows.size(); i < size; i++) {
       picked[i] = picked[i] == NO_TIME ? watermark : picked[i];
@@ -111,8 +114,12 @@ public final class Causes {
   }
 
   public void setLate(int row, boolean mark) {
-    late[row] = mark;
-    holdsLate |= mark;
+    if (mark) {
+      holdLate();
+    }
+    if (holdsLate) {
+      late[row] = mark;
+    }
   }
 
   /** For errors. */
@@ -132,21 +139,15 @@ public final class Causes {
 
   /** Lets go of the rows after the last batch, once no output names them. */
   void forgetAfterInput() {
-    Arrays.fill(late, endOfInput, size, false);
-    Arrays.fill(times, endOfInput, size, NO_TIME);
+    blankFrom(endOfInput);
     forgotten += size - endOfInput;
     size = endOfInput;
   }
 
   public void clear() {
-    if (holdsLate) {
-      Arrays.fill(late, 0, size, false);
-      holdsLate = false;
-    }
-    if (holdsTimes) {
-      Arrays.fill(times, 0, size, NO_TIME);
-      holdsTimes = false;
-    }
+    blankFrom(0);
+    holdsLate = false;
+    holdsTimes = false;
     positions.clear();
     size = 0;
     endOfInput = 0;
@@ -156,18 +157,35 @@ public final class Causes {
   private int reserve(int rows) {
     int first = size;
     size += rows;
-    if (size > times.length) {
-      grow();
+    if (holdsTimes) {
+      holdTimes();
+    }
+    if (holdsLate) {
+      holdLate();
     }
     return first;
   }
 
-  private void grow() {
+  private void holdTimes() {
+    holdsTimes = true;
     int before = times.length;
-    int capacity = Math.max(size, 2 * before);
-    times = Arrays.copyOf(times, capacity);
-    Arrays.fill(times, before, capacity, NO_TIME);
-    late = Arrays.copyOf(late, capacity);
-    positions.growTo(capacity);
+    if (size > before) {
+      times = Arrays.copyOf(times, size + size / 2);
+      Arrays.fill(times, before, times.length, NO_TIME);
+    }
+  }
+
+  private void holdLate() {
+    holdsLate = true;
+    late = size > late.length ? Arrays.copyOf(late, size + size / 2) : late;
+  }
+
+  private void blankFrom(int row) {
+    if (holdsLate) {
+      Arrays.fill(late, row, size, false);
+    }
+    if (holdsTimes) {
+      Arrays.fill(times, row, size, NO_TIME);
+    }
   }
 }

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * entity and, for a passivated key, in the subtask.
  */
 public final class KeyedCalls {
-
   private record Unsorted(int input, Rows rows, int firstCause) {}
 
   private final Caller caller;
@@ -43,6 +42,7 @@ public final class KeyedCalls {
   /** The batches of a turn in which only the keys with an entity have runs. */
   private final List<Unsorted> unsorted = new ArrayList<>();
 
+  private final TurnShape shape = new TurnShape();
   private boolean sortsAll = true;
 
   private final Prefetch prefetch = new Prefetch();
@@ -56,9 +56,8 @@ public final class KeyedCalls {
 
   private long typicalWeight;
   private long weightOfCells;
-
   private int recordsOfEntities;
-  private final TurnShape shape = new TurnShape();
+
   private int outputLimit;
 
   /** The run that is to be taken, or taken further. It is 0 between turns. */

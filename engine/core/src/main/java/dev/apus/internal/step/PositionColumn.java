@@ -22,21 +22,18 @@ final class PositionColumn {
   /** The partition of all rows, in a unit that is a source's read. */
   private @Nullable String common;
 
-  void growTo(int capacity) {
-    partitions = Arrays.copyOf(partitions, capacity);
-    offsets = Arrays.copyOf(offsets, capacity);
-  }
-
   void beginRead(String partition) {
     common = partition;
   }
 
   void setOffsets(int firstRow, long[] read, int count) {
+    reserve(firstRow + count);
     System.arraycopy(read, 0, offsets, firstRow, count);
   }
 
   void set(int row, String partition, long offset) {
     copyIn();
+    reserve(row + 1);
     partitions[row] = partition;
     offsets[row] = offset;
   }
@@ -67,6 +64,13 @@ final class PositionColumn {
     common = null;
   }
 
+  private void reserve(int rows) {
+    if (rows > offsets.length) {
+      partitions = Arrays.copyOf(partitions, rows + rows / 2);
+      offsets = Arrays.copyOf(offsets, partitions.length);
+    }
+  }
+
   private void copyIn() {
     if (uncopied.isEmpty()) {
       return;
@@ -75,6 +79,7 @@ final class PositionColumn {
     for (Rows rows : uncopied) {
       Positions batch = requireNonNull(rows.positions());
       int size = rows.size();
+      reserve(row + size);
       System.arraycopy(batch.offsets(), 0, offsets, row, size);
       if (batch.partitions().length == size) {
         System.arraycopy(batch.partitions(), 0, partitions, row, size);
