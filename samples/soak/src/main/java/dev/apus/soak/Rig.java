@@ -158,7 +158,8 @@ final class Rig {
     await("finish", () -> worker.state() == State.FINISHED);
     check.consume(outputDisk.folder, pace::arrived);
     check.requireComplete();
-    String[] left = outputDisk.folder.toFile().list();
+    // The sink keeps its marks for good.
+    String[] left = outputDisk.folder.toFile().list((folder, name) -> !name.endsWith(".mark"));
     if (left != null && left.length > 0) {
       throw new SoakFailure("The finished job has left files unpublished: " + List.of(left));
     }
