@@ -77,10 +77,11 @@ final class OperatorShares {
 
   private static MapContent partitions(List<Object> maps, int subtask, int parallelism, Deal deal) {
     MapContent own = new MapContent();
-    maps.forEach(map -> own.entries.putAll(((MapContent) map).entries));
-    own.entries
-        .keySet()
-        .removeIf(name -> deal.ownerOf(Codec.STRING.fromBytes(name), parallelism) != subtask);
+    for (Object map : maps) {
+      own.putAll(
+          (MapContent) map,
+          name -> deal.ownerOf(Codec.STRING.fromBytes(name), parallelism) == subtask);
+    }
     return own;
   }
 }

@@ -59,14 +59,9 @@ public final class Digester {
   static long fold(long[] words, int from, int count) {
     long folded = 0;
     for (int i = 0; i < count; i++) {
-      folded = fold(folded, words[from + i]);
+      folded = mix(folded, words[from + i]);
     }
     return folded;
-  }
-
-  /** The odd number tells a word of 0 from none. */
-  static long fold(long folded, long word) {
-    return Long.rotateLeft(folded, 23) + word + ODD;
   }
 
   /** What some rows of a column of words add to a sum. */

@@ -76,7 +76,7 @@ public final class ValueHasher {
 
   void addWord(long word) {
     if (!onlyChecks) {
-      hash = Digester.fold(hash, word);
+      hash = Digester.mix(hash, word);
     }
   }
 
@@ -85,7 +85,7 @@ public final class ValueHasher {
     textLength += length;
     if (!onlyChecks) {
       long code = length <= SHORT_TEXT ? text.hashCode() : crcOf(text);
-      hash = Digester.fold(hash, ((long) length << Integer.SIZE) + code);
+      hash = Digester.mix(hash, ((long) length << Integer.SIZE) + code);
     }
   }
 

@@ -1,78 +1,75 @@
 package dev.apus.internal.state;
 
-import dev.apus.ApusException;
-import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.schema.ValueLimit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list that only grows; any other change replaces it with a new one. All but its newest elements
- * are packed, as the ledger has them, so a long list gives the garbage collector nothing to trace.
+ * A list that only grows; any other change replaces it with a new one. Its elements are bytes, as
+ * the ledger has them, so it gives the garbage collector nothing to trace.
  */
 public final class ListContent implements Collected {
-  private static final int BLOCK_ELEMENTS = 1024;
+  /** A long list is cut into blocks of about this size, so that it is never copied to grow. */
+  private static final int BLOCK_BYTES = 32 << 10;
 
-  private record Block(int count, byte[] bytes) {}
+  private static final int OWN_BYTES = 96;
 
-  private final Slot slot;
-  private final List<Object> loose = new ArrayList<>();
-  private List<Block> blocks = List.of();
-  private int packed;
-  private long packedBytes;
+  private final EntryFormat format;
+  private List<byte[]> blocks = List.of();
+  private long bytesInBlocks;
+  private final Encoder tail = new Encoder(16);
+  private int size;
 
-  /** Never inside a block. */
+  /** How many of the elements the ledger has, and their bytes. */
   private int written;
+
+  private long writtenBytes;
 
   /** Null until the live elements are first counted. */
   private @Nullable Expiries expiries;
 
   public ListContent(Slot slot, Collection<?> elements) {
-    this.slot = slot;
+    format = slot.format;
     elements.forEach(this::add);
   }
 
-  /** Not to be changed, nor kept over a change of the list. */
+  /** New objects, each time. */
   public List<Object> elements() {
-    if (blocks.isEmpty()) {
-      return loose;
-    }
-    List<Object> all = new ArrayList<>(size());
-    blocks.forEach(block -> all.addAll(unpack(block)));
-    all.addAll(loose);
+    List<Object> all = new ArrayList<>(size);
+    blocks.forEach(block -> decode(new Decoder(block), all));
+    decode(new Decoder(tail.array(), 0, tail.size()), all);
     return all;
   }
 
-  void add(Object element) {
-    // Elements that expire are looked at too often to be worth packing.
-    if (loose.size() >= BLOCK_ELEMENTS && slot.declaration.timeToLive() == null) {
-      pack(Math.max(0, written - packed));
-      pack(loose.size());
+  /** Appends an element whose value is encoded already, and returns how many bytes it took. */
+  int add(Object element, Encoder value) {
+    int start = tail.size();
+    if (element instanceof Stamped stamped) {
+      tail.writeLong(stamped.time());
     }
-    loose.add(element);
-    if (expiries != null) {
-      expiries.replace(null, element);
-    }
+    tail.writeRaw(value.array(), 0, value.size());
+    int length = tail.size() - start;
+    added(element);
+    return length;
   }
 
-  void removeLast() {
-    if (loose.isEmpty()) {
-      Block last = blocks.remove(blocks.size() - 1);
-      packed -= last.count;
-      packedBytes -= last.bytes.length;
-      loose.addAll(unpack(last));
+  /** Takes back the last element, which has so many bytes. */
+  void removeLast(Object element, int length) {
+    if (tail.size() == 0) {
+      byte[] last = blocks.remove(blocks.size() - 1);
+      bytesInBlocks -= last.length;
+      tail.writeRaw(last, 0, last.length);
     }
-    Object removed = loose.remove(loose.size() - 1);
+    tail.truncate(tail.size() - length);
+    size--;
     if (expiries != null) {
-      expiries.replace(removed, null);
+      expiries.replace(element, null);
     }
   }
 
@@ -83,12 +80,12 @@ public final class ListContent implements Collected {
 
   @Override
   public int size() {
-    return packed + loose.size();
+    return size;
   }
 
   @Override
   public long weigh(long entryWeight) {
-    return packedBytes + loose.size() * entryWeight + Expiries.weigh(expiries);
+    return OWN_BYTES + bytesInBlocks + tail.array().length + Expiries.weigh(expiries);
   }
 
   @Override
@@ -98,67 +95,64 @@ public final class ListContent implements Collected {
 
   @Override
   public void writeAll(BiConsumer<Object, Encoder> values, Encoder out) {
-    writeFrom(0, values, out);
+    out.writeCount(size);
+    writeFrom(0, out);
   }
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    writeFrom(written, values, out);
+    out.writeCount(size - written);
+    writeFrom(writtenBytes, out);
   }
 
   @Override
-  public void read(Function<Decoder, Object> values, Decoder in) {
+  public void read(Function<Decoder, Object> entries, Decoder in) {
     for (int remaining = in.readCount(); remaining > 0; remaining--) {
-      add(values.apply(in));
+      add(entries.apply(in));
     }
   }
 
   @Override
   public void markWritten() {
-    written = size();
+    written = size;
+    writtenBytes = bytesInBlocks + tail.size();
   }
 
-  private void writeFrom(int first, BiConsumer<Object, Encoder> values, Encoder out) {
-    out.writeCount(size() - first);
-    int firstBlock = blocks.size();
-    for (int start = packed; start > first; ) {
-      start -= blocks.get(--firstBlock).count;
+  private void add(Object element) {
+    format.write(element, tail);
+    added(element);
+  }
+
+  private void added(Object element) {
+    size++;
+    if (tail.size() >= BLOCK_BYTES) {
+      blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
+      blocks.add(tail.toByteArray());
+      bytesInBlocks += tail.size();
+      tail.reset();
     }
-    for (Block block : blocks.subList(firstBlock, blocks.size())) {
-      out.writeRaw(block.bytes, 0, block.bytes.length);
-    }
-    for (Object element : loose.subList(Math.max(0, first - packed), loose.size())) {
-      values.accept(element, out);
+    if (expiries != null) {
+      expiries.replace(null, element);
     }
   }
 
-  private void pack(int count) {
-    if (count == 0) {
-      return;
+  private void writeFrom(long offset, Encoder out) {
+    int first = blocks.size();
+    long start = bytesInBlocks;
+    while (start > offset) {
+      start -= blocks.get(--first).length;
     }
-    Codec<Object> codec = slot.declaration.codec();
-    Encoder out = new Encoder(count * Long.BYTES);
-    try {
-      for (int i = 0; i < count; i++) {
-        int start = out.size();
-        codec.encode(loose.get(i), out);
-        ValueLimit.check(out.size() - start);
-      }
-    } catch (RuntimeException e) {
-      throw new ApusException(
-          "State '%s' holds a value that its codec cannot store: %s"
-              .formatted(slot.declaration.name(), e.getMessage()),
-          e);
+    int skipped = (int) (offset - start);
+    for (byte[] block : blocks.subList(first, blocks.size())) {
+      out.writeRaw(block, skipped, block.length - skipped);
+      skipped = 0;
     }
-    blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
-    blocks.add(new Block(count, out.toByteArray()));
-    loose.subList(0, count).clear();
-    packed += count;
-    packedBytes += out.size();
+    out.writeRaw(tail.array(), skipped, tail.size() - skipped);
   }
 
-  private List<Object> unpack(Block block) {
-    Decoder in = new Decoder(block.bytes);
-    return Stream.generate(() -> slot.declaration.codec().decode(in)).limit(block.count).toList();
+  private void decode(Decoder in, List<Object> into) {
+    while (in.hasMore()) {
+      into.add(format.read(in));
+    }
   }
 }

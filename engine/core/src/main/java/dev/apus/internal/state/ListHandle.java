@@ -1,9 +1,11 @@
 package dev.apus.internal.state;
 
+import dev.apus.codec.Encoder;
 import dev.apus.state.ListState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 
 /** See {@link ListState}. */
 final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
@@ -18,24 +20,28 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
       replaceWith(live.stream().map(this::refreshed).toList());
     }
     List<T> copy = new ArrayList<>(live.size());
-    live.forEach(element -> copy.add(loaded(element)));
+    live.forEach(element -> copy.add(Erased.cast(slot.format.valueOf(element))));
     return copy;
   }
 
   @Override
   public void add(T element) {
-    append(stored(element));
+    append(element, encode(element));
   }
 
   @Override
   public void addAll(Collection<? extends T> elements) {
-    allStored(elements).forEach(this::append);
+    for (T element : checked(elements)) {
+      add(element);
+    }
   }
 
   @Override
   public void set(Collection<? extends T> elements) {
+    checked(elements);
     access.noteWrite(slot, 0);
-    replaceWith(allStored(elements));
+    replaceWith(List.of());
+    elements.forEach(this::add);
     releaseExpiry();
   }
 
@@ -62,17 +68,18 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
   }
 
   /** Refuses a null before the list is changed at all. */
-  private List<Object> allStored(Collection<? extends T> elements) {
-    if (elements == null) {
+  private Collection<? extends T> checked(Collection<? extends T> elements) {
+    if (elements == null || elements.stream().anyMatch(Objects::isNull)) {
       throw refusedNull();
     }
-    return elements.stream().map(this::stored).toList();
+    return elements;
   }
 
-  private void append(Object stored) {
+  private void append(T value, Encoder encoded) {
+    Object element = element(value);
     ListContent content = (ListContent) access.amend(slot);
-    content.add(stored);
-    access.onRollBack(content::removeLast);
+    int length = content.add(element, encoded);
+    access.onRollBack(() -> content.removeLast(element, length));
   }
 
   private List<Object> all() {

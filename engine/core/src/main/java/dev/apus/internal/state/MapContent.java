@@ -2,20 +2,23 @@ package dev.apus.internal.state;
 
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import java.util.Arrays;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A map from encoded keys, in their order. */
 public final class MapContent implements Collected {
-  public final NavigableMap<byte[], Object> entries = new TreeMap<>(Arrays::compareUnsigned);
-  private @Nullable Set<byte[]> changed;
+  private static final byte[] NO_VALUE = {};
+
+  final SortedEntries entries = new SortedEntries();
+
+  /** The keys alone. */
+  private @Nullable SortedEntries changed;
+
   private boolean isNew = true;
 
   /** Null until the live entries are first counted. */
@@ -25,21 +28,32 @@ public final class MapContent implements Collected {
   @Nullable Object set(byte[] key, @Nullable Object value) {
     if (!isNew) {
       if (changed == null) {
-        changed = new TreeSet<>(Arrays::compareUnsigned);
+        changed = new SortedEntries();
       }
-      changed.add(key);
+      changed.set(key, NO_VALUE);
     }
     return replace(key, value);
   }
 
+  /** Takes those entries of another map whose keys pass a test. */
+  public void putAll(MapContent other, Predicate<byte[]> isWanted) {
+    other.entries.forEach((key, value) -> set(key, isWanted.test(key) ? value : null));
+  }
+
+  List<Object> values() {
+    List<Object> values = new ArrayList<>(size());
+    entries.forEach((key, value) -> values.add(value));
+    return values;
+  }
+
   int liveAt(long time, ToLongFunction<Object> expiryOf) {
-    expiries = expiries == null ? new Expiries(entries.values(), expiryOf) : expiries;
+    expiries = expiries == null ? new Expiries(values(), expiryOf) : expiries;
     return expiries.liveAt(time);
   }
 
   @Override
   public long weigh(long entryWeight) {
-    return size() * entryWeight + Expiries.weigh(expiries);
+    return entries.weigh(entryWeight) + Expiries.weigh(expiries);
   }
 
   @Override
@@ -60,9 +74,9 @@ public final class MapContent implements Collected {
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    Set<byte[]> keys = changed == null ? Set.of() : changed;
+    SortedEntries keys = changed == null ? new SortedEntries() : changed;
     out.writeCount(keys.size());
-    keys.forEach(key -> write(key, entries.get(key), values, out));
+    keys.forEach((key, none) -> write(key, entries.get(key), values, out));
   }
 
   @Override
@@ -79,7 +93,7 @@ public final class MapContent implements Collected {
   }
 
   private @Nullable Object replace(byte[] key, @Nullable Object value) {
-    Object before = value == null ? entries.remove(key) : entries.put(key, value);
+    Object before = entries.set(key, value);
     if (expiries != null) {
       expiries.replace(before, value);
     }

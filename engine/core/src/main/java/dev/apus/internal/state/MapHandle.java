@@ -8,18 +8,15 @@ import dev.apus.state.MapState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link MapState}. */
 final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
-  private static final NavigableMap<byte[], Object> NONE =
-      Collections.unmodifiableNavigableMap(new MapContent().entries);
+  private static final SortedEntries NONE = new SortedEntries();
+  private static final byte[] LEAST_KEY = {};
 
   private final Codec<K> keys;
   private final Encoder scratch = new Encoder();
@@ -31,7 +28,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public Optional<V> get(K key) {
-    byte[] encoded = encode(key);
+    byte[] encoded = encodeKey(key);
     Object stored = all().get(encoded);
     return stored == null || !isLive(stored)
         ? Optional.empty()
@@ -40,7 +37,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public boolean contains(K key) {
-    byte[] encoded = encode(key);
+    byte[] encoded = encodeKey(key);
     Object stored = all().get(encoded);
     if (stored == null || !isLive(stored)) {
       return false;
@@ -51,7 +48,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public void put(K key, V value) {
-    byte[] encoded = encode(key);
+    byte[] encoded = encodeKey(key);
     keyBytes = encoded.length;
     access.noteWrite(slot, Keys.word(encoded, encoded.length));
     write(encoded, stored(value, expires() ? all().get(encoded) : null));
@@ -59,9 +56,9 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public void remove(K key) {
-    byte[] encoded = encode(key);
+    byte[] encoded = encodeKey(key);
     access.noteWrite(slot, Keys.word(encoded, encoded.length));
-    if (all().containsKey(encoded)) {
+    if (all().get(encoded) != null) {
       write(encoded, null);
       releaseExpiry();
     }
@@ -69,21 +66,17 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public List<Map.Entry<K, V>> entries() {
-    return read(all(), Integer.MAX_VALUE);
+    return read(LEAST_KEY, null, Integer.MAX_VALUE);
   }
 
   @Override
   public List<Map.Entry<K, V>> entries(K from, K until) {
-    byte[] first = encode(from);
-    byte[] end = encode(until);
-    return read(
-        Arrays.compareUnsigned(first, end) < 0 ? all().subMap(first, end) : NONE,
-        Integer.MAX_VALUE);
+    return read(encodeKey(from), encodeKey(until), Integer.MAX_VALUE);
   }
 
   @Override
   public Optional<Map.Entry<K, V>> ceiling(K key) {
-    return read(all().tailMap(encode(key)), 1).stream().findFirst();
+    return read(encodeKey(key), null, 1).stream().findFirst();
   }
 
   @Override
@@ -101,28 +94,41 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   Collection<Object> removeExpired() {
-    all().entrySet().stream()
-        .filter(entry -> !isLive(entry.getValue()))
-        .map(Map.Entry::getKey)
-        .toList()
-        .forEach(key -> write(key, null));
-    return all().values();
+    List<byte[]> expired = new ArrayList<>();
+    List<Object> live = new ArrayList<>();
+    all()
+        .forEach(
+            (key, stored) -> {
+              if (isLive(stored)) {
+                live.add(stored);
+              } else {
+                expired.add(key);
+              }
+            });
+    expired.forEach(key -> write(key, null));
+    return live;
   }
 
-  private NavigableMap<byte[], Object> all() {
+  private SortedEntries all() {
     return access.get(slot) instanceof MapContent content ? content.entries : NONE;
   }
 
-  /** A refresh replaces values in place, which does not disturb the iteration. */
-  private List<Map.Entry<K, V>> read(SortedMap<byte[], Object> range, int limit) {
-    List<Map.Entry<K, V>> copy = new ArrayList<>();
-    for (Map.Entry<byte[], Object> entry : range.entrySet()) {
-      if (copy.size() == limit) {
-        break;
-      }
-      if (isLive(entry.getValue())) {
-        copy.add(Map.entry(decode(entry.getKey()), read(entry.getKey(), entry.getValue())));
-      }
+  private List<Map.Entry<K, V>> read(byte[] from, byte @Nullable [] until, int limit) {
+    // A read may refresh its entry, so all are found first.
+    List<Map.Entry<byte[], Object>> found = new ArrayList<>();
+    all()
+        .visitFrom(
+            from,
+            (key, stored) -> {
+              boolean isInRange = until == null || Arrays.compareUnsigned(key, until) < 0;
+              if (isInRange && isLive(stored)) {
+                found.add(Map.entry(key, stored));
+              }
+              return isInRange && found.size() < limit;
+            });
+    List<Map.Entry<K, V>> copy = new ArrayList<>(found.size());
+    for (Map.Entry<byte[], Object> entry : found) {
+      copy.add(Map.entry(decode(entry.getKey()), read(entry.getKey(), entry.getValue())));
     }
     return copy;
   }
@@ -153,7 +159,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
     }
   }
 
-  private byte[] encode(K key) {
+  private byte[] encodeKey(K key) {
     if (key == null) {
       throw refusedNull();
     }

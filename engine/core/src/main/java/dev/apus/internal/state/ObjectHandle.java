@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A value that has no flat layout, or has a time to live, and so is kept as an object. */
+/** A value that has no flat layout, or has a time to live, and so hangs off its key's row. */
 final class ObjectHandle<T> extends StateHandle<T> implements ValueHandle<T> {
   ObjectHandle(StateAccess access, Slot slot) {
     super(access, slot);

@@ -11,6 +11,7 @@ public final class Slot {
 
   private static final int ENTRY_OVERHEAD_BYTES = 40;
   private static final int ENTRY_FRAMING_BYTES = 8;
+  private static final int ARRAY_BYTES = 24;
 
   public final Declaration declaration;
   public final int index;
@@ -21,6 +22,8 @@ public final class Slot {
   public final @Nullable FlatLayout layout;
 
   final int offset;
+
+  public final EntryFormat format;
 
   /** Null unless this is a timeline whose values are flat. */
   final @Nullable FlatLayout entryLayout;
@@ -55,6 +58,7 @@ public final class Slot {
     layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
     entryLayout = shape == StateKind.Shape.TIMELINE ? FlatLayout.of(declaration.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
+    format = new EntryFormat(declaration, layout != null || entryLayout != null);
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
     }
@@ -102,13 +106,20 @@ public final class Slot {
 
   /** For a value that could not be packed. Its codec can say why. */
   CodecException unencodable(Object value) {
-    String refusal = "State '" + declaration.name() + "' cannot hold the value that it was given";
     try {
       declaration.codec().toBytes(value);
-      return new CodecException(refusal + ".");
+      return new CodecException(refusal() + ".");
     } catch (CodecException e) {
-      return new CodecException(refusal + ": " + e.getMessage(), e);
+      return unencodable(e);
     }
+  }
+
+  CodecException unencodable(RuntimeException cause) {
+    return new CodecException(refusal() + ": " + cause.getMessage(), cause);
+  }
+
+  private String refusal() {
+    return "State '" + declaration.name() + "' cannot hold the value that it was given";
   }
 
   /** Takes one entry's encoded size into the running average. */
@@ -123,6 +134,9 @@ public final class Slot {
 
   /** About how much heap this slot's content takes. */
   public long weigh(Object content) {
+    if (format.keepsBytes && content instanceof byte[] bytes) {
+      return ARRAY_BYTES + bytes.length;
+    }
     long entryWeight = ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2;
     return shape == StateKind.Shape.VALUE ? entryWeight : ((Collected) content).weigh(entryWeight);
   }

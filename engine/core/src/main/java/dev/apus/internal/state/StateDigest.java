@@ -28,7 +28,7 @@ public final class StateDigest {
     if (slot.shape == StateKind.Shape.VALUE) {
       // An aggregate's result has no codec, so its accumulator stands for it.
       Object stored = requireNonNull(slot.contentOf(requireNonNull(access.current)));
-      codec.encode(stored instanceof Stamped stamped ? stamped.value() : stored, out);
+      codec.encode(slot.format.valueOf(stored), out);
     } else if (read.get() instanceof Map<?, ?> map) {
       Codec<Object> keys = Erased.codec(requireNonNull(slot.declaration.keys()));
       out.writeCount(map.size());

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Digester;
-import dev.apus.internal.schema.ValueLimit;
 import dev.apus.state.TimeToLive;
 import dev.apus.time.TimeDomain;
 import java.util.Collection;
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What all handles share: the way of a value into its slot and back, and its time to live. */
 abstract class StateHandle<T> {
   private static final int SAMPLING_MASK = 1023;
+  private static final int MAX_SCRATCH_BYTES = 64 << 10;
 
   /** Expiry may wait this share of the time to live, so that one pass removes many entries. */
   private static final int EXPIRY_PASSES = 4;
@@ -26,6 +27,7 @@ abstract class StateHandle<T> {
   private final long lifeMillis;
   private int writes;
   private @Nullable Digester digester;
+  private Encoder encoded = new Encoder();
 
   /** The size of the map key that the next value goes under, which counts as part of its entry. */
   int keyBytes;
@@ -91,30 +93,59 @@ abstract class StateHandle<T> {
     if (value == null) {
       throw refusedNull();
     }
-    if ((writes++ & SAMPLING_MASK) == 0) {
+    Object kept = slot.format.keepsBytes ? slot.format.kept(value, encode(value)) : object(value);
+    return timeToLive == null ? kept : stamped(kept, replaced);
+  }
+
+  /** A user's value as a list's element. */
+  final Object element(T value) {
+    return timeToLive == null ? value : stamped(value, null);
+  }
+
+  /** Encodes what is being written, and digests it. The bytes last until the next write. */
+  final Encoder encode(@Nullable T value) {
+    if (value == null) {
+      throw refusedNull();
+    }
+    encoded = encoded.size() > MAX_SCRATCH_BYTES ? new Encoder() : encoded;
+    encoded.reset();
+    try {
+      slot.format.encode(value, encoded);
+    } catch (RuntimeException e) {
+      throw slot.unencodable(e);
+    }
+    slot.observe((long) keyBytes + encoded.size());
+    if (access.digestsValues && digester().hasStableBytes) {
+      access.noteWrite(slot, digester().termOfBytes(encoded.array(), 0, encoded.size(), 0));
+    }
+    return encoded;
+  }
+
+  /** A value that stays an object is encoded only where something needs that. */
+  private T object(T value) {
+    if (access.provesEncodable) {
+      encode(value);
+    } else if ((writes++ & SAMPLING_MASK) == 0) {
       sample(value);
     }
-    if (access.provesEncodable) {
-      int bytes = codec.toBytes(value).length;
-      ValueLimit.check(bytes);
-      slot.observe((long) keyBytes + bytes);
-    }
     if (access.digestsValues) {
-      digester =
-          digester == null
-              ? new Digester(
-                  slot.declaration.codec(), /* meetsBytes= */ false, /* isOrdered= */ false)
-              : digester;
-      access.noteWrite(slot, digester.termsOf(value, 0));
-      access.holdsUnstorable |= digester.takeHasMetUnstorable();
+      access.noteWrite(slot, digester().termsOf(value, 0));
+      access.holdsUnstorable |= digester().takeHasMetUnstorable();
     }
-    T own = copy(value);
-    return timeToLive == null ? own : stamped(own, replaced);
+    return copy(value);
+  }
+
+  private Digester digester() {
+    if (digester == null) {
+      digester =
+          new Digester(slot.declaration.codec(), /* meetsBytes= */ false, /* isOrdered= */ false);
+    }
+    return digester;
   }
 
   /** What a slot holds, as a user may have it. */
   final T loaded(Object stored) {
-    return copy(Erased.<T>cast(timeToLive == null ? stored : ((Stamped) stored).value()));
+    return copy(Erased.<T>cast(slot.format.valueOf(stored)));
   }
 
   final T copy(T value) {

@@ -82,10 +82,9 @@ public final class StateText {
     }
     if (content instanceof MapContent map) {
       Codec<?> keys = requireNonNull(slot.declaration.keys());
-      return Optional.of(
-          braced(
-              map.entries.entrySet().stream()
-                  .map(pair -> keyOfEntry(keys, pair.getKey()) + ": " + entry(pair.getValue()))));
+      Stream.Builder<String> entries = Stream.builder();
+      map.entries.forEach((key, value) -> entries.add(keyOfEntry(keys, key) + ": " + entry(value)));
+      return Optional.of(braced(entries.build()));
     }
     if (content instanceof TimelineContent timeline) {
       return Optional.of(

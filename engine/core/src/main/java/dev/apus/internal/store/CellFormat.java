@@ -1,18 +1,14 @@
 package dev.apus.internal.store;
 
 import dev.apus.ApusException;
-import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.schema.Damage;
-import dev.apus.internal.schema.ValueLimit;
 import dev.apus.internal.state.Boundary;
 import dev.apus.internal.state.Cell;
 import dev.apus.internal.state.Collected;
-import dev.apus.internal.state.Declaration;
 import dev.apus.internal.state.Slot;
-import dev.apus.internal.state.Stamped;
 import dev.apus.internal.state.StateKind;
 import dev.apus.internal.state.StateSchema;
 import java.util.ArrayList;
@@ -51,12 +47,16 @@ public final class CellFormat {
       int last = -1;
       for (int id = 0; id < stored.size(); id++) {
         if (stored.get(id).name().equals(slot.declaration.name())) {
-          readers[id] = new Reader(slot, StateReaders.of(step, stored.get(id), slot.declaration));
+          readers[id] =
+              new Reader(
+                  slot,
+                  StateReaders.of(step, stored.get(id), slot.declaration)
+                      .andThen(slot.format::entryOf));
           last = id;
         }
       }
       (slot.keyed ? keyed : operator)
-          .add(new Writer(slot, 1 + last * OPERATIONS, valueWriter(slot.declaration)));
+          .add(new Writer(slot, 1 + last * OPERATIONS, slot.format::write));
     }
   }
 
@@ -167,18 +167,5 @@ public final class CellFormat {
     out.writeCount(writer.tag + operation);
     out.writeCount(content.size());
     out.writeRaw(content.array(), 0, content.size());
-  }
-
-  private static BiConsumer<Object, Encoder> valueWriter(Declaration declaration) {
-    Codec<Object> codec = declaration.codec();
-    boolean isStamped = declaration.timeToLive() != null;
-    return (stored, out) -> {
-      if (isStamped) {
-        out.writeLong(((Stamped) stored).time());
-      }
-      int start = out.size();
-      codec.encode(isStamped ? ((Stamped) stored).value() : stored, out);
-      ValueLimit.check(out.size() - start);
-    };
   }
 }

@@ -80,12 +80,21 @@ class FlatLayoutTest {
 
   /** Ledgers hold digests of them. */
   @Test
+  void aChangeToOneWordIsNotUndoneByAPowerOfTwoInTheNext() {
+    long original = Digester.fold(new long[] {5, 1L << 40}, 0, 2);
+    for (int bit = 0; bit < Long.SIZE; bit++) {
+      long[] changed = {6, (1L << 40) - (1L << bit)};
+      assertThat(Digester.fold(changed, 0, 2)).as("bit %d", bit).isNotEqualTo(original);
+    }
+  }
+
+  @Test
   void wordsAndTheirDigestNeverChange() {
     long[] words = new long[2];
     layoutOf(Codec.ofRecord(Visit.class)).pack(new Visit(DayOfWeek.MONDAY, 1.5), words, 0);
     assertThat(words).containsExactly("MONDAY".hashCode(), 0x3FF8000000000000L);
     assertThat(Digester.mix(7, layoutOf(Codec.ofRecord(Visit.class)).sumOfRows(words, 0, 1, -1)))
-        .isEqualTo(-540898770057859559L);
+        .isEqualTo(-5465024253016278940L);
   }
 
   private static FlatLayout layoutOf(Codec<?> codec) {
