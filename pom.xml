@@ -22,6 +22,8 @@
     <module>persistence/postgres</module>
     <module>sharding</module>
     <module>engine/core</module>
+    <module>engine/simulator</module>
+    <module>engine/core-tests</module>
     <module>engine/files</module>
     <module>engine/local-kafka</module>
     <module>engine/kafka</module>

@@ -31,22 +31,5 @@
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-persistence-query_2.13</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-persistence-testkit_2.13</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.apus</groupId>
-      <artifactId>apus-postgres</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.apus</groupId>
-      <artifactId>apus-local-postgres</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

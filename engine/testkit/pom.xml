@@ -22,6 +22,11 @@
       <artifactId>apus-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-simulator</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Only PipelineExtension needs it, and takes the version that the user's tests have. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

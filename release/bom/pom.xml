@@ -72,6 +72,11 @@
       </dependency>
       <dependency>
         <groupId>dev.apus</groupId>
+        <artifactId>apus-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.apus</groupId>
         <artifactId>apus-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,7 +1,7 @@
 package dev.apus;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.text.Shown;
+import dev.apus.internal.contracts.util.Display;
 
 /**
  * A record that a source or step could not use.
@@ -12,11 +12,11 @@ import dev.apus.internal.text.Shown;
  * @param text the record, cut likewise
  */
 public record BadRecord(String step, String partition, long offset, String reason, String text) {
-  public static final int MAX_TEXT = 1000;
+  public static final int MAX_TEXT = Display.MAX_CHARS;
   public static final Codec<BadRecord> CODEC = Codec.ofRecord(BadRecord.class);
 
   public BadRecord {
-    reason = Shown.cut(reason);
-    text = Shown.cut(text);
+    reason = Display.cut(reason);
+    text = Display.cut(text);
   }
 }

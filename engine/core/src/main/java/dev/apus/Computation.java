@@ -6,8 +6,8 @@ import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
 import dev.apus.function.Processor;
 import dev.apus.function.Wiring;
-import dev.apus.internal.graph.StepBuilder;
-import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.StepKind;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Outlet;
-import dev.apus.internal.graph.Step;
+import dev.apus.internal.model.graph.Step;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,12 +3,12 @@ package dev.apus;
 import dev.apus.codec.Codec;
 import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
-import dev.apus.internal.window.Buffer;
-import dev.apus.internal.window.Contents;
-import dev.apus.internal.window.CountWindows;
-import dev.apus.internal.window.Fold;
-import dev.apus.internal.window.Panes;
-import dev.apus.internal.window.Spans;
+import dev.apus.internal.contracts.util.WindowLimits;
+import dev.apus.internal.model.window.CountWindows;
+import dev.apus.internal.model.window.Fold;
+import dev.apus.internal.model.window.Panes;
+import dev.apus.internal.model.window.RecordBuffer;
+import dev.apus.internal.model.window.WindowContents;
 import dev.apus.state.MergingAggregator;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -32,7 +32,7 @@ public final class CountedStream<K, T> {
     this.stream = stream;
     this.size = size;
     this.slide = slide;
-    Spans.checkOverlap(size, slide, shown());
+    WindowLimits.checkOverlap(size, slide, shown());
   }
 
   /** See {@link WindowedStream#reduce}. */
@@ -62,13 +62,16 @@ public final class CountedStream<K, T> {
   public <R> StepStream<KeyValue<K, R>> apply(
       String name, Codec<R> result, Function<List<T>, R> function) {
     return step(
-        name, result, context -> new Buffer<>(context, "records", stream.routed.codec), function);
+        name,
+        result,
+        context -> new RecordBuffer<>(context, "records", stream.routed.codec),
+        function);
   }
 
   private <V, R> StepStream<KeyValue<K, R>> step(
       String name,
       Codec<R> values,
-      Function<KeyedContext<K>, Contents<T, V>> contents,
+      Function<KeyedContext<K>, WindowContents<T, V>> contents,
       Function<V, R> result) {
     return stream.routed.through(
         stream.windowStep(name, shown()),

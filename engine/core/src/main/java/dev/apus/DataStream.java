@@ -8,17 +8,17 @@ import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.function.Processor;
 import dev.apus.function.Wiring;
-import dev.apus.internal.async.AsyncCalls;
-import dev.apus.internal.graph.Feed;
-import dev.apus.internal.graph.Routing;
-import dev.apus.internal.graph.Step;
-import dev.apus.internal.graph.StepBuilder;
-import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.log.LogSink;
-import dev.apus.internal.log.LogSpec;
-import dev.apus.internal.state.Erased;
-import dev.apus.internal.step.Handlers;
-import dev.apus.internal.step.TurnHandler;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.AbstractWiring;
+import dev.apus.internal.model.graph.AsyncCall;
+import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.graph.StepKind;
+import dev.apus.internal.model.graph.StreamRef;
+import dev.apus.internal.model.handler.Handlers;
+import dev.apus.internal.model.log.LogSink;
+import dev.apus.internal.model.log.LogSpec;
 import dev.apus.time.Windows;
 import java.time.Duration;
 import java.util.List;
@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 public sealed class DataStream<T> permits SourceStream, StepStream {
   final Pipeline pipeline;
   final Codec<T> codec;
-  final List<Feed> feeds;
+  final List<StreamRef> feeds;
 
-  DataStream(Pipeline pipeline, Codec<T> codec, List<Feed> feeds) {
+  DataStream(Pipeline pipeline, Codec<T> codec, List<StreamRef> feeds) {
     this.pipeline = pipeline;
     this.codec = codec;
     this.feeds = feeds;
@@ -91,7 +91,7 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
       Codec<O> codec,
       Function<? super T, ? extends CompletionStage<? extends O>> call,
       CallOptions options) {
-    return inTurns(name, codec, out -> new AsyncCalls<>(call, options, null, out));
+    return inTurns(name, codec, out -> new AsyncCall<>(call, options, null, out));
   }
 
   /**
@@ -100,7 +100,7 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
    */
   public final <K> KeyedStream<K, T> keyBy(
       Function<? super T, ? extends @Nullable K> key, Codec<K> keys) {
-    return new KeyedStream<>(this, Erased.<Function<T, @Nullable K>>cast(key), keys);
+    return new KeyedStream<>(this, Unchecked.<Function<T, @Nullable K>>cast(key), keys);
   }
 
   /**
@@ -157,7 +157,7 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   public final SinkStep subscription(String name, SubscriptionOptions options) {
     return sink(
         name,
-        LogSink.of(LogSpec.ofSubscription(name, codec, options), /* keepsPartitions= */ false));
+        new LogSink<>(LogSpec.ofSubscription(name, codec, options), /* keepsPartitions= */ false));
   }
 
   /**
@@ -170,7 +170,7 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   public final DataStream<T> journaled(String name, Duration retention) {
     sink(
         name,
-        LogSink.of(
+        new LogSink<>(
             LogSpec.of(name, LogSpec.Kind.JOURNALED, codec, retention),
             this instanceof SourceStream));
     return this;
@@ -186,13 +186,14 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   }
 
   final <O> StepStream<O> inTurns(
-      String name, Codec<O> results, Function<Output<O>, TurnHandler<T>> handler) {
+      String name, Codec<O> results, Function<Output<O>, AsyncCall<T, O>> call) {
     Transform<Void> step = Transform.unkeyed(pipeline, name);
     step.step.takesSmallBatches();
     Inlet<T> in = Inlet.named(Step.MAIN_INPUT);
     Outlet<O> out = Outlet.of(Step.MAIN_OUTPUT, results);
     step.connect(in, this);
-    step.run(wiring -> wiring.onBatch(in, handler.apply(wiring.output(out))));
+    step.run(
+        wiring -> ((AbstractWiring) (Object) wiring).onAsync(in, call.apply(wiring.output(out))));
     return new StepStream<>(pipeline, step.step, out);
   }
 

@@ -1,7 +1,7 @@
 package dev.apus;
 
-import dev.apus.internal.node.Databases;
-import dev.apus.internal.node.StoredJobs;
+import dev.apus.internal.drivers.journal.Databases;
+import dev.apus.internal.drivers.node.StoredJobs;
 import dev.apus.internal.persistence.SharedJournal;
 import java.nio.file.Path;
 import java.util.Optional;

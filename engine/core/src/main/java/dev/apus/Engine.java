@@ -1,9 +1,9 @@
 package dev.apus;
 
-import dev.apus.internal.node.Journals;
-import dev.apus.internal.node.Node;
-import dev.apus.internal.node.Preloader;
-import dev.apus.internal.text.Names;
+import dev.apus.internal.contracts.util.Names;
+import dev.apus.internal.drivers.cluster.Preloader;
+import dev.apus.internal.drivers.journal.Journals;
+import dev.apus.internal.drivers.node.Node;
 import dev.apus.pekko.ApusReadJournal;
 import java.nio.file.Path;
 import java.util.SortedSet;

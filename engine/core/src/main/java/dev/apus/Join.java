@@ -6,13 +6,13 @@ import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
-import dev.apus.internal.time.Durations;
-import dev.apus.internal.window.Buffer;
-import dev.apus.internal.window.IntervalJoin;
-import dev.apus.internal.window.Pairing;
-import dev.apus.internal.window.TimeWindows;
-import dev.apus.internal.window.WindowPairs;
-import dev.apus.internal.window.WindowPolicy;
+import dev.apus.internal.contracts.util.DurationLimits;
+import dev.apus.internal.model.window.IntervalJoin;
+import dev.apus.internal.model.window.JoinOutput;
+import dev.apus.internal.model.window.RecordBuffer;
+import dev.apus.internal.model.window.TimeWindows;
+import dev.apus.internal.model.window.WindowJoin;
+import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.time.Windows;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,8 +36,8 @@ public final class Join<K, A, B> {
     windows = null;
     bounds =
         new IntervalJoin.Bounds(
-            Durations.millis("A join's lower bound", lower),
-            Durations.millis("A join's upper bound", upper));
+            DurationLimits.millis("A join's lower bound", lower),
+            DurationLimits.millis("A join's upper bound", upper));
     if (bounds.lower() > bounds.upper()) {
       throw new ApusException(
           "A join from %s to %s is empty. Give the lower bound first.".formatted(lower, upper));
@@ -53,7 +53,7 @@ public final class Join<K, A, B> {
 
   /** A result for each pair of partners. */
   public <O> JoinStream<O, A, B> inner(String name, Codec<O> codec, BiFunction<A, B, O> function) {
-    return step(name, codec, new Pairing<>(function, Optional.empty(), Optional.empty()));
+    return step(name, codec, new JoinOutput<>(function, Optional.empty(), Optional.empty()));
   }
 
   /**
@@ -64,7 +64,7 @@ public final class Join<K, A, B> {
     return step(
         name,
         codec,
-        new Pairing<>(
+        new JoinOutput<>(
             (a, b) -> function.apply(a, Optional.of(b)),
             Optional.of(a -> function.apply(a, Optional.empty())),
             Optional.empty()));
@@ -76,7 +76,7 @@ public final class Join<K, A, B> {
     return step(
         name,
         codec,
-        new Pairing<>(
+        new JoinOutput<>(
             (a, b) -> function.apply(Optional.of(a), b),
             Optional.empty(),
             Optional.of(b -> function.apply(Optional.empty(), b))));
@@ -88,13 +88,13 @@ public final class Join<K, A, B> {
     return step(
         name,
         codec,
-        new Pairing<>(
+        new JoinOutput<>(
             (a, b) -> function.apply(Optional.of(a), Optional.of(b)),
             Optional.of(a -> function.apply(Optional.of(a), Optional.empty())),
             Optional.of(b -> function.apply(Optional.empty(), Optional.of(b)))));
   }
 
-  private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, Pairing<A, B, O> pairing) {
+  private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, JoinOutput<A, B, O> pairing) {
     Outlet<A> lateFirst = WindowStream.lateOutlet("late.first", first.routed.codec);
     Outlet<B> lateSecond = WindowStream.lateOutlet("late.second", second.routed.codec);
     String span =
@@ -123,26 +123,26 @@ public final class Join<K, A, B> {
   }
 
   private <O> Takers<A, B> byInterval(
-      KeyedContext<K> context, Pairing<A, B, O> pairing, Output<O> out) {
+      KeyedContext<K> context, JoinOutput<A, B, O> pairing, Output<O> out) {
     IntervalJoin<A, B, O> join =
         new IntervalJoin<>(context, bounds, first.routed.codec, second.routed.codec, pairing, out);
     return new Takers<>(join::takeFirst, join::takeSecond);
   }
 
   private <O> Takers<A, B> byWindow(
-      Windows shared, KeyedContext<K> context, Pairing<A, B, O> pairing, Output<O> out) {
-    TimeWindows<Pairing.Side<A, B>, ?> join =
+      Windows shared, KeyedContext<K> context, JoinOutput<A, B, O> pairing, Output<O> out) {
+    TimeWindows<JoinOutput.Side<A, B>, ?> join =
         WindowPolicy.of(shared)
             .setUp(
                 context,
-                new Buffer<>(
+                new RecordBuffer<>(
                     context,
                     "records",
-                    Pairing.Side.codec(first.routed.codec, second.routed.codec)),
-                new WindowPairs<>(context, pairing, out));
+                    JoinOutput.Side.codec(first.routed.codec, second.routed.codec)),
+                new WindowJoin<>(context, pairing, out));
     return new Takers<>(
-        a -> join.take(new Pairing.Side<>(Optional.of(a), Optional.empty())),
-        b -> join.take(new Pairing.Side<>(Optional.empty(), Optional.of(b))));
+        a -> join.take(new JoinOutput.Side<>(Optional.of(a), Optional.empty())),
+        b -> join.take(new JoinOutput.Side<>(Optional.empty(), Optional.of(b))));
   }
 
   private static <T> Handler<T> orLate(Taker<T> taker, Output<T> late) {

@@ -1,7 +1,7 @@
 package dev.apus;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.node.StoredJobs;
+import dev.apus.internal.drivers.node.StoredJobs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

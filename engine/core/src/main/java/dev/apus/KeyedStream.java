@@ -6,9 +6,9 @@ import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
-import dev.apus.internal.async.AsyncCalls;
-import dev.apus.internal.graph.Routing;
-import dev.apus.internal.window.WindowPolicy;
+import dev.apus.internal.model.graph.AsyncCall;
+import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.Aggregator;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
@@ -72,7 +72,7 @@ public final class KeyedStream<K, T> {
       Function<? super T, ? extends CompletionStage<? extends O>> call,
       CallOptions options) {
     return routed.inTurns(
-        name, codec, out -> new AsyncCalls<>(call, options, Routing.byKey(key, keys), out));
+        name, codec, out -> new AsyncCall<>(call, options, Routing.byKey(key, keys), out));
   }
 
   /** Each key's number of records so far. Its state is the reducing state {@code "count"}. */

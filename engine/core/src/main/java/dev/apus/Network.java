@@ -1,8 +1,8 @@
 package dev.apus;
 
-import dev.apus.internal.node.Endpoint;
-import dev.apus.internal.node.NetworkPlan;
-import dev.apus.internal.node.Tls;
+import dev.apus.internal.drivers.cluster.Endpoint;
+import dev.apus.internal.drivers.cluster.NetworkConfig;
+import dev.apus.internal.drivers.cluster.Tls;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -85,8 +85,8 @@ public final class Network {
     return changed;
   }
 
-  NetworkPlan plan() {
-    return new NetworkPlan(
+  NetworkConfig plan() {
+    return new NetworkConfig(
         address, bound, seeds, tls, allowsPlaintext, failureTimeout, joinTimeout);
   }
 

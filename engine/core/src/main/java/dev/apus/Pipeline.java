@@ -2,15 +2,14 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
-import dev.apus.internal.graph.Graph;
-import dev.apus.internal.graph.GraphBuilder;
-import dev.apus.internal.graph.Graphs;
-import dev.apus.internal.graph.StepBuilder;
-import dev.apus.internal.graph.StepKind;
-import dev.apus.internal.log.InboxSource;
-import dev.apus.internal.log.LogSpec;
-import dev.apus.internal.plan.PlanText;
-import dev.apus.internal.text.Names;
+import dev.apus.internal.contracts.util.Names;
+import dev.apus.internal.model.builder.GraphBuilder;
+import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.StepKind;
+import dev.apus.internal.model.log.InboxSource;
+import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.model.plan.PlanText;
 import java.time.Duration;
 import java.util.OptionalInt;
 
@@ -19,9 +18,6 @@ import java.util.OptionalInt;
  * here, so names must outlast changes to the code.
  */
 public final class Pipeline {
-  static {
-    Graphs.buildWith(Pipeline::build);
-  }
 
   final GraphBuilder graph;
 
@@ -129,7 +125,7 @@ public final class Pipeline {
   }
 
   private <T> SourceStream<T> inbox(LogSpec spec) {
-    return source(spec.name(), InboxSource.<T>of(spec)).parallelism(1);
+    return source(spec.name(), new InboxSource<T>(spec)).parallelism(1);
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.apus;
 
-import dev.apus.internal.time.Durations;
+import dev.apus.internal.contracts.util.DurationLimits;
 import java.time.Duration;
 
 /** How an engine uses its machine. No setting changes a job's results. It is immutable. */
@@ -30,9 +30,10 @@ public final class Settings {
 
   /** The longest epoch (100 ms). Only a busy disk makes one last that long. */
   public Settings withCommitInterval(Duration interval) {
-    require(!Durations.isBelowMillisecond(interval), "The commit interval must be 1 ms or more");
+    require(
+        !DurationLimits.isBelowMillisecond(interval), "The commit interval must be 1 ms or more");
     Settings changed = copy();
-    changed.commitInterval = Durations.capped(interval);
+    changed.commitInterval = DurationLimits.capped(interval);
     return changed;
   }
 
@@ -63,7 +64,7 @@ public final class Settings {
   public Settings withStallTimeout(Duration timeout) {
     require(timeout.toSeconds() >= 1, "The stall time-out must be 1 s or more");
     Settings changed = copy();
-    changed.stallTimeout = Durations.capped(timeout);
+    changed.stallTimeout = DurationLimits.capped(timeout);
     return changed;
   }
 

@@ -1,6 +1,6 @@
 package dev.apus;
 
-import dev.apus.internal.graph.StepBuilder;
+import dev.apus.internal.model.builder.StepBuilder;
 
 /** The options of a sink in a pipeline. */
 public final class SinkStep {

@@ -1,7 +1,7 @@
 package dev.apus;
 
 import dev.apus.function.Outlet;
-import dev.apus.internal.graph.StepBuilder;
+import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.time.Watermarks;
 import java.util.function.Function;
 

@@ -3,7 +3,7 @@ package dev.apus;
 import dev.apus.function.Context;
 import dev.apus.function.Dependency;
 import dev.apus.function.Outlet;
-import dev.apus.internal.graph.StepBuilder;
+import dev.apus.internal.model.builder.StepBuilder;
 import java.util.function.Function;
 
 /** The main output of a step, and that step's options. */

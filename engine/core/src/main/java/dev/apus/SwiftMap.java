@@ -2,7 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Context;
-import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.model.graph.StepKind;
 import org.jspecify.annotations.Nullable;
 
 /**

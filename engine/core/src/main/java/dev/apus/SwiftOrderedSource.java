@@ -6,9 +6,9 @@ import dev.apus.function.Context;
 import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
 import dev.apus.function.Processor;
-import dev.apus.internal.graph.Step;
-import dev.apus.internal.graph.StepBuilder;
-import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.graph.StepKind;
 
 /**
  * Reads one {@link Source} through a deterministic function that has no state. Event times are

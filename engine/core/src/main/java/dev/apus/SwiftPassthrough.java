@@ -2,7 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
-import dev.apus.internal.schema.Conversion;
+import dev.apus.internal.contracts.schema.Conversion;
 import java.util.function.Function;
 
 /**

@@ -2,8 +2,8 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
-import dev.apus.internal.graph.StepBuilder;
-import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.StepKind;
 import java.util.function.Function;
 
 /** A {@link SwiftOrderedSource} that converts as a {@link SwiftPassthrough} does, with no code. */

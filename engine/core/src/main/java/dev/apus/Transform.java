@@ -1,7 +1,7 @@
 package dev.apus;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.graph.StepKind;
+import dev.apus.internal.model.graph.StepKind;
 import org.jspecify.annotations.Nullable;
 
 /**

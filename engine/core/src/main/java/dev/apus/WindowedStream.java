@@ -9,12 +9,12 @@ import dev.apus.function.Output;
 import dev.apus.function.Processor;
 import dev.apus.function.WindowFunction;
 import dev.apus.function.Wiring;
-import dev.apus.internal.graph.Step;
-import dev.apus.internal.window.Buffer;
-import dev.apus.internal.window.Combiner;
-import dev.apus.internal.window.Fold;
-import dev.apus.internal.window.TimeWindows;
-import dev.apus.internal.window.WindowPolicy;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.window.Combiner;
+import dev.apus.internal.model.window.Fold;
+import dev.apus.internal.model.window.RecordBuffer;
+import dev.apus.internal.model.window.TimeWindows;
+import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.MergingAggregator;
 import dev.apus.time.WindowResult;
 import java.time.Duration;
@@ -104,7 +104,7 @@ public final class WindowedStream<K, T> {
         (context, out) ->
             policy.setUp(
                 context,
-                new Buffer<>(context, "records", stream.routed.codec),
+                new RecordBuffer<>(context, "records", stream.routed.codec),
                 (window, records) ->
                     function.apply(
                         context.key(),

@@ -226,7 +226,7 @@ final class RunCommand implements Runnable {
     if (network.isGiven()) {
       Shares.showUntilEnd(job, invocation.messages());
     }
-    Progress.showUntilEnd(job, invocation.messages());
+    RunProgress.showUntilEnd(job, invocation.messages());
     Job.Outcome outcome = job.await();
     return new Summary(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));
   }

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
+import dev.apus.internal.contracts.codec.Shape;
 import java.lang.reflect.Array;
 
 /** Stores an array of objects as a count and the elements. */

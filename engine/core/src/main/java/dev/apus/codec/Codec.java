@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Damage;
-import dev.apus.internal.schema.Framed;
+import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.codec.Framed;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Framed;
-import dev.apus.internal.schema.RecordField;
-import dev.apus.internal.schema.RecordLayout;
-import dev.apus.internal.schema.Shape;
+import dev.apus.internal.contracts.codec.Framed;
+import dev.apus.internal.contracts.codec.RecordField;
+import dev.apus.internal.contracts.codec.RecordLayout;
+import dev.apus.internal.contracts.codec.Shape;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;

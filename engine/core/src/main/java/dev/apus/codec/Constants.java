@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
-import dev.apus.internal.schema.Shape.Scalar;
+import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.codec.Shape.Scalar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;

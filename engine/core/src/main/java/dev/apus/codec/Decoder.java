@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Damage;
+import dev.apus.internal.contracts.codec.Damage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Varints;
+import dev.apus.internal.contracts.util.Varints;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
+import dev.apus.internal.contracts.codec.Shape;
 import java.util.Arrays;
 
 /** Stores an enum's constant as its name. */

@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
-import dev.apus.internal.text.Shown;
+import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.util.Display;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ record MapCodec<K, V>(Codec<K> key, Codec<V> value) implements Codec<Map<K, V>> 
       if (map.put(decoded, value.decode(in)) != null) {
         throw new CodecException(
             "A map has the key "
-                + Shown.of(decoded)
+                + Display.of(decoded)
                 + " twice: either the data is damaged, or the keys have lost a field that told them apart");
       }
     }

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Damage;
+import dev.apus.internal.contracts.codec.Damage;
 import java.util.function.Function;
 
 /** Stores a {@code U} as a {@code T}. */

@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.OptionalSource;
-import dev.apus.internal.schema.Shape;
+import dev.apus.internal.contracts.codec.OptionalSource;
+import dev.apus.internal.contracts.codec.Shape;
 import java.util.Optional;
 
 /** Stores an optional as a flag and, if it is present, the value. */

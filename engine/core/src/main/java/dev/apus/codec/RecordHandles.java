@@ -2,8 +2,8 @@ package dev.apus.codec;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.apus.internal.schema.RecordField;
-import dev.apus.internal.schema.RecordLayout;
+import dev.apus.internal.contracts.codec.RecordField;
+import dev.apus.internal.contracts.codec.RecordLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
-import dev.apus.internal.schema.ShapeCodec;
+import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.codec.ShapeCodec;
 
 /**
  * Describes the bytes that a codec writes. A job stores its schemas, so that a later version can

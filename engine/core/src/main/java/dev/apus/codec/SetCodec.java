@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.schema.Shape;
+import dev.apus.internal.contracts.codec.Shape;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.apus.connector;
 
 import dev.apus.ApusException;
-import dev.apus.internal.step.Blame;
+import dev.apus.internal.contracts.util.FailureKind;
 
 /** Lets a connector that calls users' code sort its exceptions as the engine does. */
 public final class UserFailures {
@@ -18,14 +18,14 @@ public final class UserFailures {
     if (failure instanceof ApusException fatal) {
       throw fatal;
     }
-    Blame blame = Blame.of(failure);
-    if (blame == Blame.REFUSAL) {
+    FailureKind blame = FailureKind.of(failure, UnavailableException.class);
+    if (blame == FailureKind.REFUSAL) {
       throw new ApusException(
           "%s was refused by another system: %s. Correct its settings or rights, and start the job again."
               .formatted(who, failure),
           failure);
     }
-    if (blame != Blame.RECORD) {
+    if (blame != FailureKind.RECORD) {
       throw new UnavailableException(
           who + " is waiting for another system: " + failure + ".", failure);
     }

@@ -2,8 +2,8 @@ package dev.apus.function;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
-import dev.apus.internal.text.Digests;
-import dev.apus.internal.text.Names;
+import dev.apus.internal.contracts.util.Digests;
+import dev.apus.internal.contracts.util.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.apus.pekko;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigValueFactory;
 import dev.apus.ApusException;
-import dev.apus.internal.node.Journals;
+import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.persistence.EmbeddedJournal;
 import java.nio.file.Path;
 

@@ -1,9 +1,8 @@
 package dev.apus.state;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.state.Declaration;
-import dev.apus.internal.state.Specs;
-import dev.apus.internal.state.StateKind;
+import dev.apus.internal.contracts.state.StateDescriptor;
+import dev.apus.internal.contracts.state.StateKind;
 import java.util.function.BinaryOperator;
 
 /** Declares state. A declaration is a constant; its name is the state's durable identity. */
@@ -12,37 +11,38 @@ public final class States {
 
   /** One value for each key. */
   public static <T> ValueSpec<T> value(String name, Codec<T> codec) {
-    return new Specs.Value<>(Declaration.of(name, StateKind.VALUE, codec));
+    return new Specs.Value<>(StateDescriptor.of(name, StateKind.VALUE, codec));
   }
 
   /** A list for each key. */
   public static <T> ListSpec<T> list(String name, Codec<T> codec) {
-    return new Specs.Elements<>(Declaration.of(name, StateKind.LIST, codec));
+    return new Specs.Elements<>(StateDescriptor.of(name, StateKind.LIST, codec));
   }
 
   /** A map for each key. */
   public static <K, V> MapSpec<K, V> map(String name, Codec<K> keys, Codec<V> values) {
-    return new Specs.Entries<>(Declaration.of(name, StateKind.MAP, values).withKeys(keys), keys);
+    return new Specs.Entries<>(StateDescriptor.of(name, StateKind.MAP, values).withKeys(keys));
   }
 
   /** For each key, the fold of all that was added. The function takes the fold first. */
   public static <T> ReducingSpec<T> reducing(
       String name, Codec<T> codec, BinaryOperator<T> reduce) {
-    return new Specs.Reducing<>(Declaration.of(name, StateKind.REDUCING, codec), reduce);
+    return new Specs.Reducing<>(
+        StateDescriptor.of(name, StateKind.REDUCING, codec).withFunction(reduce));
   }
 
   /** For each key, an accumulator, which is all that is stored. */
   public static <I, A, R> AggregatingSpec<I, A, R> aggregating(
       String name, Codec<A> accumulator, Aggregator<I, A, R> aggregator) {
     return new Specs.Aggregating<>(
-        Declaration.of(name, StateKind.AGGREGATING, accumulator), aggregator);
+        StateDescriptor.of(name, StateKind.AGGREGATING, accumulator).withFunction(aggregator));
   }
 
   /**
    * A list for each subtask. At a new parallelism the lists are joined and cut into even pieces.
    */
   public static <T> OperatorListSpec<T> operatorList(String name, Codec<T> codec) {
-    return new Specs.OperatorList<>(Declaration.of(name, StateKind.OPERATOR_LIST, codec));
+    return new Specs.OperatorList<>(StateDescriptor.of(name, StateKind.OPERATOR_LIST, codec));
   }
 
   /**
@@ -50,7 +50,7 @@ public final class States {
    * keep only its own.
    */
   public static <T> OperatorListSpec<T> unionList(String name, Codec<T> codec) {
-    return new Specs.OperatorList<>(Declaration.of(name, StateKind.UNION_LIST, codec));
+    return new Specs.OperatorList<>(StateDescriptor.of(name, StateKind.UNION_LIST, codec));
   }
 
   /**
@@ -58,6 +58,6 @@ public final class States {
    */
   public static <K, V> BroadcastSpec<K, V> broadcast(String name, Codec<K> keys, Codec<V> values) {
     return new Specs.Broadcast<>(
-        Declaration.of(name, StateKind.BROADCAST, values).withKeys(keys), keys);
+        StateDescriptor.of(name, StateKind.BROADCAST, values).withKeys(keys));
   }
 }

@@ -1,7 +1,7 @@
 package dev.apus.state;
 
 import dev.apus.ApusException;
-import dev.apus.internal.time.Durations;
+import dev.apus.internal.contracts.util.DurationLimits;
 import dev.apus.time.TimeDomain;
 import java.time.Duration;
 
@@ -12,12 +12,12 @@ public final class TimeToLive {
   private final boolean refreshedByReads;
 
   private TimeToLive(TimeDomain domain, Duration duration, boolean refreshedByReads) {
-    if (Durations.isBelowMillisecond(duration)) {
+    if (DurationLimits.isBelowMillisecond(duration)) {
       throw new ApusException(
           "A time to live of " + duration + " is too short. Give 1 ms or more.");
     }
     this.domain = domain;
-    this.duration = Durations.capped(duration);
+    this.duration = DurationLimits.capped(duration);
     this.refreshedByReads = refreshedByReads;
   }
 

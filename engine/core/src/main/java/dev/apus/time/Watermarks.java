@@ -1,7 +1,7 @@
 package dev.apus.time;
 
 import dev.apus.ApusException;
-import dev.apus.internal.time.Durations;
+import dev.apus.internal.contracts.util.DurationLimits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -135,6 +135,6 @@ public final class Watermarks<T> {
     if (duration.isNegative()) {
       throw new ApusException(what + " is " + duration + ". Give zero or more.");
     }
-    return Durations.capped(duration);
+    return DurationLimits.capped(duration);
   }
 }

@@ -1,7 +1,7 @@
 package dev.apus.time;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.state.Erased;
+import dev.apus.internal.contracts.util.Unchecked;
 import java.util.Map;
 
 /**
@@ -9,6 +9,6 @@ import java.util.Map;
  */
 public record WindowResult<K, R>(K key, Window window, R value) {
   public static <K, R> Codec<WindowResult<K, R>> codec(Codec<K> keys, Codec<R> values) {
-    return Erased.cast(Codec.ofRecord(WindowResult.class, Map.of("key", keys, "value", values)));
+    return Unchecked.cast(Codec.ofRecord(WindowResult.class, Map.of("key", keys, "value", values)));
   }
 }

@@ -3,8 +3,8 @@ package dev.apus.time;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
-import dev.apus.internal.time.Durations;
-import dev.apus.internal.window.Spans;
+import dev.apus.internal.contracts.util.DurationLimits;
+import dev.apus.internal.contracts.util.WindowLimits;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Windows {
   /** The most windows that one record may fall into. */
-  public static final int MAX_OVERLAP = 10_000;
+  public static final int MAX_OVERLAP = WindowLimits.MAX_OVERLAP;
 
   private static final Duration DAY = Duration.ofDays(1);
 
@@ -42,9 +42,11 @@ public final class Windows {
    * two is in neither.
    */
   public static Windows sliding(Duration size, Duration slide) {
-    long sizeMillis = Durations.positiveMillis("A window's size", size);
-    Spans.checkOverlap(
-        sizeMillis, Durations.positiveMillis("A window's slide", slide), size + " every " + slide);
+    long sizeMillis = DurationLimits.positiveMillis("A window's size", size);
+    WindowLimits.checkOverlap(
+        sizeMillis,
+        DurationLimits.positiveMillis("A window's slide", slide),
+        size + " every " + slide);
     return new Windows(size, slide, Duration.ZERO, null);
   }
 
@@ -64,7 +66,7 @@ public final class Windows {
    * from its first record to its last plus the gap.
    */
   public static Windows sessions(Duration gap) {
-    Durations.positiveMillis("A session's gap", gap);
+    DurationLimits.positiveMillis("A session's gap", gap);
     return new Windows(gap, null, Duration.ZERO, null);
   }
 
@@ -73,7 +75,7 @@ public final class Windows {
    * clocks, so by 6 hours they begin at 06:00 all year.
    */
   public Windows shiftedBy(Duration offset) {
-    Durations.millis("A window's offset", offset);
+    DurationLimits.millis("A window's offset", offset);
     if (slide == null) {
       throw new ApusException("Sessions take no offset, since their records place them.");
     }

@@ -3,7 +3,7 @@ package dev.apus.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.apus.internal.schema.Framed;
+import dev.apus.internal.contracts.codec.Framed;
 import org.junit.jupiter.api.Test;
 
 class EncoderDecoderTest {

@@ -37,7 +37,7 @@ final class Catalogue<T> implements Source<T, FilePosition> {
   private static final Logger LOG = LoggerFactory.getLogger(Catalogue.class);
 
   private final FileSource<T> source;
-  private final Input input;
+  private final SourcePath input;
   private final SourceContext<FilePosition> context;
   private final LongSupplier epochMillis;
   private final Newcomers newcomers = new Newcomers();
@@ -107,7 +107,7 @@ final class Catalogue<T> implements Source<T, FilePosition> {
   void search(String partition, String lostAt) throws IOException {
     Place place = places.get(partition);
     if (place != null && !place.isMissing() && place.file.equals(lostAt)) {
-      place.isDoubted = true;
+      place.doubt();
       settled = null;
       look();
     }
@@ -183,7 +183,7 @@ final class Catalogue<T> implements Source<T, FilePosition> {
       }
       places.remove(place.partition);
       Path file = input.file(place.file);
-      if (read != null && Files.exists(file) && !Window.holds(file, read.place)) {
+      if (read != null && Files.exists(file) && !SlidingBuffer.holds(file, read.place)) {
         LOG.warn("{} was truncated or replaced after {} was reached. It is read anew", file, read);
         if (place.hasKeptItsFile(look) && !hasCopyBeside(file, read)) {
           truncated.add(place.partition);
@@ -193,11 +193,11 @@ final class Catalogue<T> implements Source<T, FilePosition> {
   }
 
   private static boolean hasCopyBeside(Path file, FilePosition read) throws IOException {
-    for (String name : Input.entriesOf(requireNonNull(file.getParent()))) {
+    for (String name : SourcePath.entriesOf(requireNonNull(file.getParent()))) {
       Path other = file.resolveSibling(name);
       if (name.startsWith(file.getFileName().toString())
           && Files.isRegularFile(other)
-          && Window.holds(other, read.place)) {
+          && SlidingBuffer.holds(other, read.place)) {
         return true;
       }
     }

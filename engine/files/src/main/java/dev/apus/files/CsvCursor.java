@@ -108,7 +108,7 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
         throw e;
       }
       if (numbers.decimalMark == Numbers.UNKNOWN_MARK) {
-        numbers.decimalMark = markBelow();
+        numbers.setMark(markBelow());
       }
       if (!numbers.knowsMark()) {
         throw scanner.refusal(e.complaint());
@@ -136,7 +136,7 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
     if (opening.options().isFirstEdition
         || header.isEmpty()
         || (isRecord && row.contains("\"") && !old.quotesAll())
-        || !(isFirst || rows.names.stream().anyMatch(Names.loosely(row)::contains))) {
+        || !(isFirst || rows.names.stream().anyMatch(ColumnNames.loosely(row)::contains))) {
       return false;
     }
     Header next = Header.of(row, opening.options(), wanted);
@@ -154,7 +154,7 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
     if (!isRecord && (isAlike || (isSuspect && next.isAllWords()))) {
       throw scanner.refusal(
           "this looks like a header with the columns %s, and the job needs %s. Correct or remove what begins there"
-              .formatted(Names.listed(next.names()), Names.listed(wanted)));
+              .formatted(ColumnNames.listed(next.names()), ColumnNames.listed(wanted)));
     }
     return false;
   }

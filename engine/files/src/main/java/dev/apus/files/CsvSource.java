@@ -40,7 +40,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
 
   /** Sets the zone of times that name none (UTC). One that occurs twice there is the earlier. */
   public CsvSource<R> zone(ZoneId zone) {
-    return with(changed -> changed.zone = zone);
+    return with(changed -> changed.setZone(zone));
   }
 
   /**
@@ -50,12 +50,12 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * @throws ApusException if the pattern is malformed
    */
   public CsvSource<R> timePattern(String pattern) {
-    return with(changed -> changed.timePattern = pattern);
+    return with(changed -> changed.setTimePattern(pattern));
   }
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
   public CsvSource<R> following() {
-    return with(changed -> changed.following = true);
+    return with(Options::follow);
   }
 
   /**
@@ -64,7 +64,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSource<R> separator(char separator) {
-    return with(changed -> changed.separators = String.valueOf(Splitter.checked(separator)));
+    return with(changed -> changed.setSeparators(String.valueOf(Splitter.checked(separator))));
   }
 
   /**
@@ -72,7 +72,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * unless {@link #column} gives a number, counted from 1.
    */
   public CsvSource<R> withoutHeader() {
-    return with(changed -> changed.hasHeader = false);
+    return with(Options::omitHeader);
   }
 
   /**
@@ -85,7 +85,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
     if (mark != '.' && mark != ',') {
       throw new ApusException("A decimal mark must be a point or a comma.");
     }
-    return with(changed -> changed.decimalMark = mark);
+    return with(changed -> changed.setDecimalMark(mark));
   }
 
   /**
@@ -95,7 +95,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * @throws ApusException if it is neither built on ASCII, nor UTF-16 or UTF-32
    */
   public CsvSource<R> charset(Charset charset) {
-    return with(changed -> changed.charset = Encoding.checked(charset));
+    return with(changed -> changed.setCharset(TextEncoding.checked(charset)));
   }
 
   /**
@@ -103,12 +103,12 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * \N}. By default it is the empty one. Where text is not due, both that and {@code NA} always do.
    */
   public CsvSource<R> missing(String cell) {
-    return with(changed -> changed.missing = Cells.trimmed(cell));
+    return with(changed -> changed.setMissing(Cells.trimmed(cell)));
   }
 
   /** Reads files that are {@linkplain JsonLines JSON Lines} as that, instead of refusing them. */
   public CsvSource<R> orJsonLines() {
-    return with(changed -> changed.admitsJson = true);
+    return with(Options::admitJson);
   }
 
   /**
@@ -116,7 +116,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * slash or {@code **} is for paths within the folder, and so reaches any subfolder.
    */
   public CsvSource<R> matching(String glob) {
-    return with(changed -> changed.input = new Input(options.input.path, glob));
+    return with(changed -> changed.setInput(new SourcePath(options.input.path, glob)));
   }
 
   @Override

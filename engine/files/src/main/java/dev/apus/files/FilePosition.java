@@ -86,7 +86,7 @@ public final class FilePosition {
       char mark = (char) in.readByte();
       // Each line before it has at least one byte.
       boolean isPlace = version >= 1 && line >= 1 && line - 1 <= place.offset();
-      if (!isPlace || !Numbers.isMark(mark) || !Encoding.isKnown(charset)) {
+      if (!isPlace || !Numbers.isMark(mark) || !TextEncoding.isKnown(charset)) {
         throw new CodecException("Damaged data: these bytes are no position in a file");
       }
       if (version == 1) {

@@ -53,7 +53,7 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
 
   @Override
   public void check() throws IOException {
-    new FirstLook(with(wary -> wary.isWary = true)).check();
+    new FirstLook(with(Options::beWary)).check();
   }
 
   @Override
@@ -82,7 +82,7 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
   public Source<T, FilePosition> forSubtask(SourceContext<FilePosition> context) {
     // It agrees with files' times at a start, and setting the system's clock shortens no wait.
     long base = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
-    FileSource<T> files = context.edition() == 1 ? with(old -> old.isFirstEdition = true) : this;
+    FileSource<T> files = context.edition() == 1 ? with(Options::readAsFirstEdition) : this;
     return new Catalogue<>(files, context, () -> base + System.nanoTime() / 1_000_000);
   }
 }

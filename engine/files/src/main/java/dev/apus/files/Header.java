@@ -28,8 +28,8 @@ record Header(String text, char separator, List<String> names) {
   }
 
   List<String> lacking(List<String> wanted) {
-    Set<String> loose = Names.loosely(names);
-    return wanted.stream().filter(name -> !loose.contains(Names.loosely(name))).toList();
+    Set<String> loose = ColumnNames.loosely(names);
+    return wanted.stream().filter(name -> !loose.contains(ColumnNames.loosely(name))).toList();
   }
 
   /** A file that quotes its names quotes any text, so its quotes say nothing about a cell. */
@@ -47,6 +47,7 @@ record Header(String text, char separator, List<String> names) {
 
   boolean sharesAColumnWith(Header other) {
     return IntStream.range(0, Math.min(width(), other.width()))
-        .anyMatch(i -> Names.loosely(names.get(i)).equals(Names.loosely(other.names.get(i))));
+        .anyMatch(
+            i -> ColumnNames.loosely(names.get(i)).equals(ColumnNames.loosely(other.names.get(i))));
   }
 }

@@ -98,6 +98,6 @@ final class HeaderSearch {
             : "If that is several, set --separator or CsvSource.separator.";
     String lacking = String.join("' or '", new LinkedHashSet<>(row.lacking(wanted)));
     return "%s has no column '%s'. Its columns are: %s. %s"
-        .formatted(file, lacking, Names.listed(row.names()), advice);
+        .formatted(file, lacking, ColumnNames.listed(row.names()), advice);
   }
 }

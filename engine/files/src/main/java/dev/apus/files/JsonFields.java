@@ -111,12 +111,12 @@ final class JsonFields {
       TokenBuffer found = find(field.column(), fields, json);
       if (found == null
           && json.getAttribute(type.recordClass) instanceof Map<?, ?> folders
-          && folders.get(Names.loosely(field.column())) instanceof String text) {
+          && folders.get(ColumnNames.loosely(field.column())) instanceof String text) {
         found = json.bufferForInputBuffering();
         found.writeString(text.isEmpty() ? null : text);
       }
       if (found == null && !field.optional()) {
-        throw new Unreadable(field.column() + ABSENT + Names.listed(fields.keySet()));
+        throw new Unreadable(field.column() + ABSENT + ColumnNames.listed(fields.keySet()));
       }
       if (found != null && found.firstToken() != JsonToken.VALUE_NULL) {
         values[i] = valueOf(field, found.asParserOnFirstToken(), json);
@@ -162,9 +162,9 @@ final class JsonFields {
       String name, Map<String, TokenBuffer> fields, DeserializationContext json)
       throws IOException, Unreadable {
     List<String> matches =
-        fields.containsKey(name) ? List.of(name) : Names.matches(name, fields.keySet());
+        fields.containsKey(name) ? List.of(name) : ColumnNames.matches(name, fields.keySet());
     if (matches.size() > 1) {
-      throw new Unreadable("each of " + Names.listed(matches) + " could be " + name);
+      throw new Unreadable("each of " + ColumnNames.listed(matches) + " could be " + name);
     }
     int dot = name.lastIndexOf('.');
     if (matches.size() == 1 || dot < 0) {

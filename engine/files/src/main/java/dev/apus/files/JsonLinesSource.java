@@ -29,27 +29,27 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
 
   /** See {@link CsvSource#zone}. */
   public JsonLinesSource<R> zone(ZoneId zone) {
-    return with(changed -> changed.zone = zone);
+    return with(changed -> changed.setZone(zone));
   }
 
   /** See {@link CsvSource#timePattern}. */
   public JsonLinesSource<R> timePattern(String pattern) {
-    return with(changed -> changed.timePattern = pattern);
+    return with(changed -> changed.setTimePattern(pattern));
   }
 
   /** See {@link CsvSource#charset}. */
   public JsonLinesSource<R> charset(Charset charset) {
-    return with(changed -> changed.charset = Encoding.checked(charset));
+    return with(changed -> changed.setCharset(TextEncoding.checked(charset)));
   }
 
   /** See {@link CsvSource#following}. */
   public JsonLinesSource<R> following() {
-    return with(changed -> changed.following = true);
+    return with(Options::follow);
   }
 
   /** See {@link CsvSource#matching}. */
   public JsonLinesSource<R> matching(String glob) {
-    return with(changed -> changed.input = new Input(options.input.path, glob));
+    return with(changed -> changed.setInput(new SourcePath(options.input.path, glob)));
   }
 
   @Override

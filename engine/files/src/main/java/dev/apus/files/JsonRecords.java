@@ -47,7 +47,7 @@ final class JsonRecords<R extends Record> {
 
   @Nullable Cursor<R> open(Opening opening) throws IOException {
     ObjectReader reader =
-        mapper.readerFor(type).withAttribute(type, Input.columnsOf(opening.name()));
+        mapper.readerFor(type).withAttribute(type, SourcePath.columnsOf(opening.name()));
     // A line of JSON shows by itself that it was cut.
     Start start = Start.PLAIN.in(opening.start().charset());
     return Cursor.ofLines(

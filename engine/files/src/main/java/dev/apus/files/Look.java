@@ -27,7 +27,7 @@ final class Look {
   /** Those that a single file may have been rotated to. They are never new partitions. */
   final Set<Signed> beside = new HashSet<>();
 
-  final Input input;
+  final SourcePath input;
   final long now;
   final boolean knowsCreation;
   private final SourceContext<FilePosition> context;

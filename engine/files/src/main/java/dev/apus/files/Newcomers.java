@@ -61,9 +61,9 @@ final class Newcomers {
         Stream.concat(Stream.of(base), alike.stream().map(one -> one.file)).toList()) {
       if (Rotation.baseOf(name).equals(base) && beginsAs(name, file, look)) {
         if (!copies.containsKey(file)) {
-          copies.put(file, Window.atEndOf(look.input.file(file.name())).place());
+          copies.put(file, SlidingBuffer.atEndOf(look.input.file(file.name())).place());
         }
-        if (Window.holds(look.input.file(name), requireNonNull(copies.get(file)))) {
+        if (SlidingBuffer.holds(look.input.file(name), requireNonNull(copies.get(file)))) {
           return true;
         }
       }

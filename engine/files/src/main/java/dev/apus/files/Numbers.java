@@ -66,6 +66,10 @@ final class Numbers {
     return Set.of(UNKNOWN_MARK, '.', ',', BOTH_MARKS, GUESSED_POINT, GUESSED_COMMA).contains(mark);
   }
 
+  void setMark(char mark) {
+    decimalMark = mark;
+  }
+
   boolean knowsMark() {
     return decimalMark == '.' || decimalMark == ',';
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a source reads. An instance is changed only while {@link #with} makes it. */
 final class Options implements Cloneable {
-  Input input;
+  SourcePath input;
   boolean following;
 
   /** Empty unless the user has given one. */
@@ -37,7 +37,7 @@ final class Options implements Cloneable {
   boolean isFirstEdition;
 
   Options(Path path) {
-    input = new Input(path, "*");
+    input = new SourcePath(path, "*");
   }
 
   Options with(Consumer<Options> change) {
@@ -53,5 +53,53 @@ final class Options implements Cloneable {
   void rename(String component, String column) {
     columns = new HashMap<>(columns);
     columns.put(component, column);
+  }
+
+  void setZone(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  void setTimePattern(String timePattern) {
+    this.timePattern = timePattern;
+  }
+
+  void setSeparators(String separators) {
+    this.separators = separators;
+  }
+
+  void setDecimalMark(char decimalMark) {
+    this.decimalMark = decimalMark;
+  }
+
+  void setCharset(String charset) {
+    this.charset = charset;
+  }
+
+  void setMissing(String missing) {
+    this.missing = missing;
+  }
+
+  void setInput(SourcePath input) {
+    this.input = input;
+  }
+
+  void follow() {
+    following = true;
+  }
+
+  void omitHeader() {
+    hasHeader = false;
+  }
+
+  void admitJson() {
+    admitsJson = true;
+  }
+
+  void beWary() {
+    isWary = true;
+  }
+
+  void readAsFirstEdition() {
+    isFirstEdition = true;
   }
 }

@@ -53,7 +53,7 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
         boolean isLost = e instanceof Changed && catalogue == null && searches > 0;
         if (source.isBounded() || isLost || e instanceof AccessDeniedException) {
           throw e instanceof FileSystemException refusal
-              ? Input.unreadable(refusal)
+              ? SourcePath.unreadable(refusal)
               : new ApusException(String.valueOf(e.getMessage()), e);
         }
         if (catalogue != null) {

@@ -99,6 +99,10 @@ final class Place {
     }
   }
 
+  void doubt() {
+    isDoubted = true;
+  }
+
   private boolean claimAny(Map<String, Signed> free, Tie tie, Look look) throws IOException {
     boolean isByName = tie == Tie.SAME_NAME_AND_FILE || tie == Tie.SAME_NAME;
     for (Signed other : isByName ? Stream.ofNullable(free.get(file)).toList() : free.values()) {
@@ -132,7 +136,7 @@ final class Place {
     FilePosition read = look.positions().get(partition);
     return read == null
         || (read.place.fits(look.headOf(other.name()))
-            && Window.holds(look.input.file(other.name()), read.place));
+            && SlidingBuffer.holds(look.input.file(other.name()), read.place));
   }
 
   private boolean isSameFileAs(Identity other, Look look) {

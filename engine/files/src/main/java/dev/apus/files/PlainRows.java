@@ -61,7 +61,9 @@ final class PlainRows<R extends Record> {
     } catch (Unreadable foundAgainByTheParser) {
       record = null;
     }
-    parser.numbers.decimalMark = record == null ? mark : parser.numbers.decimalMark;
+    if (record == null) {
+      parser.numbers.setMark(mark);
+    }
     return record;
   }
 

@@ -69,7 +69,7 @@ final class Predecessors {
   private @Nullable Signed predecessorOf(Signed file, String base) throws IOException {
     String folder = base.substring(0, base.lastIndexOf('/') + 1);
     if (listed.add(folder)) {
-      for (String entry : Input.entriesOf(options.input.file(folder))) {
+      for (String entry : SourcePath.entriesOf(options.input.file(folder))) {
         String name = folder + entry;
         Signed other =
             Rotation.isRotated(options.input, name) ? source.signatures.ofRelative(name) : null;
@@ -82,13 +82,13 @@ final class Predecessors {
     }
     Signed before = rotatedByBase.getOrDefault(base, new TreeSet<>(BY_AGE)).lower(file);
     // A copy of the file did not come before it.
-    return before == null || Window.holds(options.input.file(file.name()), before.proof())
+    return before == null || SlidingBuffer.holds(options.input.file(file.name()), before.proof())
         ? null
         : before;
   }
 
   private boolean endsMidLine(Signed file) throws IOException {
-    Window end = Window.atEndOf(options.input.file(file.name()));
+    SlidingBuffer end = SlidingBuffer.atEndOf(options.input.file(file.name()));
     // A zero is the upper half of a line end in UTF-16.
     return end.start() > 0 && "\0\r\n".indexOf(end.bytes[end.start() - 1] & 0xff) < 0;
   }

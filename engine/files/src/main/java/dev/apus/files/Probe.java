@@ -47,7 +47,7 @@ final class Probe<T> implements SourceOutput<T> {
   @Override
   public void reject(long offset, String reason, String text) {
     if (rows++ == 0) {
-      firstProblem = "line %d (%s): %s.".formatted(offset, Names.shown(text), reason);
+      firstProblem = "line %d (%s): %s.".formatted(offset, ColumnNames.shown(text), reason);
     }
     incomplete += reason.endsWith(Cells.MISSING) ? 1 : 0;
   }

@@ -17,7 +17,7 @@ final class RecordEnds {
   /** A quoted cell goes on after its closing quote. */
   static final int STRAY_QUOTE = -3;
 
-  private final Encoding encoding;
+  private final TextEncoding encoding;
   private final int width;
   private final String separators;
 
@@ -36,7 +36,7 @@ final class RecordEnds {
   /** Whether each of its bytes is a character. */
   boolean isAscii;
 
-  RecordEnds(Encoding encoding, String separators) {
+  RecordEnds(TextEncoding encoding, String separators) {
     this.encoding = encoding;
     this.separators = separators;
     width = encoding.width;

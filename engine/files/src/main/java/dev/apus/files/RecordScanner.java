@@ -31,12 +31,12 @@ final class RecordScanner implements Closeable {
   private static final int WAITING = -10;
   private static final int TOO_LONG = -11;
 
-  final Window window;
+  final SlidingBuffer window;
   private final Options options;
   private final Start start;
   private final boolean following;
   private final boolean skipsNul;
-  private final Encoding encoding;
+  private final TextEncoding encoding;
   private final CharsetDecoder decoder;
   private final int width;
   private RecordEnds ends;
@@ -57,13 +57,13 @@ final class RecordScanner implements Closeable {
   private String text = "";
   private @Nullable String fault;
 
-  private RecordScanner(Window window, Opening opening, Start start, String separators) {
+  private RecordScanner(SlidingBuffer window, Opening opening, Start start, String separators) {
     this.window = window;
     this.start = start;
     options = opening.options();
     following = options.following;
     skipsNul = !options.isFirstEdition && !options.separators.equals("\0");
-    encoding = new Encoding(start.charset());
+    encoding = new TextEncoding(start.charset());
     decoder = encoding.charset.newDecoder();
     width = encoding.width;
     nextLine = opening.position() == null ? 1 : opening.position().line;
@@ -74,11 +74,11 @@ final class RecordScanner implements Closeable {
   static @Nullable RecordScanner open(Opening opening, String separators) throws IOException {
     Options options = opening.options();
     FilePosition position = opening.position();
-    Window window = new Window(opening.file(), opening.name(), options.following);
+    SlidingBuffer window = new SlidingBuffer(opening.file(), opening.name(), options.following);
     String marked = null;
     try {
       window.open(position == null ? null : position.place);
-      marked = position == null ? Encoding.markedIn(window, options.following) : "";
+      marked = position == null ? TextEncoding.markedIn(window, options.following) : "";
     } finally {
       if (marked == null) {
         window.close();

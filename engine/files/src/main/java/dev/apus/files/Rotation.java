@@ -18,13 +18,13 @@ final class Rotation {
   }
 
   /** Files with a date before their extension are only rotated ones beside their original. */
-  static boolean isRotated(Input input, String name) throws IOException {
+  static boolean isRotated(SourcePath input, String name) throws IOException {
     String base = baseOf(name);
     return !base.equals(name) && (name.startsWith(base) || Files.exists(input.file(base)));
   }
 
   /** Whether a rotation may have given a file's content another name. */
-  static boolean mayRename(Input input, String from, String to) throws IOException {
+  static boolean mayRename(SourcePath input, String from, String to) throws IOException {
     return (to.startsWith(from + ".") || to.startsWith(from + "-"))
         || (baseOf(to).equals(baseOf(from))
             && !to.equals(baseOf(to))

@@ -50,7 +50,7 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
             .fieldSeparator(separator)
             .commentCharacter(Splitter.commentBeside(separator))
             .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(new Quoting(types, isAllText ? Names.loosely(header) : Set.of()))
+            .quoteStrategy(new Quoting(types, isAllText ? ColumnNames.loosely(header) : Set.of()))
             .bufferSize(0)
             .build(out)
             .writeRecord(header);
@@ -104,7 +104,7 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
           || value.charAt(0) == '\uFEFF'
           || value.indexOf('\0') >= 0
           || (types.size() == 1 && value.indexOf(',') >= 0)
-          || (!names.isEmpty() && names.contains(Names.loosely(value)));
+          || (!names.isEmpty() && names.contains(ColumnNames.loosely(value)));
     }
   }
 }

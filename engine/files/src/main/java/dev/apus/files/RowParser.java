@@ -44,14 +44,15 @@ final class RowParser<R extends Record> {
             : new Numbers(header.separator(), mark, options.isFirstEdition);
     for (RowType.Field field : type.fields) {
       String name = type.columnOf(field, opening.name());
-      List<String> matches = Names.matches(name, header.names());
+      List<String> matches = ColumnNames.matches(name, header.names());
       if (matches.size() > 1) {
         throw new ApusException(
             "%s has several columns that could be '%s': %s. Name one exactly, or rename the others."
-                .formatted(opening.file(), name, Names.listed(matches)));
+                .formatted(opening.file(), name, ColumnNames.listed(matches)));
       }
       int index = matches.isEmpty() ? -1 : header.names().indexOf(matches.get(0));
-      String ofFolder = Input.columnsOf(opening.name()).getOrDefault(Names.loosely(name), "");
+      String ofFolder =
+          SourcePath.columnsOf(opening.name()).getOrDefault(ColumnNames.loosely(name), "");
       columns.add(new Column(columns.size(), field, index, ofFolder));
     }
     columns.sort(Comparator.comparingInt(Column::index));
@@ -59,7 +60,7 @@ final class RowParser<R extends Record> {
     splitter = new Splitter(header.separator());
     heedsQuotes = !header.quotesAll() && !options.isFirstEdition;
     isAllText = type.fields.stream().allMatch(field -> field.type() == String.class);
-    names = Names.loosely(options.hasHeader ? header.names() : List.of());
+    names = ColumnNames.loosely(options.hasHeader ? header.names() : List.of());
     names.remove("");
   }
 
@@ -84,7 +85,7 @@ final class RowParser<R extends Record> {
   boolean namesAColumn() {
     for (int i = 0; i < values.length && isAllText; i++) {
       Object value = values[i] instanceof Optional<?> optional ? optional.orElse(null) : values[i];
-      if (value instanceof String text && names.contains(Names.loosely(text))) {
+      if (value instanceof String text && names.contains(ColumnNames.loosely(text))) {
         return true;
       }
     }
@@ -122,7 +123,7 @@ final class RowParser<R extends Record> {
         boolean isQuoted = index >= 0 && splitter.quoted.get(index);
         values[column.field] = isThere ? valueOf(column.definition, cell, isQuoted) : null;
       } catch (Unreadable e) {
-        doubt = e.of(column.definition.column() + " '" + Names.shown(cell) + "'");
+        doubt = e.of(column.definition.column() + " '" + ColumnNames.shown(cell) + "'");
         if (!numbers.isInDoubt(e)) {
           throw doubt;
         }

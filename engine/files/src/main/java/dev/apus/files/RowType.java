@@ -37,7 +37,7 @@ final class RowType<R extends Record> {
       if (!names.contains(name)) {
         throw new ApusException(
             "%s has no field '%s'. Its fields are: %s."
-                .formatted(recordClass.getSimpleName(), name, Names.listed(names)));
+                .formatted(recordClass.getSimpleName(), name, ColumnNames.listed(names)));
       }
     }
     constructor = Records.constructor(recordClass);
@@ -72,8 +72,10 @@ final class RowType<R extends Record> {
 
   /** Those that a file must have, since its folders do not give them. */
   private List<Field> fieldsIn(String file) {
-    Set<String> given = Input.columnsOf(file).keySet();
-    return fields.stream().filter(field -> !given.contains(Names.loosely(field.column))).toList();
+    Set<String> given = SourcePath.columnsOf(file).keySet();
+    return fields.stream()
+        .filter(field -> !given.contains(ColumnNames.loosely(field.column)))
+        .toList();
   }
 
   /** Takes null for a missing value, and changes the array. */

@@ -90,7 +90,7 @@ final class Signatures {
       Finding earlier = known.get(name);
       Signed signed = earlier == null ? null : earlier.signed;
       if (earlier == null || !earlier.identity.equals(now)) {
-        boolean hasGrown = signed != null && Window.holds(file, signed.proof);
+        boolean hasGrown = signed != null && SlidingBuffer.holds(file, signed.proof);
         signed = signed != null && hasGrown ? signed.as(now) : sign(now);
         known.put(name, new Finding(now, signed));
       }
@@ -98,7 +98,7 @@ final class Signatures {
     } catch (NoSuchFileException | Changed rotated) {
       return null;
     } catch (FileSystemException e) {
-      throw Input.unreadable(e);
+      throw SourcePath.unreadable(e);
     }
   }
 

@@ -17,17 +17,17 @@ public final class TextSource extends FileSource<String> {
 
   /** See {@link CsvSource#charset}. */
   public TextSource charset(Charset charset) {
-    return with(changed -> changed.charset = Encoding.checked(charset));
+    return with(changed -> changed.setCharset(TextEncoding.checked(charset)));
   }
 
   /** See {@link CsvSource#following}. */
   public TextSource following() {
-    return with(changed -> changed.following = true);
+    return with(Options::follow);
   }
 
   /** See {@link CsvSource#matching}. */
   public TextSource matching(String glob) {
-    return with(changed -> changed.input = new Input(options.input.path, glob));
+    return with(changed -> changed.setInput(new SourcePath(options.input.path, glob)));
   }
 
   @Override

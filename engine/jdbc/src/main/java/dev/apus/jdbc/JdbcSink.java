@@ -46,6 +46,6 @@ public final class JdbcSink<T> implements Sink<T, byte[]> {
 
   @Override
   public SinkWriter<T, byte[]> open(SinkContext context) {
-    return JdbcWriter.open(context, sessions, codec, effect, new Rejects(rejects));
+    return JdbcWriter.open(context, sessions, codec, effect, new RefusedRows(rejects));
   }
 }

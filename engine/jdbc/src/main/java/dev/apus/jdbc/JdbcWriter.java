@@ -38,7 +38,7 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
       Sessions sessions,
       Codec<T> codec,
       Effect.Maker<T> effect,
-      Rejects rejects)
+      RefusedRows rejects)
       throws SQLException, InterruptedException {
     this.context = context;
     this.sessions = sessions;
@@ -63,7 +63,7 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
       Sessions sessions,
       Codec<T> codec,
       Effect.Maker<T> effect,
-      Rejects rejects) {
+      RefusedRows rejects) {
     JdbcWriter<T> writer = null;
     sessions.connections().writerOpened();
     try {

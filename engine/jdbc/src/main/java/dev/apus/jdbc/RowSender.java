@@ -22,12 +22,12 @@ final class RowSender<T> {
 
   private final String step;
   private final Effect<T> effect;
-  private final Rejects rejects;
+  private final RefusedRows rejects;
 
   /** Whether the driver joins a batch into one statement, which may not touch a row twice. */
   private boolean needsDistinctKeys;
 
-  RowSender(String step, Effect<T> effect, Rejects rejects) {
+  RowSender(String step, Effect<T> effect, RefusedRows rejects) {
     this.step = step;
     this.effect = effect;
     this.rejects = rejects;

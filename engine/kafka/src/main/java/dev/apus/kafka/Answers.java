@@ -34,7 +34,7 @@ final class Answers {
     }
 
     Refusal asRefusal() {
-      String reason = "is refused by topic '%s': %s".formatted(topic, Failures.textOf(cause));
+      String reason = "is refused by topic '%s': %s".formatted(topic, KafkaFailures.textOf(cause));
       return new Refusal(index, Kind.FLAW, reason, cause);
     }
   }

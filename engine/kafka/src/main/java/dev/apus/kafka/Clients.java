@@ -104,7 +104,7 @@ record Clients(Map<String, Object> settings) {
     try {
       return (Integer) ConfigDef.parseType(name, text, ConfigDef.Type.INT);
     } catch (ConfigException e) {
-      throw Failures.explain(this, e);
+      throw KafkaFailures.explain(this, e);
     }
   }
 

@@ -48,6 +48,25 @@ final class Fetcher implements AutoCloseable {
       fetchedTo = from;
     }
 
+    void see(Seen latest) {
+      seen = latest;
+    }
+
+    /** Goes on from an offset, with what came before it unknown. */
+    void restartAt(long offset) {
+      fetchedTo = offset;
+      seen = Seen.upTo(offset);
+      isOutOfRange = false;
+    }
+
+    void addWait(long nanos) {
+      waitedNanos += nanos;
+    }
+
+    void endWait() {
+      waitedNanos = 0;
+    }
+
     boolean isTruncated() {
       return fetchedTo < seen.end();
     }
@@ -113,7 +132,7 @@ final class Fetcher implements AutoCloseable {
         drop(lost);
       }
     } catch (KafkaException e) {
-      throw Failures.explain(clients, e);
+      throw KafkaFailures.explain(clients, e);
     }
   }
 

@@ -98,6 +98,8 @@ public final class Kafka {
       Supplier<? extends Serializer<V>> values,
       Function<T, ProducerRecord<K, V>> toRecord) {
     return new KafkaSink<>(
-        clients, () -> new Encoding<>(clients, keys.get(), values.get(), toRecord), rejectsTopic);
+        clients,
+        () -> new RecordEncoding<>(clients, keys.get(), values.get(), toRecord),
+        rejectsTopic);
   }
 }

@@ -46,7 +46,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
       emit(last, out);
     }
     if (last != null) {
-      feed.seen = Seen.through(last);
+      feed.see(Seen.through(last));
       next = feed.seen.end();
     }
     if (feed.records.isEmpty() || feed.records.getFirst().offset() >= end) {
@@ -55,8 +55,8 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     hasMoved = next != before;
     if (hasMoved) {
       source.noteReached(feed.partition, next);
+      feed.endWait();
     }
-    feed.waitedNanos = hasMoved ? 0 : feed.waitedNanos;
     if (next >= end) {
       return Status.END;
     }
@@ -92,7 +92,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
       boolean waits = isBehind();
       long began = System.nanoTime();
       source.fetcher.fill(feed, waits ? SHORT_WAIT : Duration.ZERO);
-      feed.waitedNanos += waits ? System.nanoTime() - began : 0;
+      feed.addWait(waits ? System.nanoTime() - began : 0);
     }
     if (feed.isTruncated()) {
       passTruncation();
@@ -117,9 +117,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
         gap,
         "were deleted before they were read",
         "Go on without them with KafkaSource.skippingDeleted, and raise the topic's retention.");
-    feed.fetchedTo = first;
-    feed.seen = Seen.upTo(first);
-    feed.isOutOfRange = false;
+    feed.restartAt(first);
   }
 
   private void passTruncation() throws InterruptedException {
@@ -130,7 +128,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     source.noteTruncated(feed.partition);
     next = feed.fetchedTo;
     end = end == KafkaPosition.NO_END ? end : next;
-    feed.seen = Seen.upTo(next);
+    feed.see(Seen.upTo(next));
   }
 
   /** Returns only if the user lets the job go on. */

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** See {@link Kafka#write}. */
 record KafkaSink<T>(
-    Clients clients, Supplier<Encoding<T, ?, ?>> encodings, Optional<String> rejectsTopic)
+    Clients clients, Supplier<RecordEncoding<T, ?, ?>> encodings, Optional<String> rejectsTopic)
     implements Sink<T, KafkaSink.Staged> {
   /** What the journal keeps of an epoch until Kafka has committed it. */
   record Staged(long epoch, byte[] records) {}
@@ -32,6 +32,6 @@ record KafkaSink<T>(
         context,
         encodings.get(),
         new Transactions(clients, marks),
-        new Rejects(context.step(), rejectsTopic));
+        new RefusedRecords(context.step(), rejectsTopic));
   }
 }

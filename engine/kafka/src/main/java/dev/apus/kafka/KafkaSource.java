@@ -60,7 +60,7 @@ public final class KafkaSource<T> extends PlannedSource<T> {
     try {
       partitions();
     } catch (UnavailableException e) {
-      if (Failures.isMissingTopic(e)) {
+      if (KafkaFailures.isMissingTopic(e)) {
         throw lackOfTopic(e);
       }
     }

@@ -24,15 +24,18 @@ final class KafkaWriter<T> implements SinkWriter<T, Staged> {
   private static final int MIN_EPOCH_BYTES = 64 << 10;
 
   private final SinkContext context;
-  private final Encoding<T, ?, ?> encoding;
+  private final RecordEncoding<T, ?, ?> encoding;
   private final Transactions transactions;
-  private final Rejects rejects;
+  private final RefusedRecords rejects;
   private final StoredRecords stored = new StoredRecords();
   private final List<Optional<Position>> positions = new ArrayList<>();
   private int epochBytes = MIN_EPOCH_BYTES;
 
   KafkaWriter(
-      SinkContext context, Encoding<T, ?, ?> encoding, Transactions transactions, Rejects rejects) {
+      SinkContext context,
+      RecordEncoding<T, ?, ?> encoding,
+      Transactions transactions,
+      RefusedRecords rejects) {
     this.context = context;
     this.encoding = encoding;
     this.transactions = transactions;

@@ -69,7 +69,7 @@ final class PatientProducer {
       if (fresh != null) {
         fresh.close(Duration.ZERO);
       }
-      throw Failures.explain(clients, e);
+      throw KafkaFailures.explain(clients, e);
     }
   }
 

@@ -42,7 +42,7 @@ final class SerdeFailures {
 
   /** Returns only if the record is to blame. Otherwise the job waits or stops. */
   static void throwUnlessFlaw(String who, RuntimeException failure) {
-    List<Throwable> causes = Failures.causesOf(failure);
+    List<Throwable> causes = KafkaFailures.causesOf(failure);
     Optional<Integer> status = causes.stream().flatMap(one -> statusOf(one).stream()).findFirst();
     boolean isRefused =
         status
@@ -85,7 +85,7 @@ final class SerdeFailures {
   }
 
   private static Optional<Integer> quotedStatusOf(Throwable cause) {
-    Matcher status = STATUS.matcher(Failures.textOf(cause));
+    Matcher status = STATUS.matcher(KafkaFailures.textOf(cause));
     return status.find() ? Optional.of(Integer.valueOf(status.group(1))) : Optional.empty();
   }
 
@@ -116,8 +116,8 @@ final class SerdeFailures {
 
   /** Whether TLS failed because the connection ended, and not because a side said no. */
   private static boolean isBrokenOff(Throwable tls) {
-    return Failures.textOf(tls).startsWith("Remote host terminated the handshake")
-        || Failures.causesOf(tls).stream()
+    return KafkaFailures.textOf(tls).startsWith("Remote host terminated the handshake")
+        || KafkaFailures.causesOf(tls).stream()
             .anyMatch(cause -> cause instanceof EOFException || isOfNetwork(cause));
   }
 

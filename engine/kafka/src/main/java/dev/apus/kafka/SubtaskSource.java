@@ -159,7 +159,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
       try {
         return topics.partitionsOf(names);
       } catch (UnavailableException e) {
-        if (!Failures.isMissingTopic(e)) {
+        if (!KafkaFailures.isMissingTopic(e)) {
           throw e;
         }
         if (System.nanoTime() - began > plan.clients().requestTimeout().toNanos()) {

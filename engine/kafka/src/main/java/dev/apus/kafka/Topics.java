@@ -64,7 +64,7 @@ final class Topics implements AutoCloseable {
       try {
         admin = clients.admin();
       } catch (KafkaException e) {
-        throw Failures.explain(clients, e);
+        throw KafkaFailures.explain(clients, e);
       }
     }
     return admin;
@@ -72,7 +72,7 @@ final class Topics implements AutoCloseable {
 
   List<TopicPartition> partitionsOf(List<String> topics) throws InterruptedException {
     Collection<TopicDescription> described =
-        Failures.await(clients, admin().describeTopics(topics).allTopicNames()).values();
+        KafkaFailures.await(clients, admin().describeTopics(topics).allTopicNames()).values();
     described.forEach(topic -> checkIsSame(topic.name(), topic.topicId().toString()));
     return described.stream()
         .flatMap(
@@ -87,7 +87,7 @@ final class Topics implements AutoCloseable {
     try {
       return partitionsOf(List.of(topic)).size();
     } catch (UnavailableException e) {
-      if (Failures.isMissingTopic(e)) {
+      if (KafkaFailures.isMissingTopic(e)) {
         return 0;
       }
       throw e;
@@ -119,7 +119,7 @@ final class Topics implements AutoCloseable {
     Map<TopicPartition, OffsetSpec> asked =
         partitions.stream().collect(Collectors.toMap(one -> one, one -> which));
     Map<TopicPartition, Seen> offsets = new HashMap<>();
-    Failures.await(
+    KafkaFailures.await(
             clients,
             admin().listOffsets(asked, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED)).all())
         .forEach(
@@ -137,7 +137,7 @@ final class Topics implements AutoCloseable {
       throws InterruptedException {
     ListConsumerGroupOffsetsOptions options =
         new ListConsumerGroupOffsetsOptions().requireStable(settled);
-    return Failures.await(
+    return KafkaFailures.await(
             clients,
             admin().listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
         .entrySet()
@@ -154,7 +154,7 @@ final class Topics implements AutoCloseable {
       if (e.getCause() instanceof TransactionalIdNotFoundException) {
         return Optional.empty();
       }
-      throw Failures.explain(clients, e);
+      throw KafkaFailures.explain(clients, e);
     }
   }
 

@@ -74,10 +74,10 @@ final class Transactions implements AutoCloseable {
         disconnect(Duration.ZERO);
         batchBytes /= 4;
       } catch (KafkaException e) {
-        Set<String> denied = Failures.deniedTopics(e, records.get(0).topic());
+        Set<String> denied = KafkaFailures.deniedTopics(e, records.get(0).topic());
         List<Refusal> refusals = Addresses.denied(records, denied, e);
         if (refusals.isEmpty()) {
-          throw Failures.explain(clients, e);
+          throw KafkaFailures.explain(clients, e);
         }
         return refusals;
       }
@@ -89,7 +89,7 @@ final class Transactions implements AutoCloseable {
     try {
       requireNonNull(producer).commit();
     } catch (KafkaException e) {
-      throw Failures.explain(clients, e);
+      throw KafkaFailures.explain(clients, e);
     }
     open = null;
     marks.noteCommitted(ending.topic, ending.mark, ending.beganAt);

@@ -7,28 +7,32 @@ import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
-import dev.apus.internal.graph.Graph;
-import dev.apus.internal.graph.Graphs;
-import dev.apus.internal.graph.Reading;
-import dev.apus.internal.graph.Step;
-import dev.apus.internal.schema.Evolution;
+import dev.apus.internal.contracts.schema.Evolution;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.SourceSpec;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.log.InboxSource;
+import dev.apus.internal.model.log.LogSink;
+import dev.apus.internal.simulation.PipelineGraphs;
 import dev.apus.internal.simulation.Simulation;
-import dev.apus.internal.state.Erased;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A user's pipeline, with stand-ins for all its sources and sinks. */
+/** A user's pipeline, with stand-ins for all its sources and sinks, but for its logs. */
 final class Bench {
   private static final int DEFAULT_PARALLELISM = 3;
 
   final Graph graph;
   final Map<String, MemorySource> sources = new LinkedHashMap<>();
   final Map<String, MemorySink> sinks = new LinkedHashMap<>();
+  private final Map<String, InboxFeed> feeds = new LinkedHashMap<>();
+  private final Map<String, LogTap> taps = new LinkedHashMap<>();
   private final TestSettings settings;
 
   Bench(Pipeline pipeline, TestSettings settings) {
     this.settings = settings;
-    Graph own = Graphs.of(pipeline);
+    Graph own = PipelineGraphs.of(pipeline);
     Graph connected = own.connectedTo(this::replaceSource, this::replaceSink);
     graph =
         new Graph(
@@ -40,15 +44,28 @@ final class Bench {
             own.dropped(),
             own.lossAccepted(),
             own.retention(),
-            own.deals());
+            own.assignments());
     settings.partitions.keySet().forEach(this::source);
   }
 
   void startOn(Simulation simulation) {
     simulation
         .throughCodecs()
+        .decorating(this::aroundLogs)
         .withDeterminismCheck(settings.checksDeterminism ? 1 : 0)
         .start(graph);
+    announceInput(simulation);
+  }
+
+  /** Has the job read what was added to its sources. */
+  void announceInput(Simulation simulation) {
+    sources.keySet().forEach(simulation::wakeSource);
+    feeds.values().forEach(feed -> feed.send(simulation));
+  }
+
+  /** Gives the sinks what the job has added to its logs. */
+  void collectOutput(Simulation simulation) {
+    taps.values().forEach(tap -> tap.collect(simulation));
   }
 
   MemorySource source(String name) {
@@ -101,7 +118,7 @@ final class Bench {
   }
 
   private static Step withoutRateLimit(Step step) {
-    Reading reading = step.reading();
+    SourceSpec reading = step.reading();
     if (reading == null) {
       return step;
     }
@@ -116,7 +133,7 @@ final class Bench {
         step.ordered(),
         step.readsIds(),
         step.code(),
-        new Reading(
+        new SourceSpec(
             reading.source(), reading.watermarks(), Double.POSITIVE_INFINITY, reading.verbatim()),
         step.sink());
   }
@@ -128,12 +145,34 @@ final class Bench {
             requireNonNull(step.reading()).source().codec(),
             settings.partitions.getOrDefault(step.name(), 1));
     sources.put(step.name(), source);
-    return Erased.cast(source);
+    // A real inbox has one partition.
+    if ((Object) step.reading().source() instanceof InboxSource
+        && source.partitions().size() == 1) {
+      return feeds.computeIfAbsent(step.name(), unused -> new InboxFeed(source)).unconnected();
+    }
+    return Unchecked.cast(source);
   }
 
   private Sink<Object, Object> replaceSink(Step step) {
     MemorySink sink = new MemorySink(step.name(), step.inputs().get(0).codec());
     sinks.put(step.name(), sink);
+    if ((Object) step.sink() instanceof LogSink<?> log) {
+      return taps.computeIfAbsent(step.name(), unused -> new LogTap(sink, log.spec()))
+          .unconnected();
+    }
     return sink.connector();
+  }
+
+  private Graph aroundLogs(Graph connected) {
+    return connected.connectedTo(
+        step -> {
+          Source<Object, Object> source = requireNonNull(step.reading()).source();
+          InboxFeed feed = feeds.get(step.name());
+          return feed == null ? source : feed.reading(source);
+        },
+        step -> {
+          Sink<Object, Object> sink = requireNonNull(step.sink());
+          return taps.containsKey(step.name()) ? LogTap.withoutLinger(sink) : sink;
+        });
   }
 }

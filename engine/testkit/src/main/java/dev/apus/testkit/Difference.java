@@ -1,6 +1,6 @@
 package dev.apus.testkit;
 
-import dev.apus.internal.text.Shown;
+import dev.apus.internal.contracts.util.Display;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Difference {
       return "";
     }
     String shown =
-        records.stream().limit(MOST_SHOWN).map(Shown::of).collect(Collectors.joining(", "));
+        records.stream().limit(MOST_SHOWN).map(Display::of).collect(Collectors.joining(", "));
     return "\n  %d %s: %s%s"
         .formatted(records.size(), label, shown, records.size() > MOST_SHOWN ? ", ..." : "");
   }

@@ -95,6 +95,7 @@ public final class FaultCheck {
     try {
       bench.startOn(simulation);
       simulation.await();
+      bench.collectOutput(simulation);
       return bench;
     } finally {
       simulation.close();

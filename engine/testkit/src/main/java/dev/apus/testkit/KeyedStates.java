@@ -1,7 +1,7 @@
 package dev.apus.testkit;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.graph.Step;
+import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
 import java.util.Arrays;

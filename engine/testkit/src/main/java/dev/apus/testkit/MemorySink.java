@@ -4,8 +4,8 @@ import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Sinks;
-import dev.apus.internal.state.Erased;
-import dev.apus.internal.text.Shown;
+import dev.apus.internal.contracts.util.Display;
+import dev.apus.internal.contracts.util.Unchecked;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,14 +24,14 @@ final class MemorySink {
   }
 
   Sink<Object, Object> connector() {
-    return Erased.cast(Sinks.delivering(codec, this::take));
+    return Unchecked.cast(Sinks.delivering(codec, this::take));
   }
 
   <T> T cast(Object record, Class<T> type) {
     if (!type.isInstance(record)) {
       throw new ApusException(
           "Sink '%s' has %s, which is not a %s. Ask for a %s."
-              .formatted(name, Shown.of(record), type.getName(), record.getClass().getName()));
+              .formatted(name, Display.of(record), type.getName(), record.getClass().getName()));
     }
     return type.cast(record);
   }

@@ -6,11 +6,11 @@ import dev.apus.codec.CodecException;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
-import dev.apus.internal.text.Shown;
+import dev.apus.internal.contracts.util.Display;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,11 @@ final class MemorySource implements Source<Object, Integer> {
   /** The driver says when there is news, so moving the clock far costs no polls. */
   private static final Duration NEVER = Duration.ofDays(1000 * 365);
 
+  /** An encoded record, or the text of an unreadable one with the reason. */
+  record Row(byte[] record, Optional<String> reason, String text) {}
+
   private static final class Partition {
-    /** Each gives one row to an output, at an offset. */
-    final List<ObjLongConsumer<SourceOutput<Object>>> rows = new ArrayList<>();
+    final List<Row> rows = new ArrayList<>();
 
     boolean ended;
   }
@@ -41,12 +43,12 @@ final class MemorySource implements Source<Object, Integer> {
   void add(int partition, List<?> records) {
     Partition target = unended(partition);
     for (byte[] bytes : records.stream().map(this::encode).toList()) {
-      target.rows.add((out, offset) -> out.emit(codec.fromBytes(bytes), offset));
+      target.rows.add(new Row(bytes, Optional.empty(), ""));
     }
   }
 
   void addRejected(int partition, String reason, String text) {
-    unended(partition).rows.add((out, offset) -> out.reject(offset, reason, text));
+    unended(partition).rows.add(new Row(new byte[0], Optional.of(reason), text));
   }
 
   void end(int partition) {
@@ -55,6 +57,16 @@ final class MemorySource implements Source<Object, Integer> {
 
   void endAll() {
     partitions.forEach(partition -> partition.ended = true);
+  }
+
+  List<Row> rowsOf(int partition) {
+    return partition(partition).rows;
+  }
+
+  void give(Row row, long offset, SourceOutput<Object> out) {
+    row.reason.ifPresentOrElse(
+        reason -> out.reject(offset, reason, row.text),
+        () -> out.emit(codec.fromBytes(row.record), offset));
   }
 
   boolean hasEnded() {
@@ -95,7 +107,7 @@ final class MemorySource implements Source<Object, Integer> {
       @Override
       public Status read(SourceOutput<Object> out) {
         while (next < partition.rows.size() && out.wantsMore()) {
-          partition.rows.get(next).accept(out, next + 1L);
+          give(partition.rows.get(next), next + 1L, out);
           next++;
         }
         if (next < partition.rows.size()) {
@@ -117,7 +129,7 @@ final class MemorySource implements Source<Object, Integer> {
     } catch (ClassCastException | CodecException e) {
       throw new ApusException(
           "Source '%s' has records of %s, and %s is not one: %s"
-              .formatted(name, codec.schema(), Shown.of(record), e.getMessage()),
+              .formatted(name, codec.schema(), Display.of(record), e.getMessage()),
           e);
     }
   }

@@ -3,8 +3,8 @@ package dev.apus.testkit;
 import dev.apus.ApusException;
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.internal.graph.Reading;
-import dev.apus.internal.graph.Step;
+import dev.apus.internal.model.graph.SourceSpec;
+import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
 import dev.apus.time.Watermarks;
@@ -15,7 +15,8 @@ import java.util.Optional;
 
 /**
  * Runs a pipeline on the calling thread, with the engine's own protocol code but no actors, disk or
- * real time. Its sources and sinks are replaced by ones in memory, and are never opened.
+ * real time. Its sources and sinks are replaced by ones in memory, and are never opened. Its
+ * inboxes, subscriptions and journaled streams are real logs, on a simulated disk.
  *
  * <pre>{@code
  * try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
@@ -53,6 +54,7 @@ public final class PipelineDriver implements AutoCloseable {
     try {
       driver.bench.startOn(driver.simulation);
       driver.settle();
+      driver.bench.collectOutput(driver.simulation);
       return driver;
     } catch (RuntimeException e) {
       driver.close();
@@ -125,8 +127,16 @@ public final class PipelineDriver implements AutoCloseable {
 
   void feed(Runnable change) {
     checkOpen();
-    change.run();
-    bench.sources.keySet().forEach(simulation::nudge);
+    try {
+      change.run();
+      process();
+    } finally {
+      bench.collectOutput(simulation);
+    }
+  }
+
+  private void process() {
+    bench.announceInput(simulation);
     settle();
     if (bench.sources.values().stream().allMatch(MemorySource::hasEnded)) {
       simulation.await();
@@ -151,7 +161,7 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** A source times silence from its own start, so one that kept crashing would never see any. */
   private static boolean timesSilence(Step step) {
-    Reading reading = step.reading();
+    SourceSpec reading = step.reading();
     Watermarks<Object> watermarks = reading == null ? null : reading.watermarks();
     return watermarks != null
         && (watermarks.idleTimeout().isPresent() || watermarks.quietPeriod().isPresent());

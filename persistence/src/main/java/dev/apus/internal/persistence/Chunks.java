@@ -1,7 +1,7 @@
 package dev.apus.internal.persistence;
 
 import dev.apus.internal.persistence.leveldb.Batch;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -22,23 +22,23 @@ final class Chunks {
 
   static void put(Batch batch, String id, long sequence, byte[] stored) {
     if (stored.length <= CHUNK_BYTES) {
-      batch.put(Keys.entry(id, sequence), stored);
+      batch.put(JournalKeys.entry(id, sequence), stored);
       return;
     }
     for (int offset = 0; offset < stored.length; offset += CHUNK_BYTES) {
       int end = Math.min(offset + CHUNK_BYTES, stored.length);
-      batch.put(Keys.chunk(id, sequence, offset), Arrays.copyOfRange(stored, offset, end));
+      batch.put(JournalKeys.chunk(id, sequence, offset), Arrays.copyOfRange(stored, offset, end));
     }
   }
 
   /** The first whole entries of an inclusive range: one, or about so many bytes. */
-  static List<Whole> page(Database database, String id, long from, long to, int maxBytes)
+  static List<Whole> page(LevelDb database, String id, long from, long to, int maxBytes)
       throws IOException {
-    List<Database.Entry> chunks = new ArrayList<>();
+    List<LevelDb.Entry> chunks = new ArrayList<>();
     long[] bytes = {0};
     database.scan(
-        Keys.entry(id, from),
-        Keys.afterEntry(id, to),
+        JournalKeys.entry(id, from),
+        JournalKeys.afterEntry(id, to),
         chunk -> {
           chunks.add(chunk);
           // A stub stands for a large entry, and a small chunk costs more than its bytes.
@@ -49,18 +49,18 @@ final class Chunks {
           return bytes[0] < maxBytes;
         });
     if (!chunks.isEmpty()) {
-      Database.Entry last = chunks.get(chunks.size() - 1);
+      LevelDb.Entry last = chunks.get(chunks.size() - 1);
       if (last.value().length == CHUNK_BYTES) {
-        byte[] end = Keys.afterEntry(id, Keys.sequenceOf(id, last.key()));
-        chunks.addAll(database.page(Database.after(last.key()), end, Integer.MAX_VALUE));
+        byte[] end = JournalKeys.afterEntry(id, JournalKeys.sequenceOf(id, last.key()));
+        chunks.addAll(database.page(LevelDb.after(last.key()), end, Integer.MAX_VALUE));
       }
     }
     return assemble(id, chunks);
   }
 
-  private static List<Whole> assemble(String id, List<Database.Entry> chunks) {
+  private static List<Whole> assemble(String id, List<LevelDb.Entry> chunks) {
     long[] sequences =
-        chunks.stream().mapToLong(chunk -> Keys.sequenceOf(id, chunk.key())).toArray();
+        chunks.stream().mapToLong(chunk -> JournalKeys.sequenceOf(id, chunk.key())).toArray();
     List<Whole> entries = new ArrayList<>();
     int first = 0;
     for (int next = 1; next <= chunks.size(); next++) {
@@ -72,7 +72,7 @@ final class Chunks {
     return entries;
   }
 
-  private static byte[] join(List<Database.Entry> chunks) {
+  private static byte[] join(List<LevelDb.Entry> chunks) {
     if (chunks.size() == 1) {
       return chunks.get(0).value();
     }

@@ -1,7 +1,7 @@
 package dev.apus.internal.persistence;
 
 import dev.apus.internal.persistence.leveldb.Batch;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -55,11 +55,11 @@ final class Cleaner implements AutoCloseable {
     long garbageBytes;
 
     Sweep(String id) {
-      nextKey = Keys.entry(id, 0);
+      nextKey = JournalKeys.entry(id, 0);
     }
   }
 
-  private final Database database;
+  private final LevelDb database;
   private final LargeEntries large;
   private final Heads heads;
   private final String subject;
@@ -77,7 +77,7 @@ final class Cleaner implements AutoCloseable {
   private long compactionDueNanos = System.nanoTime();
   private boolean failing;
 
-  Cleaner(Database database, LargeEntries large, Heads heads, String subject) {
+  Cleaner(LevelDb database, LargeEntries large, Heads heads, String subject) {
     this.large = large;
     this.database = database;
     this.heads = heads;
@@ -120,7 +120,7 @@ final class Cleaner implements AutoCloseable {
       } catch (IOException e) {
         if (!failing) {
           LoggerFactory.getLogger(Cleaner.class)
-              .warn("Cleaning is put off. {}", Failures.explain(subject, e).getMessage());
+              .warn("Cleaning is put off. {}", JournalFailures.explain(subject, e).getMessage());
         }
         failing = true;
         startOver();
@@ -167,11 +167,11 @@ final class Cleaner implements AutoCloseable {
 
   /** Reads what it deletes, to learn how much garbage that makes. */
   private void sweep(String id, Sweep sweep, long keepFrom) throws IOException {
-    byte[] end = Keys.entry(id, keepFrom);
+    byte[] end = JournalKeys.entry(id, keepFrom);
     long rangeBytes = Math.max(RANGE_GARBAGE_BYTES, diskBytesAtRound / RANGE_SHARE);
     while (Arrays.compareUnsigned(sweep.nextKey, end) < 0 && !isOutOfTime()) {
-      List<Database.Entry> page = database.page(sweep.nextKey, end, Cursor.PAGE_BYTES);
-      for (Database.Entry entry : page) {
+      List<LevelDb.Entry> page = database.page(sweep.nextKey, end, LedgerCursor.PAGE_BYTES);
+      for (LevelDb.Entry entry : page) {
         deletions.delete(entry.key());
         long bytes = GARBAGE_OVERHEAD_BYTES + 3L * entry.key().length + entry.value().length;
         sweep.garbageBytes += bytes;
@@ -182,10 +182,10 @@ final class Cleaner implements AutoCloseable {
           LockSupport.parkNanos(TURN_OF_WRITERS.toNanos());
         }
       }
-      sweep.nextKey = page.isEmpty() ? end : Database.after(page.get(page.size() - 1).key());
+      sweep.nextKey = page.isEmpty() ? end : LevelDb.after(page.get(page.size() - 1).key());
       if (sweep.garbageBytes >= rangeBytes) {
         writeDeletions();
-        database.compact(Keys.entry(id, 0), sweep.nextKey);
+        database.compact(JournalKeys.entry(id, 0), sweep.nextKey);
         garbageBytes -= sweep.garbageBytes;
         sweep.garbageBytes = 0;
       } else if (deletions.bytes() >= MAX_DELETION_BYTES) {

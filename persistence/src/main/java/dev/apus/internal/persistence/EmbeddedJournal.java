@@ -41,7 +41,7 @@ public final class EmbeddedJournal implements Journal {
   }
 
   static EmbeddedJournal open(Path path, Backend backend) {
-    String subject = Failures.folder(path);
+    String subject = JournalFailures.folder(path);
     try {
       StateFolder folder = StateFolder.lock(path);
       try {
@@ -53,7 +53,7 @@ public final class EmbeddedJournal implements Journal {
         throw e;
       }
     } catch (IOException e) {
-      throw Failures.explain(subject, e);
+      throw JournalFailures.explain(subject, e);
     }
   }
 
@@ -69,7 +69,7 @@ public final class EmbeddedJournal implements Journal {
   @Override
   public synchronized SpillStore newSpillStore() {
     if (closed) {
-      throw Failures.closed(subject);
+      throw JournalFailures.closed(subject);
     }
     return spillStores.create();
   }
@@ -112,7 +112,7 @@ public final class EmbeddedJournal implements Journal {
         store) {
       spillStores.closeAll();
     } catch (IOException e) {
-      throw Failures.explain(subject, e);
+      throw JournalFailures.explain(subject, e);
     }
   }
 }

@@ -138,7 +138,7 @@ final class EmbeddedPlugin extends AsyncWriteJournal {
         (value, failure) ->
             failure == null
                 ? promise.success(value)
-                : promise.failure(Failures.explain("The journal", failure)));
+                : promise.failure(JournalFailures.explain("The journal", failure)));
     return promise.future();
   }
 }

@@ -2,7 +2,7 @@ package dev.apus.internal.persistence;
 
 import dev.apus.internal.persistence.leveldb.AtomicFile;
 import dev.apus.internal.persistence.leveldb.Backend;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ final class EntryStore implements Closeable {
   private static final int MAX_SKIPPED_EVENTS = 1 << 16;
   private static final byte[] SKIPPED = {};
 
-  private final Database database;
+  private final LevelDb database;
   private final LargeEntries large;
   private final HighWaterMark mark;
   private final Heads heads;
@@ -46,7 +46,7 @@ final class EntryStore implements Closeable {
           work -> Threads.daemon("reader", work),
           (work, closedPool) -> work.run());
 
-  private EntryStore(Database database, LargeEntries large, HighWaterMark mark, String subject)
+  private EntryStore(LevelDb database, LargeEntries large, HighWaterMark mark, String subject)
       throws IOException {
     this.large = large;
     this.database = database;
@@ -66,7 +66,7 @@ final class EntryStore implements Closeable {
     }
     HighWaterMark mark = HighWaterMark.open(folder.highWaterMark());
     try {
-      Database database = Database.open(backend, folder.journal(), mark.value() == 0);
+      LevelDb database = LevelDb.open(backend, folder.journal(), mark.value() == 0);
       try {
         AtomicFile.syncEntryOf(folder.journal());
         return new EntryStore(database, new LargeEntries(folder.largeEntries()), mark, subject);
@@ -104,8 +104,8 @@ final class EntryStore implements Closeable {
         (head, batch) -> {
           Head admitted = head.admitEvents(id, events.firstKey(), events.lastKey());
           if (admitted.highest() - head.highest() - events.size() > MAX_SKIPPED_EVENTS) {
-            throw Failures.unavailable(
-                Failures.ledger(id),
+            throw JournalFailures.unavailable(
+                JournalFailures.ledger(id),
                 "cannot skip from " + head.highest() + " to " + events.lastKey());
           }
           for (long sequence = head.highest() + 1; sequence <= admitted.highest(); sequence++) {
@@ -148,7 +148,7 @@ final class EntryStore implements Closeable {
         }
       }
     } catch (IOException e) {
-      throw Failures.explain(Failures.ledger(id), e);
+      throw JournalFailures.explain(JournalFailures.ledger(id), e);
     }
     requireKept(id, from);
     return page;
@@ -157,9 +157,10 @@ final class EntryStore implements Closeable {
   /** Visits the entries of an inclusive range that are still kept, until {@code each} declines. */
   void replay(String id, long from, long to, Predicate<JournalEntry> each) {
     Head head = heads.of(id);
-    Cursor cursor = new Cursor(id, Math.max(from, head.keepFrom()), Math.min(to, head.highest()));
+    LedgerCursor cursor =
+        new LedgerCursor(id, Math.max(from, head.keepFrom()), Math.min(to, head.highest()));
     while (!cursor.isDone()) {
-      List<JournalEntry> page = page(id, cursor.next(), cursor.last(), Cursor.PAGE_BYTES);
+      List<JournalEntry> page = page(id, cursor.next(), cursor.last(), LedgerCursor.PAGE_BYTES);
       cursor.advance(page);
       for (JournalEntry entry : page) {
         if (!each.test(entry)) {
@@ -200,7 +201,7 @@ final class EntryStore implements Closeable {
       database.requireWritable(entry.payload().length);
       return large.write(id, entry);
     } catch (IOException e) {
-      throw Failures.explain(Failures.ledger(id), e);
+      throw JournalFailures.explain(JournalFailures.ledger(id), e);
     }
   }
 
@@ -209,15 +210,15 @@ final class EntryStore implements Closeable {
     requireKept(id, stub.sequence());
     return stored.orElseThrow(
         () ->
-            Failures.damaged(
-                Failures.ledger(id),
+            JournalFailures.damaged(
+                JournalFailures.ledger(id),
                 large.fileOf(id, stub.sequence()) + " is missing or was changed"));
   }
 
   /** Asked after reading, or the cleaner's work could be taken for damage. */
   private void requireKept(String id, long sequence) {
     if (sequence < heads.of(id).keepFrom()) {
-      throw Failures.released(id, sequence);
+      throw JournalFailures.released(id, sequence);
     }
   }
 }

@@ -78,7 +78,7 @@ final class GroupCommitter implements AutoCloseable {
   /** Commits what is waiting, and raises the mark to the end. */
   @Override
   public void close() {
-    refuse(Failures.closed(subject));
+    refuse(JournalFailures.closed(subject));
     waiting.add(STOP);
     Threads.join(thread);
   }
@@ -105,7 +105,7 @@ final class GroupCommitter implements AutoCloseable {
       raiseMark();
     } catch (IOException | InterruptedException | RuntimeException | Error fatal) {
       // Even after running out of memory, nobody may be left waiting.
-      JournalException failure = Failures.explain(subject, fatal);
+      JournalException failure = JournalFailures.explain(subject, fatal);
       refuse(failure);
       group.forEach(admitted -> admitted.request().done().completeExceptionally(failure));
       waiting.forEach(request -> request.done().completeExceptionally(failure));
@@ -140,7 +140,7 @@ final class GroupCommitter implements AutoCloseable {
         request.done().completeExceptionally(refused);
       } catch (RuntimeException | Error fatal) {
         // It is neither waiting nor in the group, and may have left a part of itself in the batch.
-        request.done().completeExceptionally(Failures.explain(subject, fatal));
+        request.done().completeExceptionally(JournalFailures.explain(subject, fatal));
         throw fatal;
       }
     }
@@ -149,7 +149,7 @@ final class GroupCommitter implements AutoCloseable {
         heads.commit(batch, changed);
       }
     } catch (IOException e) {
-      JournalException failure = Failures.explain(subject, e);
+      JournalException failure = JournalFailures.explain(subject, e);
       group.forEach(admitted -> admitted.request().done().completeExceptionally(failure));
       return;
     }

@@ -16,12 +16,12 @@ record Head(long highest, long claimant, long keepFrom, long lastRecord) {
 
   static Head decode(String id, byte[] stored) {
     if (stored.length != BYTES) {
-      throw Failures.damaged(Failures.ledger(id), "its head has the wrong size");
+      throw JournalFailures.damaged(JournalFailures.ledger(id), "its head has the wrong size");
     }
     ByteBuffer in = ByteBuffer.wrap(stored);
     Head head = new Head(in.getLong(), in.getLong(), in.getLong(), in.getLong());
     if (!head.isPossible()) {
-      throw Failures.damaged(Failures.ledger(id), "its head contradicts itself");
+      throw JournalFailures.damaged(JournalFailures.ledger(id), "its head contradicts itself");
     }
     return head;
   }
@@ -75,6 +75,7 @@ record Head(long highest, long claimant, long keepFrom, long lastRecord) {
   }
 
   private JournalException refusal(String id, long sequence) {
-    return Failures.fenced(id, "write " + sequence + " was refused, as it stands at " + highest);
+    return JournalFailures.fenced(
+        id, "write " + sequence + " was refused, as it stands at " + highest);
   }
 }

@@ -3,7 +3,7 @@ package dev.apus.internal.persistence;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.apus.internal.persistence.leveldb.Batch;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -19,32 +19,32 @@ import java.util.concurrent.ConcurrentHashMap;
  * the heads no longer add up to it, or a ledger has a gap.
  */
 final class Heads {
-  private final Database database;
+  private final LevelDb database;
   private final Map<String, Head> byId = new ConcurrentHashMap<>();
   private long tally;
 
-  private Heads(Database database) {
+  private Heads(LevelDb database) {
     this.database = database;
   }
 
-  static Heads load(Database database, long highWaterMark, String subject) throws IOException {
+  static Heads load(LevelDb database, long highWaterMark, String subject) throws IOException {
     Heads heads = new Heads(database);
     database.scan(
-        Keys.FIRST_HEAD,
-        Keys.TALLY,
+        JournalKeys.FIRST_HEAD,
+        JournalKeys.TALLY,
         stored -> {
-          String id = Keys.idOfHead(stored.key());
+          String id = JournalKeys.idOfHead(stored.key());
           Head head = Head.decode(id, stored.value());
           heads.byId.put(id, head);
           heads.tally += head.progress();
           return true;
         });
-    byte[] storedTally = requireNonNullElse(database.get(Keys.TALLY), encodeTally(0));
+    byte[] storedTally = requireNonNullElse(database.get(JournalKeys.TALLY), encodeTally(0));
     if (!Arrays.equals(storedTally, encodeTally(heads.tally))) {
-      throw Failures.damaged(subject, "earlier writes are missing from its journal");
+      throw JournalFailures.damaged(subject, "earlier writes are missing from its journal");
     }
     if (heads.tally < highWaterMark) {
-      throw Failures.damaged(subject, "the latest writes are missing from its journal");
+      throw JournalFailures.damaged(subject, "the latest writes are missing from its journal");
     }
     return heads;
   }
@@ -65,10 +65,10 @@ final class Heads {
   void commit(Batch batch, Map<String, Head> changed) throws IOException {
     long raised = tally;
     for (Map.Entry<String, Head> change : changed.entrySet()) {
-      batch.put(Keys.head(change.getKey()), change.getValue().encode());
+      batch.put(JournalKeys.head(change.getKey()), change.getValue().encode());
       raised += change.getValue().progress() - of(change.getKey()).progress();
     }
-    batch.put(Keys.TALLY, encodeTally(raised));
+    batch.put(JournalKeys.TALLY, encodeTally(raised));
     database.write(batch, true);
     byId.putAll(changed);
     tally = raised;

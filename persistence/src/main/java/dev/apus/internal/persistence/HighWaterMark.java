@@ -88,7 +88,8 @@ final class HighWaterMark implements Closeable {
     }
     int version = slot.getInt();
     if (version > FOLDER_VERSION) {
-      throw Failures.newerFormat(Failures.folder(path.resolveSibling("")), version, FOLDER_VERSION);
+      throw JournalFailures.newerFormat(
+          JournalFailures.folder(path.resolveSibling("")), version, FOLDER_VERSION);
     }
     long value = slot.getLong();
     return version == FOLDER_VERSION && value >= 0 ? value : UNREADABLE;

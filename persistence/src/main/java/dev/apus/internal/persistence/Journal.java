@@ -49,7 +49,7 @@ public interface Journal extends AutoCloseable {
    *     running ledger releases records before they are reached
    */
   default void read(String ledgerId, Consumer<LedgerRecord> each) {
-    for (Cursor cursor = new Cursor(ledgerId, range(ledgerId)); !cursor.isDone(); ) {
+    for (LedgerCursor cursor = new LedgerCursor(ledgerId, range(ledgerId)); !cursor.isDone(); ) {
       LedgerRecord.among(cursor.nextPage(this)).forEach(each);
     }
   }
@@ -59,7 +59,7 @@ public interface Journal extends AutoCloseable {
 
   /** Says what a failure of the plugin, or of {@link #fetch}, means for a ledger. */
   default JournalException explain(String ledgerId, Throwable failure) {
-    return Failures.explain(Failures.ledger(ledgerId), failure);
+    return JournalFailures.explain(JournalFailures.ledger(ledgerId), failure);
   }
 
   /** To be called once nothing writes to it. Idempotent. */

@@ -61,7 +61,7 @@ public record JournalEntry(
     }
     int version = Byte.toUnsignedInt(in.get());
     if (version > VERSION) {
-      throw Failures.newerFormat(Failures.ledger(ledgerId), version, VERSION);
+      throw JournalFailures.newerFormat(JournalFailures.ledger(ledgerId), version, VERSION);
     }
     if (version != VERSION || stored.length < HEADER_BYTES) {
       throw damaged(ledgerId, "has no valid header");
@@ -91,7 +91,7 @@ public record JournalEntry(
   }
 
   private static JournalException damaged(String ledgerId, String problem) {
-    return Failures.damaged(Failures.ledger(ledgerId), "a record " + problem);
+    return JournalFailures.damaged(JournalFailures.ledger(ledgerId), "a record " + problem);
   }
 
   private static int checksum(byte[] stored) {

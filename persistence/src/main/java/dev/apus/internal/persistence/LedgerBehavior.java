@@ -57,7 +57,7 @@ final class LedgerBehavior
   private final ActorRef<Notice> owner;
 
   /** Before the claim it covers the last stored entry, and afterwards what the owner may read. */
-  private Cursor cursor;
+  private LedgerCursor cursor;
 
   /** While true, the owner's commands wait in the stash. */
   private boolean fetching = true;
@@ -71,7 +71,7 @@ final class LedgerBehavior
     this.journal = journal;
     this.id = id;
     this.owner = owner;
-    this.cursor = new Cursor(id, 0, 0);
+    this.cursor = new LedgerCursor(id, 0, 0);
   }
 
   @Override
@@ -129,7 +129,7 @@ final class LedgerBehavior
   /** The claim has to carry that entry's {@code keepFrom} forward. */
   private void fetchLastEntry() {
     long highest = lastSequenceNumber(context);
-    cursor = new Cursor(id, highest, highest);
+    cursor = new LedgerCursor(id, highest, highest);
     fetch();
   }
 
@@ -145,7 +145,7 @@ final class LedgerBehavior
       context.getSelf().tell(new Fetched(List.of(), null));
     } else {
       context.pipeToSelf(
-          journal.fetch(id, cursor.next(), cursor.last(), Cursor.PAGE_BYTES),
+          journal.fetch(id, cursor.next(), cursor.last(), LedgerCursor.PAGE_BYTES),
           (entries, failure) -> new Fetched(failure == null ? entries : List.of(), failure));
     }
   }
@@ -169,7 +169,7 @@ final class LedgerBehavior
     long highest = cursor.last();
     long keepFrom = lastEntry.isEmpty() ? 0 : lastEntry.get(0).keepFrom();
     long claim = highest + 1;
-    cursor = new Cursor(id, keepFrom, highest);
+    cursor = new LedgerCursor(id, keepFrom, highest);
     return Effect()
         .persist(new JournalEntry(Kind.CLAIM, claim, claim, keepFrom, false, NO_PAYLOAD))
         .thenRun(() -> owner.tell(new Ledger.Claimed(claim)))
@@ -191,8 +191,8 @@ final class LedgerBehavior
     long keepFrom = Math.max(position.keepFrom(), append.keepFrom());
     if (keepFrom > sequence) {
       return stop(
-          Failures.refused(
-              Failures.ledger(id),
+          JournalFailures.refused(
+              JournalFailures.ledger(id),
               "refused record " + sequence + ", whose keepFrom " + keepFrom + " is beyond it"));
     }
     return write(

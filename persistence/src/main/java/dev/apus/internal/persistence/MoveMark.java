@@ -38,6 +38,6 @@ public record MoveMark(Path file) {
   }
 
   private JournalException explain(IOException failure) {
-    return Failures.explain("The file " + file, failure);
+    return JournalFailures.explain("The file " + file, failure);
   }
 }

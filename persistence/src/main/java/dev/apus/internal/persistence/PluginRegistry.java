@@ -32,7 +32,7 @@ public final class PluginRegistry<T> {
   public T get(String pluginId) {
     T journal = journals.get(pluginId);
     if (journal == null) {
-      throw Failures.closed("The journal");
+      throw JournalFailures.closed("The journal");
     }
     return journal;
   }

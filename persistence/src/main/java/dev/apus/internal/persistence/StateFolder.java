@@ -72,7 +72,8 @@ final class StateFolder implements Closeable {
 
   private static void requireOurs(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      throw Failures.unavailable(Failures.folder(folder), "is a file. Choose a folder");
+      throw JournalFailures.unavailable(
+          JournalFailures.folder(folder), "is a file. Choose a folder");
     }
     List<String> names;
     try (Stream<Path> entries = Files.list(folder)) {
@@ -81,8 +82,8 @@ final class StateFolder implements Closeable {
     // The root of a new volume has a lost+found.
     boolean empty = names.stream().allMatch("lost+found"::equals);
     if (!empty && !names.contains(LOCK) && !names.contains(HIGH_WATER_MARK)) {
-      throw Failures.unavailable(
-          Failures.folder(folder),
+      throw JournalFailures.unavailable(
+          JournalFailures.folder(folder),
           "is not empty, and is not an Apus state folder. Choose a new or an empty folder");
     }
   }
@@ -99,10 +100,10 @@ final class StateFolder implements Closeable {
       try {
         if (channel.tryLock() == null) {
           close();
-          throw Failures.inUse(asGiven, "another process");
+          throw JournalFailures.inUse(asGiven, "another process");
         }
       } catch (OverlappingFileLockException e) {
-        throw Failures.inUse(asGiven, "another engine in this process");
+        throw JournalFailures.inUse(asGiven, "another engine in this process");
       } catch (IOException e) {
         close();
         throw e;

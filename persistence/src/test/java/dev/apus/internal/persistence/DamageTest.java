@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.leveldb.Batch;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import dev.apus.internal.persistence.spill.SpillStores;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -73,14 +73,14 @@ class DamageTest {
       }
     }
     Map<String, List<String>> expected = contents(folder);
-    List<Database.Entry> stored;
-    try (Database database = Database.open(backend, folder.resolve("journal"), false)) {
-      stored = database.page(Keys.TALLY, new byte[] {4}, Integer.MAX_VALUE);
+    List<LevelDb.Entry> stored;
+    try (LevelDb database = LevelDb.open(backend, folder.resolve("journal"), false)) {
+      stored = database.page(JournalKeys.TALLY, new byte[] {4}, Integer.MAX_VALUE);
     }
 
     int refused = 0;
     for (int seed = 0; seed < SEEDS / 5; seed++) {
-      Database.Entry entry = stored.get(seed / 2 % stored.size());
+      LevelDb.Entry entry = stored.get(seed / 2 % stored.size());
       // The first byte stays, since LevelDB's least and greatest keys are reserved.
       byte[] key = seed % 2 == 0 ? entry.key() : Arrays.copyOf(entry.key(), 1 + seed % 21);
       byte[] value = seed % 2 == 0 ? Damage.to(entry.value(), seed) : entry.value();
@@ -108,7 +108,7 @@ class DamageTest {
     writeRecordsTwoToSixKeepingFromThree();
     byte[] stored = record(4).encode();
     stored[stored.length - 1] ^= 1;
-    tamper(batch -> batch.put(Keys.entry("a", 4), stored));
+    tamper(batch -> batch.put(JournalKeys.entry("a", 4), stored));
 
     assertReadingFails("'a' is damaged", "checksum");
   }
@@ -116,7 +116,7 @@ class DamageTest {
   @Test
   void aGapIsNotSkipped() throws IOException {
     writeRecordsTwoToSixKeepingFromThree();
-    tamper(batch -> batch.delete(Keys.entry("a", 5)));
+    tamper(batch -> batch.delete(JournalKeys.entry("a", 5)));
 
     assertReadingFails("'a' is damaged", "record 5 is missing");
   }
@@ -124,7 +124,7 @@ class DamageTest {
   @Test
   void aLostFirstRecordIsNotTakenForCleaning() throws IOException {
     writeRecordsTwoToSixKeepingFromThree();
-    tamper(batch -> batch.delete(Keys.entry("a", 3)));
+    tamper(batch -> batch.delete(JournalKeys.entry("a", 3)));
 
     assertReadingFails("'a' is damaged", "record 3 is missing");
   }
@@ -132,7 +132,7 @@ class DamageTest {
   @Test
   void aLostLastRecordIsNoticed() throws IOException {
     writeRecordsTwoToSixKeepingFromThree();
-    tamper(batch -> batch.delete(Keys.entry("a", 6)));
+    tamper(batch -> batch.delete(JournalKeys.entry("a", 6)));
 
     assertReadingFails("'a' is damaged", "record 6 is missing");
   }
@@ -140,7 +140,7 @@ class DamageTest {
   @Test
   void aLostLedgerIsNotTakenForANewOne() throws IOException {
     writeRecordsTwoToSixKeepingFromThree();
-    tamper(batch -> batch.delete(Keys.head("a")));
+    tamper(batch -> batch.delete(JournalKeys.head("a")));
 
     assertOpeningFails(folder, "earlier writes are missing");
   }
@@ -152,7 +152,7 @@ class DamageTest {
     CRC32C checksum = new CRC32C();
     checksum.update(stored.duplicate().position(Integer.BYTES));
     stored.putInt(0, (int) checksum.getValue());
-    tamper(batch -> batch.put(Keys.entry("a", 4), stored.array()));
+    tamper(batch -> batch.put(JournalKeys.entry("a", 4), stored.array()));
 
     assertReadingFails("'a'", "version 2", "upgrade");
   }
@@ -261,7 +261,7 @@ class DamageTest {
         }
       }
       if (session == 0) {
-        try (Database database = Database.open(backend, folder.resolve("journal"), false)) {
+        try (LevelDb database = LevelDb.open(backend, folder.resolve("journal"), false)) {
           database.compactAll();
         }
       }
@@ -319,7 +319,7 @@ class DamageTest {
 
   /** Makes a change that LevelDB's own checksums vouch for. */
   private void tamper(Consumer<Batch> change) throws IOException {
-    try (Database database = Database.open(backend, folder.resolve("journal"), false)) {
+    try (LevelDb database = LevelDb.open(backend, folder.resolve("journal"), false)) {
       Batch batch = new Batch();
       change.accept(batch);
       database.write(batch, true);

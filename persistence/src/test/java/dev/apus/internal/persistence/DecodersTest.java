@@ -35,9 +35,10 @@ class DecodersTest {
     assertThat(RECORD).isEqualTo(afterItsChecksum(record));
     assertThat(HighWaterMark.slot(1, 12)).isEqualTo(beforeItsChecksum(slot));
     assertThat(hex.formatHex(HEAD)).isEqualTo("%016x%016x%016x%016x", 9, 4, 3, 8);
-    assertThat(hex.formatHex(Keys.head("a"))).isEqualTo("0161");
-    assertThat(hex.formatHex(Keys.TALLY)).isEqualTo("02");
-    assertThat(hex.formatHex(Keys.chunk("a", 9, 8192))).isEqualTo("03%08x61%016x%08x", 1, 9, 8192);
+    assertThat(hex.formatHex(JournalKeys.head("a"))).isEqualTo("0161");
+    assertThat(hex.formatHex(JournalKeys.TALLY)).isEqualTo("02");
+    assertThat(hex.formatHex(JournalKeys.chunk("a", 9, 8192)))
+        .isEqualTo("03%08x61%016x%08x", 1, 9, 8192);
   }
 
   @Test
@@ -84,8 +85,8 @@ class DecodersTest {
 
   @Test
   void theKeyOfAChunk() {
-    byte[] sound = Keys.chunk("a", 9, 0);
-    assertThat(Damage.sweep(sound, SEEDS, key -> isRefused(() -> Keys.sequenceOf("a", key))))
+    byte[] sound = JournalKeys.chunk("a", 9, 0);
+    assertThat(Damage.sweep(sound, SEEDS, key -> isRefused(() -> JournalKeys.sequenceOf("a", key))))
         .isGreaterThan(0.5);
   }
 

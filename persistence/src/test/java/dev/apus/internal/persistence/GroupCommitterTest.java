@@ -3,7 +3,7 @@ package dev.apus.internal.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.persistence.leveldb.Backend;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +19,7 @@ class GroupCommitterTest {
   void aWriteThatRunsOutOfMemoryLeavesNobodyWaitingAndNothingStored() throws IOException {
     HighWaterMark.create(folder.resolve("mark"));
     try (HighWaterMark mark = HighWaterMark.open(folder.resolve("mark"));
-        Database database = Database.open(Backend.best(), folder.resolve("journal"), true)) {
+        LevelDb database = LevelDb.open(Backend.best(), folder.resolve("journal"), true)) {
       Heads heads = Heads.load(database, 0, "It");
       Cleaner cleaner = new Cleaner(database, new LargeEntries(folder), heads, "It");
       try (GroupCommitter committer = new GroupCommitter(heads, mark, cleaner, "It")) {

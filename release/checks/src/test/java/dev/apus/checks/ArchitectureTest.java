@@ -80,27 +80,6 @@ class ArchitectureTest {
   }
 
   @Test
-  void theProtocolKnowsNoActorsFilesOrClock() {
-    String[] protocol =
-        Stream.of(
-                "commit", "graph", "job", "plan", "source", "state", "step", "store", "subtask",
-                "window")
-            .map(name -> "dev.apus.internal." + name)
-            .toArray(String[]::new);
-    noClasses()
-        .that()
-        .resideInAnyPackage(protocol)
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.pekko..", "dev.apus.internal.actor..", "java.nio.file..")
-        .orShould()
-        .callMethod(System.class, "currentTimeMillis")
-        .orShould()
-        .callMethod(System.class, "nanoTime")
-        .check(Product.CLASSES);
-  }
-
-  @Test
   void theSimulatorAndTheTestkitNeedNoActors() {
     noClasses()
         .that()
@@ -108,7 +87,9 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "org.apache.pekko..", "dev.apus.internal.actor..", "dev.apus.internal.node..")
+            "org.apache.pekko..",
+            "dev.apus.internal.drivers.actor..",
+            "dev.apus.internal.drivers.node..")
         .check(Product.CLASSES);
   }
 

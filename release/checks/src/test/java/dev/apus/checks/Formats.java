@@ -10,7 +10,7 @@ import java.util.TreeMap;
 
 /** The versions of the formats that the product stores, found by the names of their constants. */
 final class Formats {
-  /** Letters between nodes are not stored. */
+  /** Messages between nodes are not stored. */
   private static final String NOT_STORED = "WireFormat";
 
   private Formats() {}

@@ -21,29 +21,29 @@ public final class Main {
 
   private static int execute(String[] arguments) throws InterruptedException {
     if (List.of(arguments).contains("--help")) {
-      System.out.print(Options.usage());
+      System.out.print(BenchOptions.usage());
       return OK;
     }
-    Options options;
+    BenchOptions options;
     try {
-      options = Options.parse(arguments);
+      options = BenchOptions.parse(arguments);
     } catch (IllegalArgumentException e) {
-      System.err.printf("%s%n%n%s", e.getMessage(), Options.usage());
+      System.err.printf("%s%n%n%s", e.getMessage(), BenchOptions.usage());
       return BAD_USAGE;
     }
-    List<Row> table = new ArrayList<>();
+    List<ResultLine> table = new ArrayList<>();
     int status = OK;
     try {
       if (options.savedTable().isPresent()) {
-        Row.parseAll(Files.readAllLines(options.savedTable().get())).stream()
+        ResultLine.parseAll(Files.readAllLines(options.savedTable().get())).stream()
             .filter(options::covers)
             .forEach(table::add);
-        System.out.println(Row.HEADER);
+        System.out.println(ResultLine.HEADER);
         print(table);
       } else {
-        System.out.println(Row.HEADER);
+        System.out.println(ResultLine.HEADER);
         for (Case benchmark : options.cases()) {
-          List<Row> rows = measure(benchmark, options);
+          List<ResultLine> rows = measure(benchmark, options);
           print(rows);
           table.addAll(rows);
           status = rows.isEmpty() ? RUN_FAILED : status;
@@ -60,12 +60,12 @@ public final class Main {
     return status;
   }
 
-  private static void print(List<Row> rows) {
-    rows.stream().map(Row::toCsv).forEach(System.out::println);
+  private static void print(List<ResultLine> rows) {
+    rows.stream().map(ResultLine::toCsv).forEach(System.out::println);
     Ratio.allIn(rows).stream().map(Ratio::describe).forEach(System.err::println);
   }
 
-  private static void summarize(List<Ratio> ratios, Options options) throws IOException {
+  private static void summarize(List<Ratio> ratios, BenchOptions options) throws IOException {
     Ratio.describeMean("nexmark", ratios).ifPresent(System.err::println);
     if (options.chart().isPresent()) {
       if (ratios.isEmpty()) {
@@ -80,7 +80,8 @@ public final class Main {
    * The engines take turns, so that a drift in the machine's speed affects them alike. If a run
    * fails, the case has no rows.
    */
-  private static List<Row> measure(Case benchmark, Options options) throws InterruptedException {
+  private static List<ResultLine> measure(Case benchmark, BenchOptions options)
+      throws InterruptedException {
     Scores scores = new Scores(benchmark);
     for (int round = 1; round <= options.rounds(); round++) {
       for (Contender contender : options.contendersFor(benchmark)) {
@@ -90,7 +91,7 @@ public final class Main {
         try {
           Run run = new Run(benchmark, contender, options.timing());
           double figure = Fork.measure(run, options.jvmFlags());
-          System.err.printf("%s: %s %s%n", title, Row.format(figure), benchmark.unit());
+          System.err.printf("%s: %s %s%n", title, ResultLine.format(figure), benchmark.unit());
           scores.add(contender, figure);
         } catch (IOException e) {
           System.err.printf("%s failed: %s.%n", title, e.getMessage());

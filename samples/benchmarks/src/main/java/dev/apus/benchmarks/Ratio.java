@@ -13,11 +13,12 @@ import java.util.stream.Collectors;
 /** How Apus does in a case beside the better of its peers. Above 1 it is ahead, in any unit. */
 record Ratio(String benchmark, String peer, double value) {
   /** One for each case that has rows of Apus and of a peer. The plain loop is no peer. */
-  static List<Ratio> allIn(List<Row> table) {
-    Map<String, List<Row>> byCase =
+  static List<Ratio> allIn(List<ResultLine> table) {
+    Map<String, List<ResultLine>> byCase =
         table.stream()
             .collect(
-                Collectors.groupingBy(Row::benchmark, LinkedHashMap::new, Collectors.toList()));
+                Collectors.groupingBy(
+                    ResultLine::benchmark, LinkedHashMap::new, Collectors.toList()));
     return byCase.values().stream().flatMap(rows -> toBetterPeer(rows).stream()).toList();
   }
 
@@ -25,7 +26,7 @@ record Ratio(String benchmark, String peer, double value) {
   static Optional<String> describeMean(String group, List<Ratio> ratios) {
     double[] logs =
         ratios.stream()
-            .filter(ratio -> Options.isInGroup(ratio.benchmark, group))
+            .filter(ratio -> BenchOptions.isInGroup(ratio.benchmark, group))
             .mapToDouble(ratio -> Math.log(ratio.value))
             .toArray();
     if (logs.length < 2) {
@@ -48,7 +49,7 @@ record Ratio(String benchmark, String peer, double value) {
         Locale.ROOT, "%s: apus does %.2f times as well as %s", benchmark, value, peer);
   }
 
-  private static Optional<Ratio> toBetterPeer(List<Row> rows) {
+  private static Optional<Ratio> toBetterPeer(List<ResultLine> rows) {
     return rows.stream()
         .filter(row -> isOf(Contender.APUS, row))
         .flatMap(
@@ -62,7 +63,7 @@ record Ratio(String benchmark, String peer, double value) {
         .min(Comparator.comparingDouble(Ratio::value));
   }
 
-  private static boolean isOf(Contender contender, Row row) {
+  private static boolean isOf(Contender contender, ResultLine row) {
     return row.engine().equals(contender.label());
   }
 }

@@ -14,7 +14,7 @@ record Run(Case benchmark, Contender contender, Timing timing) {
     // Exits explicitly, because a job that failed may leave threads behind.
     try {
       Timing timing = new Timing(Duration.parse(arguments[2]), Duration.parse(arguments[3]));
-      new Run(Options.caseNamed(arguments[0]), Contender.valueOf(arguments[1]), timing)
+      new Run(BenchOptions.caseNamed(arguments[0]), Contender.valueOf(arguments[1]), timing)
           .measureIn(Path.of(arguments[4]));
       System.exit(0);
     } catch (Throwable failure) {

@@ -24,13 +24,13 @@ final class Scores {
   }
 
   /** A row for each engine. */
-  List<Row> rows() {
+  List<ResultLine> rows() {
     return sortedFigures.entrySet().stream().map(of -> row(of.getKey(), of.getValue())).toList();
   }
 
-  private Row row(Contender contender, List<Double> sorted) {
+  private ResultLine row(Contender contender, List<Double> sorted) {
     double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    return new Row(
+    return new ResultLine(
         benchmark.name(),
         contender.label(),
         benchmark.unit(),

@@ -14,8 +14,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OptionsTest {
   @Test
   void readsCasesAndOptionsInAnyOrder() {
-    Options options =
-        Options.parse("--rounds 7 slow-sink --jvm -Da --warmup 1 --measure 2 --jvm -Db".split(" "));
+    BenchOptions options =
+        BenchOptions.parse(
+            "--rounds 7 slow-sink --jvm -Da --warmup 1 --measure 2 --jvm -Db".split(" "));
 
     assertThat(options.cases()).extracting(Case::name).containsExactly("slow-sink");
     assertThat(options.contendersFor(options.cases().get(0))).containsExactly(Contender.APUS);
@@ -27,7 +28,7 @@ class OptionsTest {
 
   @Test
   void byDefaultTakesTheCasesThatTheEnginesRun() {
-    assertThat(Options.parse("--engines", "flink").cases())
+    assertThat(BenchOptions.parse("--engines", "flink").cases())
         .extracting(Case::name)
         .contains("keyed-1k")
         .doesNotContain("slow-sink");
@@ -35,10 +36,10 @@ class OptionsTest {
 
   @Test
   void theStartOfANameStandsForItsGroupUnlessItIsACase() {
-    assertThat(Options.parse("latency", "latency-p99", "keyed-100k").cases())
+    assertThat(BenchOptions.parse("latency", "latency-p99", "keyed-100k").cases())
         .extracting(Case::name)
         .containsExactly("latency-p99", "latency-half", "keyed-100k");
-    assertThat(Options.parse("window", "--engines", "jet").cases())
+    assertThat(BenchOptions.parse("window", "--engines", "jet").cases())
         .extracting(Case::name)
         .containsExactly("window-100k");
   }
@@ -56,7 +57,7 @@ class OptionsTest {
   })
   void explainsAMistake(String commandLine, String message) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Options.parse(commandLine.split(" ")))
+        .isThrownBy(() -> BenchOptions.parse(commandLine.split(" ")))
         .withMessageStartingWith(message);
   }
 }

@@ -22,7 +22,7 @@ class RatioTest {
       time,jet,ms,40.0,1,1
       """;
 
-  private final List<Ratio> ratios = Ratio.allIn(Row.parseAll(TABLE.lines().toList()));
+  private final List<Ratio> ratios = Ratio.allIn(ResultLine.parseAll(TABLE.lines().toList()));
 
   @Test
   void theBetterPeerHasTheHigherRateOrTheShorterTimeAndIsNotTheLoop() {
@@ -54,7 +54,7 @@ class RatioTest {
   @Test
   void aLineThatIsNoRowIsNamed() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Row.parseAll(List.of("rate,apus,records/s,fast,1,1")))
+        .isThrownBy(() -> ResultLine.parseAll(List.of("rate,apus,records/s,fast,1,1")))
         .withMessageStartingWith("'rate,apus,records/s,fast,1,1' is not a row");
   }
 }

@@ -78,7 +78,7 @@ public final class EmbeddedService implements Callable<Integer> {
       ServerBinding binding =
           Http.get(system)
               .newServerAt("127.0.0.1", port)
-              .bind(new Routes(original, corrected).all())
+              .bind(new ServiceRoutes(original, corrected).all())
               .toCompletableFuture()
               .join();
       System.out.println("http://127.0.0.1:" + binding.localAddress().getPort());

@@ -68,16 +68,16 @@ final class Main implements Callable<Integer> {
     }
   }
 
-  private Summary.Result soak(SmallDisk stateDisk, SmallDisk outputDisk)
+  private RunSummary.Result soak(SmallDisk stateDisk, SmallDisk outputDisk)
       throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("apus-soak-");
     System.out.println("Seed " + seed + ". Logs and evidence go to " + folder);
-    Summary summary = new Summary();
+    RunSummary summary = new RunSummary();
     try (Report report = new Report(folder)) {
       Pace pace = new Pace(System.currentTimeMillis(), rate);
-      Rig rig = new Rig(new Input(seed), pace, defect, stateDisk, outputDisk, report, summary);
+      Rig rig = new Rig(new ShopInput(seed), pace, defect, stateDisk, outputDisk, report, summary);
       try {
-        new Faults(rig, summary, seed)
+        new FaultPlan(rig, summary, seed)
             .run(
                 phases.isEmpty() ? Phase.FULL_RUN : phases,
                 Duration.ofMillis((long) (minutes * 60_000)));

@@ -9,24 +9,24 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * Ticks published rows off against those of a {@link PlainLoop} that runs ahead of the job. It
+ * Ticks published rows off against those of a {@link ShopOracle} that runs ahead of the job. It
  * keeps only the rows that are still to come, so a run may be of any length.
  */
 final class OutputCheck {
   /** Each row with the loop's position when it made it, the oldest first. */
   private final Map<String, Long> awaited = new LinkedHashMap<>();
 
-  private final PlainLoop loop;
+  private final ShopOracle loop;
   private long end = Long.MAX_VALUE;
   private long matched;
 
-  OutputCheck(Input input) {
-    loop = new PlainLoop(input, this::await);
+  OutputCheck(ShopInput input) {
+    loop = new ShopOracle(input, this::await);
   }
 
   /** Makes every row that the job can have made of this many records. */
   private void expectFrom(long arrived) {
-    loop.advanceTo(Math.min(end, arrived + PlainLoop.HORIZON));
+    loop.advanceTo(Math.min(end, arrived + ShopOracle.HORIZON));
   }
 
   /** Ends the input where the loop stands, and returns its length. */

@@ -24,7 +24,7 @@ record PacedSource<T>(Codec<T> codec, LongFunction<T> records, Pace pace, long e
 
   @Override
   public List<String> partitions() {
-    return IntStream.range(0, Input.PARTITIONS).mapToObj(Integer::toString).toList();
+    return IntStream.range(0, ShopInput.PARTITIONS).mapToObj(Integer::toString).toList();
   }
 
   @Override
@@ -35,7 +35,7 @@ record PacedSource<T>(Codec<T> codec, LongFunction<T> records, Pace pace, long e
       @Override
       public Status read(SourceOutput<T> out) {
         long available = Math.min(end, pace.arrived());
-        for (; next < available && out.wantsMore(); next += Input.PARTITIONS) {
+        for (; next < available && out.wantsMore(); next += ShopInput.PARTITIONS) {
           out.emit(records.apply(next), next);
         }
         if (next >= end) {

@@ -1,6 +1,6 @@
 package dev.apus.soak;
 
-import dev.apus.soak.Summary.Count;
+import dev.apus.soak.RunSummary.Count;
 import dev.apus.soak.Worker.Command;
 import dev.apus.soak.Worker.State;
 import dev.apus.soak.WorkerProcess.Life;
@@ -31,13 +31,13 @@ final class Rig {
     STATE_TO_LAST_BYTE
   }
 
-  private final Input input;
+  private final ShopInput input;
   private final Pace pace;
   private final Defect defect;
   private final SmallDisk stateDisk;
   private final SmallDisk outputDisk;
   private final Report report;
-  private final Summary summary;
+  private final RunSummary summary;
   private final OutputCheck check;
   private final List<Trend> folderTrends = new ArrayList<>();
   private WorkerProcess worker;
@@ -47,13 +47,13 @@ final class Rig {
   private long nextFolderSampleMillis;
 
   Rig(
-      Input input,
+      ShopInput input,
       Pace pace,
       Defect defect,
       SmallDisk stateDisk,
       SmallDisk outputDisk,
       Report report,
-      Summary summary)
+      RunSummary summary)
       throws IOException {
     this.input = input;
     this.pace = pace;

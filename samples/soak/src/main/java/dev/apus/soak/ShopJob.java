@@ -7,8 +7,8 @@ import dev.apus.WindowStream;
 import dev.apus.codec.Codec;
 import dev.apus.files.Text;
 import dev.apus.function.Timers;
-import dev.apus.soak.Input.Order;
-import dev.apus.soak.Input.Payment;
+import dev.apus.soak.ShopInput.Order;
+import dev.apus.soak.ShopInput.Payment;
 import dev.apus.state.ListSpec;
 import dev.apus.state.ListState;
 import dev.apus.state.MergingAggregator;
@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 
-/** The job under test. {@link PlainLoop} computes the same rows without Apus. */
-record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
+/** The job under test. {@link ShopOracle} computes the same rows without Apus. */
+record ShopJob(ShopInput input, Pace pace, long end, Path output, Defect defect) {
   static final int MAX_DELAY_MILLIS = 2_000;
   static final int WINDOW_MILLIS = 15_000;
   static final int SLIDE_MILLIS = 5_000;
@@ -69,7 +69,7 @@ record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
             Codec.STRING,
             (each, out) -> {
               for (int i = 0; i < defect.copiesOfRow(each.order.id()); i++) {
-                out.emit(Rows.balance(each.order.id(), each.order.account(), each.balance));
+                out.emit(ExpectedRows.balance(each.order.id(), each.order.account(), each.balance));
               }
             })
         .union(baskets(booked))
@@ -122,14 +122,14 @@ record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
                   timer -> {
                     List<Long> balances = items.get();
                     long sum = balances.stream().mapToLong(Long::longValue).sum();
-                    out.emit(Rows.basket(context.key(), balances.size(), sum));
+                    out.emit(ExpectedRows.basket(context.key(), balances.size(), sum));
                     if (defect != Defect.LEAK) {
                       items.clear();
                     }
                   });
               return each -> {
                 if (context.isLate()) {
-                  out.emit(Rows.late("baskets", each.order.id()));
+                  out.emit(ExpectedRows.late("baskets", each.order.id()));
                 } else {
                   items.add(each.balance);
                   timers.set(TimeDomain.EVENT_TIME, endOf(context.key()));
@@ -159,7 +159,7 @@ record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
             "takings-rows",
             Codec.STRING,
             result ->
-                Rows.takings(
+                ExpectedRows.takings(
                     result.key(),
                     result.window().end().toEpochMilli(),
                     result.value().orders,
@@ -181,8 +181,8 @@ record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
                 Codec.STRING,
                 (order, payment) ->
                     payment
-                        .map(found -> Rows.paid(order.id(), found.id()))
-                        .orElseGet(() -> Rows.unpaid(order.id())));
+                        .map(found -> ExpectedRows.paid(order.id(), found.id()))
+                        .orElseGet(() -> ExpectedRows.unpaid(order.id())));
     return settlements
         .union(lateRows("orders", settlements.lateFirst(), Order::id))
         .union(lateRows("payments", settlements.lateSecond(), Payment::id));
@@ -190,6 +190,7 @@ record ShopJob(Input input, Pace pace, long end, Path output, Defect defect) {
 
   private static <T> DataStream<String> lateRows(
       String where, DataStream<T> late, ToLongFunction<T> id) {
-    return late.map("late-" + where, Codec.STRING, each -> Rows.late(where, id.applyAsLong(each)));
+    return late.map(
+        "late-" + where, Codec.STRING, each -> ExpectedRows.late(where, id.applyAsLong(each)));
   }
 }

@@ -59,7 +59,7 @@ final class Worker {
     static Setup parse(String[] words) {
       return new Setup(
           new ShopJob(
-              new Input(Long.parseLong(words[0])),
+              new ShopInput(Long.parseLong(words[0])),
               new Pace(Long.parseLong(words[1]), Integer.parseInt(words[2])),
               Long.parseLong(words[3]),
               Path.of(words[4]),

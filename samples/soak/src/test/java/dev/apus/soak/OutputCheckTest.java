@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OutputCheckTest {
-  private static final Input INPUT = new Input(7);
+  private static final ShopInput INPUT = new ShopInput(7);
 
   @TempDir Path folder;
   private final OutputCheck check = new OutputCheck(INPUT);
@@ -26,7 +26,7 @@ class OutputCheckTest {
   void makeRows() throws IOException {
     check.consume(folder, () -> 100);
     end = check.endInput();
-    PlainLoop loop = new PlainLoop(INPUT, rows::add);
+    ShopOracle loop = new ShopOracle(INPUT, rows::add);
     loop.advanceTo(end);
     loop.finish();
   }

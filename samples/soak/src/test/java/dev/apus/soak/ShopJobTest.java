@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ShopJobTest {
-  private static final Input INPUT = new Input(7);
+  private static final ShopInput INPUT = new ShopInput(7);
 
   @Test
   void publishesTheRowsOfThePlainLoop(@TempDir Path folder) throws IOException {
@@ -34,8 +34,8 @@ class ShopJobTest {
   @Test
   void theInputBringsEveryKindOfRow() {
     List<String> kinds = new ArrayList<>();
-    PlainLoop loop = new PlainLoop(INPUT, row -> kinds.add(row.replaceAll(",[-0-9].*", "")));
-    loop.advanceTo(PlainLoop.HORIZON);
+    ShopOracle loop = new ShopOracle(INPUT, row -> kinds.add(row.replaceAll(",[-0-9].*", "")));
+    loop.advanceTo(ShopOracle.HORIZON);
     loop.finish();
 
     assertThat(kinds.stream().distinct())

@@ -2,7 +2,7 @@ package dev.apus.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.apus.soak.Summary.Result;
+import dev.apus.soak.RunSummary.Result;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +39,7 @@ class SummaryTest {
 
   @Test
   void aFailureOutweighsAnyTrend() {
-    Summary summary = new Summary();
+    RunSummary summary = new RunSummary();
     summary.newTrend("life", Gauge.HEAP);
     summary.fail(new SoakFailure("A row is missing."));
 
@@ -48,7 +48,7 @@ class SummaryTest {
   }
 
   private static Result resultOf(Gauge gauge, int samples, IntToDoubleFunction sample) {
-    Summary summary = new Summary();
+    RunSummary summary = new RunSummary();
     IntStream.range(0, samples).mapToDouble(sample).forEach(summary.newTrend("life", gauge)::add);
     return summary.result();
   }

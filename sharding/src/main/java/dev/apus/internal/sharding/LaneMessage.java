@@ -9,7 +9,7 @@ public sealed interface LaneMessage {
   }
 
   /** The content of a given lane and number is the same every time. Numbers start at 1. */
-  record Batch(Lane lane, long number, Content content) implements LaneMessage {}
+  record Batch(Lane lane, long number, BatchContent content) implements LaneMessage {}
 
   /**
    * Asks for a {@link MarkPersisted}.

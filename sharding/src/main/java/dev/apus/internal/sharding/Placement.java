@@ -21,20 +21,21 @@ import java.util.stream.Stream;
  * Where shards belong. Each computation is spread evenly over the hosts of its job, and subtasks of
  * the same number stay together where that allows, so that forwarded records stay on their node.
  */
-final class Placement {
+public final class Placement {
   private final Map<String, List<Shard>> shards = new TreeMap<>();
-  private final Function<String, Hosts> hostsOfJob;
+  private final Function<String, JobHosts> hostsOfJob;
 
   /** Takes the names of the shards that each node has now. */
-  Placement(Map<String, ? extends Collection<String>> current, Function<String, Hosts> hostsOfJob) {
+  public Placement(
+      Map<String, ? extends Collection<String>> current, Function<String, JobHosts> hostsOfJob) {
     current.forEach((node, names) -> shards.put(node, names.stream().map(Shard::parse).toList()));
     this.hostsOfJob = hostsOfJob;
   }
 
   /** The node for a shard that has none, unless no node hosts its job. */
-  Optional<String> nodeFor(String name) {
+  public Optional<String> nodeFor(String name) {
     Shard shard = Shard.parse(name);
-    Hosts hosts = hostsOf(shard.job());
+    JobHosts hosts = hostsOf(shard.job());
     Predicate<Shard> ofJob = other -> other.job().equals(shard.job()) && isInUse(other, hosts);
     Predicate<Shard> siblings = ofJob.and(other -> other.computation().equals(shard.computation()));
     Predicate<Shard> neighbours = ofJob.and(other -> other.subtask() == shard.subtask());
@@ -46,7 +47,7 @@ final class Placement {
   }
 
   /** The fewest shards that must move for all to be on hosts, and even. */
-  Set<String> misplaced() {
+  public Set<String> misplaced() {
     Set<Shard> moves = new HashSet<>();
     shards.values().stream()
         .flatMap(List::stream)
@@ -55,7 +56,7 @@ final class Placement {
     return moves.stream().map(Shard::name).collect(Collectors.toSet());
   }
 
-  private Set<Shard> misplaced(List<Shard> ofJob, Hosts hosts) {
+  private Set<Shard> misplaced(List<Shard> ofJob, JobHosts hosts) {
     Set<Shard> stranded = new HashSet<>(hosts.nodes().isEmpty() ? List.of() : ofJob);
     hosts.nodes().forEach(node -> shardsOn(node).forEach(stranded::remove));
     if (!stranded.isEmpty() || hosts.nodes().size() < 2) {
@@ -92,15 +93,15 @@ final class Placement {
   }
 
   /** Sharding never forgets a shard, so those of an earlier, higher parallelism are still there. */
-  private static boolean isInUse(Shard shard, Hosts hosts) {
+  private static boolean isInUse(Shard shard, JobHosts hosts) {
     return hosts.subtasks().isEmpty()
         || shard.subtask() < hosts.subtasks().getOrDefault(shard.computation(), 0);
   }
 
   /** A node takes no shard before its region has registered, or once that is shutting down. */
-  private Hosts hostsOf(String job) {
-    Hosts all = hostsOfJob.apply(job);
-    return new Hosts(all.nodes().stream().filter(shards::containsKey).toList(), all.subtasks());
+  private JobHosts hostsOf(String job) {
+    JobHosts all = hostsOfJob.apply(job);
+    return new JobHosts(all.nodes().stream().filter(shards::containsKey).toList(), all.subtasks());
   }
 
   private long count(String node, Predicate<Shard> which) {

@@ -14,10 +14,10 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Gives Cluster Sharding the decisions of {@link Placement}. It runs on the oldest node. */
 final class PlacementStrategy extends ShardCoordinator.AbstractShardAllocationStrategy {
-  private final Roster roster;
+  private final Membership membership;
 
-  PlacementStrategy(Roster roster) {
-    this.roster = roster;
+  PlacementStrategy(Membership membership) {
+    this.membership = membership;
   }
 
   /** A shard that nobody hosts goes to whoever asks, and moves on once somebody does. */
@@ -42,19 +42,19 @@ final class PlacementStrategy extends ShardCoordinator.AbstractShardAllocationSt
     boolean mayMove =
         regions.size() > 1
             && moving.isEmpty()
-            && roster.reachesAllOf(regions.keySet().stream().map(this::nodeOf).toList());
+            && membership.reachesAllOf(regions.keySet().stream().map(this::nodeOf).toList());
     return Futures.successful(mayMove ? placement(regions).misplaced() : Set.of());
   }
 
   private Placement placement(Map<ActorRef, IndexedSeq<String>> regions) {
     Map<String, List<String>> shards = new HashMap<>();
     regions.forEach((region, own) -> shards.put(nodeOf(region), CollectionConverters.asJava(own)));
-    return new Placement(shards, roster::hostsOf);
+    return new Placement(shards, membership::hostsOf);
   }
 
   private String nodeOf(ActorRef region) {
     return region.path().address().hasLocalScope()
-        ? roster.self().address()
+        ? membership.self().address()
         : Member.addressOf(region.path().address());
   }
 }

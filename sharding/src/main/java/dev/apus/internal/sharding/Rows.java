@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Records as columns, which nobody changes once they are in a batch. A column is absent if nothing
  * downstream reads it, and {@code longKeys} and {@code late} also if they would be empty. One that
- * is {@linkplain Loan borrowed} may be longer than its rows.
+ * is {@linkplain PooledColumns borrowed} may be longer than its rows.
  *
- * @param keys words, see {@link Keys}
+ * @param keys words, see {@link KeyWords}
  */
 public record Rows(
     Values values,

@@ -55,7 +55,7 @@ class DecodersTest {
       for (int hit = 0; hit < Math.min(count, parcel.size()); hit++) {
         List<Fragment> sent = new ArrayList<>(parcel);
         sent.set(hit, new Fragment(parcel.get(0).parcel(), hit, count, parcel.get(hit).bytes()));
-        Assembler assembler = new Assembler();
+        FragmentAssembler assembler = new FragmentAssembler();
 
         List<byte[]> whole = sent.stream().flatMap(part -> assembler.add(part).stream()).toList();
 
@@ -67,17 +67,19 @@ class DecodersTest {
 
   @Test
   void aPresence() {
-    Seat seat = new Seat(Seat.Stage.SEATED, Map.of("format", "1"), Map.of("count", 4));
-    Presence sound = new Presence(new Member("node:1", 7), 3, 2, true, Map.of("job", seat));
-    assertThat(PresenceFormat.decode(PresenceFormat.encode(sound))).isEqualTo(sound);
+    Registration registration =
+        new Registration(Registration.Stage.REGISTERED, Map.of("format", "1"), Map.of("count", 4));
+    MembershipUpdate sound =
+        new MembershipUpdate(new Member("node:1", 7), 3, 2, true, Map.of("job", registration));
+    assertThat(MembershipFormat.decode(MembershipFormat.encode(sound))).isEqualTo(sound);
 
     sweep(
-        PresenceFormat.encode(sound),
+        MembershipFormat.encode(sound),
         DAMAGED,
         bytes -> {
-          Presence read = PresenceFormat.decode(bytes);
-          assertThat(PresenceFormat.decode(PresenceFormat.encode(read))).isEqualTo(read);
-          assertThat(bytes).hasSameSizeAs(PresenceFormat.encode(sound));
+          MembershipUpdate read = MembershipFormat.decode(bytes);
+          assertThat(MembershipFormat.decode(MembershipFormat.encode(read))).isEqualTo(read);
+          assertThat(bytes).hasSameSizeAs(MembershipFormat.encode(sound));
         });
   }
 

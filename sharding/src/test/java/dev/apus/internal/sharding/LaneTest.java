@@ -14,7 +14,7 @@ class LaneTest {
   private static final Lane LANE =
       new Lane(new Address("job", 1, "from", 0), new Address("job", 1, "to", 0), 0, Lane.DIRECT);
 
-  private final Distributor distributor = new Distributor(List.of(LANE), CREDIT);
+  private final LaneSender laneSender = new LaneSender(List.of(LANE), CREDIT);
   private long now;
 
   @Test
@@ -23,7 +23,7 @@ class LaneTest {
     assertThat(sent()).as("before the receiver is heard").isEmpty();
     mark(0, 0);
     assertThat(sent()).as("before the release").isEmpty();
-    distributor.release(new long[] {3});
+    laneSender.release(new long[] {3});
     assertThat(sent()).containsExactly(1L, 2L);
     mark(2, 0);
     assertThat(sent()).containsExactly(3L);
@@ -32,18 +32,18 @@ class LaneTest {
   @Test
   void aFallOfTakenIsTheRequestToSendAgainFromTheFloor() {
     add(3);
-    distributor.release(new long[] {3});
+    laneSender.release(new long[] {3});
     mark(3, 1);
     assertThat(sent()).isEmpty();
     mark(0, 0);
     assertThat(sent()).containsExactly(2L, 3L);
-    assertThat(distributor.floors()).containsExactly(1);
+    assertThat(laneSender.floors()).containsExactly(1);
   }
 
   @Test
   void aBatchIsSentAgainOnlyWhenAProbeIsAnsweredWithoutIt() {
     add(1);
-    distributor.release(new long[] {1});
+    laneSender.release(new long[] {1});
     mark(0, 0);
     assertThat(sent()).containsExactly(1L);
     now += 10_000;
@@ -55,49 +55,52 @@ class LaneTest {
   @Test
   void aReceiverThatHasJustStartedIsSentWhatItLacksWithoutAProbe() {
     add(3);
-    distributor.release(new long[] {3});
+    laneSender.release(new long[] {3});
     mark(1, 0);
     assertThat(sent()).containsExactly(2L, 3L);
-    distributor.hear(new LaneMessage.MarkPersisted(LANE, 1, 1, 1).asFirst(), now);
+    laneSender.hear(new LaneMessage.MarkPersisted(LANE, 1, 1, 1).asFirst(), now);
     assertThat(sent()).containsExactly(2L, 3L);
   }
 
   @Test
   void whatHasArrivedIsNotSentAgainToAReceiverThatIsBusy() {
     add(2);
-    distributor.release(new long[] {2});
+    laneSender.release(new long[] {2});
     mark(0, 0);
     assertThat(sent()).containsExactly(1L, 2L);
     now += 10_000;
     assertThat(sent()).isEmpty();
-    distributor.hear(new LaneMessage.MarkPersisted(LANE, 0, 1, 0), now);
+    laneSender.hear(new LaneMessage.MarkPersisted(LANE, 0, 1, 0), now);
     assertThat(sent()).containsExactly(2L);
   }
 
   @Test
   void anIntakeTakesInOrderOnceAndWithinItsWindow() {
-    Intake intake = new Intake(List.of(LANE), CREDIT);
+    LaneReceiver laneReceiver = new LaneReceiver(List.of(LANE), CREDIT);
     LongStream.of(3, 2)
         .forEach(
-            number -> intake.accept(new LaneMessage.Batch(LANE, number, Content.empty(number))));
-    assertThat(intake.has(0, 1)).isFalse();
-    intake.accept(new LaneMessage.Batch(LANE, 1, Content.empty(1)));
-    assertThat(List.of(intake.take(0).clock(), intake.take(0).clock())).containsExactly(1L, 2L);
-    intake.accept(new LaneMessage.Batch(LANE, 2, Content.empty(2)));
-    assertThat(intake.choose(any -> true)).isEqualTo(-1);
+            number ->
+                laneReceiver.accept(
+                    new LaneMessage.Batch(LANE, number, BatchContent.empty(number))));
+    assertThat(laneReceiver.has(0, 1)).isFalse();
+    laneReceiver.accept(new LaneMessage.Batch(LANE, 1, BatchContent.empty(1)));
+    assertThat(List.of(laneReceiver.take(0).clock(), laneReceiver.take(0).clock()))
+        .containsExactly(1L, 2L);
+    laneReceiver.accept(new LaneMessage.Batch(LANE, 2, BatchContent.empty(2)));
+    assertThat(laneReceiver.choose(any -> true)).isEqualTo(-1);
   }
 
   private void add(int batches) {
-    IntStream.range(0, batches).forEach(unused -> distributor.add(0, Content.empty(0)));
+    IntStream.range(0, batches).forEach(unused -> laneSender.add(0, BatchContent.empty(0)));
   }
 
   private void mark(long taken, long durable) {
-    distributor.hear(new LaneMessage.MarkPersisted(LANE, taken, taken, durable), now);
+    laneSender.hear(new LaneMessage.MarkPersisted(LANE, taken, taken, durable), now);
   }
 
   private List<Long> sent() {
     List<Long> numbers = new ArrayList<>();
-    distributor.pump(
+    laneSender.pump(
         now,
         message -> {
           if (message instanceof LaneMessage.Batch batch) {

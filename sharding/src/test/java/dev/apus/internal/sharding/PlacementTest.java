@@ -94,6 +94,6 @@ class PlacementTest {
   }
 
   private Placement placement() {
-    return new Placement(shards, job -> new Hosts(hosts, subtasks));
+    return new Placement(shards, job -> new JobHosts(hosts, subtasks));
   }
 }

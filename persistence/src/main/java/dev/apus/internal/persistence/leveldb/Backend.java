@@ -48,7 +48,7 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
   abstract byte @Nullable [] get(DB db, byte[] key) throws IOException;
 
   /** Does a read for a thread that the application may interrupt at any time. */
-  <T> T read(Database.Operation<T> read, DB db) throws IOException {
+  <T> T read(LevelDb.Operation<T> read, DB db) throws IOException {
     return read.on(db);
   }
 

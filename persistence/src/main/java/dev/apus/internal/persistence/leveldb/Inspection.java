@@ -23,7 +23,7 @@ final class Inspection {
   /** Changes nothing unless every file is sound. */
   static void prepare(Path directory, Backend backend) throws IOException {
     try {
-      Manifest manifest = Manifest.read(directory);
+      LevelDbManifest manifest = LevelDbManifest.read(directory);
       Map<Path, Long> tableSizes = verifyTables(directory, manifest);
       Map<Path, Long> intactBytes = verifyLogs(directory, manifest);
       for (Map.Entry<Path, Long> log : intactBytes.entrySet()) {
@@ -42,7 +42,7 @@ final class Inspection {
   }
 
   /** Returns the size that the manifest records for each table. */
-  private static Map<Path, Long> verifyTables(Path directory, Manifest manifest)
+  private static Map<Path, Long> verifyTables(Path directory, LevelDbManifest manifest)
       throws IOException {
     Map<Path, Long> sizes = new TreeMap<>();
     manifest
@@ -57,7 +57,8 @@ final class Inspection {
   }
 
   /** Returns where the complete records end, in the manifest and in each log. */
-  private static Map<Path, Long> verifyLogs(Path directory, Manifest manifest) throws IOException {
+  private static Map<Path, Long> verifyLogs(Path directory, LevelDbManifest manifest)
+      throws IOException {
     Path oldestLog = numbered(directory, manifest.oldestLog(), "log");
     if (manifest.oldestLog() > 0 && !Files.exists(oldestLog)) {
       throw new CorruptionException(oldestLog, "is missing");

@@ -71,7 +71,7 @@ final class JavaBackend extends Backend {
 
   /** All threads share a table's channel, which an interrupt of any would close for good. */
   @Override
-  <T> T read(Database.Operation<T> read, DB db) throws IOException {
+  <T> T read(LevelDb.Operation<T> read, DB db) throws IOException {
     CompletableFuture<T> result = new CompletableFuture<>();
     READERS.execute(
         () -> {
@@ -114,12 +114,12 @@ final class JavaBackend extends Backend {
       batch.copyTo(changes);
       // The port can compact a level-0 table past an older one that it overlaps only through a
       // third. A key that all of them share makes it take them together.
-      changes.put(Database.BELOW_ALL_KEYS, NOTHING);
+      changes.put(LevelDb.BELOW_ALL_KEYS, NOTHING);
       db.write(changes, new WriteOptions().sync(sync));
     }
     if (sync) {
       // It also overlooks a write that the system cut short. The write after such a one fails.
-      db.put(Database.BELOW_ALL_KEYS, NOTHING);
+      db.put(LevelDb.BELOW_ALL_KEYS, NOTHING);
     }
   }
 
@@ -128,8 +128,8 @@ final class JavaBackend extends Backend {
   void compact(DB db, Path directory, byte[] from, byte[] to) throws IOException {
     DbImpl port = (DbImpl) db;
     port.flushMemTable();
-    compactLevel(port, directory, 0, Database.BELOW_ALL_KEYS, Database.ABOVE_ALL_KEYS);
-    for (int level = 1; level < Manifest.read(directory).deepestLevel(); level++) {
+    compactLevel(port, directory, 0, LevelDb.BELOW_ALL_KEYS, LevelDb.ABOVE_ALL_KEYS);
+    for (int level = 1; level < LevelDbManifest.read(directory).deepestLevel(); level++) {
       compactLevel(port, directory, level, from, to);
     }
   }
@@ -137,10 +137,11 @@ final class JavaBackend extends Backend {
   /** The port forgets a request that arrives during a compaction of its own, so ask again. */
   private static void compactLevel(DbImpl port, Path directory, int level, byte[] from, byte[] to)
       throws IOException {
-    Set<Manifest.Table> remaining = Manifest.read(directory).tablesOverlapping(level, from, to);
+    Set<LevelDbManifest.Table> remaining =
+        LevelDbManifest.read(directory).tablesOverlapping(level, from, to);
     for (int attempt = 0; attempt < MAX_COMPACTION_ATTEMPTS && !remaining.isEmpty(); attempt++) {
       port.compactRange(level, Slices.wrappedBuffer(from), Slices.wrappedBuffer(to));
-      remaining.retainAll(Manifest.read(directory).tables().keySet());
+      remaining.retainAll(LevelDbManifest.read(directory).tables().keySet());
     }
   }
 }

@@ -1,11 +1,11 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.leveldb.Batch;
-import dev.apus.internal.persistence.leveldb.Database;
+import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -32,7 +32,7 @@ final class LevelDbSpillStore implements SpillStore {
       new TreeMap<>(Arrays::compareUnsigned);
 
   private long bufferedBytes;
-  private @Nullable Database database;
+  private @Nullable LevelDb database;
   private boolean closed;
 
   LevelDbSpillStore(Backend backend, Path directory) {
@@ -69,7 +69,7 @@ final class LevelDbSpillStore implements SpillStore {
     byte[] from = prefixed(fromInclusive);
     byte[] to = prefixed(toExclusive);
     try {
-      Database source = databaseHolding(from, to);
+      LevelDb source = databaseHolding(from, to);
       if (source != null) {
         source.scan(from, to, entry -> each.test(unprefixed(entry.key())));
       }
@@ -104,7 +104,7 @@ final class LevelDbSpillStore implements SpillStore {
     }
   }
 
-  private synchronized @Nullable Database databaseHolding(byte[] from, byte[] to) {
+  private synchronized @Nullable LevelDb databaseHolding(byte[] from, byte[] to) {
     requireOpen();
     byte[] firstBuffered = buffer.ceilingKey(from);
     if (firstBuffered != null && Arrays.compareUnsigned(firstBuffered, to) < 0) {
@@ -120,7 +120,7 @@ final class LevelDbSpillStore implements SpillStore {
             value.ifPresentOrElse(bytes -> batch.put(key, bytes), () -> batch.delete(key)));
     try {
       if (database == null) {
-        database = Database.forLookups(backend, directory);
+        database = LevelDb.forLookups(backend, directory);
       }
       database.write(batch, false);
       if (bufferedBytes >= MAX_BUFFERED_BYTES) {
@@ -135,15 +135,15 @@ final class LevelDbSpillStore implements SpillStore {
 
   private void requireOpen() {
     if (closed) {
-      throw Failures.closed(Failures.spill(directory));
+      throw JournalFailures.closed(JournalFailures.spill(directory));
     }
   }
 
   private JournalException explain(IOException failure) {
-    return Failures.explainSpill(directory, failure);
+    return JournalFailures.explainSpill(directory, failure);
   }
 
-  /** {@link Database} reserves the least and the greatest keys. */
+  /** {@link LevelDb} reserves the least and the greatest keys. */
   private static byte[] prefixed(byte[] key) {
     byte[] stored = new byte[1 + key.length];
     stored[0] = KEY_PREFIX;

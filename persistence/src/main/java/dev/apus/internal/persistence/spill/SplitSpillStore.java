@@ -1,7 +1,7 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.persistence.leveldb.CorruptionException;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class SplitSpillStore implements SpillStore, ValueLog.Index {
       return;
     }
     if (closed) {
-      throw Failures.closed(Failures.spill(directory));
+      throw JournalFailures.closed(JournalFailures.spill(directory));
     }
     try {
       move(key, log.append(key, value));
@@ -127,6 +127,6 @@ final class SplitSpillStore implements SpillStore, ValueLog.Index {
   }
 
   private JournalException explain(IOException failure) {
-    return Failures.explainSpill(directory, failure);
+    return JournalFailures.explainSpill(directory, failure);
   }
 }

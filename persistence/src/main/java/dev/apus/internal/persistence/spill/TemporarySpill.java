@@ -1,6 +1,6 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.Failures;
+import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class TemporarySpill implements AutoCloseable {
 
   public synchronized SpillStore newStore() {
     if (closed) {
-      throw Failures.closed("The journal");
+      throw JournalFailures.closed("The journal");
     }
     if (made == null) {
       made = make();
@@ -49,7 +49,7 @@ public final class TemporarySpill implements AutoCloseable {
         own.stores.closeAll();
         SpillStores.discard(own.folder);
       } catch (IOException e) {
-        throw Failures.explain("The spill folder " + own.folder, e);
+        throw JournalFailures.explain("The spill folder " + own.folder, e);
       }
     }
   }
@@ -69,7 +69,7 @@ public final class TemporarySpill implements AutoCloseable {
       Files.move(draft, folder.resolve(LOCK));
       return new Made(folder, lock, new SpillStores(Backend.best(), folder));
     } catch (IOException e) {
-      throw Failures.explain("The temporary folder " + temporary, e);
+      throw JournalFailures.explain("The temporary folder " + temporary, e);
     }
   }
 

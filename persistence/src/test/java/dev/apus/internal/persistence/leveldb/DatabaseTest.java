@@ -20,9 +20,9 @@ class DatabaseTest {
     // The manifest quotes keys, so a long one makes it grow in a few compactions.
     byte[] key = new byte[50_000];
     Arrays.fill(key, (byte) 1);
-    try (Database database = Database.open(backend, directory, true)) {
+    try (LevelDb database = LevelDb.open(backend, directory, true)) {
       byte[] value = {0};
-      while (Files.size(Manifest.locate(directory)) < 1_200_000) {
+      while (Files.size(LevelDbManifest.locate(directory)) < 1_200_000) {
         value = new byte[] {(byte) (value[0] + 1)};
         Batch batch = new Batch();
         batch.put(key, value);
@@ -32,7 +32,7 @@ class DatabaseTest {
 
       database.trimBookkeeping();
 
-      assertThat(Files.size(Manifest.locate(directory))).isLessThan(600_000);
+      assertThat(Files.size(LevelDbManifest.locate(directory))).isLessThan(600_000);
       assertThat(database.get(key)).isEqualTo(value);
     }
   }

@@ -28,7 +28,7 @@ class InspectionTest {
 
   @BeforeEach
   void writeATableOfSeveralBlocks() throws IOException {
-    try (Database database = Database.forLookups(Backend.best(), directory)) {
+    try (LevelDb database = LevelDb.forLookups(Backend.best(), directory)) {
       for (int round = 0; round < 2; round++) {
         Batch batch = new Batch();
         for (int key = 1; key <= 8; key++) {
@@ -44,14 +44,14 @@ class InspectionTest {
 
   @Test
   void thePointerToTheManifest() throws IOException {
-    Path pointer = directory.resolve(Manifest.POINTER);
+    Path pointer = directory.resolve(LevelDbManifest.POINTER);
     assertThat(Damage.sweep(Files.readAllBytes(pointer), SEEDS, bytes -> isRefused(pointer, bytes)))
         .isOne();
   }
 
   @Test
   void theRecordsOfAManifestBehindARepairedChecksum() throws IOException {
-    Path manifest = Manifest.locate(directory);
+    Path manifest = LevelDbManifest.locate(directory);
     ByteArrayOutputStream edits = new ByteArrayOutputStream();
     edits.write(WHOLE);
     LogFile.read(manifest, edit -> edits.writeBytes(edit.array()));

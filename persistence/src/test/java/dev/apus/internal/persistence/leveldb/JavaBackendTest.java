@@ -56,7 +56,7 @@ class JavaBackendTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void deletedTablesGiveTheirDiskBackWithoutACollection() throws IOException {
-    try (Database database = open()) {
+    try (LevelDb database = open()) {
       for (int value = 0; value < 3; value++) {
         put(database, value);
         database.compactAll();
@@ -71,13 +71,13 @@ class JavaBackendTest {
 
   @Test
   void aReaderThatIsInterruptedClosesNoTableForTheOthers() throws IOException {
-    try (Database database = open()) {
+    try (LevelDb database = open()) {
       put(database, 7);
       database.compactAll();
 
       Thread.currentThread().interrupt();
       try {
-        assertThat(database.page(KEY, Database.after(KEY), 1)).hasSize(1);
+        assertThat(database.page(KEY, LevelDb.after(KEY), 1)).hasSize(1);
       } finally {
         assertThat(Thread.interrupted()).isTrue();
       }
@@ -88,7 +88,7 @@ class JavaBackendTest {
 
   @Test
   void afterAFailedCompactionItFailsUntilItIsOpenedAgainAndHasLostNothing() throws IOException {
-    try (Database database = open()) {
+    try (LevelDb database = open()) {
       put(database, 1);
       // The next tables cannot be created.
       for (int number = 1; number < 10; number++) {
@@ -98,16 +98,16 @@ class JavaBackendTest {
 
       assertThatThrownBy(() -> put(database, 2)).hasMessageContaining(".sst");
     }
-    try (Database database = open()) {
+    try (LevelDb database = open()) {
       assertThat(database.get(KEY)).containsExactly(1);
     }
   }
 
-  private Database open() throws IOException {
-    return Database.open(Backend.pureJava(), directory, true);
+  private LevelDb open() throws IOException {
+    return LevelDb.open(Backend.pureJava(), directory, true);
   }
 
-  private static void put(Database database, int value) throws IOException {
+  private static void put(LevelDb database, int value) throws IOException {
     Batch batch = new Batch();
     batch.put(KEY, new byte[] {(byte) value});
     database.write(batch, true);

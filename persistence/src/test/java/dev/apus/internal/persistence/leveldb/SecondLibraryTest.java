@@ -16,10 +16,10 @@ class SecondLibraryTest {
   void spillStoresShareOneCopyOfTheLibraryAndJournalsAnother(@TempDir Path folder)
       throws IOException {
     Backend backend = Backend.best();
-    try (Database journal = Database.open(backend, folder.resolve("journal"), true);
-        Database one = Database.forLookups(backend, folder.resolve("one"));
-        Database other = Database.forLookups(backend, folder.resolve("other"))) {
-      for (Database database : new Database[] {journal, one, other}) {
+    try (LevelDb journal = LevelDb.open(backend, folder.resolve("journal"), true);
+        LevelDb one = LevelDb.forLookups(backend, folder.resolve("one"));
+        LevelDb other = LevelDb.forLookups(backend, folder.resolve("other"))) {
+      for (LevelDb database : new LevelDb[] {journal, one, other}) {
         Batch batch = new Batch();
         batch.put(new byte[] {1}, new byte[] {2});
         database.write(batch, false);

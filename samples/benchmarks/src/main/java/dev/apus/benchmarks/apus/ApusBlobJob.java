@@ -1,6 +1,6 @@
 package dev.apus.benchmarks.apus;
 
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.Blobs;
 import dev.apus.benchmarks.workload.CountWorkload;
 import dev.apus.codec.Codec;

@@ -3,7 +3,7 @@ package dev.apus.benchmarks.apus;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.KeyValue;
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.CountWorkload;
 import dev.apus.benchmarks.workload.Sweep;
 import dev.apus.codec.Codec;

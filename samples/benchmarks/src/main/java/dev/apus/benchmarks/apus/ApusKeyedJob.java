@@ -6,7 +6,7 @@ import dev.apus.Job;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.KeyedWorkload;
 import dev.apus.benchmarks.workload.Stats;
@@ -56,7 +56,7 @@ public final class ApusKeyedJob {
   public static void runAsTransform(KeyedWorkload workload, Path folder) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", GeneratorSource.of(workload.input(), /* isBounded= */ true))
+        .source("generator", ApusGeneratorSource.of(workload.input(), /* isBounded= */ true))
         .keyBy(Event::key, Codec.LONG)
         .transform("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
         .sink("digest", digestInto(workload));
@@ -72,7 +72,8 @@ public final class ApusKeyedJob {
   public static void runInThreeSteps(KeyedWorkload workload, Path folder, boolean swift) {
     Pipeline pipeline = Pipeline.named("three-steps").parallelism(Generator.PARTITIONS);
     DataStream<Event> events =
-        pipeline.source("generator", GeneratorSource.of(workload.input(), /* isBounded= */ true));
+        pipeline.source(
+            "generator", ApusGeneratorSource.of(workload.input(), /* isBounded= */ true));
     KeyedStream<Long, Event> keyed = handOn("before", events, swift).keyBy(Event::key, Codec.LONG);
     Codec<KeyStats> codec = Codec.ofRecord(KeyStats.class);
     DataStream<KeyStats> stats =
@@ -90,15 +91,15 @@ public final class ApusKeyedJob {
         : stream.transform(name, stream.codec(), copy);
   }
 
-  private static DigestSink<KeyStats> digestInto(KeyedWorkload workload) {
-    return new DigestSink<>(workload, KeyStats::addTo);
+  private static ApusDigestSink<KeyStats> digestInto(KeyedWorkload workload) {
+    return new ApusDigestSink<>(workload, KeyStats::addTo);
   }
 
   private static Pipeline pipeline(Generator input, Sink<KeyStats, ?> sink) {
-    return pipeline(GeneratorSource.of(input, /* isBounded= */ true), sink);
+    return pipeline(ApusGeneratorSource.of(input, /* isBounded= */ true), sink);
   }
 
-  static Pipeline pipeline(GeneratorSource<Event> source, Sink<KeyStats, ?> sink) {
+  static Pipeline pipeline(ApusGeneratorSource<Event> source, Sink<KeyStats, ?> sink) {
     Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
     pipeline
         .source("generator", source)

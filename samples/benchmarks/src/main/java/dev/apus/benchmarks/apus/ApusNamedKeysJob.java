@@ -4,8 +4,8 @@ import dev.apus.Pipeline;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.KeyNames;
 import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.OutputTally;
 import dev.apus.benchmarks.workload.Stats;
-import dev.apus.benchmarks.workload.Tally;
 import dev.apus.codec.Codec;
 import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
@@ -18,7 +18,7 @@ public final class ApusNamedKeysJob {
   record NamedEvent(String key, double value) {}
 
   record NamedStats(String key, long count, double sum, double min) {
-    void addTo(Tally tally) {
+    void addTo(OutputTally tally) {
       tally.add(KeyNames.keyOf(key), count, sum, min);
     }
   }
@@ -31,14 +31,14 @@ public final class ApusNamedKeysJob {
     pipeline
         .source(
             "generator",
-            new GeneratorSource<>(
+            new ApusGeneratorSource<>(
                 workload.input(),
                 /* isBounded= */ true,
                 Codec.ofRecord(NamedEvent.class),
                 at -> new NamedEvent(KeyNames.nameOf(at.key()), at.value())))
         .keyBy(NamedEvent::key, Codec.STRING)
         .swift("stats", Codec.ofRecord(NamedStats.class), ApusNamedKeysJob::runningStats)
-        .sink("digest", new DigestSink<>(workload, NamedStats::addTo));
+        .sink("digest", new ApusDigestSink<>(workload, NamedStats::addTo));
     Jobs.runToEnd(pipeline, folder);
   }
 

@@ -1,7 +1,7 @@
 package dev.apus.benchmarks.apus;
 
 import dev.apus.Pipeline;
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.StatelessWorkload;
 import java.nio.file.Path;
@@ -13,7 +13,8 @@ public final class ApusStatelessJob {
   /** Runs until the input ends. */
   public static void run(StatelessWorkload workload, Path folder) {
     Pipeline pipeline = Pipeline.named("stateless").parallelism(Generator.PARTITIONS);
-    GeneratorSource<Event> source = GeneratorSource.of(workload.input(), /* isBounded= */ true);
+    ApusGeneratorSource<Event> source =
+        ApusGeneratorSource.of(workload.input(), /* isBounded= */ true);
     pipeline
         .source("generator", source)
         .map(
@@ -23,7 +24,7 @@ public final class ApusStatelessJob {
         .filter("keep", event -> StatelessWorkload.keeps(event.key()))
         .sink(
             "digest",
-            new CountSink<Event>(
+            new ApusCountSink<Event>(
                 workload,
                 (tally, event) -> StatelessWorkload.add(tally, event.key(), event.value())));
     Jobs.runToEnd(pipeline, folder);

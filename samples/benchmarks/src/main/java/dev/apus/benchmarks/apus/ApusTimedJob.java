@@ -3,7 +3,7 @@ package dev.apus.benchmarks.apus;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Pipeline;
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.TimedWorkload;
 import dev.apus.benchmarks.workload.Transaction;
@@ -31,7 +31,7 @@ public final class ApusTimedJob {
   public static void run(TimedWorkload workload, Path folder) {
     Pipeline pipeline = Pipeline.named("timed").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", GeneratorSource.of(workload.input(), /* isBounded= */ true))
+        .source("generator", ApusGeneratorSource.of(workload.input(), /* isBounded= */ true))
         .keyBy(Event::key, Codec.LONG)
         .swift("count", Codec.ofRecord(Counted.class), ApusTimedJob::runningCount)
         .sink("transactions", new TransactionSink(workload));

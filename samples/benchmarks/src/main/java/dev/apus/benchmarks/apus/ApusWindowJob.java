@@ -67,7 +67,7 @@ public final class ApusWindowJob {
               context.onTimer(timer -> out.emit(new KeyCount(context.key(), 1)));
               return event -> timers.set(TimeDomain.EVENT_TIME, Timers.END_OF_INPUT);
             })
-        .sink("digest", CountSink.of(workload));
+        .sink("digest", ApusCountSink.of(workload));
     Jobs.runToEnd(pipeline, folder);
   }
 
@@ -75,7 +75,7 @@ public final class ApusWindowJob {
     return pipeline
         .source(
             "generator",
-            new GeneratorSource<>(
+            new ApusGeneratorSource<>(
                 input,
                 /* isBounded= */ true,
                 Codec.ofRecord(Event.class),

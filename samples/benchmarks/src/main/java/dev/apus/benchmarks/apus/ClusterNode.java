@@ -40,9 +40,9 @@ public final class ClusterNode {
     engine
         .start(
             ApusKeyedJob.pipeline(
-                GeneratorSource.of(workload.input(), /* isBounded= */ true)
+                ApusGeneratorSource.of(workload.input(), /* isBounded= */ true)
                     .inReadsOf(Integer.parseInt(arguments[1])),
-                new DigestSink<>(workload, KeyStats::addTo, ClusterNode::print)))
+                new ApusDigestSink<>(workload, KeyStats::addTo, ClusterNode::print)))
         .completion()
         .thenAccept(outcome -> System.out.println(outcome));
     System.out.println(STARTED);

@@ -4,7 +4,7 @@ import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
-import dev.apus.benchmarks.apus.GeneratorSource.Event;
+import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.CountWorkload;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.codec.Codec;
@@ -26,10 +26,10 @@ public final class Jobs {
       Processor<KeyedContext<Long>, Event, KeyCount> processor) {
     Pipeline pipeline = Pipeline.named("counting").parallelism(Generator.PARTITIONS);
     pipeline
-        .source("generator", GeneratorSource.of(workload.input(), isBounded))
+        .source("generator", ApusGeneratorSource.of(workload.input(), isBounded))
         .keyBy(Event::key, Codec.LONG)
         .swift(STEP, Codec.ofRecord(KeyCount.class), processor)
-        .sink("digest", CountSink.of(workload));
+        .sink("digest", ApusCountSink.of(workload));
     return pipeline;
   }
 

@@ -24,7 +24,7 @@ record Append(String name, int lists, int meanLength) implements Case {
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     ApusAppendJob appends = new ApusAppendJob(lists, 2 * meanLength);
     CountWorkload workload = appends.workload();
-    RunningJob job = RunningJob.start(workload, () -> appends.run(folder));
+    WatchedJob job = WatchedJob.start(workload, () -> appends.run(folder));
     job.runFor(timing.warmUp());
     // Slow appends must not be measured on lists that have yet to grow.
     job.runUntil(() -> workload.published() >= (long) lists * meanLength);

@@ -41,8 +41,8 @@ record BigState(String name) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     CountWorkload workload = new CountWorkload(Sweep.onceThenRandom(keys()));
-    RunningJob job =
-        RunningJob.start(
+    WatchedJob job =
+        WatchedJob.start(
             workload,
             switch (contender) {
               case APUS -> () -> ApusBlobJob.run(workload, folder);

@@ -75,7 +75,7 @@ record Delay(String name, Figure figure) implements Case {
   private static double p99AtHalf(Contender contender, Timing timing, Path folder)
       throws Exception {
     TimedWorkload workload = new TimedWorkload(HEAVY_STRIDE, Faults.none());
-    RunningJob job = start(contender, workload, folder);
+    WatchedJob job = start(contender, workload, folder);
     job.runFor(timing.warmUp());
     workload.input().paceFromNow(job.rateOver(timing.measuring()) / 2);
     return p99(workload, timeAndVerify(job, workload, timing));
@@ -99,9 +99,9 @@ record Delay(String name, Figure figure) implements Case {
     return timing.warmUp().plus(timing.measuring().dividedBy(2)).toMillis() * LIGHT_RATE / 1000;
   }
 
-  private static RunningJob start(Contender contender, TimedWorkload workload, Path folder)
+  private static WatchedJob start(Contender contender, TimedWorkload workload, Path folder)
       throws Exception {
-    return RunningJob.start(
+    return WatchedJob.start(
         workload,
         switch (contender) {
           case APUS -> () -> ApusTimedJob.run(workload, folder);
@@ -110,7 +110,7 @@ record Delay(String name, Figure figure) implements Case {
         });
   }
 
-  private static Arrivals timeAndVerify(RunningJob job, TimedWorkload workload, Timing timing)
+  private static Arrivals timeAndVerify(WatchedJob job, TimedWorkload workload, Timing timing)
       throws Exception {
     Arrivals arrivals = workload.watch(timing.warmUp(), timing.measuring());
     job.runFor(timing.warmUp().plus(timing.measuring()));

@@ -44,7 +44,7 @@ record KeyedCost(String name, int keys, Figure figure) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     KeyedWorkload workload = new KeyedWorkload(keys);
-    RunningJob job = KeyedJob.PLAIN.start(contender, workload, folder);
+    WatchedJob job = KeyedJob.PLAIN.start(contender, workload, folder);
     job.runFor(timing.warmUp());
     Allocations allocations = Allocations.fromNow();
     long before = workload.published();

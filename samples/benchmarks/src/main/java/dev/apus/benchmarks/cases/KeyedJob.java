@@ -56,11 +56,11 @@ record KeyedJob(Map<Contender, Runner> runners) {
         Map.of(Contender.APUS, (workload, folder) -> ApusKeyedJob.run(workload, folder, settings)));
   }
 
-  RunningJob start(Contender contender, KeyedWorkload workload, Path folder) throws Exception {
+  WatchedJob start(Contender contender, KeyedWorkload workload, Path folder) throws Exception {
     Runner runner = runners.get(contender);
     if (runner == null) {
       throw new IllegalArgumentException(contender.label());
     }
-    return RunningJob.start(workload, () -> runner.run(workload, folder));
+    return WatchedJob.start(workload, () -> runner.run(workload, folder));
   }
 }

@@ -27,7 +27,7 @@ record ManyTimers(String name, int keys) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     CountWorkload workload = new CountWorkload(Sweep.rounds(keys, 1));
-    RunningJob job = RunningJob.start(workload, () -> ApusWindowJob.runTimers(workload, folder));
+    WatchedJob job = WatchedJob.start(workload, () -> ApusWindowJob.runTimers(workload, folder));
     long longestNanos = 0;
     while (workload.published() < keys) {
       long seen = workload.published();

@@ -35,7 +35,7 @@ record SlowSink(String name, int keys) implements Case {
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     KeyedWorkload workload = new KeyedWorkload(keys);
     Brake brake = new Brake();
-    RunningJob job = RunningJob.start(workload, () -> ApusKeyedJob.run(workload, folder, brake));
+    WatchedJob job = WatchedJob.start(workload, () -> ApusKeyedJob.run(workload, folder, brake));
     brake.limitTo(job.rateOver(timing.warmUp()) / SLOWDOWN);
     Duration betweenSamples = timing.measuring().dividedBy(HEAP_SAMPLES);
     long peak = 0;

@@ -22,8 +22,8 @@ record Stateless(String name) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     StatelessWorkload workload = new StatelessWorkload();
-    RunningJob job =
-        RunningJob.start(
+    WatchedJob job =
+        WatchedJob.start(
             workload,
             switch (contender) {
               case APUS -> () -> ApusStatelessJob.run(workload, folder);

@@ -39,8 +39,8 @@ record ThreeSteps(String name, boolean swift, Figure figure) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     KeyedWorkload workload = new KeyedWorkload(KEYS);
-    RunningJob job =
-        RunningJob.start(workload, () -> ApusKeyedJob.runInThreeSteps(workload, folder, swift));
+    WatchedJob job =
+        WatchedJob.start(workload, () -> ApusKeyedJob.runInThreeSteps(workload, folder, swift));
     double rate = job.steadyRate(timing);
     try (JournalReader journal = JournalReader.open(folder)) {
       List<StepWrites> steps = journal.writes(journal.jobs().first());

@@ -20,8 +20,8 @@ record WindowThroughput(
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     WindowWorkload workload = new WindowWorkload(keys, panes);
-    RunningJob job =
-        RunningJob.start(
+    WatchedJob job =
+        WatchedJob.start(
             workload,
             switch (contender) {
               case APUS -> () -> ApusWindowJob.run(workload, combining, folder);
@@ -39,7 +39,7 @@ record WindowThroughput(
     return rate;
   }
 
-  private static long awaitNextWindow(RunningJob job, WindowWorkload workload) throws Exception {
+  private static long awaitNextWindow(WatchedJob job, WindowWorkload workload) throws Exception {
     long next =
         (workload.published() / WindowWorkload.RECORDS_PER_WINDOW + 1)
             * WindowWorkload.RECORDS_PER_WINDOW;

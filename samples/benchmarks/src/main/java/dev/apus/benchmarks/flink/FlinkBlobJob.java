@@ -25,11 +25,11 @@ public final class FlinkBlobJob {
   /** Runs until the input ends. */
   public static void run(CountWorkload workload, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.onRocksDb(folder);
-    GeneratorSource.untimed(flink, workload.input())
+    FlinkGeneratorSource.untimed(flink, workload.input())
         .keyBy(event -> event.f0, Types.LONG)
         .map(new Replace())
         .sinkTo(
-            new CountSink<Long>(
+            new FlinkCountSink<Long>(
                 Shared.of(CountedOutputs.class, workload), CountTally::add, OUTPUTS_PER_DIGEST));
     flink.execute("blobs");
   }

@@ -40,19 +40,19 @@ public final class FlinkKeyedJob {
   public static void runWithNamedKeys(KeyedWorkload workload, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.onHeap(folder);
     DataStream<Tuple2<String, Double>> events =
-        GeneratorSource.untimed(flink, workload.input())
+        FlinkGeneratorSource.untimed(flink, workload.input())
             .map(
                 event -> Tuple2.of(KeyNames.nameOf(event.f0), event.f1),
                 Types.TUPLE(Types.STRING, Types.DOUBLE));
     runningStats(events, Types.STRING)
-        .sinkTo(new DigestSink<>(Shared.of(KeyedWorkload.class, workload), KeyNames::keyOf));
+        .sinkTo(new FlinkDigestSink<>(Shared.of(KeyedWorkload.class, workload), KeyNames::keyOf));
     flink.execute("named-keys");
   }
 
   private static void run(KeyedWorkload workload, StreamExecutionEnvironment flink)
       throws Exception {
-    runningStats(GeneratorSource.untimed(flink, workload.input()), Types.LONG)
-        .sinkTo(new DigestSink<>(Shared.of(KeyedWorkload.class, workload), Long::longValue));
+    runningStats(FlinkGeneratorSource.untimed(flink, workload.input()), Types.LONG)
+        .sinkTo(new FlinkDigestSink<>(Shared.of(KeyedWorkload.class, workload), Long::longValue));
     flink.execute("keyed");
   }
 

@@ -14,16 +14,16 @@ public final class FlinkStatelessJob {
   /** Runs until the input ends. */
   public static void run(StatelessWorkload workload, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.onHeap(folder);
-    GeneratorSource.untimed(flink, workload.input())
+    FlinkGeneratorSource.untimed(flink, workload.input())
         .map(
             event -> Tuple2.of(event.f0, StatelessWorkload.convert(event.f1)),
-            GeneratorSource.EVENTS)
+            FlinkGeneratorSource.EVENTS)
         .filter(event -> StatelessWorkload.keeps(event.f0))
         .sinkTo(
-            new CountSink<Double>(
+            new FlinkCountSink<Double>(
                 Shared.of(CountedOutputs.class, workload),
                 StatelessWorkload::add,
-                DigestSink.OUTPUTS_PER_DIGEST));
+                FlinkDigestSink.OUTPUTS_PER_DIGEST));
     flink.execute("stateless");
   }
 }

@@ -37,7 +37,7 @@ public final class FlinkTimedJob {
       options.putAll(RESTART_AT_ONCE);
     }
     StreamExecutionEnvironment flink = LocalFlink.environment(folder, options);
-    GeneratorSource.untimed(flink, workload.input())
+    FlinkGeneratorSource.untimed(flink, workload.input())
         .keyBy(event -> event.f0, Types.LONG)
         .map(new RunningCount())
         .sinkTo(new TransactionSink(Shared.of(TimedWorkload.class, workload)));

@@ -29,14 +29,14 @@ public final class FlinkWindowJob {
   /** Runs until the input ends. */
   public static void run(WindowWorkload workload, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.onHeap(folder);
-    GeneratorSource source =
-        new GeneratorSource(Shared.of(Input.class, workload.input()), /* timed= */ true);
+    FlinkGeneratorSource source =
+        new FlinkGeneratorSource(Shared.of(Input.class, workload.input()), /* timed= */ true);
     flink
         .fromSource(
             source,
             WatermarkStrategy.forMonotonousTimestamps(),
             "generator",
-            GeneratorSource.EVENTS)
+            FlinkGeneratorSource.EVENTS)
         .keyBy(event -> event.f0, Types.LONG)
         .window(TumblingEventTimeWindows.of(Duration.ofMillis(WindowWorkload.SIZE_MILLIS)))
         .aggregate(new CountAndSum(), new WithKeyAndEnd())

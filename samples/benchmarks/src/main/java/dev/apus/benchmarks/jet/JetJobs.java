@@ -19,9 +19,9 @@ import dev.apus.benchmarks.workload.CountTally;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.KeyNames;
 import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.OutputTally;
 import dev.apus.benchmarks.workload.Shared;
 import dev.apus.benchmarks.workload.StatelessWorkload;
-import dev.apus.benchmarks.workload.Tally;
 import dev.apus.benchmarks.workload.WindowTally;
 import dev.apus.benchmarks.workload.WindowWorkload;
 import java.util.function.Consumer;
@@ -68,7 +68,7 @@ public final class JetJobs {
       StreamSource<T> source,
       FunctionEx<T, K> keyOf,
       TriFunction<double[], K, T, R> step,
-      BiConsumerEx<Tally, R> add) {
+      BiConsumerEx<OutputTally, R> add) {
     Shared<KeyedWorkload> shared = Shared.of(KeyedWorkload.class, workload);
     Pipeline pipeline = Pipeline.create();
     pipeline
@@ -80,7 +80,7 @@ public final class JetJobs {
             sink(
                 () -> {
                   KeyedWorkload outputs = shared.get();
-                  Tally tally = outputs.newTally();
+                  OutputTally tally = outputs.newTally();
                   return new Digesting<R>(
                       stats -> add.accept(tally, stats), () -> outputs.publish(tally.take()));
                 }));

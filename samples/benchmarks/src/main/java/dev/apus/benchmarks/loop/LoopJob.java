@@ -2,7 +2,7 @@ package dev.apus.benchmarks.loop;
 
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.KeyedWorkload;
-import dev.apus.benchmarks.workload.Tally;
+import dev.apus.benchmarks.workload.OutputTally;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -18,7 +18,7 @@ public final class LoopJob {
   private static final int FIELDS = 3;
 
   private final double[] stats;
-  private final Tally tally;
+  private final OutputTally tally;
 
   private LoopJob(KeyedWorkload workload) {
     stats = new double[FIELDS * workload.input().keys()];

@@ -23,8 +23,8 @@ public final class KeyedWorkload implements Workload {
     return input;
   }
 
-  public Tally newTally() {
-    return new Tally(input);
+  public OutputTally newTally() {
+    return new OutputTally(input);
   }
 
   /**

@@ -18,7 +18,7 @@ class KeyedWorkloadTest {
   private record Output(long key, Stats stats) {}
 
   private final KeyedWorkload workload = new KeyedWorkload(50);
-  private final Tally tally = workload.newTally();
+  private final OutputTally tally = workload.newTally();
   private final Map<Long, Stats> state = new HashMap<>();
   private final List<Output> pending = new ArrayList<>();
 

@@ -23,10 +23,10 @@ final class Cleaning implements Runnable {
 
   private record Stretch(String ledger, long from, long to) {}
 
-  private final Connections connections;
+  private final NodeConnections connections;
   private int failures;
 
-  Cleaning(Connections connections) {
+  Cleaning(NodeConnections connections) {
     this.connections = connections;
   }
 
@@ -46,9 +46,9 @@ final class Cleaning implements Runnable {
   }
 
   private static boolean cleanSome(Connection connection) throws SQLException {
-    Sql.update(connection, "DELETE FROM apus_node WHERE seen < now() - interval '1 hour'");
+    Statements.update(connection, "DELETE FROM apus_node WHERE seen < now() - interval '1 hour'");
     List<Stretch> due =
-        Sql.query(
+        Statements.query(
             connection,
             row -> new Stretch(row.getString(1), row.getLong(2), row.getLong(3)),
             DUE,
@@ -56,7 +56,7 @@ final class Cleaning implements Runnable {
     for (Stretch stretch : due) {
       // The head is locked last, so its writer never waits for the deleting. What a crash undoes
       // here is only done again.
-      Sql.update(
+      Statements.update(
           connection,
           """
           SELECT set_config('synchronous_commit', 'off', true);

@@ -1,9 +1,9 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Cursor;
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
+import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.LedgerCursor;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -14,7 +14,7 @@ record Copying(Journal source, Connection connection) {
   /** The pool rolls back what is not committed. */
   void copy(Collection<String> ids) throws SQLException {
     connection.setAutoCommit(false);
-    Sql.update(connection, "SET LOCAL idle_in_transaction_session_timeout = '1min'");
+    Statements.update(connection, "SET LOCAL idle_in_transaction_session_timeout = '1min'");
     for (String id : ids) {
       copy(id);
     }
@@ -23,7 +23,7 @@ record Copying(Journal source, Connection connection) {
 
   private void copy(String id) throws SQLException {
     Journal.Range range = source.range(id);
-    for (Cursor cursor = new Cursor(id, range); !cursor.isDone(); ) {
+    for (LedgerCursor cursor = new LedgerCursor(id, range); !cursor.isDone(); ) {
       for (JournalEntry entry : cursor.nextPage(source)) {
         if (entry.sequence() == range.first()) {
           putHeadBefore(id, entry);
@@ -35,7 +35,7 @@ record Copying(Journal source, Connection connection) {
 
   private void putHeadBefore(String id, JournalEntry first) throws SQLException {
     List<Boolean> made =
-        Sql.query(
+        Statements.query(
             connection,
             row -> true,
             """
@@ -47,8 +47,8 @@ record Copying(Journal source, Connection connection) {
             first.sequence(),
             first.sequence());
     if (made.isEmpty()) {
-      throw Failures.refused(
-          Failures.ledger(id),
+      throw JournalFailures.refused(
+          JournalFailures.ledger(id),
           "has been used in this database before. Use another database or schema");
     }
   }

@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.Journal.Range;
 import dev.apus.internal.persistence.JournalEntry;
+import dev.apus.internal.persistence.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Entries {
 
   /** The trigger in {@code schema-1.sql} fences it. */
   static void insert(Connection connection, String id, JournalEntry entry) throws SQLException {
-    Sql.update(
+    Statements.update(
         connection,
         "INSERT INTO apus_journal (persistence_id, sequence_number, event_payload) VALUES (?, ?, ?)",
         id,
@@ -47,11 +47,13 @@ final class Entries {
 
   static Range range(Connection connection, String id) throws SQLException {
     Range range =
-        Sql.query(connection, row -> new Range(row.getLong(1), row.getLong(2)), RANGE, id, id)
+        Statements.query(
+                connection, row -> new Range(row.getLong(1), row.getLong(2)), RANGE, id, id)
             .get(0);
     // The last entry is always kept. Without this, such a ledger would be read as empty.
     if (range.first() > Math.max(1, range.last())) {
-      throw Failures.damaged(Failures.ledger(id), "its head in apus_head contradicts itself");
+      throw JournalFailures.damaged(
+          JournalFailures.ledger(id), "its head in apus_head contradicts itself");
     }
     return range;
   }
@@ -60,11 +62,11 @@ final class Entries {
       throws SQLException {
     long last =
         Math.min(to, from + Math.min(MAX_PAGE_ENTRIES - 1, maxBytes / JournalEntry.HEADER_BYTES));
-    Sql.Row<PageRow> each = row -> new PageRow(row.getLong(1), row.getBytes(2));
+    Statements.Row<PageRow> each = row -> new PageRow(row.getLong(1), row.getBytes(2));
     List<JournalEntry> page = new ArrayList<>();
-    for (PageRow row : Sql.query(connection, each, PAGE, id, from, last, maxBytes, id)) {
+    for (PageRow row : Statements.query(connection, each, PAGE, id, from, last, maxBytes, id)) {
       if (from < row.keepFrom) {
-        throw Failures.released(id, from);
+        throw JournalFailures.released(id, from);
       }
       if (row.entry != null) {
         page.add(JournalEntry.decode(id, row.entry));

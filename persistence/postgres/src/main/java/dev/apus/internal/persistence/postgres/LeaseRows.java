@@ -26,11 +26,11 @@ final class LeaseRows {
       Connection connection, String job, String node, Duration lapse, Predicate<List<Lease>> allow)
       throws SQLException {
     connection.setAutoCommit(false);
-    Sql.update(
+    Statements.update(
         connection, "SELECT pg_advisory_xact_lock(?, ?)", Tables.ADVISORY_LOCK, job.hashCode());
     boolean isAllowed = allow.test(of(connection, job));
     if (isAllowed) {
-      Sql.update(
+      Statements.update(
           connection,
           "DELETE FROM apus_node WHERE cluster = ? AND " + AGE_MILLIS + " >= ?",
           PREFIX + job,
@@ -44,7 +44,7 @@ final class LeaseRows {
 
   static void renew(Connection connection, Collection<String> jobs, String node)
       throws SQLException {
-    Sql.update(
+    Statements.update(
         connection,
         """
         INSERT INTO apus_node SELECT unnest(?::text[]), ?, clock_timestamp()
@@ -54,12 +54,12 @@ final class LeaseRows {
   }
 
   static void release(Connection connection, String job, String node) throws SQLException {
-    Sql.update(
+    Statements.update(
         connection, "DELETE FROM apus_node WHERE cluster = ? AND node = ?", PREFIX + job, node);
   }
 
   private static List<Lease> of(Connection connection, String job) throws SQLException {
-    return Sql.query(
+    return Statements.query(
         connection,
         row ->
             new Lease(

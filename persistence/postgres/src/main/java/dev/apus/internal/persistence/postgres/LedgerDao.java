@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.PluginRegistry;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -99,7 +99,7 @@ public final class LedgerDao implements JournalDao {
   }
 
   private static RuntimeException onlyLedgers() {
-    return Failures.refused(
+    return JournalFailures.refused(
         "Apus's PostgreSQL journal", "serves only ledgers. Give other entities their own plugin");
   }
 }

@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.JournalFailures;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,12 +12,12 @@ import java.util.concurrent.ConcurrentHashMap;
  * by a failover to a replica that was behind, which nothing in the database shows.
  */
 final class LedgerStore {
-  private final Connections connections;
+  private final NodeConnections connections;
 
   /** The last entry that this process stored, for each ledger that it has not erased. */
   private final Map<String, Long> acknowledged = new ConcurrentHashMap<>();
 
-  LedgerStore(Connections connections) {
+  LedgerStore(NodeConnections connections) {
     this.connections = connections;
   }
 
@@ -44,7 +44,7 @@ final class LedgerStore {
             throw new JournalException(
                 JournalException.Kind.DAMAGED,
                 "%s is damaged: it ends at %s, though %s was committed. The database has gone back in time, as by a restore or a failover to a replica that was behind. Bring its latest state back, or start a new engine to go on from this one, which can repeat results."
-                    .formatted(Failures.ledger(id), highest, least));
+                    .formatted(JournalFailures.ledger(id), highest, least));
           }
           return highest;
         });

@@ -1,6 +1,6 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
+import dev.apus.internal.persistence.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,7 +26,7 @@ final class OtherSchemas {
   static void requireAllReadable(Connection connection, String subject) throws SQLException {
     for (Schema schema : all(connection)) {
       if (!schema.isReadable) {
-        throw Failures.refused(
+        throw JournalFailures.refused(
             subject,
             "has a journal in schema '%s', which this user may not read. Grant the rights to it, or name the schema for a separate journal with currentSchema in the URL"
                 .formatted(schema.name));
@@ -38,7 +38,7 @@ final class OtherSchemas {
       throws SQLException {
     for (Schema schema : all(connection)) {
       if (schema.isReadable && holds(connection, schema, job)) {
-        throw Failures.refused(
+        throw JournalFailures.refused(
             subject,
             "holds job '%s' in schema '%s', and it would begin again here. Add currentSchema=%s to the URL to continue it, or name another schema to have a separate job"
                 .formatted(job, schema.name, schema.name));
@@ -50,12 +50,12 @@ final class OtherSchemas {
       throws SQLException {
     String ledgers =
         "SELECT 1 FROM %s.apus_head WHERE starts_with(persistence_id, ?) AND last_record >= keep_from LIMIT 1";
-    return !Sql.query(connection, row -> true, ledgers.formatted(schema.quoted), job + "/")
+    return !Statements.query(connection, row -> true, ledgers.formatted(schema.quoted), job + "/")
         .isEmpty();
   }
 
   private static List<Schema> all(Connection connection) throws SQLException {
-    return Sql.query(
+    return Statements.query(
         connection, row -> new Schema(row.getString(1), row.getString(2), row.getBoolean(3)), ALL);
   }
 }

@@ -1,6 +1,6 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
+import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -135,7 +135,7 @@ final class Pool {
 
   private void requireOpen() {
     if (closed) {
-      throw Failures.closed(server.subject());
+      throw JournalFailures.closed(server.subject());
     }
   }
 

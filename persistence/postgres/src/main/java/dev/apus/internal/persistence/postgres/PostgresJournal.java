@@ -27,7 +27,7 @@ import java.util.function.Predicate;
  * Reading is done here, since the plugin's replay cannot be bounded by size.
  */
 final class PostgresJournal implements SharedJournal {
-  private final Connections connections;
+  private final NodeConnections connections;
   private final String pluginId;
   private final Config config;
   private final TemporarySpill spill = new TemporarySpill();
@@ -35,7 +35,7 @@ final class PostgresJournal implements SharedJournal {
       Executors.newSingleThreadScheduledExecutor(work -> Threads.daemon("cleaner", work));
 
   @SuppressWarnings("FutureReturnValueIgnored") // Cleaning ends with its thread.
-  PostgresJournal(Connections connections) {
+  PostgresJournal(NodeConnections connections) {
     this.connections = connections;
     pluginId = LedgerDao.JOURNALS.register(new LedgerStore(connections));
     ClassLoader loader = PostgresJournal.class.getClassLoader();
@@ -150,7 +150,7 @@ final class PostgresJournal implements SharedJournal {
     spill.close();
   }
 
-  private <T> List<T> query(Sql.Row<T> each, String sql, Object... values) {
-    return connections.use(connection -> Sql.query(connection, each, sql, values));
+  private <T> List<T> query(Statements.Row<T> each, String sql, Object... values) {
+    return connections.use(connection -> Statements.query(connection, each, sql, values));
   }
 }

@@ -13,6 +13,6 @@ public final class PostgresProvider implements SharedJournal.Provider {
 
   @Override
   public SharedJournal open(String url, Supplier<Optional<String>> password) {
-    return new PostgresJournal(Connections.open(url, password));
+    return new PostgresJournal(NodeConnections.open(url, password));
   }
 }

@@ -2,8 +2,8 @@ package dev.apus.internal.persistence.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.JournalFailures;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -88,7 +88,8 @@ final class Server {
       throw malformed();
     }
     if (patience.toSeconds() < 1) {
-      throw Failures.refused("The journal's URL", "needs a socketTimeout of 1 or more seconds");
+      throw JournalFailures.refused(
+          "The journal's URL", "needs a socketTimeout of 1 or more seconds");
     }
   }
 
@@ -184,7 +185,7 @@ final class Server {
   }
 
   private static JournalException malformed() {
-    return Failures.refused(
+    return JournalFailures.refused(
         "The journal's URL",
         "is malformed, or has a parameter that the driver does not know. Give jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
   }

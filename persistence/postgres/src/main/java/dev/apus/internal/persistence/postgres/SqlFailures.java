@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Failures;
 import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.JournalException.Kind;
+import dev.apus.internal.persistence.JournalFailures;
 import java.io.FileNotFoundException;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
@@ -34,15 +34,15 @@ final class SqlFailures {
   static JournalException explain(String subject, Throwable failure) {
     SQLException error = innermost(failure);
     if (error == null || isCausedBy(error, OutOfMemoryError.class::isInstance)) {
-      return Failures.explain(subject, failure);
+      return JournalFailures.explain(subject, failure);
     }
     if (isPassing(error)) {
       return failure(
           Kind.UNAVAILABLE, subject, error, "Check that PostgreSQL is running and can be reached");
     }
     return switch (String.valueOf(error.getSQLState())) {
-      case "AP002", "XX001", "XX002" -> Failures.damaged(subject, textOf(error));
-      case "53100" -> Failures.diskFull(subject, textOf(error), error);
+      case "AP002", "XX001", "XX002" -> JournalFailures.damaged(subject, textOf(error));
+      case "53100" -> JournalFailures.diskFull(subject, textOf(error), error);
       default -> failure(Kind.REFUSED, subject, error, fixFor(error));
     };
   }
@@ -50,8 +50,8 @@ final class SqlFailures {
   static JournalException ofLedger(String id, Throwable failure) {
     SQLException error = innermost(failure);
     return error != null && "AP001".equals(error.getSQLState())
-        ? Failures.fenced(id, textOf(error))
-        : explain(Failures.ledger(id), failure);
+        ? JournalFailures.fenced(id, textOf(error))
+        : explain(JournalFailures.ledger(id), failure);
   }
 
   /** A refusal that is still waited for. */

@@ -2,7 +2,7 @@ package dev.apus.internal.persistence.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.persistence.Failures;
+import dev.apus.internal.persistence.JournalFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -32,7 +32,7 @@ final class Tables {
       statement.execute("SELECT pg_advisory_xact_lock(" + ADVISORY_LOCK + ")");
       int found = versionIn(connection, subject);
       if (found > VERSION) {
-        throw Failures.newerFormat(subject, found, VERSION);
+        throw JournalFailures.newerFormat(subject, found, VERSION);
       }
       if (found == 0 && !server.namesSchema()) {
         OtherSchemas.requireAllReadable(connection, subject);
@@ -51,7 +51,7 @@ final class Tables {
   /** Looks along the whole search path, as every statement does: a new schema may come first. */
   private static int versionIn(Connection connection, String subject) throws SQLException {
     String exists = "SELECT 1 WHERE to_regclass('apus_schema') IS NOT NULL";
-    return Sql.query(connection, row -> true, exists).isEmpty()
+    return Statements.query(connection, row -> true, exists).isEmpty()
         ? 0
         : description(connection, subject).version();
   }
@@ -59,12 +59,12 @@ final class Tables {
   private static Description description(Connection connection, String subject)
       throws SQLException {
     List<Description> rows =
-        Sql.query(
+        Statements.query(
             connection,
             row -> new Description(row.getInt(1), row.getString(2)),
             "SELECT version, identity FROM apus_schema");
     if (rows.size() != 1 || rows.get(0).version() < 1) {
-      throw Failures.damaged(subject, "apus_schema does not hold exactly one valid version");
+      throw JournalFailures.damaged(subject, "apus_schema does not hold exactly one valid version");
     }
     return rows.get(0);
   }

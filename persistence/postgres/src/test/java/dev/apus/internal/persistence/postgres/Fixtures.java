@@ -29,13 +29,13 @@ final class Fixtures {
 
   static void execute(String url, String sql) throws SQLException {
     try (Connection connection = DriverManager.getConnection(url)) {
-      Sql.update(connection, sql);
+      Statements.update(connection, sql);
     }
   }
 
   static List<Long> numbers(String url, String sql) throws SQLException {
     try (Connection connection = DriverManager.getConnection(url)) {
-      return Sql.query(connection, row -> row.getLong(1), sql);
+      return Statements.query(connection, row -> row.getLong(1), sql);
     }
   }
 

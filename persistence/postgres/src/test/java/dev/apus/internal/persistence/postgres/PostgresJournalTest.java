@@ -84,7 +84,7 @@ class PostgresJournalTest {
           WHEN (substring(NEW.event_payload FROM 32) = '+1') EXECUTE FUNCTION hold()""");
     CompletableFuture<Long> held;
     try (Connection holder = DriverManager.getConnection(url)) {
-      Sql.update(holder, "SELECT pg_advisory_lock(7)");
+      Statements.update(holder, "SELECT pg_advisory_lock(7)");
       held = CompletableFuture.supplyAsync(() -> first.append("+1", 0));
       await().until(() -> !numbers(url, "SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty());
       try (SharedJournal otherNode = open(url)) {
@@ -185,7 +185,7 @@ class PostgresJournalTest {
         "DO 'BEGIN EXECUTE format(''ALTER DATABASE %I SET synchronous_commit = off'', current_database()); END'");
     try (Connection connection = new Server(url, Optional::empty).connect()) {
       List<String> setting =
-          Sql.query(connection, row -> row.getString(1), "SHOW synchronous_commit");
+          Statements.query(connection, row -> row.getString(1), "SHOW synchronous_commit");
       assertThat(setting).containsExactly("on");
     }
   }

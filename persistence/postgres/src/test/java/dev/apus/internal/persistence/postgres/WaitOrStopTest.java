@@ -110,11 +110,12 @@ class WaitOrStopTest {
 
   @Test
   void aConnectionThatHasBecomeReadOnlyIsNotKept() throws SQLException {
-    try (Connections connections =
-        Connections.open(LocalPostgres.shared().newDatabase(), Optional::empty)) {
-      Connections.Action write = connection -> Sql.update(connection, "DELETE FROM apus_node");
+    try (NodeConnections connections =
+        NodeConnections.open(LocalPostgres.shared().newDatabase(), Optional::empty)) {
+      NodeConnections.Action write =
+          connection -> Statements.update(connection, "DELETE FROM apus_node");
       connections.perform(
-          connection -> Sql.update(connection, "SET default_transaction_read_only = on"));
+          connection -> Statements.update(connection, "SET default_transaction_read_only = on"));
 
       assertFails(Kind.UNAVAILABLE, "read-only", () -> connections.perform(write));
       assertThatCode(() -> connections.perform(write)).doesNotThrowAnyException();

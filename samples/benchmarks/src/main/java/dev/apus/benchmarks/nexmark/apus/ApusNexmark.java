@@ -19,20 +19,20 @@ public final class ApusNexmark {
   /** Runs until the events end. */
   public static void run(Trial trial, Path folder) {
     Pipeline pipeline = Pipeline.named("nexmark").parallelism(Generator.PARTITIONS);
-    SourceStream<Event> events = pipeline.source("events", new EventSource(trial));
+    SourceStream<Event> events = pipeline.source("events", new ApusEventSource(trial));
     DataStream<? extends Row> rows =
         switch (trial.query()) {
-          case Q0 -> Bids.all(events);
-          case Q1 -> Bids.inEuros(events);
-          case Q2 -> Bids.selected(events);
-          case Q3 -> LocalItems.of(events);
-          case Q4 -> AveragePrices.of(events);
-          case Q5 -> HotItems.of(timed(events));
-          case Q7 -> HighestBids.of(pipeline, timed(events));
-          case Q8 -> NewSellers.of(timed(events));
-          case Q11 -> Sessions.of(timed(events));
+          case Q0 -> ApusBids.all(events);
+          case Q1 -> ApusBids.inEuros(events);
+          case Q2 -> ApusBids.selected(events);
+          case Q3 -> ApusLocalItems.of(events);
+          case Q4 -> ApusAveragePrices.of(events);
+          case Q5 -> ApusHotItems.of(timed(events));
+          case Q7 -> ApusHighestBids.of(pipeline, timed(events));
+          case Q8 -> ApusNewSellers.of(timed(events));
+          case Q11 -> ApusSessions.of(timed(events));
         };
-    rows.sink("digest", new RowSink(trial));
+    rows.sink("digest", new ApusRowSink(trial));
     Jobs.runToEnd(pipeline, folder);
   }
 

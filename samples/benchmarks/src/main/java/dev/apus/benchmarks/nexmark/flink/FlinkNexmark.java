@@ -27,23 +27,23 @@ public final class FlinkNexmark {
     Shared<Trial> shared = Shared.of(Trial.class, trial);
     DataStream<? extends Row> rows =
         switch (trial.query()) {
-          case Q0 -> Bids.all(untimed(flink, shared));
-          case Q1 -> Bids.inEuros(untimed(flink, shared));
-          case Q2 -> Bids.selected(untimed(flink, shared));
-          case Q3 -> LocalItems.of(untimed(flink, shared));
-          case Q4 -> AveragePrices.of(untimed(flink, shared));
-          case Q5 -> HotItems.of(timed(flink, shared));
-          case Q7 -> HighestBids.of(timed(flink, shared));
-          case Q8 -> NewSellers.of(timed(flink, shared));
-          case Q11 -> Sessions.of(timed(flink, shared));
+          case Q0 -> FlinkBids.all(untimed(flink, shared));
+          case Q1 -> FlinkBids.inEuros(untimed(flink, shared));
+          case Q2 -> FlinkBids.selected(untimed(flink, shared));
+          case Q3 -> FlinkLocalItems.of(untimed(flink, shared));
+          case Q4 -> FlinkAveragePrices.of(untimed(flink, shared));
+          case Q5 -> FlinkHotItems.of(timed(flink, shared));
+          case Q7 -> FlinkHighestBids.of(timed(flink, shared));
+          case Q8 -> FlinkNewSellers.of(timed(flink, shared));
+          case Q11 -> FlinkSessions.of(timed(flink, shared));
         };
-    rows.sinkTo(new RowSink<>(shared));
+    rows.sinkTo(new FlinkRowSink<>(shared));
     flink.execute("nexmark");
   }
 
   private static DataStream<Event> untimed(StreamExecutionEnvironment flink, Shared<Trial> trial) {
     return flink.fromSource(
-        new EventSource(trial, /* timed= */ false),
+        new FlinkEventSource(trial, /* timed= */ false),
         WatermarkStrategy.noWatermarks(),
         "events",
         Types.POJO(Event.class));
@@ -51,7 +51,7 @@ public final class FlinkNexmark {
 
   private static DataStream<Event> timed(StreamExecutionEnvironment flink, Shared<Trial> trial) {
     return flink.fromSource(
-        new EventSource(trial, /* timed= */ true),
+        new FlinkEventSource(trial, /* timed= */ true),
         WatermarkStrategy.forBoundedOutOfOrderness(Rules.WATERMARK_DELAY),
         "events",
         Types.POJO(Event.class));

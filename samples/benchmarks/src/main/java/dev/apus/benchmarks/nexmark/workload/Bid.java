@@ -4,6 +4,6 @@ package dev.apus.benchmarks.nexmark.workload;
 public record Bid(long auction, long bidder, long price, long time, String extra) implements Row {
   @Override
   public long checksum() {
-    return Checksums.of(auction, bidder, price, time, extra.hashCode());
+    return RowHashes.of(auction, bidder, price, time, extra.hashCode());
   }
 }

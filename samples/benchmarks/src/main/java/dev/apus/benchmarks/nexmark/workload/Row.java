@@ -14,7 +14,7 @@ public interface Row {
   record EuroBid(long auction, long bidder, long price, long time, String extra) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(auction, bidder, price, time, extra.hashCode());
+      return RowHashes.of(auction, bidder, price, time, extra.hashCode());
     }
   }
 
@@ -22,7 +22,7 @@ public interface Row {
   record AuctionPrice(long auction, long price) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(auction, price);
+      return RowHashes.of(auction, price);
     }
   }
 
@@ -30,7 +30,7 @@ public interface Row {
   record LocalItem(String name, String city, String state, long auction) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(name.hashCode(), city.hashCode(), state.hashCode(), auction);
+      return RowHashes.of(name.hashCode(), city.hashCode(), state.hashCode(), auction);
     }
   }
 
@@ -43,7 +43,7 @@ public interface Row {
     }
 
     private long checksumIn(long category) {
-      return auctions == 0 ? 0 : Checksums.of(category, auctions, total, total / auctions);
+      return auctions == 0 ? 0 : RowHashes.of(category, auctions, total, total / auctions);
     }
   }
 
@@ -67,7 +67,7 @@ public interface Row {
   record HotItem(long windowEnd, long auction, long bids) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(windowEnd, auction, bids);
+      return RowHashes.of(windowEnd, auction, bids);
     }
   }
 
@@ -75,7 +75,7 @@ public interface Row {
   record NewSeller(long person, String name, long windowStart) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(person, name.hashCode(), windowStart);
+      return RowHashes.of(person, name.hashCode(), windowStart);
     }
   }
 
@@ -83,7 +83,7 @@ public interface Row {
   record Session(long bidder, long bids, long start, long end) implements Row {
     @Override
     public long checksum() {
-      return Checksums.of(bidder, bids, start, end);
+      return RowHashes.of(bidder, bids, start, end);
     }
   }
 }

@@ -1,0 +1,81 @@
+package dev.apus.internal.protocol.subtask;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.apus.ApusException;
+import dev.apus.Settings;
+import dev.apus.internal.execution.commit.Commit;
+import dev.apus.internal.execution.commit.SourceRead;
+import dev.apus.internal.execution.commit.WorkUnit;
+import dev.apus.internal.execution.step.KeyEntities;
+import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.manifest.Manifest;
+import dev.apus.support.DamagedBytes;
+import dev.apus.support.StoredJob;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Each kind of subtask reads a damaged record of its ledger. */
+class DamagedLedgersTest {
+  private static final StoredJob JOB = StoredJob.DRAINED;
+  private static final Manifest MANIFEST = JOB.manifest();
+  private static final Plan PLAN = JOB.plan();
+  private static final Directive RUN = new Directive(1, Directive.Phase.RUN, false, 1, 0, false);
+
+  @Test
+  void aRecordThatIsRecovered() {
+    for (String step : List.of("words", StoredJob.KEEPER, "count", "out")) {
+      DamagedBytes.feed(
+          JOB.largestCommitOf(step), 600, ApusException.class, bytes -> read(step, bytes));
+    }
+  }
+
+  @Test
+  void aRecordThatIsSoundButOfAnotherStep() {
+    assertThatThrownBy(() -> read("out", JOB.largestCommitOf("words")))
+        .isInstanceOf(ApusException.class)
+        .hasMessageContainingAll("damaged", "lanes");
+  }
+
+  @Test
+  void theOrderOfASwiftMapAndTheReadsOfASource() {
+    List<WorkUnit> order = List.of(new WorkUnit(WorkUnit.Kind.TURN, 5, new int[] {0, 1}, 0, 99));
+    DamagedBytes.feed(
+        WorkUnit.ORDER.toBytes(order),
+        ApusException.class,
+        bytes -> {
+          List<WorkUnit> moves = WorkUnit.sequenceOf(bytes, 2);
+          assertThat(moves).isNotEmpty();
+          moves.forEach(move -> assertThat(IntStream.of(move.lanes())).isSubsetOf(0, 1));
+        });
+    DamagedBytes.feed(
+        Commit.fromBytes(JOB.largestCommitOf("words")).epoch().orElseThrow().content(),
+        ApusException.class,
+        bytes -> SourceRead.allOf(bytes, 2).forEach(read -> assertThat(read.made()).hasSize(2)));
+  }
+
+  private static void read(String step, byte[] payload) {
+    SubtaskLimits limits =
+        SubtaskLimits.of(
+            Settings.defaults(), PLAN, EngineMemory.of(1 << 28, 1 << 30, /* isCluster= */ false));
+    SubtaskSpec assignment = MANIFEST.assignment(PLAN, StoredJob.addressOf(step), limits);
+    OriginSubtask origin = (OriginSubtask) Subtask.of(assignment, IDLE, RUN);
+    origin.read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
+  }
+
+  /** Reading a ledger asks the host for nothing but the entities, and those for nothing. */
+  private static final SubtaskHost IDLE = idle(SubtaskHost.class);
+
+  private static <T> T idle(Class<T> type) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) ->
+                method.getName().equals("entities") ? idle(KeyEntities.class) : null));
+  }
+}

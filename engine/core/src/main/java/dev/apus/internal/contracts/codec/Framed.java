@@ -1,0 +1,72 @@
+package dev.apus.internal.contracts.codec;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.codec.Schema;
+import dev.apus.internal.contracts.util.Varints;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Puts a length before what an opaque codec writes inside another value or a state, so that a
+ * reader without that codec can find what comes next.
+ */
+public record Framed<T>(Codec<T> content) implements Codec<T> {
+  /** Returns the form that a codec takes as part of a record, a collection or a state. */
+  public static <T> Codec<T> ifOpaque(Codec<T> codec) {
+    return Shape.of(codec) instanceof Shape.Opaque ? new Framed<>(codec) : codec;
+  }
+
+  /** Undoes {@link #ifOpaque}. */
+  public static <T> Codec<T> contentOf(Codec<T> codec) {
+    return codec instanceof Framed<T> framed ? framed.content : codec;
+  }
+
+  @Override
+  public void encode(T value, Encoder out) {
+    // Most lengths take one byte, and can be filled in afterwards.
+    out.writeByte(0);
+    int start = out.size();
+    content.encode(value, out);
+    int length = out.size() - start;
+    if (Varints.size(length) == 1) {
+      out.array()[start - 1] = (byte) length;
+    } else {
+      byte[] bytes = Arrays.copyOfRange(out.array(), start, out.size());
+      out.truncate(start - 1);
+      out.writeBytes(bytes);
+    }
+  }
+
+  @Override
+  public T decode(Decoder in) {
+    byte[] work = in.readBytes();
+    try {
+      return Objects.requireNonNull(content.fromBytes(work), "The decoded value is null");
+    } catch (RuntimeException e) {
+      throw new CodecException("Cannot decode " + schema() + ": " + Damage.reasonOf(e), e);
+    }
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return content.isDeterministic();
+  }
+
+  @Override
+  public Schema schema() {
+    return content.schema();
+  }
+
+  @Override
+  public boolean isImmutable() {
+    return content.isImmutable();
+  }
+
+  @Override
+  public T copy(T value) {
+    return content.copy(value);
+  }
+}

@@ -1,0 +1,5 @@
+/** Small helpers that any layer may use. */
+@NullMarked
+package dev.apus.internal.contracts.util;
+
+import org.jspecify.annotations.NullMarked;

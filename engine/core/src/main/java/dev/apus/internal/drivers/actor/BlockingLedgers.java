@@ -1,0 +1,194 @@
+package dev.apus.internal.drivers.actor;
+
+import dev.apus.ApusException;
+import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.protocol.migration.LedgerAccess;
+import dev.apus.internal.sharding.EntityMessage;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+
+/** Ledger actors for code that runs on a thread of its own, and waits for each answer. */
+public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
+  private static final AtomicLong NAMES = new AtomicLong();
+
+  private final NodeContext nodeContext;
+  private final Set<Session> sessions = new HashSet<>();
+
+  public BlockingLedgers(NodeContext nodeContext) {
+    this.nodeContext = nodeContext;
+  }
+
+  /** Does a task on a new thread, which closing the job interrupts. */
+  static Thread perform(
+      NodeContext nodeContext,
+      HostedJob job,
+      Consumer<LedgerAccess> task,
+      Consumer<Optional<Failure>> whenDone) {
+    Thread thread =
+        new Thread("apus-" + job.local.graph.name() + "-generation") {
+          @Override
+          public void run() {
+            Runnable stop = this::interrupt;
+            if (!job.join(stop)) {
+              return;
+            }
+            try (BlockingLedgers ledgers = new BlockingLedgers(nodeContext)) {
+              task.accept(ledgers);
+              whenDone.accept(Optional.empty());
+            } catch (RuntimeException | Error e) {
+              whenDone.accept(Optional.of(Failure.of("change of generation", e)));
+            } finally {
+              job.leave(stop);
+            }
+          }
+        };
+    thread.start();
+    return thread;
+  }
+
+  @Override
+  public void read(String id, Consumer<LedgerRecord> each) {
+    Session session = new Session(id);
+    session.readAll(each);
+    session.end();
+  }
+
+  @Override
+  public Writer create(String id) {
+    Session session = new Session(id);
+    session.readAll(
+        record -> {
+          throw new IllegalStateException("Ledger " + id + " should be empty");
+        });
+    return session;
+  }
+
+  /** Claims a ledger that is not empty, and appends a changed copy of its last record. */
+  public void amend(String id, UnaryOperator<byte[]> change) {
+    Session session = new Session(id);
+    List<LedgerRecord> records = new ArrayList<>();
+    session.readAll(records::add);
+    session.finish(change.apply(records.get(records.size() - 1).payload()));
+  }
+
+  @Override
+  public void erase(String id) {
+    Session session = new Session(id);
+    session.ask(new Ledger.Erase());
+    session.end();
+  }
+
+  @Override
+  public SpillStore newSpillStore() {
+    return nodeContext.journal.newSpillStore();
+  }
+
+  @Override
+  public void close() {
+    List.copyOf(sessions).forEach(Session::end);
+  }
+
+  /** One claim of one ledger. */
+  private final class Session implements Writer {
+    private final BlockingQueue<Ledger.Notice> notices = new LinkedBlockingQueue<>();
+    private final ActorRef<Object> owner;
+
+    Session(String id) {
+      owner =
+          nodeContext.system.systemActorOf(
+              owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
+      sessions.add(this);
+      await();
+    }
+
+    @Override
+    public void append(byte[] payload) {
+      ask(new Ledger.Append(payload, 0, false));
+    }
+
+    @Override
+    public void finish(byte[] payload) {
+      ask(new Ledger.Append(payload, 0, true));
+      end();
+    }
+
+    void readAll(Consumer<LedgerRecord> each) {
+      Ledger.Page page;
+      do {
+        page = (Ledger.Page) ask(new Ledger.ReadMore());
+        page.records().forEach(each);
+      } while (!page.last());
+    }
+
+    Ledger.Notice ask(Ledger.Command command) {
+      owner.tell(command);
+      return await();
+    }
+
+    void end() {
+      sessions.remove(this);
+      owner.tell(EntityMessage.Stop.INSTANCE);
+    }
+
+    private Ledger.Notice await() {
+      try {
+        Ledger.Notice notice = notices.take();
+        if (notice instanceof Ledger.Failed failed) {
+          throw failed.cause();
+        }
+        return notice;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new ApusException(
+            "Work on the journal was broken off. Nothing is lost; try again.", e);
+      }
+    }
+
+    private Behavior<Object> owner(String id) {
+      return Behaviors.setup(
+          context -> {
+            ActorRef<Ledger.Command> ledger =
+                context.spawn(
+                    Ledger.create(nodeContext.journal, id, context.getSelf().narrow()), "ledger");
+            context.watchWith(ledger, NodeContext.ledgerStopped(id));
+            return Behaviors.receive(Object.class)
+                .onAnyMessage(
+                    message -> {
+                      if (message instanceof Ledger.Command command) {
+                        ledger.tell(command);
+                      } else if (message instanceof Ledger.Notice notice) {
+                        notices.add(notice);
+                      }
+                      return message == EntityMessage.Stop.INSTANCE
+                          ? Behaviors.stopped()
+                          : Behaviors.same();
+                    })
+                // The actor system may stop under a thread that is waiting.
+                .onSignal(
+                    PostStop.class,
+                    signal -> {
+                      notices.add(NodeContext.ledgerStopped(id));
+                      return Behaviors.same();
+                    })
+                .build();
+          });
+    }
+  }
+}

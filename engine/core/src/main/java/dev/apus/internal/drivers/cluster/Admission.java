@@ -1,0 +1,86 @@
+package dev.apus.internal.drivers.cluster;
+
+import dev.apus.ApusException;
+import dev.apus.internal.drivers.actor.WireFormat;
+import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.persistence.Journal;
+import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.protocol.manifest.PipelineFingerprint;
+import dev.apus.internal.sharding.Membership;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Gets this node a registration in the {@link Membership}, or says why it cannot have one. */
+public final class Admission {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final int MAX_DIFFERENCES_SHOWN = 5;
+
+  private Admission() {}
+
+  public static void toEngine(Membership membership, Journal journal) {
+    await(
+        membership,
+        Membership.ENGINE,
+        Map.of(
+            "the format version",
+            String.valueOf(WireFormat.VERSION),
+            "the journal",
+            journal instanceof SharedJournal shared
+                ? "database " + shared.identity()
+                : "a folder on " + membership.self().address()),
+        "This node cannot work with %s: %s. Give all nodes one database and one format of Apus.");
+    membership
+        .silentOldest()
+        .ifPresent(
+            node -> {
+              membership.deregister(Membership.ENGINE);
+              throw new ApusException(
+                  "The cluster's oldest node, %s, has no engine, so nothing can place subtasks. Start one there first, or set apus.sharding.role to a role of the nodes that have one."
+                      .formatted(node));
+            });
+  }
+
+  public static void toJob(Membership membership, Graph graph) {
+    await(
+        membership,
+        graph.name(),
+        PipelineFingerprint.of(graph),
+        "Job '"
+            + graph.name()
+            + "' has another pipeline on %s: %s. Start the same one on every node; to change it, drain the job and stop them all first.");
+  }
+
+  private static void await(
+      Membership membership, String registration, Map<String, String> fingerprint, String refusal) {
+    membership.apply(registration, fingerprint);
+    Membership.Verdict[] verdict = new Membership.Verdict[1];
+    Futures.holdsWithin(
+        () -> {
+          verdict[0] = membership.decide(registration);
+          return !(verdict[0] instanceof Membership.Verdict.Awaiting);
+        },
+        PATIENCE);
+    if (verdict[0] instanceof Membership.Verdict.Admitted) {
+      return;
+    }
+    membership.deregister(registration);
+    if (verdict[0] instanceof Membership.Verdict.Withdrawn) {
+      throw new ApusException(
+          "The engine was closed, or lost its cluster, while a job was starting.");
+    }
+    if (verdict[0] instanceof Membership.Verdict.Refused refused) {
+      List<String> all = refused.differences();
+      int shown = Math.min(all.size(), MAX_DIFFERENCES_SHOWN);
+      throw new ApusException(
+          refusal.formatted(
+              refused.node(),
+              String.join("; ", all.subList(0, shown))
+                  + (shown < all.size() ? "; and " + (all.size() - shown) + " more" : "")));
+    }
+    throw new ApusException(
+        "Node %s has not answered in time. Check that it is running, and try again."
+            .formatted(((Membership.Verdict.Awaiting) verdict[0]).node()));
+  }
+}

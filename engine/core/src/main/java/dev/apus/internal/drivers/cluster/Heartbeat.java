@@ -1,0 +1,58 @@
+package dev.apus.internal.drivers.cluster;
+
+import dev.apus.internal.drivers.concurrent.Daemons;
+import dev.apus.internal.drivers.journal.Journals;
+import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.sharding.Membership;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A node's sign of life in the database. It keeps a first seed that cannot reach its cluster from
+ * founding a rival, and it tells the node when its subtasks had better run elsewhere.
+ */
+public final class Heartbeat {
+  private static final long INTERVAL_MILLIS = 1000;
+  private static final Duration RECENT = Duration.ofSeconds(5);
+
+  /** So many that a restart of the database moves nothing. */
+  private static final int MISSES_UNTIL_UNFIT = 8;
+
+  private final SharedJournal journal;
+  private final String cluster;
+  private final Membership membership;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("apus-pulse"));
+  private int misses;
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with its timer.
+  public Heartbeat(SharedJournal journal, String cluster, Membership membership) {
+    this.journal = journal;
+    this.cluster = cluster;
+    this.membership = membership;
+    timer.scheduleWithFixedDelay(this::beat, 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Whether another node with the same first seed is alive. */
+  public static boolean isRecentOf(SharedJournal journal, NetworkConfig network) {
+    return Journals.explained(() -> journal.nodesAlive(network.founder(), RECENT)).stream()
+        .anyMatch(node -> !node.equals(network.address().toString()));
+  }
+
+  public void stop() {
+    timer.shutdownNow();
+  }
+
+  private void beat() {
+    try {
+      journal.noteAlive(cluster, membership.self().address());
+      misses = 0;
+    } catch (JournalException e) {
+      misses++;
+    }
+    membership.setFit(misses < MISSES_UNTIL_UNFIT);
+  }
+}

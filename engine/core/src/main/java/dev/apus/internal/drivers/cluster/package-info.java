@@ -1,0 +1,5 @@
+/** Actor systems, and joining a cluster. */
+@NullMarked
+package dev.apus.internal.drivers.cluster;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Threads and futures. */
+@NullMarked
+package dev.apus.internal.drivers.concurrent;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.apus.internal.drivers.log;
+
+import dev.apus.ApusException;
+import dev.apus.internal.drivers.actor.EntityConnection;
+import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.drivers.journal.Journals;
+import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.protocol.log.LogClient;
+import dev.apus.internal.protocol.log.LogHandle;
+import dev.apus.internal.protocol.log.LogReader;
+import dev.apus.internal.protocol.ownership.ControlMessage;
+import dev.apus.internal.sharding.EntityId;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Drives a node's {@link LogClient}, for any thread. */
+final class LogConnection implements LogHandle {
+  private final LogSpec spec;
+  private final LogReader reader;
+  private final Runnable onNews;
+  private final Consumer<ApusException> onFailure;
+  private final EntityConnection server;
+  private final LogClient client;
+
+  LogConnection(
+      NodeContext nodeContext,
+      String job,
+      LogSpec spec,
+      Executor callbacks,
+      Runnable onNews,
+      Consumer<ApusException> onFailure) {
+    this.spec = spec;
+    this.onNews = onNews;
+    this.onFailure = onFailure;
+    reader = new LogReader(Journals.readerOf(nodeContext.journal), job, spec.name());
+    server = new EntityConnection(nodeContext, EntityId.ofLog(job, spec.name()), this::receive);
+    client =
+        new LogClient(
+            "node-" + UUID.randomUUID(),
+            request -> server.tell(new ControlMessage.ToLog(request)),
+            callbacks);
+  }
+
+  void start() {
+    server.repeat(LogClient.TICK, () -> run(LogClient::tick));
+  }
+
+  @Override
+  public LogSpec spec() {
+    return spec;
+  }
+
+  @Override
+  public LogReader reader() {
+    return reader;
+  }
+
+  @Override
+  public synchronized <T extends @Nullable Object> T get(Function<LogClient, T> question) {
+    return question.apply(client);
+  }
+
+  @Override
+  public <T> T await(CompletableFuture<T> future) throws InterruptedException {
+    return Futures.awaitInterruptibly(future);
+  }
+
+  void abandon(ApusException reason) {
+    run(own -> own.abandon(reason));
+    server.close();
+  }
+
+  private void receive(ControlMessage message) {
+    if (message instanceof ControlMessage.LogFailed failed) {
+      ApusException reason = failed.failure().toException();
+      onFailure.accept(reason);
+      abandon(reason);
+    } else if (message instanceof ControlMessage.FromLog news
+        && get(own -> own.receive(news.response()))) {
+      onNews.run();
+    }
+  }
+}

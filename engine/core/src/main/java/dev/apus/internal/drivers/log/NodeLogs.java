@@ -1,0 +1,142 @@
+package dev.apus.internal.drivers.log;
+
+import dev.apus.ApusException;
+import dev.apus.Inbox;
+import dev.apus.Received;
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.log.Identified;
+import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.protocol.log.JobLogs;
+import dev.apus.internal.protocol.log.LogClient;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
+
+/** The inboxes and subscriptions of one open job, as the application on this node uses them. */
+public final class NodeLogs {
+  private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(10);
+
+  private final NodeContext nodeContext;
+  private final String job;
+  private final Executor callbacks;
+  private final CompletableFuture<?> jobEnd;
+  private final Consumer<ApusException> onFailure;
+  private final JobLogs<LogConnection> logs;
+  private final Map<String, SubscriberThread<?>> subscribers = new ConcurrentHashMap<>();
+  private volatile boolean isClosed;
+
+  /** Subscribers end as the job does, once they have had all that it published. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only wakes them.
+  public NodeLogs(
+      NodeContext nodeContext,
+      Graph graph,
+      Executor callbacks,
+      CompletableFuture<?> jobEnd,
+      Consumer<ApusException> onFailure) {
+    this.nodeContext = nodeContext;
+    this.callbacks = callbacks;
+    this.jobEnd = jobEnd;
+    this.onFailure = onFailure;
+    job = graph.name();
+    logs = new JobLogs<>(graph, this::open);
+    jobEnd.whenComplete((outcome, failure) -> subscribers.values().forEach(SubscriberThread::wake));
+  }
+
+  /** See {@link JobLogs#connect}. */
+  public Graph connect(Graph graph) {
+    return logs.connect(graph);
+  }
+
+  /** See {@link JobLogs#liftBacklogs}. */
+  public void liftBacklogs(boolean lifts) {
+    logs.liftBacklogs(lifts);
+  }
+
+  /** Returns when every log is there to be read, or the job has failed. */
+  public void openAll() {
+    for (LogConnection log : logs.openAll()) {
+      Futures.await(log.get(LogClient::identity).exceptionally(failure -> 0L));
+    }
+  }
+
+  public <T> Inbox<T> inbox(String name, Codec<T> codec) {
+    logs.check(name, LogSpec.Kind.INBOX, codec);
+    LogConnection log = logs.handle(name);
+    return new LogInbox<>(log, Unchecked.<Codec<T>>cast(log.spec().codec()));
+  }
+
+  public <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec) {
+    logs.check(name, LogSpec.Kind.SUBSCRIPTION, Identified.codec(codec));
+    return subscriber -> {
+      SubscriberThread<T> own =
+          new SubscriberThread<>(
+              logs.handle(name), subscriber, jobEnd, ended -> subscribers.remove(name, ended));
+      if (subscribers.putIfAbsent(name, own) != null) {
+        own.refuse(
+            new ApusException(
+                "Subscription '%s' has a subscriber already. Cancel that one, or add another subscription to the pipeline."
+                    .formatted(name)));
+        return;
+      }
+      if (isClosed) {
+        own.close();
+      }
+      own.start("apus-subscription-" + job + "-" + name);
+    };
+  }
+
+  /** Has the logs' servers store what this node has for them. They must still be running. */
+  public void flush() {
+    logs.opened().stream()
+        .map(log -> log.get(client -> client.close(log.reader().closed())))
+        .toList()
+        .forEach(stored -> Futures.endsWithin(stored, FLUSH_PATIENCE));
+  }
+
+  /** For when the logs' servers are gone. */
+  public void abandon(ApusException reason) {
+    logs.opened().forEach(log -> log.abandon(reason));
+  }
+
+  public void close() {
+    isClosed = true;
+    subscribers.values().forEach(SubscriberThread::close);
+    logs.opened().forEach(log -> log.abandon(log.reader().closed()));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only passes a failure on.
+  private LogConnection open(LogSpec spec) {
+    if (isClosed) {
+      throw new ApusException("Job '" + job + "' is closed. Start it again.");
+    }
+    LogConnection log =
+        new LogConnection(nodeContext, job, spec, callbacks, () -> wakeConsumer(spec), onFailure);
+    log.start();
+    // A failed job starts no server, and in a cluster the one that it has may be gone.
+    jobEnd.whenComplete(
+        (outcome, failure) -> {
+          if (failure instanceof ApusException reason
+              && (nodeContext.isShared() || !log.get(LogClient::identity).isDone())) {
+            log.abandon(reason);
+          }
+        });
+    return log;
+  }
+
+  private void wakeConsumer(LogSpec spec) {
+    SubscriberThread<?> subscriber = subscribers.get(spec.name());
+    if (subscriber != null) {
+      subscriber.wake();
+    } else if (spec.kind() == LogSpec.Kind.INBOX) {
+      nodeContext.wakeSource(job, spec.name());
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.apus.internal.drivers.query;
+
+import dev.apus.ApusException;
+import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.drivers.actor.QueryClient;
+import dev.apus.internal.protocol.subtask.StateQuery;
+import dev.apus.internal.sharding.Address;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a job's queries to its subtasks, again and again until they are answered. One timer serves
+ * them all, and runs only while some are open.
+ */
+final class QueryRetrier {
+  private static final Duration RETRY = Duration.ofMillis(200);
+
+  /** A watch is mostly open because nothing has changed, so it is repeated less often. */
+  private static final int RETRIES_PER_WATCH = 5;
+
+  private static final int MAX_OPEN = 100_000;
+
+  private final ActorSystem<?> system;
+  private final QueryClient line;
+  private final Map<Long, Open> open = new ConcurrentHashMap<>();
+
+  /** From a random start, since a subtask hears many nodes. */
+  private final AtomicLong ids = new AtomicLong(ThreadLocalRandom.current().nextLong());
+
+  private final AtomicBoolean timerIsSet = new AtomicBoolean();
+  private volatile @Nullable ApusException ended;
+
+  QueryRetrier(ActorSystem<?> system, NodeContext nodeContext, Executor callbacks) {
+    this.system = system;
+    line = new QueryClient(nodeContext, this::queryOf, callbacks);
+  }
+
+  /** Cancelling the result withdraws the query. Its callbacks may run on an actor's thread. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
+  CompletableFuture<StateQuery.Page> ask(Address subtask, StateQuery query) {
+    if (open.size() >= MAX_OPEN) {
+      query
+          .answer()
+          .completeExceptionally(
+              new ApusException(
+                  MAX_OPEN
+                      + " queries are waiting for their answers. Wait for some before asking more."));
+      return query.answer();
+    }
+    long id = ids.incrementAndGet();
+    open.put(id, new Open(subtask, query));
+    query.answer().whenComplete((page, failure) -> open.remove(id));
+    ApusException reason = ended;
+    if (reason != null) {
+      query.answer().completeExceptionally(reason);
+    } else {
+      line.ask(subtask, id, query);
+      setTimer();
+    }
+    return query.answer();
+  }
+
+  /** Fails what is open, and whatever is asked from now on. */
+  void end(ApusException reason) {
+    if (ended == null) {
+      ended = reason;
+      line.stop();
+    }
+    open.values().forEach(asked -> asked.query.answer().completeExceptionally(reason));
+  }
+
+  private @Nullable StateQuery queryOf(long id) {
+    Open asked = open.get(id);
+    return asked == null ? null : asked.query;
+  }
+
+  private void setTimer() {
+    if (timerIsSet.compareAndSet(false, true)) {
+      system.scheduler().scheduleOnce(RETRY, this::repeat, system.executionContext());
+    }
+  }
+
+  private void repeat() {
+    for (Map.Entry<Long, Open> entry : open.entrySet()) {
+      Open asked = entry.getValue();
+      boolean waitsForChange =
+          asked.query instanceof StateQuery.OfChange poll && poll.seen() != null;
+      if (!waitsForChange || ++asked.skipped == RETRIES_PER_WATCH) {
+        asked.skipped = 0;
+        line.ask(asked.subtask, entry.getKey(), asked.query);
+      }
+    }
+    timerIsSet.set(false);
+    if (!open.isEmpty()) {
+      setTimer();
+    }
+  }
+
+  private static final class Open {
+    final Address subtask;
+    final StateQuery query;
+    int skipped;
+
+    Open(Address subtask, StateQuery query) {
+      this.subtask = subtask;
+      this.query = query;
+    }
+  }
+}

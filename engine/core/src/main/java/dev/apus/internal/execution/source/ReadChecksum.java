@@ -1,0 +1,145 @@
+package dev.apus.internal.execution.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.layout.Digester;
+import dev.apus.internal.contracts.layout.ValueHasher;
+import dev.apus.internal.execution.column.RecordColumns;
+import dev.apus.internal.sharding.KeyWords;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether a read that is made again gives what it gave before. It covers the offsets, and the
+ * records' words or hashes if they have any, their bytes if those never vary, or else nothing of
+ * them. It also finds the records that cannot be encoded, and how large a slice has grown.
+ */
+final class ReadChecksum {
+  /**
+   * The top half of a checksum that covers only offsets. It tells such a checksum from one of
+   * bytes, which a ledger may hold for the same source.
+   */
+  private static final int OFFSETS_ONLY = 0xA9050000;
+
+  private static final int LOW_HALF = 0xFFFF;
+
+  /** Stands for all of a record but its text. */
+  private static final int HASHED_RECORD_BYTES = 32;
+
+  private final Codec<Object> codec;
+  private final RecordColumns records;
+  private final boolean isFlat;
+  private final boolean coversValues;
+  private final @Nullable ValueHasher hasher;
+  private final Encoder bytes = new Encoder();
+  private final CRC32C crc = new CRC32C();
+  private boolean encodesAll;
+  private int hashed;
+  private long rejects;
+  private long values;
+
+  /**
+   * Makes one for the reads into some records.
+   *
+   * @param coversValues false if the digest of the output covers all that a lane gets of them
+   */
+  ReadChecksum(Codec<Object> codec, RecordColumns records, boolean coversValues) {
+    this.codec = codec;
+    this.records = records;
+    isFlat = records.layout() != null;
+    this.coversValues = coversValues;
+    hasher = isFlat ? null : ValueHasher.of(codec);
+    if (hasher != null && !coversValues) {
+      hasher.onlyCheck();
+    }
+  }
+
+  /** Apus 0.1 recorded only checksums of bytes, so what it has read must all be encoded. */
+  void begin(boolean encodesAll) {
+    this.encodesAll = encodesAll;
+    values = 0;
+    rejects = 0;
+    crc.reset();
+    forgetSlice();
+  }
+
+  /** Takes in a slice whose records no step has had yet. */
+  void endSlice() {
+    crc.update(bytes.array(), 0, bytes.size());
+    if (coversValues && (isFlat || hasher != null)) {
+      values = Digester.mix(values, hasher == null ? sumOfWords() : hasher.hash());
+    }
+    forgetSlice();
+  }
+
+  /** About how large the slice is, without the records that were only packed. */
+  long size() {
+    return bytes.size()
+        + (hasher == null ? 0 : hasher.textLength() + (long) HASHED_RECORD_BYTES * hashed);
+  }
+
+  /**
+   * Takes a record that was not packed.
+   *
+   * @throws CodecException for a record that cannot be encoded, which leaves no trace
+   */
+  void add(Object record) {
+    hashed++;
+    if (hasher == null || !hasher.add(record) || encodesAll) {
+      encode(record);
+    }
+  }
+
+  void addRejected(String text) {
+    bytes.writeString(text);
+    rejects = Digester.mix(rejects, text.hashCode());
+  }
+
+  int value(long offsets) {
+    if (!isFlat && hasher == null) {
+      return codec.isDeterministic() ? ofBytes(offsets) : ofOffsets(offsets);
+    }
+    return (int) KeyWords.hash(Digester.mix(Digester.mix(values, rejects), offsets));
+  }
+
+  /** Whether this agrees with a recorded checksum, as far as that can be told. */
+  boolean matches(int recorded, long offsets) {
+    boolean isOfOffsets = (recorded & ~LOW_HALF) == OFFSETS_ONLY;
+    return recorded == value(offsets)
+        || recorded == ofBytes(offsets)
+        || (isOfOffsets ? recorded == ofOffsets(offsets) : !codec.isDeterministic());
+  }
+
+  private void forgetSlice() {
+    hashed = 0;
+    bytes.reset();
+    if (hasher != null) {
+      hasher.reset();
+    }
+  }
+
+  private void encode(Object record) {
+    int before = bytes.size();
+    try {
+      codec.encode(record, bytes);
+    } catch (CodecException e) {
+      bytes.truncate(before);
+      throw e;
+    }
+  }
+
+  private long sumOfWords() {
+    return requireNonNull(records.layout()).sumOfRows(records.wordsFor(0), 0, records.size, -1);
+  }
+
+  private static int ofOffsets(long offsets) {
+    return OFFSETS_ONLY | (int) (KeyWords.hash(offsets) & LOW_HALF);
+  }
+
+  private int ofBytes(long offsets) {
+    return (int) crc.getValue() ^ Long.hashCode(offsets);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.apus.internal.execution.state;
+
+import dev.apus.codec.Codec;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.sharding.KeyWords;
+import dev.apus.state.MapState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link MapState}. */
+final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
+  private static final SortedEntries NONE = new SortedEntries();
+  private static final byte[] LEAST_KEY = {};
+
+  private final Codec<K> keys;
+  private final Encoder scratch = new Encoder();
+
+  MapHandle(StateAccess access, StateSlot slot, Codec<K> keys) {
+    super(access, slot);
+    this.keys = keys;
+  }
+
+  @Override
+  public Optional<V> get(K key) {
+    byte[] encoded = encodeKey(key);
+    Object stored = all().get(encoded);
+    return stored == null || !isLive(stored)
+        ? Optional.empty()
+        : Optional.of(read(encoded, stored));
+  }
+
+  @Override
+  public boolean contains(K key) {
+    byte[] encoded = encodeKey(key);
+    Object stored = all().get(encoded);
+    if (stored == null || !isLive(stored)) {
+      return false;
+    }
+    noteRead(encoded, stored);
+    return true;
+  }
+
+  @Override
+  public void put(K key, V value) {
+    byte[] encoded = encodeKey(key);
+    keyBytes = encoded.length;
+    access.noteWrite(slot, KeyWords.word(encoded, encoded.length));
+    write(encoded, stored(value, expires() ? all().get(encoded) : null));
+  }
+
+  @Override
+  public void remove(K key) {
+    byte[] encoded = encodeKey(key);
+    access.noteWrite(slot, KeyWords.word(encoded, encoded.length));
+    if (all().get(encoded) != null) {
+      write(encoded, null);
+      releaseExpiry();
+    }
+  }
+
+  @Override
+  public List<Map.Entry<K, V>> entries() {
+    return read(LEAST_KEY, null, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public List<Map.Entry<K, V>> entries(K from, K until) {
+    return read(encodeKey(from), encodeKey(until), Integer.MAX_VALUE);
+  }
+
+  @Override
+  public Optional<Map.Entry<K, V>> ceiling(K key) {
+    return read(encodeKey(key), null, 1).stream().findFirst();
+  }
+
+  @Override
+  public int size() {
+    if (!(access.get(slot) instanceof MapContent content)) {
+      return 0;
+    }
+    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return size() == 0;
+  }
+
+  @Override
+  Collection<Object> removeExpired() {
+    List<byte[]> expired = new ArrayList<>();
+    List<Object> live = new ArrayList<>();
+    all()
+        .forEach(
+            (key, stored) -> {
+              if (isLive(stored)) {
+                live.add(stored);
+              } else {
+                expired.add(key);
+              }
+            });
+    expired.forEach(key -> write(key, null));
+    return live;
+  }
+
+  private SortedEntries all() {
+    return access.get(slot) instanceof MapContent content ? content.entries : NONE;
+  }
+
+  private List<Map.Entry<K, V>> read(byte[] from, byte @Nullable [] until, int limit) {
+    // A read may refresh its entry, so all are found first.
+    List<Map.Entry<byte[], Object>> found = new ArrayList<>();
+    all()
+        .visitFrom(
+            from,
+            (key, stored) -> {
+              boolean isInRange = until == null || Arrays.compareUnsigned(key, until) < 0;
+              if (isInRange && isLive(stored)) {
+                found.add(Map.entry(key, stored));
+              }
+              return isInRange && found.size() < limit;
+            });
+    List<Map.Entry<K, V>> copy = new ArrayList<>(found.size());
+    for (Map.Entry<byte[], Object> entry : found) {
+      copy.add(Map.entry(decode(entry.getKey()), read(entry.getKey(), entry.getValue())));
+    }
+    return copy;
+  }
+
+  private V read(byte[] key, Object stored) {
+    noteRead(key, stored);
+    return loaded(stored);
+  }
+
+  private void noteRead(byte[] key, Object stored) {
+    if (isRefreshedByReads()) {
+      write(key, refreshed(stored));
+    }
+  }
+
+  private void write(byte[] key, @Nullable Object stored) {
+    MapContent content = (MapContent) access.amend(slot);
+    Object before = content.set(key, stored);
+    access.onRollBack(() -> content.set(key, before));
+  }
+
+  /** Stored keys are first decoded here, in a call, which must not be blamed for them. */
+  private K decode(byte[] key) {
+    try {
+      return keys.fromBytes(key);
+    } catch (RuntimeException e) {
+      throw Damage.inValues("A key in state '" + slot.declaration.name() + "'", e);
+    }
+  }
+
+  private byte[] encodeKey(K key) {
+    if (key == null) {
+      throw refusedNull();
+    }
+    scratch.reset();
+    keys.encode(key, scratch);
+    return scratch.toByteArray();
+  }
+}

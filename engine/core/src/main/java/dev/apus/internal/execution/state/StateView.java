@@ -1,0 +1,88 @@
+package dev.apus.internal.execution.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.state.StateDescriptor;
+import dev.apus.internal.contracts.state.StateKind;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.state.Timeline;
+import dev.apus.state.Aggregator;
+import dev.apus.state.KeyedSpec;
+import dev.apus.state.ListState;
+import dev.apus.state.MapState;
+import dev.apus.state.ReducingState;
+import dev.apus.state.ValueState;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * How a query reads one keyed state.
+ *
+ * @param isAsStored whether an aggregate gives its accumulator. Its result has no codec, and so
+ *     cannot be carried to another node
+ */
+public record StateView(StateDescriptor declaration, boolean isAsStored) {
+  public static StateView of(KeyedSpec<?, ?> spec) {
+    return new StateView(StateDescriptor.ofSpec(spec), false);
+  }
+
+  public static StateView asStored(StateDescriptor state) {
+    return new StateView(state, true);
+  }
+
+  public String name() {
+    return declaration.name();
+  }
+
+  /** The codec of what is read as it is stored. */
+  public Codec<Object> codec() {
+    return switch (declaration.kind().shape()) {
+      case LIST -> Unchecked.codec(Codec.listOf(declaration.codec()));
+      case MAP ->
+          Unchecked.codec(Codec.mapOf(requireNonNull(declaration.keys()), declaration.codec()));
+      case TIMELINE -> Unchecked.codec(Codec.mapOf(Codec.LONG, declaration.codec()));
+      default -> declaration.codec();
+    };
+  }
+
+  /** What this view gives where the state as it is stored is the given one. */
+  public Object fromStored(Object stored) {
+    return !isAsStored && declaration.kind() == StateKind.AGGREGATING
+        ? Unchecked.<Aggregator<?, Object, ?>>cast(requireNonNull(declaration.function()))
+            .result(stored)
+        : stored;
+  }
+
+  Optional<?> read(Object handle) {
+    return switch (declaration.kind()) {
+      case LIST -> Optional.of(((ListState<?>) handle).get()).filter(list -> !list.isEmpty());
+      case MAP -> Optional.of(entriesOf((MapState<?, ?>) handle)).filter(map -> !map.isEmpty());
+      case TIMELINE -> Optional.of(entriesOf((Timeline<?>) handle)).filter(map -> !map.isEmpty());
+      case AGGREGATING -> {
+        AggregatingHandle<?, ?, ?> aggregate = (AggregatingHandle<?, ?, ?>) handle;
+        yield isAsStored ? aggregate.accumulator().get() : aggregate.get();
+      }
+      case REDUCING -> ((ReducingState<?>) handle).get();
+      default -> ((ValueState<?>) handle).get();
+    };
+  }
+
+  private static Map<Object, Object> entriesOf(MapState<?, ?> map) {
+    Map<Object, Object> entries = new LinkedHashMap<>();
+    map.entries().forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+    return entries;
+  }
+
+  private static Map<Long, Object> entriesOf(Timeline<?> timeline) {
+    Map<Long, Object> entries = new TreeMap<>();
+    for (long time = timeline.firstFrom(Long.MIN_VALUE);
+        time != Timeline.NONE;
+        time = timeline.firstFrom(time + 1)) {
+      entries.put(time, timeline.at(time));
+    }
+    return entries;
+  }
+}

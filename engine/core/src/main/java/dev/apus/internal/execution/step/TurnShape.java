@@ -1,0 +1,27 @@
+package dev.apus.internal.execution.step;
+
+/** What the last few turns were like, and so whether it pays to sort all of the next into runs. */
+final class TurnShape {
+  /** With longer runs, it saves more to find a row once for each than it costs to sort. */
+  private static final double SHORT_RUN = 2;
+
+  /** The records of keys with an entity are sorted in any case. */
+  private static final double SMALL_SHARE = 0.3;
+
+  /** Sums, in which each turn counts half as much as the next. */
+  private double records;
+
+  private double runs;
+  private double recordsOfEntities;
+
+  /** Takes in a turn, of whose records some were sorted into so many runs. */
+  void note(int all, int sorted, int runsOfSorted, int ofEntities) {
+    records = records / 2 + all;
+    runs = runs / 2 + (sorted == 0 ? all : (double) all * runsOfSorted / sorted);
+    recordsOfEntities = recordsOfEntities / 2 + ofEntities;
+  }
+
+  boolean favoursSorting() {
+    return records > SHORT_RUN * runs || recordsOfEntities > SMALL_SHARE * records;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.apus.internal.execution.store;
+
+import dev.apus.ApusException;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.state.StateKind;
+import dev.apus.internal.contracts.state.StateSchema;
+import dev.apus.internal.contracts.util.NoInline;
+import dev.apus.internal.execution.state.Cell;
+import dev.apus.internal.execution.state.CollectionContent;
+import dev.apus.internal.execution.state.StateSlot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell's slots as bytes: for each, a tag, and unless it is cleared its length and content; then a
+ * zero. The tag joins the operation with the state's place in the manifest's list for the step. A
+ * state whose type changed has a place for each type, and only its last is written.
+ */
+public final class CellFormat {
+  private static final int END = 0;
+  private static final int CLEAR = 0;
+  private static final int REPLACE = 1;
+  private static final int AMEND = 2;
+  private static final int OPERATIONS = 3;
+
+  private record Writer(StateSlot slot, int tag, BiConsumer<Object, Encoder> values) {}
+
+  private record Reader(StateSlot slot, Function<Decoder, Object> values) {}
+
+  private final String step;
+  private final List<Writer> keyed = new ArrayList<>();
+  private final List<Writer> operator = new ArrayList<>();
+  private final @Nullable Reader[] readers;
+  private final Encoder content = new Encoder();
+
+  /** What is stored for a state that has no slot is skipped. */
+  public CellFormat(String step, List<StateSlot> slots, List<StateSchema> stored) {
+    this.step = step;
+    readers = new Reader[stored.size()];
+    for (StateSlot slot : slots) {
+      int last = -1;
+      for (int id = 0; id < stored.size(); id++) {
+        if (stored.get(id).name().equals(slot.declaration.name())) {
+          readers[id] =
+              new Reader(
+                  slot,
+                  StateReaders.of(step, stored.get(id), slot.declaration)
+                      .andThen(slot.format::entryOf));
+          last = id;
+        }
+      }
+      (slot.keyed ? keyed : operator)
+          .add(new Writer(slot, 1 + last * OPERATIONS, slot.format::write));
+    }
+  }
+
+  public void writeAll(Cell cell, boolean isOperator, Encoder out) {
+    for (Writer writer : isOperator ? operator : keyed) {
+      Object slot = writer.slot.contentOf(cell);
+      if (slot != null) {
+        write(writer, slot, REPLACE, out);
+      }
+    }
+    out.writeCount(END);
+  }
+
+  void writeChanges(Cell cell, boolean isOperator, Encoder out) {
+    for (Writer writer : isOperator ? operator : keyed) {
+      if (cell.hasChanged(writer.slot.index)) {
+        Object slot = writer.slot.contentOf(cell);
+        if (slot == null) {
+          out.writeCount(writer.tag + CLEAR);
+        } else {
+          write(
+              writer,
+              slot,
+              slot instanceof CollectionContent entries && !entries.isNew() ? AMEND : REPLACE,
+              out);
+        }
+      }
+    }
+    out.writeCount(END);
+  }
+
+  void read(Cell cell, boolean isOperator, Decoder in) {
+    for (int tag = in.readCount(); tag != END; tag = in.readCount()) {
+      int id = (tag - 1) / OPERATIONS;
+      if (id >= readers.length) {
+        throw Damage.at(in, "there is no state number " + id);
+      }
+      Reader reader = readers[id];
+      int operation = (tag - 1) % OPERATIONS;
+      int length = operation == CLEAR ? 0 : in.readCount();
+      if (reader == null) {
+        in.skip(length);
+        continue;
+      }
+      if (reader.slot.keyed == isOperator) {
+        throw Damage.at(in, "state '" + reader.slot.declaration.name() + "' is in the wrong cell");
+      }
+      if (operation != AMEND) {
+        reader.slot.clear(cell);
+      }
+      if (operation != CLEAR) {
+        readExactly(reader, cell, in, length);
+      }
+    }
+  }
+
+  String step() {
+    return step;
+  }
+
+  private static void readExactly(Reader reader, Cell cell, Decoder in, int length) {
+    int start = in.position();
+    try {
+      read(reader, cell, in, length);
+      if (in.position() - start != length) {
+        throw Damage.at(in, (in.position() - start) + " bytes were read of " + length);
+      }
+    } catch (CodecException e) {
+      throw new CodecException(
+          "state '" + reader.slot.declaration.name() + "': " + e.getMessage(), e);
+    }
+  }
+
+  private static void read(Reader reader, Cell cell, Decoder in, int length) {
+    StateSlot slot = reader.slot;
+    if (slot.shape == StateKind.Shape.VALUE) {
+      slot.restore(cell, reader.values.apply(in));
+      slot.observe(length);
+      return;
+    }
+    CollectionContent entries =
+        cell.content(slot.index) instanceof CollectionContent known
+            ? known
+            : CollectionContent.empty(slot);
+    int before = entries.size();
+    entries.read(reader.values, in);
+    entries.markWritten();
+    cell.setContent(slot.index, entries);
+    if (entries.size() > before) {
+      slot.observe(length / (entries.size() - before));
+    }
+  }
+
+  private void write(Writer writer, Object slot, int operation, Encoder out) {
+    content.reset();
+    try {
+      if (!(slot instanceof CollectionContent entries)) {
+        writer.values.accept(slot, content);
+      } else if (operation == AMEND) {
+        NoInline.run(() -> entries.writeChanges(writer.values, content));
+      } else {
+        NoInline.run(() -> entries.writeAll(writer.values, content));
+      }
+    } catch (RuntimeException e) {
+      throw new ApusException(
+          "State '%s' of step '%s' holds a value that its codec cannot store: %s"
+              .formatted(writer.slot.declaration.name(), step, e.getMessage()),
+          e);
+    }
+    out.writeCount(writer.tag + operation);
+    out.writeCount(content.size());
+    out.writeRaw(content.array(), 0, content.size());
+  }
+}

@@ -1,5 +1,0 @@
-/** Streams that the journal keeps: inboxes, subscriptions and journaled streams. */
-@NullMarked
-package dev.apus.internal.log;
-
-import org.jspecify.annotations.NullMarked;

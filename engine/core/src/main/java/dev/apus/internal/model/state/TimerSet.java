@@ -1,0 +1,8 @@
+package dev.apus.internal.model.state;
+
+/** The current key's timers of one kind. */
+public interface TimerSet {
+  void set(long time);
+
+  void cancel(long time);
+}

@@ -1,0 +1,12 @@
+package dev.apus.internal.protocol.coordinator;
+
+import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.sharding.Address;
+import java.util.Optional;
+
+/**
+ * Says that no subtask is running at an address.
+ *
+ * @param nonce is new each time that one stops
+ */
+public record SubtaskDown(Address of, long nonce, Optional<Failure> failure) {}

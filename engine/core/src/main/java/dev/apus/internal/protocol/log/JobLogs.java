@@ -1,0 +1,102 @@
+package dev.apus.internal.protocol.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sink;
+import dev.apus.connector.SinkContext;
+import dev.apus.connector.SinkWriter;
+import dev.apus.connector.Source;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.log.InboxSource;
+import dev.apus.internal.model.log.LogSink;
+import dev.apus.internal.model.log.LogSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The logs of one job on one node. Each is opened at its first use, once the job is stored. */
+public final class JobLogs<H extends LogHandle> {
+  private final String job;
+  private final Map<String, LogSpec> specs;
+  private final Function<LogSpec, H> opener;
+  private final Map<String, H> open = new LinkedHashMap<>();
+  private boolean liftsBacklogs = true;
+
+  public JobLogs(Graph graph, Function<LogSpec, H> opener) {
+    job = graph.name();
+    specs = LogSpec.allOf(graph);
+    this.opener = opener;
+  }
+
+  /** The pipeline with its inboxes and sinks connected to these logs. */
+  public Graph connect(Graph graph) {
+    return graph.connectedTo(
+        step -> {
+          Source<Object, Object> source = requireNonNull(step.reading()).source();
+          return (Object) source instanceof InboxSource<?> inbox
+              ? Unchecked.cast(new ConnectedInbox<>(inbox.spec(), () -> handle(step.name())))
+              : source;
+        },
+        step -> {
+          Sink<Object, Object> sink = requireNonNull(step.sink());
+          return (Object) sink instanceof LogSink<?> own ? Unchecked.cast(connected(own)) : sink;
+        });
+  }
+
+  public List<H> openAll() {
+    return specs.keySet().stream().map(this::handle).toList();
+  }
+
+  public synchronized List<H> opened() {
+    return List.copyOf(open.values());
+  }
+
+  public synchronized H handle(String name) {
+    H handle = open.get(name);
+    if (handle == null) {
+      handle = opener.apply(requireNonNull(specs.get(name)));
+      open.put(name, handle);
+      liftBacklogs(liftsBacklogs);
+    }
+    return handle;
+  }
+
+  /** Whether sinks go on without waiting for subscribers, as they must in a start or a drain. */
+  public synchronized void liftBacklogs(boolean lifts) {
+    liftsBacklogs = lifts;
+    open.values().stream()
+        .filter(handle -> handle.spec().kind() == LogSpec.Kind.SUBSCRIPTION)
+        .forEach(handle -> handle.run(client -> client.liftBacklog(lifts)));
+  }
+
+  /** Refuses a log that the job lacks, or whose records have another type. */
+  public void check(String name, LogSpec.Kind kind, Codec<?> codec) {
+    LogSpec spec = specs.get(name);
+    String what = kind.name().toLowerCase(Locale.ROOT);
+    if (spec == null || spec.kind() != kind) {
+      List<String> names =
+          specs.values().stream().filter(other -> other.kind() == kind).map(LogSpec::name).toList();
+      throw new ApusException(
+          "Job '%s' has no %s '%s'. It has %s.".formatted(job, what, name, names));
+    }
+    if (!spec.codec().schema().equals(codec.schema())) {
+      throw new ApusException(
+          "The %s '%s' holds %s, not %s. Give the codec of its stream."
+              .formatted(what, name, spec.codec().schema(), codec.schema()));
+    }
+  }
+
+  private <T> LogSink<T> connected(LogSink<T> sink) {
+    return new LogSink<>(sink.spec(), sink.keepsPartitions()) {
+      @Override
+      public SinkWriter<T, Staged> open(SinkContext context) {
+        return new LogSinkWriter<>(context, handle(spec().name()));
+      }
+    };
+  }
+}

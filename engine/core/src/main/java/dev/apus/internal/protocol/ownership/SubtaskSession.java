@@ -1,0 +1,80 @@
+package dev.apus.internal.protocol.ownership;
+
+import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.protocol.coordinator.SubtaskCommand;
+import dev.apus.internal.protocol.subtask.OriginSubtask;
+import dev.apus.internal.protocol.subtask.Subtask;
+import java.util.function.Consumer;
+
+/**
+ * Ties one incarnation of a subtask to its coordinator and its ledger.
+ *
+ * <p>The command to start may be from before this node was frozen, and the job drained or rescaled
+ * without it. A claim succeeds all the same. So the subtask reads its ledger only once the
+ * coordinator has confirmed, by a later write of its own, that this cluster still owns the job.
+ */
+public final class SubtaskSession {
+  private final Consumer<Ledger.Command> ledger;
+
+  /** A watchdog reports through it from another thread. */
+  private volatile Peer coordinator;
+
+  /** A claim that has yet to be confirmed, or 0. */
+  private long unconfirmed;
+
+  private long readingSince;
+  private long recoveryMillis;
+
+  public SubtaskSession(Peer coordinator, Consumer<Ledger.Command> ledger) {
+    this.coordinator = coordinator;
+    this.ledger = ledger;
+  }
+
+  public void tell(ControlMessage message) {
+    coordinator.tell(message);
+  }
+
+  /** How long the subtask took to read its ledger. */
+  public long recoveryMillis() {
+    return recoveryMillis;
+  }
+
+  public void receive(Subtask subtask, ControlMessage message, Peer sender, long now) {
+    if (message instanceof ControlMessage.Command envelope
+        && envelope.command() instanceof SubtaskCommand.Direct direct) {
+      coordinator = sender;
+      subtask.direct(direct.directive());
+      askForConfirmation();
+    } else if (message instanceof ControlMessage.OwnershipConfirmed confirmed
+        && unconfirmed != 0
+        && confirmed.token() == unconfirmed) {
+      unconfirmed = 0;
+      readingSince = now;
+      ledger.accept(new Ledger.ReadMore());
+    }
+  }
+
+  public void receive(OriginSubtask subtask, Ledger.Notice notice, long now) {
+    if (notice instanceof Ledger.Appended) {
+      subtask.appended(now);
+    } else if (notice instanceof Ledger.Claimed claimed) {
+      subtask.claimed(claimed.sequence());
+      unconfirmed = claimed.sequence();
+      askForConfirmation();
+    } else if (notice instanceof Ledger.Page page) {
+      if (!page.last()) {
+        ledger.accept(new Ledger.ReadMore());
+      }
+      recoveryMillis = Math.max(0, now - readingSince);
+      subtask.read(page.records(), page.last(), now);
+    } else if (notice instanceof Ledger.Failed failed) {
+      throw failed.cause();
+    }
+  }
+
+  private void askForConfirmation() {
+    if (unconfirmed != 0) {
+      tell(new ControlMessage.ConfirmOwnership(unconfirmed));
+    }
+  }
+}

@@ -1,0 +1,359 @@
+package dev.apus.internal.protocol.subtask;
+
+import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.util.ClockSteps;
+import dev.apus.internal.execution.commit.Progress;
+import dev.apus.internal.execution.commit.WorkDigest;
+import dev.apus.internal.execution.commit.WorkUnit;
+import dev.apus.internal.execution.state.Cell;
+import dev.apus.internal.execution.state.StateAccess;
+import dev.apus.internal.execution.step.KeyedCalls;
+import dev.apus.internal.execution.step.StepChain;
+import dev.apus.internal.execution.store.StateStore;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.sharding.BatchContent;
+import dev.apus.internal.sharding.LaneReceiver;
+import dev.apus.internal.sharding.Rows;
+import dev.apus.internal.sharding.Watermark;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a stage that has state, one {@link WorkUnit} at a time: due timers first, then a pass over
+ * the keys that cannot wait, then a periodic one as its throttle allows, then a turn of input.
+ * Choosing a unit depends on timing; what a unit does depends only on the units before it.
+ */
+final class StatefulOperator {
+  /**
+   * Beyond this, a longer run saves less on its key's message than its turn loses in cache misses.
+   */
+  private static final int RECORDS_PER_RUN = 256;
+
+  /** A turn has its records as they came, and again in the order of their keys. */
+  private static final int COPIES_OF_INPUT = 2;
+
+  /** No further timer fires in a unit that has emitted this much. */
+  private static final int OUTPUTS_PER_FIRINGS = 1 << 16;
+
+  final StepChain chain;
+  final StateStore store;
+  final KeyedCalls keyed;
+  private final Step step;
+  private final LaneReceiver laneReceiver;
+  private final Counters counters;
+  private final DueTimers timers;
+  private final KeyVisits visits;
+  private final InputTime time;
+  private final TurnSizer pace;
+  private final int[] inputOfLane;
+
+  /**
+   * What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget.
+   */
+  private final long turnBytes;
+
+  /** Above 0 if the head takes a whole turn in one call, and wants this many records in it. */
+  private final int wantedInTurn;
+
+  /** A join's records can each have any number of partners, so its turns pause. Else this is 0. */
+  private final int outputsPerUnit;
+
+  private final int schemas;
+
+  /** The most that the batches of a turn may weigh, which leaves half of the share for output. */
+  private final long inputBytes;
+
+  /** What those of recent turns have weighed. It falls as slowly as their buffers shrink. */
+  private long lastInputBytes;
+
+  private long units;
+  private long clock;
+
+  StatefulOperator(
+      SubtaskSpec assignment,
+      SubtaskHost host,
+      StepChain chain,
+      LaneReceiver laneReceiver,
+      Counters counters) {
+    this.chain = chain;
+    this.laneReceiver = laneReceiver;
+    this.counters = counters;
+    Plan plan = assignment.plan();
+    step = assignment.stage().head();
+    store = assignment.newStore(access(), host);
+    keyed = new KeyedCalls(chain, store.cells(), host.entities());
+    timers = new DueTimers(access().slots(), store.cells());
+    visits = new KeyVisits(chain.head().context.visitSchedule);
+    inputOfLane =
+        plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
+            .mapToInt(lane -> plan.edges().get(lane.edge()).input())
+            .toArray();
+    time = new InputTime(assignment);
+    SubtaskLimits limits = assignment.limits();
+    turnBytes = limits.cutBytes();
+    inputBytes = limits.heldBytes() / 2 / COPIES_OF_INPUT;
+    wantedInTurn = chain.head().recordsWantedInTurn();
+    pace = new TurnSizer(limits.unitRows() * limits.credit(), limits.epochMillis());
+    outputsPerUnit = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
+    schemas = 31 * assignment.stored().size() + step.states().size();
+    if (step.kind().isSwift()) {
+      chain.digestValues(plan.graph());
+    }
+    chain.head().showStateWith(this::stateOfCall);
+  }
+
+  StateAccess access() {
+    return chain.head().context.access;
+  }
+
+  void restore(Progress progress) {
+    units = progress.units();
+    clock = progress.clock();
+    time.restore(progress);
+    visits.restore(progress.visits());
+  }
+
+  void open() {
+    chain.begin(units, clock, time.watermark().time(), time.ports());
+    chain.open();
+  }
+
+  Progress progress() {
+    return new Progress(
+        units,
+        clock,
+        laneReceiver.taken(),
+        time.lanes(),
+        time.watermark(),
+        time.ports(),
+        visits.progress());
+  }
+
+  Watermark watermark() {
+    return time.watermark();
+  }
+
+  boolean hasEnded() {
+    return time.watermark().hasEnded();
+  }
+
+  /** Whether it has taken batches and not handled all of them, so that it cannot be stored. */
+  boolean isInTurn() {
+    return keyed.isPaused();
+  }
+
+  /** About how much heap its buffers take, which are kept from turn to turn. */
+  long bufferedBytes() {
+    return COPIES_OF_INPUT * lastInputBytes;
+  }
+
+  /** Whether there is work that a drain does not stop. */
+  boolean hasUrgentWork() {
+    return isYetToBegin()
+        || isInTurn()
+        || visits.isUrgent()
+        || timers.firstInEventTime(time.watermark().time()) != Long.MAX_VALUE;
+  }
+
+  /** When the clock alone will give more work. */
+  long nextDueAt(boolean running) {
+    return running && !hasEnded()
+        ? Math.min(timers.noneInProcessingTimeBefore(), visits.dueAt())
+        : Long.MAX_VALUE;
+  }
+
+  /** Chooses the next unit and makes it, if there is one. */
+  @Nullable WorkUnit next(long now, boolean running, StepChain.Batches out) {
+    pace.measure(now);
+    long reading = ClockSteps.after(clock, now);
+    visits.bringForward(now);
+    boolean clockRuns = running && !hasEnded();
+    int limit = Math.min(pace.limit(), Rows.MAX);
+    if (isInTurn()) {
+      begin(reading);
+      finishTurn(outputsPerUnit);
+      return end(WorkUnit.Kind.REST_OF_TURN, new int[0], outputsPerUnit, 0, out);
+    }
+    if (isYetToBegin()) {
+      begin(reading);
+      chain.head().beginGeneration();
+      return end(WorkUnit.Kind.GENERATION, new int[0], 0, 0, out);
+    }
+    if (timers.first(time.watermark().time(), clockRuns ? reading : Long.MIN_VALUE) != null) {
+      begin(reading);
+      int fired = fire(limit, OUTPUTS_PER_FIRINGS, clockRuns);
+      return end(WorkUnit.Kind.FIRINGS, new int[0], fired, fired, out);
+    }
+    if (visits.isUrgent() || (clockRuns && visits.dueAt() <= now)) {
+      begin(reading);
+      int count = visits.allowance(limit, now);
+      visits.visit(keyed, count, reading);
+      return end(WorkUnit.Kind.VISITS, new int[0], count, count, out);
+    }
+    int first = laneReceiver.choose(any -> true);
+    if (first < 0) {
+      return null;
+    }
+    begin(reading);
+    int[] lanes = takeWaiting(first);
+    int rows = chain.admitted();
+    lastInputBytes = Math.max(chain.admittedBytes(), lastInputBytes / 2);
+    finishTurn(outputsPerUnit);
+    return end(WorkUnit.Kind.TURN, lanes, outputsPerUnit, rows, out);
+  }
+
+  /** Says that the last unit gave more than one epoch should hold. */
+  void shrinkUnits() {
+    pace.shrink();
+  }
+
+  /** Whether the batches of a recorded unit have arrived. */
+  boolean canRepeat(WorkUnit unit) {
+    int[] batches = new int[inputOfLane.length];
+    return Arrays.stream(unit.lanes()).allMatch(lane -> laneReceiver.has(lane, ++batches[lane]));
+  }
+
+  /** Makes a recorded unit again, and returns whether it did the same. */
+  boolean repeat(WorkUnit unit, StepChain.Batches out) {
+    begin(unit.clock());
+    chain.bypassSink();
+    chain.head().context.setRepeatsFirstRelease(unit.kind() == WorkUnit.Kind.TIMERS);
+    if (isInTurn()) {
+      // Only changed code is still in a turn where the record has gone on to something else.
+      boolean isRecorded = unit.kind() == WorkUnit.Kind.REST_OF_TURN;
+      finishTurn(isRecorded ? unit.count() : 0);
+      if (!isRecorded) {
+        finish(0, out);
+        begin(unit.clock());
+        chain.bypassSink();
+      }
+    }
+    switch (unit.kind()) {
+      case GENERATION -> chain.head().beginGeneration();
+      case TIMERS, FIRINGS -> fire(unit.count(), Integer.MAX_VALUE, true);
+      case VISITS -> visits.visit(keyed, unit.count(), unit.clock());
+      case TURN -> {
+        Arrays.stream(unit.lanes()).forEach(this::take);
+        finishTurn(unit.count());
+      }
+      case REST_OF_TURN -> {}
+    }
+    chain.head().context.setRepeatsFirstRelease(false);
+    return finish(0, out).agreesWith(unit.digest());
+  }
+
+  private boolean isYetToBegin() {
+    return units == 0 && !chain.head().context.generationActions.isEmpty();
+  }
+
+  private void begin(long reading) {
+    clock = reading;
+    chain.begin(units++, clock, time.watermark().time(), time.ports());
+  }
+
+  private WorkUnit end(
+      WorkUnit.Kind kind, int[] lanes, int count, int calls, StepChain.Batches out) {
+    return new WorkUnit(kind, clock, lanes, count, finish(calls, out).toWord());
+  }
+
+  private WorkDigest finish(int calls, StepChain.Batches out) {
+    pace.did(calls, clock);
+    long batches;
+    if (isInTurn()) {
+      batches = chain.pause(out, counters::add);
+    } else {
+      long firstDueTimer = timers.firstInEventTime(time.watermark().time());
+      List<Watermark> after = time.advancePorts(firstDueTimer, visits.isUrgent());
+      access().setWatermark(time.watermark().time());
+      batches = chain.end(after, out, counters::add);
+    }
+    return new WorkDigest(batches, chain.digestOfValues(), access().takeDigest(), schemas);
+  }
+
+  private int fire(int limit, int outputLimit, boolean clockRuns) {
+    int fired = 0;
+    for (; fired < limit && chain.emittedByHead() < outputLimit; fired++) {
+      DueTimers.Due due = timers.first(time.watermark().time(), clockRuns ? clock : Long.MIN_VALUE);
+      if (due == null) {
+        break;
+      }
+      keyed.fire(due.cell(), due.kind(), due.time());
+      chain.passOnIfDue();
+    }
+    return fired;
+  }
+
+  /** A broadcast batch has a turn to itself. */
+  private int[] takeWaiting(int first) {
+    IntStream.Builder lanes = IntStream.builder();
+    int lane = first;
+    while (lane >= 0) {
+      take(lane);
+      lanes.add(lane);
+
+      lane =
+          isBroadcast(first) || isTurnFull()
+              ? -1
+              : laneReceiver.choose(other -> !isBroadcast(other));
+    }
+    return lanes.build().toArray();
+  }
+
+  private boolean isTurnFull() {
+    int rows = chain.admitted();
+    return rows >= Math.max(pace.limit(), wantedInTurn)
+        || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.runsInTurn())
+        || keyed.weightOfTurn() >= turnBytes
+        || (wantedInTurn == 0 && chain.admittedBytes() >= inputBytes);
+  }
+
+  private void take(int lane) {
+    BatchContent content = laneReceiver.take(lane);
+    time.set(lane, content.watermark());
+    if (wantedInTurn == 0 && step.keys() != null && !isBroadcast(lane)) {
+      keyed.add(inputOfLane[lane], content);
+      return;
+    }
+    int from = chain.input().size;
+    chain.feed(content);
+    if (wantedInTurn == 0) {
+      chain.head().takeAll(inputOfLane[lane], chain.input(), from, chain.input().size);
+      chain.passOnIfDue();
+    }
+  }
+
+  private void finishTurn(int outputLimit) {
+    if (wantedInTurn > 0) {
+      chain.head().takeAll(0, chain.input(), 0, chain.input().size);
+    }
+    keyed.takeTurn(outputLimit);
+    if (isInTurn()) {
+      return;
+    }
+    boolean hadEnded = hasEnded();
+    time.advance();
+    boolean lastPassIsDue = hasEnded() && !hadEnded && visits.isPeriodic();
+    if (chain.head().context.takeVisitRequest() || lastPassIsDue) {
+      visits.beginUrgentPass();
+    }
+  }
+
+  private boolean isBroadcast(int lane) {
+    return step.inputs().get(inputOfLane[lane]).isBroadcast();
+  }
+
+  private byte[] stateOfCall() {
+    Encoder out = new Encoder();
+    Cell cell = access().current();
+    if (cell != null) {
+      store.format().writeAll(cell, false, out);
+    }
+    if (access().operator().hasChanged()) {
+      store.format().writeAll(access().operator(), true, out);
+    }
+    return out.toByteArray();
+  }
+}

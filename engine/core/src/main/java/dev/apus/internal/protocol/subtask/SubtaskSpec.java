@@ -1,0 +1,72 @@
+package dev.apus.internal.protocol.subtask;
+
+import dev.apus.internal.contracts.state.StateSchema;
+import dev.apus.internal.contracts.util.CopyIds;
+import dev.apus.internal.execution.state.StateAccess;
+import dev.apus.internal.execution.step.WorkContext;
+import dev.apus.internal.execution.store.CellFormat;
+import dev.apus.internal.execution.store.MemoryBudget;
+import dev.apus.internal.execution.store.StateStore;
+import dev.apus.internal.execution.store.StoreResources;
+import dev.apus.internal.model.graph.PartitionAssignment;
+import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.model.plan.Stage;
+import dev.apus.internal.sharding.Address;
+import java.util.List;
+
+/**
+ * All that a subtask is made from.
+ *
+ * @param sinkId the job's id as a sink's destination knows it
+ * @param retentionMillis how long past states stay readable
+ * @param stored the manifest's list of the states of the stage's head
+ * @param edition see {@link dev.apus.connector.SourceContext#edition}
+ * @param acceptsLoss whether a replay may differ from its record, since the user has said so
+ */
+public record SubtaskSpec(
+    String jobId,
+    String sinkId,
+    Plan plan,
+    Stage stage,
+    int subtask,
+    List<StateSchema> stored,
+    PartitionAssignment assignment,
+    int edition,
+    boolean acceptsLoss,
+    long retentionMillis,
+    SubtaskLimits limits) {
+  public Address address() {
+    return plan.address(stage, subtask);
+  }
+
+  /** Under the first edition, any time moves a watermark. */
+  long trustedAheadMillis() {
+    return edition == 1 ? Long.MAX_VALUE : limits.trustedAheadMillis();
+  }
+
+  WorkContext newWorkContext(SubtaskHost host) {
+    return new WorkContext(
+        CopyIds.scopeOf(jobId),
+        subtask,
+        stage.parallelism(),
+        limits.checkedShare(),
+        host::letTimePass,
+        limits.memory().columns(),
+        host);
+  }
+
+  StateStore newStore(StateAccess access, SubtaskHost host) {
+    StoreResources resources =
+        stage.head().keys() == null
+            ? new StoreResources(plan.keyGroups(), 0, 0, new MemoryBudget(0), host::newSpillStore)
+            : StoreResources.of(
+                plan.keyGroups(),
+                subtask,
+                stage.parallelism(),
+                limits.memory().state(),
+                host::newSpillStore);
+    CellFormat format = new CellFormat(stage.name(), access.slots(), stored);
+    return new StateStore(
+        access, format, resources, limits.sweepBytes(), host.entities()::passivate);
+  }
+}

@@ -1,5 +1,0 @@
-/** Running users' code: calls that can be undone, fused steps, and routing into batches. */
-@NullMarked
-package dev.apus.internal.step;
-
-import org.jspecify.annotations.NullMarked;

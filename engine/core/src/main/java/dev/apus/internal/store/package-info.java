@@ -1,5 +1,0 @@
-/** A subtask's cells: in memory, spilled to disk, and as changes for its ledger. */
-@NullMarked
-package dev.apus.internal.store;
-
-import org.jspecify.annotations.NullMarked;

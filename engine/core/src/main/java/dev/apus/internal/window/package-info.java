@@ -1,5 +1,0 @@
-/** Windows and joins, as plain code on keyed state and timers. */
-@NullMarked
-package dev.apus.internal.window;
-
-import org.jspecify.annotations.NullMarked;

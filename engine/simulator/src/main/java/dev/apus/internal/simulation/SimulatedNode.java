@@ -1,0 +1,194 @@
+package dev.apus.internal.simulation;
+
+import dev.apus.internal.protocol.coordinator.JobUpdate;
+import dev.apus.internal.protocol.log.JobLogs;
+import dev.apus.internal.protocol.ownership.ControlMessage;
+import dev.apus.internal.protocol.ownership.JobWatcher;
+import dev.apus.internal.protocol.ownership.LocalJob;
+import dev.apus.internal.protocol.ownership.Peer;
+import dev.apus.internal.protocol.subtask.Directive;
+import dev.apus.internal.protocol.subtask.Subtask;
+import dev.apus.internal.sharding.EntityId;
+import dev.apus.internal.sharding.Member;
+import dev.apus.internal.sharding.Membership;
+import dev.apus.internal.sharding.MembershipUpdate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One life of one process: its view of the cluster, its entities, and its side of the job. */
+final class SimulatedNode {
+  private static final int CORES = 2;
+
+  final Cluster cluster;
+  final Member member;
+  final Membership membership;
+  final LocalJob job;
+  final JobLogs<SimulatedLog> logs;
+  private final JobWatcher watcher;
+  private final Map<EntityId, Party> entities = new LinkedHashMap<>();
+
+  /** What has come since it was frozen. */
+  private @Nullable List<Runnable> backlog;
+
+  private boolean isAlive = true;
+  private boolean isAdmitted;
+  private boolean isAccepted;
+
+  SimulatedNode(Cluster cluster, Member member, boolean isJobNew) {
+    this.cluster = cluster;
+    this.member = member;
+    World world = cluster.world;
+    membership = new Membership(member);
+    logs = new JobLogs<>(cluster.graph, spec -> new SimulatedLog(this, spec));
+    job =
+        new LocalJob(
+            cluster.simulation.decorated(logs.connect(cluster.graph)),
+            isJobNew,
+            new LocalJob.Environment(
+                membership,
+                cluster.disk,
+                /* isShared= */ true,
+                world.pick(0, 1 << 20),
+                CORES,
+                world.random::nextLong));
+    Party watching =
+        new Party(this) {
+          @Override
+          void receive(ControlMessage message, Peer sender) {
+            watcher.receive(message).ifPresent(SimulatedNode.this::hear);
+          }
+        };
+    watcher = new JobWatcher(watching.peer(EntityId.ofCoordinator(cluster.graph.name())));
+    membership.apply(cluster.graph.name(), Map.of());
+  }
+
+  boolean isAlive() {
+    return isAlive;
+  }
+
+  boolean isFrozen() {
+    return backlog != null;
+  }
+
+  /** Whether it has seen the job run, so that the application could use it. */
+  boolean isAccepted() {
+    return isAccepted;
+  }
+
+  /** Does something in this process: now, once it thaws, or never. */
+  void run(Runnable action) {
+    if (backlog != null) {
+      backlog.add(action);
+    } else if (isAlive) {
+      action.run();
+    }
+  }
+
+  void freeze() {
+    backlog = new ArrayList<>();
+  }
+
+  void thaw() {
+    List<Runnable> waiting = backlog == null ? List.of() : backlog;
+    backlog = null;
+    waiting.forEach(this::run);
+  }
+
+  /** Nothing is closed, as after {@code kill -9}. */
+  void kill() {
+    isAlive = false;
+    backlog = null;
+    logs.opened().forEach(log -> log.run(client -> client.abandon(log.reader().closed())));
+  }
+
+  /** Repeats what may have been lost. */
+  void tick() {
+    for (SimulatedNode other : cluster.members()) {
+      if (membership.unaware().contains(other.member)) {
+        gossip(other, /* asks= */ true);
+      }
+    }
+    isAdmitted =
+        isAdmitted || membership.decide(job.graph.name()) instanceof Membership.Verdict.Admitted;
+    if (isAdmitted) {
+      want(cluster.wanted());
+      watcher.ping();
+      logs.opened().forEach(SimulatedLog::tick);
+    }
+  }
+
+  void want(Directive.Phase phase) {
+    if (phase == Directive.Phase.DRAIN) {
+      logs.liftBacklogs(true);
+    }
+    watcher.want(phase);
+  }
+
+  /** Starts the entity if need be, and if it may be here. */
+  Optional<Party> entity(EntityId id) {
+    if (!entities.containsKey(id)
+        && equals(cluster.homeOf(id.shard(), this))
+        && job.mayStart(id.role())) {
+      entities.put(
+          id,
+          id.role() == EntityId.Role.SUBTASK ? new SlotEntity(this) : new OwnerEntity(this, id));
+    }
+    return runningEntity(id);
+  }
+
+  Optional<Party> runningEntity(EntityId id) {
+    return Optional.ofNullable(entities.get(id));
+  }
+
+  void forget(Party entity) {
+    entities.values().remove(entity);
+  }
+
+  void stopShard(String shard) {
+    List.copyOf(entities.keySet()).stream()
+        .filter(id -> id.shard().equals(shard))
+        .forEach(id -> runningEntity(id).ifPresent(Party::stop));
+  }
+
+  List<Incarnation> incarnationsOf(String stage) {
+    return entities.values().stream()
+        .flatMap(
+            entity -> entity instanceof SlotEntity slot ? slot.running().stream() : Stream.of())
+        .filter(running -> running.address.computation().equals(stage))
+        .sorted(Comparator.comparing(running -> running.address.subtask()))
+        .toList();
+  }
+
+  void wakeSource(String source) {
+    incarnationsOf(source).forEach(running -> running.handle(Subtask::wakeSource));
+  }
+
+  private void gossip(SimulatedNode other, boolean asks) {
+    MembershipUpdate update = membership.updateFor(other.member, asks);
+    cluster.transmit(
+        this,
+        other,
+        () -> {
+          other.membership.hear(update);
+          if (asks) {
+            other.gossip(this, /* asks= */ false);
+          }
+        });
+  }
+
+  private void hear(JobUpdate update) {
+    if (!isAccepted && update.layout().isPresent()) {
+      isAccepted = true;
+      membership.describe(job.graph.name(), update.layout().get().subtasks());
+      logs.liftBacklogs(cluster.wanted() == Directive.Phase.DRAIN);
+      logs.openAll();
+    }
+    cluster.hear(this, update);
+  }
+}

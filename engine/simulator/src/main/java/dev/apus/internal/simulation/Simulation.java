@@ -1,0 +1,475 @@
+package dev.apus.internal.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.Inbox;
+import dev.apus.Job;
+import dev.apus.JobStatus;
+import dev.apus.KeyValue;
+import dev.apus.Pipeline;
+import dev.apus.Received;
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.drivers.log.LogInbox;
+import dev.apus.internal.execution.commit.Commit;
+import dev.apus.internal.execution.state.StateView;
+import dev.apus.internal.execution.store.MemoryBudget;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.log.LogHandle;
+import dev.apus.internal.protocol.log.LogReader;
+import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.subtask.Directive;
+import dev.apus.internal.protocol.subtask.StateQuery;
+import dev.apus.internal.protocol.subtask.SubtaskLimits;
+import dev.apus.internal.sharding.Address;
+import dev.apus.internal.sharding.LaneMessage;
+import dev.apus.state.KeyedSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs pipelines on the production protocol classes with no actors, under a clock, a network and a
+ * disk that one seed controls. Each start is followed by a while of faults: messages are lost,
+ * repeated and reordered; subtasks, the coordinator and the whole process crash; nodes are killed,
+ * cut off or frozen; nodes and subtasks that were given up run on; and the writes of the dead land
+ * late or never. Limits are small and vary, so that spilling, cleaning, cuts and back-pressure all
+ * happen on a few records.
+ *
+ * <p>{@code -Dapus.seed=N} repeats one seed, and {@code -Dapus.seeds=N} sets how many are run.
+ */
+public final class Simulation {
+  private static final int KEY_GROUPS = 16;
+  private static final long FAULTY_MILLIS = 20_000;
+  private static final int MOST_CRASHES = 25;
+  private static final long PATIENCE_MILLIS = 1_000_000;
+
+  /** By then a node that was woken has stopped. */
+  private static final long LAST_ACTS_MILLIS = 2000;
+
+  private static final int MOST_EVENTS_AT_ONCE = 1_000_000;
+
+  /** What one stage has given its ledgers. */
+  public record Written(long epochs, long writes, long bytes) {}
+
+  private final World world;
+  private final Disk disk = new Disk();
+  private final SimulatedLimits limits;
+  private final BatchAudit audit = new BatchAudit();
+  private final Map<String, Written> written = new HashMap<>();
+  private Predicate<LaneMessage> dropped = message -> false;
+  private boolean faults = true;
+  private boolean roomy;
+  private MemoryBudget roomyLanes = new MemoryBudget(1 << 30);
+  private boolean throughCodecs;
+  private @Nullable Double checkedShare;
+  private int nodes = 1;
+  private long lastNode;
+  private @Nullable Cluster cluster;
+  private UnaryOperator<Graph> decorator = graph -> graph;
+  private final Map<String, Consumer<Received<Object>>> subscribers = new HashMap<>();
+  private final List<Runnable> heldWrites = new ArrayList<>();
+  private @Nullable String heldStage;
+
+  final FrozenNodes frozen;
+
+  public Simulation(long seed) {
+    this(new World(seed));
+  }
+
+  private Simulation(World world) {
+    this.world = world;
+
+    limits = new SimulatedLimits(world);
+    frozen = new FrozenNodes(world);
+  }
+
+  /** Runs a test under each of some seeds, and names the one that fails. */
+  public static void forSeeds(int count, Consumer<Simulation> test) {
+    Long only = Long.getLong("apus.seed");
+    LongStream seeds =
+        only != null
+            ? LongStream.of(only)
+            : LongStream.range(0, Integer.getInteger("apus.seeds", count));
+    seeds.forEach(
+        seed -> {
+          try {
+            test.accept(new Simulation(seed));
+          } catch (RuntimeException | AssertionError e) {
+            throw new AssertionError("Failed with -Dapus.seed=" + seed + ": " + e, e);
+          }
+        });
+  }
+
+  /** One with no faults but those that the test brings about, and with limits out of reach. */
+  public static Simulation calm() {
+    Simulation simulation = new Simulation(0).withoutFaults().withDeterminismCheck(0);
+    simulation.roomy = true;
+    return simulation;
+  }
+
+  /** A calm one whose clock only {@link #advance} moves. */
+  public static Simulation stillAt(long epochMillis) {
+    Simulation simulation = new Simulation(World.stillAt(epochMillis)).withoutFaults();
+    simulation.roomy = true;
+    return simulation;
+  }
+
+  /** Encodes and decodes every record on a lane, instead of comparing batches that are resent. */
+  public Simulation throughCodecs() {
+    throughCodecs = true;
+    return this;
+  }
+
+  /** For a calm one: what all its lanes together may hold. */
+  public Simulation withLaneBudget(long bytes) {
+    roomyLanes = new MemoryBudget(bytes);
+    return this;
+  }
+
+  /** How many nodes the next starts have. By default it is one. */
+  public Simulation withNodes(int count) {
+    nodes = count;
+    return this;
+  }
+
+  /** Changes each node's graph, once that is connected to the node's logs. */
+  public Simulation decorating(UnaryOperator<Graph> change) {
+    decorator = change;
+    return this;
+  }
+
+  /** Has every node subscribe, from now on and in all later starts. */
+  public <T> Simulation subscribe(String subscription, Consumer<Received<T>> subscriber) {
+    subscribers.put(subscription, Unchecked.cast(subscriber));
+    return this;
+  }
+
+  /** An inbox as one of the nodes has it. Its sends fail if that node dies. */
+  public <T> Optional<Inbox<T>> inbox(String name) {
+    List<SimulatedNode> ready =
+        cluster().members().stream()
+            .filter(node -> node.isAlive() && node.isAccepted() && !node.isFrozen())
+            .toList();
+    if (ready.isEmpty()) {
+      return Optional.empty();
+    }
+    LogHandle log = ready.get(world.random.nextInt(ready.size())).logs.handle(name);
+    return Optional.of(new LogInbox<>(log, Unchecked.<Codec<T>>cast(log.spec().codec())));
+  }
+
+  public LogReader log(String name) {
+    return new LogReader(disk, graph().name(), name);
+  }
+
+  /** Does something later, whatever becomes of the nodes meanwhile. */
+  public void after(long millis, Runnable action) {
+    world.at(world.now() + millis, action);
+  }
+
+  public Simulation withoutFaults() {
+    faults = false;
+    world.beFaulty(0, 0);
+    return this;
+  }
+
+  /** By default the seed chooses between none and all of the calls. */
+  public Simulation withDeterminismCheck(double share) {
+    checkedShare = share;
+    return this;
+  }
+
+  public Random random() {
+    return world.random;
+  }
+
+  public long now() {
+    return world.now();
+  }
+
+  public void setClockBack(long millis) {
+    world.setClockBack(millis);
+  }
+
+  /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
+  public Simulation start(Pipeline pipeline) {
+    Graph graph = PipelineGraphs.of(pipeline);
+    return start(graph.keyGroups() > 0 ? graph : PipelineGraphs.of(pipeline.keyGroups(KEY_GROUPS)));
+  }
+
+  public Simulation start(Graph graph) {
+    world.beFaulty(faults ? FAULTY_MILLIS : 0, MOST_CRASHES);
+    replaceCluster(graph, Directive.Phase.RUN);
+    runUntil(this::isAccepted);
+    frozen.wakeAll();
+    return this;
+  }
+
+  /** Kills the process, and starts the same pipeline again. */
+  public void restart() {
+    replaceCluster(graph(), cluster().wanted());
+  }
+
+  /** Kills the subtasks of one stage, which the coordinator then starts again. */
+  public void crash(String stage) {
+    cluster().incarnationsOf(stage).forEach(Incarnation::crash);
+  }
+
+  /** Keeps what a stage writes from now on from the disk, until {@link #releaseWrites}. */
+  public void holdWritesOf(String stage) {
+    heldStage = stage;
+  }
+
+  public void releaseWrites() {
+    heldStage = null;
+    heldWrites.forEach(Runnable::run);
+    heldWrites.clear();
+  }
+
+  /** From now on loses the messages that match, and only those on purpose. */
+  public void drop(Predicate<LaneMessage> which) {
+    dropped = which;
+  }
+
+  /**
+   * Runs until something holds.
+   *
+   * @throws ApusException if the job fails first
+   */
+  public void runUntil(BooleanSupplier condition) {
+    long deadline = world.now() + FAULTY_MILLIS + PATIENCE_MILLIS;
+    while (!condition.getAsBoolean()) {
+      step();
+      if (world.now() > deadline) {
+        throw new AssertionError("The job stalled, long after the faults had stopped");
+      }
+    }
+  }
+
+  /** Moves the clock from alarm to alarm, and runs until nothing is left to do at the new time. */
+  public void advance(long millis) {
+    long end = Math.addExact(world.now(), millis);
+    world.at(end, () -> {});
+    int atOnce = 0;
+    while (world.hasEventBy(end)) {
+      long before = world.now();
+      step();
+      atOnce = world.now() == before ? atOnce + 1 : 0;
+      if (atOnce > MOST_EVENTS_AT_ONCE) {
+        throw new ApusException(
+            "The job does not come to rest. Look for a timer that sets another that is already due.");
+      }
+    }
+  }
+
+  /** Has a source look for new records now. */
+  public void wakeSource(String source) {
+    cluster().members().forEach(node -> node.wakeSource(source));
+  }
+
+  /** Stops the process in good order, without a drain. */
+  public void close() {
+    if (cluster != null) {
+      cluster.close();
+    }
+  }
+
+  public void runFor(long millis) {
+    long end = world.now() + millis;
+    world.at(end, () -> {});
+    runUntil(() -> world.now() >= end);
+  }
+
+  /** Runs until the job is over. */
+  public Job.Outcome await() {
+    runUntil(() -> cluster().latest().outcome().isPresent());
+    world.beFaulty(0, 0);
+    Job.Outcome outcome = cluster().latest().outcome().orElseThrow();
+    if (outcome == Job.Outcome.FINISHED && frozen.wakeAll()) {
+      runFor(LAST_ACTS_MILLIS);
+    }
+    return outcome;
+  }
+
+  public Job.Outcome drain() {
+    return awaitPhase(Directive.Phase.DRAIN);
+  }
+
+  public Job.Outcome catchUp() {
+    return awaitPhase(Directive.Phase.CATCH_UP);
+  }
+
+  public JobStatus status() {
+    return cluster().current().status();
+  }
+
+  /** Hands a query to a subtask once, if it is running. */
+  public void post(String step, int subtask, StateQuery query) {
+    cluster()
+        .current()
+        .layout()
+        .ifPresent(
+            layout ->
+                cluster()
+                    .deliver(
+                        new Address(graph().name(), layout.generation(), step, subtask),
+                        target -> target.ask(query)));
+  }
+
+  /** Every key's state, with keys that must have a proper {@code equals}. */
+  public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
+    Map<K, R> all = new LinkedHashMap<>();
+    entries(step, state).forEach(entry -> all.put(keys.fromBytes(entry.key()), entry.value()));
+    return all;
+  }
+
+  /** Every encoded key, with its state. */
+  public <R> List<KeyValue<byte[], R>> entries(String step, KeyedSpec<?, R> state) {
+    runUntil(this::isAccepted);
+    return new KeyScan(this, step, StateView.of(state)).entries();
+  }
+
+  public Graph graph() {
+    return cluster().graph;
+  }
+
+  public JobLayout layout() {
+    return cluster().current().layout().orElseThrow();
+  }
+
+  /** What a stage has written in all its lives, whether or not the writes landed. */
+  public Written written(String stage) {
+    return written.getOrDefault(stage, new Written(0, 0, 0));
+  }
+
+  /** What each ledger holds now. */
+  public Map<String, List<LedgerRecord>> ledgers() {
+    return disk.contents();
+  }
+
+  /** Damages a ledger in the one way that checksums cannot show. */
+  public void loseTail(String ledger, int records) {
+    disk.loseTail(ledger, records);
+  }
+
+  /** Gives a record other content, as damage that escaped its checksum would. */
+  public void replace(String ledger, long sequence, byte[] payload) {
+    disk.replace(ledger, sequence, payload);
+  }
+
+  SubtaskLimits limits() {
+    double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
+    return roomy ? limits.roomy(roomyLanes, checked) : limits.tight(checked);
+  }
+
+  /**
+   * How many of a subtask's keys may have an entity. It varies, so a replay seldom has the same.
+   */
+  int liveKeys() {
+    return roomy ? Integer.MAX_VALUE : world.pick(0, 1, 1, 2, 1000);
+  }
+
+  boolean hasFaults() {
+    return faults;
+  }
+
+  long nextNode() {
+    return ++lastNode;
+  }
+
+  Graph decorated(Graph connected) {
+    return decorator.apply(connected);
+  }
+
+  @Nullable Consumer<Received<Object>> subscriberOf(String log) {
+    return subscribers.get(log);
+  }
+
+  /** As {@link #runUntil}, from inside an event. The job's failure is left to the outer loop. */
+  void runWithin(BooleanSupplier condition) {
+    long deadline = world.now() + FAULTY_MILLIS + PATIENCE_MILLIS;
+    while (!condition.getAsBoolean()) {
+      if (world.now() > deadline || (world.isStill() && !world.hasEventBy(world.now()))) {
+        throw new AssertionError("A subtask waits for a log for good");
+      }
+      world.step();
+    }
+  }
+
+  boolean isDropped(LaneMessage message) {
+    return dropped.test(message);
+  }
+
+  /** What the receiver of a batch is given. */
+  LaneMessage.Batch carry(LaneMessage.Batch batch, Plan plan) {
+    if (throughCodecs) {
+      return Wire.carry(batch, plan);
+    }
+    // Batches may differ where the user has accepted that.
+    if (plan.graph().lossAccepted().isEmpty()) {
+      audit.observe(batch);
+    }
+    return batch;
+  }
+
+  /** Begins a write now, or when those of its stage are released. */
+  void write(Address address, byte[] payload, Runnable begin) {
+    Written old = written(address.computation());
+    long epochs = Commit.fromBytes(payload).epoch().isPresent() ? 1 : 0;
+    written.put(
+        address.computation(),
+        new Written(old.epochs + epochs, old.writes + 1, old.bytes + payload.length));
+    if (address.computation().equals(heldStage)) {
+      heldWrites.add(begin);
+    } else {
+      begin.run();
+    }
+  }
+
+  private Cluster cluster() {
+    return requireNonNull(cluster, "No pipeline has been started");
+  }
+
+  private boolean isAccepted() {
+    return cluster().latest().layout().isPresent();
+  }
+
+  private void replaceCluster(Graph graph, Directive.Phase wanted) {
+    if (cluster != null) {
+      cluster.halt();
+    }
+    cluster = new Cluster(this, world, disk, graph, wanted);
+    cluster.start(nodes);
+  }
+
+  private void step() {
+    world.step();
+    if (world.isStill()) {
+      cluster().tickIfOverdue();
+    }
+    cluster()
+        .failure()
+        .ifPresent(
+            failure -> {
+              throw failure.toException();
+            });
+  }
+
+  private Job.Outcome awaitPhase(Directive.Phase phase) {
+    cluster().want(phase);
+    return await();
+  }
+}

@@ -1,0 +1,273 @@
+package dev.apus.internal.sharding;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One node's knowledge of who runs what. Any thread may use it.
+ *
+ * <p>A node applies for a registration, and decides only when every member has answered that
+ * application. So of two that apply at once, at least one sees the other, and nodes whose
+ * fingerprints differ are never both registered.
+ */
+public final class Membership {
+  /** The registration of the engine itself. No job has this name. */
+  public static final String ENGINE = "";
+
+  /** Where an application stands. */
+  public sealed interface Verdict {
+    record Admitted() implements Verdict {}
+
+    record Withdrawn() implements Verdict {}
+
+    record Awaiting(String node) implements Verdict {}
+
+    record Refused(String node, List<String> differences) implements Verdict {}
+  }
+
+  /** What is known of another node. A serial of 0 means that it has said nothing. */
+  private static final class Peer {
+    long serial;
+    long acknowledged;
+    Map<String, Registration> registrations = Map.of();
+  }
+
+  private final Member self;
+  private final Map<String, Registration> registrations = new HashMap<>();
+  private final Map<Member, Peer> peers = new HashMap<>();
+  private List<Member> members = List.of();
+  private Set<Member> unreachable = Set.of();
+  private long serial = 1;
+  private int losses;
+
+  public Membership(Member self) {
+    this.self = self;
+  }
+
+  public Member self() {
+    return self;
+  }
+
+  public synchronized void apply(String name, Map<String, String> fingerprint) {
+    change(name, new Registration(Registration.Stage.APPLYING, fingerprint, Map.of()));
+  }
+
+  /** Registers this node if it can. After a refusal the caller deregisters. */
+  public synchronized Verdict decide(String name) {
+    Registration own = registrations.get(name);
+    if (own == null) {
+      return new Verdict.Withdrawn();
+    }
+    Verdict verdict =
+        members.contains(self) ? new Verdict.Admitted() : new Verdict.Awaiting(self.address());
+    for (Member other : others()) {
+      Registration registration = peer(other).registrations.get(name);
+      List<String> differences =
+          registration == null ? List.of() : own.differencesFrom(registration);
+      if (peer(other).acknowledged < serial) {
+        verdict = new Verdict.Awaiting(other.address());
+      } else if (registration != null && !differences.isEmpty()) {
+        if (registration.stage() != Registration.Stage.APPLYING || other.uid() < self.uid()) {
+          return new Verdict.Refused(other.address(), differences);
+        }
+        // It gives way if it has seen this application, and may be registered already if not.
+        verdict = new Verdict.Awaiting(other.address());
+      }
+    }
+    if (verdict instanceof Verdict.Admitted) {
+      change(
+          name, new Registration(Registration.Stage.REGISTERED, own.fingerprint(), own.subtasks()));
+    }
+    return verdict;
+  }
+
+  /** Says how many subtasks each computation of a job has. */
+  public synchronized void describe(String job, Map<String, Integer> subtasks) {
+    Registration own = registrations.get(job);
+    if (own != null && !own.subtasks().equals(subtasks)) {
+      change(job, new Registration(own.stage(), own.fingerprint(), subtasks));
+    }
+  }
+
+  public synchronized void beginLeaving(String job) {
+    Registration own = registrations.get(job);
+    if (own != null && own.stage() == Registration.Stage.REGISTERED) {
+      change(job, new Registration(Registration.Stage.LEAVING, own.fingerprint(), own.subtasks()));
+    }
+  }
+
+  public synchronized void deregister(String name) {
+    serial += registrations.remove(name) == null ? 0 : 1;
+  }
+
+  public synchronized boolean isHostOf(String job) {
+    return stageOf(self, job).filter(stage -> stage != Registration.Stage.APPLYING).isPresent();
+  }
+
+  /** Whether some node has seen the job run, and still has it open. */
+  public synchronized boolean isUnderWay(String job) {
+    return members.stream()
+        .map(member -> registrationsOf(member).get(job))
+        .anyMatch(registration -> registration != null && !registration.subtasks().isEmpty());
+  }
+
+  /** Whether another node would go on with a job. */
+  public synchronized boolean hasSuccessor(String job) {
+    return reachableAt(job, Registration.Stage.REGISTERED).stream()
+        .anyMatch(node -> !node.equals(self));
+  }
+
+  /**
+   * As {@link #hasSuccessor}, counting nodes that are still applying or cannot be reached just now.
+   */
+  public synchronized boolean mayHaveSuccessor(String job) {
+    return others().stream()
+        .anyMatch(
+            other ->
+                stageOf(other, job)
+                    .filter(stage -> stage != Registration.Stage.LEAVING)
+                    .isPresent());
+  }
+
+  /** Says whether this node reaches the journal. If not, its shards go to any that does. */
+  public synchronized void setFit(boolean isFit) {
+    Registration own = registrations.get(ENGINE);
+    Registration.Stage stage = isFit ? Registration.Stage.REGISTERED : Registration.Stage.LEAVING;
+    if (own != null && own.stage() != stage) {
+      change(ENGINE, new Registration(stage, own.fingerprint(), own.subtasks()));
+    }
+  }
+
+  /** Whether all members know this node's registrations, and have told theirs since. */
+  public synchronized boolean isHeard() {
+    return unaware().isEmpty();
+  }
+
+  /** The nodes of this cluster, with any that has spoken before gossip told of it. */
+  public synchronized List<Member> known() {
+    return Stream.of(List.of(self), members, peers.keySet()).flatMap(Collection::stream).toList();
+  }
+
+  public synchronized boolean reachesAll() {
+    return unreachable.isEmpty();
+  }
+
+  /**
+   * As {@link #reachesAll}, and there still is a member at each of these addresses. One that has
+   * said nothing does not count, since it may have just taken the address of a lost one.
+   */
+  synchronized boolean reachesAllOf(List<String> addresses) {
+    return reachesAll()
+        && members.stream()
+            .filter(member -> member.equals(self) || peer(member).serial > 0)
+            .map(Member::address)
+            .toList()
+            .containsAll(addresses);
+  }
+
+  /** How many members were removed without having left. Each may still have had a write to make. */
+  public synchronized int losses() {
+    return losses;
+  }
+
+  /** The oldest member, if it does not run Apus. Cluster Sharding needs it to. */
+  public synchronized Optional<String> silentOldest() {
+    return members.stream()
+        .findFirst()
+        .filter(oldest -> !oldest.equals(self) && peer(oldest).serial == 0)
+        .map(Member::address);
+  }
+
+  public synchronized JobHosts hostsOf(String job) {
+    List<Member> registered = reachableAt(job, Registration.Stage.REGISTERED);
+    List<Member> fit =
+        registered.stream()
+            .filter(node -> !stageOf(node, ENGINE).equals(Optional.of(Registration.Stage.LEAVING)))
+            .toList();
+    List<Member> hosts =
+        Stream.of(fit, registered, reachableAt(job, Registration.Stage.LEAVING))
+            .filter(nodes -> !nodes.isEmpty())
+            .findFirst()
+            .orElse(List.of());
+    return new JobHosts(
+        hosts.stream().map(Member::address).toList(),
+        hosts.stream()
+            .map(host -> requireNonNull(registrationsOf(host).get(job)).subtasks())
+            .filter(subtasks -> !subtasks.isEmpty())
+            .findFirst()
+            .orElse(Map.of()));
+  }
+
+  /** Takes the cluster's members, the oldest first; there are none before this node has joined. */
+  public synchronized void update(List<Member> members, Set<Member> unreachable) {
+    this.members = members;
+    this.unreachable = unreachable;
+  }
+
+  public synchronized void remove(Member member, boolean wasLost) {
+    peers.remove(member);
+    losses += wasLost ? 1 : 0;
+  }
+
+  synchronized long serial() {
+    return serial;
+  }
+
+  /** The members that have yet to acknowledge this node's registrations. */
+  public synchronized List<Member> unaware() {
+    return others().stream().filter(other -> peer(other).acknowledged < serial).toList();
+  }
+
+  public synchronized MembershipUpdate updateFor(Member other, boolean asks) {
+    return new MembershipUpdate(self, serial, peer(other).serial, asks, Map.copyOf(registrations));
+  }
+
+  public synchronized void hear(MembershipUpdate update) {
+    Peer peer = peer(update.from());
+    if (update.serial() >= peer.serial) {
+      peer.serial = update.serial();
+      peer.registrations = update.registrations();
+      peer.acknowledged = Math.max(peer.acknowledged, update.heard());
+    }
+  }
+
+  /** A member had no membership when it was asked. If it starts one, that will ask this node. */
+  synchronized void hearNothing(Member other, long askedAtSerial) {
+    peer(other).acknowledged = Math.max(peer(other).acknowledged, askedAtSerial);
+  }
+
+  private void change(String name, Registration registration) {
+    registrations.put(name, registration);
+    serial++;
+  }
+
+  private List<Member> reachableAt(String job, Registration.Stage stage) {
+    return members.stream()
+        .filter(member -> !unreachable.contains(member))
+        .filter(member -> stageOf(member, job).equals(Optional.of(stage)))
+        .toList();
+  }
+
+  private Optional<Registration.Stage> stageOf(Member member, String job) {
+    return Optional.ofNullable(registrationsOf(member).get(job)).map(Registration::stage);
+  }
+
+  private Map<String, Registration> registrationsOf(Member member) {
+    return member.equals(self) ? registrations : peer(member).registrations;
+  }
+
+  private List<Member> others() {
+    return members.stream().filter(member -> !member.equals(self)).toList();
+  }
+
+  private Peer peer(Member member) {
+    return peers.computeIfAbsent(member, unused -> new Peer());
+  }
+}
