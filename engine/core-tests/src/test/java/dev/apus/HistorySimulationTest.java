@@ -10,7 +10,7 @@ import dev.apus.function.Processor;
 import dev.apus.internal.drivers.archive.JournalView;
 import dev.apus.internal.drivers.archive.PastStates;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ListSpec;
 import dev.apus.state.ListState;

@@ -1,8 +1,6 @@
 package dev.apus.function;
 
-import dev.apus.Computation;
-
-/** The name and type of one input of a {@link Computation}. */
+/** The name and type of one input of a {@code Computation}. */
 @SuppressWarnings("UnusedTypeParameter") // It ties a stream to its handler.
 public record Inlet<T>(String name) implements Dependency {
   public static <T> Inlet<T> named(String name) {

@@ -1,9 +1,8 @@
 package dev.apus.function;
 
-import dev.apus.Computation;
 import java.util.List;
 
-/** The context of a {@link Computation}, which also connects its named inputs to handlers. */
+/** The context of a {@code Computation}, which also connects its named inputs to handlers. */
 public interface Wiring<K> extends KeyedContext<K> {
   /** Handles an input's records one at a time. Every input needs one handler. */
   <T> void on(Inlet<T> inlet, Handler<T> handler);

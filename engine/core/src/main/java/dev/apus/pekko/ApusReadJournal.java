@@ -1,13 +1,12 @@
 package dev.apus.pekko;
 
-import dev.apus.Engine;
 import org.apache.pekko.persistence.query.javadsl.CurrentEventsByPersistenceIdQuery;
 import org.apache.pekko.persistence.query.javadsl.CurrentPersistenceIdsQuery;
 import org.apache.pekko.persistence.query.javadsl.EventsByPersistenceIdQuery;
 
 /**
- * A job's journaled streams and retained inboxes, for Pekko Persistence Query. Get it from {@link
- * Engine#readJournal}.
+ * A job's journaled streams and retained inboxes, for Pekko Persistence Query. Get it from {@code
+ * Engine.readJournal}.
  *
  * <p>A persistence id is {@code JOB/STREAM}, and its events are the stream's records, numbered from
  * 1. They are decoded by the job's codec, so the job must have been started in this engine. A query

@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Batch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;

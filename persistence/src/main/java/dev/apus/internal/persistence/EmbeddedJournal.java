@@ -1,7 +1,9 @@
 package dev.apus.internal.persistence;
 
 import com.typesafe.config.Config;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Backend;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.persistence.spill.SpillStores;
 import java.io.IOException;
 import java.nio.file.Path;

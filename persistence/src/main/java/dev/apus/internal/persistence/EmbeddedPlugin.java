@@ -2,6 +2,7 @@ package dev.apus.internal.persistence;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Batch;
 import java.io.IOException;
 import java.util.ArrayList;

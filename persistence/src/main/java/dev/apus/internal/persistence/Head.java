@@ -1,5 +1,7 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.nio.ByteBuffer;
 import java.util.stream.LongStream;
 

@@ -2,6 +2,7 @@ package dev.apus.internal.persistence;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Batch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;

@@ -1,6 +1,9 @@
 package dev.apus.internal.persistence;
 
 import com.typesafe.config.Config;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
+import dev.apus.internal.persistence.spill.SpillStore;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.concurrent.CompletionStage;

@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import java.util.List;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;

@@ -4,6 +4,8 @@ import com.typesafe.config.Config;
 import dev.apus.internal.persistence.JournalEntry.Kind;
 import dev.apus.internal.persistence.Ledger.Command;
 import dev.apus.internal.persistence.Ledger.Notice;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

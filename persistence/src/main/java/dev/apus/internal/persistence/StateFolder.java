@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.AtomicFile;
 import java.io.Closeable;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.apus.internal.persistence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,11 @@
 package dev.apus.internal.persistence;
 
 import static dev.apus.internal.persistence.Fixtures.assertFails;
-import static dev.apus.internal.persistence.JournalException.Kind.DAMAGED;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.DAMAGED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.leveldb.Batch;
 import dev.apus.internal.persistence.leveldb.LevelDb;

@@ -3,6 +3,7 @@ package dev.apus.internal.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.File;
 import java.io.IOException;

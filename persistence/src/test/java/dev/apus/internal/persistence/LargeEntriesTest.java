@@ -2,6 +2,7 @@ package dev.apus.internal.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

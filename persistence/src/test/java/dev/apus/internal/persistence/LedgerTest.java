@@ -1,9 +1,9 @@
 package dev.apus.internal.persistence;
 
 import static dev.apus.internal.persistence.Fixtures.assertFails;
-import static dev.apus.internal.persistence.JournalException.Kind.FENCED;
-import static dev.apus.internal.persistence.JournalException.Kind.REFUSED;
-import static dev.apus.internal.persistence.JournalException.Kind.UNAVAILABLE;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.FENCED;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.REFUSED;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.persistence.leveldb.Backend;

@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence;
 
 import static dev.apus.internal.persistence.Fixtures.assertFails;
-import static dev.apus.internal.persistence.JournalException.Kind.IN_USE;
-import static dev.apus.internal.persistence.JournalException.Kind.UNAVAILABLE;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.IN_USE;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

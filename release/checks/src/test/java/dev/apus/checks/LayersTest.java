@@ -158,7 +158,7 @@ class LayersTest {
   private static String unitOf(JavaClass type) {
     String name = type.getPackageName();
     if (name.equals(ROOT)) {
-      return type.isAssignableTo(Throwable.class)
+      return type.getSimpleName().endsWith("Exception")
           ? "exceptions"
           : Layer.of(type).orElseThrow().name();
     }
@@ -168,12 +168,13 @@ class LayersTest {
   private static boolean isValueOrInterface(JavaClass type) {
     return type.isInterface()
         || type.isRecord()
-        || type.isAssignableTo(Throwable.class)
+        || type.getSimpleName().endsWith("Exception")
         || type.getSimpleName().matches("Settings|\\w+Options");
   }
 
   private static JavaClass outermost(JavaClass type) {
-    return type.getEnclosingClass().map(LayersTest::outermost).orElse(type);
+    JavaClass element = type.getBaseComponentType();
+    return element.getEnclosingClass().map(LayersTest::outermost).orElse(element);
   }
 
   private static String targetOf(JavaAccess<?> access) {

@@ -1,7 +1,7 @@
 package dev.apus.internal.simulation;
 
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import java.util.function.Consumer;
 

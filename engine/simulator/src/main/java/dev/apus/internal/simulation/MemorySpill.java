@@ -1,6 +1,6 @@
 package dev.apus.internal.simulation;
 
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import java.util.Arrays;
 import java.util.NavigableMap;
 import java.util.TreeMap;

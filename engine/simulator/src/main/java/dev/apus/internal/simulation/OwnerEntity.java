@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.internal.execution.failure.Failure;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.LedgerOwner;

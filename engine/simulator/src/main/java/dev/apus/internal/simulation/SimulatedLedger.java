@@ -1,8 +1,8 @@
 package dev.apus.internal.simulation;
 
-import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;

@@ -1,5 +1,6 @@
 package dev.apus.internal.simulation;
 
+import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.log.JobLogs;
 import dev.apus.internal.protocol.ownership.ControlMessage;
@@ -49,6 +50,7 @@ final class SimulatedNode {
     job =
         new LocalJob(
             cluster.simulation.decorated(logs.connect(cluster.graph)),
+            LogSpec.allOf(cluster.graph),
             isJobNew,
             new LocalJob.Environment(
                 membership,
@@ -97,7 +99,8 @@ final class SimulatedNode {
   void thaw() {
     List<Runnable> waiting = backlog == null ? List.of() : backlog;
     backlog = null;
-    waiting.forEach(this::run);
+    // As events, since any of them may wait for one of the others.
+    waiting.forEach(action -> cluster.world.at(cluster.world.now(), () -> run(action)));
   }
 
   /** Nothing is closed, as after {@code kill -9}. */

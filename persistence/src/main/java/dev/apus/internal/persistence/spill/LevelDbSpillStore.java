@@ -1,8 +1,7 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalFailures;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.leveldb.Batch;
 import dev.apus.internal.persistence.leveldb.LevelDb;

@@ -1,6 +1,5 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,7 +1,6 @@
 package dev.apus.internal.persistence.spill;
 
-import dev.apus.internal.persistence.JournalFailures;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

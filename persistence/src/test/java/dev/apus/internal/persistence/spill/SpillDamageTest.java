@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.persistence.Damage;
 import dev.apus.internal.persistence.Fixtures;
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.IOException;
 import java.io.RandomAccessFile;

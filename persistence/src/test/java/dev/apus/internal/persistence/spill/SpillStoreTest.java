@@ -1,12 +1,11 @@
 package dev.apus.internal.persistence.spill;
 
 import static dev.apus.internal.persistence.Fixtures.assertFails;
-import static dev.apus.internal.persistence.JournalException.Kind.UNAVAILABLE;
+import static dev.apus.internal.persistence.failure.JournalException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.Fixtures;
-import dev.apus.internal.persistence.SpillStore;
 import dev.apus.internal.persistence.leveldb.Backend;
 import java.io.IOException;
 import java.nio.file.Path;

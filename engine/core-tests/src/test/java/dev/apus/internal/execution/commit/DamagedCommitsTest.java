@@ -8,7 +8,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.sharding.BatchContent;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.internal.sharding.Positions;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** The records of subtasks' ledgers, and the batches in them, on damaged bytes. */
 class DamagedCommitsTest {
-  private static final List<Codec<Object>> LANES = List.of(Unchecked.codec(Codec.STRING));
+  private static final List<Codec<Object>> LANES = List.of(Codecs.erased(Codec.STRING));
 
   private static final Codec<Object> NOTHING =
       new Codec<>() {

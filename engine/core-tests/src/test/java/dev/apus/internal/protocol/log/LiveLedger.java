@@ -2,7 +2,7 @@ package dev.apus.internal.protocol.log;
 
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.util.ArrayList;
 import java.util.List;
 

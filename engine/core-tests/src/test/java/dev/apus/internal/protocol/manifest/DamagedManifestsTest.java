@@ -7,7 +7,7 @@ import dev.apus.ApusException;
 import dev.apus.internal.contracts.util.Digests;
 import dev.apus.internal.drivers.archive.CopyArchive;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.simulation.MemorySpill;
 import dev.apus.support.DamagedBytes;

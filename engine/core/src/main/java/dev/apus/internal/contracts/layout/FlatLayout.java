@@ -51,6 +51,20 @@ public abstract class FlatLayout {
    */
   public abstract long sumOfRows(long[] column, int from, int to, int placeMask);
 
+  /**
+   * Whether a codec's values are text, flat, or records and optionals of these. Any other codec may
+   * cost far more than the objects that it would save.
+   */
+  public static boolean isFlatOrText(Codec<?> codec) {
+    return FlatPart.of(codec, Object.class) != null;
+  }
+
+  /** How many texts a value has, if it is made of nothing but those and flat parts, or else 0. */
+  public static int textsIn(Codec<?> codec) {
+    FlatPart part = FlatPart.of(codec, Object.class);
+    return part == null ? 0 : part.texts();
+  }
+
   private static FlatLayout compile(FlatPart part) {
     return (FlatLayout) Templates.instantiate(Templates.copy(CompiledLayout.class, part));
   }

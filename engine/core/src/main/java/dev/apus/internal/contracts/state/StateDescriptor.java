@@ -2,10 +2,10 @@ package dev.apus.internal.contracts.state;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.codec.Framed;
 import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.contracts.util.Names;
-import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.time.TimeDomain;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public record StateDescriptor(
   /** For the engine's own states, whose names start with an underscore as no user's can. */
   public static StateDescriptor internal(String name, StateKind kind, Codec<?> codec) {
     return new StateDescriptor(
-        name, kind, Unchecked.codec(Framed.ifOpaque(codec)), null, null, List.of(), null);
+        name, kind, Codecs.erased(Framed.ifOpaque(codec)), null, null, List.of(), null);
   }
 
   /** The descriptor behind a spec that a user has given. */

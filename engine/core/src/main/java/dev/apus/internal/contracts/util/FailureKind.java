@@ -3,7 +3,7 @@ package dev.apus.internal.contracts.util;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.apus.ApusException;
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;

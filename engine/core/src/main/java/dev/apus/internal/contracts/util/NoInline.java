@@ -1,6 +1,5 @@
 package dev.apus.internal.contracts.util;
 
-import dev.apus.function.Action;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -17,14 +16,19 @@ import java.util.concurrent.Callable;
 public final class NoInline {
   /** The elements of an array are never constants. */
   private static final MethodHandle[] HANDLES = {
-    find(Action.class, "run", void.class), find(Callable.class, "call", Object.class)
+    find(Body.class, "run", void.class), find(Callable.class, "call", Object.class)
   };
+
+  /** Code that may throw anything. */
+  public interface Body {
+    void run() throws Exception;
+  }
 
   private NoInline() {}
 
-  public static void run(Action action) {
+  public static void run(Body body) {
     try {
-      HANDLES[0].invokeExact(action);
+      HANDLES[0].invokeExact(body);
     } catch (Throwable e) {
       throw Unchecked.unchecked(e);
     }

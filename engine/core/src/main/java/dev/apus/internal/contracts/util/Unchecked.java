@@ -1,17 +1,11 @@
 package dev.apus.internal.contracts.util;
 
-import dev.apus.codec.Codec;
-
 /**
  * The one place where types are given up. The public API has checked that a stream's values fit its
  * codec and its handlers, so the runtime moves them as objects.
  */
 public final class Unchecked {
   private Unchecked() {}
-
-  public static Codec<Object> codec(Codec<?> codec) {
-    return cast(codec);
-  }
 
   /** Throws anything as it is, for code that knows more of it than a method handle says. */
   @SuppressWarnings("unchecked")

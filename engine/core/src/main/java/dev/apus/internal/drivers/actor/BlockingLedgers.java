@@ -4,7 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.sharding.EntityMessage;
 import java.io.Writer;

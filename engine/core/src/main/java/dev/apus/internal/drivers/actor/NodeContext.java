@@ -4,10 +4,11 @@ import dev.apus.ApusException;
 import dev.apus.Settings;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Journal;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.protocol.subtask.EngineMemory;
 import dev.apus.internal.sharding.Address;
@@ -86,7 +87,9 @@ public final class NodeContext {
   /** Makes a job's code available to the actors of this node, until it is closed. */
   public HostedJob host(Graph graph, boolean isNew) {
     HostedJob job =
-        new HostedJob(new LocalJob(graph, isNew, environment), () -> jobs.remove(graph.name()));
+        new HostedJob(
+            new LocalJob(graph, LogSpec.allOf(graph), isNew, environment),
+            () -> jobs.remove(graph.name()));
     if (jobs.putIfAbsent(graph.name(), job) != null) {
       throw new ApusException(
           "Job '"

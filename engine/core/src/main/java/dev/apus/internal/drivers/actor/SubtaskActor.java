@@ -11,7 +11,7 @@ import dev.apus.internal.execution.step.KeyEntities;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.persistence.Ledger;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.entity.LiveKeys;
 import dev.apus.internal.protocol.ownership.ControlMessage;

@@ -1,9 +1,9 @@
 package dev.apus.internal.drivers.archive;
 
 import dev.apus.ApusException;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.manifest.Manifest;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;

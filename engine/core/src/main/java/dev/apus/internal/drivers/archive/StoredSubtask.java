@@ -9,7 +9,7 @@ import dev.apus.internal.execution.store.MemoryBudget;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import dev.apus.internal.protocol.manifest.StoredStep;
 import dev.apus.internal.sharding.KeyGroups;

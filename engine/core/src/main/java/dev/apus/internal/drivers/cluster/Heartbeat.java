@@ -2,8 +2,8 @@ package dev.apus.internal.drivers.cluster;
 
 import dev.apus.internal.drivers.concurrent.Daemons;
 import dev.apus.internal.drivers.journal.Journals;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.sharding.Membership;
 import java.time.Duration;
 import java.util.concurrent.Executors;

@@ -7,7 +7,7 @@ import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Journal;
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.log.LogCompatibility;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.manifest.JobLayout;

@@ -1,7 +1,6 @@
 package dev.apus.internal.drivers.node;
 
 import dev.apus.ApusException;
-import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Settings;
 import dev.apus.internal.drivers.actor.BlockingLedgers;
@@ -19,8 +18,8 @@ import dev.apus.internal.drivers.lock.JobLocks;
 import dev.apus.internal.drivers.log.StoredLogs;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.persistence.Journal;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.sharding.Membership;
 import dev.apus.pekko.ApusReadJournal;
@@ -39,7 +38,7 @@ import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
-/** What is behind an {@link Engine}. One process is a cluster of one, on the same code path. */
+/** What is behind an {@code Engine}. One process is a cluster of one, on the same code path. */
 public final class Node {
 
   private final Journal journal;

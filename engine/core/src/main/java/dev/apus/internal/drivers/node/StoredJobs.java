@@ -1,7 +1,6 @@
 package dev.apus.internal.drivers.node;
 
 import dev.apus.ApusException;
-import dev.apus.JournalReader;
 import dev.apus.Replay;
 import dev.apus.Settings;
 import dev.apus.StepStatus;
@@ -15,10 +14,10 @@ import dev.apus.internal.execution.commit.Commit;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.Journal;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.SharedJournal;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.log.ReplaySource;
 import dev.apus.internal.protocol.manifest.JobLayout;
@@ -34,7 +33,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** What is behind a {@link JournalReader}. */
+/** What is behind a {@code JournalReader}. */
 public final class StoredJobs implements JournalView {
   private record Writes(
       String step, StepStatus.Kind kind, long epochs, long writes, long bytes, long unacknowledged)

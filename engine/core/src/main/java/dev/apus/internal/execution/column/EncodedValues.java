@@ -2,7 +2,6 @@ package dev.apus.internal.execution.column;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
-import dev.apus.internal.contracts.layout.FlatPart;
 import dev.apus.internal.sharding.Values;
 
 /**
@@ -12,19 +11,6 @@ import dev.apus.internal.sharding.Values;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) implements Values {
-  /**
-   * Whether a codec's values are text, flat, or records and optionals of these. Any other codec may
-   * cost far more than the objects that it would save.
-   */
-  public static boolean suits(Codec<?> codec) {
-    return FlatPart.of(codec, Object.class) != null;
-  }
-
-  /** How many texts a value has, if it is made of nothing but those and flat parts, or else 0. */
-  public static int textsIn(Codec<?> codec) {
-    FlatPart part = FlatPart.of(codec, Object.class);
-    return part == null ? 0 : part.texts();
-  }
 
   @Override
   public int size() {

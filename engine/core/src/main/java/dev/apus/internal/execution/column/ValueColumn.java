@@ -15,7 +15,7 @@ public sealed interface ValueColumn permits WordColumn, ByteColumn, ObjectColumn
     if (layout != null) {
       return new WordColumn(layout);
     }
-    return EncodedValues.suits(codec) ? new ByteColumn(codec) : null;
+    return FlatLayout.isFlatOrText(codec) ? new ByteColumn(codec) : null;
   }
 
   static ValueColumn ofFormOf(Values batch) {

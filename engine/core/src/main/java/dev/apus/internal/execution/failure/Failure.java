@@ -2,7 +2,7 @@ package dev.apus.internal.execution.failure;
 
 import dev.apus.ApusException;
 import dev.apus.connector.UnavailableException;
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 
 /** Why a subtask or a job stopped. */
 public record Failure(String message, Throwable cause, Outlook outlook) {

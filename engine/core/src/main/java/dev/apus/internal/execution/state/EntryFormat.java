@@ -3,10 +3,10 @@ package dev.apus.internal.execution.state;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.layout.FlatLayout;
 import dev.apus.internal.contracts.schema.ValueLimit;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
-import dev.apus.internal.execution.column.EncodedValues;
 
 /**
  * How one state's entries are kept in memory, and written to a ledger. Those of keyed state that
@@ -27,7 +27,7 @@ public final class EntryFormat {
         !isFlat
             && declaration.kind().isKeyed()
             && declaration.kind().shape() != StateKind.Shape.LIST
-            && EncodedValues.suits(codec);
+            && FlatLayout.isFlatOrText(codec);
   }
 
   /** Appends an entry as a ledger has it. */

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Digests;
-import dev.apus.internal.contracts.util.Unchecked;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +32,7 @@ public final class StateDigest {
       Object stored = requireNonNull(slot.contentOf(requireNonNull(access.current())));
       codec.encode(slot.format.valueOf(stored), out);
     } else if (read.get() instanceof Map<?, ?> map) {
-      Codec<Object> keys = Unchecked.codec(requireNonNull(slot.declaration.keys()));
+      Codec<Object> keys = Codecs.erased(requireNonNull(slot.declaration.keys()));
       out.writeCount(map.size());
       map.forEach(
           (key, value) -> {

@@ -11,6 +11,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.codec.Damage;
 import dev.apus.internal.contracts.codec.Framed;
 import dev.apus.internal.contracts.codec.Shape;
@@ -105,7 +106,7 @@ public final class StateText {
     return switch (declared.kind().shape()) {
       case LIST -> bracketed(((List<?>) state).stream().map(element -> textOf(element, values)));
       case MAP -> {
-        Codec<Object> keys = Unchecked.codec(requireNonNull(declared.keys()));
+        Codec<Object> keys = Codecs.erased(requireNonNull(declared.keys()));
         yield textOf(state, keys, comparing(keys::toBytes, Arrays::compareUnsigned), values);
       }
       case TIMELINE -> textOf(state, Codec.LONG, Comparator.<Long>naturalOrder(), values);
@@ -130,7 +131,7 @@ public final class StateText {
     return new StateDescriptor(
         last.name(),
         last.kind(),
-        Unchecked.codec(TEXT),
+        Codecs.erased(TEXT),
         last.keys().map(keys -> new Reader(keys, in -> SchemaText.render(keys, in))).orElse(null),
         last.expiry()
             .map(domain -> new StateDescriptor.Expiry(ANY_LIFE, domain, false))

@@ -3,6 +3,7 @@ package dev.apus.internal.execution.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -40,10 +41,10 @@ public record StateView(StateDescriptor declaration, boolean isAsStored) {
   /** The codec of what is read as it is stored. */
   public Codec<Object> codec() {
     return switch (declaration.kind().shape()) {
-      case LIST -> Unchecked.codec(Codec.listOf(declaration.codec()));
+      case LIST -> Codecs.erased(Codec.listOf(declaration.codec()));
       case MAP ->
-          Unchecked.codec(Codec.mapOf(requireNonNull(declaration.keys()), declaration.codec()));
-      case TIMELINE -> Unchecked.codec(Codec.mapOf(Codec.LONG, declaration.codec()));
+          Codecs.erased(Codec.mapOf(requireNonNull(declaration.keys()), declaration.codec()));
+      case TIMELINE -> Codecs.erased(Codec.mapOf(Codec.LONG, declaration.codec()));
       default -> declaration.codec();
     };
   }

@@ -6,7 +6,7 @@ import dev.apus.internal.contracts.util.FailureKind;
 import dev.apus.internal.execution.failure.Exceptions;
 import dev.apus.internal.execution.failure.OutageWait;
 import dev.apus.internal.execution.failure.UnansweredCall;
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.execution.column.EncodedValues;
+import dev.apus.internal.contracts.layout.FlatLayout;
 import dev.apus.internal.execution.column.KeyColumn;
 import dev.apus.internal.execution.column.ObjectColumn;
 import dev.apus.internal.execution.column.RecordColumns;
@@ -76,7 +76,7 @@ final class Router {
     timed = edge.carriesTime();
     // It pays only where a turn would hold the objects, and visit them out of their order.
     form = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
-    hasOneText = EncodedValues.textsIn(edge.codec()) == 1;
+    hasOneText = FlatLayout.textsIn(edge.codec()) == 1;
     pool = edge.carriesKeys() && plan.forgetsWhatIsTaken(edge.from()) ? work.pool : null;
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
   }

@@ -13,7 +13,7 @@ import dev.apus.internal.execution.state.CollectionContent;
 import dev.apus.internal.execution.state.Prefetch;
 import dev.apus.internal.execution.state.StateSlot;
 import dev.apus.internal.execution.state.TimerContent;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.sharding.KeyWords;
 import java.util.List;
 import java.util.function.Consumer;

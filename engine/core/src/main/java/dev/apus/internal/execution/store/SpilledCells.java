@@ -2,7 +2,7 @@ package dev.apus.internal.execution.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.sharding.KeyWords;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.apus.internal.execution.store;
 
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.sharding.KeyWords;
 import java.util.function.Supplier;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.TimerContent;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -9,6 +9,7 @@ import dev.apus.connector.Source;
 import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
 import dev.apus.function.Wiring;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -71,7 +72,7 @@ public final class StepBuilder {
     if (inputs.stream().anyMatch(input -> input.name().equals(inlet))) {
       throw illegal("has two inputs named '" + inlet + "'. Rename one, or make a union of them.");
     }
-    inputs.add(new StepInput(Names.checked("input", inlet), Unchecked.codec(codec), feeds, false));
+    inputs.add(new StepInput(Names.checked("input", inlet), Codecs.erased(codec), feeds, false));
   }
 
   public List<StreamRef> output(Outlet<?> outlet) {
@@ -97,7 +98,7 @@ public final class StepBuilder {
   }
 
   public void keys(@Nullable Codec<?> keys) {
-    this.keys = keys == null ? null : Unchecked.codec(keys);
+    this.keys = keys == null ? null : Codecs.erased(keys);
   }
 
   public void source(Source<?, ?> source) {

@@ -9,6 +9,7 @@ import dev.apus.codec.Schema;
 import dev.apus.function.Dependency;
 import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -194,12 +195,12 @@ final class StepRules {
       Function<Object, String> suffix =
           outlet.idSuffix().map(Unchecked::<Function<Object, String>>cast).orElse(null);
       ports.add(
-          new OutputPort(outlet.name(), Unchecked.codec(outlet.codec()), triggers, suffix, timed));
+          new OutputPort(outlet.name(), Codecs.erased(outlet.codec()), triggers, suffix, timed));
     }
     long anything =
         OutputPort.INPUTS | (step.kind.isSwift() ? 0 : OutputPort.TIMERS | OutputPort.VISITS);
     ports.add(
-        new OutputPort(Step.DEAD_LETTERS, Unchecked.codec(BadRecord.CODEC), anything, null, false));
+        new OutputPort(Step.DEAD_LETTERS, Codecs.erased(BadRecord.CODEC), anything, null, false));
     return List.copyOf(ports);
   }
 

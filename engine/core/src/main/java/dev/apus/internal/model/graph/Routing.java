@@ -1,6 +1,7 @@
 package dev.apus.internal.model.graph;
 
 import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.util.Unchecked;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,6 @@ public record Routing(Kind kind, @Nullable Function<Object, ?> key, @Nullable Co
   }
 
   public static Routing byKey(Function<?, ?> key, Codec<?> keys) {
-    return new Routing(Kind.KEY, Unchecked.cast(key), Unchecked.codec(keys));
+    return new Routing(Kind.KEY, Unchecked.cast(key), Codecs.erased(keys));
   }
 }

@@ -1,9 +1,11 @@
 package dev.apus.internal.model.graph;
 
-import dev.apus.internal.model.builder.GraphBuilder;
-
-/** One output of one step, as part of another's input. */
-public record StreamRef(GraphBuilder graph, String step, String output, Routing routing) {
+/**
+ * One output of one step, as part of another's input.
+ *
+ * @param graph tells the pipeline that it is in from all others
+ */
+public record StreamRef(Object graph, String step, String output, Routing routing) {
   /** The output that it comes from, whatever its routing. */
   public String stream() {
     return streamOf(step, output);

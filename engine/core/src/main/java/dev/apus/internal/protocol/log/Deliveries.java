@@ -5,7 +5,7 @@ import dev.apus.SubscriptionOptions;
 import dev.apus.internal.contracts.util.Times;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.log.Identified;
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 import org.jspecify.annotations.Nullable;
 
 /**

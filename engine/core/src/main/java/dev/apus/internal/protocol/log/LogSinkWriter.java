@@ -4,8 +4,8 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
+import dev.apus.internal.contracts.codec.Codecs;
 import dev.apus.internal.contracts.schema.ValueLimit;
-import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.OrderPreservingSink;
 import dev.apus.internal.model.log.Identified;
 import dev.apus.internal.model.log.LogSink;
@@ -42,7 +42,7 @@ final class LogSinkWriter<T> implements SinkWriter<T, LogSink.Staged>, OrderPres
   LogSinkWriter(SinkContext context, LogHandle log) {
     this.context = context;
     this.log = log;
-    codec = Unchecked.codec(log.spec().codec());
+    codec = Codecs.erased(log.spec().codec());
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.apus.internal.protocol.manifest;
 
 import dev.apus.ApusException;
-import dev.apus.Pipeline;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What a manifest keeps of {@link Pipeline#acceptLossOrRepeats}.
+ * What a manifest keeps of {@code Pipeline.acceptLossOrRepeats}.
  *
  * @param versions for each step that the pipeline has a waiver for, the one version that it admits
  * @param changedSteps those whose Swift code was changed since the job was last drained

@@ -3,7 +3,6 @@ package dev.apus.internal.protocol.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
-import dev.apus.Pipeline;
 import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
  * Refuses a pipeline that would lose or misread what a job has stored, by name and with the fix.
  */
 record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
-  /** What {@link Pipeline#dropState} is given for the timers of a step that no longer has any. */
+  /** What {@code Pipeline.dropState} is given for the timers of a step that no longer has any. */
   private static final String TIMERS = "timers";
 
   /** Returns the job's waivers, with the changes of Swift version that pass only by them. */

@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.migration;
 
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import java.util.function.Consumer;
 
 /** The journal as a change of generation uses it. Every call blocks until it is done. */

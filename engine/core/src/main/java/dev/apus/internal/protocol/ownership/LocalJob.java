@@ -2,9 +2,11 @@ package dev.apus.internal.protocol.ownership;
 
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.Membership;
+import java.util.Map;
 import java.util.function.LongSupplier;
 
 /** What the coordinator, logs and subtasks of one job know of the node that they run on. */
@@ -25,6 +27,7 @@ public final class LocalJob {
 
   public final Graph graph;
   final Environment node;
+  final Map<String, LogSpec> logs;
 
   /** Whether the journal had nothing of the job when this node opened it. */
   final boolean isNew;
@@ -32,8 +35,9 @@ public final class LocalJob {
   private int excusedTakeovers;
   private boolean awaitsJournal;
 
-  public LocalJob(Graph graph, boolean isNew, Environment node) {
+  public LocalJob(Graph graph, Map<String, LogSpec> logs, boolean isNew, Environment node) {
     this.graph = graph;
+    this.logs = logs;
     this.isNew = isNew;
     this.node = node;
   }

@@ -33,7 +33,7 @@ final class LogOwner implements LedgerOwner {
   LogOwner(LocalJob job, String name, Effects effects) {
     this.job = job;
     this.effects = effects;
-    spec = requireNonNull(LogSpec.allOf(job.graph).get(name));
+    spec = requireNonNull(job.logs.get(name));
     log = new LogReader(job.node.ledgers(), job.graph.name(), name);
     server = new LogServer(spec, effects::toLedger);
   }

@@ -1,8 +1,8 @@
 package dev.apus.internal.protocol.ownership;
 
 import dev.apus.internal.execution.failure.Failure;
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.coordinator.JobCoordinator;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;

@@ -1,8 +1,8 @@
 package dev.apus.internal.protocol.ownership;
 
-import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.LedgerRecord;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalFailures;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;

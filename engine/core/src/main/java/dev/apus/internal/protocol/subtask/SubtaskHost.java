@@ -2,7 +2,7 @@ package dev.apus.internal.protocol.subtask;
 
 import dev.apus.internal.execution.failure.SubtaskThread;
 import dev.apus.internal.execution.step.KeyEntities;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.sharding.LaneMessage;
 
 /** The world as a subtask sees it. An actor provides it in production, and a simulator in tests. */

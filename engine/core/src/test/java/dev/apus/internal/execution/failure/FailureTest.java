@@ -2,7 +2,7 @@ package dev.apus.internal.execution.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

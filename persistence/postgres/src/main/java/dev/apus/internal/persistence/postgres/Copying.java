@@ -2,8 +2,8 @@ package dev.apus.internal.persistence.postgres;
 
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.LedgerCursor;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;

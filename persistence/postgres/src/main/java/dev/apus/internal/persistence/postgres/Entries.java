@@ -2,7 +2,7 @@ package dev.apus.internal.persistence.postgres;
 
 import dev.apus.internal.persistence.Journal.Range;
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

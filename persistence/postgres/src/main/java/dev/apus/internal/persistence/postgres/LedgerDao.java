@@ -1,9 +1,9 @@
 package dev.apus.internal.persistence.postgres;
 
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.PluginRegistry;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalFailures;
 import dev.apus.internal.persistence.Threads;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;

@@ -1,6 +1,6 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

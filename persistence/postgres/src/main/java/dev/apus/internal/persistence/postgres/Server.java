@@ -2,8 +2,8 @@ package dev.apus.internal.persistence.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalException.Kind;
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.io.FileNotFoundException;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;

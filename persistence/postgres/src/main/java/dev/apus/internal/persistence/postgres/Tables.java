@@ -2,7 +2,7 @@ package dev.apus.internal.persistence.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.persistence.JournalFailures;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

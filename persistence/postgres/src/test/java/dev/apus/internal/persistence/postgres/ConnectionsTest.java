@@ -8,8 +8,8 @@ import static dev.apus.internal.persistence.postgres.Fixtures.open;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.apus.internal.persistence.JournalException.Kind;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
 import dev.apus.localpostgres.LocalPostgres;
 import java.io.IOException;
 import java.sql.SQLException;

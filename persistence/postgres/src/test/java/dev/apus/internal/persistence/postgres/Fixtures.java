@@ -3,8 +3,8 @@ package dev.apus.internal.persistence.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.apus.internal.persistence.JournalException;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

@@ -6,8 +6,8 @@ import static dev.apus.internal.persistence.postgres.Fixtures.execute;
 import static dev.apus.internal.persistence.postgres.Fixtures.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.apus.internal.persistence.JournalException.Kind;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
 import dev.apus.localpostgres.LocalPostgres;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -11,11 +11,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.JournalException;
-import dev.apus.internal.persistence.JournalException.Kind;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.SharedJournal;
-import dev.apus.internal.persistence.SpillStore;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
+import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.localpostgres.LocalPostgres;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.apus.internal.persistence.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.apus.internal.persistence.JournalException;
+import dev.apus.internal.persistence.failure.JournalException;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.assertj.core.util.Throwables;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
-import dev.apus.internal.persistence.JournalException.Kind;
 import dev.apus.internal.persistence.SharedJournal;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
 import dev.apus.localpostgres.LocalPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;

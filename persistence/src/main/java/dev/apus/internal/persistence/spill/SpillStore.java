@@ -1,5 +1,6 @@
-package dev.apus.internal.persistence;
+package dev.apus.internal.persistence.spill;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
-package dev.apus.internal.persistence;
+package dev.apus.internal.persistence.failure;
 
-import dev.apus.internal.persistence.JournalException.Kind;
+import dev.apus.internal.persistence.failure.JournalException.Kind;
 import dev.apus.internal.persistence.leveldb.CorruptionException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -20,11 +20,11 @@ public final class JournalFailures {
     return "Ledger '" + id + "'";
   }
 
-  static String folder(Path folder) {
+  public static String folder(Path folder) {
     return "The state folder " + folder;
   }
 
-  static JournalException inUse(Path folder, String holder) {
+  public static JournalException inUse(Path folder, String holder) {
     return new JournalException(
         Kind.IN_USE,
         folder(folder) + " is in use by " + holder + ". Stop that one, or choose another folder.");

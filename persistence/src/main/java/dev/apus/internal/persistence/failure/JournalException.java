@@ -1,4 +1,4 @@
-package dev.apus.internal.persistence;
+package dev.apus.internal.persistence.failure;
 
 import org.jspecify.annotations.Nullable;
 
