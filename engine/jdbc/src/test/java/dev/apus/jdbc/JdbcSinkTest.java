@@ -17,8 +17,13 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -27,6 +32,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledIf(
     value = "dev.apus.localpostgres.LocalPostgres#isInstalled",
@@ -88,16 +95,96 @@ class JdbcSinkTest {
         .hasMessageContaining("not the name of a table");
   }
 
-  @Test
-  void anUpsertKeepsEachKeysLast() {
-    query("CREATE TABLE stock (item_name text PRIMARY KEY, amount int)");
-    run(
-        Jdbc.at(url).upsert("stock", Stock.class, "itemName"),
-        Stock.class,
-        new Stock("a", 1),
-        new Stock("b", 2),
-        new Stock("a", 3));
-    assertThat(stock()).containsExactly("a 3", "b 2");
+  /** Each wave is sent at once, so that its records share epochs, and the next waits for it. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anUpsertKeepsEachKeysLast(boolean isKeyed) {
+    createStockWithHistory();
+    Codec<Stock> codec = Codec.ofRecord(Stock.class);
+    JdbcSink<Stock> sink = Jdbc.at(url).upsert("stock", Stock.class, "itemName");
+    Pipeline pipeline = Pipeline.named(name).parallelism(4);
+    if (isKeyed) {
+      pipeline.inbox("in", codec).keyBy(Stock::itemName, Codec.STRING).sink("table", sink);
+    } else {
+      pipeline.inbox("in", codec).sink("table", sink);
+    }
+    List<Stock> records = shuffledStock(900);
+    try (Job job = engine.start(pipeline)) {
+      Inbox<Stock> inbox = job.inbox("in", codec);
+      for (int from = 0; from < records.size(); from += 300) {
+        int to = from + 300;
+        records.subList(from, to).forEach(inbox::send);
+        await().atMost(PATIENCE).until(() -> query("SELECT 1 FROM history").size() >= to);
+      }
+      job.catchUp();
+      job.await();
+    }
+    assertAppliedInOrder(records);
+    assertThat(query("SELECT 1 FROM history GROUP BY item_name, epoch HAVING count(*) > 1"))
+        .as("keys that came twice in an epoch")
+        .isNotEmpty();
+  }
+
+  /** The first epoch is sent as it is prepared, and the others from what was staged. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anUpsertKeepsItsOrderThroughARestartAndPastRefusals(boolean hasRefusals) throws Exception {
+    createStockWithHistory();
+    JdbcSink<Stock> sink =
+        Jdbc.at(url).upsert("stock", Stock.class, "itemName").rejectingTo("refused");
+    List<Stock> records = shuffledStock(150);
+    SinkWriter<Stock, byte[]> writer = writers.open(sink);
+    List<byte[]> staged = new ArrayList<>();
+    for (int epoch = 1; epoch <= 3; epoch++) {
+      List<Stock> rows = new ArrayList<>(records.subList(50 * (epoch - 1), 50 * epoch));
+      if (hasRefusals) {
+        rows.add(25, new Stock("k0", -1));
+      }
+      staged.add(Writers.prepare(writer, epoch, rows));
+    }
+    writer.publish(staged.get(0));
+    writer.publish(staged.get(1));
+    writer.close();
+    SinkWriter<Stock, byte[]> successor = writers.open(sink);
+    for (byte[] epoch : staged) {
+      successor.publish(epoch);
+    }
+    assertAppliedInOrder(records);
+    assertThat(query("SELECT 1 FROM refused")).hasSize(hasRefusals ? 3 : 0);
+  }
+
+  /** The history shows a reordering that a later record of the key would cover. */
+  private void createStockWithHistory() {
+    query(
+        """
+        CREATE TABLE stock (item_name text PRIMARY KEY, amount int CHECK (amount >= 0));
+        CREATE TABLE history (place serial, epoch bigint, item_name text, amount int);
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO history VALUES (DEFAULT, txid_current(), NEW.item_name, NEW.amount); RETURN NULL; END';
+        CREATE TRIGGER note AFTER INSERT OR UPDATE ON stock FOR EACH ROW EXECUTE FUNCTION note()""");
+  }
+
+  /** The amounts differ, and no sorting gives their order. */
+  private static List<Stock> shuffledStock(int count) {
+    Random random = new Random(1);
+    List<Stock> records = new ArrayList<>();
+    for (int amount = 0; amount < count; amount++) {
+      records.add(new Stock("k" + random.nextInt(10), amount));
+    }
+    Collections.shuffle(records, random);
+    return records;
+  }
+
+  private void assertAppliedInOrder(List<Stock> records) {
+    Map<String, List<String>> byKey = new TreeMap<>();
+    for (Stock record : records) {
+      byKey
+          .computeIfAbsent(record.itemName(), key -> new ArrayList<>())
+          .add(record.itemName() + " " + record.amount());
+    }
+    assertThat(query("SELECT item_name || ' ' || amount FROM history ORDER BY item_name, place"))
+        .isEqualTo(byKey.values().stream().flatMap(List::stream).toList());
+    assertThat(stock())
+        .isEqualTo(byKey.values().stream().map(rows -> rows.get(rows.size() - 1)).toList());
   }
 
   @Test
