@@ -57,13 +57,16 @@ class DamagedValuesTest {
   @Test
   void aValueThatIsReadUnderALaterSchema() {
     Function<Decoder, Reduced> reader = Evolution.reader(SCHEMA, REDUCED);
-    DamagedBytes.feed(VALUE, CodecException.class, bytes -> reader.apply(new Decoder(bytes)));
+    DamagedBytes.of(VALUE)
+        .passingLonger("the reader takes one value of many")
+        .feed(CodecException.class, bytes -> reader.apply(new Decoder(bytes)));
   }
 
   @Test
   void aValueThatIsShownAsText() {
-    DamagedBytes.feed(
-        VALUE, CodecException.class, bytes -> SchemaText.render(SCHEMA, new Decoder(bytes)));
+    DamagedBytes.of(VALUE)
+        .passingLonger("one value of many is shown")
+        .feed(CodecException.class, bytes -> SchemaText.render(SCHEMA, new Decoder(bytes)));
   }
 
   @Test

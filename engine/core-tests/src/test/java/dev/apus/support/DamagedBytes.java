@@ -15,10 +15,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
- * Feeds a decoder damaged forms of sound bytes. It must take each, since damage may leave a valid
- * value, or refuse it clearly, in bounded time and memory. {@code -Dapus.seed=N} gives other forms.
+ * Feeds a decoder damaged forms of sound bytes. It must refuse them cut short at any length, and
+ * with a byte added, unless the caller says why not. Other damage may leave a valid value, so that
+ * may be taken. A refusal must be clear, and time and memory bounded. {@code -Dapus.seed=N} gives
+ * other forms.
  */
 public final class DamagedBytes {
   private static final int MOST_PLACES = 300;
@@ -32,25 +36,66 @@ public final class DamagedBytes {
       "(?s).*(OutOfBounds|NegativeArraySize|NullPointer|ClassCast|BufferUnderflow).*";
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-  private DamagedBytes() {}
+  private final byte[] sound;
+  private int most = Integer.MAX_VALUE;
+  private int passingCuts;
+  private String whyCutsPass = "the format shows where it ends";
+  private boolean passesLonger;
+  private String whyLongerPasses = "nothing may follow the end";
 
-  public static void feed(byte[] sound, Class<?> refusal, Consumer<byte[]> decoder) {
-    feed(sound, Integer.MAX_VALUE, refusal, decoder);
+  private DamagedBytes(byte[] sound) {
+    this.sound = sound;
   }
 
-  /** With no more than so many of the forms, for a decoder that is slow to set up. */
-  public static void feed(byte[] sound, int most, Class<?> refusal, Consumer<byte[]> decoder) {
+  public static DamagedBytes of(byte[] sound) {
+    return new DamagedBytes(sound);
+  }
+
+  public static void feed(byte[] sound, Class<?> refusal, Consumer<byte[]> decoder) {
+    of(sound).feed(refusal, decoder);
+  }
+
+  /**
+   * No more than so many random forms, for a decoder that is slow to set up. All cuts are tried.
+   */
+  public DamagedBytes atMost(int forms) {
+    most = forms;
+    return this;
+  }
+
+  /** Exactly so many of the proper prefixes, of which the empty one is one, must be taken. */
+  public DamagedBytes passingCuts(int count, String why) {
+    passingCuts = count;
+    whyCutsPass = why;
+    return this;
+  }
+
+  /** The sound bytes must be taken with a byte after them. */
+  public DamagedBytes passingLonger(String why) {
+    passesLonger = true;
+    whyLongerPasses = why;
+    return this;
+  }
+
+  public void feed(Class<?> refusal, Consumer<byte[]> decoder) {
     decoder.accept(sound);
+    Predicate<byte[]> passes = form -> !isRefused(form, refusal, decoder);
     List<byte[]> forms = formsOf(sound, new Random(Long.getLong("apus.seed", 0)));
-    long refused =
-        assertTimeoutPreemptively(
-            PATIENCE,
-            () ->
-                forms.stream()
-                    .limit(most)
-                    .filter(form -> isRefused(form, refusal, decoder))
-                    .count());
-    assertThat(refused).as("forms that were refused").isPositive();
+    assertTimeoutPreemptively(
+        PATIENCE,
+        () -> {
+          assertThat(
+                  IntStream.range(0, sound.length)
+                      .filter(length -> passes.test(Arrays.copyOf(sound, length))))
+              .as("the cuts of %d bytes that pass, where %s", sound.length, whyCutsPass)
+              .hasSize(passingCuts);
+          assertThat(passes.test(Arrays.copyOf(sound, sound.length + 1)))
+              .as("whether an added byte passes, where %s", whyLongerPasses)
+              .isEqualTo(passesLonger);
+          assertThat(forms.stream().limit(most).filter(passes.negate()).count())
+              .as("random forms that were refused")
+              .isPositive();
+        });
   }
 
   private static boolean isRefused(byte[] form, Class<?> refusal, Consumer<byte[]> decoder) {
@@ -73,7 +118,6 @@ public final class DamagedBytes {
     List<byte[]> forms = new ArrayList<>();
     for (int i = 0; i < Math.min(sound.length, MOST_PLACES); i++) {
       int at = sound.length <= MOST_PLACES ? i : random.nextInt(sound.length);
-      forms.add(Arrays.copyOf(sound, at));
       forms.add(splice(sound, at, 1, GREATEST_COUNT));
       forms.add(splice(sound, at, 1, LARGE_COUNT));
       forms.add(splice(sound, at, 1, new byte[] {(byte) random.nextInt(128)}));

@@ -46,7 +46,10 @@ class DamagedWindowsTest {
 
   private static void feed(Consumer<KeyedStream<Long, Long>> windows) {
     byte[] sound = StoredJob.cellsOf(new Run(windows).lastCut());
-    DamagedBytes.feed(sound, FORMS, ApusException.class, cells -> new Run(windows).goOnFrom(cells));
+    DamagedBytes.of(sound)
+        .atMost(FORMS)
+        .passingCuts(2, "cells are not counted, so they may end before that of either key")
+        .feed(ApusException.class, cells -> new Run(windows).goOnFrom(cells));
   }
 
   /** A job that is drained while it has windows open. */

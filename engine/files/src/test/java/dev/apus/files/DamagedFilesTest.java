@@ -104,6 +104,16 @@ class DamagedFilesTest {
   void gzipOfSeveralMembersGivesAllItsLinesOrAnError() throws Exception {
     byte[] member = Reading.gzip("a\nb\n".getBytes(UTF_8));
     byte[] whole = joined(member, member, member);
+    // Its first two bytes say that a file is gzip.
+    for (int length = 2; length <= whole.length; length++) {
+      Files.write(file(), Arrays.copyOf(whole, length));
+      if (length % member.length == 0) {
+        assertThat(Reading.all(Text.lines(file()))).hasSize(2 * length / member.length);
+      } else {
+        assertThatThrownBy(() -> Reading.all(Text.lines(file())), "cut at %d", length)
+            .hasMessageContaining("cut short");
+      }
+    }
     forSeeds(
         random -> {
           byte[] bytes = Damage.to(whole, 2, random);
@@ -192,6 +202,11 @@ class DamagedFilesTest {
     try (Reading<Row> reading = new Reading<>(source, null)) {
       reading.next(2);
       position = reading.position();
+    }
+    for (int length = 0; length < position.length; length++) {
+      byte[] cut = Arrays.copyOf(position, length);
+      assertThatThrownBy(() -> source.positionCodec().fromBytes(cut), "cut at %d", length)
+          .hasMessageContaining("Damaged");
     }
     forSeeds(
         random -> {

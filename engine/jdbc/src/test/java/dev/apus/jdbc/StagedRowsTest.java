@@ -1,6 +1,7 @@
 package dev.apus.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
@@ -37,6 +38,22 @@ class StagedRowsTest {
   void anEpochEndsAtItsRowsOrItsBytes() {
     assertThat(rowsUntilFull("")).isEqualTo(20_000);
     assertThat(rowsUntilFull("x".repeat(1 << 18))).isEqualTo(4);
+  }
+
+  /** Rows are not counted, so they may end after any. */
+  @Example
+  void rowsAreRefusedIfCutAnywhereButBetweenTwo() {
+    List<Integer> ends = List.of(9, 13);
+    for (int length = 0; length < STAGED.length; length++) {
+      byte[] cut = Arrays.copyOf(STAGED, length);
+      if (ends.contains(length)) {
+        assertThat(rows.read(cut).rows()).hasSize(ends.indexOf(length) + 1);
+      } else {
+        assertThatThrownBy(() -> rows.read(cut), "cut at %d", length)
+            .isInstanceOf(ApusException.class)
+            .hasMessageContaining("Restore a copy");
+      }
+    }
   }
 
   @Property(seed = "1")

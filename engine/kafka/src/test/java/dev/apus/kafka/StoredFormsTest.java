@@ -74,6 +74,32 @@ class StoredFormsTest {
     assertThat(StoredRecords.read(RECORDS)).usingRecursiveComparison().isEqualTo(records);
   }
 
+  /** Records are not counted, so they may end after any. */
+  @Example
+  void recordsAreRefusedIfCutAnywhereButBetweenTwo() {
+    int endOfFirst = 15;
+    for (int length = 0; length < RECORDS.length; length++) {
+      byte[] cut = Arrays.copyOf(RECORDS, length);
+      if (length == endOfFirst) {
+        assertThat(StoredRecords.read(cut)).hasSize(1);
+      } else {
+        assertThatThrownBy(() -> StoredRecords.read(cut), "cut at %d", length)
+            .isInstanceOf(ApusException.class)
+            .hasMessageContaining("Restore a copy");
+      }
+    }
+  }
+
+  @Example
+  void aPositionIsRefusedIfCutAnywhere() {
+    for (int length = 0; length < POSITION.length; length++) {
+      byte[] cut = Arrays.copyOf(POSITION, length);
+      assertThatThrownBy(() -> KafkaPosition.CODEC.fromBytes(cut), "cut at %d", length)
+          .isInstanceOf(CodecException.class)
+          .hasMessageContaining("Damaged data");
+    }
+  }
+
   @Property(seed = "1")
   void damagedRecordsAreRecordsOrAnError(@ForAll Random random) {
     byte[] bytes = damaged(RECORDS, random);

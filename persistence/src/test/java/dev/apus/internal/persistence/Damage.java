@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Feeds a decoder damaged copies of sound bytes, and holds it to bounded time and memory. */
@@ -48,15 +49,34 @@ public final class Damage {
 
   private Damage() {}
 
-  /** Returns the share of the seeds that were refused. A failure names its seed. */
+  /** As {@link #sweepAtRandom}, for a format that must be refused wherever it is cut short. */
   public static double sweep(byte[] sound, int seeds, Trial trial) {
+    assertThat(cutsThatPass(sound, trial))
+        .as("the cuts of %d bytes that pass", sound.length)
+        .isEmpty();
+    return sweepAtRandom(sound, seeds, trial);
+  }
+
+  /** Tries every proper prefix, and returns the lengths of those that were not refused. */
+  public static List<Integer> cutsThatPass(byte[] sound, Trial trial) {
+    return assertTimeoutPreemptively(
+        Duration.ofMinutes(1),
+        () ->
+            IntStream.range(0, sound.length)
+                .filter(length -> !attempt(trial, Arrays.copyOf(sound, length), "Cut at " + length))
+                .boxed()
+                .toList());
+  }
+
+  /** Returns the share of the seeds that were refused. A failure names its seed. */
+  public static double sweepAtRandom(byte[] sound, int seeds, Trial trial) {
     return assertTimeoutPreemptively(
         Duration.ofMinutes(EFFORT),
         () -> {
           assertThat(trial.isRefused(sound.clone())).as("the sound bytes are refused").isFalse();
           double refused = 0;
           for (int seed = 0; seed < seeds * EFFORT; seed++) {
-            refused += attempt(trial, to(sound, seed), seed) ? 1 : 0;
+            refused += attempt(trial, to(sound, seed), "Seed " + seed) ? 1 : 0;
           }
           return refused / (seeds * EFFORT);
         });
@@ -72,7 +92,7 @@ public final class Damage {
     return damaged;
   }
 
-  private static boolean attempt(Trial trial, byte[] damaged, int seed) {
+  private static boolean attempt(Trial trial, byte[] damaged, String name) {
     try {
       long before = THREADS.getCurrentThreadAllocatedBytes();
       boolean isRefused = trial.isRefused(damaged);
@@ -81,7 +101,7 @@ public final class Damage {
           .isLessThan(MAX_ALLOCATED_BYTES);
       return isRefused;
     } catch (Exception | AssertionError | OutOfMemoryError e) {
-      throw new AssertionError("Seed " + seed + ": " + e, e);
+      throw new AssertionError(name + ": " + e, e);
     }
   }
 

@@ -65,8 +65,11 @@ class DecodersTest {
                 assertThat(entry.keepFrom()).isBetween(0L, entry.sequence());
               });
         };
-    assertThat(Damage.sweep(Arrays.copyOfRange(RECORD, Integer.BYTES, RECORD.length), SEEDS, trial))
-        .isGreaterThan(0.5);
+    byte[] sound = Arrays.copyOfRange(RECORD, Integer.BYTES, RECORD.length);
+    assertThat(Damage.cutsThatPass(sound, trial))
+        .as("only the checksum vouches for the two bytes of payload")
+        .containsExactly(sound.length - 2, sound.length - 1);
+    assertThat(Damage.sweepAtRandom(sound, SEEDS, trial)).isGreaterThan(0.5);
   }
 
   @Test
@@ -123,8 +126,11 @@ class DecodersTest {
           }
           return true;
         };
-    assertThat(Damage.sweep(Arrays.copyOf(HighWaterMark.slot(1, 12), 12), FILE_SEEDS, trial))
-        .isPositive();
+    byte[] sound = Arrays.copyOf(HighWaterMark.slot(1, 12), 12);
+    assertThat(Damage.cutsThatPass(sound, trial))
+        .as("filled up with zeros, it is a mark if its version is whole")
+        .containsExactly(4, 5, 6, 7, 8, 9, 10, 11);
+    assertThat(Damage.sweepAtRandom(sound, FILE_SEEDS, trial)).isPositive();
   }
 
   private Path markFile() {

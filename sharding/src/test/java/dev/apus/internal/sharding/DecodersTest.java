@@ -2,6 +2,7 @@ package dev.apus.internal.sharding;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
@@ -38,6 +39,8 @@ class DecodersTest {
   void aFragment() {
     sweep(
         wire.toBinary(new Fragment(7, 1, 3, new byte[] {1, 2, 3})),
+        // Its content is whatever follows the header.
+        3,
         DAMAGED,
         bytes -> {
           Fragment fragment = (Fragment) wire.fromBinaryJava(bytes, null);
@@ -75,6 +78,7 @@ class DecodersTest {
 
     sweep(
         MembershipFormat.encode(sound),
+        0,
         DAMAGED,
         bytes -> {
           MembershipUpdate read = MembershipFormat.decode(bytes);
@@ -99,6 +103,8 @@ class DecodersTest {
 
     sweep(
         sound.toString().getBytes(ISO_8859_1),
+        // Any name may follow the role.
+        sound.name().length(),
         "of one of Apus's",
         bytes -> {
           String text = new String(bytes, ISO_8859_1);
@@ -108,8 +114,18 @@ class DecodersTest {
         });
   }
 
-  private static void sweep(byte[] sound, String words, Consumer<byte[]> decoding) {
-    decoding.accept(sound);
+  /** A cut must pass if it is within the open end, which is so many bytes, and else be refused. */
+  private static void sweep(byte[] sound, int openEnd, String words, Consumer<byte[]> decoding) {
+    for (int length = 0; length <= sound.length; length++) {
+      byte[] cut = Arrays.copyOf(sound, length);
+      if (length >= sound.length - openEnd) {
+        decoding.accept(cut);
+      } else {
+        assertThatThrownBy(() -> decoding.accept(cut), "cut at %d", length)
+            .isInstanceOf(IllegalArgumentException.class)
+            .hasMessageContaining(words);
+      }
+    }
     int refused = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
       byte[] damaged = damage(sound.clone(), new SplittableRandom(seed));

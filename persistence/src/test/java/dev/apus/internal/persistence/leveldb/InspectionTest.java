@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,8 +59,9 @@ class InspectionTest {
     edits.write(WHOLE);
     LogFile.read(manifest, edit -> edits.writeBytes(edit.array()));
 
+    // A cut between two fields may leave a sound edit, and the backends write different fields.
     double refused =
-        Damage.sweep(
+        Damage.sweepAtRandom(
             edits.toByteArray(), 4 * SEEDS, typed -> isRefused(manifest, asLogFragment(typed)));
 
     assertThat(refused).isGreaterThan(0.5);
@@ -68,7 +72,11 @@ class InspectionTest {
     List<byte[]> records =
         List.of(new byte[] {WHOLE, 10}, new byte[] {WHOLE, 20, 20}, new byte[] {WHOLE, 30});
     ByteArrayOutputStream log = new ByteArrayOutputStream();
-    records.forEach(typed -> log.writeBytes(asLogFragment(typed)));
+    NavigableMap<Integer, Integer> contentUpTo = new TreeMap<>(Map.of(0, 0));
+    for (byte[] typed : records) {
+      log.writeBytes(asLogFragment(typed));
+      contentUpTo.put(log.size(), contentUpTo.lastEntry().getValue() + typed.length - 1);
+    }
     Path file = directory.resolve("000099.log");
     Damage.Trial trial =
         bytes -> {
@@ -78,15 +86,23 @@ class InspectionTest {
             long intactBytes = LogFile.read(file, record -> read.writeBytes(record.array()));
             assertThat(Arrays.copyOf(bytes, (int) intactBytes))
                 .isEqualTo(Arrays.copyOf(log.toByteArray(), (int) intactBytes));
+            int damagedAt = Arrays.mismatch(bytes, log.toByteArray());
+            Map.Entry<Integer, Integer> whole =
+                contentUpTo.floorEntry(damagedAt < 0 ? log.size() : damagedAt);
+            assertThat(intactBytes).isEqualTo(whole.getKey().longValue());
             assertThat(read.toByteArray())
-                .isEqualTo(Arrays.copyOf(new byte[] {10, 20, 20, 30}, read.size()));
+                .as("every record before the damage")
+                .isEqualTo(Arrays.copyOf(new byte[] {10, 20, 20, 30}, whole.getValue()));
             return false;
           } catch (CorruptionException e) {
             assertThat(e).hasMessageStartingWith("000099.log has");
             return true;
           }
         };
-    assertThat(Damage.sweep(log.toByteArray(), SEEDS, trial)).isPositive();
+    assertThat(Damage.cutsThatPass(log.toByteArray(), trial))
+        .as("a crash may cut a log anywhere")
+        .hasSize(log.size());
+    assertThat(Damage.sweepAtRandom(log.toByteArray(), SEEDS, trial)).isPositive();
   }
 
   /**

@@ -60,7 +60,11 @@ class SpillDamageTest {
                 });
           }
         };
-    assertThat(Damage.sweep(sound, 300, trial)).isPositive();
+    assertThat(Damage.cutsThatPass(sound, trial))
+        .as("only the last value is replaced before the file is emptied")
+        .hasSize(VALUE_BYTES)
+        .startsWith(sound.length - VALUE_BYTES);
+    assertThat(Damage.sweepAtRandom(sound, 300, trial)).isPositive();
   }
 
   /** The pure-Java port verifies no table. */

@@ -68,7 +68,9 @@ class DamagedMessagesTest {
                   ref))
           .forEach(
               message ->
-                  DamagedBytes.feed(wire.encode(message), 700, ApusException.class, wire::decode));
+                  DamagedBytes.of(wire.encode(message))
+                      .atMost(700)
+                      .feed(ApusException.class, wire::decode));
     } finally {
       system.terminate();
       system.getWhenTerminated().toCompletableFuture().join();

@@ -78,10 +78,12 @@ class DamagedCommitsTest {
     Encoder out = new Encoder();
     StoredBatches.write(0, 1, new BatchContent(rows, Watermark.START, 9, 400), LANES.get(0), out);
     StoredBatches.write(0, 2, BatchContent.empty(10), LANES.get(0), out);
-    DamagedBytes.feed(
-        out.toByteArray(),
-        ApusException.class,
-        bytes -> StoredBatches.read(bytes, LANES::get, (lane, number, batch) -> use(batch.rows())));
+    DamagedBytes.of(out.toByteArray())
+        .passingCuts(2, "batches are not counted, so they may end before either")
+        .feed(
+            ApusException.class,
+            bytes ->
+                StoredBatches.read(bytes, LANES::get, (lane, number, batch) -> use(batch.rows())));
   }
 
   @Test

@@ -17,7 +17,6 @@ import dev.apus.support.StoredJob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -34,8 +33,8 @@ class DamagedStateTest {
   @Test
   void changesThatAreRecovered() {
     for (int memoryBytes : new int[] {0, ROOMY}) {
-      DamagedBytes.feed(
-          CELLS, ApusException.class, cells -> new Loaded(STATES, cells, memoryBytes).useAll());
+      damagedCells()
+          .feed(ApusException.class, cells -> new Loaded(STATES, cells, memoryBytes).useAll());
     }
   }
 
@@ -44,7 +43,7 @@ class DamagedStateTest {
     List<StateDescriptor> asText =
         StateText.declarations(
             STORED.states().stream().filter(state -> state.kind().isUsers()).toList());
-    DamagedBytes.feed(CELLS, ApusException.class, cells -> new Loaded(asText, cells, ROOMY).show());
+    damagedCells().feed(ApusException.class, cells -> new Loaded(asText, cells, ROOMY).show());
   }
 
   @Test
@@ -72,19 +71,37 @@ class DamagedStateTest {
         });
   }
 
+  /** Only the spill store's own checksums vouch for the name of a row. */
   @Test
-  void theRowOfASpilledCellOrTimer() {
-    NavigableMap<byte[], byte[]> sound = spilled().spill.rows;
-    for (byte[] row : List.of(sound.firstKey(), sound.lastKey())) {
-      DamagedBytes.feed(
-          row,
-          ApusException.class,
-          damaged -> {
-            Loaded loaded = spilled();
-            loaded.spill.rows.put(damaged, loaded.spill.rows.remove(row));
-            loaded.useAll();
-          });
-    }
+  void theRowOfASpilledCell() {
+    byte[] row = spilled().spill.rows.firstKey();
+    DamagedBytes.of(row)
+        .passingCuts(2, "a row without its two bytes of key group is never looked for")
+        .feed(ApusException.class, damaged -> useRenamed(row, damaged));
+  }
+
+  @Test
+  void theRowOfASpilledTimer() {
+    byte[] row = spilled().spill.rows.lastKey();
+    String why =
+        "a row cut in its time is never looked for, and only one cut gives another subtask's key";
+    DamagedBytes.of(row)
+        .passingCuts(row.length - 1, why)
+        .passingLonger("the key is whatever follows the time")
+        .feed(ApusException.class, damaged -> useRenamed(row, damaged));
+  }
+
+  private static void useRenamed(byte[] row, byte[] name) {
+    Loaded loaded = spilled();
+    loaded.spill.rows.put(name, loaded.spill.rows.remove(row));
+    loaded.useAll();
+  }
+
+  private static DamagedBytes damagedCells() {
+    return DamagedBytes.of(CELLS)
+        .passingCuts(
+            4,
+            "cells are not counted, so they may end before any of three keys' or the subtask's own");
   }
 
   private static Loaded spilled() {

@@ -16,11 +16,14 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 
 /** Manifests and copies of jobs, on damaged bytes. */
@@ -54,11 +57,17 @@ class DamagedManifestsTest {
         Map.of("in", new byte[] {1, 2, 3}),
         zip);
     Map<String, List<String>> sound = restore(zip.toByteArray());
-    DamagedBytes.feed(
-        zip.toByteArray(),
-        400,
-        UncheckedIOException.class,
-        bytes -> assertThat(restore(bytes)).isEqualTo(sound));
+    // The last record of a zip file gives the size of the directory before it.
+    int directoryBytes =
+        ByteBuffer.wrap(zip.toByteArray())
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .getInt(zip.size() - ZipFile.ENDHDR + ZipFile.ENDSIZ);
+    String why = "the entries are read in order, and what follows them is not";
+    DamagedBytes.of(zip.toByteArray())
+        .atMost(400)
+        .passingCuts(directoryBytes + ZipFile.ENDHDR, why)
+        .passingLonger(why)
+        .feed(UncheckedIOException.class, bytes -> assertThat(restore(bytes)).isEqualTo(sound));
   }
 
   /** The caller of {@link CopyArchive#restore} words an {@link IOException} as a damaged copy. */

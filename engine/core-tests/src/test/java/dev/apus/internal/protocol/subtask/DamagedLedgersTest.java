@@ -29,8 +29,9 @@ class DamagedLedgersTest {
   @Test
   void aRecordThatIsRecovered() {
     for (String step : List.of("words", StoredJob.KEEPER, "count", "out")) {
-      DamagedBytes.feed(
-          JOB.largestCommitOf(step), 600, ApusException.class, bytes -> read(step, bytes));
+      DamagedBytes.of(JOB.largestCommitOf(step))
+          .atMost(600)
+          .feed(ApusException.class, bytes -> read(step, bytes));
     }
   }
 
@@ -52,10 +53,12 @@ class DamagedLedgersTest {
           assertThat(moves).isNotEmpty();
           moves.forEach(move -> assertThat(IntStream.of(move.lanes())).isSubsetOf(0, 1));
         });
-    DamagedBytes.feed(
-        Commit.fromBytes(JOB.largestCommitOf("words")).epoch().orElseThrow().content(),
-        ApusException.class,
-        bytes -> SourceRead.allOf(bytes, 2).forEach(read -> assertThat(read.made()).hasSize(2)));
+    DamagedBytes.of(Commit.fromBytes(JOB.largestCommitOf("words")).epoch().orElseThrow().content())
+        .passingCuts(1, "the first byte alone is an empty list of reads in the first format")
+        .feed(
+            ApusException.class,
+            bytes ->
+                SourceRead.allOf(bytes, 2).forEach(read -> assertThat(read.made()).hasSize(2)));
   }
 
   private static void read(String step, byte[] payload) {
