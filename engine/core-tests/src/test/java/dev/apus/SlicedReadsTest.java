@@ -27,6 +27,9 @@ class SlicedReadsTest {
   private static final Inlet<Long> IN = Inlet.named("in");
   private static final Outlet<Long> SUMS = Outlet.of("sums", Codec.LONG);
 
+  /** An eighth of the largest unit of work that a simulation chooses. */
+  private static final int MOST_SLICE_ROWS = 50 / 8;
+
   private record Row(long number, String text) {}
 
   private final Results<Long> results = new Results<>(Codec.LONG);
@@ -80,7 +83,10 @@ class SlicedReadsTest {
 
           assertThatThrownBy(() -> simulation.start(reading.apply(source -> {})).await())
               .hasMessageContaining("p0:4501");
-          assertThat(seen.size()).isLessThanOrEqualTo(4500);
+          assertThat(seen.records())
+              .as("every slice before the bad row's")
+              .hasSizeBetween(4501 - MOST_SLICE_ROWS, 4500)
+              .isEqualTo(numbers(seen.size()));
           simulation.start(reading.apply(SourceStream::droppingRejected)).await();
 
           assertThat(seen.records())

@@ -260,7 +260,9 @@ class TwoNodesTest {
       assertThat(other.scan("count", Jobs.COUNT, Codec.STRING).map(KeyValue::value))
           .containsExactly(1L, 1L, 1L, 1L);
     }
-    assertThat(first.journal().writes("drained")).allMatch(step -> step.unacknowledged() == 0);
+    assertThat(first.journal().writes("drained"))
+        .isNotEmpty()
+        .allMatch(step -> step.unacknowledged() == 0);
     Pipeline changed = counting("drained", 2);
     changed.source("more", ListSource.following(Codec.INT)).sink("unseen", Sinks.discarding());
     try (Job again = first.start(changed)) {

@@ -56,6 +56,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Apus beside an application's own actors, sharding, journal and streams. */
 class OwnSystemTest {
+  private static final List<String> ENGINE_THREADS =
+      List.of("apus-subscription-", "application-apus.subtask");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** What the application has chosen for its own entities would stop Apus's in mid-turn. */
@@ -109,6 +111,9 @@ class OwnSystemTest {
               PekkoStreams.source(job, "counts", Codec.LONG)
                   .map(
                       count -> {
+                        if (count.value() % 2000 == 1) {
+                          assertThat(kindsOfEngineThreads()).isEqualTo(ENGINE_THREADS);
+                        }
                         count.acknowledge();
                         return count.value();
                       })
@@ -121,18 +126,16 @@ class OwnSystemTest {
           assertThat(job.status().restarts()).isZero();
         }
       }
-      await()
-          .atMost(PATIENCE)
-          .untilAsserted(
-              () ->
-                  assertThat(Thread.getAllStackTraces().keySet())
-                      .map(Thread::getName)
-                      .noneMatch(
-                          thread ->
-                              thread.startsWith("apus-log")
-                                  || thread.startsWith("application-apus.subtask")));
+      await().atMost(PATIENCE).untilAsserted(() -> assertThat(kindsOfEngineThreads()).isEmpty());
     }
     assertThat(system.getWhenTerminated().toCompletableFuture()).isNotDone();
+  }
+
+  private static List<String> kindsOfEngineThreads() {
+    List<String> names = Thread.getAllStackTraces().keySet().stream().map(Thread::getName).toList();
+    return ENGINE_THREADS.stream()
+        .filter(kind -> names.stream().anyMatch(name -> name.startsWith(kind)))
+        .toList();
   }
 
   @Test

@@ -257,7 +257,8 @@ class WatermarksTest {
     simulation
         .start(counting(IN_ORDER.alignedWithin(Duration.ofSeconds(10)), 10_000, parallelism))
         .runFor(5000);
-    assertThat(simulation.status().read()).isLessThan(500);
+    // The first ten seconds of p0 are within reach of the one record of p1.
+    assertThat(simulation.status().read()).isBetween(12L, 499L);
 
     source.add("p1", Event.parse("b@5000000"));
     simulation.runFor(5000);

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -42,6 +44,7 @@ class PlainRowsTest {
               .split("~", -1));
 
   @TempDir Path folder;
+  private final Map<Class<?>, Long> compared = new HashMap<>();
 
   @Test
   void anyFileReadsAsItDoesWithoutTheShortCut() throws Exception {
@@ -54,6 +57,10 @@ class PlainRowsTest {
       assertSameBothWays(text, Texts.class, UnaryOperator.identity());
       assertSameBothWays(text, Texts.class, csv -> csv.column("b", "a"));
     }
+    assertThat(compared)
+        .as("records, since two ways that both fail at once agree too")
+        .containsOnlyKeys(Full.class, Sparse.class, Texts.class)
+        .allSatisfy((type, records) -> assertThat(records).isGreaterThan(10_000));
   }
 
   @Test
@@ -76,9 +83,13 @@ class PlainRowsTest {
 
   private <R extends Record> void assertSameBothWays(
       String text, Class<R> type, UnaryOperator<CsvSource<R>> settings) throws Exception {
-    assertThat(outcomeOf(text, UTF_8, type, settings))
-        .as(text)
-        .isEqualTo(outcomeOf(text, UTF_16, type, settings));
+    List<Object> outcome = outcomeOf(text, UTF_8, type, settings);
+    assertThat(outcome).as(text).isEqualTo(outcomeOf(text, UTF_16, type, settings));
+    long records =
+        outcome.stream()
+            .filter(one -> one instanceof Reading.Item item && type.isInstance(item.value()))
+            .count();
+    compared.merge(type, records, Long::sum);
   }
 
   /** What was read, and then why the reading stopped, if it did. */
