@@ -17,8 +17,8 @@ class ClassInitialisationTest {
         "dev.apus.codec.ListCodec",
         "dev.apus.codec.Derivation",
         "dev.apus.codec.RecordHandles",
-        "dev.apus.internal.contracts.codec.Shape$Scalar",
-        "dev.apus.internal.contracts.codec.ShapeCodec"
+        "dev.apus.internal.contracts.shape.Shape$Scalar",
+        "dev.apus.codec.ShapeCodec"
       })
   void noConstantIsNullWhicheverClassComesFirst(String first) throws Exception {
     URL[] classes = {Codec.class.getProtectionDomain().getCodeSource().getLocation()};

@@ -8,6 +8,7 @@ import dev.apus.Pipeline;
 import dev.apus.Received;
 import dev.apus.SubscriptionOptions;
 import dev.apus.codec.Codec;
+import dev.apus.internal.drivers.log.LogInbox;
 import dev.apus.internal.protocol.log.LogCursor;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ListSpec;
@@ -115,8 +116,7 @@ class LogSimulationTest {
         sending--;
         return;
       }
-      simulation
-          .<String>inbox("in")
+      inbox()
           .ifPresentOrElse(
               inbox ->
                   onEnd(
@@ -132,7 +132,7 @@ class LogSimulationTest {
 
     private void sendUnnumbered(int number) {
       String record = "x" + number;
-      Optional<Inbox<String>> inbox = simulation.inbox("in");
+      Optional<Inbox<String>> inbox = inbox();
       int next = inbox.isPresent() ? number + 1 : number;
       if (next <= RECORDS_PER_PRODUCER) {
         simulation.after(random.nextInt(100), () -> sendUnnumbered(next));
@@ -143,6 +143,10 @@ class LogSimulationTest {
         return;
       }
       onEnd(inbox.get().send(record), () -> end(accepted, record), () -> end(inDoubt, record));
+    }
+
+    private Optional<Inbox<String>> inbox() {
+      return simulation.handleOf("in").map(log -> new LogInbox<>(log, Codec.STRING));
     }
 
     private void end(Set<String> outcome, String record) {

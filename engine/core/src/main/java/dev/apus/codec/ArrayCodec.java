@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.lang.reflect.Array;
 
 /** Stores an array of objects as a count and the elements. */
@@ -38,7 +38,7 @@ record ArrayCodec<E>(Class<E> elementType, Codec<E> element) implements Codec<E[
 
   @Override
   public Schema schema() {
-    return new Shape.ListOf(Shape.of(element));
+    return new ShapeSchema(new Shape.ListOf(ShapeSchema.shapeOf(element)));
   }
 
   @Override

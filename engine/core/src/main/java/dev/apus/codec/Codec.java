@@ -1,7 +1,5 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Damage;
-import dev.apus.internal.contracts.codec.Framed;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -110,7 +108,9 @@ public interface Codec<T> {
   default T fromBytes(byte[] bytes) {
     Decoder in = new Decoder(bytes);
     T value = decode(in);
-    Damage.expectEnd(in);
+    if (in.hasMore()) {
+      throw in.damaged(in.remaining() + " bytes are left after the value");
+    }
     return value;
   }
 
@@ -134,27 +134,27 @@ public interface Codec<T> {
 
   /** Stores a list's elements in their order. */
   static <E> Codec<List<E>> listOf(Codec<E> element) {
-    return new ListCodec<>(Framed.ifOpaque(element));
+    return new ListCodec<>(FramedCodec.ifOpaque(element));
   }
 
   /** Stores a set in the order of its elements' bytes. Decoded and copied sets keep that order. */
   static <E> Codec<Set<E>> setOf(Codec<E> element) {
-    return new SetCodec<>(Framed.ifOpaque(element));
+    return new SetCodec<>(FramedCodec.ifOpaque(element));
   }
 
   /** Stores a map in the order of its keys' bytes. Decoded and copied maps keep that order. */
   static <K, V> Codec<Map<K, V>> mapOf(Codec<K> key, Codec<V> value) {
-    return new MapCodec<>(Framed.ifOpaque(key), Framed.ifOpaque(value));
+    return new MapCodec<>(FramedCodec.ifOpaque(key), FramedCodec.ifOpaque(value));
   }
 
   /** Stores a value that may be absent. */
   static <E> Codec<Optional<E>> optionalOf(Codec<E> element) {
-    return new OptionalCodec<>(Framed.ifOpaque(element));
+    return new OptionalCodec<>(FramedCodec.ifOpaque(element));
   }
 
   /** Stores an array of objects just as a list of them is stored. */
   static <E> Codec<E[]> arrayOf(Class<E> elementType, Codec<E> element) {
-    return new ArrayCodec<>(elementType, Framed.ifOpaque(element));
+    return new ArrayCodec<>(elementType, FramedCodec.ifOpaque(element));
   }
 
   /**

@@ -1,10 +1,9 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Framed;
-import dev.apus.internal.contracts.codec.RecordField;
-import dev.apus.internal.contracts.codec.RecordLayout;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.RecordLayout;
+import dev.apus.internal.contracts.shape.Shape;
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores a record as its fields in declaration order, through one method handle per operation. */
 final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, RecordLayout.Source {
   private record Parts(
-      RecordLayout layout,
+      RecordLayout<FieldCodec> layout,
       Schema schema,
       boolean immutable,
       boolean deterministic,
@@ -70,7 +69,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
     try {
       writer.invokeExact((Object) Nulls.refuse(value, "A record"), out);
     } catch (Throwable e) {
-      throw RecordLayout.failure("encode", type, e);
+      throw CodecErrors.failure("encode", type, e);
     }
   }
 
@@ -80,7 +79,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
     try {
       return type.cast((Object) reader.invokeExact(in));
     } catch (Throwable e) {
-      throw RecordLayout.failure("decode", type, e);
+      throw CodecErrors.failure("decode", type, e);
     }
   }
 
@@ -94,7 +93,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
       return type.cast(
           (Object) composed.copier().invokeExact((Object) Nulls.refuse(value, "A record")));
     } catch (Throwable e) {
-      throw RecordLayout.failure("copy", type, e);
+      throw CodecErrors.failure("copy", type, e);
     }
   }
 
@@ -114,7 +113,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
   }
 
   @Override
-  public RecordLayout layout() {
+  public RecordLayout<FieldCodec> layout() {
     return parts().layout();
   }
 
@@ -144,19 +143,24 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
   }
 
   private Parts compose() {
-    List<RecordField> fields = new ArrayList<>();
+    List<FieldCodec> fields = new ArrayList<>();
     List<Shape.Field> shapes = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
       Codec<?> given = codecs.get(component.getName());
       Codec<?> codec = given != null ? given : derivation.codecOf(component);
-      RecordField field = RecordField.of(component, Framed.ifOpaque(codec));
+      FieldCodec field = FieldCodec.of(component, FramedCodec.ifOpaque(codec));
       fields.add(field);
       shapes.add(new Shape.Field(field.name(), field.shape(), encodedDefault(field)));
     }
-    RecordLayout layout = RecordLayout.of(type, fields);
+    RecordLayout<FieldCodec> layout;
+    try {
+      layout = RecordLayout.of(type, fields);
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      throw CodecErrors.inaccessible(type, e);
+    }
     return new Parts(
         layout,
-        new Shape.Struct(type.getSimpleName(), shapes),
+        new ShapeSchema(new Shape.Struct(type.getSimpleName(), shapes)),
         fields.stream().allMatch(field -> field.codec().isImmutable()),
         fields.stream().allMatch(field -> field.codec().isDeterministic()),
         RecordHandles.writer(layout),
@@ -164,7 +168,7 @@ final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, Rec
         RecordHandles.copier(layout));
   }
 
-  private @Nullable String encodedDefault(RecordField field) {
+  private @Nullable String encodedDefault(FieldCodec field) {
     Optional<Object> value = defaults.get(field.name());
     if (value == null) {
       return null;

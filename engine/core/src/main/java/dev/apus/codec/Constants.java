@@ -1,7 +1,7 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
-import dev.apus.internal.contracts.codec.Shape.Scalar;
+import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.shape.Shape.Scalar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -113,19 +113,22 @@ final class Constants {
 
   static final Codec<byte[]> BYTES =
       new PrimitiveArrayCodec<>(
-          Scalar.BYTES, Encoder::writeBytes, Decoder::readBytes, byte[]::clone);
+          new ShapeSchema(Scalar.BYTES), Encoder::writeBytes, Decoder::readBytes, byte[]::clone);
   static final Codec<int[]> INTS =
       new PrimitiveArrayCodec<>(
-          new Shape.ListOf(Scalar.INT), Constants::writeInts, Constants::readInts, int[]::clone);
+          new ShapeSchema(new Shape.ListOf(Scalar.INT)),
+          Constants::writeInts,
+          Constants::readInts,
+          int[]::clone);
   static final Codec<long[]> LONGS =
       new PrimitiveArrayCodec<>(
-          new Shape.ListOf(Scalar.LONG),
+          new ShapeSchema(new Shape.ListOf(Scalar.LONG)),
           Constants::writeLongs,
           Constants::readLongs,
           long[]::clone);
   static final Codec<double[]> DOUBLES =
       new PrimitiveArrayCodec<>(
-          new Shape.ListOf(Scalar.DOUBLE),
+          new ShapeSchema(new Shape.ListOf(Scalar.DOUBLE)),
           Constants::writeDoubles,
           Constants::readDoubles,
           double[]::clone);
@@ -296,7 +299,7 @@ final class Constants {
 
     @Override
     public final Schema schema() {
-      return shape;
+      return new ShapeSchema(shape);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.util.Display;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -134,7 +134,7 @@ public final class Decoder {
   }
 
   CodecException damaged(String problem) {
-    return Damage.at(this, problem);
+    return new CodecException(Display.damageAt(position, problem));
   }
 
   private long readVarint() {

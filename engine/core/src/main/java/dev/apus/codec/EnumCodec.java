@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.Arrays;
 
 /** Stores an enum's constant as its name. */
@@ -22,9 +22,10 @@ record EnumCodec<E extends Enum<E>>(Class<E> type) implements Codec<E> {
 
   @Override
   public Schema schema() {
-    return new Shape.Enumeration(
-        type.getSimpleName(),
-        Arrays.stream(type.getEnumConstants()).map(Enum::name).sorted().toList());
+    return new ShapeSchema(
+        new Shape.Enumeration(
+            type.getSimpleName(),
+            Arrays.stream(type.getEnumConstants()).map(Enum::name).sorted().toList()));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,7 +31,7 @@ record ListCodec<E>(Codec<E> element) implements Codec<List<E>> {
 
   @Override
   public Schema schema() {
-    return new Shape.ListOf(Shape.of(element));
+    return new ShapeSchema(new Shape.ListOf(ShapeSchema.shapeOf(element)));
   }
 
   @Override

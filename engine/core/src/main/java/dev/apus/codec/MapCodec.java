@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import dev.apus.internal.contracts.util.Display;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,7 +36,7 @@ record MapCodec<K, V>(Codec<K> key, Codec<V> value) implements Codec<Map<K, V>> 
 
   @Override
   public Schema schema() {
-    return new Shape.MapOf(Shape.of(key), Shape.of(value));
+    return new ShapeSchema(new Shape.MapOf(ShapeSchema.shapeOf(key), ShapeSchema.shapeOf(value)));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Damage;
 import java.util.function.Function;
 
 /** Stores a {@code U} as a {@code T}. */
@@ -41,7 +40,8 @@ record MappedCodec<T, U>(
     try {
       wrapped = wrap.apply(value);
     } catch (RuntimeException e) {
-      throw new CodecException("Cannot wrap a stored " + schema() + ": " + Damage.reasonOf(e), e);
+      throw new CodecException(
+          "Cannot wrap a stored " + schema() + ": " + CodecErrors.reasonOf(e), e);
     }
     return Nulls.refuse(wrapped, "The wrapped value");
   }

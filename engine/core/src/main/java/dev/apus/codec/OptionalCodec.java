@@ -1,11 +1,21 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.OptionalSource;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.shape.Wrapper;
 import java.util.Optional;
 
 /** Stores an optional as a flag and, if it is present, the value. */
-record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>>, OptionalSource {
+record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>>, Wrapper {
+  @Override
+  public Kind kind() {
+    return Kind.OPTIONAL;
+  }
+
+  @Override
+  public Object content() {
+    return element;
+  }
+
   @Override
   public void encode(Optional<E> value, Encoder out) {
     out.writeBoolean(Nulls.refuse(value, "An Optional").isPresent());
@@ -26,7 +36,7 @@ record OptionalCodec<E>(Codec<E> element) implements Codec<Optional<E>>, Optiona
 
   @Override
   public Schema schema() {
-    return new Shape.OptionalOf(Shape.of(element));
+    return new ShapeSchema(new Shape.OptionalOf(ShapeSchema.shapeOf(element)));
   }
 
   @Override

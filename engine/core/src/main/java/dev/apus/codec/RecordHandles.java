@@ -2,8 +2,7 @@ package dev.apus.codec;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.apus.internal.contracts.codec.RecordField;
-import dev.apus.internal.contracts.codec.RecordLayout;
+import dev.apus.internal.contracts.shape.RecordLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -23,11 +22,11 @@ final class RecordHandles {
   private static final MethodType WRITER = methodType(void.class, Object.class, Encoder.class);
 
   private static final MethodHandle WRITE_FIELD =
-      method(RecordField.class, "write", void.class, Object.class, Encoder.class);
+      method(FieldCodec.class, "write", void.class, Object.class, Encoder.class);
   private static final MethodHandle READ_FIELD =
-      method(RecordField.class, "read", Object.class, Decoder.class);
+      method(FieldCodec.class, "read", Object.class, Decoder.class);
   private static final MethodHandle COPY_FIELD =
-      method(RecordField.class, "copy", Object.class, Object.class);
+      method(FieldCodec.class, "copy", Object.class, Object.class);
 
   // A record without fields is one zero byte. If it took none, a damaged count could conjure
   // billions of them from nothing.
@@ -67,7 +66,7 @@ final class RecordHandles {
   private RecordHandles() {}
 
   /** Returns a handle of type {@code (Object, Encoder) void}. */
-  static MethodHandle writer(RecordLayout layout) {
+  static MethodHandle writer(RecordLayout<FieldCodec> layout) {
     if (layout.fields().isEmpty()) {
       return MethodHandles.dropArguments(WRITE_FILLER, 0, Object.class);
     }
@@ -76,17 +75,17 @@ final class RecordHandles {
   }
 
   /** Returns a handle of type {@code (Decoder) Object}. */
-  static MethodHandle reader(RecordLayout layout) {
+  static MethodHandle reader(RecordLayout<FieldCodec> layout) {
     MethodHandle reader = layout.constructFrom(Decoder.class, RecordHandles::fieldReader);
     return layout.fields().isEmpty() ? MethodHandles.foldArguments(reader, READ_FILLER) : reader;
   }
 
   /** Returns a handle of type {@code (Object) Object}. */
-  static MethodHandle copier(RecordLayout layout) {
+  static MethodHandle copier(RecordLayout<FieldCodec> layout) {
     return layout.constructFrom(Object.class, RecordHandles::fieldCopier);
   }
 
-  private static MethodHandle fieldWriter(RecordField field) {
+  private static MethodHandle fieldWriter(FieldCodec field) {
     Primitive primitive = primitiveOf(field);
     MethodHandle write =
         primitive == null
@@ -99,7 +98,7 @@ final class RecordHandles {
     return MethodHandles.filterArguments(write, 0, field.accessor());
   }
 
-  private static MethodHandle fieldReader(RecordField field) {
+  private static MethodHandle fieldReader(FieldCodec field) {
     Primitive primitive = primitiveOf(field);
     return primitive == null
         ? READ_FIELD.bindTo(field)
@@ -107,7 +106,7 @@ final class RecordHandles {
             primitive.read(), methodType(field.type(), Decoder.class));
   }
 
-  private static MethodHandle fieldCopier(RecordField field) {
+  private static MethodHandle fieldCopier(FieldCodec field) {
     return field.type().isPrimitive()
         ? field.accessor()
         : field.accessorThen(COPY_FIELD.bindTo(field));
@@ -124,7 +123,7 @@ final class RecordHandles {
     return MethodHandles.foldArguments(second, first);
   }
 
-  private static @Nullable Primitive primitiveOf(RecordField field) {
+  private static @Nullable Primitive primitiveOf(FieldCodec field) {
     Primitive primitive = PRIMITIVES.get(field.type());
     return primitive != null && primitive.codec().equals(field.codec()) ? primitive : null;
   }

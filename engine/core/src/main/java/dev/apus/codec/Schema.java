@@ -1,7 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
-import dev.apus.internal.contracts.codec.ShapeCodec;
+import dev.apus.internal.contracts.shape.Shape;
 
 /**
  * Describes the bytes that a codec writes. A job stores its schemas, so that a later version can
@@ -22,6 +21,6 @@ public interface Schema {
     if (name.isBlank()) {
       throw new IllegalArgumentException("An opaque schema needs a name");
     }
-    return new Shape.Opaque(name);
+    return new ShapeSchema(new Shape.Opaque(name));
   }
 }

@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,11 +8,11 @@ import java.util.TreeMap;
 
 /** Stores a member of a sealed interface as its simple name and its fields. */
 final class SealedCodec<T> implements Codec<T> {
-  private record Member<T>(Class<?> type, byte[] tag, Codec<T> codec) {}
+  private record Variant<T>(Class<?> type, byte[] tag, Codec<T> codec) {}
 
   private final String name;
-  private final Map<String, Member<T>> byName = new TreeMap<>();
-  private final Map<Class<?>, Member<T>> byClass = new HashMap<>();
+  private final Map<String, Variant<T>> byName = new TreeMap<>();
+  private final Map<Class<?>, Variant<T>> byClass = new HashMap<>();
   private final Schema schema;
   private final boolean immutable;
 
@@ -30,17 +30,18 @@ final class SealedCodec<T> implements Codec<T> {
     }
     addMembersOf(type, derivation);
     schema =
-        new Shape.Union(
-            name,
-            byName.values().stream()
-                .map(member -> (Shape.Struct) member.codec().schema())
-                .toList());
+        new ShapeSchema(
+            new Shape.Union(
+                name,
+                byName.values().stream()
+                    .map(member -> (Shape.Struct) ShapeSchema.shapeOf(member.codec()))
+                    .toList()));
     immutable = byName.values().stream().allMatch(member -> member.codec().isImmutable());
   }
 
   @Override
   public void encode(T value, Encoder out) {
-    Member<T> member = memberOf(value);
+    Variant<T> member = memberOf(value);
     out.writeRaw(member.tag(), 0, member.tag().length);
     member.codec().encode(value, out);
   }
@@ -48,7 +49,7 @@ final class SealedCodec<T> implements Codec<T> {
   @Override
   public T decode(Decoder in) {
     String tag = in.readString();
-    Member<T> member = byName.get(tag);
+    Variant<T> member = byName.get(tag);
     if (member == null) {
       throw in.damaged(name + " has no member " + tag);
     }
@@ -75,9 +76,9 @@ final class SealedCodec<T> implements Codec<T> {
     return immutable ? value : memberOf(value).codec().copy(value);
   }
 
-  private Member<T> memberOf(T value) {
+  private Variant<T> memberOf(T value) {
     Class<?> type = Nulls.refuse(value, "The value").getClass();
-    Member<T> member = byClass.get(type);
+    Variant<T> member = byClass.get(type);
     if (member == null) {
       throw new CodecException(type.getName() + " is no member of " + name);
     }
@@ -105,8 +106,8 @@ final class SealedCodec<T> implements Codec<T> {
   @SuppressWarnings("unchecked") // A member's codec is only given values of the member's class.
   private void add(Class<?> type, Codec<?> codec) {
     String tag = type.getSimpleName();
-    Member<T> member = new Member<>(type, Codec.STRING.toBytes(tag), (Codec<T>) codec);
-    Member<T> rival = byName.put(tag, member);
+    Variant<T> member = new Variant<>(type, Codec.STRING.toBytes(tag), (Codec<T>) codec);
+    Variant<T> rival = byName.put(tag, member);
     if (rival != null) {
       throw new CodecException(
           "%s has two members named %s (%s and %s). They are stored by simple name, so rename one."

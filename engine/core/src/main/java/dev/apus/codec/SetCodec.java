@@ -1,6 +1,6 @@
 package dev.apus.codec;
 
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -27,7 +27,7 @@ record SetCodec<E>(Codec<E> element) implements Codec<Set<E>> {
 
   @Override
   public Schema schema() {
-    return new Shape.SetOf(Shape.of(element));
+    return new ShapeSchema(new Shape.SetOf(ShapeSchema.shapeOf(element)));
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.function.Handler;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.schema.ValueLimit;
 import dev.apus.internal.contracts.util.Unfusible;
 import java.util.HexFormat;

@@ -3,7 +3,6 @@ package dev.apus.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.apus.internal.contracts.codec.Framed;
 import org.junit.jupiter.api.Test;
 
 class EncoderDecoderTest {
@@ -69,7 +68,7 @@ class EncoderDecoderTest {
         content[i] = (byte) i;
       }
       Encoder out = new Encoder(length + 1);
-      Codec<byte[]> framed = Framed.ifOpaque(RAW);
+      Codec<byte[]> framed = FramedCodec.ifOpaque(RAW);
       framed.encode(content, out);
       assertThat(out.toByteArray()).isEqualTo(Codec.BYTES.toBytes(content));
       assertThat(framed.fromBytes(out.toByteArray())).isEqualTo(content);

@@ -1,27 +1,29 @@
 package dev.apus.testkit;
 
-import dev.apus.Inbox;
+import dev.apus.SubscriptionOptions;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.contracts.util.Unchecked;
-import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.protocol.log.LogAppend;
+import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.simulation.Simulation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the rows of a {@link MemorySource} through a real inbox. Unlike an application's inbox it
- * can end, and can hold a row that is unreadable.
+ * has no limits, can end, and can hold a row that is unreadable.
  */
 final class InboxFeed {
-  private static final int MOST_AT_ONCE = 1000;
+
   private static final long RETRY_MILLIS = 100;
   private static final Codec<MemorySource.Row> ROWS = Codec.ofRecord(MemorySource.Row.class);
 
@@ -37,7 +39,10 @@ final class InboxFeed {
   }
 
   Source<Object, Object> unconnected() {
-    return Unchecked.cast(new InboxSource<>(LogSpec.ofInbox(source.name, ROWS)));
+    SubscriptionOptions unbounded = SubscriptionOptions.defaults().slowingTheJobAt(Long.MAX_VALUE);
+    return Unchecked.cast(
+        new InboxSource<>(
+            new LogSpec(source.name, LogSpec.Kind.INBOX, ROWS, Optional.empty(), unbounded)));
   }
 
   /** Sends the rows that are new, and again those whose node has died. */
@@ -50,26 +55,19 @@ final class InboxFeed {
       return;
     }
     isSending = true;
-    Inbox<MemorySource.Row> inbox = simulation.<MemorySource.Row>inbox(source.name).orElse(null);
-    if (inbox == null) {
+    LogHandle log = simulation.handleOf(source.name).orElse(null);
+    if (log == null) {
       sendAfter(RETRY_MILLIS, simulation);
       return;
     }
-    int end = accepted;
+    int sent = rows.size();
     CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
-    while (end < Math.min(rows.size(), accepted + MOST_AT_ONCE)) {
-      CompletableFuture<Void> next =
-          inbox.send(rows.get(end), "test", end + 1).toCompletableFuture();
-      if (next.isCompletedExceptionally() && end > accepted) {
-        break;
-      }
-      if (next.isCompletedExceptionally()) {
-        Futures.await(next);
-      }
-      last = next;
-      end++;
+    for (int i = accepted; i < sent; i++) {
+      byte[] row = Codec.BYTES.toBytes(ROWS.toBytes(rows.get(i)));
+      LogAppend append =
+          new LogAppend(InboxSource.PARTITION, 1, row, "test", i + 1, /* isGapless= */ true);
+      last = log.get(client -> client.append(append));
     }
-    int sent = end;
     last.whenComplete(
         (done, failure) -> {
           accepted = failure == null ? sent : accepted;

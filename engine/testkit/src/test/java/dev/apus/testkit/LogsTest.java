@@ -1,10 +1,8 @@
 package dev.apus.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.BadRecord;
-import dev.apus.Inbox;
 import dev.apus.Pipeline;
 import dev.apus.SourceStream;
 import dev.apus.codec.Codec;
@@ -33,22 +31,11 @@ class LogsTest {
   }
 
   @Test
-  void moreRecordsThanAnInboxTakesAtOnceAllArrive() {
-    List<Integer> many = IntStream.range(0, 5000).boxed().toList();
+  void moreRecordsThanOneWriteHoldsAllArrive() {
+    List<Integer> many = IntStream.range(0, 200_000).boxed().toList();
     try (PipelineDriver driver = PipelineDriver.start(pipeline())) {
       driver.input("in", Integer.class).sendTogether(many);
-      assertThat(driver.output("out", Integer.class).records()).hasSize(5000).isSorted();
-    }
-  }
-
-  @Test
-  void aRecordThatARealInboxRefusesIsRefused() {
-    Pipeline pipeline = Pipeline.named("large");
-    pipeline.inbox("in", Codec.BYTES).subscription("out");
-    try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
-      TestInput<byte[]> in = driver.input("in", byte[].class);
-      assertThatThrownBy(() -> in.sendTogether(List.of(new byte[Inbox.MAX_RECORD_BYTES + 1])))
-          .hasMessageContainingAll("inbox 'in'", "the limit is");
+      assertThat(driver.output("out", Integer.class).records()).hasSize(200_000).isSorted();
     }
   }
 

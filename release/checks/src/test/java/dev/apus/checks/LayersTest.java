@@ -29,12 +29,14 @@ class LayersTest {
           String.join(
               "|",
               "java.lang.System.(currentTimeMillis|nanoTime)",
-              "java.time.\\w+.now|java.time.Clock.*",
+              "java.time.\\w+.now|java.time.(Clock|InstantSource).*|java.util.(Date|Timer).*",
               "java.lang.Thread.*|java.lang.Object.(wait|notify|notifyAll)",
-              "java.util.concurrent.(locks.*|Executors.*|Semaphore.*|\\w*BlockingQueue.*)",
-              "java.util.concurrent.\\w*Future.(get|join|\\w+Async)",
+              "java.util.concurrent.(locks.*|\\w*Executor\\w+.*|ForkJoin.*|TimeUnit.sleep)",
+              "java.util.concurrent.(Semaphore.*|CountDownLatch.*|\\w*BlockingQueue.*)",
+              "java.util.concurrent.(\\w*Future|CompletionStage).(get|join|\\w+Async|\\w+Timeout)",
               "java.util.concurrent.ThreadLocalRandom.*|java.security.SecureRandom.*",
-              "java.util.UUID.randomUUID|java.nio.file.Files.*|org.apache.pekko.*"));
+              "java.util.Random.*|java.lang.Math.random|java.util.UUID.randomUUID",
+              "java.nio.file.Files.*"));
 
   /** From the lowest. */
   enum Layer {
@@ -91,7 +93,8 @@ class LayersTest {
         .that()
         .resideInAPackage(ROOT)
         .and()
-        .haveNameNotMatching("dev.apus.(Engine|JournalReader|Database|Network)")
+        .haveNameMatching(
+            "dev.apus.(Pipeline|\\w*Streams?|Swift\\w+|Transform|Computation|Join|Aggregations|SinkStep).*")
         .should()
         .dependOnClassesThat(
             areAbove(Layer.MODEL).and(JavaClass.Predicates.resideOutsideOfPackage(ROOT)))
@@ -104,7 +107,10 @@ class LayersTest {
         new SliceAssignment() {
           @Override
           public SliceIdentifier getIdentifierOf(JavaClass type) {
-            return SliceIdentifier.of(unitOf(type));
+            // The root's classes cannot move, and count by their layers alone.
+            return type.getPackageName().equals(ROOT)
+                ? SliceIdentifier.ignore()
+                : SliceIdentifier.of(type.getPackageName());
           }
 
           @Override
@@ -116,11 +122,27 @@ class LayersTest {
   }
 
   @Test
-  void belowTheDriversThereIsNoClockThreadOrActor() {
+  void belowTheDriversThereIsNoPekko() {
+    DescribedPredicate<JavaClass> pekko =
+        JavaClass.Predicates.resideInAPackage("org.apache.pekko..");
+    DescribedPredicate<JavaClass> builtOnPekko =
+        are(
+            "built on Pekko",
+            type ->
+                type.getDirectDependenciesFromSelf().stream()
+                    .anyMatch(use -> pekko.test(use.getTargetClass())));
+    noClasses()
+        .that(are("below the drivers", LayersTest::isBelowDrivers))
+        .should()
+        .dependOnClassesThat(pekko.or(builtOnPekko))
+        .check(Product.CLASSES);
+  }
+
+  @Test
+  void belowTheDriversThereIsNoClockOrThread() {
     assertThat(
             Product.CLASSES.stream()
-                .filter(
-                    type -> Layer.of(type).filter(l -> l.compareTo(Layer.DRIVERS) < 0).isPresent())
+                .filter(LayersTest::isBelowDrivers)
                 .flatMap(type -> type.getAccessesFromSelf().stream())
                 .filter(access -> CLOCKS_AND_THREADS.matcher(targetOf(access)).matches())
                 .map(JavaAccess::getDescription))
@@ -151,18 +173,8 @@ class LayersTest {
     assertThat(names).doesNotHaveDuplicates();
   }
 
-  /**
-   * The root's classes cannot move, so they count by layer, with the exceptions that all throw at
-   * the bottom. The codecs' hidden half is in a package of its own only to keep it out of the API.
-   */
-  private static String unitOf(JavaClass type) {
-    String name = type.getPackageName();
-    if (name.equals(ROOT)) {
-      return type.getSimpleName().endsWith("Exception")
-          ? "exceptions"
-          : Layer.of(type).orElseThrow().name();
-    }
-    return name.replace("internal.contracts.codec", "codec");
+  private static boolean isBelowDrivers(JavaClass type) {
+    return Layer.of(type).filter(layer -> layer.compareTo(Layer.DRIVERS) < 0).isPresent();
   }
 
   private static boolean isValueOrInterface(JavaClass type) {

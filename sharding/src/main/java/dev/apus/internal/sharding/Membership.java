@@ -33,7 +33,7 @@ public final class Membership {
   }
 
   /** What is known of another node. A serial of 0 means that it has said nothing. */
-  private static final class Peer {
+  private static final class KnownNode {
     long serial;
     long acknowledged;
     Map<String, Registration> registrations = Map.of();
@@ -41,7 +41,7 @@ public final class Membership {
 
   private final Member self;
   private final Map<String, Registration> registrations = new HashMap<>();
-  private final Map<Member, Peer> peers = new HashMap<>();
+  private final Map<Member, KnownNode> peers = new HashMap<>();
   private List<Member> members = List.of();
   private Set<Member> unreachable = Set.of();
   private long serial = 1;
@@ -56,7 +56,7 @@ public final class Membership {
   }
 
   public synchronized void apply(String name, Map<String, String> fingerprint) {
-    change(name, new Registration(Registration.Stage.APPLYING, fingerprint, Map.of()));
+    change(name, new Registration(Registration.Standing.APPLYING, fingerprint, Map.of()));
   }
 
   /** Registers this node if it can. After a refusal the caller deregisters. */
@@ -74,7 +74,7 @@ public final class Membership {
       if (peer(other).acknowledged < serial) {
         verdict = new Verdict.Awaiting(other.address());
       } else if (registration != null && !differences.isEmpty()) {
-        if (registration.stage() != Registration.Stage.APPLYING || other.uid() < self.uid()) {
+        if (registration.stage() != Registration.Standing.APPLYING || other.uid() < self.uid()) {
           return new Verdict.Refused(other.address(), differences);
         }
         // It gives way if it has seen this application, and may be registered already if not.
@@ -83,7 +83,8 @@ public final class Membership {
     }
     if (verdict instanceof Verdict.Admitted) {
       change(
-          name, new Registration(Registration.Stage.REGISTERED, own.fingerprint(), own.subtasks()));
+          name,
+          new Registration(Registration.Standing.REGISTERED, own.fingerprint(), own.subtasks()));
     }
     return verdict;
   }
@@ -98,8 +99,9 @@ public final class Membership {
 
   public synchronized void beginLeaving(String job) {
     Registration own = registrations.get(job);
-    if (own != null && own.stage() == Registration.Stage.REGISTERED) {
-      change(job, new Registration(Registration.Stage.LEAVING, own.fingerprint(), own.subtasks()));
+    if (own != null && own.stage() == Registration.Standing.REGISTERED) {
+      change(
+          job, new Registration(Registration.Standing.LEAVING, own.fingerprint(), own.subtasks()));
     }
   }
 
@@ -108,7 +110,7 @@ public final class Membership {
   }
 
   public synchronized boolean isHostOf(String job) {
-    return stageOf(self, job).filter(stage -> stage != Registration.Stage.APPLYING).isPresent();
+    return stageOf(self, job).filter(stage -> stage != Registration.Standing.APPLYING).isPresent();
   }
 
   /** Whether some node has seen the job run, and still has it open. */
@@ -120,7 +122,7 @@ public final class Membership {
 
   /** Whether another node would go on with a job. */
   public synchronized boolean hasSuccessor(String job) {
-    return reachableAt(job, Registration.Stage.REGISTERED).stream()
+    return reachableAt(job, Registration.Standing.REGISTERED).stream()
         .anyMatch(node -> !node.equals(self));
   }
 
@@ -132,14 +134,15 @@ public final class Membership {
         .anyMatch(
             other ->
                 stageOf(other, job)
-                    .filter(stage -> stage != Registration.Stage.LEAVING)
+                    .filter(stage -> stage != Registration.Standing.LEAVING)
                     .isPresent());
   }
 
   /** Says whether this node reaches the journal. If not, its shards go to any that does. */
   public synchronized void setFit(boolean isFit) {
     Registration own = registrations.get(ENGINE);
-    Registration.Stage stage = isFit ? Registration.Stage.REGISTERED : Registration.Stage.LEAVING;
+    Registration.Standing stage =
+        isFit ? Registration.Standing.REGISTERED : Registration.Standing.LEAVING;
     if (own != null && own.stage() != stage) {
       change(ENGINE, new Registration(stage, own.fingerprint(), own.subtasks()));
     }
@@ -186,13 +189,14 @@ public final class Membership {
   }
 
   public synchronized JobHosts hostsOf(String job) {
-    List<Member> registered = reachableAt(job, Registration.Stage.REGISTERED);
+    List<Member> registered = reachableAt(job, Registration.Standing.REGISTERED);
     List<Member> fit =
         registered.stream()
-            .filter(node -> !stageOf(node, ENGINE).equals(Optional.of(Registration.Stage.LEAVING)))
+            .filter(
+                node -> !stageOf(node, ENGINE).equals(Optional.of(Registration.Standing.LEAVING)))
             .toList();
     List<Member> hosts =
-        Stream.of(fit, registered, reachableAt(job, Registration.Stage.LEAVING))
+        Stream.of(fit, registered, reachableAt(job, Registration.Standing.LEAVING))
             .filter(nodes -> !nodes.isEmpty())
             .findFirst()
             .orElse(List.of());
@@ -230,7 +234,7 @@ public final class Membership {
   }
 
   public synchronized void hear(MembershipUpdate update) {
-    Peer peer = peer(update.from());
+    KnownNode peer = peer(update.from());
     if (update.serial() >= peer.serial) {
       peer.serial = update.serial();
       peer.registrations = update.registrations();
@@ -238,7 +242,7 @@ public final class Membership {
     }
   }
 
-  /** A member had no membership when it was asked. If it starts one, that will ask this node. */
+  /** A member did not run Apus when it was asked. If it starts to, that will ask this node. */
   synchronized void hearNothing(Member other, long askedAtSerial) {
     peer(other).acknowledged = Math.max(peer(other).acknowledged, askedAtSerial);
   }
@@ -248,14 +252,14 @@ public final class Membership {
     serial++;
   }
 
-  private List<Member> reachableAt(String job, Registration.Stage stage) {
+  private List<Member> reachableAt(String job, Registration.Standing stage) {
     return members.stream()
         .filter(member -> !unreachable.contains(member))
         .filter(member -> stageOf(member, job).equals(Optional.of(stage)))
         .toList();
   }
 
-  private Optional<Registration.Stage> stageOf(Member member, String job) {
+  private Optional<Registration.Standing> stageOf(Member member, String job) {
     return Optional.ofNullable(registrationsOf(member).get(job)).map(Registration::stage);
   }
 
@@ -267,7 +271,7 @@ public final class Membership {
     return members.stream().filter(member -> !member.equals(self)).toList();
   }
 
-  private Peer peer(Member member) {
-    return peers.computeIfAbsent(member, unused -> new Peer());
+  private KnownNode peer(Member member) {
+    return peers.computeIfAbsent(member, unused -> new KnownNode());
   }
 }

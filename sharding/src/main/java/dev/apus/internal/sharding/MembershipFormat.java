@@ -78,11 +78,11 @@ final class MembershipFormat {
         readStage(in), readMap(in, () -> readText(in)), readMap(in, in::readInt));
   }
 
-  private static Registration.Stage readStage(DataInputStream in) throws IOException {
+  private static Registration.Standing readStage(DataInputStream in) throws IOException {
     try {
-      return Registration.Stage.valueOf(in.readUTF());
+      return Registration.Standing.valueOf(in.readUTF());
     } catch (IllegalArgumentException e) {
-      throw new IOException("a seat is at an unknown stage", e);
+      throw new IOException("a registration is at an unknown stage", e);
     }
   }
 

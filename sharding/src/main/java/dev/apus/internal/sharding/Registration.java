@@ -11,9 +11,10 @@ import java.util.TreeSet;
  * @param fingerprint what they must agree on, item by item
  * @param subtasks see {@link JobHosts}
  */
-record Registration(Stage stage, Map<String, String> fingerprint, Map<String, Integer> subtasks) {
+record Registration(
+    Standing stage, Map<String, String> fingerprint, Map<String, Integer> subtasks) {
   /** How far a node has come. */
-  enum Stage {
+  enum Standing {
     /** It has yet to learn whether the others agree. */
     APPLYING,
     REGISTERED,

@@ -71,7 +71,8 @@ class DecodersTest {
   @Test
   void aPresence() {
     Registration registration =
-        new Registration(Registration.Stage.REGISTERED, Map.of("format", "1"), Map.of("count", 4));
+        new Registration(
+            Registration.Standing.REGISTERED, Map.of("format", "1"), Map.of("count", 4));
     MembershipUpdate sound =
         new MembershipUpdate(new Member("node:1", 7), 3, 2, true, Map.of("job", registration));
     assertThat(MembershipFormat.decode(MembershipFormat.encode(sound))).isEqualTo(sound);

@@ -226,10 +226,11 @@ final class Cluster {
 
   /** Writes the isolated member off. Its shards start anew elsewhere, whether or not it is dead. */
   void remove(SimulatedNode node) {
-    Set<String> own = new HashSet<>();
-    homes.forEach((shard, home) -> own.add(home.equals(node) ? shard : ""));
+    Set<String> own = new HashSet<>(homes.keySet());
     homes.values().removeIf(node::equals);
+    own.removeAll(homes.keySet());
     removed.put(node, own);
+    simulation.ownership.writtenOff(node);
     members.remove(node);
     members.forEach(other -> other.membership.remove(node.member, /* wasLost= */ true));
     isolate(null);

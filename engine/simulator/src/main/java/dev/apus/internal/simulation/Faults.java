@@ -17,12 +17,15 @@ final class Faults {
   void strike(Incarnation victim) {
     World world = cluster.world;
     double luck = world.random.nextDouble();
-    if (luck < 0.3 && strike(victim.slot.node)) {
-      return;
-    }
-    if (luck < 0.4) {
+    if (luck < 0.15) {
+      // The command to start it again is then on its way when the node fails.
+      victim.crash();
+      after(10, () -> strike(victim.slot.node));
+    } else if (luck < 0.35) {
+      strike(victim.slot.node);
+    } else if (luck < 0.45) {
       cluster.moveShard(world.pick(cluster.graph.name(), victim.address.shard()));
-    } else if (luck < 0.55) {
+    } else if (luck < 0.6) {
       victim.slot.abandon(victim);
     } else {
       victim.crash();
@@ -30,8 +33,11 @@ final class Faults {
   }
 
   void strike(OwnerEntity victim) {
-    if (victim.isAlive() && !strike(victim.node)) {
+    if (victim.isAlive() && cluster.world.chance(0.6)) {
       victim.stop();
+    }
+    if (cluster.world.chance(0.6)) {
+      strike(victim.node);
     }
   }
 
@@ -48,23 +54,21 @@ final class Faults {
     }
   }
 
-  /** Returns false if it has spared the node. */
-  private boolean strike(SimulatedNode node) {
+  private void strike(SimulatedNode node) {
     World world = cluster.world;
-    if (world.chance(0.3)) {
+    if (!node.isAlive() || node.isFrozen() || !world.isFaulty()) {
+      return;
+    }
+    if (world.chance(0.25)) {
       kill(node);
-      return true;
+    } else if (mayFail(node)) {
+      isNodeFaulty = true;
+      if (world.chance(0.6)) {
+        node.freeze();
+      }
+      cluster.isolate(node);
+      after(1000, world.chance(0.2) ? () -> heal(node) : () -> writeOff(node));
     }
-    if (!mayFail(node)) {
-      return false;
-    }
-    isNodeFaulty = true;
-    if (world.chance(0.5)) {
-      node.freeze();
-    }
-    cluster.isolate(node);
-    after(1000, world.chance(0.3) ? () -> heal(node) : () -> writeOff(node));
-    return true;
   }
 
   private boolean mayFail(SimulatedNode node) {

@@ -71,19 +71,26 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
     entities =
         new LiveKeys(
             address, slot.keys.forIncarnation(), new AtomicInteger(), simulation.liveKeys());
-    session = new SubtaskSession(coordinator, next -> requireNonNull(ledger).receive(next));
+    session =
+        new SubtaskSession(
+            coordinator,
+            next -> {
+              simulation.ownership.reads(this);
+              requireNonNull(ledger).receive(next);
+            });
     subtask =
         Subtask.of(
-            command.manifest().assignment(plan, address, simulation.limits()),
+            command.manifest().specOf(plan, address, simulation.limits()),
             this,
             command.directive());
     if (subtask instanceof OriginSubtask origin) {
+      simulation.ownership.claims(this);
       ledger =
           new SimulatedLedger(
-              world,
-              node.cluster.disk,
+              node.cluster,
               address.ledgerId(),
               this::isAlive,
+              () -> {},
               notice -> handle(unused -> session.receive(origin, notice, world.now())));
     }
     queueWork();

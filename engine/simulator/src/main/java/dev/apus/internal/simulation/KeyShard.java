@@ -30,8 +30,8 @@ final class KeyShard {
   }
 
   /** The shard as one incarnation sees it, which stands for its own thread. */
-  LiveKeys.Shard forIncarnation() {
-    return new LiveKeys.Shard() {
+  LiveKeys.EntityHost forIncarnation() {
+    return new LiveKeys.EntityHost() {
       @Override
       public void send(KeyLink link) {
         post(() -> entities.computeIfAbsent(link.id, Entity::new).adopt(link, this));

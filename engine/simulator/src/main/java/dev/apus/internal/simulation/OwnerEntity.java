@@ -6,6 +6,7 @@ import dev.apus.ApusException;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.LedgerOwner;
@@ -35,10 +36,14 @@ final class OwnerEntity extends Party implements LedgerOwner.Effects {
   public void claim(String ledgerId) {
     ledger =
         new SimulatedLedger(
-            world,
-            node.cluster.disk,
+            node.cluster,
             ledgerId,
             this::isAlive,
+            () -> {
+              if (Manifest.jobOf(ledgerId).isPresent()) {
+                node.cluster.simulation.ownership.claimedManifest(node);
+              }
+            },
             notice -> handle(() -> owner.receive(notice, world.now())));
   }
 

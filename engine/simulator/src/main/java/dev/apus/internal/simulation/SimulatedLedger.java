@@ -7,23 +7,40 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Answers a {@link Ledger}'s commands. If its owner dies, a write lands late, or is lost. */
+/**
+ * Answers a {@link Ledger}'s commands. In an outage, or if its owner dies, a write lands late or
+ * never.
+ */
 final class SimulatedLedger {
   private final World world;
   private final String id;
+  private final boolean hasOutages;
   private final Disk.Claim claim;
   private final BooleanSupplier isAlive;
   private final Consumer<Ledger.Notice> owner;
   private int recordsRead;
 
   SimulatedLedger(
-      World world, Disk disk, String id, BooleanSupplier isAlive, Consumer<Ledger.Notice> owner) {
-    this.world = world;
+      Cluster cluster,
+      String id,
+      BooleanSupplier isAlive,
+      Runnable onClaimed,
+      Consumer<Ledger.Notice> owner) {
+    world = cluster.world;
+    hasOutages = cluster.simulation.hasDatabaseOutages();
     this.id = id;
     this.isAlive = isAlive;
     this.owner = owner;
-    claim = disk.claim(id);
-    write(claim::land, new Ledger.Claimed(claim.sequence));
+    claim = cluster.disk.claim(id);
+    write(
+        () -> {
+          boolean hasLanded = claim.land();
+          if (hasLanded) {
+            onClaimed.run();
+          }
+          return hasLanded;
+        },
+        new Ledger.Claimed(claim.sequence));
   }
 
   void receive(Ledger.Command command) {
@@ -42,12 +59,15 @@ final class SimulatedLedger {
   private void write(BooleanSupplier write, Ledger.Notice success) {
     world.soon(
         () -> {
-          if (isAlive.getAsBoolean()) {
+          if (isAlive.getAsBoolean() && !(hasOutages && world.chance(0.5) && world.crashesNow())) {
             answer(
                 write.getAsBoolean()
                     ? success
                     : new Ledger.Failed(JournalFailures.fenced(id, "a write was refused")));
-          } else if (world.chance(0.7) && !world.isStill()) {
+            return;
+          }
+          answer(new Ledger.Failed(JournalFailures.unavailable(id, "has no connection")));
+          if (world.chance(0.7) && !world.isStill()) {
             world.at(
                 world.now() + world.random.nextInt(world.pick(1, 20, 300)), write::getAsBoolean);
           }

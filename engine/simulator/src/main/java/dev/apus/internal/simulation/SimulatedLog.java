@@ -31,6 +31,7 @@ final class SimulatedLog extends Party implements LogHandle {
     client =
         new LogClient(
             node.member.address(),
+            /* isAlone= */ false,
             request -> server.tell(new ControlMessage.ToLog(request)),
             callback -> world.at(world.now(), callback));
     client.tick();

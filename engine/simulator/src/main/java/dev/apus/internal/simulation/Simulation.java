@@ -3,7 +3,6 @@ package dev.apus.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
-import dev.apus.Inbox;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.KeyValue;
@@ -11,7 +10,6 @@ import dev.apus.Pipeline;
 import dev.apus.Received;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Unchecked;
-import dev.apus.internal.drivers.log.LogInbox;
 import dev.apus.internal.execution.commit.Commit;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.MemoryBudget;
@@ -77,6 +75,7 @@ public final class Simulation {
   private boolean throughCodecs;
   private @Nullable Double checkedShare;
   private int nodes = 1;
+  private boolean hasDatabaseOutages;
   private long lastNode;
   private @Nullable Cluster cluster;
   private UnaryOperator<Graph> decorator = graph -> graph;
@@ -85,6 +84,7 @@ public final class Simulation {
   private @Nullable String heldStage;
 
   final FrozenNodes frozen;
+  final OwnershipAudit ownership = new OwnershipAudit();
 
   public Simulation(long seed) {
     this(new World(seed));
@@ -140,9 +140,10 @@ public final class Simulation {
     return this;
   }
 
-  /** How many nodes the next starts have. By default it is one. */
+  /** Has the next starts be of so many nodes, on a database that is now and then away. */
   public Simulation withNodes(int count) {
     nodes = count;
+    hasDatabaseOutages = true;
     return this;
   }
 
@@ -158,17 +159,15 @@ public final class Simulation {
     return this;
   }
 
-  /** An inbox as one of the nodes has it. Its sends fail if that node dies. */
-  public <T> Optional<Inbox<T>> inbox(String name) {
+  /** A log as one of the nodes has it. Its appends fail if that node dies. */
+  public Optional<LogHandle> handleOf(String log) {
     List<SimulatedNode> ready =
         cluster().members().stream()
             .filter(node -> node.isAlive() && node.isAccepted() && !node.isFrozen())
             .toList();
-    if (ready.isEmpty()) {
-      return Optional.empty();
-    }
-    LogHandle log = ready.get(world.random.nextInt(ready.size())).logs.handle(name);
-    return Optional.of(new LogInbox<>(log, Unchecked.<Codec<T>>cast(log.spec().codec())));
+    return ready.isEmpty()
+        ? Optional.empty()
+        : Optional.of(ready.get(world.random.nextInt(ready.size())).logs.handle(log));
   }
 
   public LogReader log(String name) {
@@ -319,7 +318,7 @@ public final class Simulation {
   /** Hands a query to a subtask once, if it is running. */
   public void post(String step, int subtask, StateQuery query) {
     cluster()
-        .current()
+        .latest()
         .layout()
         .ifPresent(
             layout ->
@@ -380,6 +379,10 @@ public final class Simulation {
    */
   int liveKeys() {
     return roomy ? Integer.MAX_VALUE : world.pick(0, 1, 1, 2, 1000);
+  }
+
+  boolean hasDatabaseOutages() {
+    return hasDatabaseOutages;
   }
 
   boolean hasFaults() {

@@ -8,7 +8,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.sharding.BatchContent;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.internal.sharding.Positions;

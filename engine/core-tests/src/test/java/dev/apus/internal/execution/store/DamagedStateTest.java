@@ -41,7 +41,7 @@ class DamagedStateTest {
   @Test
   void changesThatAreShownAsText() {
     List<StateDescriptor> asText =
-        StateText.declarations(
+        StateText.descriptors(
             STORED.states().stream().filter(state -> state.kind().isUsers()).toList());
     damagedCells().feed(ApusException.class, cells -> new Loaded(asText, cells, ROOMY).show());
   }

@@ -102,6 +102,17 @@ class LogRacesTest {
   }
 
   @Test
+  void aLaterAcknowledgementCountsOnceAnotherNodeHasGivenTheEarlierOnes() {
+    Stream stream = new Stream();
+    Deliveries<Long> deliveries = stream.subscribe();
+    assertThat(stream.take(deliveries, 9)).hasSize(3);
+    deliveries.acknowledge(2);
+    stream.hear(2);
+    assertThat(deliveries.poll(0)).isNull();
+    assertThat(deliveries.isAllAcknowledged()).isTrue();
+  }
+
+  @Test
   void aSubscriberIsToldOfACuttingOffThatItsNodeHasYetToHearOf() {
     options = options.cuttingOffAt(1);
     Stream stream = new Stream();
@@ -118,6 +129,22 @@ class LogRacesTest {
     stream.ledger.append(stream.writer.entryOf(List.of(), 1000).toBytes(), 3);
     assertThatThrownBy(() -> stream.take(stream.subscribe(), 1))
         .hasMessageContaining("does not have");
+  }
+
+  @Test
+  void withoutAServerOnlyTheSubscriberOfAnEmbeddedEngineGoesOn() {
+    for (boolean isAlone : List.of(true, false)) {
+      Stream stream = new Stream();
+      LogClient client = new LogClient("node", isAlone, request -> {}, Runnable::run);
+      client.receive(new LogResponse(1, 3, 0, 0, 0, 0, Map.of(), Optional.empty()));
+      client.abandon(new ApusException("The disk is full."));
+      Deliveries<Long> late = new Deliveries<>(new UnconnectedLog(stream.spec, stream.log, client));
+      if (isAlone) {
+        assertThat(stream.take(late, 9)).containsExactly(0L, 1L, 2L);
+      } else {
+        assertThatThrownBy(() -> stream.take(late, 9)).hasMessage("The disk is full.");
+      }
+    }
   }
 
   @Test

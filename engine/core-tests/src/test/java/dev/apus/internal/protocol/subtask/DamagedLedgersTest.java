@@ -65,8 +65,8 @@ class DamagedLedgersTest {
     SubtaskLimits limits =
         SubtaskLimits.of(
             Settings.defaults(), PLAN, EngineMemory.of(1 << 28, 1 << 30, /* isCluster= */ false));
-    SubtaskSpec assignment = MANIFEST.assignment(PLAN, StoredJob.addressOf(step), limits);
-    OriginSubtask origin = (OriginSubtask) Subtask.of(assignment, IDLE, RUN);
+    SubtaskSpec spec = MANIFEST.specOf(PLAN, StoredJob.addressOf(step), limits);
+    OriginSubtask origin = (OriginSubtask) Subtask.of(spec, IDLE, RUN);
     origin.read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
   }
 

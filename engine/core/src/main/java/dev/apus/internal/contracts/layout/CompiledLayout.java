@@ -2,7 +2,7 @@ package dev.apus.internal.contracts.layout;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.apus.internal.contracts.codec.RecordLayout;
+import dev.apus.internal.contracts.schema.Damage;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandles;
 final class CompiledLayout extends FlatLayout {
   private static final FlatPart PART = Templates.constantOf(MethodHandles.lookup(), FlatPart.class);
   private static final MethodHandle PACKER =
-      PART.serializer(0).asType(methodType(void.class, Object.class, long[].class, int.class));
+      PART.packer(0).asType(methodType(void.class, Object.class, long[].class, int.class));
   private static final MethodHandle UNPACKER =
       PART.unpacker(0).asType(methodType(Object.class, long[].class, int.class));
 
@@ -37,7 +37,7 @@ final class CompiledLayout extends FlatLayout {
     try {
       return (Object) UNPACKER.invokeExact(from, at);
     } catch (Throwable e) {
-      throw RecordLayout.failure("rebuild", PART.type(), e);
+      throw Damage.inRecord("rebuild", PART.type(), e);
     }
   }
 

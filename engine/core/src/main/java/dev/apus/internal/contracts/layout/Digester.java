@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.schema.ValueLimit;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class Digester {
   public Digester(Codec<Object> codec, boolean meetsBytes, boolean isOrdered) {
     this.codec = codec;
     placeMask = isOrdered ? -1 : 0;
-    hasStableBytes = codec.isDeterministic() && !Shape.hasOpaquePart(Shape.of(codec));
+    hasStableBytes = codec.isDeterministic() && !Shape.hasOpaquePart(Codecs.shapeOf(codec));
     layout = FlatLayout.of(codec);
     hasher = layout != null || meetsBytes ? null : ValueHasher.of(codec);
     words = new long[layout == null ? 0 : layout.words];

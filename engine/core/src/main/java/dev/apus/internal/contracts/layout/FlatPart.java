@@ -6,10 +6,11 @@ import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.codec.OptionalSource;
-import dev.apus.internal.contracts.codec.RecordField;
-import dev.apus.internal.contracts.codec.RecordLayout;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.schema.Codecs;
+import dev.apus.internal.contracts.shape.RecordField;
+import dev.apus.internal.contracts.shape.RecordLayout;
+import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.shape.Wrapper;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -42,7 +43,7 @@ public sealed interface FlatPart {
   MethodHandle hasher();
 
   /** Of type {@code (type, long[], int) void}, for a part so many words into the value. */
-  MethodHandle serializer(int offset);
+  MethodHandle packer(int offset);
 
   /** Of type {@code (long[], int) type}. */
   MethodHandle unpacker(int offset);
@@ -52,14 +53,14 @@ public sealed interface FlatPart {
     if (codec instanceof RecordLayout.Source source) {
       return Composite.of(source.layout());
     }
-    if (codec instanceof OptionalSource optional) {
-      FlatPart content = of(optional.element(), Object.class);
+    if (codec instanceof Wrapper optional && optional.kind() == Wrapper.Kind.OPTIONAL) {
+      FlatPart content = of(Codecs.erased(optional.content()), Object.class);
       return content == null ? null : new Maybe(content, /* isOptional= */ true);
     }
     if (Codec.STRING.equals(codec)) {
       return new Text();
     }
-    boolean isEnum = declared.isEnum() && Shape.of(codec) instanceof Shape.Enumeration;
+    boolean isEnum = declared.isEnum() && Codecs.shapeOf(codec) instanceof Shape.Enumeration;
     return isEnum ? Constant.of(declared) : Scalars.partOf(codec);
   }
 
@@ -86,7 +87,7 @@ public sealed interface FlatPart {
     }
 
     @Override
-    public MethodHandle serializer(int offset) {
+    public MethodHandle packer(int offset) {
       throw new IllegalStateException("Text has no words");
     }
 
@@ -109,7 +110,7 @@ public sealed interface FlatPart {
     }
 
     @Override
-    public MethodHandle serializer(int offset) {
+    public MethodHandle packer(int offset) {
       return filterArguments(insertArguments(PUT, 3, offset), 0, Scalars.toWord(type));
     }
 
@@ -149,8 +150,8 @@ public sealed interface FlatPart {
     }
 
     @Override
-    public MethodHandle serializer(int offset) {
-      return filterArguments(HASH.serializer(offset), 0, toHash());
+    public MethodHandle packer(int offset) {
+      return filterArguments(HASH.packer(offset), 0, toHash());
     }
 
     @Override
@@ -203,20 +204,20 @@ public sealed interface FlatPart {
     }
 
     @Override
-    public MethodHandle serializer(int offset) {
+    public MethodHandle packer(int offset) {
       MethodType ofAny = methodType(void.class, Object.class, long[].class, int.class);
       MethodHandle isThere = Scalars.method(Objects.class, "nonNull", Object.class);
       MethodHandle zeros =
           Scalars.method(
               Maybe.class, "clear", Object.class, long[].class, int.class, int.class, int.class);
-      MethodHandle serializer =
+      MethodHandle packer =
           MethodHandles.foldArguments(
               MethodHandles.guardWithTest(
                   isThere,
-                  content.serializer(offset + 1).asType(ofAny),
+                  content.packer(offset + 1).asType(ofAny),
                   insertArguments(zeros, 3, offset, words())),
-              filterArguments(FLAG.serializer(offset), 0, isThere));
-      return unwrapping(serializer, 0);
+              filterArguments(FLAG.packer(offset), 0, isThere));
+      return unwrapping(packer, 0);
     }
 
     @Override
@@ -276,10 +277,10 @@ public sealed interface FlatPart {
       }
     }
 
-    static @Nullable Composite of(RecordLayout record) {
+    static @Nullable Composite of(RecordLayout<?> record) {
       List<FlatPart> parts = new ArrayList<>();
       for (RecordField field : record.fields()) {
-        FlatPart part = FlatPart.of(field.codec(), field.type());
+        FlatPart part = FlatPart.of(Codecs.erased(field.codec()), field.type());
         if (part == null) {
           return null;
         }
@@ -297,11 +298,11 @@ public sealed interface FlatPart {
     }
 
     @Override
-    public MethodHandle serializer(int offset) {
+    public MethodHandle packer(int offset) {
       return joined(
           0,
           parts.size(),
-          i -> filterArguments(parts.get(i).serializer(offsetOf(i, offset)), 0, accessor(i)));
+          i -> filterArguments(parts.get(i).packer(offsetOf(i, offset)), 0, accessor(i)));
     }
 
     @Override

@@ -5,14 +5,12 @@ import static java.lang.invoke.MethodType.methodType;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.RecordField;
-import dev.apus.internal.contracts.codec.RecordLayout;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.RecordField;
+import dev.apus.internal.contracts.shape.RecordLayout;
+import dev.apus.internal.contracts.shape.Shape;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,25 +33,26 @@ public final class Conversion {
    */
   @SuppressWarnings("unchecked") // Both casts are of values that the target's codec has made.
   public static <A, B> Function<A, B> between(Codec<A> from, Codec<B> to) {
-    Rewrite rewrite = Rewrite.between(Shape.of(from), Shape.of(to));
+    Rewrite rewrite = Rewrite.between(Codecs.shapeOf(from), Codecs.shapeOf(to));
     if (from.equals(to)) {
       return value -> (B) from.copy(value);
     }
     if (from instanceof RecordLayout.Source source && to instanceof RecordLayout.Source target) {
-      RecordLayout layout = target.layout();
-      MethodHandle handle = records(source.layout(), layout, (Shape.Struct) to.schema());
+      RecordLayout<?> layout = target.layout();
+      MethodHandle handle = records(source.layout(), layout, (Shape.Struct) Codecs.shapeOf(to));
       return value -> {
         try {
           return (B) (Object) handle.invokeExact((Object) value);
         } catch (Throwable e) {
-          throw RecordLayout.failure("convert to", layout.type(), e);
+          throw Damage.inRecord("convert to", layout.type(), e);
         }
       };
     }
-    return value -> to.decode(reencoded(value, from::encode, rewrite));
+    return value -> to.decode(rewritten(from.toBytes(value), rewrite));
   }
 
-  private static MethodHandle records(RecordLayout from, RecordLayout to, Shape.Struct shape) {
+  private static MethodHandle records(
+      RecordLayout<?> from, RecordLayout<?> to, Shape.Struct shape) {
     return to.constructFrom(
         Object.class,
         target ->
@@ -73,50 +72,51 @@ public final class Conversion {
     return source.accessorThen(APPLY.bindTo(step(source, target)));
   }
 
-  private static Step step(RecordField source, RecordField target) {
+  private static FieldConversion step(RecordField source, RecordField target) {
     if (source.nullable() == target.nullable()) {
       if (source.codec().equals(target.codec())) {
         return source::copy;
       }
       if (source.codec() instanceof RecordLayout.Source
           && target.codec() instanceof RecordLayout.Source) {
-        Function<Object, Object> nested = between(source.codec(), target.codec());
+        Function<Object, Object> nested =
+            between(Codecs.erased(source.codec()), Codecs.erased(target.codec()));
         return value -> value == null ? source.copy(null) : nested.apply(value);
       }
     }
     Rewrite rewrite = Rewrite.between(source.shape(), target.shape());
-    return value -> target.read(reencoded(value, source::write, rewrite));
+    return value -> {
+      Decoder in = rewritten(source.toBytes(value), rewrite);
+      return target.fromBytes(in.readRaw(in.remaining()));
+    };
   }
 
   private static MethodHandle missing(RecordField target, Shape.Field shape) {
-    Object value = target.read(new Decoder(Objects.requireNonNull(shape.whenMissing())));
-    if (value == null || target.codec().isImmutable()) {
+    Object value = target.fromBytes(Objects.requireNonNull(shape.whenMissing()));
+    if (value == null || Codecs.erased(target.codec()).isImmutable()) {
       return MethodHandles.dropArguments(
           MethodHandles.constant(target.type(), value), 0, Object.class);
     }
-    Step freshCopy = ignored -> target.copy(value);
+    FieldConversion freshCopy = ignored -> target.copy(value);
     return APPLY.bindTo(freshCopy);
   }
 
-  private static <T> Decoder reencoded(
-      @Nullable T value, BiConsumer<T, Encoder> writer, Rewrite rewrite) {
-    Encoder out = new Encoder();
-    writer.accept(value, out);
-    Decoder in = new Decoder(out.array(), 0, out.size());
+  private static Decoder rewritten(byte[] bytes, Rewrite rewrite) {
+    Decoder in = new Decoder(bytes);
     return rewrite.keepsBytes() ? in : rewrite.rewritten(in);
   }
 
   private static MethodHandle findApply() {
     try {
       return MethodHandles.lookup()
-          .findVirtual(Step.class, "apply", methodType(Object.class, Object.class));
+          .findVirtual(FieldConversion.class, "apply", methodType(Object.class, Object.class));
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Step.apply", e);
+      throw new LinkageError("FieldConversion.apply", e);
     }
   }
 
   /** Computes one field of the result. */
-  interface Step {
+  interface FieldConversion {
     @Nullable Object apply(@Nullable Object value);
   }
 }

@@ -4,7 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.function.Function;
 
 /**
@@ -23,7 +23,7 @@ public final class Evolution {
    * @throws CodecException if the schema has changed in any other way
    */
   public static <T> Function<Decoder, T> reader(Schema stored, Codec<T> current) {
-    Rewrite rewrite = Rewrite.between(Shape.of(stored), Shape.of(current));
+    Rewrite rewrite = Rewrite.between(Codecs.shapeOf(stored), Codecs.shapeOf(current));
     return rewrite.keepsBytes() ? current::decode : in -> current.decode(rewrite.rewritten(in));
   }
 
@@ -32,8 +32,8 @@ public final class Evolution {
    * order matters: an enum or sealed type may gain members and keep its bytes, but not lose them.
    */
   public static boolean sameBytes(Schema stored, Schema current) {
-    Shape from = Shape.of(stored);
-    Shape to = Shape.of(current);
+    Shape from = Codecs.shapeOf(stored);
+    Shape to = Codecs.shapeOf(current);
     try {
       return Rewrite.between(from, to).keepsBytes();
     } catch (CodecException incompatible) {

@@ -4,8 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +47,7 @@ record Rewrite(boolean keepsBytes, BiConsumer<Decoder, Encoder> action) {
 
   private static Rewrite plan(Shape from, Shape to, String path) {
     if (from instanceof Shape.Scalar scalar && from.equals(to)) {
-      return copying(scalar.codec());
+      return copying(Codecs.of(scalar));
     } else if (from instanceof Shape.Opaque && from.equals(to)) {
       return copying(Codec.BYTES);
     } else if (from instanceof Shape.OptionalOf a && to instanceof Shape.OptionalOf b) {

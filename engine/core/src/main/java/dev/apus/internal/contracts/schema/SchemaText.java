@@ -3,8 +3,7 @@ package dev.apus.internal.contracts.schema;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.codec.Damage;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.shape.Shape;
 import java.util.HexFormat;
 
 /**
@@ -26,7 +25,7 @@ public final class SchemaText {
    * @throws CodecException if the bytes are damaged
    */
   public static String render(Schema schema, Decoder in) {
-    Shape shape = Shape.of(schema);
+    Shape shape = Codecs.shapeOf(schema);
     if (shape instanceof Shape.Opaque) {
       return hex(in.readRaw(in.remaining()));
     }
@@ -37,7 +36,7 @@ public final class SchemaText {
 
   private void value(Shape shape) {
     if (shape instanceof Shape.Scalar scalar) {
-      scalar(scalar.codec().decode(in));
+      scalar(Codecs.of(scalar).decode(in));
     } else if (shape instanceof Shape.Opaque) {
       text.append(hex(in.readBytes()));
     } else if (shape instanceof Shape.OptionalOf optional) {

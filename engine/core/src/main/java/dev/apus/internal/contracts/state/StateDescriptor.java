@@ -2,8 +2,7 @@ package dev.apus.internal.contracts.state;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.codec.Codecs;
-import dev.apus.internal.contracts.codec.Framed;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.time.TimeDomain;
@@ -27,7 +26,7 @@ public record StateDescriptor(
     Codec<Object> codec,
     @Nullable Codec<?> keys,
     @Nullable Expiry timeToLive,
-    List<Migration<?>> migrations,
+    List<Upgrade<?>> migrations,
     @Nullable Object function) {
   /** What every state's spec is, behind its public type. */
   public interface Spec {
@@ -38,7 +37,7 @@ public record StateDescriptor(
   public record Expiry(Duration duration, TimeDomain domain, boolean isRefreshedByReads) {}
 
   /** How to make today's type from one that an earlier build stored. */
-  public record Migration<O>(Codec<O> old, Function<O, ?> function) {}
+  public record Upgrade<O>(Codec<O> old, Function<O, ?> function) {}
 
   public static StateDescriptor of(String name, StateKind kind, Codec<?> codec) {
     return internal(Names.checked("state", name), kind, codec);
@@ -47,7 +46,7 @@ public record StateDescriptor(
   /** For the engine's own states, whose names start with an underscore as no user's can. */
   public static StateDescriptor internal(String name, StateKind kind, Codec<?> codec) {
     return new StateDescriptor(
-        name, kind, Codecs.erased(Framed.ifOpaque(codec)), null, null, List.of(), null);
+        name, kind, Codecs.erased(Codecs.framed(codec)), null, null, List.of(), null);
   }
 
   /** The descriptor behind a spec that a user has given. */
@@ -77,8 +76,8 @@ public record StateDescriptor(
           "State '%s' cannot be migrated from %s, since nothing stored tells that from %s. Wrap the new type in a record, or rename a field."
               .formatted(name, old.schema(), codec.schema()));
     }
-    List<Migration<?>> all = new ArrayList<>(migrations);
-    all.add(new Migration<>(Framed.ifOpaque(old), conversion));
+    List<Upgrade<?>> all = new ArrayList<>(migrations);
+    all.add(new Upgrade<>(Codecs.framed(old), conversion));
     return new StateDescriptor(name, kind, codec, keys, timeToLive, List.copyOf(all), function);
   }
 

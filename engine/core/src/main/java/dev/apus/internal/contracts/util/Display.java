@@ -21,4 +21,8 @@ public final class Display {
     }
     return text.substring(0, Character.isHighSurrogate(text.charAt(most - 1)) ? most - 1 : most);
   }
+
+  public static String damageAt(int position, String problem) {
+    return "Damaged data at byte " + position + ": " + of(problem);
+  }
 }

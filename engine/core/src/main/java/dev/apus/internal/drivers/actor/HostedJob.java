@@ -55,7 +55,7 @@ public final class HostedJob {
   }
 
   /** Makes an entity a member for as long as it lives. It calls what it is given when it stops. */
-  Behavior<EntityMessage> register(Function<Runnable, Behavior<EntityMessage>> entity) {
+  Behavior<EntityMessage> track(Function<Runnable, Behavior<EntityMessage>> entity) {
     return Behaviors.setup(
         context -> {
           ActorRef<EntityMessage> self = context.getSelf();

@@ -3,7 +3,7 @@ package dev.apus.internal.drivers.actor;
 import dev.apus.ApusException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.commit.StoredBatches;
 import dev.apus.internal.model.plan.Edge;
 import dev.apus.internal.model.plan.Plan;

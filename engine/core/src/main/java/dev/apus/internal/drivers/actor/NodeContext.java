@@ -174,7 +174,7 @@ public final class NodeContext {
       return Behaviors.stopped();
     }
     return transport.receiving(
-        job.register(
+        job.track(
             id.role() == EntityId.Role.SUBTASK
                 ? SubtaskEntity.create(this, job)
                 : LedgerOwnerActor.entity(this, job, id)));

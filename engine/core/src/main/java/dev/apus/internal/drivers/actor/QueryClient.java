@@ -75,7 +75,7 @@ public final class QueryClient {
       throw new ApusException(
           "State '" + state.name() + "' cannot be sent from its node: " + answered.failure().get());
     }
-    StateQuery.Page stored = codecOf(state.declaration()).fromBytes(answered.page());
+    StateQuery.Page stored = codecOf(state.descriptor()).fromBytes(answered.page());
     return new StateQuery.Page(
         stored.entries().stream()
             .map(

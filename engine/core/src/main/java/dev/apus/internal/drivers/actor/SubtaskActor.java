@@ -101,7 +101,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   private SubtaskActor(
       ActorContext<Command> context,
       NodeContext nodeContext,
-      SubtaskSpec assignment,
+      SubtaskSpec spec,
       Directive directive,
       SubtaskEntity.Place place,
       Peer coordinator) {
@@ -109,7 +109,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     this.nodeContext = nodeContext;
     this.place = place;
     session = new SubtaskSession(coordinator, command -> requireNonNull(ledger).tell(command));
-    address = assignment.address();
+    address = spec.address();
     alarm = new Alarm(nodeContext.timer, () -> self.tell(Prompt.WAKE));
     liveKeys =
         new LiveKeys(
@@ -117,12 +117,12 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
             new KeyEntity.InShard(place),
             nodeContext.liveKeys,
             nodeContext.settings.liveKeys());
-    serializer = new LaneSerializer(assignment.plan());
-    remoteQueries = new RemoteQueryHandler(nodeContext.transport, assignment.stage().head());
+    serializer = new LaneSerializer(spec.plan());
+    remoteQueries = new RemoteQueryHandler(nodeContext.transport, spec.stage().head());
     watchdog = new Watchdog(nodeContext, address, this::reportStall);
     watchdog.tick();
     try {
-      subtask = Subtask.of(assignment, this, directive);
+      subtask = Subtask.of(spec, this, directive);
     } catch (RuntimeException | Error e) {
       watchdog.stop();
       throw e;
@@ -131,7 +131,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     mailbox =
         new BoundedMailbox(
             context.getSelf(),
-            SPARE_MAILBOX_ROOM + 2 * assignment.limits().credit() * subtask.laneCount());
+            SPARE_MAILBOX_ROOM + 2 * spec.limits().credit() * subtask.laneCount());
     if (subtask instanceof OriginSubtask) {
       ledger =
           context.spawn(
@@ -157,9 +157,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
           try {
             Plan plan = start.manifest().layout().plan(graph);
             SubtaskLimits limits = SubtaskLimits.of(nodeContext.settings, plan, nodeContext.memory);
-            SubtaskSpec assignment = start.manifest().assignment(plan, start.to(), limits);
+            SubtaskSpec spec = start.manifest().specOf(plan, start.to(), limits);
             return new SubtaskActor(
-                context, nodeContext, assignment, start.directive(), place, coordinator);
+                context, nodeContext, spec, start.directive(), place, coordinator);
           } catch (Throwable e) {
             return fail(place, start.to(), e);
           } finally {

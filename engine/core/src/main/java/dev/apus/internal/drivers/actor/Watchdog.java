@@ -97,7 +97,7 @@ final class Watchdog {
   private static String placeIn(StackTraceElement[] stack) {
     return Stream.concat(
             Arrays.stream(stack)
-                .filter(work -> !work.getClassName().matches("(java|jdk|sun)\\..*")),
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*")),
             Arrays.stream(stack))
         .findFirst()
         .map(String::valueOf)

@@ -3,7 +3,7 @@ package dev.apus.internal.drivers.actor;
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.commit.Versioned;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.protocol.coordinator.JobUpdate;

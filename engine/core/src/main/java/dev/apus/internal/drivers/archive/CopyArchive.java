@@ -126,7 +126,7 @@ public final class CopyArchive {
     if (manifest.history().isKept()) {
       for (StoredSubtask subtask : StoredSubtask.allOf(job, manifest.layout())) {
         String id = subtask.ledgerId();
-        firsts.put(id, subtask.dryRun(each -> ledgers.read(id, each)).presentFrom());
+        firsts.put(id, subtask.scan(each -> ledgers.read(id, each)).presentFrom());
       }
     }
     return firsts;

@@ -117,7 +117,7 @@ public record PastStates(JournalView archive, String job, long memoryBytes, Long
         .map(
             subtask ->
                 JournalView.persistently(
-                    () -> subtask.dryRun(each -> archive.read(subtask.ledgerId(), each))))
+                    () -> subtask.scan(each -> archive.read(subtask.ledgerId(), each))))
         .mapToLong(HistoryCoverage::wholeFrom)
         .max()
         .orElse(Long.MIN_VALUE);

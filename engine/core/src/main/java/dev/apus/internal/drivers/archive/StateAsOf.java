@@ -43,7 +43,7 @@ record StateAsOf(PastStates states, long time) implements StoredState {
   public <K, R> Optional<R> query(String step, KeyedSpec<?, R> state, Codec<K> keys, K key) {
     JobLayout layout = states.layoutAt(time);
     StateView spec = StateView.of(state);
-    StoredStep stored = checked(layout, step, spec.declaration(), keys.schema());
+    StoredStep stored = checked(layout, step, spec.descriptor(), keys.schema());
     byte[] bytes = keys.toBytes(key);
     KeyGroups groups = new KeyGroups(layout.keyGroups());
     int group = groups.groupOf(KeyWords.hash(KeyWords.word(bytes, bytes.length)));
@@ -53,7 +53,7 @@ record StateAsOf(PastStates states, long time) implements StoredState {
         time,
         () -> {
           StateAccess access = new StateAccess(new StateRegistry(step), () -> 0);
-          access.register(spec.declaration());
+          access.register(spec.descriptor());
           return access;
         },
         (access, store) -> {
@@ -72,7 +72,7 @@ record StateAsOf(PastStates states, long time) implements StoredState {
   private void show(
       StoredSubtask subtask, Predicate<String> wanted, boolean withOperator, Consumer<Row> each) {
     StoredStep step = subtask.step();
-    List<StateDescriptor> asText = StateText.declarations(step.usersStates());
+    List<StateDescriptor> asText = StateText.descriptors(step.usersStates());
     states.using(
         subtask,
         time,
@@ -102,7 +102,7 @@ record StateAsOf(PastStates states, long time) implements StoredState {
       StoredStep step, List<StateSlot> slots, Cell cell, String key, Consumer<Row> each) {
     for (StateSlot slot : slots) {
       StateText.of(slot, cell)
-          .ifPresent(text -> each.accept(new Row(step.name(), slot.declaration.name(), key, text)));
+          .ifPresent(text -> each.accept(new Row(step.name(), slot.descriptor.name(), key, text)));
     }
   }
 

@@ -37,7 +37,7 @@ record StoredSubtask(String job, JobLayout layout, StoredStep step, int index) {
   }
 
   /** Goes through the records that a reader gives, without decoding their state. */
-  HistoryCoverage dryRun(Consumer<Consumer<LedgerRecord>> reader) {
+  HistoryCoverage scan(Consumer<Consumer<LedgerRecord>> reader) {
     HistoryCoverage coverage =
         new HistoryCoverage(
             resources(
@@ -54,7 +54,7 @@ record StoredSubtask(String job, JobLayout layout, StoredStep step, int index) {
     // What is spilled is written as it is declared, which need not be how it was stored.
     List<StateSchema> schemas = new ArrayList<>(step.states());
     List<StateSlot> slots = access.slots();
-    slots.forEach(slot -> schemas.add(slot.declaration.schema()));
+    slots.forEach(slot -> schemas.add(slot.descriptor.schema()));
     StoreResources resources = resources(memoryBytes, archive::newSpillStore);
     CellFormat format = new CellFormat(step.name(), slots, schemas);
     StateStore store = new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});

@@ -26,6 +26,7 @@ final class LogConnection implements LogHandle {
   private final Consumer<ApusException> onFailure;
   private final EntityConnection server;
   private final LogClient client;
+  private volatile boolean hasFailed;
 
   LogConnection(
       NodeContext nodeContext,
@@ -42,6 +43,7 @@ final class LogConnection implements LogHandle {
     client =
         new LogClient(
             "node-" + UUID.randomUUID(),
+            /* isAlone= */ !nodeContext.isShared(),
             request -> server.tell(new ControlMessage.ToLog(request)),
             callbacks);
   }
@@ -70,6 +72,19 @@ final class LogConnection implements LogHandle {
     return Futures.awaitInterruptibly(future);
   }
 
+  /**
+   * Waits until the log is there to be read. Throws if it cannot be, unless its job failed first.
+   */
+  void awaitOpen() {
+    try {
+      Futures.await(get(LogClient::identity));
+    } catch (ApusException e) {
+      if (hasFailed || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+    }
+  }
+
   void abandon(ApusException reason) {
     run(own -> own.abandon(reason));
     server.close();
@@ -77,6 +92,7 @@ final class LogConnection implements LogHandle {
 
   private void receive(ControlMessage message) {
     if (message instanceof ControlMessage.LogFailed failed) {
+      hasFailed = true;
       ApusException reason = failed.failure().toException();
       onFailure.accept(reason);
       abandon(reason);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * See {@link Inbox}. A record is encoded on its sender's thread, so a bad one fails only its own
  * send.
  */
-public record LogInbox<T>(LogHandle writer, Codec<T> codec) implements Inbox<T> {
+public record LogInbox<T>(LogHandle log, Codec<T> codec) implements Inbox<T> {
   private static final int MAX_PRODUCER_CHARS = 200;
 
   @Override
@@ -51,7 +51,7 @@ public record LogInbox<T>(LogHandle writer, Codec<T> codec) implements Inbox<T> 
   }
 
   private CompletionStage<Void> appendUnlessFull(T record, @Nullable String producer, long number) {
-    return writer.get(LogClient::isFull)
+    return log.get(LogClient::isFull)
         ? refusal(
             "has no room, as it is full of records that wait for the job or the disk. Wait for earlier sends, and send it again",
             null)
@@ -90,12 +90,12 @@ public record LogInbox<T>(LogHandle writer, Codec<T> codec) implements Inbox<T> 
             producer,
             number,
             /* isGapless= */ true);
-    return writer.get(client -> client.append(append));
+    return log.get(client -> client.append(append));
   }
 
   private CompletionStage<Void> refusal(String problem, @Nullable Throwable cause) {
     return CompletableFuture.failedFuture(
         new ApusException(
-            "A record for inbox '" + writer.spec().name() + "' " + problem + ".", cause));
+            "A record for inbox '" + log.spec().name() + "' " + problem + ".", cause));
   }
 }

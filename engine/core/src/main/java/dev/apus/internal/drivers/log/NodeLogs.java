@@ -62,9 +62,7 @@ public final class NodeLogs {
 
   /** Returns when every log is there to be read, or the job has failed. */
   public void openAll() {
-    for (LogConnection log : logs.openAll()) {
-      Futures.await(log.get(LogClient::identity).exceptionally(failure -> 0L));
-    }
+    logs.openAll().forEach(LogConnection::awaitOpen);
   }
 
   public <T> Inbox<T> inbox(String name, Codec<T> codec) {
@@ -93,8 +91,8 @@ public final class NodeLogs {
     };
   }
 
-  /** Has the logs' servers store what this node has for them. They must still be running. */
-  public void flush() {
+  /** Refuses further sends, and has the servers, which must still be running, store the rest. */
+  public void finish() {
     logs.opened().stream()
         .map(log -> log.get(client -> client.close(log.reader().closed())))
         .toList()

@@ -219,7 +219,7 @@ final class RunningJob implements Job {
       leave();
       awaitDrain();
     }
-    Futures.despiteInterrupt(logs::flush);
+    Futures.despiteInterrupt(logs::finish);
     Futures.endsWithin(queries.completeWatches(), STOP_PATIENCE);
     stop(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
     CompletableFuture<Void> stopped = hosted.close();

@@ -56,11 +56,11 @@ public final class AsyncHandler<T, O> implements Handler<List<Message<T>>> {
   public void handle(List<Message<T>> records) throws InterruptedException {
     List<AsyncRequest<T, O>> calls = new ArrayList<>(records.size());
     records.forEach(record -> calls.add(new AsyncRequest<>(record, calls.size())));
-    try (AsyncBatch<T, O> round = new AsyncBatch<>(spec, host)) {
-      if (!register(calls, round)) {
+    try (AsyncBatch<T, O> batch = new AsyncBatch<>(spec, host)) {
+      if (!enqueue(calls, batch)) {
         return;
       }
-      for (AsyncRequest<T, O> call = round.nextEnded(); call != null; call = round.nextEnded()) {
+      for (AsyncRequest<T, O> call = batch.nextEnded(); call != null; call = batch.nextEnded()) {
         if (!survives(call)) {
           return;
         }
@@ -69,7 +69,7 @@ public final class AsyncHandler<T, O> implements Handler<List<Message<T>>> {
     calls.forEach(this::emit);
   }
 
-  private boolean register(List<AsyncRequest<T, O>> calls, AsyncBatch<T, O> round) {
+  private boolean enqueue(List<AsyncRequest<T, O>> calls, AsyncBatch<T, O> batch) {
     Map<ByteBuffer, AsyncRequest<T, O>> lastOfKey = new HashMap<>();
     for (AsyncRequest<T, O> call : calls) {
       AsyncRequest<T, O> before = null;
@@ -84,7 +84,7 @@ public final class AsyncHandler<T, O> implements Handler<List<Message<T>>> {
         before = lastOfKey.put(ByteBuffer.wrap(key), call);
       }
       if (before == null) {
-        round.add(call);
+        batch.add(call);
       } else {
         before.precede(call);
       }

@@ -2,7 +2,7 @@ package dev.apus.internal.execution.commit;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import java.util.Optional;
 
 /**

@@ -2,7 +2,7 @@ package dev.apus.internal.execution.commit;
 
 import dev.apus.codec.CodecException;
 import dev.apus.connector.Mark;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import java.util.Arrays;
 import java.util.Optional;
 

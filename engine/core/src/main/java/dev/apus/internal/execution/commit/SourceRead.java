@@ -4,7 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.sharding.Watermark;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 
 /** Ledger payloads, each of which starts with the version of its format. */
 public final class Versioned {

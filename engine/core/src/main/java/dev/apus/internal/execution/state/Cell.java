@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state and timers of one key, or a subtask's operator state. They lie in a row of a {@link
- * Page}, and this only points there: it is made when it is needed, and is of no use once its row
+ * RowPage}, and this only points there: it is made when it is needed, and is of no use once its row
  * has been {@linkplain #vacate vacated}. One that is {@linkplain #moveTo moved} from row to row
  * must not be kept.
  *
@@ -55,20 +55,20 @@ public final class Cell {
   /** Its place among all the rows of its subtask. */
   public int number;
 
-  Page page;
+  RowPage page;
   long[] words;
 
   /** Where in the words its row begins. */
   int at;
 
-  public Cell(Page page, int number) {
+  public Cell(RowPage page, int number) {
     this.page = page;
     this.number = number;
     words = page.words;
     at = page.rowOf(number) * page.width;
   }
 
-  public void moveTo(Page other, int otherNumber) {
+  public void moveTo(RowPage other, int otherNumber) {
     page = other;
     number = otherNumber;
     words = other.words;
@@ -85,7 +85,7 @@ public final class Cell {
 
   /** A cell with no key, in a page of its own. */
   public static Cell ofOperator(int slots) {
-    return new Cell(new Page(1, 0, slots), 0);
+    return new Cell(new RowPage(1, 0, slots), 0);
   }
 
   /** Gives a vacant row its key. */

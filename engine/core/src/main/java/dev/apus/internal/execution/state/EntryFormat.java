@@ -20,13 +20,13 @@ public final class EntryFormat {
   private final boolean isStamped;
   final boolean keepsBytes;
 
-  EntryFormat(StateDescriptor declaration, boolean isFlat) {
-    codec = declaration.codec();
-    isStamped = declaration.timeToLive() != null;
+  EntryFormat(StateDescriptor descriptor, boolean isFlat) {
+    codec = descriptor.codec();
+    isStamped = descriptor.timeToLive() != null;
     keepsBytes =
         !isFlat
-            && declaration.kind().isKeyed()
-            && declaration.kind().shape() != StateKind.Shape.LIST
+            && descriptor.kind().isKeyed()
+            && descriptor.kind().shape() != StateKind.Shape.LIST
             && FlatLayout.isFlatOrText(codec);
   }
 

@@ -48,12 +48,12 @@ public final class ListContent implements CollectionContent {
   }
 
   /** Appends an element whose value is encoded already, and returns how many bytes it took. */
-  int add(Object element, Encoder value) {
+  int add(Object element, byte[] value, int valueBytes) {
     int start = tail.size();
     if (element instanceof Timestamped stamped) {
       tail.writeLong(stamped.time());
     }
-    tail.writeRaw(value.array(), 0, value.size());
+    tail.writeRaw(value, 0, valueBytes);
     int length = tail.size() - start;
     added(element);
     return length;

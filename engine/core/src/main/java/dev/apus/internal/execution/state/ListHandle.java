@@ -6,7 +6,6 @@ import dev.apus.state.ListState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 
 /** See {@link ListState}. */
 final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
@@ -27,22 +26,21 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public void add(T element) {
-    append(element, encode(element));
+    Encoder encoded = encode(element);
+    append(element, encoded.array(), encoded.size());
   }
 
   @Override
   public void addAll(Collection<? extends T> elements) {
-    for (T element : checked(elements)) {
-      add(element);
-    }
+    encodeAll(elements).forEach(Runnable::run);
   }
 
   @Override
   public void set(Collection<? extends T> elements) {
-    checked(elements);
+    List<Runnable> appends = encodeAll(elements);
     access.noteWrite(slot, 0);
     replaceWith(List.of());
-    elements.forEach(this::add);
+    appends.forEach(Runnable::run);
     releaseExpiry();
   }
 
@@ -68,18 +66,23 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
     return live;
   }
 
-  /** Refuses a null before the list is changed at all. */
-  private Collection<? extends T> checked(Collection<? extends T> elements) {
-    if (elements == null || elements.stream().anyMatch(Objects::isNull)) {
+  /** Refuses what cannot be stored before the list is changed at all, and gives the appends. */
+  private List<Runnable> encodeAll(Collection<? extends T> elements) {
+    if (elements == null) {
       throw refusedNull();
     }
-    return elements;
+    List<Runnable> appends = new ArrayList<>(elements.size());
+    for (T element : elements) {
+      byte[] bytes = encode(element).toByteArray();
+      appends.add(() -> append(element, bytes, bytes.length));
+    }
+    return appends;
   }
 
-  private void append(T value, Encoder encoded) {
+  private void append(T value, byte[] bytes, int size) {
     Object element = element(value);
     ListContent content = (ListContent) access.amend(slot);
-    int length = content.add(element, encoded);
+    int length = content.add(element, bytes, size);
     access.onRollBack(() -> content.removeLast(element, length));
   }
 

@@ -2,7 +2,7 @@ package dev.apus.internal.execution.state;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.state.MapState;
 import java.util.ArrayList;
@@ -155,7 +155,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
     try {
       return keys.fromBytes(key);
     } catch (RuntimeException e) {
-      throw Damage.inValues("A key in state '" + slot.declaration.name() + "'", e);
+      throw Damage.inValues("A key in state '" + slot.descriptor.name() + "'", e);
     }
   }
 

@@ -112,8 +112,8 @@ public final class StateAccess {
   }
 
   /** For the engine's own maps. */
-  public <K, V> MapState<K, V> registerMap(StateDescriptor declaration, Codec<K> keys) {
-    return Unchecked.cast(register(declaration.withKeys(keys)));
+  public <K, V> MapState<K, V> registerMap(StateDescriptor descriptor, Codec<K> keys) {
+    return Unchecked.cast(register(descriptor.withKeys(keys)));
   }
 
   /** Reads a registered state of the current cell, as a query sees it. */
@@ -342,7 +342,7 @@ public final class StateAccess {
   }
 
   private ApusException misuse(StateSlot slot, String problem) {
-    return registry.misuse(slot.declaration, problem);
+    return registry.misuse(slot.descriptor, problem);
   }
 
   private void forgetCall() {
@@ -359,7 +359,7 @@ public final class StateAccess {
     }
     if (!slot.keyed
         && mode != Mode.WRITE_BROADCAST
-        && slot.declaration.kind() == StateKind.BROADCAST) {
+        && slot.descriptor.kind() == StateKind.BROADCAST) {
       throw misuse(slot, "is broadcast state. Write it only in the handler of a broadcast input.");
     }
     return cell;
@@ -388,22 +388,22 @@ public final class StateAccess {
 
   private ApusException misplaced(StateSlot slot) {
     return mode == Mode.CLOSED
-        ? registry.usedOutsideCall(slot.declaration)
+        ? registry.usedOutsideCall(slot.descriptor)
         : misuse(
             slot,
             "belongs to a key, but this call has none. Use it for keyed records, timers and visits.");
   }
 
-  private StateSlot declare(StateDescriptor declaration) {
-    if (operator != null && !slots.containsKey(declaration.name())) {
+  private StateSlot declare(StateDescriptor descriptor) {
+    if (operator != null && !slots.containsKey(descriptor.name())) {
       throw registry.misuse(
-          declaration, "was registered during a call. Register it while the step is set up.");
+          descriptor, "was registered during a call. Register it while the step is set up.");
     }
-    registry.add(declaration);
+    registry.add(descriptor);
     int wordsBefore = slots.values().stream().mapToInt(StateSlot::words).sum();
-    int index = registry.count(declaration.kind().isKeyed()) - 1;
+    int index = registry.count(descriptor.kind().isKeyed()) - 1;
     return slots.computeIfAbsent(
-        declaration.name(), unused -> new StateSlot(declaration, index, wordsBefore));
+        descriptor.name(), unused -> new StateSlot(descriptor, index, wordsBefore));
   }
 
   /** All who register a flat state share its handle, and so see each other's writes. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Digests;
 import java.util.List;
@@ -22,17 +22,17 @@ public final class StateDigest {
     }
     StateSlot slot =
         access.slots().stream()
-            .filter(each -> each.declaration.name().equals(name))
+            .filter(each -> each.descriptor.name().equals(name))
             .findFirst()
             .orElseThrow();
-    Codec<Object> codec = slot.declaration.codec();
+    Codec<Object> codec = slot.descriptor.codec();
     Encoder out = new Encoder();
     if (slot.shape == StateKind.Shape.VALUE) {
       // An aggregate's result has no codec, so its accumulator stands for it.
       Object stored = requireNonNull(slot.contentOf(requireNonNull(access.current())));
       codec.encode(slot.format.valueOf(stored), out);
     } else if (read.get() instanceof Map<?, ?> map) {
-      Codec<Object> keys = Codecs.erased(requireNonNull(slot.declaration.keys()));
+      Codec<Object> keys = Codecs.erased(requireNonNull(slot.descriptor.keys()));
       out.writeCount(map.size());
       map.forEach(
           (key, value) -> {

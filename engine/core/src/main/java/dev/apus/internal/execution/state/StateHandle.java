@@ -38,9 +38,9 @@ abstract class StateHandle<T> {
   StateHandle(StateAccess access, StateSlot slot) {
     this.access = access;
     this.slot = slot;
-    codec = Unchecked.cast(slot.declaration.codec());
+    codec = Unchecked.cast(slot.descriptor.codec());
     immutable = codec.isImmutable();
-    timeToLive = slot.declaration.timeToLive();
+    timeToLive = slot.descriptor.timeToLive();
     lifeMillis = timeToLive == null ? 0 : timeToLive.duration().toMillis();
     if (timeToLive != null) {
       access.timers(TimerKind.expiryIn(timeToLive.domain()));
@@ -143,7 +143,7 @@ abstract class StateHandle<T> {
   private Digester digester() {
     if (digester == null) {
       digester =
-          new Digester(slot.declaration.codec(), /* meetsBytes= */ false, /* isOrdered= */ false);
+          new Digester(slot.descriptor.codec(), /* meetsBytes= */ false, /* isOrdered= */ false);
     }
     return digester;
   }

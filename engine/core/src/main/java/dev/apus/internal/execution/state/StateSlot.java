@@ -14,7 +14,7 @@ public final class StateSlot {
   private static final int ENTRY_FRAMING_BYTES = 8;
   private static final int ARRAY_BYTES = 24;
 
-  public final StateDescriptor declaration;
+  public final StateDescriptor descriptor;
   public final int index;
   public final boolean keyed;
   public final StateKind.Shape shape;
@@ -50,17 +50,17 @@ public final class StateSlot {
 
   private long entryBytes = -1;
 
-  StateSlot(StateDescriptor declaration, int index, int wordsBefore) {
-    this.declaration = declaration;
+  StateSlot(StateDescriptor descriptor, int index, int wordsBefore) {
+    this.descriptor = descriptor;
     this.index = index;
-    nameHash = declaration.name().hashCode();
-    this.keyed = declaration.kind().isKeyed();
-    this.shape = declaration.kind().shape();
-    boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && declaration.timeToLive() == null;
-    layout = mayBeFlat ? FlatLayout.of(declaration.codec()) : null;
-    entryLayout = shape == StateKind.Shape.TIMELINE ? FlatLayout.of(declaration.codec()) : null;
+    nameHash = descriptor.name().hashCode();
+    this.keyed = descriptor.kind().isKeyed();
+    this.shape = descriptor.kind().shape();
+    boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && descriptor.timeToLive() == null;
+    layout = mayBeFlat ? FlatLayout.of(descriptor.codec()) : null;
+    entryLayout = shape == StateKind.Shape.TIMELINE ? FlatLayout.of(descriptor.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
-    format = new EntryFormat(declaration, layout != null || entryLayout != null);
+    format = new EntryFormat(descriptor, layout != null || entryLayout != null);
     if (layout != null) {
       observe((long) layout.words * Long.BYTES);
     }
@@ -138,13 +138,13 @@ public final class StateSlot {
 
   NullPointerException refusedNull() {
     return new NullPointerException(
-        "State '" + declaration.name() + "' was given null. Store a value, or clear the state.");
+        "State '" + descriptor.name() + "' was given null. Store a value, or clear the state.");
   }
 
   /** For a value that could not be packed. Its codec can say why. */
   CodecException unencodable(Object value) {
     try {
-      declaration.codec().toBytes(value);
+      descriptor.codec().toBytes(value);
       return new CodecException(refusal() + ".");
     } catch (CodecException e) {
       return unencodable(e);
@@ -156,7 +156,7 @@ public final class StateSlot {
   }
 
   private String refusal() {
-    return "State '" + declaration.name() + "' cannot hold the value that it was given";
+    return "State '" + descriptor.name() + "' cannot hold the value that it was given";
   }
 
   /** Takes one entry's encoded size into the running average. */

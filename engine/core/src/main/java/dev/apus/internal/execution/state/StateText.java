@@ -11,11 +11,10 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.codec.Codecs;
-import dev.apus.internal.contracts.codec.Damage;
-import dev.apus.internal.contracts.codec.Framed;
-import dev.apus.internal.contracts.codec.Shape;
+import dev.apus.internal.contracts.schema.Codecs;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.schema.SchemaText;
+import dev.apus.internal.contracts.shape.Shape;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.state.StateSchema;
@@ -57,12 +56,12 @@ public final class StateText {
 
   private StateText() {}
 
-  public static List<StateDescriptor> declarations(List<StateSchema> stored) {
+  public static List<StateDescriptor> descriptors(List<StateSchema> stored) {
     return stored.stream()
         .collect(groupingBy(StateSchema::name, LinkedHashMap::new, toList()))
         .values()
         .stream()
-        .map(StateText::declaration)
+        .map(StateText::descriptor)
         .toList();
   }
 
@@ -74,7 +73,7 @@ public final class StateText {
     }
   }
 
-  /** What a cell holds in a slot of one of the {@link #declarations}. */
+  /** What a cell holds in a slot of one of the {@link #descriptors}. */
   public static Optional<String> of(StateSlot slot, Cell cell) {
     Object content = slot.contentOf(cell);
     if (content == null || (content instanceof CollectionContent entries && entries.size() == 0)) {
@@ -84,7 +83,7 @@ public final class StateText {
       return Optional.of(bracketed(list.elements().stream().map(StateText::entry)));
     }
     if (content instanceof MapContent map) {
-      Codec<?> keys = requireNonNull(slot.declaration.keys());
+      Codec<?> keys = requireNonNull(slot.descriptor.keys());
       Stream.Builder<String> entries = Stream.builder();
       map.entries.forEach((key, value) -> entries.add(keyOfEntry(keys, key) + ": " + entry(value)));
       return Optional.of(braced(entries.build()));
@@ -101,8 +100,8 @@ public final class StateText {
 
   /** What a {@link StateView} has read from a running job, in the same words. */
   public static String of(StateView view, Object state) {
-    StateDescriptor declared = view.declaration();
-    Codec<Object> values = Framed.contentOf(declared.codec());
+    StateDescriptor declared = view.descriptor();
+    Codec<Object> values = Codecs.unframed(declared.codec());
     return switch (declared.kind().shape()) {
       case LIST -> bracketed(((List<?>) state).stream().map(element -> textOf(element, values)));
       case MAP -> {
@@ -126,7 +125,7 @@ public final class StateText {
     return SchemaText.render(codec.schema(), new Decoder(codec.toBytes(value)));
   }
 
-  private static StateDescriptor declaration(List<StateSchema> forms) {
+  private static StateDescriptor descriptor(List<StateSchema> forms) {
     StateSchema last = forms.get(forms.size() - 1);
     return new StateDescriptor(
         last.name(),
@@ -136,21 +135,23 @@ public final class StateText {
         last.expiry()
             .map(domain -> new StateDescriptor.Expiry(ANY_LIFE, domain, false))
             .orElse(null),
-        forms.stream().<StateDescriptor.Migration<?>>map(StateText::toText).toList(),
+        forms.stream().<StateDescriptor.Upgrade<?>>map(StateText::toText).toList(),
         null);
   }
 
-  private static StateDescriptor.Migration<String> toText(StateSchema form) {
+  private static StateDescriptor.Upgrade<String> toText(StateSchema form) {
     Schema schema = form.values();
     boolean isAlone = form.kind().shape() == StateKind.Shape.VALUE;
     Reader reader =
         new Reader(schema, in -> isAlone ? alone(schema, in) : SchemaText.render(schema, in));
-    return new StateDescriptor.Migration<>(Framed.ifOpaque(reader), text -> text);
+    return new StateDescriptor.Upgrade<>(Codecs.framed(reader), text -> text);
   }
 
   /** A string needs no quotes where nothing else is in its field. */
   private static String alone(Schema schema, Decoder in) {
-    return schema == Shape.Scalar.STRING ? in.readString() : SchemaText.render(schema, in);
+    return Codecs.shapeOf(schema) == Shape.Scalar.STRING
+        ? in.readString()
+        : SchemaText.render(schema, in);
   }
 
   private static Object keyOfEntry(Codec<?> keys, byte[] key) {

@@ -3,7 +3,7 @@ package dev.apus.internal.execution.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -25,7 +25,7 @@ import java.util.TreeMap;
  * @param isAsStored whether an aggregate gives its accumulator. Its result has no codec, and so
  *     cannot be carried to another node
  */
-public record StateView(StateDescriptor declaration, boolean isAsStored) {
+public record StateView(StateDescriptor descriptor, boolean isAsStored) {
   public static StateView of(KeyedSpec<?, ?> spec) {
     return new StateView(StateDescriptor.ofSpec(spec), false);
   }
@@ -35,30 +35,29 @@ public record StateView(StateDescriptor declaration, boolean isAsStored) {
   }
 
   public String name() {
-    return declaration.name();
+    return descriptor.name();
   }
 
   /** The codec of what is read as it is stored. */
   public Codec<Object> codec() {
-    return switch (declaration.kind().shape()) {
-      case LIST -> Codecs.erased(Codec.listOf(declaration.codec()));
-      case MAP ->
-          Codecs.erased(Codec.mapOf(requireNonNull(declaration.keys()), declaration.codec()));
-      case TIMELINE -> Codecs.erased(Codec.mapOf(Codec.LONG, declaration.codec()));
-      default -> declaration.codec();
+    return switch (descriptor.kind().shape()) {
+      case LIST -> Codecs.erased(Codec.listOf(descriptor.codec()));
+      case MAP -> Codecs.erased(Codec.mapOf(requireNonNull(descriptor.keys()), descriptor.codec()));
+      case TIMELINE -> Codecs.erased(Codec.mapOf(Codec.LONG, descriptor.codec()));
+      default -> descriptor.codec();
     };
   }
 
   /** What this view gives where the state as it is stored is the given one. */
   public Object fromStored(Object stored) {
-    return !isAsStored && declaration.kind() == StateKind.AGGREGATING
-        ? Unchecked.<Aggregator<?, Object, ?>>cast(requireNonNull(declaration.function()))
+    return !isAsStored && descriptor.kind() == StateKind.AGGREGATING
+        ? Unchecked.<Aggregator<?, Object, ?>>cast(requireNonNull(descriptor.function()))
             .result(stored)
         : stored;
   }
 
   Optional<?> read(Object handle) {
-    return switch (declaration.kind()) {
+    return switch (descriptor.kind()) {
       case LIST -> Optional.of(((ListState<?>) handle).get()).filter(list -> !list.isEmpty());
       case MAP -> Optional.of(entriesOf((MapState<?, ?>) handle)).filter(map -> !map.isEmpty());
       case TIMELINE -> Optional.of(entriesOf((Timeline<?>) handle)).filter(map -> !map.isEmpty());

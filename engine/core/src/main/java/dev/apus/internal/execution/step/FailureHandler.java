@@ -38,7 +38,7 @@ public final class FailureHandler {
 
   /** Makes a dead letter outside any call. */
   public void deadLetter(int cause, String reason, String text, Supplier<String> parentId) {
-    BadRecord letter =
+    BadRecord deadLetter =
         new BadRecord(
             step.name(),
             SourceContext.labelOf(causes.positions.partition(cause)),
@@ -46,7 +46,7 @@ public final class FailureHandler {
             reason,
             text);
     deadLetters.addOwn(
-        letter, cause, () -> Lineage.id(parentId.get(), context, deadLetters.port, "0"));
+        deadLetter, cause, () -> Lineage.id(parentId.get(), context, deadLetters.port, "0"));
   }
 
   /** Without dead letters the sender refuses such a key, unless it had committed it already. */

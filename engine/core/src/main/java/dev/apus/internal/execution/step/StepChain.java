@@ -202,7 +202,7 @@ public final class StepChain {
     StepContext context = head.context;
     boolean sharesState =
         context.access.slots().stream()
-            .anyMatch(slot -> !slot.keyed && slot.declaration.kind() != StateKind.BROADCAST);
+            .anyMatch(slot -> !slot.keyed && slot.descriptor.kind() != StateKind.BROADCAST);
     boolean isReplayedInOrder =
         context.step.kind().isSwift()
             && (hasLanes()

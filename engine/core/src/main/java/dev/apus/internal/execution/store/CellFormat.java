@@ -4,7 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.state.StateSchema;
 import dev.apus.internal.contracts.util.NoInline;
@@ -46,11 +46,11 @@ public final class CellFormat {
     for (StateSlot slot : slots) {
       int last = -1;
       for (int id = 0; id < stored.size(); id++) {
-        if (stored.get(id).name().equals(slot.declaration.name())) {
+        if (stored.get(id).name().equals(slot.descriptor.name())) {
           readers[id] =
               new Reader(
                   slot,
-                  StateReaders.of(step, stored.get(id), slot.declaration)
+                  StateReaders.of(step, stored.get(id), slot.descriptor)
                       .andThen(slot.format::entryOf));
           last = id;
         }
@@ -102,7 +102,7 @@ public final class CellFormat {
         continue;
       }
       if (reader.slot.keyed == isOperator) {
-        throw Damage.at(in, "state '" + reader.slot.declaration.name() + "' is in the wrong cell");
+        throw Damage.at(in, "state '" + reader.slot.descriptor.name() + "' is in the wrong cell");
       }
       if (operation != AMEND) {
         reader.slot.clear(cell);
@@ -126,7 +126,7 @@ public final class CellFormat {
       }
     } catch (CodecException e) {
       throw new CodecException(
-          "state '" + reader.slot.declaration.name() + "': " + e.getMessage(), e);
+          "state '" + reader.slot.descriptor.name() + "': " + e.getMessage(), e);
     }
   }
 
@@ -163,7 +163,7 @@ public final class CellFormat {
     } catch (RuntimeException e) {
       throw new ApusException(
           "State '%s' of step '%s' holds a value that its codec cannot store: %s"
-              .formatted(writer.slot.declaration.name(), step, e.getMessage()),
+              .formatted(writer.slot.descriptor.name(), step, e.getMessage()),
           e);
     }
     out.writeCount(writer.tag + operation);

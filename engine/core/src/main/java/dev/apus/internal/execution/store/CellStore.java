@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.execution.state.Cell;

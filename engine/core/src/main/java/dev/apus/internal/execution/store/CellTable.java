@@ -3,8 +3,8 @@ package dev.apus.internal.execution.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.execution.state.Cell;
-import dev.apus.internal.execution.state.Page;
 import dev.apus.internal.execution.state.Prefetch;
+import dev.apus.internal.execution.state.RowPage;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.internal.sharding.KeyWords;
 import java.util.Arrays;
@@ -77,7 +77,7 @@ final class CellTable {
 
   /** Moves a cell to a row that was guessed, unless its page has gone since. */
   boolean moveTo(Cell cell, int guess) {
-    Page page = guess < 0 ? null : pages.pageOf(guess);
+    RowPage page = guess < 0 ? null : pages.pageOf(guess);
     if (page != null) {
       cell.moveTo(page, guess);
     }

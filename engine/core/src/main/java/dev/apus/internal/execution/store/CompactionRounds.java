@@ -1,7 +1,7 @@
 package dev.apus.internal.execution.store;
 
 import dev.apus.codec.CodecException;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import java.util.Arrays;
 
 /**

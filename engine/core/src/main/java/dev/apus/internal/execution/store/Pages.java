@@ -3,7 +3,7 @@ package dev.apus.internal.execution.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.execution.state.Cell;
-import dev.apus.internal.execution.state.Page;
+import dev.apus.internal.execution.state.RowPage;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,11 @@ final class Pages {
   private final int slotsPerRow;
   private final int rowBits;
   private final BitSet occupied = new BitSet();
-  private @Nullable Page[] pages = {};
+  private @Nullable RowPage[] pages = {};
   private int[] rowsInUse = {};
 
   /** An empty page, for keys that come and go. */
-  private @Nullable Page spare;
+  private @Nullable RowPage spare;
 
   /** No row before this one is vacant. */
   private int firstVacant;
@@ -46,7 +46,7 @@ final class Pages {
   }
 
   /** Null if none of the rows of that page is in use. */
-  @Nullable Page pageOf(int number) {
+  @Nullable RowPage pageOf(int number) {
     return pages[number >>> rowBits];
   }
 
@@ -60,7 +60,7 @@ final class Pages {
       rowsInUse = Arrays.copyOf(rowsInUse, pages.length);
     }
     if (pages[page] == null) {
-      pages[page] = spare == null ? new Page(1 << rowBits, flatWords, slotsPerRow) : spare;
+      pages[page] = spare == null ? new RowPage(1 << rowBits, flatWords, slotsPerRow) : spare;
       spare = null;
     }
     rowsInUse[page]++;

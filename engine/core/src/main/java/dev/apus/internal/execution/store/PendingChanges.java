@@ -3,7 +3,7 @@ package dev.apus.internal.execution.store;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.CollectionContent;
 import dev.apus.internal.execution.state.Prefetch;

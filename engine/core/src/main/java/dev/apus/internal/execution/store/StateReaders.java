@@ -40,7 +40,7 @@ public final class StateReaders {
     if (Evolution.sameBytes(stored.values(), declared.codec().schema())) {
       return declared.codec()::decode;
     }
-    for (StateDescriptor.Migration<?> migration : declared.migrations()) {
+    for (StateDescriptor.Upgrade<?> migration : declared.migrations()) {
       if (Evolution.sameBytes(stored.values(), migration.old().schema())) {
         return migrating(step, declared, migration);
       }
@@ -57,7 +57,7 @@ public final class StateReaders {
   }
 
   private static <O> Function<Decoder, Object> migrating(
-      String step, StateDescriptor declared, StateDescriptor.Migration<O> migration) {
+      String step, StateDescriptor declared, StateDescriptor.Upgrade<O> migration) {
     return in -> {
       O old = migration.old().decode(in);
       try {

@@ -139,6 +139,7 @@ final class DryRunWiring extends AbstractWiring {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // A handle has no other equality.
   protected Object handleOf(StateDescriptor state) {
     registry.add(state);
     if (state.timeToLive() != null) {
@@ -160,7 +161,9 @@ final class DryRunWiring extends AbstractWiring {
         new Class<?>[] {type},
         (handle, method, arguments) -> {
           if (method.getDeclaringClass() == Object.class) {
-            return method.invoke(state, arguments);
+            return method.getName().equals("equals")
+                ? handle == arguments[0]
+                : method.invoke(state);
           }
           throw registry.usedOutsideCall(state);
         });

@@ -9,7 +9,7 @@ import dev.apus.connector.Source;
 import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
 import dev.apus.function.Wiring;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -216,7 +216,7 @@ public final class StepBuilder {
     List<OutputPort> ports = StepRules.ports(this, resolved, dryRun, timedSource);
     StepRules.checkCode(this, resolved, dryRun);
     List<StateDescriptor> states =
-        reading == null ? dryRun.states() : PartitionState.declarations(reading.source());
+        reading == null ? dryRun.states() : PartitionState.descriptors(reading.source());
     boolean ordered = alwaysOrdered || dryRun.dependsOnOrder();
     return new Step(
         name,

@@ -9,7 +9,7 @@ import dev.apus.codec.Schema;
 import dev.apus.function.Dependency;
 import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Unchecked;

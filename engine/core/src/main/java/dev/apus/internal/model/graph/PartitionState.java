@@ -20,7 +20,7 @@ public record PartitionState(Optional<Object> position, long latest, SourceReade
       new PartitionState(Optional.empty(), Long.MIN_VALUE, SourceReader.Status.MORE);
 
   /** The states of a source: these by name, and since when each that has gone is gone. */
-  public static List<StateDescriptor> declarations(Source<?, ?> source) {
+  public static List<StateDescriptor> descriptors(Source<?, ?> source) {
     Codec<PartitionState> codec =
         Codec.ofRecord(
             PartitionState.class, Map.of("position", Codec.optionalOf(source.positionCodec())));

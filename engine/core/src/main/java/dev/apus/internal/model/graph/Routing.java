@@ -1,7 +1,7 @@
 package dev.apus.internal.model.graph;
 
 import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.util.Unchecked;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -121,7 +121,7 @@ public record Step(
         keys,
         inputs,
         ports,
-        newReading == null ? states : PartitionState.declarations(newReading.source()),
+        newReading == null ? states : PartitionState.descriptors(newReading.source()),
         ordered,
         readsIds,
         code,

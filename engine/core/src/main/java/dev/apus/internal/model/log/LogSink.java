@@ -5,7 +5,7 @@ import dev.apus.codec.Decoder;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.util.Unfusible;
 import dev.apus.internal.model.graph.OrderPreservingSink;
 import java.time.Duration;

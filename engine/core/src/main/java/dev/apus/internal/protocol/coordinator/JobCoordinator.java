@@ -78,7 +78,7 @@ public final class JobCoordinator {
   private boolean isExpiring;
 
   /**
-   * Makes the coordination of one run of a job.
+   * Makes the coordinator of one run of a job.
    *
    * @param memoryBytes the heap that state may take while it is moved to a new generation
    */

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /** The entities of one subtask's keys, within the node's limit. Used on the subtask's thread. */
 public final class LiveKeys implements KeyEntities {
   /** The subtask's shard. */
-  public interface Shard {
+  public interface EntityHost {
     /** Starts the key's entity if need be, and has it {@linkplain KeyEntityState#adopt adopt}. */
     void send(KeyLink link);
 
@@ -33,14 +33,14 @@ public final class LiveKeys implements KeyEntities {
   }
 
   private final Address owner;
-  private final Shard shard;
+  private final EntityHost shard;
   private final AtomicInteger liveOnNode;
   private final int limit;
   private final Set<KeyLink> links = new LinkedHashSet<>();
   private final KeyLink.Offer offer = new KeyLink.Offer();
   private final Prefetch prefetch = new Prefetch();
 
-  public LiveKeys(Address owner, Shard shard, AtomicInteger liveOnNode, int limit) {
+  public LiveKeys(Address owner, EntityHost shard, AtomicInteger liveOnNode, int limit) {
     this.owner = owner;
     this.shard = shard;
     this.liveOnNode = liveOnNode;

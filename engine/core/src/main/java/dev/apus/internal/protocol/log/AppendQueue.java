@@ -4,9 +4,12 @@ import dev.apus.ApusException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The appends that wait for one log, in sequence. */
 final class AppendQueue {
@@ -40,16 +43,18 @@ final class AppendQueue {
   }
 
   /** Takes the first appends that share a partition, up to about a megabyte of them. */
-  List<Sent> takeGroup(int maxAppends) {
+  List<Sent> takeGroup(int maxProducers) {
+    Set<@Nullable String> producers = new HashSet<>();
     List<Sent> group = new ArrayList<>();
     long size = 0;
     while (!queue.isEmpty()
         && size < GROUP_BYTES
-        && group.size() < maxAppends
+        && producers.size() < maxProducers
         && (group.isEmpty()
             || group.get(0).append.partition().equals(queue.getFirst().append.partition()))) {
       Sent next = queue.removeFirst();
       group.add(next);
+      producers.add(next.append.producer());
       size += next.append.records().length;
       bytes -= next.weight();
     }

@@ -51,6 +51,7 @@ public final class Deliveries<T> {
       if (log.get(LogClient::isServed)) {
         return next(cursor == null ? restart() : cursor, now);
       }
+      log.run(LogClient::checkIsConnected);
     } catch (JournalException e) {
       throwUnlessOutage(e);
     }
@@ -122,6 +123,11 @@ public final class Deliveries<T> {
           "The subscriber of '%s' was cut off, since it fell more than %d records behind. Subscribe again to go on from there, or give the subscription a longer backlog."
               .formatted(log.spec().name(), options.backlog()));
     }
-    log.run(client -> open.skipTo(consumed));
+    log.run(
+        client -> {
+          open.skipTo(consumed);
+          // This subscriber may have acknowledged later records already.
+          client.consumeUpTo(open.first());
+        });
   }
 }

@@ -18,10 +18,11 @@ public final class LogClient {
   /** How often {@link #tick} is to be called. */
   public static final Duration TICK = Duration.ofMillis(250);
 
-  /** Few enough that the log still remembers all their producers if they are sent again. */
-  private static final int MAX_GROUP_APPENDS = LogSummary.MAX_PRODUCERS / 10;
+  /** Few enough that the log still remembers them all if the group is sent again. */
+  private static final int MAX_GROUP_PRODUCERS = LogSummary.MAX_PRODUCERS / 10;
 
   private final String name;
+  private final boolean isAlone;
   private final Consumer<LogRequest> server;
   private final Executor callbacks;
   private final AppendQueue waiting = new AppendQueue();
@@ -30,6 +31,7 @@ public final class LogClient {
   private List<AppendQueue.Sent> inFlight = List.of();
   private @Nullable LogResponse latest;
   private @Nullable ApusException refusal;
+  private @Nullable ApusException abandonment;
   private long group;
   private long lastNumber;
   private long read;
@@ -44,10 +46,13 @@ public final class LogClient {
    * Makes a client, which speaks at its first tick.
    *
    * @param name one that no other client of the log has ever had
+   * @param isAlone whether the log can have no other client, so that no server need choose its
+   *     subscriber
    * @param callbacks where appends complete
    */
-  public LogClient(String name, Consumer<LogRequest> server, Executor callbacks) {
+  public LogClient(String name, boolean isAlone, Consumer<LogRequest> server, Executor callbacks) {
     this.name = name;
+    this.isAlone = isAlone;
     this.server = server;
     this.callbacks = callbacks;
   }
@@ -126,6 +131,7 @@ public final class LogClient {
   /** Fails what is waiting, of which some may have been written, and falls silent. */
   public void abandon(ApusException reason) {
     refusal = refusal == null ? reason : refusal;
+    abandonment = abandonment == null ? reason : abandonment;
     List<AppendQueue.Sent> failed = new ArrayList<>(inFlight);
     failed.addAll(waiting.takeAll());
     inFlight = List.of();
@@ -157,7 +163,14 @@ public final class LogClient {
 
   /** Whether this node's subscriber is the one to be served. */
   boolean isServed() {
-    return latest != null && latest.subscriber().equals(Optional.of(name));
+    return latest != null && (isAlone || latest.subscriber().equals(Optional.of(name)));
+  }
+
+  /** Throws the reason, if this will never hear from a server again. */
+  void checkIsConnected() {
+    if (abandonment != null) {
+      throw abandonment;
+    }
   }
 
   /** Whether it is not known yet which subscriber is to be served. */
@@ -168,7 +181,7 @@ public final class LogClient {
   /** Sends the next group if none is in flight, and else any news, one request at a time. */
   private void sendIfDue() {
     if (inFlight.isEmpty() && !waiting.isEmpty()) {
-      inFlight = waiting.takeGroup(MAX_GROUP_APPENDS);
+      inFlight = waiting.takeGroup(MAX_GROUP_PRODUCERS);
       group++;
       isGroupOverdue = false;
       send(true);

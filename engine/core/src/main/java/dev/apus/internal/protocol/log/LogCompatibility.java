@@ -33,7 +33,7 @@ public final class LogCompatibility {
     }
     boolean isJournaled = spec.kind() == LogSpec.Kind.JOURNALED;
     if (isJournaled != (last.consumed() == LogEntry.NO_CONSUMER)
-        || last.terms().filter(terms -> terms.kind() != spec.kind()).isPresent()) {
+        || last.config().filter(config -> config.kind() != spec.kind()).isPresent()) {
       throw refusal(
           log,
           "has a stream '%s' that is not of the kind '"
@@ -45,7 +45,7 @@ public final class LogCompatibility {
           log,
           "has run without journaling stream '%s', so that would have a gap. Give the stream another name, or first start without it, and with Pipeline.dropStep(\"%1$s\").");
     }
-    if (spec.retention().isEmpty() && last.terms().isEmpty() && showsRetention(log)) {
+    if (spec.retention().isEmpty() && last.config().isEmpty() && showsRetention(log)) {
       throw refusal(
           log,
           "retains records of inbox '%s', and has not stored for how long. Give the inbox its retention once, or Duration.ZERO to let them go.");

@@ -64,7 +64,7 @@ public final class LogCopies {
             /* count= */ 0,
             new byte[0],
             Map.of(),
-            original.terms())
+            original.config())
         .toBytes();
   }
 }

@@ -2,7 +2,7 @@ package dev.apus.internal.protocol.log;
 
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.commit.Versioned;
 import dev.apus.internal.model.log.LogSink;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ import java.util.Optional;
  * @param previousEnd the index after the last record of this partition before this entry, or 0
  * @param records each with its length before it
  * @param producers the last number of each producer that has sent some of them
- * @param terms empty if the entry was written in format 1
+ * @param config empty if the entry was written in format 1
  */
 public record LogEntry(
     long identity,
@@ -37,12 +37,12 @@ public record LogEntry(
     int count,
     byte[] records,
     Map<String, Long> producers,
-    Optional<LogConfig> terms) {
+    Optional<LogConfig> config) {
   /** What {@code consumed} is in a journaled stream. */
   static final long NO_CONSUMER = Long.MAX_VALUE;
 
   private static final int FORMAT = 2;
-  private static final byte WITHOUT_TERMS = 1;
+  private static final byte WITHOUT_CONFIG = 1;
   private static final Codec<LogEntry> CODEC = Codec.ofRecord(LogEntry.class);
 
   /**
@@ -81,9 +81,9 @@ public record LogEntry(
     return entry;
   }
 
-  /** Format 1 ends before the terms, and a zero byte says that they are absent. */
+  /** Format 1 ends before the config, and a zero byte says that it is absent. */
   private static byte[] inCurrentFormat(byte[] stored) {
-    if (stored.length == 0 || stored[0] != WITHOUT_TERMS) {
+    if (stored.length == 0 || stored[0] != WITHOUT_CONFIG) {
       return stored;
     }
     byte[] current = Arrays.copyOf(stored, stored.length + 1);

@@ -60,8 +60,8 @@ public final class LogReader {
   /** Whether it keeps records that have been consumed. */
   public boolean hasRetention() {
     return last()
-        .flatMap(last -> last.entry.terms())
-        .filter(terms -> terms.retentionMillis() > 0)
+        .flatMap(last -> last.entry.config())
+        .filter(config -> config.retentionMillis() > 0)
         .isPresent();
   }
 

@@ -5,7 +5,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.contracts.codec.Damage;
+import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.schema.Evolution;
 import java.util.Arrays;
 import java.util.function.Function;

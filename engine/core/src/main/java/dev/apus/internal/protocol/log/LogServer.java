@@ -77,7 +77,7 @@ public final class LogServer {
   public void open(LogReader log, boolean beginsLate, long random, long now) {
     writer = new LogWriter(log, spec, beginsLate ? now : 0, random);
     consumeUpTo(writer.consumed());
-    if (writer.hasNewTerms) {
+    if (writer.hasNewConfig) {
       // This also lets readers tell a stream that is empty from one that is not there.
       write(writer, List.of(), now);
     } else {
@@ -116,7 +116,9 @@ public final class LogServer {
       trimmedAt = trims ? now : trimmedAt;
       boolean hasTrimmed = trims && writer.trim(consumed, now);
       List<LogAppend> fresh = isBackedUp(now) ? List.of() : admit(writer);
-      if (hasTrimmed || !fresh.isEmpty()) {
+      // A server that has been replaced may refuse by what is out of date, and only a write tells.
+      boolean refuses = writing.stream().anyMatch(group -> !group.refusals.isEmpty());
+      if (hasTrimmed || refuses || !fresh.isEmpty()) {
         write(writer, fresh, now);
       } else if (!writing.isEmpty()) {
         written();

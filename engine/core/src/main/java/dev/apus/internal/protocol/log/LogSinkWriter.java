@@ -4,7 +4,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
-import dev.apus.internal.contracts.codec.Codecs;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.schema.ValueLimit;
 import dev.apus.internal.model.graph.OrderPreservingSink;
 import dev.apus.internal.model.log.Identified;

@@ -26,23 +26,22 @@ final class LogSummary {
 
   /** Reads the last summary of a log that has entries, and those after it. */
   static LogSummary of(LogReader log) {
-    LogSummary memory = new LogSummary();
+    LogSummary known = new LogSummary();
     LogReader.Stored summarized = log.lastSummarized();
     LogEntry.Summary summary = summarized.entry().summary().orElseThrow();
-    summary.producers().forEach(producer -> memory.hear(producer.id(), producer.number()));
-    memory.ends.putAll(summary.ends());
+    summary.producers().forEach(producer -> known.hear(producer.id(), producer.number()));
+    known.ends.putAll(summary.ends());
     long last = log.range().last();
     for (List<LogReader.Stored> page = log.page(summarized.sequence() + 1, last);
         !page.isEmpty();
         page = log.page(page.get(page.size() - 1).sequence() + 1, last)) {
       for (LogReader.Stored stored : page) {
         LogEntry entry = stored.entry();
-        entry.producers().forEach(memory::hear);
-        memory.noteEntry(
-            entry.partition(), entry.count(), entry.endIndex(), entry.records().length);
+        entry.producers().forEach(known::hear);
+        known.noteEntry(entry.partition(), entry.count(), entry.endIndex(), entry.records().length);
       }
     }
-    return memory;
+    return known;
   }
 
   /** 0 if the producer is new, or was forgotten. */

@@ -15,14 +15,14 @@ import java.util.Optional;
 final class LogWriter {
   private final LogReader log;
   private final byte[] schema;
-  private final LogConfig terms;
-  private final LogSummary memory;
+  private final LogConfig config;
+  private final LogSummary summary;
   private long time;
   private long retainedFrom;
   private long summaryAt;
 
-  /** Whether the log's last entry had other terms, or there was none. */
-  final boolean hasNewTerms;
+  /** Whether the log's last entry had another config, or there was none. */
+  final boolean hasNewConfig;
 
   private long identity;
   private long sequence;
@@ -46,11 +46,12 @@ final class LogWriter {
     consumed = spec.kind() == LogSpec.Kind.JOURNALED ? LogEntry.NO_CONSUMER : 0;
     Optional<LogEntry> last = log.last().map(LogReader.Stored::entry);
     last.ifPresent(this::continueAfter);
-    memory = last.isPresent() ? LogSummary.of(log) : new LogSummary();
-    Optional<LogConfig> stored = last.flatMap(LogEntry::terms);
+    summary = last.isPresent() ? LogSummary.of(log) : new LogSummary();
+    Optional<LogConfig> stored = last.flatMap(LogEntry::config);
     long remembered = stored.map(LogConfig::retentionMillis).orElse(0L);
-    terms = new LogConfig(spec.kind(), spec.retention().map(Duration::toMillis).orElse(remembered));
-    hasNewTerms = !stored.equals(Optional.of(terms));
+    config =
+        new LogConfig(spec.kind(), spec.retention().map(Duration::toMillis).orElse(remembered));
+    hasNewConfig = !stored.equals(Optional.of(config));
   }
 
   long identity() {
@@ -75,12 +76,12 @@ final class LogWriter {
     if (producer == null) {
       return true;
     }
-    long last = memory.lastNumberOf(producer);
+    long last = summary.lastNumberOf(producer);
     if (append.number() > last + 1 && append.isGapless()) {
       throw outOfOrder(producer, append.number());
     }
     if (append.number() > last) {
-      memory.hear(producer, append.number());
+      summary.hear(producer, append.number());
     }
     return append.number() > last;
   }
@@ -101,10 +102,10 @@ final class LogWriter {
     time = Math.max(time, now);
     sequence++;
     String partition = appends.isEmpty() ? "" : appends.get(0).partition();
-    long previousEnd = memory.endOf(partition);
+    long previousEnd = summary.endOf(partition);
     int count = (int) (endIndex - firstIndex);
-    memory.noteEntry(partition, count, endIndex, records.size());
-    if (summaryAt < keepFrom || memory.isSummaryDue()) {
+    summary.noteEntry(partition, count, endIndex, records.size());
+    if (summaryAt < keepFrom || summary.isSummaryDue()) {
       summaryAt = sequence;
     }
     return new LogEntry(
@@ -113,7 +114,7 @@ final class LogWriter {
         retainedFrom,
         consumed,
         summaryAt,
-        summaryAt == sequence ? Optional.of(memory.summarize()) : Optional.empty(),
+        summaryAt == sequence ? Optional.of(summary.summarize()) : Optional.empty(),
         partition,
         schema,
         previousEnd,
@@ -121,7 +122,7 @@ final class LogWriter {
         count,
         records.toByteArray(),
         heard,
-        Optional.of(terms));
+        Optional.of(config));
   }
 
   /** Lets go of what is consumed and old enough. Returns whether an entry must say so. */
@@ -130,7 +131,7 @@ final class LogWriter {
     consumed = Math.max(consumed, consumedUpTo);
     // Entries' times never fall, so they are ahead of a clock that has been set back.
     long cutoff =
-        terms.retentionMillis() == 0 ? Math.max(now, time + 1) : now - terms.retentionMillis();
+        config.retentionMillis() == 0 ? Math.max(now, time + 1) : now - config.retentionMillis();
     long first =
         log.first(entry -> entry.time() >= cutoff || entry.endIndex() > consumed)
             .map(LogReader.Stored::sequence)
@@ -161,11 +162,11 @@ final class LogWriter {
   /** A producer that was forgotten must not be told to send again from 1. */
   private ApusException outOfOrder(String producer, long number) {
     return new ApusException(
-        memory.mayHaveForgotten(producer)
+        summary.mayHaveForgotten(producer)
             ? ("%s cannot tell whether number %d of producer '%s' is a repeat, as it remembers only the %d producers that it"
                     + " heard last. Send nothing again that was accepted, and go on from 1 under a new id.")
                 .formatted(log, number, Display.of(producer), LogSummary.MAX_PRODUCERS)
             : "%s expects number %d of producer '%s', not %d. Send each producer's records in order from 1, and send one that failed again before the next."
-                .formatted(log, memory.lastNumberOf(producer) + 1, Display.of(producer), number));
+                .formatted(log, summary.lastNumberOf(producer) + 1, Display.of(producer), number));
   }
 }

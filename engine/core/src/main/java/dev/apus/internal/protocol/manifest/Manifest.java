@@ -71,7 +71,7 @@ public record Manifest(
   }
 
   /** What one subtask of the current generation is made from. */
-  public SubtaskSpec assignment(Plan plan, Address address, SubtaskLimits limits) {
+  public SubtaskSpec specOf(Plan plan, Address address, SubtaskLimits limits) {
     String stage = address.computation();
     return new SubtaskSpec(
         jobId,

@@ -33,7 +33,7 @@ final class OperatorStateRepartitioner {
       List<Object> contents =
           old.stream().map(from -> from.content(slot.index)).filter(Objects::nonNull).toList();
       Object share =
-          switch (slot.declaration.kind()) {
+          switch (slot.descriptor.kind()) {
             case OPERATOR_LIST ->
                 old.size() == parallelism
                     ? old.get(subtask).content(slot.index)
@@ -43,7 +43,7 @@ final class OperatorStateRepartitioner {
             case PARTITIONS -> partitions(contents, subtask, parallelism, assignment);
             default ->
                 throw new IllegalArgumentException(
-                    slot.declaration.kind() + " is not operator state");
+                    slot.descriptor.kind() + " is not operator state");
           };
       cell.setContent(slot.index, share);
     }
@@ -63,7 +63,7 @@ final class OperatorStateRepartitioner {
   }
 
   private static ListContent union(String step, StateSlot slot, List<Object> all) {
-    Codec<Object> codec = slot.declaration.codec();
+    Codec<Object> codec = slot.descriptor.codec();
     if (all.size() > MAX_UNION_ELEMENTS
         || all.stream().mapToLong(element -> codec.toBytes(element).length).sum()
             > MAX_UNION_HEAP_BYTES) {
@@ -71,7 +71,7 @@ final class OperatorStateRepartitioner {
           ("Union state '%s' of step '%s' has grown to %d elements, past the limit of %d elements or %d MiB. Each subtask"
                   + " must keep only its own, in onNewGeneration. Register it under a new name, and drop this one with Pipeline.dropState.")
               .formatted(
-                  slot.declaration.name(),
+                  slot.descriptor.name(),
                   step,
                   all.size(),
                   MAX_UNION_ELEMENTS,

@@ -69,7 +69,7 @@ final class LogOwner implements LedgerOwner {
       } else if (notice instanceof Ledger.Failed failed) {
         throw failed.cause();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       fail(e);
     }
   }
@@ -78,13 +78,13 @@ final class LogOwner implements LedgerOwner {
   public long work(long now) {
     try {
       return hasFailed ? Long.MAX_VALUE : server.work(now);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       fail(e);
       return Long.MAX_VALUE;
     }
   }
 
-  private void fail(RuntimeException cause) {
+  private void fail(Throwable cause) {
     if (hasFailed) {
       return;
     }

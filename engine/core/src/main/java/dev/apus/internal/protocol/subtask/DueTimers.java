@@ -29,7 +29,7 @@ final class DueTimers {
             .flatMap(
                 kind ->
                     all.stream()
-                        .filter(slot -> slot.declaration.name().equals(kind.stateName()))
+                        .filter(slot -> slot.descriptor.name().equals(kind.stateName()))
                         .map(slot -> new Kept(kind, slot)))
             .toArray(Kept[]::new);
   }

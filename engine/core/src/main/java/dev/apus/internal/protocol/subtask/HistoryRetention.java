@@ -21,12 +21,12 @@ final class HistoryRetention {
     this.retentionMillis = retentionMillis;
   }
 
-  static HistoryRetention of(SubtaskSpec assignment) {
+  static HistoryRetention of(SubtaskSpec spec) {
     boolean hasHistory =
-        assignment.stage().head().states().stream()
+        spec.stage().head().states().stream()
             .map(StateDescriptor::kind)
             .anyMatch(StateKind::isUsers);
-    return new HistoryRetention(hasHistory ? assignment.retentionMillis() : 0);
+    return new HistoryRetention(hasHistory ? spec.retentionMillis() : 0);
   }
 
   /** Takes in what the state needs as of a checkpoint. They come in order. */

@@ -24,15 +24,15 @@ final class InputTime {
   private Watermark watermark = Watermark.START;
   private List<Watermark> ports;
 
-  InputTime(SubtaskSpec assignment) {
-    Plan plan = assignment.plan();
-    List<OutputPort> ports = assignment.stage().head().ports();
+  InputTime(SubtaskSpec spec) {
+    Plan plan = spec.plan();
+    List<OutputPort> ports = spec.stage().head().ports();
     List<Edge> edges =
-        plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
+        plan.lanesInto(spec.stage(), spec.subtask()).stream()
             .map(lane -> plan.edges().get(lane.edge()))
             .toList();
     portsOfStep = ports;
-    mayFallIdle = plan.graph().mayFallIdle(assignment.stage().head());
+    mayFallIdle = plan.graph().mayFallIdle(spec.stage().head());
     inputOfLane = edges.stream().mapToInt(Edge::input).toArray();
     Map<Integer, Boolean> inStep = new HashMap<>();
     teamOfLane =

@@ -61,12 +61,11 @@ public abstract class OriginSubtask extends Subtask {
   private @Nullable String suspicion;
   private boolean confirmingSuspicion;
 
-  OriginSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
-    history = HistoryRetention.of(assignment);
+  OriginSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
+    history = HistoryRetention.of(spec);
     laneBudget = new LaneBudget(limits);
-    sink =
-        assignment.stage().sink().map(step -> new SinkCommitter(assignment, step, host, counters));
+    sink = spec.stage().sink().map(step -> new SinkCommitter(spec, step, host, counters));
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
     checkpointMade = recoveredMade;
@@ -239,10 +238,7 @@ public abstract class OriginSubtask extends Subtask {
       suspicion =
           "%s acknowledged batch %d from %s, but its ledger ends at batch %d"
               .formatted(
-                  assignment.address(),
-                  probe.floor(),
-                  probe.lane().from(),
-                  laneReceiver.durable(lane));
+                  spec.address(), probe.floor(), probe.lane().from(), laneReceiver.durable(lane));
     }
   }
 
@@ -252,7 +248,7 @@ public abstract class OriginSubtask extends Subtask {
     if (mark.taken() > Math.max(recoveredMade[lane], laneSender.highestSent(lane))) {
       suspicion =
           "%s has taken batch %d from %s, whose ledger ends at batch %d"
-              .formatted(mark.lane().to(), mark.taken(), assignment.address(), recoveredMade[lane]);
+              .formatted(mark.lane().to(), mark.taken(), spec.address(), recoveredMade[lane]);
     } else {
       laneSender.hear(mark, now);
     }
@@ -288,9 +284,9 @@ public abstract class OriginSubtask extends Subtask {
 
   final StepChain newChain() {
     return new StepChain(
-        assignment.plan(),
-        assignment.stage(),
-        assignment.newWorkContext(host),
+        spec.plan(),
+        spec.stage(),
+        spec.newWorkContext(host),
         (records, causes) -> sink.orElseThrow().write(records, causes));
   }
 

@@ -201,7 +201,7 @@ final class PendingQueries {
 
   /** Such state expires with no change to its key, by a watermark that a crash may take back. */
   private static boolean followsWatermark(StateQuery query) {
-    StateDescriptor.Expiry life = query.state().declaration().timeToLive();
+    StateDescriptor.Expiry life = query.state().descriptor().timeToLive();
     return life != null && life.domain() == TimeDomain.EVENT_TIME;
   }
 }

@@ -28,15 +28,12 @@ final class RelaySubtask extends Subtask {
 
   private boolean opened;
 
-  RelaySubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
+  RelaySubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
     chain =
         new StepChain(
-            assignment.plan(),
-            assignment.stage(),
-            assignment.newWorkContext(host),
-            StepChain.SinkFeed.NONE);
-    ports = assignment.stage().head().ports();
+            spec.plan(), spec.stage(), spec.newWorkContext(host), StepChain.SinkFeed.NONE);
+    ports = spec.stage().head().ports();
     fanOut = outLanes.size() / inLanes.size();
     heard = new ArrayList<>(Collections.nCopies(inLanes.size(), Watermark.START));
   }

@@ -9,15 +9,15 @@ final class ReplayMismatch {
   private ReplayMismatch() {}
 
   /** For a source that checks only what its steps make of its records. */
-  static ApusException violatedByStepsOrInput(SubtaskSpec assignment, String partition) {
+  static ApusException violatedByStepsOrInput(SubtaskSpec spec, String partition) {
     return new ApusException(
         "Either %s was changed, and its old content must be put back until the job has drained, or a step is at fault. %s"
-            .formatted(SourceContext.labelOf(partition), violatedBy(assignment).getMessage()));
+            .formatted(SourceContext.labelOf(partition), violatedBy(spec).getMessage()));
   }
 
-  static ApusException violatedBy(SubtaskSpec assignment) {
+  static ApusException violatedBy(SubtaskSpec spec) {
     List<String> steps =
-        assignment.stage().steps().stream()
+        spec.stage().steps().stream()
             .filter(step -> step.sink() == null)
             .map(step -> "'" + step.name() + "'")
             .toList();

@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 final class SinkCommitter {
   private static final Logger LOG = LoggerFactory.getLogger(SinkCommitter.class);
 
-  private final SubtaskSpec assignment;
+  private final SubtaskSpec spec;
   private final SubtaskHost host;
   private final Counters counters;
   private final String name;
@@ -67,17 +67,17 @@ final class SinkCommitter {
   private long unpublished;
   private boolean isFull;
 
-  SinkCommitter(SubtaskSpec assignment, Step step, SubtaskHost host, Counters counters) {
-    this.assignment = assignment;
+  SinkCommitter(SubtaskSpec spec, Step step, SubtaskHost host, Counters counters) {
+    this.spec = spec;
     this.host = host;
     this.counters = counters;
     name = step.name();
     sink = requireNonNull(step.sink());
     stagedCodec = sink.stagedCodec();
     counter = Counts.committedBy(name);
-    destination = new SinkDestination(assignment);
+    destination = new SinkDestination(spec);
     calls = new SinkCalls(step, host);
-    boolean isFused = assignment.stage().kind() != Stage.Kind.SINK;
+    boolean isFused = spec.stage().kind() != Stage.Kind.SINK;
     copy = isFused ? new UnstagedRecords(step.readsIds(), sink.readsPositions()) : null;
   }
 
@@ -202,8 +202,7 @@ final class SinkCommitter {
   private void open() {
     lastClaim = lastDurable;
     attempt(
-        "open",
-        () -> writer = sink.open(new WriterContext(assignment, lastClaim, destination, calls)));
+        "open", () -> writer = sink.open(new WriterContext(spec, lastClaim, destination, calls)));
     calls.writeTo(requireNonNull(writer));
     publish();
     attempt("remove what it had abandoned", requireNonNull(writer)::discardAbandoned);
@@ -287,7 +286,7 @@ final class SinkCommitter {
       throw RetryableFailure.of("Sink '" + name + "' could not " + what, e);
     } finally {
       host.afterCall();
-      host.enter(assignment.stage().name());
+      host.enter(spec.stage().name());
     }
   }
 }

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class SinkDestination {
   private static final Logger LOG = LoggerFactory.getLogger(SinkDestination.class);
 
-  private final SubtaskSpec assignment;
+  private final SubtaskSpec spec;
   private final int generation;
   private SinkState state;
 
@@ -27,9 +27,9 @@ final class SinkDestination {
   /** Whether the last epoch is from before a reset, so that the user has accepted its fate. */
   private boolean isReset;
 
-  SinkDestination(SubtaskSpec assignment) {
-    this.assignment = assignment;
-    generation = assignment.plan().generation();
+  SinkDestination(SubtaskSpec spec) {
+    this.spec = spec;
+    generation = spec.plan().generation();
     state = SinkState.atStartOf(generation);
   }
 
@@ -49,11 +49,9 @@ final class SinkDestination {
   /** Is called once the ledger has been read. */
   void resume(Codec<?> stagedCodec) {
     recovered = state;
-    String writtenAs = state.sinkId().isEmpty() ? assignment.jobId() : state.sinkId();
-    isReset = state.unpublished().isPresent() && !writtenAs.equals(assignment.sinkId());
-    state =
-        state.under(
-            assignment.sinkId(), Arrays.hashCode(Schema.CODEC.toBytes(stagedCodec.schema())));
+    String writtenAs = state.sinkId().isEmpty() ? spec.jobId() : state.sinkId();
+    isReset = state.unpublished().isPresent() && !writtenAs.equals(spec.sinkId());
+    state = state.under(spec.sinkId(), Arrays.hashCode(Schema.CODEC.toBytes(stagedCodec.schema())));
   }
 
   void staged(long epoch, byte[] bytes, long recordsInAll) {
@@ -81,11 +79,11 @@ final class SinkDestination {
   }
 
   void disagree(String finding) {
-    String job = assignment.plan().graph().name();
-    String sink = assignment.stage().sink().orElseThrow().name();
+    String job = spec.plan().graph().name();
+    String sink = spec.stage().sink().orElseThrow().name();
     String message =
         "Subtask %d of sink '%s' in job '%s' does not agree with its destination. %s"
-            .formatted(assignment.subtask(), sink, job, finding);
+            .formatted(spec.subtask(), sink, job, finding);
     if (!isReset) {
       throw new ApusException(
           ("%s Put back the journal or the destination that belongs with the other. To go on with these two,"

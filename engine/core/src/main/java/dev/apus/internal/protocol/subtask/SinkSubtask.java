@@ -32,13 +32,13 @@ final class SinkSubtask extends OriginSubtask {
   private long epochOpenedAt;
   private long lingerUntil;
 
-  SinkSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
-    Step step = assignment.stage().head();
+  SinkSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
+    Step step = spec.stage().head();
     definition = requireNonNull(step.sink());
     committer = sink.orElseThrow();
-    store = assignment.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
-    time = new InputTime(assignment);
+    store = spec.newStore(StateAccess.withoutHandles(step.name(), List.of()), host);
+    time = new InputTime(spec);
     input = RecordColumns.ofBatches(step.readsIds());
   }
 

@@ -68,29 +68,29 @@ final class SourceSubtask extends OriginSubtask {
   /** The epoch that holds the last read that catching up asked for. */
   private long caughtUpIn = Long.MAX_VALUE;
 
-  SourceSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
-    Step step = assignment.stage().head();
+  SourceSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
+    Step step = spec.stage().head();
     reading = requireNonNull(step.reading());
     StateAccess access = new StateAccess(new StateRegistry(step.name()), () -> 0);
     MapState<String, PartitionState> stored =
         access.registerMap(step.states().get(0), Codec.STRING);
     MapState<String, Long> goneSince = access.registerMap(step.states().get(1), Codec.STRING);
-    store = assignment.newStore(access, host);
+    store = spec.newStore(access, host);
 
     context =
         new ReaderContext(
-            assignment.plan().graph(),
+            spec.plan().graph(),
             step,
-            assignment.subtask(),
-            assignment.stage().parallelism(),
-            assignment.assignment(),
-            assignment.edition(),
+            spec.subtask(),
+            spec.stage().parallelism(),
+            spec.assignment(),
+            spec.edition(),
             stored,
             goneSince);
     Source<Object, Object> source = reading.source().forSubtask(context);
     StepChain chain = newChain();
-    chain.digestValuesOfFused(assignment.plan().graph());
+    chain.digestValuesOfFused(spec.plan().graph());
     rejections = chain.rejections();
     reads =
         new ReadRunner(
@@ -100,10 +100,10 @@ final class SourceSubtask extends OriginSubtask {
             limits.unitRows(),
             () -> !isSinkFull(),
             limits.heldBytes() / (outLanes.isEmpty() ? 2 : 2L * limits.credit()),
-            assignment.trustedAheadMillis());
+            spec.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
     throttle = new Throttle(reading.rate(), reads.mostRows(), limits.epochMillis());
-    forgets = assignment.plan().forgetsWhatIsTaken(assignment.stage());
+    forgets = spec.plan().forgetsWhatIsTaken(spec.stage());
   }
 
   @Override
@@ -354,16 +354,16 @@ final class SourceSubtask extends OriginSubtask {
     record Remade(int lane, long number, BatchContent content) {}
     List<Remade> remade = new ArrayList<>();
     long[] numbers = read.madeBefore().clone();
-    reads.takeAgain(read, assignment.acceptsLoss());
+    reads.takeAgain(read, spec.acceptsLoss());
     WorkDigest digest =
         reads.route(
             read.stamp(),
             (lane, content) -> remade.add(new Remade(lane, ++numbers[lane], content)),
             (name, count) -> {});
-    if (!digest.agreesWith(read.digest()) && !assignment.acceptsLoss()) {
+    if (!digest.agreesWith(read.digest()) && !spec.acceptsLoss()) {
       throw reads.checksRecords()
-          ? ReplayMismatch.violatedBy(assignment)
-          : ReplayMismatch.violatedByStepsOrInput(assignment, read.range().partition());
+          ? ReplayMismatch.violatedBy(spec)
+          : ReplayMismatch.violatedByStepsOrInput(spec, read.range().partition());
     }
     for (Remade batch : remade) {
       if (batch.number <= read.made()[batch.lane]

@@ -73,7 +73,7 @@ final class StatefulOperator {
   private long clock;
 
   StatefulOperator(
-      SubtaskSpec assignment,
+      SubtaskSpec spec,
       SubtaskHost host,
       StepChain chain,
       LaneReceiver laneReceiver,
@@ -81,24 +81,24 @@ final class StatefulOperator {
     this.chain = chain;
     this.laneReceiver = laneReceiver;
     this.counters = counters;
-    Plan plan = assignment.plan();
-    step = assignment.stage().head();
-    store = assignment.newStore(access(), host);
+    Plan plan = spec.plan();
+    step = spec.stage().head();
+    store = spec.newStore(access(), host);
     keyed = new KeyedCalls(chain, store.cells(), host.entities());
     timers = new DueTimers(access().slots(), store.cells());
     visits = new KeyVisits(chain.head().context.visitSchedule);
     inputOfLane =
-        plan.lanesInto(assignment.stage(), assignment.subtask()).stream()
+        plan.lanesInto(spec.stage(), spec.subtask()).stream()
             .mapToInt(lane -> plan.edges().get(lane.edge()).input())
             .toArray();
-    time = new InputTime(assignment);
-    SubtaskLimits limits = assignment.limits();
+    time = new InputTime(spec);
+    SubtaskLimits limits = spec.limits();
     turnBytes = limits.cutBytes();
     inputBytes = limits.heldBytes() / 2 / COPIES_OF_INPUT;
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new TurnSizer(limits.unitRows() * limits.credit(), limits.epochMillis());
     outputsPerUnit = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
-    schemas = 31 * assignment.stored().size() + step.states().size();
+    schemas = 31 * spec.stored().size() + step.states().size();
     if (step.kind().isSwift()) {
       chain.digestValues(plan.graph());
     }

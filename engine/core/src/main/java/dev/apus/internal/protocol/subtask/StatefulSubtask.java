@@ -19,9 +19,9 @@ abstract class StatefulSubtask extends OriginSubtask {
   private long epochOpenedAt;
   private long passivateAt;
 
-  StatefulSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
-    operator = new StatefulOperator(assignment, host, newChain(), laneReceiver, counters);
+  StatefulSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
+    operator = new StatefulOperator(spec, host, newChain(), laneReceiver, counters);
     queries = new PendingQueries(operator.access(), operator.store.cells(), operator.keyed);
   }
 

@@ -28,7 +28,7 @@ public abstract class Subtask {
   /** By then a new incarnation's senders have repeated what it failed on, if there was any. */
   private static final long IDLE_PROOF_MILLIS = 2000;
 
-  final SubtaskSpec assignment;
+  final SubtaskSpec spec;
   final SubtaskLimits limits;
   final SubtaskHost host;
   final LaneReceiver laneReceiver;
@@ -52,25 +52,25 @@ public abstract class Subtask {
   private boolean reportedQuiet;
   private SubtaskReport.Reader reportedReader = SubtaskReport.Reader.NONE;
 
-  Subtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    this.assignment = assignment;
+  Subtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    this.spec = spec;
     this.host = host;
     this.directive = directive;
-    limits = assignment.limits();
-    inLanes = assignment.plan().lanesInto(assignment.stage(), assignment.subtask());
-    outLanes = assignment.plan().lanesOutOf(assignment.stage(), assignment.subtask());
+    limits = spec.limits();
+    inLanes = spec.plan().lanesInto(spec.stage(), spec.subtask());
+    outLanes = spec.plan().lanesOutOf(spec.stage(), spec.subtask());
     laneReceiver = new LaneReceiver(inLanes, limits.credit());
     laneSender = new LaneSender(outLanes, limits.credit());
     outLanes.forEach(lane -> outIndexes.put(lane, outIndexes.size()));
   }
 
-  public static Subtask of(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    return switch (assignment.stage().kind()) {
-      case SOURCE -> new SourceSubtask(assignment, host, directive);
-      case RELAY -> new RelaySubtask(assignment, host, directive);
-      case SWIFT -> new SwiftSubtask(assignment, host, directive);
-      case TRANSFORM -> new TransformSubtask(assignment, host, directive);
-      case SINK -> new SinkSubtask(assignment, host, directive);
+  public static Subtask of(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    return switch (spec.stage().kind()) {
+      case SOURCE -> new SourceSubtask(spec, host, directive);
+      case RELAY -> new RelaySubtask(spec, host, directive);
+      case SWIFT -> new SwiftSubtask(spec, host, directive);
+      case TRANSFORM -> new TransformSubtask(spec, host, directive);
+      case SINK -> new SinkSubtask(spec, host, directive);
     };
   }
 
@@ -107,7 +107,7 @@ public abstract class Subtask {
   }
 
   public void ask(StateQuery query) {
-    throw new IllegalStateException(assignment.address() + " has no keyed state");
+    throw new IllegalStateException(spec.address() + " has no keyed state");
   }
 
   /** Does at most one unit of work, and all that is then due. Returns whether there may be more. */
@@ -193,7 +193,7 @@ public abstract class Subtask {
     readAtStart = counters.counts().of(Counts.READ);
     host.report(
         SubtaskReport.ofRecovery(
-            assignment.address(),
+            spec.address(),
             host.node(),
             new SubtaskReport.Figures(
                 counters.counts(), readAtStart, NO_EXTENT, gauges(), List.of(), List.of())));
@@ -224,7 +224,7 @@ public abstract class Subtask {
   }
 
   final Edge edgeOf(Lane lane) {
-    return assignment.plan().edges().get(lane.edge());
+    return spec.plan().edges().get(lane.edge());
   }
 
   /** Senders would otherwise wait for a probe to show that their last batches are gone. */
@@ -238,7 +238,7 @@ public abstract class Subtask {
     if (owesReport || quiet != reportedQuiet || !reader.equals(reportedReader)) {
       host.report(
           new SubtaskReport(
-              assignment.address(),
+              spec.address(),
               host.node(),
               directive.serial(),
               quiet,

@@ -44,8 +44,8 @@ final class SwiftSubtask extends StatefulSubtask {
 
   private Runnable whenReady = () -> {};
 
-  SwiftSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
+  SwiftSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
   }
 
   @Override
@@ -67,7 +67,7 @@ final class SwiftSubtask extends StatefulSubtask {
     if (!epochsToReplay.isEmpty() && epochsToReplay.getFirst().epoch() != epoch + 1) {
       throw new ApusException(
           "The journal is damaged: %s lacks the order of epoch %d. Restore the state from a copy."
-              .formatted(assignment.address(), epoch + 1));
+              .formatted(spec.address(), epoch + 1));
     }
     writtenCutEpoch = epoch;
     lastCutEpoch = epoch;
@@ -145,8 +145,8 @@ final class SwiftSubtask extends StatefulSubtask {
     }
     long[] made = epochsToReplay.getFirst().made();
     boolean isSame = operator.repeat(recorded, (lane, content) -> addUpTo(made, lane, content));
-    if (!isSame && !assignment.acceptsLoss()) {
-      throw ReplayMismatch.violatedBy(assignment);
+    if (!isSame && !spec.acceptsLoss()) {
+      throw ReplayMismatch.violatedBy(spec);
     }
     unitsToReplay.removeFirst();
     if (unitsToReplay.isEmpty()) {

@@ -16,8 +16,8 @@ final class TransformSubtask extends StatefulSubtask {
   private final Deque<EpochRecord> unacknowledged = new ArrayDeque<>();
   private final Encoder output = new Encoder();
 
-  TransformSubtask(SubtaskSpec assignment, SubtaskHost host, Directive directive) {
-    super(assignment, host, directive);
+  TransformSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
+    super(spec, host, directive);
   }
 
   @Override
@@ -72,7 +72,7 @@ final class TransformSubtask extends StatefulSubtask {
     } catch (CodecException e) {
       throw new ApusException(
           "Step '"
-              + assignment.stage().name()
+              + spec.stage().name()
               + "' emitted a value that its codec cannot store: "
               + e.getMessage(),
           e);

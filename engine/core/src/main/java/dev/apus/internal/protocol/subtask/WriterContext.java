@@ -7,37 +7,36 @@ import dev.apus.internal.execution.step.SinkCalls;
 import java.util.Optional;
 
 /** See {@link SinkContext}. */
-record WriterContext(
-    SubtaskSpec assignment, long claim, SinkDestination destination, SinkCalls calls)
+record WriterContext(SubtaskSpec spec, long claim, SinkDestination destination, SinkCalls calls)
     implements SinkContext {
   @Override
   public String job() {
-    return assignment.plan().graph().name();
+    return spec.plan().graph().name();
   }
 
   @Override
   public String jobId() {
-    return assignment.sinkId();
+    return spec.sinkId();
   }
 
   @Override
   public String step() {
-    return assignment.stage().sink().orElseThrow().name();
+    return spec.stage().sink().orElseThrow().name();
   }
 
   @Override
   public int generation() {
-    return assignment.plan().generation();
+    return spec.plan().generation();
   }
 
   @Override
   public int subtask() {
-    return assignment.subtask();
+    return spec.subtask();
   }
 
   @Override
   public int parallelism() {
-    return assignment.stage().parallelism();
+    return spec.stage().parallelism();
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.apus.internal.execution.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.internal.execution.state.Cell;
-import dev.apus.internal.execution.state.Page;
+import dev.apus.internal.execution.state.RowPage;
 import dev.apus.internal.sharding.KeyWords;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -60,7 +60,7 @@ class TimerQueueTest {
     byte[] key =
         (number + (number % 3 == 0 ? " is a long key" : "")).getBytes(StandardCharsets.UTF_8);
     long word = KeyWords.word(key, key.length);
-    Cell cell = new Cell(new Page(1, 0, 1), number);
+    Cell cell = new Cell(new RowPage(1, 0, 1), number);
     cell.occupy(word, key);
     return cell;
   }

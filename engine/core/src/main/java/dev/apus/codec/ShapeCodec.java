@@ -1,10 +1,6 @@
-package dev.apus.internal.contracts.codec;
+package dev.apus.codec;
 
-import dev.apus.codec.Codec;
-import dev.apus.codec.CodecException;
-import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
-import dev.apus.codec.Schema;
+import dev.apus.internal.contracts.shape.Shape;
 import dev.apus.internal.contracts.util.Display;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -13,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The stored form of a schema: a format version, then each shape as its kind and its parts. */
-public final class ShapeCodec implements Codec<Schema> {
+final class ShapeCodec implements Codec<Schema> {
   private static final int VERSION = 1;
 
   /** Far deeper than any real type, and shallow enough that damage cannot overflow the stack. */
@@ -22,7 +18,7 @@ public final class ShapeCodec implements Codec<Schema> {
   @Override
   public void encode(Schema schema, Encoder out) {
     out.writeByte(VERSION);
-    write(Shape.of(schema), out, 0);
+    write(ShapeSchema.shapeOf(schema), out, 0);
   }
 
   @Override
@@ -33,12 +29,12 @@ public final class ShapeCodec implements Codec<Schema> {
           "A stored schema has format version %d, and this build reads version %d"
               .formatted(version, VERSION));
     }
-    return read(in, 0);
+    return new ShapeSchema(read(in, 0));
   }
 
   @Override
   public Schema schema() {
-    return new Shape.Opaque("apus.schema");
+    return new ShapeSchema(new Shape.Opaque("apus.schema"));
   }
 
   @Override

@@ -1,37 +1,23 @@
-package dev.apus.internal.contracts.codec;
+package dev.apus.internal.contracts.shape;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.apus.codec.Codec;
-import dev.apus.codec.CodecException;
-import dev.apus.codec.Schema;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The structure of a {@link Schema}. It describes bytes and not Java types, so a list and an array
- * have one shape, as have an {@code Optional} and a nullable component.
+ * The structure of a schema. It describes bytes and not Java types, so a list and an array have one
+ * shape, as have an {@code Optional} and a nullable component.
  *
  * <p>Inside another value, every shape takes at least one byte. That bounds the work that a damaged
  * count can cause.
  */
-public sealed interface Shape extends Schema {
-  /** Returns the structure of a schema. */
-  static Shape of(Schema schema) {
-    if (schema instanceof Shape shape) {
-      return shape;
-    }
-    throw new CodecException(
-        "A codec's schema must come from Schema.opaque(name) or from another codec, but is "
-            + schema);
-  }
-
-  /** Returns the structure of a codec's schema. */
-  static Shape of(Codec<?> codec) {
-    return of(codec.schema());
+public sealed interface Shape {
+  /** What every schema is, behind its public type. */
+  interface Source {
+    Shape shape();
   }
 
   /** Whether a user's codec writes any part of such a value. */
@@ -68,31 +54,6 @@ public sealed interface Shape extends Schema {
     UUID,
     BIG_DECIMAL,
     BIG_INTEGER;
-
-    public Codec<?> codec() {
-      return switch (this) {
-        case BOOLEAN -> Codec.BOOLEAN;
-        case BYTE -> Codec.BYTE;
-        case SHORT -> Codec.SHORT;
-        case CHAR -> Codec.CHAR;
-        case INT -> Codec.INT;
-        case LONG -> Codec.LONG;
-        case FLOAT -> Codec.FLOAT;
-        case DOUBLE -> Codec.DOUBLE;
-        case STRING -> Codec.STRING;
-        case BYTES -> Codec.BYTES;
-        case INSTANT -> Codec.INSTANT;
-        case DURATION -> Codec.DURATION;
-        case LOCAL_DATE -> Codec.LOCAL_DATE;
-        case LOCAL_TIME -> Codec.LOCAL_TIME;
-        case LOCAL_DATE_TIME -> Codec.LOCAL_DATE_TIME;
-        case OFFSET_DATE_TIME -> Codec.OFFSET_DATE_TIME;
-        case ZONED_DATE_TIME -> Codec.ZONED_DATE_TIME;
-        case UUID -> Codec.UUID;
-        case BIG_DECIMAL -> Codec.BIG_DECIMAL;
-        case BIG_INTEGER -> Codec.BIG_INTEGER;
-      };
-    }
 
     @Override
     public String toString() {

@@ -1,4 +1,4 @@
-package dev.apus.internal.contracts.codec;
+package dev.apus.internal.contracts.schema;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
@@ -12,13 +12,24 @@ public final class Damage {
 
   /** The problem may quote the damaged bytes, so it is cut short. */
   public static CodecException at(Decoder in, String problem) {
-    return new CodecException("Damaged data at byte " + in.position() + ": " + Display.of(problem));
+    return new CodecException(Display.damageAt(in.position(), problem));
   }
 
   public static void expectEnd(Decoder in) {
     if (in.hasMore()) {
       throw at(in, in.remaining() + " bytes are left after the value");
     }
+  }
+
+  /** For what a record's constructor or accessor threw. */
+  public static CodecException inRecord(String action, Class<?> type, Throwable cause) {
+    if (cause instanceof Error error) {
+      throw error;
+    }
+    return cause instanceof CodecException described
+        ? described
+        : new CodecException(
+            "Cannot %s %s: %s".formatted(action, type.getSimpleName(), cause), cause);
   }
 
   /** Refuses a count of values that the remaining bytes cannot hold, before it sizes anything. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of some {@link Cell cells}. What is flat lies in words, which give the garbage collector
  * nothing to trace, and the rest hangs off its row. A page never moves, and nor does a row.
  */
-public final class Page {
+public final class RowPage {
   final long[] words;
   final int width;
 
@@ -21,7 +21,7 @@ public final class Page {
 
   private @Nullable Object @Nullable [] entities;
 
-  public Page(int rows, int flatWords, int slotsPerRow) {
+  public RowPage(int rows, int flatWords, int slotsPerRow) {
     this.rows = rows;
     this.slotsPerRow = slotsPerRow;
     width = Cell.HEADER_WORDS + flatWords;

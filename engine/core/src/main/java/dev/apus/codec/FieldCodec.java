@@ -1,11 +1,9 @@
-package dev.apus.internal.contracts.codec;
+package dev.apus.codec;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.apus.codec.Codec;
-import dev.apus.codec.CodecException;
-import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.shape.RecordField;
+import dev.apus.internal.contracts.shape.Shape;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InaccessibleObjectException;
@@ -22,17 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param accessor takes the owning record, and returns the component
  */
-public record RecordField(
+record FieldCodec(
     Class<?> owner,
     String name,
     Class<?> type,
     boolean nullable,
     Codec<Object> codec,
-    MethodHandle accessor) {
+    MethodHandle accessor)
+    implements RecordField {
 
   /** Pairs a component with the codec for its values other than null. */
   @SuppressWarnings("unchecked") // A codec of the wrong type fails at its first value, by name.
-  public static RecordField of(RecordComponent component, Codec<?> codec) {
+  public static FieldCodec of(RecordComponent component, Codec<?> codec) {
     Class<?> owner = component.getDeclaringRecord();
     Class<?> type = component.getType();
     boolean nullable =
@@ -41,10 +40,10 @@ public record RecordField(
       Method method = component.getAccessor();
       method.setAccessible(true);
       MethodHandle accessor = MethodHandles.lookup().unreflect(method);
-      return new RecordField(
+      return new FieldCodec(
           owner, component.getName(), type, nullable, (Codec<Object>) codec, accessor);
     } catch (IllegalAccessException | InaccessibleObjectException e) {
-      throw RecordLayout.inaccessible(owner, e);
+      throw CodecErrors.inaccessible(owner, e);
     }
   }
 
@@ -53,9 +52,9 @@ public record RecordField(
     return owner.getSimpleName() + "." + name;
   }
 
-  /** Describes what {@link #write} writes. */
+  @Override
   public Shape shape() {
-    return nullable ? new Shape.OptionalOf(Shape.of(codec)) : Shape.of(codec);
+    return nullable ? new Shape.OptionalOf(ShapeSchema.shapeOf(codec)) : ShapeSchema.shapeOf(codec);
   }
 
   /** Encodes a value of this component. */
@@ -83,7 +82,7 @@ public record RecordField(
     }
   }
 
-  /** Copies a value of this component, unless it is immutable. */
+  @Override
   public @Nullable Object copy(@Nullable Object value) {
     if (value == null) {
       checkNullable();
@@ -96,10 +95,22 @@ public record RecordField(
     }
   }
 
-  /** Returns a handle that takes the owning record, and applies a function to this component. */
+  @Override
   public MethodHandle accessorThen(MethodHandle function) {
     return MethodHandles.filterReturnValue(
         accessor.asType(methodType(Object.class, owner)), function);
+  }
+
+  @Override
+  public byte[] toBytes(@Nullable Object value) {
+    Encoder out = new Encoder();
+    write(value, out);
+    return out.toByteArray();
+  }
+
+  @Override
+  public @Nullable Object fromBytes(byte[] bytes) {
+    return read(new Decoder(bytes));
   }
 
   private void checkNullable() {
@@ -111,6 +122,6 @@ public record RecordField(
   }
 
   private CodecException located(RuntimeException e) {
-    return new CodecException(path() + ": " + Damage.reasonOf(e), e);
+    return new CodecException(path() + ": " + CodecErrors.reasonOf(e), e);
   }
 }

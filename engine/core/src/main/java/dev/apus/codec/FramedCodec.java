@@ -1,10 +1,7 @@
-package dev.apus.internal.contracts.codec;
+package dev.apus.codec;
 
-import dev.apus.codec.Codec;
-import dev.apus.codec.CodecException;
-import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
-import dev.apus.codec.Schema;
+import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.shape.Wrapper;
 import dev.apus.internal.contracts.util.Varints;
 import java.util.Arrays;
 import java.util.Objects;
@@ -13,15 +10,15 @@ import java.util.Objects;
  * Puts a length before what an opaque codec writes inside another value or a state, so that a
  * reader without that codec can find what comes next.
  */
-public record Framed<T>(Codec<T> content) implements Codec<T> {
+record FramedCodec<T>(Codec<T> content) implements Codec<T>, Wrapper {
   /** Returns the form that a codec takes as part of a record, a collection or a state. */
-  public static <T> Codec<T> ifOpaque(Codec<T> codec) {
-    return Shape.of(codec) instanceof Shape.Opaque ? new Framed<>(codec) : codec;
+  static <T> Codec<T> ifOpaque(Codec<T> codec) {
+    return ShapeSchema.shapeOf(codec) instanceof Shape.Opaque ? new FramedCodec<>(codec) : codec;
   }
 
-  /** Undoes {@link #ifOpaque}. */
-  public static <T> Codec<T> contentOf(Codec<T> codec) {
-    return codec instanceof Framed<T> framed ? framed.content : codec;
+  @Override
+  public Kind kind() {
+    return Kind.FRAME;
   }
 
   @Override
@@ -42,11 +39,11 @@ public record Framed<T>(Codec<T> content) implements Codec<T> {
 
   @Override
   public T decode(Decoder in) {
-    byte[] work = in.readBytes();
+    byte[] frame = in.readBytes();
     try {
-      return Objects.requireNonNull(content.fromBytes(work), "The decoded value is null");
+      return Objects.requireNonNull(content.fromBytes(frame), "The decoded value is null");
     } catch (RuntimeException e) {
-      throw new CodecException("Cannot decode " + schema() + ": " + Damage.reasonOf(e), e);
+      throw new CodecException("Cannot decode " + schema() + ": " + CodecErrors.reasonOf(e), e);
     }
   }
 
