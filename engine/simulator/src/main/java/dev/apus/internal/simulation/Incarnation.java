@@ -73,6 +73,8 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
             address, slot.keys.forIncarnation(), new AtomicInteger(), simulation.liveKeys());
     session =
         new SubtaskSession(
+            node.job,
+            address,
             coordinator,
             next -> {
               simulation.ownership.reads(this);
@@ -259,7 +261,7 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
       mailbox.clear();
       isKilled = true;
     } catch (ApusException | RetryableFailure | UnavailableException | JournalException e) {
-      Failure failure = Failure.of(address.toString(), e);
+      Failure failure = session.failureOf(e);
       // Restarts back off, so under a clock that stands still they would only hide the failure.
       end(
           Optional.of(

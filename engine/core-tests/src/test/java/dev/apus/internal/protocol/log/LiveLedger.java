@@ -7,18 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One ledger with no checksums, whose writer can act between a reader's calls. */
-final class LiveLedger implements LedgerReader {
+public final class LiveLedger implements LedgerReader {
   private final List<byte[]> payloads;
   private long keepFrom = 1;
   private int callsToGo = -1;
   private boolean wasInterrupted;
   private Runnable interruption = () -> {};
 
-  LiveLedger(List<byte[]> payloads) {
+  public LiveLedger(List<byte[]> payloads) {
     this.payloads = new ArrayList<>(payloads);
   }
 
-  synchronized void append(byte[] payload, long newKeepFrom) {
+  public synchronized void append(byte[] payload, long newKeepFrom) {
     payloads.add(payload);
     keepFrom = Math.max(keepFrom, newKeepFrom);
   }

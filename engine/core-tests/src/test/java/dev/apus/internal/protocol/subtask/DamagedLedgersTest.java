@@ -10,12 +10,19 @@ import dev.apus.internal.execution.commit.SourceRead;
 import dev.apus.internal.execution.commit.WorkUnit;
 import dev.apus.internal.execution.step.KeyEntities;
 import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.log.LiveLedger;
 import dev.apus.internal.protocol.manifest.Manifest;
+import dev.apus.internal.protocol.ownership.LocalJob;
+import dev.apus.internal.protocol.ownership.SubtaskSession;
+import dev.apus.internal.sharding.Member;
+import dev.apus.internal.sharding.Membership;
 import dev.apus.support.DamagedBytes;
 import dev.apus.support.StoredJob;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +53,7 @@ class DamagedLedgersTest {
   void theOrderOfASwiftMapAndTheReadsOfASource() {
     List<WorkUnit> order = List.of(new WorkUnit(WorkUnit.Kind.TURN, 5, new int[] {0, 1}, 0, 99));
     DamagedBytes.feed(
-        WorkUnit.ORDER.toBytes(order),
+        WorkUnit.SEQUENCE.toBytes(order),
         ApusException.class,
         bytes -> {
           List<WorkUnit> moves = WorkUnit.sequenceOf(bytes, 2);
@@ -61,13 +68,35 @@ class DamagedLedgersTest {
                 SourceRead.allOf(bytes, 2).forEach(read -> assertThat(read.made()).hasSize(2)));
   }
 
+  @Test
+  void whatASubtaskTakesForDamageOnlyRestartsItIfAnotherHasWrittenItsLedger() {
+    LiveLedger ledger = new LiveLedger(List.of(new byte[0], new byte[0]));
+    Membership alone = new Membership(new Member("self", 1));
+    LocalJob job =
+        new LocalJob(
+            PLAN.graph(),
+            Map.of(),
+            false,
+            new LocalJob.Environment(alone, ledger, true, 0, 1, () -> 0));
+    SubtaskSession session =
+        new SubtaskSession(job, StoredJob.addressOf("out"), message -> {}, command -> {});
+    session.receive(subtaskOf("out"), new Ledger.Claimed(1), 0);
+    ApusException ahead = new ApusException("The sink is ahead of the journal.");
+    assertThat(session.failureOf(ahead).fatal()).as("with what may be its own write").isTrue();
+    ledger.append(new byte[0], 0);
+    assertThat(session.failureOf(ahead).fatal()).isFalse();
+  }
+
   private static void read(String step, byte[] payload) {
+    subtaskOf(step).read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
+  }
+
+  private static OriginSubtask subtaskOf(String step) {
     SubtaskLimits limits =
         SubtaskLimits.of(
             Settings.defaults(), PLAN, EngineMemory.of(1 << 28, 1 << 30, /* isCluster= */ false));
     SubtaskSpec spec = MANIFEST.specOf(PLAN, StoredJob.addressOf(step), limits);
-    OriginSubtask origin = (OriginSubtask) Subtask.of(spec, IDLE, RUN);
-    origin.read(List.of(new LedgerRecord(2, payload)), /* last= */ false, 0);
+    return (OriginSubtask) Subtask.of(spec, IDLE, RUN);
   }
 
   /** Reading a ledger asks the host for nothing but the entities, and those for nothing. */

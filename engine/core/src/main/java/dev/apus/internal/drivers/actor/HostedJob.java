@@ -1,5 +1,6 @@
 package dev.apus.internal.drivers.actor;
 
+import dev.apus.internal.drivers.journal.LogTails;
 import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.sharding.EntityMessage;
 import java.util.HashSet;
@@ -14,12 +15,14 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 /** A job's code on one node, and whatever is running it there. */
 public final class HostedJob {
   final LocalJob local;
+  final LogTails tails;
   private final Runnable unregister;
   private final Set<Runnable> members = new HashSet<>();
   private final CompletableFuture<Void> allLeft = new CompletableFuture<>();
   private boolean closed;
 
-  HostedJob(LocalJob local, Runnable unregister) {
+  HostedJob(LocalJob local, LogTails tails, Runnable unregister) {
+    this.tails = tails;
     this.local = local;
     this.unregister = unregister;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.protocol.ownership.LedgerOwner;
 import dev.apus.internal.protocol.ownership.Peer;
@@ -37,9 +38,11 @@ final class LedgerOwnerActor extends AbstractBehavior<EntityMessage>
   private final ActorRef<EntityMessage> entity;
   private final ActorRef<EntityMessage> self;
   private final Alarm alarm;
+  private final EntityId id;
   private final LedgerOwner owner;
   private @Nullable ActorRef<Ledger.Command> ledger;
   private @Nullable Thread task;
+  private byte[] lastPayload = {};
   private boolean isStopped;
 
   private LedgerOwnerActor(
@@ -52,6 +55,7 @@ final class LedgerOwnerActor extends AbstractBehavior<EntityMessage>
     this.nodeContext = nodeContext;
     this.job = job;
     this.entity = entity;
+    this.id = id;
     self = context.getSelf();
     alarm = new Alarm(nodeContext.timer, this::wake);
     owner = LedgerOwner.of(id, job.local, this);
@@ -106,12 +110,15 @@ final class LedgerOwnerActor extends AbstractBehavior<EntityMessage>
 
   @Override
   public void toLedger(Ledger.Command command) {
+    if (command instanceof Ledger.Append append) {
+      lastPayload = append.payload();
+    }
     requireNonNull(ledger).tell(command);
   }
 
   @Override
-  public Peer peer(EntityId id) {
-    return nodeContext.transport.peer(id, entity);
+  public Peer peer(EntityId other) {
+    return nodeContext.transport.peer(other, entity);
   }
 
   @Override
@@ -143,6 +150,9 @@ final class LedgerOwnerActor extends AbstractBehavior<EntityMessage>
     if (message instanceof RemoteMessage.Control control) {
       owner.receive(control.message(), nodeContext.transport.senderOf(control, entity), now);
     } else if (message instanceof FromLedger fromLedger) {
+      if (id.role() == EntityId.Role.LOG && fromLedger.notice instanceof Ledger.Appended appended) {
+        job.tails.add(LogReader.ledgerIdOf(id.job(), id.name()), appended.sequence(), lastPayload);
+      }
       owner.receive(fromLedger.notice, now);
     } else if (message instanceof Callback callback) {
       callback.action.run();

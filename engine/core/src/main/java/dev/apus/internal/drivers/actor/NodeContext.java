@@ -3,6 +3,7 @@ package dev.apus.internal.drivers.actor;
 import dev.apus.ApusException;
 import dev.apus.Settings;
 import dev.apus.internal.drivers.journal.Journals;
+import dev.apus.internal.drivers.journal.LogTails;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Journal;
@@ -85,10 +86,11 @@ public final class NodeContext {
   }
 
   /** Makes a job's code available to the actors of this node, until it is closed. */
-  public HostedJob host(Graph graph, boolean isNew) {
+  public HostedJob host(Graph graph, boolean isNew, LogTails tails) {
     HostedJob job =
         new HostedJob(
             new LocalJob(graph, LogSpec.allOf(graph), isNew, environment),
+            tails,
             () -> jobs.remove(graph.name()));
     if (jobs.putIfAbsent(graph.name(), job) != null) {
       throw new ApusException(

@@ -8,13 +8,13 @@ import dev.apus.internal.drivers.concurrent.JavaSubtaskThread;
 import dev.apus.internal.execution.failure.CallCount;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.execution.step.KeyEntities;
-import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.entity.LiveKeys;
 import dev.apus.internal.protocol.ownership.ControlMessage;
+import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.protocol.ownership.Peer;
 import dev.apus.internal.protocol.ownership.SubtaskSession;
 import dev.apus.internal.protocol.subtask.Directive;
@@ -101,6 +101,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   private SubtaskActor(
       ActorContext<Command> context,
       NodeContext nodeContext,
+      LocalJob job,
       SubtaskSpec spec,
       Directive directive,
       SubtaskEntity.Place place,
@@ -108,7 +109,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     self = context.getSelf();
     this.nodeContext = nodeContext;
     this.place = place;
-    session = new SubtaskSession(coordinator, command -> requireNonNull(ledger).tell(command));
+    session =
+        new SubtaskSession(
+            job, spec.address(), coordinator, command -> requireNonNull(ledger).tell(command));
     address = spec.address();
     alarm = new Alarm(nodeContext.timer, () -> self.tell(Prompt.WAKE));
     liveKeys =
@@ -148,20 +151,20 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
 
   static Behavior<Command> create(
       NodeContext nodeContext,
-      Graph graph,
+      LocalJob job,
       SubtaskCommand.Start start,
       SubtaskEntity.Place place,
       Peer coordinator) {
     return Behaviors.setup(
         context -> {
           try {
-            Plan plan = start.manifest().layout().plan(graph);
+            Plan plan = start.manifest().layout().plan(job.graph);
             SubtaskLimits limits = SubtaskLimits.of(nodeContext.settings, plan, nodeContext.memory);
             SubtaskSpec spec = start.manifest().specOf(plan, start.to(), limits);
             return new SubtaskActor(
-                context, nodeContext, spec, start.directive(), place, coordinator);
+                context, nodeContext, job, spec, start.directive(), place, coordinator);
           } catch (Throwable e) {
-            return fail(place, start.to(), e);
+            return fail(place, Failure.of(start.to().toString(), e));
           } finally {
             // Setting a step up is users' code too.
             Thread.interrupted();
@@ -177,7 +180,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
       handle(command, nodeContext.clock.now());
       return this;
     } catch (Throwable e) {
-      return fail(place, address, e);
+      return fail(place, session.failureOf(e));
     } finally {
       watchdog.tick();
       mailbox.shutOutInterrupts();
@@ -332,9 +335,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     return this;
   }
 
-  private static Behavior<Command> fail(
-      SubtaskEntity.Place place, Address address, Throwable cause) {
-    place.entity().tell(new SubtaskEntity.Failed(Failure.of(address.toString(), cause)));
+  private static Behavior<Command> fail(SubtaskEntity.Place place, Failure failure) {
+    place.entity().tell(new SubtaskEntity.Failed(failure));
     return Behaviors.stopped();
   }
 }

@@ -89,7 +89,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
     Place place =
         new Place(getContext().getSelf(), EntityRegion.neighboursOf(getContext()), stopping::get);
     Behavior<SubtaskActor.Command> incarnation =
-        SubtaskActor.create(nodeContext, job.local.graph, command, place, coordinator);
+        SubtaskActor.create(nodeContext, job.local, command, place, coordinator);
     getContext()
         .watchWith(
             getContext().spawnAnonymous(incarnation, SubtaskActor.DISPATCHER), Ended.INSTANCE);

@@ -4,8 +4,8 @@ import dev.apus.ApusException;
 import dev.apus.internal.drivers.actor.EntityConnection;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.concurrent.Futures;
-import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
@@ -30,6 +30,7 @@ final class LogConnection implements LogHandle {
 
   LogConnection(
       NodeContext nodeContext,
+      LedgerReader ledgers,
       String job,
       LogSpec spec,
       Executor callbacks,
@@ -38,7 +39,7 @@ final class LogConnection implements LogHandle {
     this.spec = spec;
     this.onNews = onNews;
     this.onFailure = onFailure;
-    reader = new LogReader(Journals.readerOf(nodeContext.journal), job, spec.name());
+    reader = new LogReader(ledgers, job, spec.name());
     server = new EntityConnection(nodeContext, EntityId.ofLog(job, spec.name()), this::receive);
     client =
         new LogClient(

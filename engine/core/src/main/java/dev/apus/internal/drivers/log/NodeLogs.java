@@ -11,6 +11,7 @@ import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.Identified;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.JobLogs;
+import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
 import java.time.Duration;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class NodeLogs {
   private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(10);
 
   private final NodeContext nodeContext;
+  private final LedgerReader ledgers;
   private final String job;
   private final Executor callbacks;
   private final CompletableFuture<?> jobEnd;
@@ -37,11 +39,13 @@ public final class NodeLogs {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only wakes them.
   public NodeLogs(
       NodeContext nodeContext,
+      LedgerReader ledgers,
       Graph graph,
       Executor callbacks,
       CompletableFuture<?> jobEnd,
       Consumer<ApusException> onFailure) {
     this.nodeContext = nodeContext;
+    this.ledgers = ledgers;
     this.callbacks = callbacks;
     this.jobEnd = jobEnd;
     this.onFailure = onFailure;
@@ -116,7 +120,8 @@ public final class NodeLogs {
       throw new ApusException("Job '" + job + "' is closed. Start it again.");
     }
     LogConnection log =
-        new LogConnection(nodeContext, job, spec, callbacks, () -> wakeConsumer(spec), onFailure);
+        new LogConnection(
+            nodeContext, ledgers, job, spec, callbacks, () -> wakeConsumer(spec), onFailure);
     log.start();
     // A failed job starts no server, and in a cluster the one that it has may be gone.
     jobEnd.whenComplete(

@@ -14,6 +14,7 @@ import dev.apus.internal.drivers.actor.HostedJob;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.cluster.Admission;
 import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.drivers.journal.LogTails;
 import dev.apus.internal.drivers.lock.JobLocks;
 import dev.apus.internal.drivers.log.NodeLogs;
 import dev.apus.internal.drivers.query.StateQueries;
@@ -89,8 +90,9 @@ final class RunningJob implements Job {
     this.onClose = onClose;
     this.nodeContext = nodeContext;
     this.lock = lock;
-    logs = new NodeLogs(nodeContext, graph, callbacks, outcome, this::end);
-    hosted = nodeContext.host(logs.connect(graph), isNew);
+    LogTails tails = new LogTails(nodeContext.journal);
+    logs = new NodeLogs(nodeContext, tails, graph, callbacks, outcome, this::end);
+    hosted = nodeContext.host(logs.connect(graph), isNew, tails);
     queries = new StateQueries(system, nodeContext, graph, callbacks);
     coordinator =
         new EntityConnection(nodeContext, EntityId.ofCoordinator(graph.name()), this::receive);

@@ -15,12 +15,12 @@ import java.util.List;
  * @param digest see {@link WorkDigest}
  */
 public record WorkUnit(Kind kind, long clock, int[] lanes, int count, long digest) {
-  public static final Codec<List<WorkUnit>> ORDER = Codec.listOf(Codec.ofRecord(WorkUnit.class));
+  public static final Codec<List<WorkUnit>> SEQUENCE = Codec.listOf(Codec.ofRecord(WorkUnit.class));
 
   /** Reads an epoch's sequence of work, for a subtask with so many input lanes. */
   public static List<WorkUnit> sequenceOf(byte[] bytes, int inLanes) {
     try {
-      List<WorkUnit> order = ORDER.fromBytes(bytes);
+      List<WorkUnit> order = SEQUENCE.fromBytes(bytes);
       if (order.isEmpty() || !order.stream().allMatch(unit -> unit.fits(inLanes))) {
         throw new CodecException("it does not fit " + inLanes + " lanes");
       }

@@ -1,9 +1,13 @@
 package dev.apus.internal.protocol.ownership;
 
+import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.subtask.OriginSubtask;
 import dev.apus.internal.protocol.subtask.Subtask;
+import dev.apus.internal.sharding.Address;
 import java.util.function.Consumer;
 
 /**
@@ -14,6 +18,8 @@ import java.util.function.Consumer;
  * coordinator has confirmed, by a later write of its own, that this cluster still owns the job.
  */
 public final class SubtaskSession {
+  private final LocalJob job;
+  private final Address address;
   private final Consumer<Ledger.Command> ledger;
 
   /** A watchdog reports through it from another thread. */
@@ -22,10 +28,16 @@ public final class SubtaskSession {
   /** A claim that has yet to be confirmed, or 0. */
   private long unconfirmed;
 
+  /** The number of its claim or its last durable record, or 0. */
+  private long lastSequence;
+
   private long readingSince;
   private long recoveryMillis;
 
-  public SubtaskSession(Peer coordinator, Consumer<Ledger.Command> ledger) {
+  public SubtaskSession(
+      LocalJob job, Address address, Peer coordinator, Consumer<Ledger.Command> ledger) {
+    this.job = job;
+    this.address = address;
     this.coordinator = coordinator;
     this.ledger = ledger;
   }
@@ -55,10 +67,12 @@ public final class SubtaskSession {
   }
 
   public void receive(OriginSubtask subtask, Ledger.Notice notice, long now) {
-    if (notice instanceof Ledger.Appended) {
+    if (notice instanceof Ledger.Appended appended) {
+      lastSequence = appended.sequence();
       subtask.appended(now);
     } else if (notice instanceof Ledger.Claimed claimed) {
       subtask.claimed(claimed.sequence());
+      lastSequence = claimed.sequence();
       unconfirmed = claimed.sequence();
       askForConfirmation();
     } else if (notice instanceof Ledger.Page page) {
@@ -70,6 +84,29 @@ public final class SubtaskSession {
     } else if (notice instanceof Ledger.Failed failed) {
       throw failed.cause();
     }
+  }
+
+  /**
+   * What an exception means for the job. A subtask that has been replaced without knowing it may
+   * find its sink or its neighbours ahead of what it has read, and that is no damage.
+   */
+  public Failure failureOf(Throwable cause) {
+    Failure failure = Failure.of(address.toString(), cause);
+    try {
+      return failure.fatal() && hasSuccessor()
+          ? Failure.of(
+              address.toString(),
+              JournalFailures.fenced(address.ledgerId(), "another writer has added to it"))
+          : failure;
+    } catch (JournalException unknown) {
+      return failure;
+    }
+  }
+
+  /** One more record may be its own, which is on its way. */
+  private boolean hasSuccessor() {
+    return lastSequence > 0
+        && job.node.ledgers().range(address.ledgerId()).last() > lastSequence + 1;
   }
 
   private void askForConfirmation() {

@@ -174,7 +174,7 @@ final class SinkCommitter {
   }
 
   SinkState state() {
-    return destination.logToStore();
+    return destination.stateToStore();
   }
 
   /** Takes in that the subtask's latest record is durable. */

@@ -38,7 +38,7 @@ final class SinkDestination {
   }
 
   /** What the next record is to hold. */
-  SinkState logToStore() {
+  SinkState stateToStore() {
     return recovered == null ? state : recovered;
   }
 

@@ -173,7 +173,7 @@ final class SwiftSubtask extends StatefulSubtask {
   private boolean commit(long now) {
     EpochRecord epochRecord = null;
     if (isEpochOpen()) {
-      epochRecord = endEpoch(WorkUnit.ORDER.toBytes(order));
+      epochRecord = endEpoch(WorkUnit.SEQUENCE.toBytes(order));
       order.clear();
     }
     boolean cutTaken = cut == null && unitsToReplay.isEmpty() && isCutDue(now);
