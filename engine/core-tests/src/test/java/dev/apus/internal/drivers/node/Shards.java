@@ -42,7 +42,7 @@ public final class Shards {
   }
 
   public static int retainedRecords(Node node, String job, String stream) {
-    LogReader log = new LogReader(Journals.readerOf(node.nodeContext.journal), job, stream);
+    LogReader log = Journals.logOf(node.nodeContext.journal, job, stream);
     return (int) (log.endIndex() - LogCursor.fromFirstRetained(log).position().index());
   }
 }

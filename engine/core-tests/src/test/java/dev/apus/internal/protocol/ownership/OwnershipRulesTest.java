@@ -152,6 +152,7 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
     log.receive(new ControlMessage.OwnershipConfirmed(0), peer, 0);
     isHeapFull = true;
     log.receive(new Ledger.Claimed(1), 0);
+    log.receive(request(0, List.of()), peer, 0);
     assertThat(sent).last().isInstanceOf(ControlMessage.LogFailed.class);
   }
 

@@ -55,7 +55,6 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
   }
 
   /** The parts are some of the objects that a message to the actor passes through. */
-  @SuppressWarnings("ArrayRecordComponent")
   private record Handle(org.apache.pekko.actor.ActorRef actor, Object[] parts)
       implements KeyLink.Entity {
     @Override

@@ -151,18 +151,13 @@ public final class NodeContext {
             JournalException.Kind.UNAVAILABLE, "Ledger " + id + " stopped. Start the job again."));
   }
 
-  /**
-   * Passes a message by reference if its subtask is on this node, and otherwise as a remote
-   * message.
-   */
+  /** Passes a message by reference if it can. It is lost if its subtask is not running. */
   void deliver(Address subtask, SubtaskActor.Repeatable message, Supplier<RemoteMessage> remote) {
     BoundedMailbox local = mailboxes.get(subtask);
     if (local != null) {
       local.offer(message);
     } else if (isShared()) {
       transport.tell(EntityId.ofSubtask(subtask), remote.get());
-    } else {
-      extension.entities.tell(EntityId.ofSubtask(subtask), new SubtaskEntity.Forward(message));
     }
   }
 

@@ -30,8 +30,6 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
       BiConsumer<EntityId, EntityMessage> neighbours,
       BooleanSupplier isStopping) {}
 
-  record Forward(SubtaskActor.Repeatable message) implements EntityMessage {}
-
   record Failed(Failure failure) implements EntityMessage {}
 
   private enum Ended implements EntityMessage {
@@ -111,8 +109,6 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
           control.message(), nodeContext.transport.senderOf(control, getContext().getSelf()));
     } else if (message instanceof SubtaskActor.Repeatable repeatable) {
       forward(repeatable);
-    } else if (message instanceof Forward forward) {
-      forward(forward.message);
     } else if (message instanceof Failed failed) {
       slot.failed(failed.failure);
     } else if (message == Ended.INSTANCE) {

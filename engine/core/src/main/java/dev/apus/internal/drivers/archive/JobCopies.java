@@ -81,10 +81,7 @@ public record JobCopies(Journal journal, LedgerAccess ledgers) {
 
   private Map<String, byte[]> logsOf(String job) {
     return LogReader.namesIn(journal.ledgerIds(), job).stream()
-        .collect(
-            toMap(
-                name -> name,
-                name -> LogCopies.save(new LogReader(Journals.readerOf(journal), job, name))));
+        .collect(toMap(name -> name, name -> LogCopies.save(Journals.logOf(journal, job, name))));
   }
 
   private void restoreLog(String job, String name, byte[] saved) {

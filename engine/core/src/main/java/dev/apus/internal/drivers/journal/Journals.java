@@ -8,6 +8,7 @@ import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.log.LedgerReader;
+import dev.apus.internal.protocol.log.LogReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,6 +18,10 @@ import java.util.function.Supplier;
  */
 public final class Journals {
   private Journals() {}
+
+  public static LogReader logOf(Journal journal, String job, String name) {
+    return new LogReader(readerOf(journal), job, name);
+  }
 
   public static LedgerReader readerOf(Journal journal) {
     return new LedgerReader() {

@@ -28,7 +28,7 @@ public final class StoredLogs {
         JobLayout layout = archive.manifestOf(graph.name()).layout();
         Map<String, LogSpec> specs = LogSpec.allOf(graph);
         for (String name : names) {
-          LogReader log = new LogReader(Journals.readerOf(journal), graph.name(), name);
+          LogReader log = Journals.logOf(journal, graph.name(), name);
           LogSpec spec = specs.get(name);
           boolean wasInUse = layout.step(name).isPresent();
           if (spec != null) {

@@ -45,8 +45,7 @@ final class LogQueries implements ApusReadJournal {
         .filter(
             spec ->
                 Journals.explained(
-                    new LogReader(Journals.readerOf(journal), graph.name(), spec.name())
-                        ::hasRetention))
+                    Journals.logOf(journal, graph.name(), spec.name())::hasRetention))
         .forEach(spec -> codecs.put(graph.name() + "/" + spec.name(), spec.codec()));
   }
 
@@ -100,10 +99,8 @@ final class LogQueries implements ApusReadJournal {
                 + ".");
       }
       LogReader log =
-          new LogReader(
-              Journals.readerOf(journal),
-              id.substring(0, id.indexOf('/')),
-              id.substring(id.indexOf('/') + 1));
+          Journals.logOf(
+              journal, id.substring(0, id.indexOf('/')), id.substring(id.indexOf('/') + 1));
       this.id = id;
       cursor = from <= 0 ? LogCursor.fromFirstRetained(log) : LogCursor.fromIndex(log, from - 1);
       items = new LogRecordDecoder<>(log, codec);

@@ -139,10 +139,7 @@ public final class StoredJobs implements JournalView {
               .formatted(job, stream, streams));
     }
     return new ReplaySource<>(
-        new LogReader(Journals.readerOf(journal), job, stream),
-        codec,
-        null,
-        /* following= */ false);
+        Journals.logOf(journal, job, stream), codec, null, /* following= */ false);
   }
 
   public void verify() {

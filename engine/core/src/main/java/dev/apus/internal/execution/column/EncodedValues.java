@@ -9,7 +9,6 @@ import dev.apus.internal.sharding.Values;
  *
  * @param bounds where each row begins, and then where the last one ends
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record EncodedValues(Codec<Object> codec, byte[] bytes, int[] bounds) implements Values {
 
   @Override

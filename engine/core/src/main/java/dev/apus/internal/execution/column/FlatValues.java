@@ -5,7 +5,6 @@ import dev.apus.internal.sharding.Values;
 import org.jspecify.annotations.Nullable;
 
 /** A batch's records as words, which give the garbage collector nothing to trace. */
-@SuppressWarnings("ArrayRecordComponent")
 public record FlatValues(FlatLayout layout, long[] words, int size) implements Values {
   /**
    * The records flat, if there is a layout. If one cannot be encoded, they all stay objects, and

@@ -14,7 +14,6 @@ final class RecentKeys {
   private static final int REST = 256 * PLACES;
 
   /** A key with its word, and its bytes if it is long. */
-  @SuppressWarnings("ArrayRecordComponent")
   record Entry(String key, long word, byte @Nullable [] longKey) {
     /** The hash codes are at hand, and spare comparing the characters of another key. */
     boolean isOf(String other) {

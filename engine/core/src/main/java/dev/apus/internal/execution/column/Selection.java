@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param order the rows, of which a range is taken; null to take that range of the column itself
  * @param pooled where the copies of columns of words come from, if not from the heap
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Selection(int @Nullable [] order, int from, int to, @Nullable PooledColumns pooled) {
   public Selection(int @Nullable [] order, int from, int to) {
     this(order, from, to, null);

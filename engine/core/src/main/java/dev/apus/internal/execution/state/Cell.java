@@ -62,10 +62,7 @@ public final class Cell {
   int at;
 
   public Cell(RowPage page, int number) {
-    this.page = page;
-    this.number = number;
-    words = page.words;
-    at = page.rowOf(number) * page.width;
+    moveTo(page, number);
   }
 
   public void moveTo(RowPage other, int otherNumber) {

@@ -5,11 +5,17 @@ import dev.apus.codec.Encoder;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** The content of a slot that has many entries, and knows which of them its ledger lacks. */
 public sealed interface CollectionContent
     permits ListContent, MapContent, TimerContent, TimelineContent {
   int size();
+
+  /** How many entries have not expired by a time. */
+  default int liveAt(long time, ToLongFunction<Object> expiryOf) {
+    return size();
+  }
 
   /** About how much heap this takes, given that of an entry as an object. */
   default long weigh(long entryWeight) {

@@ -73,7 +73,8 @@ public final class ListContent implements CollectionContent {
     }
   }
 
-  int liveAt(long time, ToLongFunction<Object> expiryOf) {
+  @Override
+  public int liveAt(long time, ToLongFunction<Object> expiryOf) {
     expiries = expiries == null ? new Expiries(elements(), expiryOf) : expiries;
     return expiries.liveAt(time);
   }

@@ -45,19 +45,6 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
   }
 
   @Override
-  public int size() {
-    if (!(access.get(slot) instanceof ListContent content)) {
-      return 0;
-    }
-    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
-  }
-
-  @Override
-  public boolean isEmpty() {
-    return size() == 0;
-  }
-
-  @Override
   Collection<Object> removeExpired() {
     List<Object> live = live();
     if (live.size() < all().size()) {

@@ -46,7 +46,8 @@ public final class MapContent implements CollectionContent {
     return values;
   }
 
-  int liveAt(long time, ToLongFunction<Object> expiryOf) {
+  @Override
+  public int liveAt(long time, ToLongFunction<Object> expiryOf) {
     expiries = expiries == null ? new Expiries(values(), expiryOf) : expiries;
     return expiries.liveAt(time);
   }

@@ -80,19 +80,6 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
   }
 
   @Override
-  public int size() {
-    if (!(access.get(slot) instanceof MapContent content)) {
-      return 0;
-    }
-    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
-  }
-
-  @Override
-  public boolean isEmpty() {
-    return size() == 0;
-  }
-
-  @Override
   Collection<Object> removeExpired() {
     List<byte[]> expired = new ArrayList<>();
     List<Object> live = new ArrayList<>();

@@ -121,6 +121,10 @@ public final class StateAccess {
     return Unchecked.cast(view.read(requireNonNull(handles.get(view.name()))));
   }
 
+  StateDescriptor descriptorOf(String name) {
+    return requireNonNull(slots.get(name)).descriptor;
+  }
+
   public TimerHandle timers(TimerKind kind) {
     return timers.computeIfAbsent(kind, unused -> (TimerHandle) register(kind.descriptor()));
   }

@@ -48,6 +48,18 @@ abstract class StateHandle<T> {
     }
   }
 
+  /** Of a list or a map, without what has expired. */
+  public final int size() {
+    if (!(access.get(slot) instanceof CollectionContent content)) {
+      return 0;
+    }
+    return expires() ? content.liveAt(present(), this::expiryOf) : content.size();
+  }
+
+  public final boolean isEmpty() {
+    return size() == 0;
+  }
+
   public final void clear() {
     access.noteWrite(slot, 0);
     if (access.get(slot) != null) {

@@ -6,6 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
+import dev.apus.internal.contracts.util.Digests;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.state.Timeline;
 import dev.apus.state.Aggregator;
@@ -54,6 +55,13 @@ public record StateView(StateDescriptor descriptor, boolean isAsStored) {
         ? Unchecked.<Aggregator<?, Object, ?>>cast(requireNonNull(descriptor.function()))
             .result(stored)
         : stored;
+  }
+
+  /** Tells whether the current key's state has changed. Values need have no equality for that. */
+  public byte[] digestIn(StateAccess access) {
+    StateView stored = asStored(access.descriptorOf(name()));
+    Optional<byte[]> bytes = access.read(stored).map(stored.codec()::toBytes);
+    return bytes.map(all -> Digests.sha256(all, all.length)).orElse(new byte[0]);
   }
 
   Optional<?> read(Object handle) {

@@ -5,7 +5,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
-import dev.apus.internal.model.handler.Pointwise;
+import dev.apus.internal.model.graph.Pointwise;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Function;
 import java.util.function.Predicate;

@@ -5,7 +5,6 @@ import dev.apus.internal.sharding.KeyWords;
 import org.jspecify.annotations.Nullable;
 
 /** An encoded key, which may outlast its cell. See {@link KeyWords}. */
-@SuppressWarnings("ArrayRecordComponent")
 record EncodedKey(long word, byte @Nullable [] longKey) implements Comparable<EncodedKey> {
   static EncodedKey of(byte[] bytes) {
     return new EncodedKey(KeyWords.word(bytes, bytes.length), bytes);

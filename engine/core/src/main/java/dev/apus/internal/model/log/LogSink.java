@@ -14,7 +14,6 @@ import java.util.List;
 /** A subscription or a journaled stream as a pipeline has it. An engine connects it to its log. */
 public class LogSink<T> implements Sink<T, LogSink.Staged>, OrderPreservingSink, Unfusible {
   /** One partition's records of one epoch. */
-  @SuppressWarnings("ArrayRecordComponent")
   public record Part(String partition, int count, byte[] records) {
     public Part {
       checkFraming(count, records);

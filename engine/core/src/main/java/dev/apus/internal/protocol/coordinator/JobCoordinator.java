@@ -47,6 +47,9 @@ public final class JobCoordinator {
     /** Does slow work elsewhere, and calls {@link #taskDone} or {@link #fail}. One at a time. */
     void perform(Consumer<LedgerAccess> task);
 
+    /** For a task: throws if another coordinator has written the manifest. */
+    void checkOwnership();
+
     void announce(JobUpdate update);
   }
 
@@ -331,7 +334,8 @@ public final class JobCoordinator {
   /** Only the reservation is saved before the switch, so the old build can still take over. */
   private void migrate(Manifest drained) {
     JobLayout next = requireNonNull(nextLayout);
-    Migration migration = new Migration(graph, drained.layout(), next, drained.obsolete());
+    Migration migration =
+        new Migration(graph, drained.layout(), next, drained.obsolete(), effects::checkOwnership);
     save(
         requireNonNull(manifest).reserving(graph.name(), next),
         () ->

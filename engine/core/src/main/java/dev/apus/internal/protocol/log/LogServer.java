@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -166,11 +165,6 @@ public final class LogServer {
       }
     }
     return fresh;
-  }
-
-  /** The names of the clients that it has not forgotten. */
-  public Set<String> clients() {
-    return clients.keySet();
   }
 
   private void write(LogWriter next, List<LogAppend> appends, long now) {

@@ -49,6 +49,7 @@ public final class Migration {
   private final JobLayout from;
   private final JobLayout to;
   private final List<String> remains;
+  private final Runnable checkOwnership;
   private final KeyGroups keyGroups;
   private Counts counts = Counts.NONE;
 
@@ -56,7 +57,9 @@ public final class Migration {
   private final Map<String, SinkState> sinkStates = new HashMap<>();
 
   /** What earlier attempts left is erased first, since it may be what filled the disk. */
-  public Migration(Graph graph, JobLayout from, JobLayout to, List<String> remains) {
+  public Migration(
+      Graph graph, JobLayout from, JobLayout to, List<String> remains, Runnable checkOwnership) {
+    this.checkOwnership = checkOwnership;
     this.remains = remains;
     this.graph = graph;
     this.from = from;
@@ -107,6 +110,8 @@ public final class Migration {
           new PendingChanges(target, new CellFormat(name, slots, step.states()));
       List<LedgerAccess.Writer> writers =
           to.ledgerIds(graph.name(), step).stream().map(ledgers::create).toList();
+      // A successor may have erased them already, and nobody would erase them again.
+      checkOwnership.run();
       Runnable flush =
           () -> {
             if (pending.encodedBytes() > 0) {

@@ -9,8 +9,6 @@ import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.log.LogServer;
 import dev.apus.internal.sharding.EntityId;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +21,11 @@ final class LogOwner implements LedgerOwner {
   private final LogReader log;
   private final Effects effects;
   private final LogServer server;
-  private final Map<String, Peer> clients = new LinkedHashMap<>();
+
   private boolean isConfirmed;
   private boolean hasFailed;
 
-  /** Set if no other server would fare better. */
+  /** Set if no other server would fare better. Clients hear of it at their next tick. */
   private ControlMessage.@Nullable LogFailed failure;
 
   LogOwner(LocalJob job, String name, Effects effects) {
@@ -43,10 +41,10 @@ final class LogOwner implements LedgerOwner {
     if (failure != null) {
       sender.tell(failure);
     } else if (message instanceof ControlMessage.ToLog call && !hasFailed) {
-      clients.put(call.request().client(), sender);
+
       server.receive(
           call.request(), response -> sender.tell(new ControlMessage.FromLog(response)), now);
-      clients.keySet().retainAll(server.clients());
+
       if (!isConfirmed) {
         effects
             .peer(EntityId.ofCoordinator(job.graph.name()))
@@ -93,12 +91,10 @@ final class LogOwner implements LedgerOwner {
       effects.stop();
       return;
     }
-    ControlMessage.LogFailed failed =
+    failure =
         new ControlMessage.LogFailed(
             Failure.of(
                 "log",
                 new ApusException(log + " cannot be written. " + cause.getMessage(), cause)));
-    failure = failed;
-    clients.values().forEach(client -> client.tell(failed));
   }
 }

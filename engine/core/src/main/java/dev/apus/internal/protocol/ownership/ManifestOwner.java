@@ -3,6 +3,7 @@ package dev.apus.internal.protocol.ownership;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.protocol.coordinator.JobCoordinator;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
@@ -93,7 +94,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   @Override
   public void perform(Consumer<LedgerAccess> task) {
     effects.perform(
-        ledgers -> task.accept(new OwnedLedgers(ledgers, this::hasWrittenLast)),
+        task,
         outcome ->
             guarded(
                 clock,
@@ -103,13 +104,17 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   }
 
   @Override
+  public void checkOwnership() {
+    String id = Manifest.ledgerIdOf(job.graph.name());
+    if (job.node.ledgers().range(id).last() > lastSequence) {
+      throw JournalFailures.fenced(id, "its job has another coordinator");
+    }
+  }
+
+  @Override
   public void announce(JobUpdate update) {
     watchers.values().removeIf(heardAt -> clock - heardAt > WATCHER_PATIENCE_MILLIS);
     watchers.keySet().forEach(watcher -> watcher.tell(new ControlMessage.Update(claim, update)));
-  }
-
-  private boolean hasWrittenLast() {
-    return job.node.ledgers().range(Manifest.ledgerIdOf(job.graph.name())).last() <= lastSequence;
   }
 
   private void guarded(long now, Runnable input) {

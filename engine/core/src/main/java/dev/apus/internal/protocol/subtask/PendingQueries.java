@@ -5,7 +5,6 @@ import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.ClockSteps;
 import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.StateAccess;
-import dev.apus.internal.execution.state.StateDigest;
 import dev.apus.internal.execution.step.KeyedCalls;
 import dev.apus.internal.execution.store.CellStore;
 import dev.apus.internal.execution.store.KeyCursor;
@@ -154,9 +153,9 @@ final class PendingQueries {
             reading(
                 query,
                 () -> {
-                  Optional<?> state = read(query, cell, entries);
+                  read(query, cell, entries);
                   if (query instanceof StateQuery.OfChange) {
-                    byte[] digest = StateDigest.of(access, query.state().name(), state);
+                    byte[] digest = query.state().digestIn(access);
                     version[0] = new StateQuery.Version(needed, digest);
                   }
                 }));

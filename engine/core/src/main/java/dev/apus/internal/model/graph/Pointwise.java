@@ -1,4 +1,4 @@
-package dev.apus.internal.model.handler;
+package dev.apus.internal.model.graph;
 
 import dev.apus.function.Output;
 import java.util.function.Function;
