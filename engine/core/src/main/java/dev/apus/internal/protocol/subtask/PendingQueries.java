@@ -181,10 +181,8 @@ final class PendingQueries {
     return new StateQuery.Page(entries, Optional.ofNullable(next));
   }
 
-  private Optional<?> read(StateQuery query, Cell cell, List<KeyValue<byte[], Object>> entries) {
-    Optional<?> state = access.read(query.state());
-    state.ifPresent(found -> entries.add(new KeyValue<>(cell.key(), found)));
-    return state;
+  private void read(StateQuery query, Cell cell, List<KeyValue<byte[], Object>> entries) {
+    access.read(query.state()).ifPresent(found -> entries.add(new KeyValue<>(cell.key(), found)));
   }
 
   private void reading(StateQuery query, Runnable reads) {
