@@ -16,12 +16,11 @@ import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.EntityId;
 import dev.apus.internal.sharding.EntityMessage;
 import dev.apus.internal.sharding.Membership;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -65,7 +64,7 @@ public final class NodeContext {
             isShared(),
             settings.stateMemory(),
             Runtime.getRuntime().availableProcessors(),
-            () -> UUID.randomUUID().getLeastSignificantBits());
+            new SecureRandom()::nextLong);
     extension.enter(this);
   }
 
@@ -99,10 +98,6 @@ public final class NodeContext {
               + "' is already open in this engine. Close it first, or give this one another name.");
     }
     return job;
-  }
-
-  public static String newJobId() {
-    return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
   }
 
   /** Has a source's subtasks on this node look for new records. */

@@ -3,8 +3,7 @@ package dev.apus.internal.drivers.archive;
 import static java.util.stream.Collectors.toMap;
 
 import dev.apus.ApusException;
-import dev.apus.internal.contracts.util.CopyIds;
-import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.contracts.util.JobIds;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.protocol.log.LogCopies;
@@ -53,7 +52,7 @@ public record JobCopies(Journal journal, LedgerAccess ledgers) {
   public void restore(Path file, String job) {
     eraseRemains(job);
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-      String jobId = CopyIds.from(NodeContext.newJobId());
+      String jobId = JobIds.ofCopy(new SecureRandom().nextLong());
       CopyArchive.restore(in, job, jobId, ledgers, (name, saved) -> restoreLog(job, name, saved));
     } catch (IOException e) {
       eraseRemains(job);

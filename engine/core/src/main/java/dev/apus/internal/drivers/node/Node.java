@@ -3,6 +3,7 @@ package dev.apus.internal.drivers.node;
 import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.Settings;
+import dev.apus.internal.contracts.util.JobIds;
 import dev.apus.internal.drivers.actor.BlockingLedgers;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.archive.JobCopies;
@@ -24,6 +25,7 @@ import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.sharding.Membership;
 import dev.apus.pekko.ApusReadJournal;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
@@ -175,7 +177,9 @@ public final class Node {
             ledgers.amend(
                 Manifest.ledgerIdOf(job),
                 last ->
-                    Manifest.fromBytes(last).withSinkId(sink, NodeContext.newJobId()).toBytes()));
+                    Manifest.fromBytes(last)
+                        .withSinkId(sink, JobIds.of(new SecureRandom().nextLong()))
+                        .toBytes()));
   }
 
   /** For tests that disturb the actors. */

@@ -1,5 +1,6 @@
 package dev.apus.internal.protocol.ownership;
 
+import dev.apus.internal.contracts.util.JobIds;
 import dev.apus.internal.execution.failure.Failure;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
@@ -10,7 +11,6 @@ import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.sharding.EntityId;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -190,7 +190,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
 
   private void begin() {
     boolean isUnderWay = job.node.membership().isUnderWay(job.graph.name());
-    String newJobId = HexFormat.of().toHexDigits(job.node.random().getAsLong());
+    String newJobId = JobIds.of(job.node.random().getAsLong());
     coordinator.begin(claim, stored, newJobId, job.node.cores(), isUnderWay, clock);
     boolean wasRunning = stored.filter(old -> old.status() == Manifest.Status.RUNNING).isPresent();
     if (wasRunning && !isUnderWay && update().failure().isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.subtask;
 
 import dev.apus.internal.contracts.state.StateSchema;
-import dev.apus.internal.contracts.util.CopyIds;
+import dev.apus.internal.contracts.util.JobIds;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.step.WorkContext;
 import dev.apus.internal.execution.store.CellFormat;
@@ -46,7 +46,7 @@ public record SubtaskSpec(
 
   WorkContext newWorkContext(SubtaskHost host) {
     return new WorkContext(
-        CopyIds.scopeOf(jobId),
+        JobIds.scopeOf(jobId),
         subtask,
         stage.parallelism(),
         limits.checkedShare(),
