@@ -149,9 +149,7 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
   @Override
   public void append(byte[] payload, long keepFrom, boolean seal) {
     simulation.write(
-        address,
-        payload,
-        () -> requireNonNull(ledger).receive(new Ledger.Append(payload, keepFrom, seal)));
+        address, payload, () -> session.append(new Ledger.Append(payload, keepFrom, seal)));
   }
 
   @Override

@@ -12,8 +12,10 @@ import dev.apus.internal.execution.step.KeyEntities;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.log.LiveLedger;
 import dev.apus.internal.protocol.manifest.Manifest;
+import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.protocol.ownership.SubtaskSession;
 import dev.apus.internal.sharding.Member;
@@ -80,11 +82,18 @@ class DamagedLedgersTest {
             new LocalJob.Environment(alone, ledger, true, 0, 1, () -> 0));
     SubtaskSession session =
         new SubtaskSession(job, StoredJob.addressOf("out"), message -> {}, command -> {});
-    session.receive(subtaskOf("out"), new Ledger.Claimed(1), 0);
+    OriginSubtask sink = subtaskOf("out");
+    session.receive(sink, new Ledger.Claimed(1), 0);
+    session.append(new Ledger.Append(new byte[0], 0, false));
     ApusException ahead = new ApusException("The sink is ahead of the journal.");
-    assertThat(session.failureOf(ahead).fatal()).as("with what may be its own write").isTrue();
+    assertThat(session.failureOf(ahead).fatal()).as("after its own write").isTrue();
     ledger.append(new byte[0], 0);
     assertThat(session.failureOf(ahead).fatal()).isFalse();
+
+    ControlMessage direct =
+        new ControlMessage.Command(new SubtaskCommand.Direct(StoredJob.addressOf("out"), RUN));
+    assertThatThrownBy(() -> session.receive(sink, direct, fromAnotherCoordinator -> {}, 0))
+        .hasMessageContaining("taken over");
   }
 
   private static void read(String step, byte[] payload) {

@@ -204,7 +204,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   public void append(byte[] payload, long keepFrom, boolean seal) {
     // What interrupted code did, such as making a dead letter of its record, must not count.
     if (!mailbox.isInterrupted()) {
-      requireNonNull(ledger).tell(new Ledger.Append(payload, keepFrom, seal));
+      session.append(new Ledger.Append(payload, keepFrom, seal));
     }
   }
 

@@ -28,7 +28,7 @@ public final class SubtaskSession {
   /** A claim that has yet to be confirmed, or 0. */
   private long unconfirmed;
 
-  /** The number of its claim or its last durable record, or 0. */
+  /** The number of its claim or of the last record that it has begun to write, or 0. */
   private long lastSequence;
 
   private long readingSince;
@@ -46,6 +46,11 @@ public final class SubtaskSession {
     coordinator.tell(message);
   }
 
+  public void append(Ledger.Append record) {
+    lastSequence++;
+    ledger.accept(record);
+  }
+
   /** How long the subtask took to read its ledger. */
   public long recoveryMillis() {
     return recoveryMillis;
@@ -54,12 +59,17 @@ public final class SubtaskSession {
   public void receive(Subtask subtask, ControlMessage message, Peer sender, long now) {
     if (message instanceof ControlMessage.Command envelope
         && envelope.command() instanceof SubtaskCommand.Direct direct) {
+      if (!sender.equals(coordinator)) {
+        // A coordinator in between may have replaced this one, which need never write again.
+        checkClaim();
+      }
       coordinator = sender;
       subtask.direct(direct.directive());
       askForConfirmation();
     } else if (message instanceof ControlMessage.OwnershipConfirmed confirmed
         && unconfirmed != 0
         && confirmed.token() == unconfirmed) {
+      checkClaim();
       unconfirmed = 0;
       readingSince = now;
       ledger.accept(new Ledger.ReadMore());
@@ -67,8 +77,7 @@ public final class SubtaskSession {
   }
 
   public void receive(OriginSubtask subtask, Ledger.Notice notice, long now) {
-    if (notice instanceof Ledger.Appended appended) {
-      lastSequence = appended.sequence();
+    if (notice instanceof Ledger.Appended) {
       subtask.appended(now);
     } else if (notice instanceof Ledger.Claimed claimed) {
       subtask.claimed(claimed.sequence());
@@ -93,20 +102,20 @@ public final class SubtaskSession {
   public Failure failureOf(Throwable cause) {
     Failure failure = Failure.of(address.toString(), cause);
     try {
-      return failure.fatal() && hasSuccessor()
-          ? Failure.of(
-              address.toString(),
-              JournalFailures.fenced(address.ledgerId(), "another writer has added to it"))
-          : failure;
-    } catch (JournalException unknown) {
+      if (failure.fatal()) {
+        checkClaim();
+      }
       return failure;
+    } catch (JournalException e) {
+      return e.kind() == JournalException.Kind.FENCED ? Failure.of(address.toString(), e) : failure;
     }
   }
 
-  /** One more record may be its own, which is on its way. */
-  private boolean hasSuccessor() {
-    return lastSequence > 0
-        && job.node.ledgers().range(address.ledgerId()).last() > lastSequence + 1;
+  private void checkClaim() {
+    String id = address.ledgerId();
+    if (lastSequence > 0 && job.node.ledgers().range(id).last() > lastSequence) {
+      throw JournalFailures.fenced(id, "it has been claimed again");
+    }
   }
 
   private void askForConfirmation() {
