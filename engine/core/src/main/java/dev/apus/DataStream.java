@@ -12,8 +12,8 @@ import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
-import dev.apus.internal.model.graph.Handlers;
 import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.graph.StatelessHandlers;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.model.graph.StreamRef;
@@ -48,18 +48,18 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   /** A Swift map of one record to one. The function must be deterministic. */
   public final <O> StepStream<O> map(
       String name, Codec<O> codec, Function<? super T, ? extends O> function) {
-    return swift(name, codec, (context, out) -> Handlers.mapping(function, out));
+    return swift(name, codec, (context, out) -> StatelessHandlers.mapping(function, out));
   }
 
   /** A Swift map of one record to any number. The function must be deterministic. */
   public final <O> StepStream<O> flatMap(
       String name, Codec<O> codec, BiConsumer<? super T, Output<O>> function) {
-    return swift(name, codec, (context, out) -> Handlers.flatMapping(function, out));
+    return swift(name, codec, (context, out) -> StatelessHandlers.flatMapping(function, out));
   }
 
   /** A Swift map that keeps some records. The predicate must be deterministic. */
   public final StepStream<T> filter(String name, Predicate<? super T> keep) {
-    return swift(name, codec, (context, out) -> Handlers.filtering(keep, out));
+    return swift(name, codec, (context, out) -> StatelessHandlers.filtering(keep, out));
   }
 
   /** A {@link SwiftPassthrough} to another type of record. */

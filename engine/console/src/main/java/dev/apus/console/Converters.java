@@ -57,7 +57,7 @@ final class Converters {
   }
 
   /** A port, perhaps after a host. */
-  static final class Address implements ITypeConverter<ListenAddress> {
+  static final class ListenAddressConverter implements ITypeConverter<ListenAddress> {
     @Override
     public ListenAddress convert(String text) {
       return ListenAddress.parse(text)
@@ -91,7 +91,7 @@ final class Converters {
   }
 
   /** A whole number from 0. */
-  static final class Count implements ITypeConverter<Integer> {
+  static final class CountConverter implements ITypeConverter<Integer> {
     @Override
     public Integer convert(String text) {
       return wholeNumber(text, 0);
@@ -107,7 +107,7 @@ final class Converters {
   }
 
   /** A number above zero, which may have a fraction. */
-  static final class Rate implements ITypeConverter<Double> {
+  static final class RateConverter implements ITypeConverter<Double> {
     @Override
     public Double convert(String text) {
       double rate = text.matches("\\d+(\\.\\d+)?([eE]\\d)?") ? Double.parseDouble(text) : 0;

@@ -31,14 +31,14 @@ final class ExternalSort<T> implements AutoCloseable {
   /** A guess at the heap that an item takes beyond its encoded size. */
   private static final int ITEM_OVERHEAD_BYTES = 128;
 
-  private record Run(Path file, long items) {}
+  private record SortedRun(Path file, long items) {}
 
   private final Codec<T> codec;
   private final Comparator<? super T> order;
   private final Supplier<Path> newFolder;
   private final long runBytes;
   private final List<T> held = new ArrayList<>();
-  private final Deque<Run> runs = new ArrayDeque<>();
+  private final Deque<SortedRun> runs = new ArrayDeque<>();
   private final List<DataInputStream> open = new ArrayList<>();
   private @Nullable Path folder;
   private long heldBytes;
@@ -86,7 +86,7 @@ final class ExternalSort<T> implements AutoCloseable {
       }
       open.clear();
     } catch (IOException e) {
-      throw Scratch.unusable(e);
+      throw TemporaryFolders.unusable(e);
     }
   }
 
@@ -112,24 +112,24 @@ final class ExternalSort<T> implements AutoCloseable {
           out.write(bytes);
         }
       }
-      runs.add(new Run(file, count));
+      runs.add(new SortedRun(file, count));
     } catch (IOException e) {
-      throw Scratch.unusable(e);
+      throw TemporaryFolders.unusable(e);
     }
   }
 
   /** The next item of a run, and how many follow it. */
-  private record Head<T>(T item, DataInputStream rest, long following) {}
+  private record RunCursor<T>(T item, DataInputStream rest, long following) {}
 
   /** Takes over the oldest runs, and gives their items in order. */
   private final class Merge implements Iterator<T> {
-    private final PriorityQueue<Head<T>> heads =
-        new PriorityQueue<>(Comparator.comparing(Head::item, order));
+    private final PriorityQueue<RunCursor<T>> heads =
+        new PriorityQueue<>(Comparator.comparing(RunCursor::item, order));
 
     Merge(int runCount) {
       try {
         for (int i = 0; i < runCount; i++) {
-          Run run = runs.remove();
+          SortedRun run = runs.remove();
           DataInputStream in =
               new DataInputStream(
                   new BufferedInputStream(Files.newInputStream(run.file(), DELETE_ON_CLOSE)));
@@ -137,7 +137,7 @@ final class ExternalSort<T> implements AutoCloseable {
           advance(in, run.items());
         }
       } catch (IOException e) {
-        throw Scratch.unusable(e);
+        throw TemporaryFolders.unusable(e);
       }
     }
 
@@ -148,18 +148,18 @@ final class ExternalSort<T> implements AutoCloseable {
 
     @Override
     public T next() {
-      Head<T> least = heads.remove();
+      RunCursor<T> least = heads.remove();
       try {
         advance(least.rest(), least.following());
       } catch (IOException e) {
-        throw Scratch.unusable(e);
+        throw TemporaryFolders.unusable(e);
       }
       return least.item();
     }
 
     private void advance(DataInputStream in, long remaining) throws IOException {
       if (remaining > 0) {
-        heads.add(new Head<>(codec.fromBytes(in.readNBytes(in.readInt())), in, remaining - 1));
+        heads.add(new RunCursor<>(codec.fromBytes(in.readNBytes(in.readInt())), in, remaining - 1));
       }
     }
   }

@@ -22,7 +22,7 @@ final class Invocation implements AutoCloseable {
   private final Writer results;
   private final PrintStream messages;
   private final Map<String, String> environment;
-  private final Scratch scratch = new Scratch();
+  private final TemporaryFolders scratch = new TemporaryFolders();
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
 
   Invocation(OutputStream out, OutputStream err, Map<String, String> environment) {
@@ -64,7 +64,7 @@ final class Invocation implements AutoCloseable {
     return Optional.ofNullable(environment.get(name));
   }
 
-  Scratch scratch() {
+  TemporaryFolders scratch() {
     return scratch;
   }
 

@@ -84,8 +84,9 @@ public final class JobConsole {
     MainCommand main = new MainCommand();
     PrintWriter err = invocation.messageWriter();
     // A job's class can fail before the arguments are parsed.
-    Errors errors =
-        new Errors(err, () -> main.isVerbose() || List.of(arguments).contains(MainCommand.VERBOSE));
+    ErrorReporter errors =
+        new ErrorReporter(
+            err, () -> main.isVerbose() || List.of(arguments).contains(MainCommand.VERBOSE));
     try (invocation) {
       CommandLine line = new CommandLine(main).setCommandName(program);
       line.getCommandSpec().usageMessage().description(description);

@@ -23,7 +23,7 @@ final class MonitorOptions {
   @Option(
       names = "--dashboard",
       paramLabel = "[HOST:]PORT",
-      converter = Converters.Address.class,
+      converter = Converters.ListenAddressConverter.class,
       description =
           "Serve a live page, /metrics and /health. Port 0 is any that is free."
               + " A host beyond loopback needs a token in $"

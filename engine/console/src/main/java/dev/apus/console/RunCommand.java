@@ -129,7 +129,7 @@ final class RunCommand implements Runnable {
     }
     Job job = engine.start(pipeline);
     monitor.show(job);
-    Summary summary = await(job);
+    RunReport summary = await(job);
     if (summary.outcome() == Job.Outcome.HANDED_OVER) {
       invocation.messages().println("This node has left. The job goes on on the others.");
       return;
@@ -191,7 +191,7 @@ final class RunCommand implements Runnable {
       }
       return folder;
     } catch (IOException e) {
-      throw Scratch.unusable(e);
+      throw TemporaryFolders.unusable(e);
     }
   }
 
@@ -203,7 +203,7 @@ final class RunCommand implements Runnable {
       Path folder = invocation.scratch().newFolder("example-" + option);
       return Files.writeString(folder.resolve(option + ".csv"), csv);
     } catch (IOException e) {
-      throw Scratch.unusable(e);
+      throw TemporaryFolders.unusable(e);
     }
   }
 
@@ -217,17 +217,17 @@ final class RunCommand implements Runnable {
     }
   }
 
-  private Summary await(Job job) {
+  private RunReport await(Job job) {
     long began = System.nanoTime();
     invocation.onStop(job::leave);
     if (options.catchesUp()) {
       job.catchUp();
     }
     if (network.isGiven()) {
-      Shares.showUntilEnd(job, invocation.messages());
+      NodeReporter.showUntilEnd(job, invocation.messages());
     }
     RunProgress.showUntilEnd(job, invocation.messages());
     Job.Outcome outcome = job.await();
-    return new Summary(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));
+    return new RunReport(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));
   }
 }

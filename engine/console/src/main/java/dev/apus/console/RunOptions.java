@@ -62,7 +62,7 @@ final class RunOptions {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      converter = Converters.Rate.class,
+      converter = Converters.RateConverter.class,
       description = "Read close to N records a second. Default: no limit.")
   private @Nullable Double rate;
 
@@ -76,7 +76,7 @@ final class RunOptions {
   @Option(
       names = "--live-keys",
       paramLabel = "N",
-      converter = Converters.Count.class,
+      converter = Converters.CountConverter.class,
       description = "How many keys may have an actor at once. Default: ${DEFAULT-VALUE}.")
   private int liveKeys = Settings.defaults().liveKeys();
 

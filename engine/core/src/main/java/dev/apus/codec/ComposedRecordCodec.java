@@ -15,7 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stores a record as its fields in declaration order, through one method handle per operation. */
-final class ComposedRecordCodec<R extends Record> implements RecordCodec<R>, RecordLayout.Source {
+final class ComposedRecordCodec<R extends Record>
+    implements RecordCodec<R>, RecordLayout.HasLayout {
   private record Parts(
       RecordLayout<FieldCodec> layout,
       Schema schema,

@@ -3,7 +3,7 @@ package dev.apus.codec;
 import dev.apus.internal.contracts.shape.Shape;
 
 /** The only kind of {@link Schema}. */
-record ShapeSchema(Shape shape) implements Schema, Shape.Source {
+record ShapeSchema(Shape shape) implements Schema, Shape.HasShape {
   static Shape shapeOf(Codec<?> codec) {
     return shapeOf(codec.schema());
   }

@@ -72,7 +72,7 @@ final class EntitySource<T> implements Source<T, Long> {
 
   @Override
   public SourceReader<T, Long> open(String entity, @Nullable Long position) {
-    return new Reader(entity, position == null ? 0 : position);
+    return new EntityReader(entity, position == null ? 0 : position);
   }
 
   private <E> List<E> all(org.apache.pekko.stream.javadsl.Source<E, ?> query) throws Exception {
@@ -83,12 +83,12 @@ final class EntitySource<T> implements Source<T, Long> {
         .get();
   }
 
-  private final class Reader implements SourceReader<T, Long> {
+  private final class EntityReader implements SourceReader<T, Long> {
     private final String entity;
     private final Deque<EventEnvelope> page = new ArrayDeque<>();
     private long last;
 
-    Reader(String entity, long last) {
+    EntityReader(String entity, long last) {
       this.entity = entity;
       this.last = last;
     }

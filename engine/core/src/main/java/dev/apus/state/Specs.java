@@ -36,29 +36,29 @@ final class Specs {
     }
   }
 
-  record Elements<T>(StateDescriptor descriptor)
+  record KeyedList<T>(StateDescriptor descriptor)
       implements ListSpec<T>, Keyed<ListState<T>, List<T>> {
     @Override
     public ListSpec<T> expiring(TimeToLive timeToLive) {
-      return new Elements<>(descriptor.expiring(expiryOf(timeToLive)));
+      return new KeyedList<>(descriptor.expiring(expiryOf(timeToLive)));
     }
 
     @Override
     public <O> ListSpec<T> migrating(Codec<O> old, Function<O, T> migration) {
-      return new Elements<>(descriptor.migrating(old, migration));
+      return new KeyedList<>(descriptor.migrating(old, migration));
     }
   }
 
-  record Entries<K, V>(StateDescriptor descriptor)
+  record KeyedMap<K, V>(StateDescriptor descriptor)
       implements MapSpec<K, V>, Keyed<MapState<K, V>, Map<K, V>> {
     @Override
     public MapSpec<K, V> expiring(TimeToLive timeToLive) {
-      return new Entries<>(descriptor.expiring(expiryOf(timeToLive)));
+      return new KeyedMap<>(descriptor.expiring(expiryOf(timeToLive)));
     }
 
     @Override
     public <O> MapSpec<K, V> migrating(Codec<O> old, Function<O, V> migration) {
-      return new Entries<>(descriptor.migrating(old, migration));
+      return new KeyedMap<>(descriptor.migrating(old, migration));
     }
   }
 

@@ -16,12 +16,12 @@ public final class States {
 
   /** A list for each key. */
   public static <T> ListSpec<T> list(String name, Codec<T> codec) {
-    return new Specs.Elements<>(StateDescriptor.of(name, StateKind.LIST, codec));
+    return new Specs.KeyedList<>(StateDescriptor.of(name, StateKind.LIST, codec));
   }
 
   /** A map for each key. */
   public static <K, V> MapSpec<K, V> map(String name, Codec<K> keys, Codec<V> values) {
-    return new Specs.Entries<>(StateDescriptor.of(name, StateKind.MAP, values).withKeys(keys));
+    return new Specs.KeyedMap<>(StateDescriptor.of(name, StateKind.MAP, values).withKeys(keys));
   }
 
   /** For each key, the fold of all that was added. The function takes the fold first. */

@@ -28,21 +28,21 @@ public final class Dashboard implements AutoCloseable {
   private static final Duration REQUEST_TIME_LIMIT = Duration.ofSeconds(10);
 
   private final HttpServer server;
-  private final Workers workers;
+  private final RequestThreads workers;
   private final URI url;
-  private volatile @Nullable ShownJob shown;
+  private volatile @Nullable MonitoredJob shown;
   private boolean isClosed;
 
   Dashboard(DashboardOptions options, Duration requestTimeLimit) {
     InetAddress address = addressOf(options);
     Routes routes =
         new Routes(
-            new Gate(options),
+            new AccessControl(options),
             new LookUps(requestTimeLimit.dividedBy(2)),
             () -> Optional.ofNullable(shown));
     server = listen(address, options);
     url = urlOf(address, server.getAddress().getPort());
-    workers = new Workers(requestTimeLimit);
+    workers = new RequestThreads(requestTimeLimit);
     server.setExecutor(workers);
     server.createContext("/", routes);
     server.start();
@@ -86,8 +86,8 @@ public final class Dashboard implements AutoCloseable {
     if (isClosed) {
       throw new ApusException("This dashboard is closed. Start another.");
     }
-    ShownJob former = shown;
-    shown = new ShownJob(job);
+    MonitoredJob former = shown;
+    shown = new MonitoredJob(job);
     if (former != null) {
       former.close();
     }

@@ -26,7 +26,7 @@ record Reply(int status, String contentType, byte[] body) {
       JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   /** Writes the fields of a JSON object. */
-  interface Fields {
+  interface JsonMembers {
     void writeTo(JsonGenerator json) throws IOException;
   }
 
@@ -34,7 +34,7 @@ record Reply(int status, String contentType, byte[] body) {
     return new Reply(status, "text/plain; charset=utf-8", (sentence + "\n").getBytes(UTF_8));
   }
 
-  static Reply json(int status, Fields fields) {
+  static Reply json(int status, JsonMembers fields) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(body)) {
       json.writeStartObject();

@@ -25,11 +25,11 @@ final class Routes implements HttpHandler {
   private static final String HEALTH = "/health";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
-  private final Gate gate;
+  private final AccessControl gate;
   private final LookUps lookUps;
-  private final Supplier<Optional<ShownJob>> shown;
+  private final Supplier<Optional<MonitoredJob>> shown;
 
-  Routes(Gate gate, LookUps lookUps, Supplier<Optional<ShownJob>> shown) {
+  Routes(AccessControl gate, LookUps lookUps, Supplier<Optional<MonitoredJob>> shown) {
     this.gate = gate;
     this.lookUps = lookUps;
     this.shown = shown;
@@ -70,19 +70,19 @@ final class Routes implements HttpHandler {
   }
 
   private Reply health() {
-    Health health = shown.get().map(ShownJob::health).orElse(Health.STARTING);
+    Health health = shown.get().map(MonitoredJob::health).orElse(Health.STARTING);
     return Reply.json(
         health.isWell() ? HTTP_OK : HTTP_UNAVAILABLE,
         json -> json.writeStringField("status", health.word()));
   }
 
   private Reply metrics() {
-    String text = shown.get().map(ShownJob::scrape).orElse("");
+    String text = shown.get().map(MonitoredJob::scrape).orElse("");
     return new Reply(HTTP_OK, PROMETHEUS_TEXT, text.getBytes(UTF_8));
   }
 
   private Reply status(String cursor) {
-    Optional<ShownJob> job = shown.get();
+    Optional<MonitoredJob> job = shown.get();
     return Reply.json(
         HTTP_OK,
         json -> {
@@ -96,7 +96,7 @@ final class Routes implements HttpHandler {
 
   private Reply lookUp(HttpExchange request) {
     // Another site could not read the answer, but it could time it, and keep the job busy.
-    if (Gate.isFromAnotherSite(request.getRequestHeaders())) {
+    if (AccessControl.isFromAnotherSite(request.getRequestHeaders())) {
       return Reply.text(HTTP_FORBIDDEN, "Keys are looked up from the dashboard's own page.");
     }
     Optional<String> key = parameter(request, "key");

@@ -18,7 +18,7 @@ final class StatusJson {
   }
 
   /** Of the history, only what has come after the cursor of an earlier answer is written. */
-  void write(ShownJob shown, String cursor) throws IOException {
+  void write(MonitoredJob shown, String cursor) throws IOException {
     // First, so that the figures of a job that is said to have ended are its last.
     json.writeStringField("health", shown.health().word());
     JobStatus status = shown.job().status();
@@ -90,23 +90,23 @@ final class StatusJson {
     }
   }
 
-  private void history(History.Part part) throws IOException {
+  private void history(MetricsHistory.Increment part) throws IOException {
     json.writeObjectFieldStart("history");
     json.writeStringField("cursor", part.cursor());
     json.writeBooleanField("isWhole", part.isWhole());
-    json.writeNumberField("capacity", History.CAPACITY);
+    json.writeNumberField("capacity", MetricsHistory.CAPACITY);
     array("samples", part.samples(), this::sample);
     json.writeEndObject();
   }
 
-  private void sample(History.Sample sample) throws IOException {
+  private void sample(MetricsHistory.Sample sample) throws IOException {
     json.writeStartObject();
     json.writeNumberField("time", sample.time().toEpochMilli());
     array("steps", sample.steps(), this::point);
     json.writeEndObject();
   }
 
-  private void point(Point point) throws IOException {
+  private void point(StepSample point) throws IOException {
     json.writeStartArray();
     for (double figure : point.inPageOrder()) {
       number(figure);

@@ -162,28 +162,28 @@ class RoutesTest extends WithEngine {
   @Test
   void historyIsBoundedAndSentOnce() {
     try (Shop shop = new Shop(engine)) {
-      History history = new History();
+      MetricsHistory history = new MetricsHistory();
       String start = history.after("").cursor();
-      for (int second = 0; second <= History.CAPACITY; second++) {
+      for (int second = 0; second <= MetricsHistory.CAPACITY; second++) {
         history.add(shop.job.status(), Instant.ofEpochSecond(second));
       }
-      History.Part all = history.after(start);
+      MetricsHistory.Increment all = history.after(start);
       history.add(shop.job.status(), Instant.ofEpochSecond(999));
-      History.Part rest = history.after(all.cursor());
+      MetricsHistory.Increment rest = history.after(all.cursor());
 
       assertThat(all.isWhole()).isTrue();
-      assertThat(all.samples()).hasSize(History.CAPACITY);
+      assertThat(all.samples()).hasSize(MetricsHistory.CAPACITY);
       assertThat(rest.isWhole()).isFalse();
       assertThat(rest.samples())
-          .map(History.Sample::time)
+          .map(MetricsHistory.Sample::time)
           .containsExactly(Instant.ofEpochSecond(999));
-      assertThat(history.after(new History().after("").cursor()).isWhole()).isTrue();
+      assertThat(history.after(new MetricsHistory().after("").cursor()).isWhole()).isTrue();
     }
   }
 
   @Test
   void aRateIsOverItsLastIntervalsAndNeverNegative() {
-    Rate rate = new Rate();
+    RateMeter rate = new RateMeter();
     long[] counts = {100, 130, 130, 130, 130, 90, 95};
     double[] rates = new double[counts.length];
     for (int second = 0; second < counts.length; second++) {

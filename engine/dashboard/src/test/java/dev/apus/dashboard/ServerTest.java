@@ -98,7 +98,7 @@ class ServerTest {
   void clientsThatNeverFinishAreCutOffAndOthersThenAnswered() throws IOException {
     List<Socket> slow = new ArrayList<>();
     try (Dashboard dashboard = new Dashboard(LOCAL, Duration.ofSeconds(1))) {
-      for (int i = 0; i < Workers.THREADS; i++) {
+      for (int i = 0; i < RequestThreads.THREADS; i++) {
         slow.add(Answer.connect(dashboard));
         slow.get(i).getOutputStream().write("GET / HT".getBytes(UTF_8));
       }

@@ -24,7 +24,7 @@ public final class Csv {
    * @throws ApusException if a component has a type that no cell can be read as
    */
   public static <R extends Record> CsvSource<R> read(Path fileOrFolder, Class<R> type) {
-    return new CsvSource<>(type, new Options(fileOrFolder));
+    return new CsvSource<>(type, new ReadOptions(fileOrFolder));
   }
 
   /** Writes files into a folder, which is created if need be, with a column for each component. */

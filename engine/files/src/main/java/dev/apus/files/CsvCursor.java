@@ -9,24 +9,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a CSV file's rows, under the header that is in force for each. */
-final class CsvCursor<R extends Record> extends Cursor<R> {
+final class CsvCursor<R extends Record> extends RecordCursor<R> {
   private static final String A_HEADER = "the row repeats the header";
 
-  private final Opening opening;
+  private final OpenRequest opening;
   private final List<String> wanted;
   private RowParser<R> rows;
   private PlainRows<R> plainRows;
   private boolean isHeaderAtTop;
   private boolean isLookingAhead;
 
-  private CsvCursor(Opening opening, RecordScanner scanner, RowParser<R> rows) {
+  private CsvCursor(OpenRequest opening, RecordScanner scanner, RowParser<R> rows) {
     super(scanner);
     this.opening = opening;
     wanted = rows.type.columnsSoughtIn(opening.name());
     goOnWith(rows);
   }
 
-  static <R extends Record> @Nullable CsvCursor<R> open(Opening opening, RowType<R> type)
+  static <R extends Record> @Nullable CsvCursor<R> open(OpenRequest opening, RowType<R> type)
       throws IOException, HeaderSearch.IsJson {
     FilePosition from = opening.position();
     if (from != null) {
@@ -38,11 +38,11 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
     HeaderSearch.Found found =
         known.isEmpty()
             ? HeaderSearch.in(opening.at(null), wanted)
-            : new HeaderSearch.Found(Header.of(known, opening.options(), wanted), null, false);
+            : new HeaderSearch.Found(CsvLayout.of(known, opening.options(), wanted), null, false);
     if (found == null) {
       return null;
     }
-    char mark = from == null ? Numbers.UNKNOWN_MARK : from.mark;
+    char mark = from == null ? NumberParser.UNKNOWN_MARK : from.mark;
     RowParser<R> rows = new RowParser<>(opening, type, found.header(), mark);
     RecordScanner scanner =
         RecordScanner.open(from == null ? opening.at(found.end()) : opening, ",");
@@ -70,20 +70,20 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
   }
 
   @Override
-  @Nullable R parse(String row) throws Unreadable, IOException {
+  @Nullable R parse(String row) throws BadCellException, IOException {
     // Files that were joined have such rows. With one column, it may as well be a value.
     if (!row.isEmpty() && row.equals(header) && rows.header.width() > 1) {
-      throw new Unreadable(A_HEADER);
+      throw new BadCellException(A_HEADER);
     }
     R record;
     try {
       scanner.requireFaultless();
       record = parseWithMark(row);
-    } catch (Unreadable e) {
-      throw takeIfHeader(row, /* isRecord= */ false) ? new Unreadable(A_HEADER) : e;
+    } catch (BadCellException e) {
+      throw takeIfHeader(row, /* isRecord= */ false) ? new BadCellException(A_HEADER) : e;
     }
     if (record != null && rows.namesAColumn() && takeIfHeader(row, /* isRecord= */ true)) {
-      throw new Unreadable(A_HEADER);
+      throw new BadCellException(A_HEADER);
     }
     return record;
   }
@@ -99,15 +99,15 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
    * A number that could be either is never rejected: whether the rows below show its mark depends
    * on how many there are so far, and a second reading must give what the first gave.
    */
-  private @Nullable R parseWithMark(String row) throws IOException, Unreadable {
-    Numbers numbers = rows.numbers;
+  private @Nullable R parseWithMark(String row) throws IOException, BadCellException {
+    NumberParser numbers = rows.numbers;
     try {
       return rows.parse(row);
-    } catch (Unreadable e) {
+    } catch (BadCellException e) {
       if (!numbers.isInDoubt(e) || isLookingAhead) {
         throw e;
       }
-      if (numbers.decimalMark == Numbers.UNKNOWN_MARK) {
+      if (numbers.decimalMark == NumberParser.UNKNOWN_MARK) {
         numbers.setMark(markBelow());
       }
       if (!numbers.knowsMark()) {
@@ -121,17 +121,17 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
     try {
       CsvCursor<R> ahead = requireNonNull(open(opening.at(position()), rows.type));
       ahead.isLookingAhead = true;
-      Numbers below = ahead.rows.numbers;
-      Probe.of(ahead, seen -> seen.rows < Probe.MAX_ROWS && !below.knowsMark());
+      NumberParser below = ahead.rows.numbers;
+      TrialRead.of(ahead, seen -> seen.rows < TrialRead.MAX_ROWS && !below.knowsMark());
       return below.decimalMark;
-    } catch (Changed | NoSuchFileException | HeaderSearch.IsJson rotated) {
-      return Numbers.UNKNOWN_MARK;
+    } catch (FileChangedException | NoSuchFileException | HeaderSearch.IsJson rotated) {
+      return NumberParser.UNKNOWN_MARK;
     }
   }
 
   /** A sink quotes text that is a column's name, so that it is not taken for a header here. */
   private boolean takeIfHeader(String row, boolean isRecord) throws IOException {
-    Header old = rows.header;
+    CsvLayout old = rows.header;
     boolean isFirst = scanner.line() == 1 && !opening.start().isTorn();
     if (opening.options().isFirstEdition
         || header.isEmpty()
@@ -139,12 +139,14 @@ final class CsvCursor<R extends Record> extends Cursor<R> {
         || !(isFirst || rows.names.stream().anyMatch(ColumnNames.loosely(row)::contains))) {
       return false;
     }
-    Header next = Header.of(row, opening.options(), wanted);
+    CsvLayout next = CsvLayout.of(row, opening.options(), wanted);
     boolean isComplete = next.lacking(wanted).isEmpty();
     boolean isAlike = rows.names.size() - next.lacking(List.copyOf(rows.names)).size() > 1;
     if (isComplete && isAlike) {
       char mark =
-          next.separator() == old.separator() ? rows.numbers.decimalMark : Numbers.UNKNOWN_MARK;
+          next.separator() == old.separator()
+              ? rows.numbers.decimalMark
+              : NumberParser.UNKNOWN_MARK;
       goOnWith(new RowParser<>(opening, rows.type, next, mark));
       isHeaderAtTop = false;
       return true;

@@ -40,7 +40,8 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    */
   public CsvSink<R> separator(char separator) {
     return new CsvSink<>(
-        files, new RowFormat<>(format.type(), format.neutralising(), Splitter.checked(separator)));
+        files,
+        new RowFormat<>(format.type(), format.neutralising(), CellSplitter.checked(separator)));
   }
 
   /**

@@ -22,7 +22,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
   private final RowType<R> type;
   private volatile @Nullable JsonRecords<R> json;
 
-  CsvSource(Class<R> type, Options options) {
+  CsvSource(Class<R> type, ReadOptions options) {
     super(options);
     this.type = new RowType<>(type, options, options.columns);
     this.type.requireCells();
@@ -55,7 +55,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
 
   /** Keeps reading as files grow and appear. A last line with no line end waits for one. */
   public CsvSource<R> following() {
-    return with(Options::follow);
+    return with(ReadOptions::follow);
   }
 
   /**
@@ -64,7 +64,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSource<R> separator(char separator) {
-    return with(changed -> changed.setSeparators(String.valueOf(Splitter.checked(separator))));
+    return with(changed -> changed.setSeparators(String.valueOf(CellSplitter.checked(separator))));
   }
 
   /**
@@ -72,7 +72,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * unless {@link #column} gives a number, counted from 1.
    */
   public CsvSource<R> withoutHeader() {
-    return with(Options::omitHeader);
+    return with(ReadOptions::omitHeader);
   }
 
   /**
@@ -103,12 +103,12 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * \N}. By default it is the empty one. Where text is not due, both that and {@code NA} always do.
    */
   public CsvSource<R> missing(String cell) {
-    return with(changed -> changed.setMissing(Cells.trimmed(cell)));
+    return with(changed -> changed.setMissing(CellParsers.trimmed(cell)));
   }
 
   /** Reads files that are {@linkplain JsonLines JSON Lines} as that, instead of refusing them. */
   public CsvSource<R> orJsonLines() {
-    return with(Options::admitJson);
+    return with(ReadOptions::admitJson);
   }
 
   /**
@@ -125,12 +125,12 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
   }
 
   @Override
-  CsvSource<R> with(Consumer<Options> change) {
+  CsvSource<R> with(Consumer<ReadOptions> change) {
     return new CsvSource<>(type.recordClass, options.with(change));
   }
 
   @Override
-  @Nullable Cursor<R> cursor(Opening opening) throws IOException {
+  @Nullable RecordCursor<R> cursor(OpenRequest opening) throws IOException {
     try {
       return CsvCursor.open(opening, type);
     } catch (HeaderSearch.IsJson e) {

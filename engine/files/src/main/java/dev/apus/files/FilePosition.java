@@ -21,7 +21,7 @@ public final class FilePosition {
   /** The number of the next line. */
   final long line;
 
-  final Start start;
+  final FilePreamble start;
 
   /** The header in force, unless that is the one at the file's top. */
   final String header;
@@ -29,15 +29,15 @@ public final class FilePosition {
   final char mark;
 
   /** Absent from a position of format 1. */
-  final Optional<Identity> file;
+  final Optional<FileAttributes> file;
 
   FilePosition(
       Fingerprint place,
       long line,
-      Start start,
+      FilePreamble start,
       String header,
       char mark,
-      Optional<Identity> file) {
+      Optional<FileAttributes> file) {
     this.place = place;
     this.line = line;
     this.start = start;
@@ -53,8 +53,8 @@ public final class FilePosition {
 
   private static final class StoredForm implements Codec<FilePosition> {
     private static final int VERSION = 2;
-    private static final Codec<Optional<Identity>> FILE =
-        Codec.optionalOf(Codec.ofRecord(Identity.class));
+    private static final Codec<Optional<FileAttributes>> FILE =
+        Codec.optionalOf(Codec.ofRecord(FileAttributes.class));
 
     @Override
     public void encode(FilePosition position, Encoder out) {
@@ -86,13 +86,14 @@ public final class FilePosition {
       char mark = (char) in.readByte();
       // Each line before it has at least one byte.
       boolean isPlace = version >= 1 && line >= 1 && line - 1 <= place.offset();
-      if (!isPlace || !Numbers.isMark(mark) || !TextEncoding.isKnown(charset)) {
+      if (!isPlace || !NumberParser.isMark(mark) || !TextEncoding.isKnown(charset)) {
         throw new CodecException("Damaged data: these bytes are no position in a file");
       }
       if (version == 1) {
-        return new FilePosition(place, line, Start.PLAIN.in(charset), "", mark, Optional.empty());
+        return new FilePosition(
+            place, line, FilePreamble.PLAIN.in(charset), "", mark, Optional.empty());
       }
-      Start start = new Start(charset, in.readString(), in.readBoolean());
+      FilePreamble start = new FilePreamble(charset, in.readString(), in.readBoolean());
       return new FilePosition(place, line, start, in.readString(), mark, FILE.decode(in));
     }
 

@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
  * {@link #forSubtask}, which knows them by content.
  */
 abstract class FileSource<T> implements Source<T, FilePosition> {
-  final Options options;
+  final ReadOptions options;
   final Signatures signatures = new Signatures(this);
 
-  FileSource(Options options) {
+  FileSource(ReadOptions options) {
     this.options = options;
   }
 
   /** Returns null if too little of the file is there to tell its format. */
-  abstract @Nullable Cursor<T> cursor(Opening opening) throws IOException;
+  abstract @Nullable RecordCursor<T> cursor(OpenRequest opening) throws IOException;
 
-  abstract FileSource<T> with(Consumer<Options> change);
+  abstract FileSource<T> with(Consumer<ReadOptions> change);
 
   @Override
   public Codec<FilePosition> positionCodec() {
@@ -53,7 +53,7 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
 
   @Override
   public void check() throws IOException {
-    new FirstLook(with(Options::beWary)).check();
+    new SourceValidator(with(ReadOptions::beWary)).check();
   }
 
   @Override
@@ -74,7 +74,7 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
   public Optional<Extent> extent(String partition, @Nullable FilePosition at) throws IOException {
     Path file = options.input.file(partition);
     long size = Files.size(file);
-    long done = at == null ? 0 : Content.storedBytesBefore(file, at.place.offset());
+    long done = at == null ? 0 : FileContent.storedBytesBefore(file, at.place.offset());
     return Optional.of(new Extent(Math.min(done, size), size));
   }
 
@@ -82,7 +82,7 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
   public Source<T, FilePosition> forSubtask(SourceContext<FilePosition> context) {
     // It agrees with files' times at a start, and setting the system's clock shortens no wait.
     long base = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
-    FileSource<T> files = context.edition() == 1 ? with(Options::readAsFirstEdition) : this;
-    return new Catalogue<>(files, context, () -> base + System.nanoTime() / 1_000_000);
+    FileSource<T> files = context.edition() == 1 ? with(ReadOptions::readAsFirstEdition) : this;
+    return new PartitionTracker<>(files, context, () -> base + System.nanoTime() / 1_000_000);
   }
 }

@@ -36,13 +36,13 @@ final class HeaderSearch {
   }
 
   /** A header, where the rows begin unless at the start, and whether one above it may be data. */
-  record Found(Header header, @Nullable FilePosition end, boolean hasPassedData) {}
+  record Found(CsvLayout header, @Nullable FilePosition end, boolean hasPassedData) {}
 
   private HeaderSearch() {}
 
   /** Returns null if the file has no whole row. */
-  static @Nullable Found in(Opening opening, List<String> wanted) throws IOException, IsJson {
-    Options options = opening.options();
+  static @Nullable Found in(OpenRequest opening, List<String> wanted) throws IOException, IsJson {
+    ReadOptions options = opening.options();
     if (JSON_NAME.matcher(opening.name()).matches()) {
       throw new IsJson();
     }
@@ -57,18 +57,18 @@ final class HeaderSearch {
       }
       return options.hasHeader
           ? find(rows, wanted, options)
-          : new Found(Headless.find(rows, wanted, options.separators), null, false);
+          : new Found(LayoutGuesser.find(rows, wanted, options.separators), null, false);
     }
   }
 
   /** The scanner stands at the first row. */
-  private static Found find(RecordScanner rows, List<String> wanted, Options options)
+  private static Found find(RecordScanner rows, List<String> wanted, ReadOptions options)
       throws IOException, IsJson {
     // A rotation may have cut a line of JSON in two.
     boolean mayBeJson = rows.text().endsWith("}");
     boolean hasData = false;
     String problem = null;
-    Header best = null;
+    CsvLayout best = null;
     do {
       if (rows.isTooLong()) {
         throw rows.refusal(
@@ -77,9 +77,9 @@ final class HeaderSearch {
       if (mayBeJson && JSON_START.matcher(rows.text()).matches()) {
         throw new IsJson();
       }
-      Header row = Header.of(rows.text(), options, wanted);
+      CsvLayout row = CsvLayout.of(rows.text(), options, wanted);
       if (row.lacking(wanted).isEmpty()) {
-        return new Found(row, rows.position("", Numbers.UNKNOWN_MARK), hasData);
+        return new Found(row, rows.position("", NumberParser.UNKNOWN_MARK), hasData);
       }
       long cells = row.names().stream().filter(cell -> !cell.isEmpty()).count();
       hasData |= cells >= Math.min(2, wanted.size()) && !(mayBeJson && best == null);
@@ -91,7 +91,7 @@ final class HeaderSearch {
         hasData || rows.line() > RecordScanner.TOP_LINES ? rows.window.place() : null);
   }
 
-  private static String lackOfColumns(Path file, Header row, List<String> wanted) {
+  private static String lackOfColumns(Path file, CsvLayout row, List<String> wanted) {
     String advice =
         row.width() > 1
             ? "Choose among these, or if this is no header, give columns by number with --no-header or CsvSource.withoutHeader."

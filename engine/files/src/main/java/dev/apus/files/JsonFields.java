@@ -27,16 +27,16 @@ final class JsonFields {
   private static final String GAP = "has a missing element";
   static final String ABSENT = " is missing, and the line's fields are: ";
 
-  private interface Reading {
+  private interface FieldReader {
     @Nullable Object read(JsonParser in, DeserializationContext json)
-        throws IOException, Unreadable;
+        throws IOException, BadCellException;
   }
 
   final SimpleModule module = new SimpleModule();
-  private final Options options;
+  private final ReadOptions options;
   private final Set<Type> known = new HashSet<>();
 
-  JsonFields(Class<? extends Record> type, Options options) {
+  JsonFields(Class<? extends Record> type, ReadOptions options) {
     this.options = options;
     module.addSerializer(Instant.class, ToStringSerializer.instance);
     module.addSerializer(LocalDate.class, ToStringSerializer.instance);
@@ -52,7 +52,8 @@ final class JsonFields {
 
   /** What could not be read back is refused now, and not at the first record. */
   private void add(Type type, String place) {
-    Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain, options) : null;
+    CellParsers.Parser parser =
+        type instanceof Class<?> plain ? CellParsers.parserOf(plain, options) : null;
     if (parser != null) {
       add((Class<?>) type, (in, json) -> single(parser, in));
     } else if (type instanceof Class<?> plain && plain.isRecord()) {
@@ -69,7 +70,7 @@ final class JsonFields {
     }
   }
 
-  private <T> void add(Class<T> type, Reading reading) {
+  private <T> void add(Class<T> type, FieldReader reading) {
     module.addDeserializer(
         type,
         new JsonDeserializer<T>() {
@@ -77,37 +78,38 @@ final class JsonFields {
           public T deserialize(JsonParser in, DeserializationContext json) throws IOException {
             try {
               Optional<Object> value = Optional.ofNullable(reading.read(in, json));
-              return type.cast(value.orElseThrow(() -> new Unreadable(GAP)));
-            } catch (Unreadable e) {
+              return type.cast(value.orElseThrow(() -> new BadCellException(GAP)));
+            } catch (BadCellException e) {
               throw JsonMappingException.from(in, e.complaint(), e);
             }
           }
 
           @Override
           public T getNullValue(DeserializationContext json) throws JsonMappingException {
-            throw JsonMappingException.from(json, GAP, new Unreadable(GAP));
+            throw JsonMappingException.from(json, GAP, new BadCellException(GAP));
           }
         });
   }
 
-  private @Nullable Object single(Cells.Parser parser, JsonParser in)
-      throws IOException, Unreadable {
+  private @Nullable Object single(CellParsers.Parser parser, JsonParser in)
+      throws IOException, BadCellException {
     if (!in.currentToken().isScalarValue()) {
-      throw new Unreadable("is not a single value");
+      throw new BadCellException("is not a single value");
     }
     // A point is decimal, as between commas. The first edition guessed in text, as between tabs.
     boolean guesses = options.isFirstEdition;
-    Numbers inText = new Numbers(guesses ? '\t' : ',', Numbers.UNKNOWN_MARK, guesses);
+    NumberParser inText =
+        new NumberParser(guesses ? '\t' : ',', NumberParser.UNKNOWN_MARK, guesses);
     return parser.parse(
-        in.getText(), in.currentToken().isNumeric() ? Numbers.withMark('.') : inText);
+        in.getText(), in.currentToken().isNumeric() ? NumberParser.withMark('.') : inText);
   }
 
   private Object read(RowType<?> type, JsonParser in, DeserializationContext json)
-      throws IOException, Unreadable {
+      throws IOException, BadCellException {
     Map<String, TokenBuffer> fields = fieldsOf(in, json);
     @Nullable Object[] values = new Object[type.fields.size()];
     for (int i = 0; i < values.length; i++) {
-      RowType.Field field = type.fields.get(i);
+      RowType.Component field = type.fields.get(i);
       TokenBuffer found = find(field.column(), fields, json);
       if (found == null
           && json.getAttribute(type.recordClass) instanceof Map<?, ?> folders
@@ -116,7 +118,7 @@ final class JsonFields {
         found.writeString(text.isEmpty() ? null : text);
       }
       if (found == null && !field.optional()) {
-        throw new Unreadable(field.column() + ABSENT + ColumnNames.listed(fields.keySet()));
+        throw new BadCellException(field.column() + ABSENT + ColumnNames.listed(fields.keySet()));
       }
       if (found != null && found.firstToken() != JsonToken.VALUE_NULL) {
         values[i] = valueOf(field, found.asParserOnFirstToken(), json);
@@ -125,23 +127,24 @@ final class JsonFields {
     return type.construct(values);
   }
 
-  private @Nullable Object valueOf(RowType.Field field, JsonParser in, DeserializationContext json)
-      throws IOException, Unreadable {
+  private @Nullable Object valueOf(
+      RowType.Component field, JsonParser in, DeserializationContext json)
+      throws IOException, BadCellException {
     try {
       return field.parser() != null
           ? single(field.parser(), in)
           : json.readValue(in, json.constructType(field.type()));
     } catch (JsonMappingException e) {
       throw JsonRecords.complaintOf(e).of(field.column() + ":");
-    } catch (Unreadable e) {
+    } catch (BadCellException e) {
       throw e.of(field.column());
     }
   }
 
   private static Map<String, TokenBuffer> fieldsOf(JsonParser in, DeserializationContext json)
-      throws IOException, Unreadable {
+      throws IOException, BadCellException {
     if (!in.isExpectedStartObjectToken()) {
-      throw new Unreadable("is not an object");
+      throw new BadCellException("is not an object");
     }
     Map<String, TokenBuffer> fields = new LinkedHashMap<>();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
@@ -160,11 +163,11 @@ final class JsonFields {
   /** A name with dots is a path into nested objects, unless a field has it as it is. */
   private static @Nullable TokenBuffer find(
       String name, Map<String, TokenBuffer> fields, DeserializationContext json)
-      throws IOException, Unreadable {
+      throws IOException, BadCellException {
     List<String> matches =
         fields.containsKey(name) ? List.of(name) : ColumnNames.matches(name, fields.keySet());
     if (matches.size() > 1) {
-      throw new Unreadable("each of " + ColumnNames.listed(matches) + " could be " + name);
+      throw new BadCellException("each of " + ColumnNames.listed(matches) + " could be " + name);
     }
     int dot = name.lastIndexOf('.');
     if (matches.size() == 1 || dot < 0) {

@@ -16,13 +16,13 @@ public final class JsonLines {
    * @throws ApusException if a component has a type that JSON cannot be read as
    */
   public static <R extends Record> JsonLinesSource<R> read(Path fileOrFolder, Class<R> type) {
-    return new JsonLinesSource<>(type, new Options(fileOrFolder));
+    return new JsonLinesSource<>(type, new ReadOptions(fileOrFolder));
   }
 
   /** Writes files into a folder, which is created if need be. */
   public static <R extends Record> FileSink<R> write(Path folder, Class<R> type) {
     // What cannot be read back is refused now, and not written as its toString().
-    JsonRecords<R> json = new JsonRecords<>(type, new Options(folder));
+    JsonRecords<R> json = new JsonRecords<>(type, new ReadOptions(folder));
     return FileSink.of(folder, new FileFormat.Lines<>(".jsonl", json::write));
   }
 }

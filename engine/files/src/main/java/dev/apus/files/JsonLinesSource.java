@@ -16,7 +16,7 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
   private final Class<R> type;
   private final JsonRecords<R> json;
 
-  JsonLinesSource(Class<R> type, Options options) {
+  JsonLinesSource(Class<R> type, ReadOptions options) {
     super(options);
     this.type = type;
     json = new JsonRecords<>(type, options);
@@ -44,7 +44,7 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
 
   /** See {@link CsvSource#following}. */
   public JsonLinesSource<R> following() {
-    return with(Options::follow);
+    return with(ReadOptions::follow);
   }
 
   /** See {@link CsvSource#matching}. */
@@ -58,12 +58,12 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
   }
 
   @Override
-  JsonLinesSource<R> with(Consumer<Options> change) {
+  JsonLinesSource<R> with(Consumer<ReadOptions> change) {
     return new JsonLinesSource<>(type, options.with(change));
   }
 
   @Override
-  @Nullable Cursor<R> cursor(Opening opening) throws IOException {
+  @Nullable RecordCursor<R> cursor(OpenRequest opening) throws IOException {
     return json.open(opening);
   }
 }

@@ -27,13 +27,13 @@ final class JsonRecords<R extends Record> {
       StreamReadConstraints.builder()
           .maxNestingDepth(MAX_DEPTH)
           .maxNameLength(50_000)
-          .maxNumberLength(Numbers.MAX_DIGITS)
+          .maxNumberLength(NumberParser.MAX_DIGITS)
           .build();
 
   private final Class<R> type;
   private final ObjectMapper mapper;
 
-  JsonRecords(Class<R> type, Options options) {
+  JsonRecords(Class<R> type, ReadOptions options) {
     this.type = type;
     mapper =
         JsonMapper.builder(JsonFactory.builder().streamReadConstraints(LIMITS).build())
@@ -45,13 +45,13 @@ final class JsonRecords<R extends Record> {
             .build();
   }
 
-  @Nullable Cursor<R> open(Opening opening) throws IOException {
+  @Nullable RecordCursor<R> open(OpenRequest opening) throws IOException {
     ObjectReader reader =
         mapper.readerFor(type).withAttribute(type, SourcePath.columnsOf(opening.name()));
     // A line of JSON shows by itself that it was cut.
-    Start start = Start.PLAIN.in(opening.start().charset());
-    return Cursor.ofLines(
-        new Opening(opening.options(), opening.name(), start, opening.position()),
+    FilePreamble start = FilePreamble.PLAIN.in(opening.start().charset());
+    return RecordCursor.ofLines(
+        new OpenRequest(opening.options(), opening.name(), start, opening.position()),
         line -> line.isBlank() ? null : read(reader, line));
   }
 
@@ -63,32 +63,34 @@ final class JsonRecords<R extends Record> {
     }
   }
 
-  private R read(ObjectReader reader, String line) throws Unreadable, IOException {
+  private R read(ObjectReader reader, String line) throws BadCellException, IOException {
     try (JsonParser in = mapper.createParser(line)) {
       JsonToken first = in.nextToken();
       if (first == JsonToken.START_ARRAY || line.strip().equals("{")) {
-        throw new Unreadable(DOCUMENT);
+        throw new BadCellException(DOCUMENT);
       }
       R record = first == JsonToken.START_OBJECT ? reader.readValue(in) : null;
       if (record == null || in.nextToken() != null) {
-        throw new Unreadable(
+        throw new BadCellException(
             "the line " + (record == null ? "is not a JSON object" : "goes on after its object"));
       }
       return record;
     } catch (StreamConstraintsException e) {
-      throw new Unreadable(
+      throw new BadCellException(
           "the line is nested more than " + MAX_DEPTH + " deep, or has too long a name or number");
     } catch (JsonMappingException e) {
       throw complaintOf(e);
     } catch (JsonProcessingException e) {
       String advice = "(?s)( \\(start marker|: enable `| \\(not recognized).*";
-      throw new Unreadable(
+      throw new BadCellException(
           "the line is not JSON: " + e.getOriginalMessage().replaceFirst(advice, ""));
     }
   }
 
   /** Jackson's own words are for programmers. */
-  static Unreadable complaintOf(JsonMappingException e) {
-    return e.getCause() instanceof Unreadable own ? own : new Unreadable("has the wrong form");
+  static BadCellException complaintOf(JsonMappingException e) {
+    return e.getCause() instanceof BadCellException own
+        ? own
+        : new BadCellException("has the wrong form");
   }
 }

@@ -21,17 +21,17 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
   private final String partition;
 
   /** Without one, the partition is the file of its name. */
-  private final @Nullable Catalogue<T> catalogue;
+  private final @Nullable PartitionTracker<T> catalogue;
 
   private @Nullable FilePosition from;
-  private @Nullable Cursor<T> cursor;
+  private @Nullable RecordCursor<T> cursor;
   private String name = "";
   private boolean hasAdvanced;
-  private Optional<Identity> lastShown;
+  private Optional<FileAttributes> lastShown;
 
   PartitionReader(
       FileSource<T> source,
-      @Nullable Catalogue<T> catalogue,
+      @Nullable PartitionTracker<T> catalogue,
       String partition,
       @Nullable FilePosition from) {
     this.source = source;
@@ -46,11 +46,11 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
     for (int searches = 0; searches < MAX_SEARCHES; searches++) {
       try {
         return readOn(out);
-      } catch (Changed | NoSuchFileException | AccessDeniedException e) {
+      } catch (FileChangedException | NoSuchFileException | AccessDeniedException e) {
         from = hasAdvanced && cursor != null ? cursor.position() : from;
         close();
         // Without a catalogue, the only other place is a file that has taken the name.
-        boolean isLost = e instanceof Changed && catalogue == null && searches > 0;
+        boolean isLost = e instanceof FileChangedException && catalogue == null && searches > 0;
         if (source.isBounded() || isLost || e instanceof AccessDeniedException) {
           throw e instanceof FileSystemException refusal
               ? SourcePath.unreadable(refusal)
@@ -81,14 +81,14 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
 
   @Override
   public void close() throws IOException {
-    Cursor<T> open = cursor;
+    RecordCursor<T> open = cursor;
     cursor = null;
     IOUtils.close(open);
   }
 
   private Status readOn(SourceOutput<T> out) throws IOException {
     cursor = cursor != null ? cursor : open();
-    Cursor<T> records = cursor;
+    RecordCursor<T> records = cursor;
     while (records != null && out.wantsMore() && records.advance(out)) {
       hasAdvanced = true;
     }
@@ -96,19 +96,21 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
     return records != null && !out.wantsMore() ? Status.MORE : atEnd;
   }
 
-  private @Nullable Cursor<T> open() throws IOException {
-    Opening found =
+  private @Nullable RecordCursor<T> open() throws IOException {
+    OpenRequest found =
         catalogue != null
             ? catalogue.find(partition)
-            : new Opening(source.options, partition, from == null ? Start.PLAIN : from.start);
+            : new OpenRequest(
+                source.options, partition, from == null ? FilePreamble.PLAIN : from.start);
     if (found == null) {
       return null;
     }
     name = found.name();
-    Cursor<T> opened = source.cursor(found.at(from));
+    RecordCursor<T> opened = source.cursor(found.at(from));
     if (from == null && catalogue != null && !catalogue.beginsIn(partition, name)) {
       IOUtils.close(opened);
-      throw new Changed(name + " was replaced just as it was opened. Start the job again.");
+      throw new FileChangedException(
+          name + " was replaced just as it was opened. Start the job again.");
     }
     return opened;
   }

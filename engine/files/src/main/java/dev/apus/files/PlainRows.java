@@ -31,7 +31,7 @@ final class PlainRows<R extends Record> {
   private final RecordScanner scanner;
   private final RowParser<R> parser;
   private final byte separator;
-  private final RowParser.@Nullable Column[] columns;
+  private final RowParser.@Nullable BoundColumn[] columns;
 
   /** Each cell has two places, side by side. */
   private final @Nullable Known[] known = new Known[KNOWN_CELLS];
@@ -42,7 +42,7 @@ final class PlainRows<R extends Record> {
     this.scanner = scanner;
     this.parser = parser;
     separator = (byte) parser.header.separator();
-    columns = new RowParser.Column[parser.header.width()];
+    columns = new RowParser.BoundColumn[parser.header.width()];
     parser.columns.stream()
         .filter(one -> one.index() >= 0)
         .forEach(one -> columns[one.index()] = one);
@@ -58,7 +58,7 @@ final class PlainRows<R extends Record> {
     R record;
     try {
       record = applies ? read() : null;
-    } catch (Unreadable foundAgainByTheParser) {
+    } catch (BadCellException foundAgainByTheParser) {
       record = null;
     }
     if (record == null) {
@@ -67,7 +67,7 @@ final class PlainRows<R extends Record> {
     return record;
   }
 
-  private @Nullable R read() throws Unreadable {
+  private @Nullable R read() throws BadCellException {
     byte[] bytes = scanner.window.bytes;
     int start = scanner.window.start();
     int limit = scanner.plainLimit();
@@ -79,7 +79,7 @@ final class PlainRows<R extends Record> {
       if (to == NONE || (index < columns.length - 1 && bytes[to] != separator)) {
         return null;
       }
-      RowParser.Column column = columns[index];
+      RowParser.BoundColumn column = columns[index];
       if (column != null) {
         Object value = valueOf(column, bytes, from, to);
         isBlank &= value == null || "".equals(value);
@@ -95,8 +95,8 @@ final class PlainRows<R extends Record> {
     return record;
   }
 
-  private @Nullable Object valueOf(RowParser.Column column, byte[] bytes, int from, int to)
-      throws Unreadable {
+  private @Nullable Object valueOf(RowParser.BoundColumn column, byte[] bytes, int from, int to)
+      throws BadCellException {
     Class<?> type = (Class<?>) column.definition().type();
     boolean isNumber = Number.class.isAssignableFrom(type);
     if (isNumber || to - from > 2 * Long.BYTES) {
@@ -122,9 +122,9 @@ final class PlainRows<R extends Record> {
     return value;
   }
 
-  private @Nullable Object parse(RowParser.Column column, byte[] bytes, int from, int to)
-      throws Unreadable {
-    String cell = Cells.trimmed(new String(bytes, from, to - from, ISO_8859_1));
+  private @Nullable Object parse(RowParser.BoundColumn column, byte[] bytes, int from, int to)
+      throws BadCellException {
+    String cell = CellParsers.trimmed(new String(bytes, from, to - from, ISO_8859_1));
     return parser.valueOf(column.definition(), cell, /* isQuoted= */ false);
   }
 

@@ -22,8 +22,8 @@ final class Predecessors {
           .thenComparing(Signed::name, Comparator.reverseOrder());
 
   private final FileSource<?> source;
-  private final Options options;
-  private final Map<String, Start> starts;
+  private final ReadOptions options;
+  private final Map<String, FilePreamble> starts;
   private final Function<String, Optional<String>> pastHeaders;
   private final Set<String> listed = new HashSet<>();
   private final Map<String, NavigableSet<Signed>> rotatedByBase = new HashMap<>();
@@ -31,7 +31,7 @@ final class Predecessors {
   /** Takes the starts of the files that are being read, and the headers that names once had. */
   Predecessors(
       FileSource<?> source,
-      Map<String, Start> starts,
+      Map<String, FilePreamble> starts,
       Function<String, Optional<String>> pastHeaders) {
     this.source = source;
     this.starts = starts;
@@ -39,30 +39,30 @@ final class Predecessors {
     options = source.options;
   }
 
-  Start startOf(Signed file) throws IOException {
+  FilePreamble startOf(Signed file) throws IOException {
     boolean mayGoOn = file.isHeadless() || (options.following && file.header().isEmpty());
     if (mayGoOn && !starts.containsKey(file.name())) {
       starts.put(file.name(), takeOver(file, Rotation.baseOf(file.name())));
     }
-    return starts.getOrDefault(file.name(), Start.PLAIN);
+    return starts.getOrDefault(file.name(), FilePreamble.PLAIN);
   }
 
-  private Start takeOver(Signed file, String base) throws IOException {
+  private FilePreamble takeOver(Signed file, String base) throws IOException {
     Signed before = predecessorOf(file, base);
     boolean isTorn = options.following && before != null && endsMidLine(before);
     String header = file.isHeadless() && before != null ? lastHeaderOf(before) : "";
     if (file.isHeadless() && header.isEmpty()) {
       header = pastHeaders.apply(base).orElse("");
     }
-    Start start = new Start("", header, isTorn);
+    FilePreamble start = new FilePreamble("", header, isTorn);
     // What is above a header of the file's own is a title, unless it fits a log that was rotated.
     boolean isLog = before == null || before.name().startsWith(base);
     try {
       return file.header().isEmpty() || (isLog && probe(file, start, isTorn ? 2 : 1).records > 0)
           ? start
-          : Start.PLAIN;
+          : FilePreamble.PLAIN;
     } catch (ApusException isTitle) {
-      return Start.PLAIN;
+      return FilePreamble.PLAIN;
     }
   }
 
@@ -94,14 +94,14 @@ final class Predecessors {
   }
 
   private String lastHeaderOf(Signed file) throws IOException {
-    Start start = startOf(file);
+    FilePreamble start = startOf(file);
     return file.isHeadless() && start.header().isEmpty()
         ? ""
         : probe(file, start, Long.MAX_VALUE).header;
   }
 
-  private Probe<?> probe(Signed file, Start start, long rows) throws IOException {
-    return Probe.of(
-        source.cursor(new Opening(options, file.name(), start)), seen -> seen.rows < rows);
+  private TrialRead<?> probe(Signed file, FilePreamble start, long rows) throws IOException {
+    return TrialRead.of(
+        source.cursor(new OpenRequest(options, file.name(), start)), seen -> seen.rows < rows);
   }
 }

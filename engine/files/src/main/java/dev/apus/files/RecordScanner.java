@@ -32,8 +32,8 @@ final class RecordScanner implements Closeable {
   private static final int TOO_LONG = -11;
 
   final SlidingBuffer window;
-  private final Options options;
-  private final Start start;
+  private final ReadOptions options;
+  private final FilePreamble start;
   private final boolean following;
   private final boolean skipsNul;
   private final TextEncoding encoding;
@@ -57,7 +57,8 @@ final class RecordScanner implements Closeable {
   private String text = "";
   private @Nullable String fault;
 
-  private RecordScanner(SlidingBuffer window, Opening opening, Start start, String separators) {
+  private RecordScanner(
+      SlidingBuffer window, OpenRequest opening, FilePreamble start, String separators) {
     this.window = window;
     this.start = start;
     options = opening.options();
@@ -71,8 +72,8 @@ final class RecordScanner implements Closeable {
   }
 
   /** Returns null if too little of the file is there to tell its encoding. */
-  static @Nullable RecordScanner open(Opening opening, String separators) throws IOException {
-    Options options = opening.options();
+  static @Nullable RecordScanner open(OpenRequest opening, String separators) throws IOException {
+    ReadOptions options = opening.options();
     FilePosition position = opening.position();
     SlidingBuffer window = new SlidingBuffer(opening.file(), opening.name(), options.following);
     String marked = null;
@@ -84,7 +85,8 @@ final class RecordScanner implements Closeable {
         window.close();
       }
     }
-    Start start = opening.start().in(opening.start().charset().isEmpty() ? options.charset : "");
+    FilePreamble start =
+        opening.start().in(opening.start().charset().isEmpty() ? options.charset : "");
     return marked == null ? null : new RecordScanner(window, opening, start.in(marked), separators);
   }
 
@@ -162,9 +164,9 @@ final class RecordScanner implements Closeable {
     return line;
   }
 
-  void requireFaultless() throws Unreadable {
+  void requireFaultless() throws BadCellException {
     if (fault != null) {
-      throw new Unreadable(fault);
+      throw new BadCellException(fault);
     }
   }
 
@@ -200,7 +202,7 @@ final class RecordScanner implements Closeable {
 
   FilePosition position(String header, char mark) {
     Fingerprint place = beforeLongLine != null ? beforeLongLine : window.place();
-    Optional<Identity> file = Optional.of(window.content.identity());
+    Optional<FileAttributes> file = Optional.of(window.content.identity());
     return new FilePosition(place, nextLine, start, header, mark, file);
   }
 

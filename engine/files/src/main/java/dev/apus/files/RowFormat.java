@@ -23,8 +23,8 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
   private static final Pattern FORMULA = Pattern.compile(" *+[-=+@\t\r\n]");
 
   RowFormat {
-    for (RecordComponent component : Records.components(type)) {
-      if (Records.opened(component.getAccessor()).getReturnType().isArray()) {
+    for (RecordComponent component : RecordClasses.components(type)) {
+      if (RecordClasses.opened(component.getAccessor()).getReturnType().isArray()) {
         throw new ApusException(
             "%s.%s is an array, which cannot be written in a cell. Make it a String."
                 .formatted(type.getSimpleName(), component.getName()));
@@ -39,16 +39,16 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
 
   @Override
   public Consumer<R> begin(Writer out) {
-    List<RecordComponent> components = Records.components(type);
+    List<RecordComponent> components = RecordClasses.components(type);
     List<String> header = components.stream().map(RecordComponent::getName).toList();
     List<Method> accessors =
-        components.stream().map(one -> Records.opened(one.getAccessor())).toList();
-    List<Type> types = components.stream().map(Records::valueTypeOf).toList();
+        components.stream().map(one -> RecordClasses.opened(one.getAccessor())).toList();
+    List<Type> types = components.stream().map(RecordClasses::valueTypeOf).toList();
     boolean isAllText = types.size() > 1 && types.stream().allMatch(String.class::equals);
     CsvWriter csv =
         CsvWriter.builder()
             .fieldSeparator(separator)
-            .commentCharacter(Splitter.commentBeside(separator))
+            .commentCharacter(CellSplitter.commentBeside(separator))
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(new Quoting(types, isAllText ? ColumnNames.loosely(header) : Set.of()))
             .bufferSize(0)
@@ -67,7 +67,7 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
           cells[i] = textOf(accessors.get(i).invoke(record));
         }
       } catch (ReflectiveOperationException e) {
-        throw Records.thrownIn(e);
+        throw RecordClasses.thrownIn(e);
       }
       csv.writeRecord(needsNa && cells[0] == null ? new String[] {"NA"} : cells);
     };
@@ -82,7 +82,7 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
       return neutralising && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
     // Only between commas is the point of 1.234 sure to be decimal.
-    boolean isDoubtful = separator != ',' && Numbers.DOUBTFUL.matcher(text).matches();
+    boolean isDoubtful = separator != ',' && NumberParser.DOUBTFUL.matcher(text).matches();
     return !isDoubtful ? text : text + (value instanceof BigDecimal ? "E0" : "0");
   }
 
@@ -97,10 +97,10 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
     public boolean quoteValue(int line, int column, String value) {
       Type type = types.get(column);
       if (line == 1 || type == Long.class || type == Double.class || type == Instant.class) {
-        return line > 1 && Cells.extreme(type, value) != null;
+        return line > 1 && CellParsers.extreme(type, value) != null;
       }
       // A header of one name shows no separator, so a source takes it for a comma.
-      return Cells.trimmed(value).length() < value.length()
+      return CellParsers.trimmed(value).length() < value.length()
           || value.charAt(0) == '\uFEFF'
           || value.indexOf('\0') >= 0
           || (types.size() == 1 && value.indexOf(',') >= 0)

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** Makes the rows under one header into records. */
 final class RowParser<R extends Record> {
   /** Where a field's text is: in the cell of an index, or for -1 in the name of a folder. */
-  record Column(int field, RowType.Field definition, int index, String ofFolder) {}
+  record BoundColumn(int field, RowType.Component definition, int index, String ofFolder) {}
 
   final RowType<R> type;
-  final Header header;
-  final Options options;
-  final Numbers numbers;
+  final CsvLayout header;
+  final ReadOptions options;
+  final NumberParser numbers;
 
   /** From left to right, in which order their numbers show the decimal mark. */
-  final List<Column> columns = new ArrayList<>();
+  final List<BoundColumn> columns = new ArrayList<>();
 
   /** Those of the last row, by field. */
   final @Nullable Object[] values;
@@ -30,19 +30,19 @@ final class RowParser<R extends Record> {
   /** The header's, loosely. */
   final Set<String> names;
 
-  private final Splitter splitter;
+  private final CellSplitter splitter;
   private final boolean heedsQuotes;
   private final boolean isAllText;
 
-  RowParser(Opening opening, RowType<R> type, Header header, char mark) throws IOException {
+  RowParser(OpenRequest opening, RowType<R> type, CsvLayout header, char mark) throws IOException {
     this.type = type;
     this.header = header;
     options = opening.options();
     numbers =
-        options.decimalMark != Numbers.UNKNOWN_MARK
-            ? Numbers.withMark(options.decimalMark)
-            : new Numbers(header.separator(), mark, options.isFirstEdition);
-    for (RowType.Field field : type.fields) {
+        options.decimalMark != NumberParser.UNKNOWN_MARK
+            ? NumberParser.withMark(options.decimalMark)
+            : new NumberParser(header.separator(), mark, options.isFirstEdition);
+    for (RowType.Component field : type.fields) {
       String name = type.columnOf(field, opening.name());
       List<String> matches = ColumnNames.matches(name, header.names());
       if (matches.size() > 1) {
@@ -53,11 +53,11 @@ final class RowParser<R extends Record> {
       int index = matches.isEmpty() ? -1 : header.names().indexOf(matches.get(0));
       String ofFolder =
           SourcePath.columnsOf(opening.name()).getOrDefault(ColumnNames.loosely(name), "");
-      columns.add(new Column(columns.size(), field, index, ofFolder));
+      columns.add(new BoundColumn(columns.size(), field, index, ofFolder));
     }
-    columns.sort(Comparator.comparingInt(Column::index));
+    columns.sort(Comparator.comparingInt(BoundColumn::index));
     values = new Object[columns.size()];
-    splitter = new Splitter(header.separator());
+    splitter = new CellSplitter(header.separator());
     heedsQuotes = !header.quotesAll() && !options.isFirstEdition;
     isAllText = type.fields.stream().allMatch(field -> field.type() == String.class);
     names = ColumnNames.loosely(options.hasHeader ? header.names() : List.of());
@@ -65,10 +65,10 @@ final class RowParser<R extends Record> {
   }
 
   /** Returns null for a row of empty cells, unless a sink would write a record so. */
-  @Nullable R parse(String row) throws Unreadable {
+  @Nullable R parse(String row) throws BadCellException {
     List<String> cells = splitter.split(row);
     if (cells.isEmpty()) {
-      throw new Unreadable("the row's quotes are malformed");
+      throw new BadCellException("the row's quotes are malformed");
     }
     if (!areEmpty(cells, 0)) {
       return record(cells);
@@ -76,7 +76,7 @@ final class RowParser<R extends Record> {
     try {
       boolean isAllRead = cells.size() == values.length && header.width() == values.length;
       return isAllRead && !options.isFirstEdition ? record(cells) : null;
-    } catch (Unreadable blank) {
+    } catch (BadCellException blank) {
       return null;
     }
   }
@@ -93,12 +93,13 @@ final class RowParser<R extends Record> {
   }
 
   /** Returns null if the value is missing. */
-  @Nullable Object valueOf(RowType.Field field, String cell, boolean isQuoted) throws Unreadable {
+  @Nullable Object valueOf(RowType.Component field, String cell, boolean isQuoted)
+      throws BadCellException {
     if (!isQuoted && !options.isFirstEdition && cell.indexOf('\0') >= 0) {
       // Exports of fixed width pad with them.
       String bare = cell.replaceFirst("(?<!\0)\0++$", "");
       if (bare.indexOf('\0') >= 0) {
-        throw new Unreadable("has NUL bytes");
+        throw new BadCellException("has NUL bytes");
       }
       return valueOf(field, bare, /* isQuoted= */ false);
     }
@@ -108,21 +109,21 @@ final class RowParser<R extends Record> {
         : (cell.isEmpty() && !isLiteral) || (options.isFirstEdition && cell.equals("NA"))) {
       return null;
     }
-    Object extreme = isLiteral ? Cells.extreme(field.type(), cell) : null;
+    Object extreme = isLiteral ? CellParsers.extreme(field.type(), cell) : null;
     return extreme != null ? extreme : requireNonNull(field.parser()).parse(cell, numbers);
   }
 
   /** A doubtful number gives way to other problems, and lets later cells show its mark. */
-  private R record(List<String> cells) throws Unreadable {
-    Unreadable doubt = null;
-    for (Column column : columns) {
+  private R record(List<String> cells) throws BadCellException {
+    BadCellException doubt = null;
+    for (BoundColumn column : columns) {
       int index = column.index;
       boolean isThere = index < 0 ? !column.ofFolder.isEmpty() : index < cells.size();
       String cell = index < 0 || !isThere ? column.ofFolder : cells.get(index);
       try {
         boolean isQuoted = index >= 0 && splitter.quoted.get(index);
         values[column.field] = isThere ? valueOf(column.definition, cell, isQuoted) : null;
-      } catch (Unreadable e) {
+      } catch (BadCellException e) {
         doubt = e.of(column.definition.column() + " '" + ColumnNames.shown(cell) + "'");
         if (!numbers.isInDoubt(e)) {
           throw doubt;
@@ -130,7 +131,7 @@ final class RowParser<R extends Record> {
       }
     }
     if (!areEmpty(cells, header.width())) {
-      throw new Unreadable(
+      throw new BadCellException(
           "the row has " + cells.size() + " cells, and the header " + header.width());
     }
     if (doubt != null) {

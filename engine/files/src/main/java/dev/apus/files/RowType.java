@@ -14,25 +14,30 @@ import org.jspecify.annotations.Nullable;
 /** A record class as a source sees it: the column and parser of each component. */
 final class RowType<R extends Record> {
   /** It has no parser if no cell can be read as its type, which is that within an Optional. */
-  record Field(
-      String name, String column, Type type, Cells.@Nullable Parser parser, boolean optional) {}
+  record Component(
+      String name,
+      String column,
+      Type type,
+      CellParsers.@Nullable Parser parser,
+      boolean optional) {}
 
   final Class<R> recordClass;
-  final List<Field> fields = new ArrayList<>();
-  private final Options options;
+  final List<Component> fields = new ArrayList<>();
+  private final ReadOptions options;
   private final Constructor<R> constructor;
 
-  RowType(Class<R> recordClass, Options options, Map<String, String> columns) {
+  RowType(Class<R> recordClass, ReadOptions options, Map<String, String> columns) {
     this.recordClass = recordClass;
     this.options = options;
-    for (RecordComponent component : Records.components(recordClass)) {
+    for (RecordComponent component : RecordClasses.components(recordClass)) {
       String name = component.getName();
-      Type type = Records.valueTypeOf(component);
-      Cells.Parser parser = type instanceof Class<?> plain ? Cells.parserOf(plain, options) : null;
+      Type type = RecordClasses.valueTypeOf(component);
+      CellParsers.Parser parser =
+          type instanceof Class<?> plain ? CellParsers.parserOf(plain, options) : null;
       boolean optional = component.getType() == Optional.class;
-      fields.add(new Field(name, columns.getOrDefault(name, name), type, parser, optional));
+      fields.add(new Component(name, columns.getOrDefault(name, name), type, parser, optional));
     }
-    List<String> names = fields.stream().map(Field::name).toList();
+    List<String> names = fields.stream().map(Component::name).toList();
     for (String name : columns.keySet()) {
       if (!names.contains(name)) {
         throw new ApusException(
@@ -40,11 +45,11 @@ final class RowType<R extends Record> {
                 .formatted(recordClass.getSimpleName(), name, ColumnNames.listed(names)));
       }
     }
-    constructor = Records.constructor(recordClass);
+    constructor = RecordClasses.constructor(recordClass);
   }
 
   void requireCells() {
-    for (Field field : fields) {
+    for (Component field : fields) {
       if (field.parser == null) {
         throw new ApusException(
             "%s.%s is a %s, which cannot be read from a cell. Use String, int, long, double, boolean, BigDecimal, an enum, Instant, LocalDate, or an Optional of one."
@@ -54,8 +59,8 @@ final class RowType<R extends Record> {
   }
 
   /** The name of a field's column. Without a header it is its number, unless a folder gives it. */
-  String columnOf(Field field, String file) {
-    List<Field> own = fieldsIn(file);
+  String columnOf(Component field, String file) {
+    List<Component> own = fieldsIn(file);
     if (options.hasHeader || !own.contains(field) || field.column.matches("[1-9]\\d{0,5}")) {
       return field.column;
     }
@@ -71,7 +76,7 @@ final class RowType<R extends Record> {
   }
 
   /** Those that a file must have, since its folders do not give them. */
-  private List<Field> fieldsIn(String file) {
+  private List<Component> fieldsIn(String file) {
     Set<String> given = SourcePath.columnsOf(file).keySet();
     return fields.stream()
         .filter(field -> !given.contains(ColumnNames.loosely(field.column)))
@@ -79,18 +84,18 @@ final class RowType<R extends Record> {
   }
 
   /** Takes null for a missing value, and changes the array. */
-  R construct(@Nullable Object[] values) throws Unreadable {
+  R construct(@Nullable Object[] values) throws BadCellException {
     for (int i = 0; i < values.length; i++) {
       if (fields.get(i).optional) {
         values[i] = Optional.ofNullable(values[i]);
       } else if (values[i] == null) {
-        throw new Unreadable(fields.get(i).column + Cells.MISSING);
+        throw new BadCellException(fields.get(i).column + CellParsers.MISSING);
       }
     }
     try {
       return constructor.newInstance(values);
     } catch (ReflectiveOperationException e) {
-      throw new Unreadable(Records.thrownIn(e).toString());
+      throw new BadCellException(RecordClasses.thrownIn(e).toString());
     }
   }
 }

@@ -32,12 +32,12 @@ final class Signatures {
    * @param header its own, if it has one
    * @param proof the end of the bytes that the signature rests on
    */
-  record Signed(Identity identity, String signature, String header, Fingerprint proof) {
+  record Signed(FileAttributes identity, String signature, String header, Fingerprint proof) {
     String name() {
       return identity.name();
     }
 
-    Signed as(Identity grown) {
+    Signed as(FileAttributes grown) {
       return new Signed(grown, signature, header, proof);
     }
 
@@ -46,7 +46,7 @@ final class Signatures {
     }
   }
 
-  private record Finding(Identity identity, @Nullable Signed signed) {}
+  private record Finding(FileAttributes identity, @Nullable Signed signed) {}
 
   /** The latest that was seen under each file's name. */
   final Map<String, String> headers = new ConcurrentHashMap<>();
@@ -86,7 +86,7 @@ final class Signatures {
 
   private @Nullable Signed find(Path file, String name) throws IOException {
     try {
-      Identity now = Identity.of(file, name);
+      FileAttributes now = FileAttributes.of(file, name);
       Finding earlier = known.get(name);
       Signed signed = earlier == null ? null : earlier.signed;
       if (earlier == null || !earlier.identity.equals(now)) {
@@ -95,17 +95,18 @@ final class Signatures {
         known.put(name, new Finding(now, signed));
       }
       return signed;
-    } catch (NoSuchFileException | Changed rotated) {
+    } catch (NoSuchFileException | FileChangedException rotated) {
       return null;
     } catch (FileSystemException e) {
       throw SourcePath.unreadable(e);
     }
   }
 
-  private @Nullable Signed sign(Identity file) throws IOException {
-    Options options = source.options;
-    Start start = Start.PLAIN.in(options.isFirstEdition ? charsetOfFirstEdition(file.name()) : "");
-    try (Cursor<?> cursor = source.cursor(new Opening(options, file.name(), start))) {
+  private @Nullable Signed sign(FileAttributes file) throws IOException {
+    ReadOptions options = source.options;
+    FilePreamble start =
+        FilePreamble.PLAIN.in(options.isFirstEdition ? charsetOfFirstEdition(file.name()) : "");
+    try (RecordCursor<?> cursor = source.cursor(new OpenRequest(options, file.name(), start))) {
       if (cursor != null && !cursor.hasPassedData) {
         headers.put(file.name(), cursor.header);
       }
@@ -133,8 +134,8 @@ final class Signatures {
    * its position, so this says how 0.1 decoded it. No record is read so.
    */
   private String charsetOfFirstEdition(String name) throws IOException {
-    Opening opening = new Opening(source.options, name, Start.PLAIN.in("UTF-8"));
-    byte[] head = Content.headOf(opening.file());
+    OpenRequest opening = new OpenRequest(source.options, name, FilePreamble.PLAIN.in("UTF-8"));
+    byte[] head = FileContent.headOf(opening.file());
     if (head.length >= 2 && (head[0] == 0) != (head[1] == 0)) {
       return head[0] == 0 ? "UTF-16BE" : "UTF-16LE";
     }

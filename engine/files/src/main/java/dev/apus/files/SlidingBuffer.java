@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class SlidingBuffer implements Closeable {
   private static final int INITIAL_BYTES = 64 << 10;
 
-  final Content content;
+  final FileContent content;
   private final boolean following;
   private final byte[] head = new byte[Fingerprint.BYTES];
   private final byte[] confirmed = new byte[Fingerprint.BYTES];
@@ -26,7 +26,7 @@ final class SlidingBuffer implements Closeable {
   private int end;
 
   SlidingBuffer(Path file, String name, boolean following) {
-    content = new Content(file, name, following);
+    content = new FileContent(file, name, following);
     this.following = following;
   }
 
@@ -35,7 +35,7 @@ final class SlidingBuffer implements Closeable {
     try (SlidingBuffer window = new SlidingBuffer(file, "", /* following= */ true)) {
       window.open(place);
       return true;
-    } catch (Changed | NoSuchFileException e) {
+    } catch (FileChangedException | NoSuchFileException e) {
       return false;
     }
   }
@@ -144,7 +144,7 @@ final class SlidingBuffer implements Closeable {
   private void confirm(Fingerprint place, long offset, int length, int sum) throws IOException {
     boolean isCut = content.read(offset, confirmed, 0, length) < length;
     if (isCut || Fingerprint.checksum(confirmed, 0, length) != sum) {
-      throw new Changed(
+      throw new FileChangedException(
           "%s was %s after it had been read to offset %s. Put the old content back, or give the new content another file name."
               .formatted(content.file, isCut ? "truncated" : "replaced or edited", place.offset()));
     }

@@ -78,7 +78,7 @@ final class SourcePath {
   }
 
   /** The files to read, by their paths within the folder. */
-  List<String> names(Options options) throws IOException {
+  List<String> names(ReadOptions options) throws IOException {
     List<String> names = new ArrayList<>();
     try {
       if (isFolder()) {
@@ -119,7 +119,7 @@ final class SourcePath {
   }
 
   /** Only an entry that is known not to exist is passed over. Any other failure is thrown. */
-  private void collect(Path folder, String prefix, Options options, List<String> names)
+  private void collect(Path folder, String prefix, ReadOptions options, List<String> names)
       throws IOException {
     boolean isDeep = glob.contains("/") || glob.contains("**");
     boolean takesUnderscored = options.isFirstEdition || glob.matches("(.*/)?_.*");

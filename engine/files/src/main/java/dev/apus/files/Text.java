@@ -9,7 +9,7 @@ public final class Text {
 
   /** Reads a file, or each visible file of a folder as a partition of its own. */
   public static TextSource lines(Path fileOrFolder) {
-    return new TextSource(new Options(fileOrFolder));
+    return new TextSource(new ReadOptions(fileOrFolder));
   }
 
   /**

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * an offset is a line number, counted from 1. Instances are immutable.
  */
 public final class TextSource extends FileSource<String> {
-  TextSource(Options options) {
+  TextSource(ReadOptions options) {
     super(options);
   }
 
@@ -22,7 +22,7 @@ public final class TextSource extends FileSource<String> {
 
   /** See {@link CsvSource#following}. */
   public TextSource following() {
-    return with(Options::follow);
+    return with(ReadOptions::follow);
   }
 
   /** See {@link CsvSource#matching}. */
@@ -36,12 +36,12 @@ public final class TextSource extends FileSource<String> {
   }
 
   @Override
-  TextSource with(Consumer<Options> change) {
+  TextSource with(Consumer<ReadOptions> change) {
     return new TextSource(options.with(change));
   }
 
   @Override
-  @Nullable Cursor<String> cursor(Opening opening) throws IOException {
-    return Cursor.ofLines(opening, line -> line);
+  @Nullable RecordCursor<String> cursor(OpenRequest opening) throws IOException {
+    return RecordCursor.ofLines(opening, line -> line);
   }
 }

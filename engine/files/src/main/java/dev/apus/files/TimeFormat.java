@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * Reads the text of a cell as an instant. Without a pattern, it takes forms that leave no doubt.
  */
-record TimeFormat(Options options) {
+record TimeFormat(ReadOptions options) {
   static final String AMBIGUOUS =
       "can be read as more than one time. Give its pattern with --time-format or the source's timePattern,"
           + " such as 'dd/MM/yyyy HH:mm', 'MM/dd/yyyy', epoch-seconds or epoch-millis";
@@ -62,7 +62,7 @@ record TimeFormat(Options options) {
       Pattern.compile("(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9][0-2][0-9]");
 
   /** Throws if the pattern is malformed. */
-  Cells.Parser parser() {
+  CellParsers.Parser parser() {
     String pattern = options.timePattern;
     if (pattern == null) {
       return (cell, numbers) -> read(cell);
@@ -82,7 +82,7 @@ record TimeFormat(Options options) {
         : text;
   }
 
-  private Instant read(String text) throws Unreadable {
+  private Instant read(String text) throws BadCellException {
     String complaint = "is not a time such as 2024-03-31T14:05:00Z. Other forms need a pattern";
     if (USUAL.matcher(text).matches()) {
       IntUnaryOperator pair = at -> Integer.parseInt(text, at, at + 2, 10);
@@ -92,7 +92,7 @@ record TimeFormat(Options options) {
                 .atTime(pair.applyAsInt(11), pair.applyAsInt(14), pair.applyAsInt(17));
         return local.atZone(text.endsWith("Z") ? ZoneOffset.UTC : options.zone).toInstant();
       } catch (DateTimeException e) {
-        throw new Unreadable(complaint);
+        throw new BadCellException(complaint);
       }
     }
     Matcher number = NUMBER.matcher(text);
@@ -106,13 +106,13 @@ record TimeFormat(Options options) {
       }
     }
     if (number.matches() || YEAR_LAST.matcher(text).matches()) {
-      throw new Unreadable(AMBIGUOUS);
+      throw new BadCellException(AMBIGUOUS);
     }
     return parse(withDashes(text), ISO, complaint);
   }
 
   private Instant parse(String text, DateTimeFormatter formatter, String complaint)
-      throws Unreadable {
+      throws BadCellException {
     try {
       TemporalAccessor parsed = formatter.parse(text);
       if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
@@ -133,13 +133,13 @@ record TimeFormat(Options options) {
                   : LocalDate.from(parsed).atStartOfDay(place))
               .toInstant());
     } catch (DateTimeException e) {
-      throw new Unreadable(complaint);
+      throw new BadCellException(complaint);
     }
   }
 
-  private static Instant sinceEpoch(String text, int unit) throws Unreadable {
+  private static Instant sinceEpoch(String text, int unit) throws BadCellException {
     if (!NUMBER.matcher(text).matches()) {
-      throw new Unreadable(
+      throw new BadCellException(
           "is not a number of " + UNITS.get(unit).replace("epoch-", "") + " since 1970");
     }
     BigDecimal seconds = new BigDecimal(text.replace(',', '.')).movePointLeft(3 * unit);
@@ -152,9 +152,9 @@ record TimeFormat(Options options) {
   }
 
   /** A mistaken unit gives such a year, and one such record would make all that follow it late. */
-  private static Instant withinRange(Instant time) throws Unreadable {
+  private static Instant withinRange(Instant time) throws BadCellException {
     if (time.isBefore(YEAR_0) || !time.isBefore(YEAR_10000)) {
-      throw new Unreadable("is not in the years 0 to 9999");
+      throw new BadCellException("is not in the years 0 to 9999");
     }
     return time;
   }

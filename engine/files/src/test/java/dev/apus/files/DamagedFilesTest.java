@@ -159,7 +159,7 @@ class DamagedFilesTest {
             "1711843200250.5",
             "31/Mar/2024:00:00:00 +0000",
             "Monday");
-    List<Cells.Parser> parsers =
+    List<CellParsers.Parser> parsers =
         Stream.concat(
                 Stream.of(
                         Integer.class,
@@ -170,23 +170,27 @@ class DamagedFilesTest {
                         DayOfWeek.class,
                         LocalDate.class,
                         Instant.class)
-                    .map(type -> Cells.parserOf(type, new Options(file()))),
+                    .map(type -> CellParsers.parserOf(type, new ReadOptions(file()))),
                 Stream.of("epoch-seconds", "epoch-millis", "dd/MMM/yyyy:HH:mm:ss Z")
-                    .map(pattern -> new Options(file()).with(given -> given.timePattern = pattern))
-                    .map(times -> Cells.parserOf(Instant.class, times)))
+                    .map(
+                        pattern ->
+                            new ReadOptions(file()).with(given -> given.timePattern = pattern))
+                    .map(times -> CellParsers.parserOf(Instant.class, times)))
             .toList();
     forSeeds(
         random -> {
-          Numbers numbers =
-              new Numbers(
-                  random.nextBoolean() ? ',' : ';', Numbers.UNKNOWN_MARK, random.nextBoolean());
+          NumberParser numbers =
+              new NumberParser(
+                  random.nextBoolean() ? ',' : ';',
+                  NumberParser.UNKNOWN_MARK,
+                  random.nextBoolean());
           for (String cell : cells) {
             String damaged = new String(Damage.to(cell.getBytes(UTF_8), 0, random), UTF_8);
-            for (Cells.Parser parser : parsers) {
+            for (CellParsers.Parser parser : parsers) {
               try {
                 assertThat(String.valueOf(parser.parse(damaged, numbers)))
                     .doesNotContain("NaN", "Infinity");
-              } catch (Unreadable e) {
+              } catch (BadCellException e) {
                 assertThat(e.getMessage()).matches("(is|has|can|could) .+");
               }
             }
@@ -218,10 +222,12 @@ class DamagedFilesTest {
         });
     for (FilePosition impossible :
         List.of(
-            new FilePosition(new Fingerprint(-1, 0, 0), 1, Start.PLAIN, "", '.', Optional.empty()),
-            new FilePosition(new Fingerprint(0, 0, 0), 2, Start.PLAIN, "", '.', Optional.empty()),
             new FilePosition(
-                new Fingerprint(0, 0, 0), 1, Start.PLAIN, "", '7', Optional.empty()))) {
+                new Fingerprint(-1, 0, 0), 1, FilePreamble.PLAIN, "", '.', Optional.empty()),
+            new FilePosition(
+                new Fingerprint(0, 0, 0), 2, FilePreamble.PLAIN, "", '.', Optional.empty()),
+            new FilePosition(
+                new Fingerprint(0, 0, 0), 1, FilePreamble.PLAIN, "", '7', Optional.empty()))) {
       assertThatThrownBy(() -> FilePosition.CODEC.fromBytes(FilePosition.CODEC.toBytes(impossible)))
           .hasMessageContaining("no position in a file");
     }

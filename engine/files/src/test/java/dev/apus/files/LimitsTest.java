@@ -83,7 +83,7 @@ class LimitsTest {
     }
     try (RecordScanner scanner =
         RecordScanner.open(
-            new Opening(Text.lines(file).following().options, "in.gz", Start.PLAIN),
+            new OpenRequest(Text.lines(file).following().options, "in.gz", FilePreamble.PLAIN),
             RecordEnds.NO_CELLS)) {
       assertThat(scanner.next()).isFalse();
       assertThat(scanner.window.offset()).isEqualTo(64 * MIB);

@@ -88,7 +88,9 @@ class PositionsTest {
     FilePosition read = FilePosition.CODEC.fromBytes(HexFormat.of().parseHex(second));
     assertThat(List.of(read.start, read.header, read.file))
         .containsExactly(
-            new Start("UTF-8", "h", true), "i", Optional.of(new Identity("f", 0, 1, 2, 3)));
+            new FilePreamble("UTF-8", "h", true),
+            "i",
+            Optional.of(new FileAttributes("f", 0, 1, 2, 3)));
     assertThat(HexFormat.of().formatHex(FilePosition.CODEC.toBytes(read))).isEqualTo(second);
   }
 

@@ -45,7 +45,7 @@ class TimeFormatTest {
         "1000|epoch-millis|1970-01-01T00:00:01Z"
       })
   void timesAreReadInTheirZone(String cell, @Nullable String pattern, Instant expected)
-      throws Unreadable {
+      throws BadCellException {
     assertThat(read(cell, pattern)).isEqualTo(expected);
   }
 
@@ -76,7 +76,7 @@ class TimeFormatTest {
     "soon,epoch-millis"
   })
   void whatDoesNotFitItsPatternIsUnreadable(String cell, String pattern) {
-    assertThatThrownBy(() -> read(cell, pattern)).isInstanceOf(Unreadable.class);
+    assertThatThrownBy(() -> read(cell, pattern)).isInstanceOf(BadCellException.class);
   }
 
   @Test
@@ -91,11 +91,12 @@ class TimeFormatTest {
     assertThatThrownBy(() -> source.timePattern("{")).hasMessageContaining("'{' is not a pattern");
   }
 
-  private static @Nullable Object read(String cell, @Nullable String pattern) throws Unreadable {
-    Options options = new Options(Path.of("in"));
+  private static @Nullable Object read(String cell, @Nullable String pattern)
+      throws BadCellException {
+    ReadOptions options = new ReadOptions(Path.of("in"));
     options.zone = BERLIN;
     options.timePattern = pattern;
     options.isWary = true;
-    return new TimeFormat(options).parser().parse(cell, Numbers.withMark('.'));
+    return new TimeFormat(options).parser().parse(cell, NumberParser.withMark('.'));
   }
 }

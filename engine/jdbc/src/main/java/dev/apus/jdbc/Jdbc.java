@@ -26,10 +26,10 @@ public final class Jdbc {
     void bind(T record, PreparedStatement statement) throws SQLException;
   }
 
-  private final Sessions sessions;
+  private final ConnectionLender lender;
 
-  private Jdbc(Sessions sessions) {
-    this.sessions = sessions;
+  private Jdbc(ConnectionLender lender) {
+    this.lender = lender;
   }
 
   /** Connects through the driver that takes this URL. */
@@ -39,7 +39,7 @@ public final class Jdbc {
 
   /** Takes properties for the driver, such as {@code user} and {@code password}. */
   public static Jdbc at(String url, Map<String, String> properties) {
-    return new Jdbc(Sessions.at(url, properties));
+    return new Jdbc(ConnectionLender.at(url, properties));
   }
 
   /**
@@ -47,7 +47,7 @@ public final class Jdbc {
    * four of a pool's at a time, and none while they are idle.
    */
   public static Jdbc of(DataSource source) {
-    return new Jdbc(Sessions.of(source));
+    return new Jdbc(ConnectionLender.of(source));
   }
 
   /**
@@ -75,13 +75,13 @@ public final class Jdbc {
   /** Runs a statement of your own for each record. */
   public <T> JdbcSink<T> execute(String sql, Codec<T> codec, Binder<T> binder) {
     return new JdbcSink<>(
-        sessions,
+        lender,
         codec,
-        connection -> new Effect<>(sql, binder, Optional.empty()),
+        connection -> new RowOperation<>(sql, binder, Optional.empty()),
         Optional.empty());
   }
 
   private <R extends Record> JdbcSink<R> rows(RowStatement<R> statement, Class<R> type) {
-    return new JdbcSink<>(sessions, Codec.ofRecord(type), statement, Optional.empty());
+    return new JdbcSink<>(lender, Codec.ofRecord(type), statement, Optional.empty());
   }
 }

@@ -12,15 +12,19 @@ import java.util.Optional;
  * says so. They stay in the journal until then. It is immutable.
  */
 public final class JdbcSink<T> implements Sink<T, byte[]> {
-  private final Sessions sessions;
+  private final ConnectionLender lender;
   private final Codec<T> codec;
-  private final Effect.Maker<T> effect;
+  private final RowOperation.Maker<T> operation;
   private final Optional<String> rejects;
 
-  JdbcSink(Sessions sessions, Codec<T> codec, Effect.Maker<T> effect, Optional<String> rejects) {
-    this.sessions = sessions;
+  JdbcSink(
+      ConnectionLender lender,
+      Codec<T> codec,
+      RowOperation.Maker<T> operation,
+      Optional<String> rejects) {
+    this.lender = lender;
     this.codec = codec;
-    this.effect = effect;
+    this.operation = operation;
     this.rejects = rejects;
   }
 
@@ -31,7 +35,7 @@ public final class JdbcSink<T> implements Sink<T, byte[]> {
    * @throws ApusException if that is not the name of a table
    */
   public JdbcSink<T> rejectingTo(String table) {
-    return new JdbcSink<>(sessions, codec, effect, Optional.of(Sql.tableName(table)));
+    return new JdbcSink<>(lender, codec, operation, Optional.of(Sql.tableName(table)));
   }
 
   @Override
@@ -46,6 +50,6 @@ public final class JdbcSink<T> implements Sink<T, byte[]> {
 
   @Override
   public SinkWriter<T, byte[]> open(SinkContext context) {
-    return JdbcWriter.open(context, sessions, codec, effect, new RefusedRows(rejects));
+    return JdbcWriter.open(context, lender, codec, operation, new RefusedRows(rejects));
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
   private final SinkContext context;
-  private final Sessions sessions;
+  private final ConnectionLender lender;
   private final StagedRows<T> rows;
   private final MarkRow markRow;
   private final RowSender<T> sender;
@@ -31,23 +31,23 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
   private boolean isClosed;
 
   /** The transaction of the epoch that is to be published next. */
-  private @Nullable HeldSession held;
+  private @Nullable HeldTransaction held;
 
   private JdbcWriter(
       SinkContext context,
-      Sessions sessions,
+      ConnectionLender lender,
       Codec<T> codec,
-      Effect.Maker<T> effect,
+      RowOperation.Maker<T> operation,
       RefusedRows rejects)
       throws SQLException, InterruptedException {
     this.context = context;
-    this.sessions = sessions;
+    this.lender = lender;
     rows = new StagedRows<>(codec);
     markRow = new MarkRow(context);
-    try (Session session = sessions.open()) {
+    try (BorrowedConnection session = lender.open()) {
       Connection connection = session.connection();
       refuseReadOnly(session, context);
-      sender = new RowSender<>(context.step(), effect.in(connection), rejects);
+      sender = new RowSender<>(context.step(), operation.in(connection), rejects);
       MarkRow.ensureTable(connection);
       rejects.ensureTable(connection);
       published = markRow.open(connection);
@@ -60,14 +60,14 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
 
   static <T> JdbcWriter<T> open(
       SinkContext context,
-      Sessions sessions,
+      ConnectionLender lender,
       Codec<T> codec,
-      Effect.Maker<T> effect,
+      RowOperation.Maker<T> operation,
       RefusedRows rejects) {
     JdbcWriter<T> writer = null;
-    sessions.connections().writerOpened();
+    lender.connections().writerOpened();
     try {
-      writer = new JdbcWriter<>(context, sessions, codec, effect, rejects);
+      writer = new JdbcWriter<>(context, lender, codec, operation, rejects);
       return writer;
     } catch (SQLException e) {
       throw SqlErrors.explain(context.step(), e);
@@ -76,14 +76,14 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
       throw new IllegalStateException("Interrupted while waiting for a connection", e);
     } finally {
       if (writer == null) {
-        sessions.connections().writerClosed();
+        lender.connections().writerClosed();
       }
     }
   }
 
   @Override
   public void write(T record) {
-    rows.add(context.position().orElse(Row.NOWHERE), record);
+    rows.add(context.position().orElse(SourcedRecord.NOWHERE), record);
   }
 
   @Override
@@ -98,7 +98,7 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
     prepared = new Mark(context.generation(), epoch);
     if (isNext) {
       try {
-        held = new HeldSession(send(rows.read(staged), /* isStaged= */ false));
+        held = new HeldTransaction(send(rows.read(staged), /* isStaged= */ false));
       } catch (SQLException e) {
         throw SqlErrors.explain(context.step(), e);
       }
@@ -112,9 +112,9 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
     if (!mark.isAfter(published)) {
       return;
     }
-    Optional<Session> open = Optional.ofNullable(held).flatMap(HeldSession::take);
+    Optional<BorrowedConnection> open = Optional.ofNullable(held).flatMap(HeldTransaction::take);
     held = null;
-    try (Session session =
+    try (BorrowedConnection session =
         open.isPresent() ? open.get() : send(rows.read(staged), /* isStaged= */ true)) {
       session.commit();
     } catch (SQLException e) {
@@ -127,16 +127,16 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
   public void close() {
     if (!isClosed) {
       isClosed = true;
-      Optional.ofNullable(held).ifPresent(HeldSession::rollBack);
-      sessions.connections().writerClosed();
+      Optional.ofNullable(held).ifPresent(HeldTransaction::rollBack);
+      lender.connections().writerClosed();
     }
   }
 
   /** Returns the open transaction that has the epoch's rows and its mark. */
-  private Session send(StagedRows.Epoch<T> epoch, boolean isStaged)
+  private BorrowedConnection send(StagedRows.Epoch<T> epoch, boolean isStaged)
       throws SQLException, InterruptedException {
     Mark mark = new Mark(context.generation(), epoch.number());
-    Session session = sessions.open();
+    BorrowedConnection session = lender.open();
     try {
       sender.send(
           session,
@@ -159,7 +159,8 @@ final class JdbcWriter<T> implements SinkWriter<T, byte[]> {
   }
 
   /** A write would be answered as by a standby, which is waited for. */
-  private static void refuseReadOnly(Session session, SinkContext context) throws SQLException {
+  private static void refuseReadOnly(BorrowedConnection session, SinkContext context)
+      throws SQLException {
     if (session.dialect() != Dialect.POSTGRES) {
       return;
     }

@@ -12,29 +12,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Runs an effect for the rows of an epoch, in a transaction that it leaves open. */
+/** Runs an operation for the rows of an epoch, in a transaction that it leaves open. */
 final class RowSender<T> {
   /** Begins the transaction, each time anew. */
-  interface Start {
+  interface TransactionStart {
     /** Returns false if the epoch is there already. */
     boolean begin() throws SQLException;
   }
 
   private final String step;
-  private final Effect<T> effect;
+  private final RowOperation<T> operation;
   private final RefusedRows rejects;
 
   /** Whether the driver joins a batch into one statement, which may not touch a row twice. */
   private boolean needsDistinctKeys;
 
-  RowSender(String step, Effect<T> effect, RefusedRows rejects) {
+  RowSender(String step, RowOperation<T> operation, RefusedRows rejects) {
     this.step = step;
-    this.effect = effect;
+    this.operation = operation;
     this.rejects = rejects;
   }
 
   /** A batch does not say which of its rows was refused, so they are then sent one by one. */
-  void send(Session session, List<Row<T>> rows, Start start) throws SQLException {
+  void send(BorrowedConnection session, List<SourcedRecord<T>> rows, TransactionStart start)
+      throws SQLException {
     if (!start.begin()) {
       return;
     }
@@ -44,7 +45,7 @@ final class RowSender<T> {
       if (!SqlErrors.isRefusal(e)) {
         throw e;
       }
-      if (SqlErrors.touchesRowTwice(e) && effect.key().isPresent() && !needsDistinctKeys) {
+      if (SqlErrors.touchesRowTwice(e) && operation.key().isPresent() && !needsDistinctKeys) {
         needsDistinctKeys = true;
         send(session, rows, start);
       } else if (start.begin()) {
@@ -53,9 +54,10 @@ final class RowSender<T> {
     }
   }
 
-  private void sendBatch(Session session, Collection<Row<T>> rows) throws SQLException {
-    try (PreparedStatement statement = session.connection().prepareStatement(effect.sql())) {
-      for (Row<T> row : rows) {
+  private void sendBatch(BorrowedConnection session, Collection<SourcedRecord<T>> rows)
+      throws SQLException {
+    try (PreparedStatement statement = session.connection().prepareStatement(operation.sql())) {
+      for (SourcedRecord<T> row : rows) {
         bind(row, statement);
         statement.addBatch();
       }
@@ -64,13 +66,14 @@ final class RowSender<T> {
     session.dialect().checkConstraints(session.connection());
   }
 
-  private void sendSingly(Session session, List<Row<T>> rows) throws SQLException {
+  private void sendSingly(BorrowedConnection session, List<SourcedRecord<T>> rows)
+      throws SQLException {
     Connection connection = session.connection();
     session.dialect().checkConstraints(connection);
-    for (Row<T> row : rows) {
+    for (SourcedRecord<T> row : rows) {
       Savepoint before = connection.setSavepoint();
       // SQLite's driver may close a statement that has failed.
-      try (PreparedStatement statement = connection.prepareStatement(effect.sql())) {
+      try (PreparedStatement statement = connection.prepareStatement(operation.sql())) {
         bind(row, statement);
         statement.execute();
       } catch (SQLException e) {
@@ -87,18 +90,18 @@ final class RowSender<T> {
   }
 
   /** A record that cannot be bound is refused, as one that cannot be stored is. */
-  private void bind(Row<T> row, PreparedStatement statement) throws SQLException {
+  private void bind(SourcedRecord<T> row, PreparedStatement statement) throws SQLException {
     try {
-      effect.binder().bind(row.record(), statement);
+      operation.binder().bind(row.record(), statement);
     } catch (RuntimeException e) {
       UserFailures.throwUnlessBadRecord("The binder of sink '" + step + "'", e);
       throw new SQLDataException("It cannot be bound: " + e, "22000", e);
     }
   }
 
-  private Collection<Row<T>> lastOfEachKey(List<Row<T>> rows) {
-    Function<T, Object> keyOf = effect.key().orElseThrow();
-    Map<Object, Row<T>> last = new LinkedHashMap<>();
+  private Collection<SourcedRecord<T>> lastOfEachKey(List<SourcedRecord<T>> rows) {
+    Function<T, Object> keyOf = operation.key().orElseThrow();
+    Map<Object, SourcedRecord<T>> last = new LinkedHashMap<>();
     rows.forEach(row -> last.put(keyOf.apply(row.record()), row));
     return last.values();
   }

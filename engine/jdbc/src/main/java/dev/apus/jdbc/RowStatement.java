@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The insert or upsert of a record's components. Names are the table's own, and values are bound.
  */
-final class RowStatement<R extends Record> implements Effect.Maker<R> {
+final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   private final String table;
   private final List<RecordComponent> components;
   private final List<Method> accessors;
@@ -48,7 +48,7 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
   }
 
   @Override
-  public Effect<R> in(Connection connection) throws SQLException {
+  public RowOperation<R> in(Connection connection) throws SQLException {
     Dialect dialect = Dialect.of(connection);
     components.forEach(component -> checkType(component, dialect));
     List<Column> existing = columnsIn(connection, dialect);
@@ -77,7 +77,7 @@ final class RowStatement<R extends Record> implements Effect.Maker<R> {
     }
     List<Column> targets =
         components.stream().map(component -> columnFor(component.getName(), existing)).toList();
-    return new Effect<>(
+    return new RowOperation<>(
         sql,
         (record, statement) -> bind(record, statement, targets),
         key.isEmpty() ? Optional.empty() : Optional.of(this::keyOf));

@@ -65,7 +65,7 @@ final class Sql {
       run(connection, "SELECT 1 FROM " + table + " WHERE 1 = 0");
       return Optional.empty();
     } catch (SQLException e) {
-      if (Verdict.on(e) == Verdict.WAIT) {
+      if (ErrorHandling.on(e) == ErrorHandling.WAIT) {
         throw e;
       }
       return Optional.of(e);

@@ -5,13 +5,13 @@ import dev.apus.connector.UnavailableException;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
 
-/** Turns a database's errors into the engine's, by their {@link Verdict}. */
+/** Turns a database's errors into the engine's, by their {@link ErrorHandling}. */
 final class SqlErrors {
   private SqlErrors() {}
 
   /** Whether the error is about a row, so that others may well pass. */
   static boolean isRefusal(SQLException error) {
-    return Verdict.on(error) == Verdict.REJECT;
+    return ErrorHandling.on(error) == ErrorHandling.REJECT;
   }
 
   static boolean touchesRowTwice(SQLException error) {
@@ -27,7 +27,7 @@ final class SqlErrors {
               + "' has no driver for its URL. Check the URL, and add the driver to the class path.",
           error);
     }
-    return Verdict.on(error) == Verdict.WAIT
+    return ErrorHandling.on(error) == ErrorHandling.WAIT
         ? new UnavailableException("The database is unavailable: " + text + ".", error)
         : new ApusException(
             "Sink '%s' cannot write to its database: %s. Correct that, and start the job again."

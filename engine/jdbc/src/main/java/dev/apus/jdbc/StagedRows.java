@@ -15,7 +15,7 @@ final class StagedRows<T> {
   private static final int MAX_EPOCH_BYTES = 1 << 20;
   private static final int MAX_EPOCH_ROWS = 20_000;
 
-  record Epoch<T>(long number, List<Row<T>> rows) {}
+  record Epoch<T>(long number, List<SourcedRecord<T>> rows) {}
 
   private final Codec<T> codec;
   private final Encoder out = new Encoder();
@@ -67,11 +67,12 @@ final class StagedRows<T> {
     Decoder in = new Decoder(staged);
     try {
       long epoch = readHeader(in);
-      List<Row<T>> rows = new ArrayList<>();
+      List<SourcedRecord<T>> rows = new ArrayList<>();
       String from = "";
       do {
         from = in.readBoolean() ? from : in.readString();
-        rows.add(new Row<>(new SinkContext.Position(from, in.readLong()), codec.decode(in)));
+        rows.add(
+            new SourcedRecord<>(new SinkContext.Position(from, in.readLong()), codec.decode(in)));
       } while (in.hasMore());
       return new Epoch<>(epoch, rows);
     } catch (CodecException e) {

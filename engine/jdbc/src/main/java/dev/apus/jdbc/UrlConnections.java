@@ -92,7 +92,7 @@ final class UrlConnections implements Connections {
 
   /** These drivers would wait for ever for the answer to a login, or settle on a standby. */
   private static Map<String, String> defaultsFor(String url) {
-    Duration timeout = Session.NETWORK_TIMEOUT;
+    Duration timeout = BorrowedConnection.NETWORK_TIMEOUT;
     if (url.startsWith("jdbc:postgresql:")) {
       // A lone host that is read-only must be reached, to be told from a standby.
       boolean hasSeveralHosts = url.matches("jdbc:postgresql://[^/?]*,.*");

@@ -163,7 +163,7 @@ class ConnectionsTest {
       pool.setConnectionTimeout(250);
       JdbcSink<Stock> sink = Jdbc.of(pool).insert("stock", Stock.class);
       Connection taken = pool.getConnection();
-      for (int i = 0; i <= Sessions.MAX_CONNECTIONS; i++) {
+      for (int i = 0; i <= ConnectionLender.MAX_CONNECTIONS; i++) {
         assertThatThrownBy(() -> writers.open(sink)).hasMessageContaining("is unavailable");
       }
       taken.close();

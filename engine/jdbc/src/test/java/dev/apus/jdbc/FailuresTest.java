@@ -157,8 +157,8 @@ class FailuresTest {
     ", 0, Timeout waiting for idle object, WAIT",
     ", 0, The pool has been closed, STOP"
   })
-  void errorsOfOtherServersAreSorted(String state, int code, String text, Verdict verdict) {
-    assertThat(Verdict.on(new SQLException(text, state, code))).isEqualTo(verdict);
+  void errorsOfOtherServersAreSorted(String state, int code, String text, ErrorHandling verdict) {
+    assertThat(ErrorHandling.on(new SQLException(text, state, code))).isEqualTo(verdict);
   }
 
   private String newRole() {

@@ -24,11 +24,11 @@ class StagedRowsTest {
 
   @Example
   void theFormatIsPinned() {
-    List<Row<String>> all =
+    List<SourcedRecord<String>> all =
         List.of(
-            new Row<>(new Position("in", 1), "a"),
-            new Row<>(new Position("in", 2), "b"),
-            new Row<>(Row.NOWHERE, ""));
+            new SourcedRecord<>(new Position("in", 1), "a"),
+            new SourcedRecord<>(new Position("in", 2), "b"),
+            new SourcedRecord<>(SourcedRecord.NOWHERE, ""));
     all.forEach(row -> rows.add(row.from(), row.record()));
     assertThat(rows.take(9)).isEqualTo(STAGED);
     assertThat(rows.read(STAGED)).isEqualTo(new StagedRows.Epoch<>(9, all));
@@ -82,7 +82,7 @@ class StagedRowsTest {
 
   private int rowsUntilFull(String record) {
     while (!rows.isFull()) {
-      rows.add(Row.NOWHERE, record);
+      rows.add(SourcedRecord.NOWHERE, record);
     }
     return rows.read(rows.take(1)).rows().size();
   }

@@ -34,7 +34,7 @@ final class Fetcher implements AutoCloseable {
     long fetchedTo;
 
     /** What its reader has taken. If that ends after {@link #fetchedTo}, it has been truncated. */
-    Seen seen;
+    LeaderEpochOffset seen;
 
     /** Whether Kafka no longer has, or has never had, that offset. */
     boolean isOutOfRange;
@@ -42,20 +42,20 @@ final class Fetcher implements AutoCloseable {
     /** For how long records that are known to be there have not come. */
     long waitedNanos;
 
-    Feed(TopicPartition partition, long from, Seen seen) {
+    Feed(TopicPartition partition, long from, LeaderEpochOffset seen) {
       this.partition = partition;
       this.seen = seen;
       fetchedTo = from;
     }
 
-    void see(Seen latest) {
+    void see(LeaderEpochOffset latest) {
       seen = latest;
     }
 
     /** Goes on from an offset, with what came before it unknown. */
     void restartAt(long offset) {
       fetchedTo = offset;
-      seen = Seen.upTo(offset);
+      seen = LeaderEpochOffset.upTo(offset);
       isOutOfRange = false;
     }
 

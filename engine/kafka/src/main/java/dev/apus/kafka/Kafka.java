@@ -56,8 +56,8 @@ public final class Kafka {
    * @throws ApusException if that cannot be a topic's name
    */
   public Kafka rejectingTo(String topic) {
-    if (!Topics.isName(topic)) {
-      throw new ApusException("Rejected records cannot go to " + Topics.illegal(topic) + ".");
+    if (!KafkaAdmin.isName(topic)) {
+      throw new ApusException("Rejected records cannot go to " + KafkaAdmin.illegal(topic) + ".");
     }
     return new Kafka(clients, Optional.of(topic));
   }
@@ -81,7 +81,7 @@ public final class Kafka {
             clients,
             List.copyOf(topics),
             codec,
-            () -> new Decoding<>(clients, keys.get(), values.get(), toRecord)));
+            () -> new RecordDecoding<>(clients, keys.get(), values.get(), toRecord)));
   }
 
   /** Reads the values of one topic. A record without one is a bad record. */

@@ -24,9 +24,9 @@ public final class KafkaPosition {
   private final String topicId;
   private final long next;
   private final long end;
-  private final Seen seen;
+  private final LeaderEpochOffset seen;
 
-  KafkaPosition(String topicId, long next, long end, Seen seen) {
+  KafkaPosition(String topicId, long next, long end, LeaderEpochOffset seen) {
     if (next < 0 || end < 0) {
       throw new CodecException("Damaged data: a position in Kafka has a negative offset");
     }
@@ -51,7 +51,7 @@ public final class KafkaPosition {
     return end;
   }
 
-  Seen seen() {
+  LeaderEpochOffset seen() {
     return seen;
   }
 
@@ -63,11 +63,12 @@ public final class KafkaPosition {
   private static KafkaPosition of(Offsets stored) {
     Matcher parts = WITH_EPOCH.matcher(stored.topicId);
     if (!parts.matches()) {
-      return new KafkaPosition(stored.topicId, stored.next, stored.end, Seen.upTo(stored.next));
+      return new KafkaPosition(
+          stored.topicId, stored.next, stored.end, LeaderEpochOffset.upTo(stored.next));
     }
     try {
-      Seen seen =
-          new Seen(
+      LeaderEpochOffset seen =
+          new LeaderEpochOffset(
               Long.parseLong(parts.group("offset")),
               Optional.of(Integer.valueOf(parts.group("epoch"))));
       return new KafkaPosition(parts.group("topicId"), stored.next, stored.end, seen);

@@ -20,13 +20,14 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
   private static final Duration SHORT_WAIT = Duration.ofMillis(5);
 
   private final SubtaskSource<T> source;
-  private final Decoding<?, ?, T> decoding;
+  private final RecordDecoding<?, ?, T> decoding;
   private final Fetcher.Feed feed;
   private long end;
   private long next;
   private boolean hasMoved;
 
-  KafkaReader(SubtaskSource<T> source, Decoding<?, ?, T> decoding, Fetcher.Feed feed, long end) {
+  KafkaReader(
+      SubtaskSource<T> source, RecordDecoding<?, ?, T> decoding, Fetcher.Feed feed, long end) {
     this.source = source;
     this.decoding = decoding;
     this.feed = feed;
@@ -46,7 +47,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
       emit(last, out);
     }
     if (last != null) {
-      feed.see(Seen.through(last));
+      feed.see(LeaderEpochOffset.through(last));
       next = feed.seen.end();
     }
     if (feed.records.isEmpty() || feed.records.getFirst().offset() >= end) {
@@ -128,7 +129,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaPosition> {
     source.noteTruncated(feed.partition);
     next = feed.fetchedTo;
     end = end == KafkaPosition.NO_END ? end : next;
-    feed.see(Seen.upTo(next));
+    feed.see(LeaderEpochOffset.upTo(next));
   }
 
   /** Returns only if the user lets the job go on. */

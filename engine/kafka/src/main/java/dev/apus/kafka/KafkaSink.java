@@ -26,7 +26,7 @@ record KafkaSink<T>(
 
   @Override
   public SinkWriter<T, Staged> open(SinkContext context) throws InterruptedException {
-    Marks marks = new Marks(clients, context);
+    MarkStore marks = new MarkStore(clients, context);
     marks.checkIsNotAhead();
     return new KafkaWriter<>(
         context,

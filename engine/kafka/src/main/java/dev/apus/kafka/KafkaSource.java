@@ -68,7 +68,7 @@ public final class KafkaSource<T> extends PlannedSource<T> {
 
   @Override
   public List<String> partitions() throws InterruptedException {
-    try (Topics topics = new Topics(plan.clients())) {
+    try (KafkaAdmin topics = new KafkaAdmin(plan.clients())) {
       return topics.partitionsOf(plan.topics()).stream().map(TopicPartition::toString).toList();
     }
   }

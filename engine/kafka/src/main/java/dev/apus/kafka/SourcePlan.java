@@ -16,12 +16,15 @@ record SourcePlan<T>(
     Clients clients,
     List<String> topics,
     Codec<T> codec,
-    Supplier<Decoding<?, ?, T>> decodings,
+    Supplier<RecordDecoding<?, ?, T>> decodings,
     OffsetSpec start,
     boolean isBounded,
     Optional<Consumer<KafkaSource.Gap>> onGap) {
   SourcePlan(
-      Clients clients, List<String> topics, Codec<T> codec, Supplier<Decoding<?, ?, T>> decodings) {
+      Clients clients,
+      List<String> topics,
+      Codec<T> codec,
+      Supplier<RecordDecoding<?, ?, T>> decodings) {
     this(clients, topics, codec, decodings, OffsetSpec.earliest(), false, Optional.empty());
   }
 

@@ -58,7 +58,9 @@ final class StoredRecords {
     return bytes;
   }
 
-  /** Whether the first record's topic was sure to have a {@linkplain Marks mark} at the staging. */
+  /**
+   * Whether the first record's topic was sure to have a {@linkplain MarkStore mark} at the staging.
+   */
   static boolean followsMark(byte[] bytes) {
     return bytes[0] > 1;
   }

@@ -21,20 +21,20 @@ final class SubtaskSource<T> extends PlannedSource<T> {
   private static final long ASK_AGAIN_MILLIS = 200;
 
   final SourceContext<KafkaPosition> context;
-  final Topics topics;
+  final KafkaAdmin topics;
   final Fetcher fetcher;
 
   /** Where the partitions' committed records ended when they were last listed. */
   private final Map<TopicPartition, Long> ends = new HashMap<>();
 
-  private @Nullable Map<TopicPartition, Seen> starts;
-  private @Nullable Decoding<?, ?, T> decoding;
+  private @Nullable Map<TopicPartition, LeaderEpochOffset> starts;
+  private @Nullable RecordDecoding<?, ?, T> decoding;
   private @Nullable GroupOffsets group;
 
   SubtaskSource(SourcePlan<T> plan, SourceContext<KafkaPosition> context) {
     super(plan);
     this.context = context;
-    topics = new Topics(plan.clients());
+    topics = new KafkaAdmin(plan.clients());
     fetcher = new Fetcher(plan.clients());
   }
 
@@ -48,7 +48,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     Set<TopicPartition> own = new HashSet<>(ends.keySet());
     if (own.isEmpty()) {
       context.positions().keySet().stream()
-          .map(Topics::parse)
+          .map(KafkaAdmin::parse)
           .filter(known -> plan.topics().contains(known.topic()))
           .forEach(own::add);
     }
@@ -67,10 +67,10 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     if (starts == null) {
       starts = topics.offsets(ends.keySet(), plan.start());
     }
-    TopicPartition partition = Topics.parse(name);
-    Seen found = requireNonNull(starts.get(partition));
+    TopicPartition partition = KafkaAdmin.parse(name);
+    LeaderEpochOffset found = requireNonNull(starts.get(partition));
     long end = endOf(partition);
-    Seen start = found.end() < 0 ? Seen.upTo(end) : found;
+    LeaderEpochOffset start = found.end() < 0 ? LeaderEpochOffset.upTo(end) : found;
     return Optional.of(
         positionIn(partition, start.end(), isBounded() ? end : KafkaPosition.NO_END, start));
   }
@@ -78,7 +78,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
   @Override
   public SourceReader<T, KafkaPosition> open(String name, @Nullable KafkaPosition position)
       throws InterruptedException {
-    TopicPartition partition = Topics.parse(name);
+    TopicPartition partition = KafkaAdmin.parse(name);
     if (!ends.containsKey(partition)) {
       listPartitions(List.of(partition.topic()));
       ends.put(partition, topics.offset(partition, OffsetSpec.latest()));
@@ -98,7 +98,8 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     return new KafkaReader<>(
         this,
         decoding,
-        new Fetcher.Feed(partition, next, position == null ? Seen.upTo(next) : position.seen()),
+        new Fetcher.Feed(
+            partition, next, position == null ? LeaderEpochOffset.upTo(next) : position.seen()),
         isBounded() ? end : KafkaPosition.NO_END);
   }
 
@@ -110,7 +111,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
               topics.admin(),
               plan.clients().groupOr("apus-" + context.job() + "-" + context.step()));
     }
-    group.note(Topics.parse(partition), position.next());
+    group.note(KafkaAdmin.parse(partition), position.next());
   }
 
   @Override
@@ -118,7 +119,8 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     long end = position == null || !isBounded() ? KafkaPosition.NO_END : position.end();
     return Optional.of(
         new Extent(
-            position == null ? 0 : position.next(), Math.min(end, endOf(Topics.parse(partition)))));
+            position == null ? 0 : position.next(),
+            Math.min(end, endOf(KafkaAdmin.parse(partition)))));
   }
 
   @Override
@@ -134,7 +136,7 @@ final class SubtaskSource<T> extends PlannedSource<T> {
     }
   }
 
-  KafkaPosition positionIn(TopicPartition partition, long next, long end, Seen seen) {
+  KafkaPosition positionIn(TopicPartition partition, long next, long end, LeaderEpochOffset seen) {
     return new KafkaPosition(topics.idOf(partition.topic()), next, end, seen);
   }
 

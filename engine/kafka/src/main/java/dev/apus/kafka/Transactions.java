@@ -11,32 +11,32 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one subtask's epochs, each in a transaction that also commits its {@linkplain Marks mark}.
- * No transaction has to outlive a crash: the next writer aborts what is open, reads the mark, and
- * so knows whether to send the journal's last epoch.
+ * Sends one subtask's epochs, each in a transaction that also commits its {@linkplain MarkStore
+ * mark}. No transaction has to outlive a crash: the next writer aborts what is open, reads the
+ * mark, and so knows whether to send the journal's last epoch.
  */
 final class Transactions implements AutoCloseable {
   /** For aborting what is open, which would hold readers up until it timed out. */
   private static final Duration ABORT_TIME = Duration.ofSeconds(2);
 
-  private record Open(Mark mark, String topic, long beganAt) {}
+  private record OpenTransaction(Mark mark, String topic, long beganAt) {}
 
   private final Clients clients;
-  private final Marks marks;
+  private final MarkStore marks;
   private int batchBytes;
-  private @Nullable PatientProducer producer;
-  private @Nullable Open open;
+  private @Nullable TransactionalProducer producer;
+  private @Nullable OpenTransaction open;
 
-  Transactions(Clients clients, Marks marks) {
+  Transactions(Clients clients, MarkStore marks) {
     this.clients = clients;
     this.marks = marks;
     batchBytes = clients.batchBytes();
   }
 
   /** Marks are read after the fencing, so whoever could still move them would fence this first. */
-  PatientProducer connect() throws InterruptedException {
+  TransactionalProducer connect() throws InterruptedException {
     if (producer == null) {
-      producer = PatientProducer.fencing(clients, marks.id(), batchBytes);
+      producer = TransactionalProducer.fencing(clients, marks.id(), batchBytes);
       marks.readSettled();
     }
     return producer;
@@ -70,12 +70,12 @@ final class Transactions implements AutoCloseable {
     while (true) {
       try {
         return sendOnce(connect(), mark, records);
-      } catch (PatientProducer.BatchesTooLargeException e) {
+      } catch (TransactionalProducer.BatchesTooLargeException e) {
         disconnect(Duration.ZERO);
         batchBytes /= 4;
       } catch (KafkaException e) {
         Set<String> denied = KafkaFailures.deniedTopics(e, records.get(0).topic());
-        List<Refusal> refusals = Addresses.denied(records, denied, e);
+        List<Refusal> refusals = DestinationCheck.denied(records, denied, e);
         if (refusals.isEmpty()) {
           throw KafkaFailures.explain(clients, e);
         }
@@ -85,7 +85,7 @@ final class Transactions implements AutoCloseable {
   }
 
   void commit() throws InterruptedException {
-    Open ending = requireNonNull(open);
+    OpenTransaction ending = requireNonNull(open);
     try {
       requireNonNull(producer).commit();
     } catch (KafkaException e) {
@@ -101,13 +101,13 @@ final class Transactions implements AutoCloseable {
   }
 
   private List<Refusal> sendOnce(
-      PatientProducer to, Mark mark, List<ProducerRecord<byte[], byte[]>> records)
+      TransactionalProducer to, Mark mark, List<ProducerRecord<byte[], byte[]>> records)
       throws InterruptedException {
     if (!mark.isAfter(marks.latest())) {
       // This writer has connected anew, and may have been replaced meanwhile.
       throw new IllegalStateException("Another writer has committed " + mark);
     }
-    List<Refusal> refusals = Addresses.unknown(records, to);
+    List<Refusal> refusals = DestinationCheck.unknown(records, to);
     if (!refusals.isEmpty()) {
       return refusals;
     }
@@ -125,9 +125,10 @@ final class Transactions implements AutoCloseable {
     return refusals;
   }
 
-  private void begin(PatientProducer to, Mark mark, String topic) throws InterruptedException {
-    open = new Open(mark, topic, System.nanoTime());
-    to.begin(Marks.asOffsets(topic, mark));
+  private void begin(TransactionalProducer to, Mark mark, String topic)
+      throws InterruptedException {
+    open = new OpenTransaction(mark, topic, System.nanoTime());
+    to.begin(MarkStore.asOffsets(topic, mark));
   }
 
   private void disconnect(Duration wait) {

@@ -37,12 +37,12 @@ class StoredFormsTest {
 
   @Example
   void aPositionKeepsItsLeaderEpochWithinThatSchema() {
-    Seen seen = new Seen(4, Optional.of(2));
+    LeaderEpochOffset seen = new LeaderEpochOffset(4, Optional.of(2));
     byte[] bytes = KafkaPosition.CODEC.toBytes(new KafkaPosition("id", 5, 300, seen));
     assertThat(bytes).asHexString().isEqualTo("0669642F322F340AD804");
     KafkaPosition position = KafkaPosition.CODEC.fromBytes(bytes);
     assertThat(List.of(position.topicId(), position.seen())).containsExactly("id", seen);
-    assertThat(KafkaPosition.CODEC.fromBytes(POSITION).seen()).isEqualTo(Seen.upTo(5));
+    assertThat(KafkaPosition.CODEC.fromBytes(POSITION).seen()).isEqualTo(LeaderEpochOffset.upTo(5));
   }
 
   @Example
@@ -124,7 +124,7 @@ class StoredFormsTest {
   void aDamagedNameIsAPartitionOrAnError(@ForAll Random random) {
     byte[] name = damaged("my-topic-123456789".getBytes(StandardCharsets.UTF_8), random);
     try {
-      assertThat(Topics.parse(new String(name, StandardCharsets.UTF_8)).partition())
+      assertThat(KafkaAdmin.parse(new String(name, StandardCharsets.UTF_8)).partition())
           .isNotNegative();
     } catch (ApusException e) {
       assertThat(e).hasMessageContaining("is not the name of a partition");

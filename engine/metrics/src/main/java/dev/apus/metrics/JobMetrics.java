@@ -36,7 +36,7 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
 
   private final Job job;
   private final CompletableFuture<?> completion;
-  private final List<Binding> bindings = new ArrayList<>();
+  private final List<JobMeters> bindings = new ArrayList<>();
 
   private JobMetrics(Job job) {
     this.job = job;
@@ -51,13 +51,13 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
   @Override
   public synchronized void bindTo(MeterRegistry registry) {
     registry.getMeters().stream().filter(this::isOfThisName).forEach(registry::remove);
-    Binding binding = new Binding(registry);
+    JobMeters binding = new JobMeters(registry);
     Tags tags = Tags.of(JOB_TAG, job.name());
     bindJob(binding.under("apus.job.", tags));
     List<StepStatus> steps = job.status().steps();
     for (int index = 0; index < steps.size(); index++) {
       StepStatus step = steps.get(index);
-      Binding.Family meters =
+      JobMeters.Family meters =
           binding.under("apus.step.", tags.and("step", step.name(), "kind", step.kind().label()));
       bindRecords(meters, index);
       if (step.runsIn().equals(step.name())) {
@@ -71,11 +71,11 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
   /** Removes the meters from every registry, except where another job has taken their place. */
   @Override
   public synchronized void close() {
-    bindings.forEach(Binding::remove);
+    bindings.forEach(JobMeters::remove);
     bindings.clear();
   }
 
-  private void bindJob(Binding.Family meters) {
+  private void bindJob(JobMeters.Family meters) {
     meters.gauge("running", "1 until the job ends on this node", () -> completion.isDone() ? 0 : 1);
     meters.gauge(
         "failed",
@@ -94,18 +94,18 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     meters.counter(
         "restarts",
         "Subtasks that were started again after a failure",
-        new Tally(job::status, JobStatus::restarts, status -> List.of()));
+        new MonotonicCounter(job::status, JobStatus::restarts, status -> List.of()));
     meters.counter(
         "records.late",
         "Records that were too late for a window or a join",
-        new Tally(job::status, JobStatus::late, JobStatus::steps));
+        new MonotonicCounter(job::status, JobStatus::late, JobStatus::steps));
   }
 
-  private void bindRecords(Binding.Family meters, int step) {
+  private void bindRecords(JobMeters.Family meters, int step) {
     meters.counter(
         "records.in",
         "Records read by a source, committed by a sink, or sent to another step",
-        new Tally(
+        new MonotonicCounter(
             job::status,
             status -> status.steps().get(step).recordsIn(),
             status -> withItsFeeders(status, status.steps().get(step))));
@@ -114,7 +114,7 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     meters.counter("records.rejected", "Records rejected", tally(step, StepStatus::rejected));
   }
 
-  private void bindSubtasks(Binding.Family meters, int step) {
+  private void bindSubtasks(JobMeters.Family meters, int step) {
     meters.gauge("parallelism", "Subtasks", figure(step, StepStatus::parallelism));
     meters.gauge(
         "backpressure",
@@ -146,15 +146,15 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     return () -> figure.applyAsDouble(job.status().steps().get(step));
   }
 
-  private Tally tally(int step, ToLongFunction<StepStatus> count) {
-    return new Tally(
+  private MonotonicCounter tally(int step, ToLongFunction<StepStatus> count) {
+    return new MonotonicCounter(
         job::status,
         status -> count.applyAsLong(status.steps().get(step)),
         status -> List.of(status.steps().get(step)));
   }
 
   /** Otherwise a continued job's counters would miss all that comes before the first reading. */
-  private synchronized void findBases(Binding binding) {
+  private synchronized void findBases(JobMeters binding) {
     if (bindings.contains(binding) && !binding.findBases() && !completion.isDone()) {
       CompletableFuture.delayedExecutor(BASE_POLL_MILLIS, MILLISECONDS, Runnable::run)
           .execute(() -> findBases(binding));

@@ -75,13 +75,13 @@ public final class FaultCheck {
     TestSettings all = partitioned;
     PipelineDriver faultless = PipelineDriver.start(pipelines.get(), all);
     try {
-      if (faultless.bench.sinks.isEmpty()) {
+      if (faultless.tested.sinks.isEmpty()) {
         throw new ApusException(
             "The pipeline has no sink, so there is nothing to compare. Add one to the stream that is to be checked.");
       }
-      aspects.keySet().forEach(faultless.bench::sink);
-      faultless.feed(() -> fill(faultless.bench));
-      Simulation.forSeeds(seeds, simulation -> compare(faultless.bench, runOn(simulation, all)));
+      aspects.keySet().forEach(faultless.tested::sink);
+      faultless.feed(() -> fill(faultless.tested));
+      Simulation.forSeeds(seeds, simulation -> compare(faultless.tested, runOn(simulation, all)));
       return faultless;
     } catch (RuntimeException | AssertionError e) {
       faultless.close();
@@ -89,30 +89,30 @@ public final class FaultCheck {
     }
   }
 
-  private Bench runOn(Simulation simulation, TestSettings all) {
-    Bench bench = new Bench(pipelines.get(), all);
-    fill(bench);
+  private TestPipeline runOn(Simulation simulation, TestSettings all) {
+    TestPipeline tested = new TestPipeline(pipelines.get(), all);
+    fill(tested);
     try {
-      bench.startOn(simulation);
+      tested.startOn(simulation);
       simulation.await();
-      bench.collectOutput(simulation);
-      return bench;
+      tested.collectOutput(simulation);
+      return tested;
     } finally {
       simulation.close();
     }
   }
 
-  private void fill(Bench bench) {
+  private void fill(TestPipeline tested) {
     inputs.forEach(
         (source, partitions) -> {
           for (int i = 0; i < partitions.size(); i++) {
-            bench.source(source).add(i, partitions.get(i));
+            tested.source(source).add(i, partitions.get(i));
           }
         });
-    bench.sources.values().forEach(MemorySource::endAll);
+    tested.sources.values().forEach(MemorySource::endAll);
   }
 
-  private void compare(Bench faultless, Bench faulty) {
+  private void compare(TestPipeline faultless, TestPipeline faulty) {
     for (MemorySink sink : faultless.sinks.values()) {
       BiFunction<MemorySink, Object, ?> aspect =
           aspects.getOrDefault(

@@ -13,21 +13,37 @@ import dev.apus.internal.protocol.log.LogAppend;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.simulation.Simulation;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the rows of a {@link MemorySource} through a real inbox. Unlike an application's inbox it
- * has no limits, can end, and can hold a row that is unreadable.
+ * has no limits, can end, and can hold a row that is unreadable. It may also have partitions, which
+ * share its one log: the reader of each passes over the others' rows.
  */
 final class InboxFeed {
 
   private static final long RETRY_MILLIS = 100;
-  private static final Codec<MemorySource.Row> ROWS = Codec.ofRecord(MemorySource.Row.class);
+  private static final Codec<PartitionRow> ROWS = Codec.ofRecord(PartitionRow.class);
+
+  record PartitionRow(int partition, long offset, MemorySource.Row row) {}
 
   private final MemorySource source;
+
+  /** The rows of all partitions, in the order of the log. */
+  private final List<PartitionRow> rows = new ArrayList<>();
+
+  /** How many of each partition's rows are among them. */
+  private final int[] taken;
+
+  private final Map<String, LogPosition> released = new HashMap<>();
   private int accepted;
   private boolean isSending;
 
@@ -36,6 +52,7 @@ final class InboxFeed {
 
   InboxFeed(MemorySource source) {
     this.source = source;
+    taken = new int[source.partitions().size()];
   }
 
   Source<Object, Object> unconnected() {
@@ -48,7 +65,7 @@ final class InboxFeed {
   /** Sends the rows that are new, and again those whose node has died. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes failures too.
   void send(Simulation simulation) {
-    List<MemorySource.Row> rows = source.rowsOf(0);
+    takeNewRows();
     if (isSending || accepted == rows.size()) {
       visible = isSending ? visible : accepted;
       simulation.wakeSource(source.name);
@@ -77,8 +94,7 @@ final class InboxFeed {
 
   /** The job's source, given the connected inbox. */
   Source<Object, Object> reading(Source<Object, Object> connected) {
-
-    Source<MemorySource.Row, LogPosition> inbox = Unchecked.cast(connected);
+    Source<PartitionRow, LogPosition> inbox = Unchecked.cast(connected);
     return Unchecked.cast(
         new Source<Object, LogPosition>() {
           @Override
@@ -109,14 +125,29 @@ final class InboxFeed {
           @Override
           public SourceReader<Object, LogPosition> open(String name, @Nullable LogPosition position)
               throws Exception {
-            return new Reader(inbox.open(InboxSource.PARTITION, position));
+            return new InboxReader(
+                Integer.parseInt(name), inbox.open(InboxSource.PARTITION, position));
           }
 
           @Override
           public void release(String name, LogPosition position) throws Exception {
-            inbox.release(InboxSource.PARTITION, position);
+            released.put(name, position);
+            if (released.size() == taken.length) {
+              inbox.release(
+                  InboxSource.PARTITION,
+                  Collections.min(released.values(), Comparator.comparingLong(LogPosition::index)));
+            }
           }
         });
+  }
+
+  private void takeNewRows() {
+    for (int partition = 0; partition < taken.length; partition++) {
+      List<MemorySource.Row> all = source.rowsOf(partition);
+      for (MemorySource.Row row : all.subList(taken[partition], all.size())) {
+        rows.add(new PartitionRow(partition, ++taken[partition], row));
+      }
+    }
   }
 
   private void sendAfter(long millis, Simulation simulation) {
@@ -128,16 +159,18 @@ final class InboxFeed {
         });
   }
 
-  private final class Reader implements SourceReader<Object, LogPosition> {
-    private final SourceReader<MemorySource.Row, LogPosition> rows;
+  private final class InboxReader implements SourceReader<Object, LogPosition> {
+    private final int partition;
+    private final SourceReader<PartitionRow, LogPosition> log;
 
-    Reader(SourceReader<MemorySource.Row, LogPosition> rows) {
-      this.rows = rows;
+    InboxReader(int partition, SourceReader<PartitionRow, LogPosition> log) {
+      this.partition = partition;
+      this.log = log;
     }
 
     @Override
     public Status read(SourceOutput<Object> out) throws Exception {
-      rows.read(
+      log.read(
           new SourceOutput<>() {
             @Override
             public boolean wantsMore() {
@@ -145,8 +178,10 @@ final class InboxFeed {
             }
 
             @Override
-            public void emit(MemorySource.Row row, long offset) {
-              source.give(row, offset, out);
+            public void emit(PartitionRow sent, long offset) {
+              if (sent.partition == partition) {
+                source.give(sent.row, sent.offset, out);
+              }
             }
 
             @Override
@@ -157,14 +192,14 @@ final class InboxFeed {
       if (position().index() < visible) {
         return Status.MORE;
       }
-      return source.hasEnded() && visible == source.rowsOf(0).size()
-          ? Status.END
-          : Status.CAUGHT_UP;
+      boolean hasAll =
+          visible == rows.size() && taken[partition] == source.rowsOf(partition).size();
+      return hasAll && source.hasEnded(partition) ? Status.END : Status.CAUGHT_UP;
     }
 
     @Override
     public LogPosition position() {
-      return rows.position();
+      return log.position();
     }
   }
 }

@@ -29,11 +29,12 @@ final class KeyedStates {
   }
 
   <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
-    Bench.checkCanRead("The keys of step '" + step + "'", stepNamed(step).keysOf(state), keys);
+    TestPipeline.checkCanRead(
+        "The keys of step '" + step + "'", stepNamed(step).keysOf(state), keys);
     return simulation.scan(step, state, keys);
   }
 
   private Step stepNamed(String name) {
-    return Bench.named("keyed step", name, steps);
+    return TestPipeline.named("keyed step", name, steps);
   }
 }

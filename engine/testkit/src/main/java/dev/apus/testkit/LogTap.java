@@ -41,7 +41,7 @@ final class LogTap {
 
   /** A driver's clock stands still, so the sink must not wait for more records. */
   static Sink<Object, Object> withoutLinger(Sink<Object, Object> connected) {
-    return new Prompt(connected);
+    return new WithoutLinger(connected);
   }
 
   void collect(Simulation simulation) {
@@ -53,7 +53,8 @@ final class LogTap {
     }
   }
 
-  private record Prompt(Sink<Object, Object> sink) implements Sink<Object, Object>, Unfusible {
+  private record WithoutLinger(Sink<Object, Object> sink)
+      implements Sink<Object, Object>, Unfusible {
     @Override
     public Codec<Object> stagedCodec() {
       return sink.stagedCodec();

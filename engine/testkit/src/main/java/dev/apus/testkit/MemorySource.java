@@ -23,7 +23,7 @@ final class MemorySource implements Source<Object, Integer> {
   /** An encoded record, or the text of an unreadable one with the reason. */
   record Row(byte[] record, Optional<String> reason, String text) {}
 
-  private static final class Partition {
+  private static final class PartitionRows {
     final List<Row> rows = new ArrayList<>();
 
     boolean ended;
@@ -31,17 +31,17 @@ final class MemorySource implements Source<Object, Integer> {
 
   final String name;
   private final Codec<Object> codec;
-  private final List<Partition> partitions;
+  private final List<PartitionRows> partitions;
 
   MemorySource(String name, Codec<Object> codec, int partitions) {
     this.name = name;
     this.codec = codec;
-    this.partitions = Stream.generate(Partition::new).limit(partitions).toList();
+    this.partitions = Stream.generate(PartitionRows::new).limit(partitions).toList();
   }
 
   /** Adds all of the records, or none. They are kept encoded, so each reading gets its own. */
   void add(int partition, List<?> records) {
-    Partition target = unended(partition);
+    PartitionRows target = unended(partition);
     for (byte[] bytes : records.stream().map(this::encode).toList()) {
       target.rows.add(new Row(bytes, Optional.empty(), ""));
     }
@@ -67,6 +67,10 @@ final class MemorySource implements Source<Object, Integer> {
     row.reason.ifPresentOrElse(
         reason -> out.reject(offset, reason, row.text),
         () -> out.emit(codec.fromBytes(row.record), offset));
+  }
+
+  boolean hasEnded(int partition) {
+    return partition(partition).ended;
   }
 
   boolean hasEnded() {
@@ -100,7 +104,7 @@ final class MemorySource implements Source<Object, Integer> {
 
   @Override
   public SourceReader<Object, Integer> open(String name, @Nullable Integer position) {
-    Partition partition = partitions.get(Integer.parseInt(name));
+    PartitionRows partition = partitions.get(Integer.parseInt(name));
     return new SourceReader<>() {
       private int next = position == null ? 0 : position;
 
@@ -134,7 +138,7 @@ final class MemorySource implements Source<Object, Integer> {
     }
   }
 
-  private Partition partition(int number) {
+  private PartitionRows partition(int number) {
     if (number < 0 || number >= partitions.size()) {
       throw new ApusException(
           "Source '%s' has no partition %d. It has %d, numbered from 0; TestSettings.withPartitions gives it more."
@@ -143,8 +147,8 @@ final class MemorySource implements Source<Object, Integer> {
     return partitions.get(number);
   }
 
-  private Partition unended(int number) {
-    Partition partition = partition(number);
+  private PartitionRows unended(int number) {
+    PartitionRows partition = partition(number);
     if (partition.ended) {
       throw new ApusException(
           "Partition %d of source '%s' has ended. Send its records before ending it."

@@ -30,16 +30,16 @@ import java.util.Optional;
  * restored, which loses whatever a step keeps outside its registered state.
  */
 public final class PipelineDriver implements AutoCloseable {
-  final Bench bench;
+  final TestPipeline tested;
   private final Simulation simulation;
   private final KeyedStates states;
   private final boolean crashes;
   private boolean closed;
 
   private PipelineDriver(Pipeline pipeline, TestSettings settings) {
-    bench = new Bench(pipeline, settings);
+    tested = new TestPipeline(pipeline, settings);
     simulation = Simulation.stillAt(settings.start.toEpochMilli());
-    states = new KeyedStates(simulation, bench.graph.steps());
+    states = new KeyedStates(simulation, tested.graph.steps());
     crashes = settings.crashes;
   }
 
@@ -52,9 +52,9 @@ public final class PipelineDriver implements AutoCloseable {
   public static PipelineDriver start(Pipeline pipeline, TestSettings settings) {
     PipelineDriver driver = new PipelineDriver(pipeline, settings);
     try {
-      driver.bench.startOn(driver.simulation);
+      driver.tested.startOn(driver.simulation);
       driver.settle();
-      driver.bench.collectOutput(driver.simulation);
+      driver.tested.collectOutput(driver.simulation);
       return driver;
     } catch (RuntimeException e) {
       driver.close();
@@ -64,32 +64,32 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** Partition 0 of a source. Each record is checked against the source's codec as it is sent. */
   public <T> TestInput<T> input(String source, Class<T> type) {
-    return new TestInput<>(this, bench.source(source), 0);
+    return new TestInput<>(this, tested.source(source), 0);
   }
 
   /** As {@link #input(String, Class)}, for records whose type has parameters. */
   public <T> TestInput<T> input(String source, Codec<T> codec) {
-    MemorySource named = bench.source(source);
-    Bench.checkCanWrite("The records of source '" + source + "'", named.codec(), codec);
+    MemorySource named = tested.source(source);
+    TestPipeline.checkCanWrite("The records of source '" + source + "'", named.codec(), codec);
     return new TestInput<>(this, named, 0);
   }
 
   /** What a sink has committed, now and later. */
   public <T> TestOutput<T> output(String sink, Class<T> type) {
-    MemorySink named = bench.sink(sink);
+    MemorySink named = tested.sink(sink);
     return new TestOutput<>(named.records, record -> named.cast(record, type));
   }
 
   /** As {@link #output(String, Class)}, for records whose type has parameters. */
   public <T> TestOutput<T> output(String sink, Codec<T> codec) {
-    MemorySink named = bench.sink(sink);
-    Bench.checkCanRead("The records of sink '" + sink + "'", named.codec, codec);
+    MemorySink named = tested.sink(sink);
+    TestPipeline.checkCanRead("The records of sink '" + sink + "'", named.codec, codec);
     return new TestOutput<>(named.records, record -> codec.fromBytes(named.codec.toBytes(record)));
   }
 
   /** Ends every source, which fires all event-time timers and windows, and finishes the job. */
   public void endInput() {
-    feed(() -> bench.sources.values().forEach(MemorySource::endAll));
+    feed(() -> tested.sources.values().forEach(MemorySource::endAll));
   }
 
   /** The processing time, which only {@link #advanceClock} moves. */
@@ -131,17 +131,17 @@ public final class PipelineDriver implements AutoCloseable {
       change.run();
       process();
     } finally {
-      bench.collectOutput(simulation);
+      tested.collectOutput(simulation);
     }
   }
 
   private void process() {
-    bench.announceInput(simulation);
+    tested.announceInput(simulation);
     settle();
-    if (bench.sources.values().stream().allMatch(MemorySource::hasEnded)) {
+    if (tested.sources.values().stream().allMatch(MemorySource::hasEnded)) {
       simulation.await();
     } else if (crashes) {
-      bench.graph.steps().stream()
+      tested.graph.steps().stream()
           .filter(step -> !timesSilence(step))
           .map(Step::name)
           .forEach(simulation::crash);

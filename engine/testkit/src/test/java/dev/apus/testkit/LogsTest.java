@@ -1,6 +1,7 @@
 package dev.apus.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.apus.BadRecord;
 import dev.apus.Pipeline;
@@ -44,6 +45,32 @@ class LogsTest {
     try (PipelineDriver faultless =
         FaultCheck.of(LogsTest::pipeline).input("in", NUMBERS).run(20)) {
       assertThat(faultless.output("out", Integer.class).records()).hasSize(NUMBERS.size());
+    }
+  }
+
+  @Test
+  void thePartitionsOfAnInboxShareItsLog() {
+    TestSettings two = TestSettings.defaults().withPartitions("in", 2);
+    try (PipelineDriver driver = PipelineDriver.start(pipeline(), two)) {
+      TestInput<Integer> first = driver.input("in", Integer.class).send(1);
+      TestInput<Integer> second = first.partition(1).send(2);
+      first.send(3).end();
+      second.sendUnreadable("four", "no number").send(5);
+      assertThat(driver.output("out", Integer.class).records()).containsExactly(2, 4, 6, 10);
+      assertThat(driver.output("bad", BadRecord.class).records())
+          .extracting(BadRecord::partition, BadRecord::offset)
+          .containsExactly(tuple("1", 2L));
+    }
+  }
+
+  @Test
+  void eachPartitionKeepsItsOrderThroughFaults() {
+    List<Integer> low = NUMBERS.subList(0, 20);
+    try (PipelineDriver faultless =
+        FaultCheck.of(LogsTest::pipeline).input("in", low, NUMBERS.subList(20, 30)).run(20)) {
+      assertThat(faultless.output("out", Integer.class).records())
+          .hasSize(NUMBERS.size())
+          .containsSubsequence(low.stream().map(number -> 2 * number).toList());
     }
   }
 

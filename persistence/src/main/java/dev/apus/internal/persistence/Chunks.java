@@ -1,6 +1,6 @@
 package dev.apus.internal.persistence;
 
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +20,7 @@ final class Chunks {
 
   private Chunks() {}
 
-  static void put(Batch batch, String id, long sequence, byte[] stored) {
+  static void put(KeyValueBatch batch, String id, long sequence, byte[] stored) {
     if (stored.length <= CHUNK_BYTES) {
       batch.put(JournalKeys.entry(id, sequence), stored);
       return;

@@ -1,7 +1,7 @@
 package dev.apus.internal.persistence;
 
 import dev.apus.internal.persistence.failure.JournalFailures;
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.time.Duration;
@@ -51,11 +51,11 @@ final class Cleaner implements AutoCloseable {
   /** An entry also leaves behind a deletion marker, an old head and an old tally. */
   private static final int GARBAGE_OVERHEAD_BYTES = 128;
 
-  private static final class Sweep {
+  private static final class Deletion {
     byte[] nextKey;
     long garbageBytes;
 
-    Sweep(String id) {
+    Deletion(String id) {
       nextKey = JournalKeys.entry(id, 0);
     }
   }
@@ -70,8 +70,8 @@ final class Cleaner implements AutoCloseable {
   private volatile long deadlineNanos;
   private volatile boolean closing;
 
-  private final Map<String, Sweep> sweeps = new HashMap<>();
-  private Batch deletions = new Batch();
+  private final Map<String, Deletion> sweeps = new HashMap<>();
+  private KeyValueBatch deletions = new KeyValueBatch();
   private long garbageBytes;
   private long diskBytesAtRound;
   private long writtenBytesAtDeletion;
@@ -131,7 +131,7 @@ final class Cleaner implements AutoCloseable {
 
   private void startOver() {
     sweeps.clear();
-    deletions = new Batch();
+    deletions = new KeyValueBatch();
     changedIds.addAll(heads.all().keySet());
   }
 
@@ -145,7 +145,7 @@ final class Cleaner implements AutoCloseable {
       long keepFrom = heads.of(id).keepFrom();
       if (keepFrom > 1) {
         large.deleteBefore(id, keepFrom);
-        sweep(id, sweeps.computeIfAbsent(id, Sweep::new), keepFrom);
+        sweep(id, sweeps.computeIfAbsent(id, Deletion::new), keepFrom);
       }
     }
     writeDeletions();
@@ -167,7 +167,7 @@ final class Cleaner implements AutoCloseable {
   }
 
   /** Reads what it deletes, to learn how much garbage that makes. */
-  private void sweep(String id, Sweep sweep, long keepFrom) throws IOException {
+  private void sweep(String id, Deletion sweep, long keepFrom) throws IOException {
     byte[] end = JournalKeys.entry(id, keepFrom);
     long rangeBytes = Math.max(RANGE_GARBAGE_BYTES, diskBytesAtRound / RANGE_SHARE);
     while (Arrays.compareUnsigned(sweep.nextKey, end) < 0 && !isOutOfTime()) {
@@ -200,7 +200,7 @@ final class Cleaner implements AutoCloseable {
     if (!deletions.isEmpty()) {
       writtenBytesAtDeletion = writtenBytes.get();
       database.write(deletions, true);
-      deletions = new Batch();
+      deletions = new KeyValueBatch();
     }
   }
 

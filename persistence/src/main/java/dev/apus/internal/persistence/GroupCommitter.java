@@ -2,7 +2,7 @@ package dev.apus.internal.persistence;
 
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,14 +31,15 @@ final class GroupCommitter implements AutoCloseable {
 
   private static final long BURST_NANOS = 32 * SYNC_SPACING_NANOS;
 
-  interface Update {
+  interface BatchUpdate {
     /** Adds its entries to the batch and returns the new head, or throws having added nothing. */
-    Head apply(Head head, Batch batch);
+    Head apply(Head head, KeyValueBatch batch);
   }
 
-  private record Request(String id, boolean seal, Update update, CompletableFuture<Head> done) {}
+  private record Request(
+      String id, boolean seal, BatchUpdate update, CompletableFuture<Head> done) {}
 
-  private record Admitted(Request request, Head head) {}
+  private record FencedRequest(Request request, Head head) {}
 
   private static final Request STOP =
       new Request("", false, (head, batch) -> head, new CompletableFuture<>());
@@ -68,7 +69,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   /** Completes with the new head once it is durable. Updates are applied in order. */
-  synchronized CompletableFuture<Head> submit(String id, boolean seal, Update update) {
+  synchronized CompletableFuture<Head> submit(String id, boolean seal, BatchUpdate update) {
     if (refusal != null) {
       return CompletableFuture.failedFuture(refusal);
     }
@@ -92,7 +93,7 @@ final class GroupCommitter implements AutoCloseable {
   }
 
   private void run() {
-    List<Admitted> group = new ArrayList<>();
+    List<FencedRequest> group = new ArrayList<>();
     try {
       for (Request first = awaitRequest(); !STOP.equals(first); first = awaitRequest()) {
         if (first != null) {
@@ -127,14 +128,14 @@ final class GroupCommitter implements AutoCloseable {
     return waiting.poll(markDueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
   }
 
-  private void commit(Request first, List<Admitted> group) throws IOException {
-    Batch batch = new Batch();
+  private void commit(Request first, List<FencedRequest> group) throws IOException {
+    KeyValueBatch batch = new KeyValueBatch();
     Map<String, Head> changed = new HashMap<>();
     for (Request request = first; request != null; request = nextToJoin(batch)) {
       Head before = changed.getOrDefault(request.id(), heads.of(request.id()));
       try {
         Head after = request.update().apply(before, batch);
-        group.add(new Admitted(request, after));
+        group.add(new FencedRequest(request, after));
         if (!after.equals(before)) {
           changed.put(request.id(), after);
         }
@@ -163,14 +164,14 @@ final class GroupCommitter implements AutoCloseable {
     cleaner.committed(changed.keySet(), batch.bytes());
   }
 
-  private @Nullable Request nextToJoin(Batch batch) {
+  private @Nullable Request nextToJoin(KeyValueBatch batch) {
     Request next = waiting.peek();
     boolean joins = next != null && !STOP.equals(next) && batch.bytes() < MAX_GROUP_BYTES;
     return joins ? waiting.poll() : null;
   }
 
-  private static void acknowledge(List<Admitted> group, boolean sealed) {
-    for (Admitted admitted : group) {
+  private static void acknowledge(List<FencedRequest> group, boolean sealed) {
+    for (FencedRequest admitted : group) {
       if (admitted.request().seal() == sealed) {
         admitted.request().done().complete(admitted.head());
       }

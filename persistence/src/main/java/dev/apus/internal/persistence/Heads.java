@@ -3,7 +3,7 @@ package dev.apus.internal.persistence;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.apus.internal.persistence.failure.JournalFailures;
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -63,7 +63,7 @@ final class Heads {
   }
 
   /** Syncs the batch together with the heads that it changes, and only then shows them. */
-  void commit(Batch batch, Map<String, Head> changed) throws IOException {
+  void commit(KeyValueBatch batch, Map<String, Head> changed) throws IOException {
     long raised = tally;
     for (Map.Entry<String, Head> change : changed.entrySet()) {
       batch.put(JournalKeys.head(change.getKey()), change.getValue().encode());

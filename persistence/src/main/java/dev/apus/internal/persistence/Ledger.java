@@ -28,7 +28,7 @@ public final class Ledger {
 
   public sealed interface Command permits ReadMore, Append, Erase, LedgerBehavior.Fetched {}
 
-  /** Asks for the next {@link Page} of what was stored before the claim. */
+  /** Asks for the next {@link Replayed} of what was stored before the claim. */
   public record ReadMore() implements Command {}
 
   /**
@@ -53,7 +53,7 @@ public final class Ledger {
    * About a megabyte of records, oldest first, from the latest durable {@code keepFrom}. Only the
    * last page can be empty.
    */
-  public record Page(List<LedgerRecord> records, boolean last) implements Notice {}
+  public record Replayed(List<LedgerRecord> records, boolean last) implements Notice {}
 
   /** The record is synced. */
   public record Appended(long sequence) implements Notice {}

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The actor behind {@link Ledger}. Pekko recovers only its sequence number, and replays nothing.
  */
 final class LedgerBehavior
-    extends EventSourcedBehavior<Command, JournalEntry, LedgerBehavior.Position> {
+    extends EventSourcedBehavior<Command, JournalEntry, LedgerBehavior.LedgerState> {
   private static final byte[] NO_PAYLOAD = {};
 
   /**
@@ -43,8 +43,8 @@ final class LedgerBehavior
               .withLoggingEnabled(false);
 
   /** The header of the last entry that this incarnation wrote. */
-  record Position(long sequence, long claimant, long keepFrom) {
-    static final Position UNCLAIMED = new Position(0, 0, 0);
+  record LedgerState(long sequence, long claimant, long keepFrom) {
+    static final LedgerState UNCLAIMED = new LedgerState(0, 0, 0);
 
     boolean isClaimed() {
       return claimant != 0;
@@ -97,17 +97,18 @@ final class LedgerBehavior
   }
 
   @Override
-  public Position emptyState() {
-    return Position.UNCLAIMED;
+  public LedgerState emptyState() {
+    return LedgerState.UNCLAIMED;
   }
 
   @Override
-  public EventHandler<Position, JournalEntry> eventHandler() {
-    return (position, entry) -> new Position(entry.sequence(), entry.claimant(), entry.keepFrom());
+  public EventHandler<LedgerState, JournalEntry> eventHandler() {
+    return (position, entry) ->
+        new LedgerState(entry.sequence(), entry.claimant(), entry.keepFrom());
   }
 
   @Override
-  public CommandHandler<Command, JournalEntry, Position> commandHandler() {
+  public CommandHandler<Command, JournalEntry, LedgerState> commandHandler() {
     return newCommandHandlerBuilder()
         .forAnyState()
         .onCommand(Fetched.class, this::onFetched)
@@ -119,7 +120,7 @@ final class LedgerBehavior
   }
 
   @Override
-  public SignalHandler<Position> signalHandler() {
+  public SignalHandler<LedgerState> signalHandler() {
     return newSignalHandlerBuilder()
         .onSignal(RecoveryCompleted.instance(), position -> fetchLastEntry())
         .onSignal(RecoveryFailed.class, (position, signal) -> report(signal.failure()))
@@ -135,7 +136,7 @@ final class LedgerBehavior
     fetch();
   }
 
-  private Effect<JournalEntry, Position> onReadMore(Position position) {
+  private Effect<JournalEntry, LedgerState> onReadMore(LedgerState position) {
     cursor.skipTo(position.keepFrom());
     fetch();
     return Effect().none();
@@ -152,7 +153,7 @@ final class LedgerBehavior
     }
   }
 
-  private Effect<JournalEntry, Position> onFetched(Position position, Fetched fetched) {
+  private Effect<JournalEntry, LedgerState> onFetched(LedgerState position, Fetched fetched) {
     fetching = false;
     if (fetched.failure() != null) {
       return stop(fetched.failure());
@@ -167,7 +168,7 @@ final class LedgerBehavior
     return position.isClaimed() ? deliver(fetched.entries()) : claim(fetched.entries());
   }
 
-  private Effect<JournalEntry, Position> claim(List<JournalEntry> lastEntry) {
+  private Effect<JournalEntry, LedgerState> claim(List<JournalEntry> lastEntry) {
     long highest = cursor.last();
     long keepFrom = lastEntry.isEmpty() ? 0 : lastEntry.get(0).keepFrom();
     long claim = highest + 1;
@@ -178,17 +179,17 @@ final class LedgerBehavior
         .thenUnstashAll();
   }
 
-  private Effect<JournalEntry, Position> deliver(List<JournalEntry> entries) {
+  private Effect<JournalEntry, LedgerState> deliver(List<JournalEntry> entries) {
     List<LedgerRecord> records = LedgerRecord.among(entries);
     if (records.isEmpty() && !cursor.isDone()) {
       fetch();
       return Effect().none();
     }
-    owner.tell(new Ledger.Page(records, cursor.isDone()));
+    owner.tell(new Ledger.Replayed(records, cursor.isDone()));
     return Effect().unstashAll();
   }
 
-  private Effect<JournalEntry, Position> onAppend(Position position, Ledger.Append append) {
+  private Effect<JournalEntry, LedgerState> onAppend(LedgerState position, Ledger.Append append) {
     long sequence = position.sequence() + 1;
     long keepFrom = Math.max(position.keepFrom(), append.keepFrom());
     if (keepFrom > sequence) {
@@ -203,18 +204,18 @@ final class LedgerBehavior
         new Ledger.Appended(sequence));
   }
 
-  private Effect<JournalEntry, Position> onErase(Position position) {
+  private Effect<JournalEntry, LedgerState> onErase(LedgerState position) {
     long sequence = position.sequence() + 1;
     return write(
         new JournalEntry(Kind.ERASURE, sequence, position.claimant(), sequence, true, NO_PAYLOAD),
         new Ledger.Erased());
   }
 
-  private Effect<JournalEntry, Position> write(JournalEntry entry, Notice whenDurable) {
+  private Effect<JournalEntry, LedgerState> write(JournalEntry entry, Notice whenDurable) {
     return Effect().persist(entry).thenRun(() -> owner.tell(whenDurable));
   }
 
-  private Effect<JournalEntry, Position> stop(Throwable failure) {
+  private Effect<JournalEntry, LedgerState> stop(Throwable failure) {
     report(failure);
     return Effect().stop();
   }

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.leveldb.Backend;
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import dev.apus.internal.persistence.spill.SpillStores;
 import java.io.IOException;
@@ -238,7 +238,7 @@ class DamageTest {
     }
   }
 
-  private static void replace(Batch batch, byte[] oldKey, byte[] key, byte[] value) {
+  private static void replace(KeyValueBatch batch, byte[] oldKey, byte[] key, byte[] value) {
     batch.delete(oldKey);
     batch.put(key, value);
   }
@@ -319,9 +319,9 @@ class DamageTest {
   }
 
   /** Makes a change that LevelDB's own checksums vouch for. */
-  private void tamper(Consumer<Batch> change) throws IOException {
+  private void tamper(Consumer<KeyValueBatch> change) throws IOException {
     try (LevelDb database = LevelDb.open(backend, folder.resolve("journal"), false)) {
-      Batch batch = new Batch();
+      KeyValueBatch batch = new KeyValueBatch();
       change.accept(batch);
       database.write(batch, true);
     }

@@ -23,8 +23,8 @@ class GroupCommitterTest {
       Heads heads = Heads.load(database, 0, "It");
       Cleaner cleaner = new Cleaner(database, new LargeEntries(folder), heads, "It");
       try (GroupCommitter committer = new GroupCommitter(heads, mark, cleaner, "It")) {
-        GroupCommitter.Update sound = (head, batch) -> new Head(1, 1, 0, 0);
-        GroupCommitter.Update failing =
+        GroupCommitter.BatchUpdate sound = (head, batch) -> new Head(1, 1, 0, 0);
+        GroupCommitter.BatchUpdate failing =
             (head, batch) -> {
               throw new OutOfMemoryError("Java heap space");
             };

@@ -47,7 +47,7 @@ class LedgerTest {
     Owner owner = Owner.claim(journal, "new");
 
     assertThat(owner.claim()).isEqualTo(1);
-    assertThat(owner.page()).isEqualTo(new Ledger.Page(List.of(), true));
+    assertThat(owner.page()).isEqualTo(new Ledger.Replayed(List.of(), true));
     assertThat(journal.ledgerIds()).isEmpty();
   }
 
@@ -103,8 +103,8 @@ class LedgerTest {
     owner.tell(new Ledger.Append(new byte[1], 0, true));
 
     assertThat(owner.expect(Ledger.Claimed.class).sequence()).isEqualTo(3);
-    assertThat(owner.expect(Ledger.Page.class).records()).hasSize(1);
-    assertThat(owner.expect(Ledger.Page.class).records()).isEmpty();
+    assertThat(owner.expect(Ledger.Replayed.class).records()).hasSize(1);
+    assertThat(owner.expect(Ledger.Replayed.class).records()).isEmpty();
     assertThat(owner.expect(Ledger.Appended.class).sequence()).isEqualTo(4);
   }
 

@@ -58,13 +58,13 @@ final class Owner {
     expect(Ledger.Erased.class);
   }
 
-  Ledger.Page page() {
+  Ledger.Replayed page() {
     tell(new Ledger.ReadMore());
-    return expect(Ledger.Page.class);
+    return expect(Ledger.Replayed.class);
   }
 
   void read(Consumer<LedgerRecord> each) {
-    Ledger.Page page;
+    Ledger.Replayed page;
     do {
       page = page();
       page.records().forEach(each);

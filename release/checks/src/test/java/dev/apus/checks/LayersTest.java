@@ -13,8 +13,10 @@ import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,6 +173,22 @@ class LayersTest {
             .filter(name -> !name.equals("package-info"))
             .toList();
     assertThat(names).doesNotHaveDuplicates();
+  }
+
+  /** Those of the public API cannot be renamed. */
+  @Test
+  void noInternalNestedClassHasTheNameOfATopLevelOne() {
+    Set<String> topLevel =
+        Product.CLASSES.stream()
+            .filter(JavaClass::isTopLevelClass)
+            .map(JavaClass::getSimpleName)
+            .collect(Collectors.toSet());
+    assertThat(
+            Product.CLASSES.stream()
+                .filter(type -> type.isMemberClass() && type.getName().contains(".internal."))
+                .filter(type -> topLevel.contains(type.getSimpleName()))
+                .map(JavaClass::getName))
+        .isEmpty();
   }
 
   private static boolean isBelowDrivers(JavaClass type) {

@@ -1,6 +1,6 @@
 package dev.apus.soak;
 
-import dev.apus.soak.Rig.Shortage;
+import dev.apus.soak.SoakHarness.Shortage;
 import dev.apus.soak.Worker.Command;
 import dev.apus.soak.WorkerProcess.Life;
 import java.io.IOException;
@@ -21,12 +21,12 @@ final class FaultPlan {
   private static final int LONGEST_QUIET_MILLIS = 4_000;
   private static final Duration GREATEST_LAG = Duration.ofSeconds(30);
 
-  private final Rig rig;
+  private final SoakHarness rig;
   private final RunSummary summary;
   private final SplittableRandom random;
   private long lastStartMillis = 2_000;
 
-  FaultPlan(Rig rig, RunSummary summary, long seed) {
+  FaultPlan(SoakHarness rig, RunSummary summary, long seed) {
     this.rig = rig;
     this.summary = summary;
     random = new SplittableRandom(seed);

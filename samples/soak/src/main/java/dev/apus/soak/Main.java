@@ -75,7 +75,9 @@ final class Main implements Callable<Integer> {
     RunSummary summary = new RunSummary();
     try (Report report = new Report(folder)) {
       Pace pace = new Pace(System.currentTimeMillis(), rate);
-      Rig rig = new Rig(new ShopInput(seed), pace, defect, stateDisk, outputDisk, report, summary);
+      SoakHarness rig =
+          new SoakHarness(
+              new ShopInput(seed), pace, defect, stateDisk, outputDisk, report, summary);
       try {
         new FaultPlan(rig, summary, seed)
             .run(

@@ -15,10 +15,10 @@ public final class FragmentAssembler {
   /** A parcel is given up when this many fragments of others have come since its last. */
   static final int PATIENCE_FRAGMENTS = 1024;
 
-  private record Partial(int count, List<byte[]> pieces, long lastHeardAt) {}
+  private record IncompleteMessage(int count, List<byte[]> pieces, long lastHeardAt) {}
 
   /** From the one that was heard longest ago. */
-  private final Map<Long, Partial> partials = new LinkedHashMap<>();
+  private final Map<Long, IncompleteMessage> partials = new LinkedHashMap<>();
 
   private long heard;
 
@@ -28,7 +28,7 @@ public final class FragmentAssembler {
       return Optional.of(fragment.bytes());
     }
     heard++;
-    Partial earlier = partials.remove(fragment.parcel());
+    IncompleteMessage earlier = partials.remove(fragment.parcel());
     partials.values().removeIf(partial -> heard - partial.lastHeardAt > PATIENCE_FRAGMENTS);
     List<byte[]> pieces = earlier == null ? new ArrayList<>() : earlier.pieces;
     if (fragment.index() != pieces.size()
@@ -37,7 +37,7 @@ public final class FragmentAssembler {
     }
     pieces.add(fragment.bytes());
     if (pieces.size() < fragment.count()) {
-      partials.put(fragment.parcel(), new Partial(fragment.count(), pieces, heard));
+      partials.put(fragment.parcel(), new IncompleteMessage(fragment.count(), pieces, heard));
       return Optional.empty();
     }
     ByteBuffer whole = ByteBuffer.allocate(pieces.stream().mapToInt(piece -> piece.length).sum());

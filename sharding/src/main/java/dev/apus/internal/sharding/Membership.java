@@ -22,14 +22,14 @@ public final class Membership {
   public static final String ENGINE = "";
 
   /** Where an application stands. */
-  public sealed interface Verdict {
-    record Admitted() implements Verdict {}
+  public sealed interface Decision {
+    record Admitted() implements Decision {}
 
-    record Withdrawn() implements Verdict {}
+    record Withdrawn() implements Decision {}
 
-    record Awaiting(String node) implements Verdict {}
+    record Awaiting(String node) implements Decision {}
 
-    record Refused(String node, List<String> differences) implements Verdict {}
+    record Refused(String node, List<String> differences) implements Decision {}
   }
 
   /** What is known of another node. A serial of 0 means that it has said nothing. */
@@ -60,28 +60,28 @@ public final class Membership {
   }
 
   /** Registers this node if it can. After a refusal the caller deregisters. */
-  public synchronized Verdict decide(String name) {
+  public synchronized Decision decide(String name) {
     Registration own = registrations.get(name);
     if (own == null) {
-      return new Verdict.Withdrawn();
+      return new Decision.Withdrawn();
     }
-    Verdict verdict =
-        members.contains(self) ? new Verdict.Admitted() : new Verdict.Awaiting(self.address());
+    Decision verdict =
+        members.contains(self) ? new Decision.Admitted() : new Decision.Awaiting(self.address());
     for (Member other : others()) {
       Registration registration = peer(other).registrations.get(name);
       List<String> differences =
           registration == null ? List.of() : own.differencesFrom(registration);
       if (peer(other).acknowledged < serial) {
-        verdict = new Verdict.Awaiting(other.address());
+        verdict = new Decision.Awaiting(other.address());
       } else if (registration != null && !differences.isEmpty()) {
         if (registration.stage() != Registration.Standing.APPLYING || other.uid() < self.uid()) {
-          return new Verdict.Refused(other.address(), differences);
+          return new Decision.Refused(other.address(), differences);
         }
         // It gives way if it has seen this application, and may be registered already if not.
-        verdict = new Verdict.Awaiting(other.address());
+        verdict = new Decision.Awaiting(other.address());
       }
     }
-    if (verdict instanceof Verdict.Admitted) {
+    if (verdict instanceof Decision.Admitted) {
       change(
           name,
           new Registration(Registration.Standing.REGISTERED, own.fingerprint(), own.subtasks()));

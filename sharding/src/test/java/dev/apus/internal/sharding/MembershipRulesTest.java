@@ -28,16 +28,17 @@ class MembershipRulesTest {
   @Test
   void aNodeOfAnotherFormatIsToldTheDifference() {
     one.apply(Membership.ENGINE, OLD);
-    assertThat(one.decide(Membership.ENGINE)).isEqualTo(new Membership.Verdict.Awaiting("other:1"));
+    assertThat(one.decide(Membership.ENGINE))
+        .isEqualTo(new Membership.Decision.Awaiting("other:1"));
     ask(one, other);
-    assertThat(one.decide(Membership.ENGINE)).isInstanceOf(Membership.Verdict.Admitted.class);
+    assertThat(one.decide(Membership.ENGINE)).isInstanceOf(Membership.Decision.Admitted.class);
 
     other.apply(Membership.ENGINE, NEW);
     ask(other, one);
 
     assertThat(other.decide(Membership.ENGINE))
         .isEqualTo(
-            new Membership.Verdict.Refused(
+            new Membership.Decision.Refused(
                 "one:1", List.of("the format version is 2 here, and 1 there")));
   }
 
@@ -82,11 +83,11 @@ class MembershipRulesTest {
               inTransit.add(() -> from.hear(answer));
             });
       } else if (!decided.contains(from)) {
-        Membership.Verdict verdict = from.decide("job");
-        if (verdict instanceof Membership.Verdict.Refused) {
+        Membership.Decision verdict = from.decide("job");
+        if (verdict instanceof Membership.Decision.Refused) {
           from.deregister("job");
         }
-        if (!(verdict instanceof Membership.Verdict.Awaiting)) {
+        if (!(verdict instanceof Membership.Decision.Awaiting)) {
           decided.add(from);
         }
       }

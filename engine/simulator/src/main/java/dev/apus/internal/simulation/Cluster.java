@@ -2,7 +2,7 @@ package dev.apus.internal.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.manifest.Manifest;
@@ -59,7 +59,7 @@ final class Cluster {
   private @Nullable Incarnation caller;
   private Directive.Phase wanted;
   private JobUpdate latest = JobUpdate.NONE;
-  private Optional<Failure> failure = Optional.empty();
+  private Optional<FailureReport> failure = Optional.empty();
   private long tickedAt;
   private boolean isRunning = true;
 
@@ -123,7 +123,7 @@ final class Cluster {
         .orElse(latest);
   }
 
-  Optional<Failure> failure() {
+  Optional<FailureReport> failure() {
     return failure;
   }
 
@@ -135,7 +135,7 @@ final class Cluster {
   }
 
   /** What fails on a node that has been written off is no failure of the job. */
-  void fail(SimulatedNode node, Failure cause) {
+  void fail(SimulatedNode node, FailureReport cause) {
     if (members.contains(node) && failure.isEmpty()) {
       failure = Optional.of(cause);
     }
@@ -282,7 +282,7 @@ final class Cluster {
 
   private void keepTicking() {
     if (isRunning && !world.isStill()) {
-      boolean isSettled = !simulation.hasFaults() && latest.layout().isPresent();
+      boolean isSettled = !simulation.conditions.hasFaults() && latest.layout().isPresent();
       long period = isSettled ? CALM_TICK_MILLIS : isAdmitting() ? 10 : TICK_MILLIS;
       world.at(
           world.now() + period,

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** Ledgers in memory, behind the production {@link Fence}. They forget whatever they are let. */
 final class Disk implements LedgerReader {
-  private final Map<String, Stored> ledgers = new TreeMap<>();
+  private final Map<String, StoredLedger> ledgers = new TreeMap<>();
 
   /** The records of each ledger that has any. */
   Map<String, List<LedgerRecord>> contents() {
@@ -29,7 +29,7 @@ final class Disk implements LedgerReader {
 
   /** Makes a ledger lose its last records, and all trace of them. */
   void loseTail(String id, int records) {
-    Stored stored = requireNonNull(ledgers.get(id), id);
+    StoredLedger stored = requireNonNull(ledgers.get(id), id);
     IntStream.range(0, records).forEach(unused -> stored.records.pollLastEntry());
   }
 
@@ -43,13 +43,13 @@ final class Disk implements LedgerReader {
 
   @Override
   public Journal.Range range(String ledgerId) {
-    Stored stored = ledgerOf(ledgerId);
+    StoredLedger stored = ledgerOf(ledgerId);
     return new Journal.Range(stored.keepFrom, stored.fence.highest());
   }
 
   @Override
   public List<JournalEntry> fetch(String ledgerId, long from, long to, int maxBytes) {
-    Stored stored = ledgerOf(ledgerId);
+    StoredLedger stored = ledgerOf(ledgerId);
     if (from < stored.keepFrom) {
       throw JournalFailures.released(ledgerId, from);
     }
@@ -60,11 +60,11 @@ final class Disk implements LedgerReader {
             : new JournalEntry(JournalEntry.Kind.RECORD, from, 0, 0, false, record.payload()));
   }
 
-  private Stored ledgerOf(String id) {
-    return ledgers.computeIfAbsent(id, unused -> new Stored());
+  private StoredLedger ledgerOf(String id) {
+    return ledgers.computeIfAbsent(id, unused -> new StoredLedger());
   }
 
-  private static final class Stored {
+  private static final class StoredLedger {
     final Fence fence = new Fence();
     final NavigableMap<Long, LedgerRecord> records = new TreeMap<>();
     long keepFrom = 1;
@@ -73,11 +73,11 @@ final class Disk implements LedgerReader {
   /** One incarnation's hold on a ledger. */
   static final class Claim {
     final long sequence;
-    private final Stored stored;
+    private final StoredLedger stored;
     private long next;
     private List<LedgerRecord> earlier = List.of();
 
-    private Claim(Stored stored) {
+    private Claim(StoredLedger stored) {
       this.stored = stored;
       sequence = stored.fence.highest() + 1;
       next = sequence + 1;

@@ -6,7 +6,7 @@ import dev.apus.ApusException;
 import dev.apus.connector.UnavailableException;
 import dev.apus.internal.drivers.concurrent.JavaSubtaskThread;
 import dev.apus.internal.execution.failure.CallCount;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.execution.failure.RetryableFailure;
 import dev.apus.internal.execution.step.KeyEntities;
 import dev.apus.internal.model.plan.Plan;
@@ -27,7 +27,6 @@ import dev.apus.internal.sharding.LaneMessage;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +67,7 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
     simulation = node.cluster.simulation;
     address = command.to();
     plan = command.manifest().layout().plan(node.job.graph);
-    entities =
-        new LiveKeys(
-            address, slot.keys.forIncarnation(), new AtomicInteger(), simulation.liveKeys());
+    entities = slot.keys.forIncarnation(address, simulation.conditions.liveKeys());
     session =
         new SubtaskSession(
             node.job,
@@ -82,7 +79,7 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
             });
     subtask =
         Subtask.of(
-            command.manifest().specOf(plan, address, simulation.limits()),
+            command.manifest().specOf(plan, address, simulation.conditions.limits()),
             this,
             command.directive());
     if (subtask instanceof OriginSubtask origin) {
@@ -140,15 +137,15 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
   @Override
   public void send(LaneMessage sent) {
     LaneMessage message =
-        sent instanceof LaneMessage.Batch batch ? simulation.carry(batch, plan) : sent;
-    if (!simulation.isDropped(message)) {
+        sent instanceof LaneMessage.Batch batch ? simulation.interceptor.carry(batch, plan) : sent;
+    if (!simulation.interceptor.isDropped(message)) {
       node.cluster.sendOnLane(node, message);
     }
   }
 
   @Override
   public void append(byte[] payload, long keepFrom, boolean seal) {
-    simulation.write(
+    simulation.interceptor.write(
         address, payload, () -> session.append(new Ledger.Append(payload, keepFrom, seal)));
   }
 
@@ -259,19 +256,19 @@ final class Incarnation implements SubtaskHost, JavaSubtaskThread {
       mailbox.clear();
       isKilled = true;
     } catch (ApusException | RetryableFailure | UnavailableException | JournalException e) {
-      Failure failure = session.failureOf(e);
+      FailureReport failure = session.failureOf(e);
       // Restarts back off, so under a clock that stands still they would only hide the failure.
       end(
           Optional.of(
               world.isStill()
-                  ? new Failure(failure.message(), e, Failure.Outlook.FATAL)
+                  ? new FailureReport(failure.message(), e, FailureReport.Outlook.FATAL)
                   : failure));
     } finally {
       isBusy = isKilled;
     }
   }
 
-  private void end(Optional<Failure> failure) {
+  private void end(Optional<FailureReport> failure) {
     if (isAlive()) {
       alive = false;
       world.cancelAlarms(this);

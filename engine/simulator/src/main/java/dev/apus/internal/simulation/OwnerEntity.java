@@ -3,7 +3,7 @@ package dev.apus.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.manifest.Manifest;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a production {@link LedgerOwner}, as its actor would. */
-final class OwnerEntity extends Party implements LedgerOwner.Effects {
+final class OwnerEntity extends Addressee implements LedgerOwner.Effects {
   final LedgerOwner owner;
   private @Nullable SimulatedLedger ledger;
   private long alarmAt = Long.MAX_VALUE;
@@ -56,18 +56,18 @@ final class OwnerEntity extends Party implements LedgerOwner.Effects {
   }
 
   @Override
-  public void perform(Consumer<LedgerAccess> task, Consumer<Optional<Failure>> whenDone) {
+  public void perform(Consumer<LedgerAccess> task, Consumer<Optional<FailureReport>> whenDone) {
     world.soon(
         () ->
             handle(
                 () -> {
                   try {
-                    task.accept(new FragileLedgers(world, node.cluster.disk));
+                    task.accept(new KillableLedgers(world, node.cluster.disk));
                     whenDone.accept(Optional.empty());
                   } catch (Killed killed) {
                     node.cluster.faults.kill(node);
                   } catch (ApusException | JournalException e) {
-                    whenDone.accept(Optional.of(Failure.of("change of generation", e)));
+                    whenDone.accept(Optional.of(FailureReport.of("change of generation", e)));
                   }
                 }));
   }

@@ -27,7 +27,7 @@ final class SimulatedLedger {
       Runnable onClaimed,
       Consumer<Ledger.Notice> owner) {
     world = cluster.world;
-    hasOutages = cluster.simulation.hasDatabaseOutages();
+    hasOutages = cluster.simulation.conditions.hasDatabaseOutages();
     this.id = id;
     this.isAlive = isAlive;
     this.owner = owner;
@@ -52,7 +52,7 @@ final class SimulatedLedger {
     List<LedgerRecord> all = claim.records();
     int first = recordsRead;
     recordsRead = Math.min(all.size(), first + 1 + world.random.nextInt(50));
-    answer(new Ledger.Page(all.subList(first, recordsRead), recordsRead == all.size()));
+    answer(new Ledger.Replayed(all.subList(first, recordsRead), recordsRead == all.size()));
   }
 
   @SuppressWarnings("ReturnValueIgnored") // A writer that is dead hears no answer.

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Drives one node's production {@link LogClient}, and the node's subscriber if there is one. */
-final class SimulatedLog extends Party implements LogHandle {
+final class SimulatedLog extends Addressee implements LogHandle {
   private final LogSpec spec;
   private final LogReader reader;
   private final LogClient client;
@@ -86,14 +86,14 @@ final class SimulatedLog extends Party implements LogHandle {
       client.countSubscribers(1);
     }
     Deliveries<Object> own = deliveries;
-    for (Deliveries.Delivery<Object> next = own.poll(world.now());
+    for (Deliveries.NumberedRecord<Object> next = own.poll(world.now());
         next != null;
         next = own.poll(world.now())) {
-      subscriber.accept(new Given(next, own));
+      subscriber.accept(new Unacknowledged(next, own));
     }
   }
 
-  private record Given(Deliveries.Delivery<Object> delivery, Deliveries<Object> from)
+  private record Unacknowledged(Deliveries.NumberedRecord<Object> delivery, Deliveries<Object> from)
       implements Received<Object> {
     @Override
     public String id() {

@@ -32,7 +32,7 @@ final class SimulatedNode {
   final LocalJob job;
   final JobLogs<SimulatedLog> logs;
   private final JobWatcher watcher;
-  private final Map<EntityId, Party> entities = new LinkedHashMap<>();
+  private final Map<EntityId, Addressee> entities = new LinkedHashMap<>();
 
   /** What has come since it was frozen. */
   private @Nullable List<Runnable> backlog;
@@ -59,8 +59,8 @@ final class SimulatedNode {
                 world.pick(0, 1 << 20),
                 CORES,
                 world.random::nextLong));
-    Party watching =
-        new Party(this) {
+    Addressee watching =
+        new Addressee(this) {
           @Override
           void receive(ControlMessage message, Peer sender) {
             watcher.receive(message).ifPresent(SimulatedNode.this::hear);
@@ -118,7 +118,7 @@ final class SimulatedNode {
       }
     }
     isAdmitted =
-        isAdmitted || membership.decide(job.graph.name()) instanceof Membership.Verdict.Admitted;
+        isAdmitted || membership.decide(job.graph.name()) instanceof Membership.Decision.Admitted;
     if (isAdmitted) {
       want(cluster.wanted());
       watcher.ping();
@@ -134,7 +134,7 @@ final class SimulatedNode {
   }
 
   /** Starts the entity if need be, and if it may be here. */
-  Optional<Party> entity(EntityId id) {
+  Optional<Addressee> entity(EntityId id) {
     if (!entities.containsKey(id)
         && equals(cluster.homeOf(id.shard(), this))
         && job.mayStart(id.role())) {
@@ -145,18 +145,18 @@ final class SimulatedNode {
     return runningEntity(id);
   }
 
-  Optional<Party> runningEntity(EntityId id) {
+  Optional<Addressee> runningEntity(EntityId id) {
     return Optional.ofNullable(entities.get(id));
   }
 
-  void forget(Party entity) {
+  void forget(Addressee entity) {
     entities.values().remove(entity);
   }
 
   void stopShard(String shard) {
     List.copyOf(entities.keySet()).stream()
         .filter(id -> id.shard().equals(shard))
-        .forEach(id -> runningEntity(id).ifPresent(Party::stop));
+        .forEach(id -> runningEntity(id).ifPresent(Addressee::stop));
   }
 
   List<Incarnation> incarnationsOf(String stage) {

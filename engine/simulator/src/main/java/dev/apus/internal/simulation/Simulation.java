@@ -10,22 +10,17 @@ import dev.apus.Pipeline;
 import dev.apus.Received;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Unchecked;
-import dev.apus.internal.execution.commit.Commit;
 import dev.apus.internal.execution.state.StateView;
-import dev.apus.internal.execution.store.MemoryBudget;
 import dev.apus.internal.model.graph.Graph;
-import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import dev.apus.internal.protocol.subtask.Directive;
 import dev.apus.internal.protocol.subtask.StateQuery;
-import dev.apus.internal.protocol.subtask.SubtaskLimits;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.LaneMessage;
 import dev.apus.state.KeyedSpec;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,24 +60,13 @@ public final class Simulation {
 
   private final World world;
   private final Disk disk = new Disk();
-  private final SimulatedLimits limits;
-  private final BatchAudit audit = new BatchAudit();
-  private final Map<String, Written> written = new HashMap<>();
-  private Predicate<LaneMessage> dropped = message -> false;
-  private boolean faults = true;
-  private boolean roomy;
-  private MemoryBudget roomyLanes = new MemoryBudget(1 << 30);
-  private boolean throughCodecs;
-  private @Nullable Double checkedShare;
-  private int nodes = 1;
-  private boolean hasDatabaseOutages;
   private long lastNode;
   private @Nullable Cluster cluster;
   private UnaryOperator<Graph> decorator = graph -> graph;
   private final Map<String, Consumer<Received<Object>>> subscribers = new HashMap<>();
-  private final List<Runnable> heldWrites = new ArrayList<>();
-  private @Nullable String heldStage;
 
+  final Conditions conditions;
+  final Interceptor interceptor = new Interceptor();
   final FrozenNodes frozen;
   final OwnershipAudit ownership = new OwnershipAudit();
 
@@ -92,8 +76,7 @@ public final class Simulation {
 
   private Simulation(World world) {
     this.world = world;
-
-    limits = new SimulatedLimits(world);
+    conditions = new Conditions(world);
     frozen = new FrozenNodes(world);
   }
 
@@ -117,33 +100,32 @@ public final class Simulation {
   /** One with no faults but those that the test brings about, and with limits out of reach. */
   public static Simulation calm() {
     Simulation simulation = new Simulation(0).withoutFaults().withDeterminismCheck(0);
-    simulation.roomy = true;
+    simulation.conditions.putLimitsOutOfReach();
     return simulation;
   }
 
   /** A calm one whose clock only {@link #advance} moves. */
   public static Simulation stillAt(long epochMillis) {
     Simulation simulation = new Simulation(World.stillAt(epochMillis)).withoutFaults();
-    simulation.roomy = true;
+    simulation.conditions.putLimitsOutOfReach();
     return simulation;
   }
 
   /** Encodes and decodes every record on a lane, instead of comparing batches that are resent. */
   public Simulation throughCodecs() {
-    throughCodecs = true;
+    interceptor.encodeBatches();
     return this;
   }
 
   /** For a calm one: what all its lanes together may hold. */
   public Simulation withLaneBudget(long bytes) {
-    roomyLanes = new MemoryBudget(bytes);
+    conditions.setLaneBudget(bytes);
     return this;
   }
 
   /** Has the next starts be of so many nodes, on a database that is now and then away. */
   public Simulation withNodes(int count) {
-    nodes = count;
-    hasDatabaseOutages = true;
+    conditions.useCluster(count);
     return this;
   }
 
@@ -180,14 +162,13 @@ public final class Simulation {
   }
 
   public Simulation withoutFaults() {
-    faults = false;
-    world.beFaulty(0, 0);
+    conditions.stopFaults();
     return this;
   }
 
   /** By default the seed chooses between none and all of the calls. */
   public Simulation withDeterminismCheck(double share) {
-    checkedShare = share;
+    conditions.checkDeterminism(share);
     return this;
   }
 
@@ -210,7 +191,7 @@ public final class Simulation {
   }
 
   public Simulation start(Graph graph) {
-    world.beFaulty(faults ? FAULTY_MILLIS : 0, MOST_CRASHES);
+    world.beFaulty(conditions.hasFaults() ? FAULTY_MILLIS : 0, MOST_CRASHES);
     replaceCluster(graph, Directive.Phase.RUN);
     runUntil(this::isAccepted);
     frozen.wakeAll();
@@ -229,18 +210,16 @@ public final class Simulation {
 
   /** Keeps what a stage writes from now on from the disk, until {@link #releaseWrites}. */
   public void holdWritesOf(String stage) {
-    heldStage = stage;
+    interceptor.holdWritesOf(stage);
   }
 
   public void releaseWrites() {
-    heldStage = null;
-    heldWrites.forEach(Runnable::run);
-    heldWrites.clear();
+    interceptor.releaseWrites();
   }
 
   /** From now on loses the messages that match, and only those on purpose. */
   public void drop(Predicate<LaneMessage> which) {
-    dropped = which;
+    interceptor.drop(which);
   }
 
   /**
@@ -351,7 +330,7 @@ public final class Simulation {
 
   /** What a stage has written in all its lives, whether or not the writes landed. */
   public Written written(String stage) {
-    return written.getOrDefault(stage, new Written(0, 0, 0));
+    return interceptor.written(stage);
   }
 
   /** What each ledger holds now. */
@@ -367,26 +346,6 @@ public final class Simulation {
   /** Gives a record other content, as damage that escaped its checksum would. */
   public void replace(String ledger, long sequence, byte[] payload) {
     disk.replace(ledger, sequence, payload);
-  }
-
-  SubtaskLimits limits() {
-    double checked = checkedShare != null ? checkedShare : world.pick(0.0, 0.0, 1.0);
-    return roomy ? limits.roomy(roomyLanes, checked) : limits.tight(checked);
-  }
-
-  /**
-   * How many of a subtask's keys may have an entity. It varies, so a replay seldom has the same.
-   */
-  int liveKeys() {
-    return roomy ? Integer.MAX_VALUE : world.pick(0, 1, 1, 2, 1000);
-  }
-
-  boolean hasDatabaseOutages() {
-    return hasDatabaseOutages;
-  }
-
-  boolean hasFaults() {
-    return faults;
   }
 
   long nextNode() {
@@ -412,36 +371,6 @@ public final class Simulation {
     }
   }
 
-  boolean isDropped(LaneMessage message) {
-    return dropped.test(message);
-  }
-
-  /** What the receiver of a batch is given. */
-  LaneMessage.Batch carry(LaneMessage.Batch batch, Plan plan) {
-    if (throughCodecs) {
-      return Wire.carry(batch, plan);
-    }
-    // Batches may differ where the user has accepted that.
-    if (plan.graph().lossAccepted().isEmpty()) {
-      audit.observe(batch);
-    }
-    return batch;
-  }
-
-  /** Begins a write now, or when those of its stage are released. */
-  void write(Address address, byte[] payload, Runnable begin) {
-    Written old = written(address.computation());
-    long epochs = Commit.fromBytes(payload).epoch().isPresent() ? 1 : 0;
-    written.put(
-        address.computation(),
-        new Written(old.epochs + epochs, old.writes + 1, old.bytes + payload.length));
-    if (address.computation().equals(heldStage)) {
-      heldWrites.add(begin);
-    } else {
-      begin.run();
-    }
-  }
-
   private Cluster cluster() {
     return requireNonNull(cluster, "No pipeline has been started");
   }
@@ -455,7 +384,7 @@ public final class Simulation {
       cluster.halt();
     }
     cluster = new Cluster(this, world, disk, graph, wanted);
-    cluster.start(nodes);
+    cluster.start(conditions.nodes());
   }
 
   private void step() {

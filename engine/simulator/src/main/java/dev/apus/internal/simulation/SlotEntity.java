@@ -1,6 +1,6 @@
 package dev.apus.internal.simulation;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.Peer;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Drives a production {@link SubtaskSlot}, as its actor would. */
-final class SlotEntity extends Party implements SubtaskSlot.Effects {
+final class SlotEntity extends Addressee implements SubtaskSlot.Effects {
   final KeyShard keys;
   private final SubtaskSlot slot;
   private @Nullable Incarnation running;
@@ -46,7 +46,7 @@ final class SlotEntity extends Party implements SubtaskSlot.Effects {
     }
   }
 
-  void ended(Incarnation incarnation, Optional<Failure> failure) {
+  void ended(Incarnation incarnation, Optional<FailureReport> failure) {
     if (incarnation.equals(running)) {
       running = null;
       failure.ifPresent(slot::failed);

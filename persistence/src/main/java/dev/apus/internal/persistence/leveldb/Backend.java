@@ -52,7 +52,7 @@ public abstract sealed class Backend permits NativeBackend, JavaBackend {
     return read.on(db);
   }
 
-  abstract void write(DB db, Batch batch, boolean sync) throws IOException;
+  abstract void write(DB db, KeyValueBatch batch, boolean sync) throws IOException;
 
   abstract void compact(DB db, Path directory, byte[] from, byte[] to) throws IOException;
 }

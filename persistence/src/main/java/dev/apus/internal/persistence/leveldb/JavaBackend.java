@@ -109,7 +109,7 @@ final class JavaBackend extends Backend {
   }
 
   @Override
-  void write(DB db, Batch batch, boolean sync) throws IOException {
+  void write(DB db, KeyValueBatch batch, boolean sync) throws IOException {
     try (WriteBatch changes = db.createWriteBatch()) {
       batch.copyTo(changes);
       // The port can compact a level-0 table past an older one that it overlaps only through a
@@ -137,7 +137,7 @@ final class JavaBackend extends Backend {
   /** The port forgets a request that arrives during a compaction of its own, so ask again. */
   private static void compactLevel(DbImpl port, Path directory, int level, byte[] from, byte[] to)
       throws IOException {
-    Set<LevelDbManifest.Table> remaining =
+    Set<LevelDbManifest.TableId> remaining =
         LevelDbManifest.read(directory).tablesOverlapping(level, from, to);
     for (int attempt = 0; attempt < MAX_COMPACTION_ATTEMPTS && !remaining.isEmpty(); attempt++) {
       port.compactRange(level, Slices.wrappedBuffer(from), Slices.wrappedBuffer(to));

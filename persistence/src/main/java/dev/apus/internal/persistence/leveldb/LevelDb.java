@@ -151,7 +151,7 @@ public final class LevelDb implements Closeable {
   }
 
   /** Once LevelDB has failed a write, all later ones fail: they would follow a torn record. */
-  public synchronized void write(Batch batch, boolean sync) throws IOException {
+  public synchronized void write(KeyValueBatch batch, boolean sync) throws IOException {
     requireWritable(batch.bytes());
     try {
       use(

@@ -28,17 +28,17 @@ final class LevelDbManifest {
   private static final int ADDED_TABLE = 7;
   private static final int PREVIOUS_LOG_NUMBER = 9;
 
-  record Table(int level, long number) {}
+  record TableId(int level, long number) {}
 
   /** The size of a table, and its first and last keys. */
-  record Extent(long bytes, byte[] least, byte[] greatest) {
+  record TableBounds(long bytes, byte[] least, byte[] greatest) {
     boolean overlaps(byte[] from, byte[] to) {
       return Arrays.compareUnsigned(greatest, from) >= 0 && Arrays.compareUnsigned(least, to) <= 0;
     }
   }
 
   private final Path file;
-  private final Map<Table, Extent> tables = new HashMap<>();
+  private final Map<TableId, TableBounds> tables = new HashMap<>();
   private long oldestLog;
   private long intactBytes;
 
@@ -75,7 +75,7 @@ final class LevelDbManifest {
     return intactBytes;
   }
 
-  Map<Table, Extent> tables() {
+  Map<TableId, TableBounds> tables() {
     return tables;
   }
 
@@ -84,8 +84,8 @@ final class LevelDbManifest {
     return oldestLog;
   }
 
-  Set<Table> tablesOverlapping(int level, byte[] from, byte[] to) {
-    Set<Table> overlapping = new HashSet<>();
+  Set<TableId> tablesOverlapping(int level, byte[] from, byte[] to) {
+    Set<TableId> overlapping = new HashSet<>();
     tables.forEach(
         (table, extent) -> {
           if (table.level() == level && extent.overlaps(from, to)) {
@@ -96,11 +96,11 @@ final class LevelDbManifest {
   }
 
   int deepestLevel() {
-    return tables.keySet().stream().mapToInt(Table::level).max().orElse(0);
+    return tables.keySet().stream().mapToInt(TableId::level).max().orElse(0);
   }
 
   private void apply(ByteBuffer record) throws CorruptionException {
-    Fields edit = new Fields(file, "record", record);
+    VarintReader edit = new VarintReader(file, "record", record);
     while (edit.hasMore()) {
       switch ((int) Math.min(edit.number(), Integer.MAX_VALUE)) {
         case COMPARATOR -> edit.string();
@@ -112,17 +112,17 @@ final class LevelDbManifest {
         }
         case REMOVED_TABLE -> tables.remove(table(edit));
         case ADDED_TABLE ->
-            tables.put(table(edit), new Extent(edit.number(), key(edit), key(edit)));
+            tables.put(table(edit), new TableBounds(edit.number(), key(edit), key(edit)));
         default -> throw edit.malformed();
       }
     }
   }
 
-  private static Table table(Fields edit) throws CorruptionException {
-    return new Table(level(edit), edit.number());
+  private static TableId table(VarintReader edit) throws CorruptionException {
+    return new TableId(level(edit), edit.number());
   }
 
-  private static int level(Fields edit) throws CorruptionException {
+  private static int level(VarintReader edit) throws CorruptionException {
     long level = edit.number();
     if (level >= LEVELS) {
       throw edit.malformed();
@@ -131,7 +131,7 @@ final class LevelDbManifest {
   }
 
   /** Without the eight bytes of version that LevelDB appends. */
-  private static byte[] key(Fields edit) throws CorruptionException {
+  private static byte[] key(VarintReader edit) throws CorruptionException {
     ByteBuffer versioned = edit.string();
     if (versioned.remaining() < Long.BYTES) {
       throw edit.malformed();

@@ -44,7 +44,7 @@ final class NativeBackend extends Backend {
   }
 
   @Override
-  void write(DB db, Batch batch, boolean sync) throws IOException {
+  void write(DB db, KeyValueBatch batch, boolean sync) throws IOException {
     try (WriteBatch changes = db.createWriteBatch()) {
       batch.copyTo(changes);
       db.write(changes, new WriteOptions().sync(sync));

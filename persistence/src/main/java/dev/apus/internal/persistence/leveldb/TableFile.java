@@ -69,19 +69,19 @@ final class TableFile {
       throw new CorruptionException(file, "has no footer");
     }
     ByteBuffer bytes = read(size - FOOTER_BYTES, FOOTER_BYTES);
-    Fields footer = new Fields(file, "footer", bytes);
+    VarintReader footer = new VarintReader(file, "footer", bytes);
     if (bytes.getLong(FOOTER_BYTES - Long.BYTES) != MAGIC) {
       throw footer.malformed();
     }
     readVerified(blockAt(footer)); // the index of filters, which is empty
-    Fields index = entriesOf(readVerified(blockAt(footer)));
+    VarintReader index = entriesOf(readVerified(blockAt(footer)));
     long verifiedUpTo = 0;
     while (index.hasMore()) {
       index.number(); // the bytes of the key that it shares with the one before
       long keyBytes = index.number();
       long handleBytes = index.number();
       index.take(keyBytes);
-      Block block = blockAt(new Fields(file, "index", index.take(handleBytes)));
+      Block block = blockAt(new VarintReader(file, "index", index.take(handleBytes)));
       if (block.offset() != verifiedUpTo) {
         throw index.malformed();
       }
@@ -91,17 +91,17 @@ final class TableFile {
   }
 
   /** The entries are followed by their restart points, and by the number of those. */
-  private Fields entriesOf(ByteBuffer index) throws CorruptionException {
+  private VarintReader entriesOf(ByteBuffer index) throws CorruptionException {
     int countAt = index.limit() - Integer.BYTES;
     long end =
         countAt < 0 ? -1 : countAt - Integer.BYTES * Integer.toUnsignedLong(index.getInt(countAt));
     if (end < 0) {
       throw new CorruptionException(file, "has a malformed index");
     }
-    return new Fields(file, "index", index.limit((int) end));
+    return new VarintReader(file, "index", index.limit((int) end));
   }
 
-  private Block blockAt(Fields handle) throws CorruptionException {
+  private Block blockAt(VarintReader handle) throws CorruptionException {
     long offset = handle.number();
     long length = handle.number();
     if (length > MAX_BLOCK_BYTES || offset > size - FOOTER_BYTES - BLOCK_TRAILER_BYTES - length) {

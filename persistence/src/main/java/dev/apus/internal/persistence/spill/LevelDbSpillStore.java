@@ -3,7 +3,7 @@ package dev.apus.internal.persistence.spill;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Backend;
-import dev.apus.internal.persistence.leveldb.Batch;
+import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -113,7 +113,7 @@ final class LevelDbSpillStore implements SpillStore {
   }
 
   private void flush() {
-    Batch batch = new Batch();
+    KeyValueBatch batch = new KeyValueBatch();
     buffer.forEach(
         (key, value) ->
             value.ifPresentOrElse(bytes -> batch.put(key, bytes), () -> batch.delete(key)));

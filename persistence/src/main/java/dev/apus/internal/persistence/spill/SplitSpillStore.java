@@ -100,23 +100,25 @@ final class SplitSpillStore implements SpillStore, ValueLog.Index {
   }
 
   @Override
-  public ValueLog.@Nullable Place placeOf(byte[] key) throws CorruptionException {
+  public ValueLog.@Nullable ValuePointer placeOf(byte[] key) throws CorruptionException {
     byte[] entry = index.get(key);
     return entry == null || isInline(entry) ? null : placeIn(entry);
   }
 
   @Override
-  public void move(byte[] key, ValueLog.Place place) {
-    index.put(key, place.write(ByteBuffer.allocate(1 + ValueLog.Place.BYTES).put(LOGGED)).array());
+  public void move(byte[] key, ValueLog.ValuePointer place) {
+    index.put(
+        key, place.write(ByteBuffer.allocate(1 + ValueLog.ValuePointer.BYTES).put(LOGGED)).array());
   }
 
   private static boolean isInline(byte[] entry) {
     return entry.length > 0 && entry[0] == INLINE;
   }
 
-  private static ValueLog.Place placeIn(byte[] entry) throws CorruptionException {
-    if (entry.length == 1 + ValueLog.Place.BYTES && entry[0] == LOGGED) {
-      ValueLog.Place place = ValueLog.Place.read(ByteBuffer.wrap(entry, 1, ValueLog.Place.BYTES));
+  private static ValueLog.ValuePointer placeIn(byte[] entry) throws CorruptionException {
+    if (entry.length == 1 + ValueLog.ValuePointer.BYTES && entry[0] == LOGGED) {
+      ValueLog.ValuePointer place =
+          ValueLog.ValuePointer.read(ByteBuffer.wrap(entry, 1, ValueLog.ValuePointer.BYTES));
       // A place that was zeroed would pass for an empty value, whose checksum is 0.
       if (place.length() > LARGEST_INLINE_BYTES) {
         return place;

@@ -30,11 +30,11 @@ final class ValueLog implements Closeable {
   private static final int SPARSENESS = 3;
 
   /** Where a value is, with its checksum. */
-  record Place(int file, long offset, int length, int checksum) {
+  record ValuePointer(int file, long offset, int length, int checksum) {
     static final int BYTES = 3 * Integer.BYTES + Long.BYTES;
 
-    static Place read(ByteBuffer in) {
-      return new Place(in.getInt(), in.getLong(), in.getInt(), in.getInt());
+    static ValuePointer read(ByteBuffer in) {
+      return new ValuePointer(in.getInt(), in.getLong(), in.getInt(), in.getInt());
     }
 
     ByteBuffer write(ByteBuffer out) {
@@ -44,23 +44,23 @@ final class ValueLog implements Closeable {
 
   /** Knows the place of each key's value. */
   interface Index {
-    @Nullable Place placeOf(byte[] key) throws IOException;
+    @Nullable ValuePointer placeOf(byte[] key) throws IOException;
 
-    void move(byte[] key, Place place);
+    void move(byte[] key, ValuePointer place);
   }
 
-  private record Sample(byte[] key, Place place) {}
+  private record SampledValue(byte[] key, ValuePointer place) {}
 
-  private static final class Part {
+  private static final class Segment {
     final int number;
     final Path path;
     final RandomAccessFile file;
-    final List<Sample> samples = new ArrayList<>();
+    final List<SampledValue> samples = new ArrayList<>();
 
     /** How much has been written to the file. For the newest, the buffer follows that. */
     long written;
 
-    Part(int number, Path path) throws IOException {
+    Segment(int number, Path path) throws IOException {
       this.number = number;
       this.path = path;
       this.file = new RandomAccessFile(path.toFile(), "rw");
@@ -70,7 +70,7 @@ final class ValueLog implements Closeable {
   private final Path directory;
   private final long fileBytes;
   private final Index index;
-  private final NavigableMap<Integer, Part> parts = new TreeMap<>();
+  private final NavigableMap<Integer, Segment> parts = new TreeMap<>();
   private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
 
   private int lastExamined = -1;
@@ -82,26 +82,27 @@ final class ValueLog implements Closeable {
     this.index = index;
   }
 
-  Place append(byte[] key, byte[] value) throws IOException {
+  ValuePointer append(byte[] key, byte[] value) throws IOException {
     if (parts.isEmpty() || newest().written + buffer.position() >= fileBytes) {
       beginFile();
     }
-    Part part = newest();
+    Segment part = newest();
     put(ByteBuffer.allocate(HEADER_BYTES).putInt(key.length).putInt(value.length).array());
     put(key);
-    Place place =
-        new Place(part.number, part.written + buffer.position(), value.length, checksum(value));
+    ValuePointer place =
+        new ValuePointer(
+            part.number, part.written + buffer.position(), value.length, checksum(value));
     put(value);
     // A value is sampled once for each mark that it covers, so that samples count bytes.
     while (part.samples.size() < SAMPLES_PER_FILE
         && place.offset + value.length > part.samples.size() * fileBytes / SAMPLES_PER_FILE) {
-      part.samples.add(new Sample(key.clone(), place));
+      part.samples.add(new SampledValue(key.clone(), place));
     }
     return place;
   }
 
-  byte[] read(Place place) throws IOException {
-    Part part = parts.get(place.file);
+  byte[] read(ValuePointer place) throws IOException {
+    Segment part = parts.get(place.file);
     if (part == null) {
       throw new CorruptionException(pathOf(place.file), "is missing");
     }
@@ -118,12 +119,12 @@ final class ValueLog implements Closeable {
   void collect() throws IOException {
     for (; filesToExamine > 0 && parts.size() > 1; filesToExamine--) {
       Integer next = parts.higherKey(lastExamined);
-      Part part =
+      Segment part =
           requireNonNull(
               parts.get(next == null || next.equals(parts.lastKey()) ? parts.firstKey() : next));
       lastExamined = part.number;
       int live = 0;
-      for (Sample sample : part.samples) {
+      for (SampledValue sample : part.samples) {
         live += sample.place.equals(index.placeOf(sample.key)) ? 1 : 0;
       }
       if (live * SPARSENESS <= part.samples.size()) {
@@ -134,13 +135,13 @@ final class ValueLog implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (Part part : parts.values()) {
+    for (Segment part : parts.values()) {
       part.file.close();
     }
     parts.clear();
   }
 
-  private void empty(Part part) throws IOException {
+  private void empty(Segment part) throws IOException {
     for (long at = 0; at < part.written; ) {
       ByteBuffer header = ByteBuffer.wrap(read(part, at, HEADER_BYTES));
       int keyLength = header.getInt();
@@ -150,7 +151,7 @@ final class ValueLog implements Closeable {
         throw new CorruptionException(part.path, "has a bad length at byte " + at);
       }
       byte[] key = read(part, at + HEADER_BYTES, keyLength);
-      Place place = index.placeOf(key);
+      ValuePointer place = index.placeOf(key);
       if (place != null && place.file == part.number && place.offset == offset) {
         index.move(key, append(key, read(place)));
       }
@@ -161,7 +162,7 @@ final class ValueLog implements Closeable {
     Files.delete(part.path);
   }
 
-  private byte[] read(Part part, long offset, int length) throws IOException {
+  private byte[] read(Segment part, long offset, int length) throws IOException {
     if (part.number == parts.lastKey() && offset + length > part.written) {
       flush();
     }
@@ -190,7 +191,7 @@ final class ValueLog implements Closeable {
   }
 
   private void flush() throws IOException {
-    Part part = newest();
+    Segment part = newest();
     part.file.seek(part.written);
     part.file.write(buffer.array(), 0, buffer.position());
     part.written += buffer.position();
@@ -204,10 +205,10 @@ final class ValueLog implements Closeable {
     }
     int number = parts.isEmpty() ? 0 : parts.lastKey() + 1;
     Files.createDirectories(directory);
-    parts.put(number, new Part(number, pathOf(number)));
+    parts.put(number, new Segment(number, pathOf(number)));
   }
 
-  private Part newest() {
+  private Segment newest() {
     return parts.lastEntry().getValue();
   }
 

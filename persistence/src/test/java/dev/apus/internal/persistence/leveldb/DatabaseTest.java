@@ -24,7 +24,7 @@ class DatabaseTest {
       byte[] value = {0};
       while (Files.size(LevelDbManifest.locate(directory)) < 1_200_000) {
         value = new byte[] {(byte) (value[0] + 1)};
-        Batch batch = new Batch();
+        KeyValueBatch batch = new KeyValueBatch();
         batch.put(key, value);
         database.write(batch, true);
         database.compactAll();

@@ -33,7 +33,7 @@ class InspectionTest {
   void writeATableOfSeveralBlocks() throws IOException {
     try (LevelDb database = LevelDb.forLookups(Backend.best(), directory)) {
       for (int round = 0; round < 2; round++) {
-        Batch batch = new Batch();
+        KeyValueBatch batch = new KeyValueBatch();
         for (int key = 1; key <= 8; key++) {
           batch.put(new byte[] {(byte) key}, Fixtures.payload(key, 300));
         }
@@ -126,7 +126,7 @@ class InspectionTest {
 
   @Test
   void theIndexOfATableBehindARepairedChecksum() throws IOException {
-    Fields handles = new Fields(tableFile, "footer", ByteBuffer.wrap(footer()));
+    VarintReader handles = new VarintReader(tableFile, "footer", ByteBuffer.wrap(footer()));
     long filtersAt = handles.number();
     long filtersBytes = handles.number();
     int indexAt = (int) handles.number();

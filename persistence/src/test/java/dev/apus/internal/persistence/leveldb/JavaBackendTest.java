@@ -108,7 +108,7 @@ class JavaBackendTest {
   }
 
   private static void put(LevelDb database, int value) throws IOException {
-    Batch batch = new Batch();
+    KeyValueBatch batch = new KeyValueBatch();
     batch.put(KEY, new byte[] {(byte) value});
     database.write(batch, true);
   }

@@ -20,7 +20,7 @@ class SecondLibraryTest {
         LevelDb one = LevelDb.forLookups(backend, folder.resolve("one"));
         LevelDb other = LevelDb.forLookups(backend, folder.resolve("other"))) {
       for (LevelDb database : new LevelDb[] {journal, one, other}) {
-        Batch batch = new Batch();
+        KeyValueBatch batch = new KeyValueBatch();
         batch.put(new byte[] {1}, new byte[] {2});
         database.write(batch, false);
         database.compactAll();

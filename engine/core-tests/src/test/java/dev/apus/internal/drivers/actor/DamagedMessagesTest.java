@@ -9,7 +9,7 @@ import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.internal.contracts.state.StateDescriptor;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.KeyCursor;
 import dev.apus.internal.model.plan.Plan;
@@ -51,10 +51,10 @@ class DamagedMessagesTest {
       WireFormat wire = new WireFormat(system);
       ActorRef<EntityMessage> ref = system.deadLetters();
       Directive directive = new Directive(1, Directive.Phase.RUN, false, 1, 0, false);
-      Failure failure = new Failure("No", new Untraced(), Failure.Outlook.FATAL);
+      FailureReport failure = new FailureReport("No", new Untraced(), FailureReport.Outlook.FATAL);
       Stream.of(
               new RemoteMessage.Control(
-                  new ControlMessage.Command(
+                  new ControlMessage.ToSubtask(
                       new SubtaskCommand.Start(SUBTASK, 5, JOB.manifest(), directive)),
                   ref),
               new RemoteMessage.Control(

@@ -132,7 +132,7 @@ class DamagedStateTest {
     /** Finds the timers, loads every cell, and writes some again. */
     void useAll() {
       access.slots().stream()
-          .filter(slot -> slot.shape == StateKind.Shape.TIMERS)
+          .filter(slot -> slot.shape == StateKind.Structure.TIMERS)
           .forEach(slot -> store.cells().firstTimerBefore(slot, Long.MAX_VALUE));
       store.cells().pass(KeyCursor.START, cell -> true);
       store.takeChanges();

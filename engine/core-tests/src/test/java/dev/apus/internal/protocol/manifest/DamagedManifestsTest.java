@@ -98,9 +98,9 @@ class DamagedManifestsTest {
     }
 
     @Override
-    public Writer create(String id) {
+    public LedgerWriter create(String id) {
       List<LedgerRecord> records = ledgers.computeIfAbsent(id, unused -> new ArrayList<>());
-      return new Writer() {
+      return new LedgerWriter() {
         @Override
         public void append(byte[] payload) {
           records.add(new LedgerRecord(records.size() + 1, payload));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.Pipeline;
 import dev.apus.codec.Codec;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Journal;
@@ -108,11 +108,11 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
               @Override
               public void stop() {}
             });
-    slot.receive(new ControlMessage.Command(new SubtaskCommand.Direct(SUBTASK, RUN)), peer);
+    slot.receive(new ControlMessage.ToSubtask(new SubtaskCommand.Direct(SUBTASK, RUN)), peer);
     long nonce = ((ControlMessage.Down) sent.get(0)).down().nonce();
     Manifest manifest = StartPlan.ofNewJob(job.graph, "id", 1).current();
     ControlMessage start =
-        new ControlMessage.Command(new SubtaskCommand.Start(SUBTASK, nonce, manifest, RUN));
+        new ControlMessage.ToSubtask(new SubtaskCommand.Start(SUBTASK, nonce, manifest, RUN));
     slot.receive(start, peer);
     slot.ended();
     slot.receive(start, peer);
@@ -175,7 +175,7 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
   }
 
   @Override
-  public void perform(Consumer<LedgerAccess> task, Consumer<Optional<Failure>> whenDone) {
+  public void perform(Consumer<LedgerAccess> task, Consumer<Optional<FailureReport>> whenDone) {
     throw new AssertionError("No task is due");
   }
 

@@ -91,7 +91,7 @@ class DamagedLedgersTest {
     assertThat(session.failureOf(ahead).fatal()).isFalse();
 
     ControlMessage direct =
-        new ControlMessage.Command(new SubtaskCommand.Direct(StoredJob.addressOf("out"), RUN));
+        new ControlMessage.ToSubtask(new SubtaskCommand.Direct(StoredJob.addressOf("out"), RUN));
     assertThatThrownBy(() -> session.receive(sink, direct, fromAnotherCoordinator -> {}, 0))
         .hasMessageContaining("taken over");
   }

@@ -50,7 +50,7 @@ public sealed interface FlatPart {
 
   /** Returns null if the codec's values are collections, or only the codec knows their parts. */
   static @Nullable FlatPart of(Codec<?> codec, Class<?> declared) {
-    if (codec instanceof RecordLayout.Source source) {
+    if (codec instanceof RecordLayout.HasLayout source) {
       return Composite.of(source.layout());
     }
     if (codec instanceof Wrapper optional && optional.kind() == Wrapper.Kind.OPTIONAL) {
@@ -58,14 +58,14 @@ public sealed interface FlatPart {
       return content == null ? null : new Maybe(content, /* isOptional= */ true);
     }
     if (Codec.STRING.equals(codec)) {
-      return new Text();
+      return new TextPart();
     }
     boolean isEnum = declared.isEnum() && Codecs.shapeOf(codec) instanceof Shape.Enumeration;
     return isEnum ? Constant.of(declared) : Scalars.partOf(codec);
   }
 
   /** A string, which has no words. */
-  record Text() implements FlatPart {
+  record TextPart() implements FlatPart {
     @Override
     public Class<?> type() {
       return String.class;

@@ -22,7 +22,7 @@ public final class Codecs {
 
   public static Shape shapeOf(Schema schema) {
     // The codec of schemas refuses one that a user has implemented, and says what to do.
-    return schema instanceof Shape.Source own
+    return schema instanceof Shape.HasShape own
         ? own.shape()
         : shapeOf(Schema.CODEC.fromBytes(Schema.CODEC.toBytes(schema)));
   }

@@ -37,7 +37,8 @@ public final class Conversion {
     if (from.equals(to)) {
       return value -> (B) from.copy(value);
     }
-    if (from instanceof RecordLayout.Source source && to instanceof RecordLayout.Source target) {
+    if (from instanceof RecordLayout.HasLayout source
+        && to instanceof RecordLayout.HasLayout target) {
       RecordLayout<?> layout = target.layout();
       MethodHandle handle = records(source.layout(), layout, (Shape.Struct) Codecs.shapeOf(to));
       return value -> {
@@ -77,8 +78,8 @@ public final class Conversion {
       if (source.codec().equals(target.codec())) {
         return source::copy;
       }
-      if (source.codec() instanceof RecordLayout.Source
-          && target.codec() instanceof RecordLayout.Source) {
+      if (source.codec() instanceof RecordLayout.HasLayout
+          && target.codec() instanceof RecordLayout.HasLayout) {
         Function<Object, Object> nested =
             between(Codecs.erased(source.codec()), Codecs.erased(target.codec()));
         return value -> value == null ? source.copy(null) : nested.apply(value);

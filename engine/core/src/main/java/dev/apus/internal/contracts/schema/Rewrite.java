@@ -145,16 +145,16 @@ record Rewrite(boolean keepsBytes, BiConsumer<Decoder, Encoder> action) {
       keepsBytes &= input.keepsBytes && target == inputs.size();
       inputs.add(input);
     }
-    List<Output> outputs = to.fields().stream().map(field -> output(field, from, path)).toList();
+    List<Emitter> outputs = to.fields().stream().map(field -> output(field, from, path)).toList();
     return new Rewrite(keepsBytes, (in, out) -> rearrange(inputs, outputs, in, out));
   }
 
   /** Writes one field of the new record, given the old fields and where each of them starts. */
-  private interface Output {
+  private interface Emitter {
     void write(byte[] fields, int[] starts, Encoder out);
   }
 
-  private static Output output(Shape.Field field, Shape.Struct from, String path) {
+  private static Emitter output(Shape.Field field, Shape.Struct from, String path) {
     int source = from.indexOf(field.name());
     if (source >= 0) {
       return (fields, starts, out) ->
@@ -170,7 +170,7 @@ record Rewrite(boolean keepsBytes, BiConsumer<Decoder, Encoder> action) {
   }
 
   private static void rearrange(
-      List<Rewrite> inputs, List<Output> outputs, Decoder in, Encoder out) {
+      List<Rewrite> inputs, List<Emitter> outputs, Decoder in, Encoder out) {
     // A record without fields is one zero byte.
     if (inputs.isEmpty() && in.readByte() != 0) {
       throw Damage.at(in, "an empty record is not a zero byte");
@@ -184,7 +184,7 @@ record Rewrite(boolean keepsBytes, BiConsumer<Decoder, Encoder> action) {
       inputs.get(i).apply(in, fields);
       starts[i + 1] = fields.size();
     }
-    for (Output output : outputs) {
+    for (Emitter output : outputs) {
       output.write(fields.array(), starts, out);
     }
   }

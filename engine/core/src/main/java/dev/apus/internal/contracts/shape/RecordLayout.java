@@ -12,7 +12,7 @@ import java.util.function.Function;
 public record RecordLayout<F extends RecordField>(
     Class<?> type, List<F> fields, MethodHandle constructor) {
   /** A codec that can show the layout of its record. */
-  public interface Source {
+  public interface HasLayout {
     RecordLayout<?> layout();
   }
 

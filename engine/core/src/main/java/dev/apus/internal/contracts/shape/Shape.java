@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Shape {
   /** What every schema is, behind its public type. */
-  interface Source {
+  interface HasShape {
     Shape shape();
   }
 

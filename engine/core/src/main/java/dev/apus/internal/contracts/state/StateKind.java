@@ -4,21 +4,21 @@ import java.util.Locale;
 
 /** What a state holds and whose it is. The manifest stores these by name. */
 public enum StateKind {
-  VALUE(Shape.VALUE, true),
-  LIST(Shape.LIST, true),
-  MAP(Shape.MAP, true),
-  REDUCING(Shape.VALUE, true),
-  AGGREGATING(Shape.VALUE, true),
-  TIMERS(Shape.TIMERS, true),
-  TIMELINE(Shape.TIMELINE, true),
-  OPERATOR_LIST(Shape.LIST, false),
-  UNION_LIST(Shape.LIST, false),
-  BROADCAST(Shape.MAP, false),
+  VALUE(Structure.VALUE, true),
+  LIST(Structure.LIST, true),
+  MAP(Structure.MAP, true),
+  REDUCING(Structure.VALUE, true),
+  AGGREGATING(Structure.VALUE, true),
+  TIMERS(Structure.TIMERS, true),
+  TIMELINE(Structure.TIMELINE, true),
+  OPERATOR_LIST(Structure.LIST, false),
+  UNION_LIST(Structure.LIST, false),
+  BROADCAST(Structure.MAP, false),
   /** A source's place in each of its partitions. */
-  PARTITIONS(Shape.MAP, false);
+  PARTITIONS(Structure.MAP, false);
 
   /** How a state is laid out in a cell. */
-  public enum Shape {
+  public enum Structure {
     VALUE,
     LIST,
     MAP,
@@ -26,15 +26,15 @@ public enum StateKind {
     TIMELINE
   }
 
-  private final Shape shape;
+  private final Structure shape;
   private final boolean keyed;
 
-  StateKind(Shape shape, boolean keyed) {
+  StateKind(Structure shape, boolean keyed) {
     this.shape = shape;
     this.keyed = keyed;
   }
 
-  public Shape shape() {
+  public Structure shape() {
     return shape;
   }
 

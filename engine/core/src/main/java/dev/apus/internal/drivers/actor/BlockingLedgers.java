@@ -1,13 +1,12 @@
 package dev.apus.internal.drivers.actor;
 
 import dev.apus.ApusException;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.sharding.EntityMessage;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
   private static final AtomicLong NAMES = new AtomicLong();
 
   private final NodeContext nodeContext;
-  private final Set<Session> sessions = new HashSet<>();
+  private final Set<BlockingWriter> sessions = new HashSet<>();
 
   public BlockingLedgers(NodeContext nodeContext) {
     this.nodeContext = nodeContext;
@@ -40,7 +39,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
       NodeContext nodeContext,
       HostedJob job,
       Consumer<LedgerAccess> task,
-      Consumer<Optional<Failure>> whenDone) {
+      Consumer<Optional<FailureReport>> whenDone) {
     Thread thread =
         new Thread("apus-" + job.local.graph.name() + "-generation") {
           @Override
@@ -53,7 +52,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
               task.accept(ledgers);
               whenDone.accept(Optional.empty());
             } catch (RuntimeException | Error e) {
-              whenDone.accept(Optional.of(Failure.of("change of generation", e)));
+              whenDone.accept(Optional.of(FailureReport.of("change of generation", e)));
             } finally {
               job.leave(stop);
             }
@@ -65,14 +64,14 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
 
   @Override
   public void read(String id, Consumer<LedgerRecord> each) {
-    Session session = new Session(id);
+    BlockingWriter session = new BlockingWriter(id);
     session.readAll(each);
     session.end();
   }
 
   @Override
-  public Writer create(String id) {
-    Session session = new Session(id);
+  public LedgerWriter create(String id) {
+    BlockingWriter session = new BlockingWriter(id);
     session.readAll(
         record -> {
           throw new IllegalStateException("Ledger " + id + " should be empty");
@@ -82,7 +81,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
 
   /** Claims a ledger that is not empty, and appends a changed copy of its last record. */
   public void amend(String id, UnaryOperator<byte[]> change) {
-    Session session = new Session(id);
+    BlockingWriter session = new BlockingWriter(id);
     List<LedgerRecord> records = new ArrayList<>();
     session.readAll(records::add);
     session.finish(change.apply(records.get(records.size() - 1).payload()));
@@ -90,7 +89,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
 
   @Override
   public void erase(String id) {
-    Session session = new Session(id);
+    BlockingWriter session = new BlockingWriter(id);
     session.ask(new Ledger.Erase());
     session.end();
   }
@@ -102,15 +101,15 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
 
   @Override
   public void close() {
-    List.copyOf(sessions).forEach(Session::end);
+    List.copyOf(sessions).forEach(BlockingWriter::end);
   }
 
   /** One claim of one ledger. */
-  private final class Session implements Writer {
+  private final class BlockingWriter implements LedgerWriter {
     private final BlockingQueue<Ledger.Notice> notices = new LinkedBlockingQueue<>();
     private final ActorRef<Object> owner;
 
-    Session(String id) {
+    BlockingWriter(String id) {
       owner =
           nodeContext.system.systemActorOf(
               owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
@@ -130,9 +129,9 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     }
 
     void readAll(Consumer<LedgerRecord> each) {
-      Ledger.Page page;
+      Ledger.Replayed page;
       do {
-        page = (Ledger.Page) ask(new Ledger.ReadMore());
+        page = (Ledger.Replayed) ask(new Ledger.ReadMore());
         page.records().forEach(each);
       } while (!page.last());
     }

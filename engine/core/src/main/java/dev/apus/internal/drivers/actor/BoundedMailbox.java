@@ -8,7 +8,7 @@ import org.apache.pekko.actor.typed.ActorRef;
  * once it is full, so a subtask that is stuck in a user's code does not fill the heap.
  */
 final class BoundedMailbox {
-  private final ActorRef<SubtaskActor.Command> subtask;
+  private final ActorRef<SubtaskActor.SubtaskMessage> subtask;
   private final int capacity;
   private final Thread thread = Thread.currentThread();
   private volatile boolean interrupted;
@@ -16,7 +16,7 @@ final class BoundedMailbox {
   private final AtomicInteger queued = new AtomicInteger();
 
   /** Made on the subtask's thread. */
-  BoundedMailbox(ActorRef<SubtaskActor.Command> subtask, int capacity) {
+  BoundedMailbox(ActorRef<SubtaskActor.SubtaskMessage> subtask, int capacity) {
     this.subtask = subtask;
     this.capacity = capacity;
   }

@@ -31,7 +31,7 @@ final class KeyEntity extends ExtensibleBehavior<EntityMessage> {
   }
 
   /** Starts entities in a subtask's own shard. */
-  record InShard(SubtaskEntity.Place place) implements LiveKeys.EntityHost {
+  record InShard(SubtaskEntity.ShardContext place) implements LiveKeys.EntityHost {
     private static final long RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
 
     /** They come to ten seconds. */

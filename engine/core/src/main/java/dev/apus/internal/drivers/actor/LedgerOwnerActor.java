@@ -2,7 +2,7 @@ package dev.apus.internal.drivers.actor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.migration.LedgerAccess;
@@ -122,7 +122,7 @@ final class LedgerOwnerActor extends AbstractBehavior<EntityMessage>
   }
 
   @Override
-  public void perform(Consumer<LedgerAccess> work, Consumer<Optional<Failure>> whenDone) {
+  public void perform(Consumer<LedgerAccess> work, Consumer<Optional<FailureReport>> whenDone) {
     task =
         BlockingLedgers.perform(
             nodeContext,

@@ -16,14 +16,14 @@ final class RemoteQueryHandler {
 
   private static final int MAX_OPEN = 3 * StateQuery.MAX_WATCHES;
 
-  private record Open(StateQuery query, long heardAt) {}
+  private record RunningQuery(StateQuery query, long heardAt) {}
 
   private final Transport transport;
   private final Step step;
   private final Map<String, Codec<StateQuery.Page>> codecs = new HashMap<>();
 
   /** From the one that was heard longest ago. */
-  private final Map<Long, Open> open = new LinkedHashMap<>();
+  private final Map<Long, RunningQuery> open = new LinkedHashMap<>();
 
   RemoteQueryHandler(Transport transport, Step step) {
     this.transport = transport;
@@ -32,16 +32,16 @@ final class RemoteQueryHandler {
 
   /** The query for a question, which is the same object for each repeat until it is answered. */
   StateQuery take(RemoteMessage.Asked asked, long now) {
-    Open earlier = open.remove(asked.question().id());
+    RunningQuery earlier = open.remove(asked.question().id());
     while (!open.isEmpty()) {
-      Open oldest = open.values().iterator().next();
+      RunningQuery oldest = open.values().iterator().next();
       if (open.size() < MAX_OPEN && now - oldest.heardAt < WITHDRAWN_AFTER_MILLIS) {
         break;
       }
       oldest.query.answer().cancel(false);
     }
     StateQuery query = earlier == null ? begin(asked) : earlier.query;
-    open.put(asked.question().id(), new Open(query, now));
+    open.put(asked.question().id(), new RunningQuery(query, now));
     return query;
   }
 

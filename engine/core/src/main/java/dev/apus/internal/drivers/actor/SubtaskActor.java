@@ -6,7 +6,7 @@ import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.drivers.concurrent.JavaSubtaskThread;
 import dev.apus.internal.execution.failure.CallCount;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.execution.step.KeyEntities;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.persistence.Ledger;
@@ -44,19 +44,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One incarnation of a subtask, on a thread of its own, with its ledger as its child. */
-final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
+final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.SubtaskMessage>
     implements SubtaskHost, JavaSubtaskThread {
   static final Props DISPATCHER = DispatcherSelector.fromConfig("apus.subtask-dispatcher");
 
   private static final Logger LOG = LoggerFactory.getLogger(SubtaskActor.class);
   private static final int SPARE_MAILBOX_ROOM = 8192;
 
-  sealed interface Command {}
+  sealed interface SubtaskMessage {}
 
   /** Comes through the {@link BoundedMailbox}, which may drop it. */
-  sealed interface Repeatable extends Command
+  sealed interface Repeatable extends SubtaskMessage
       permits OnLane,
-          Control,
+          FromCoordinator,
           Ask,
           WakeSource,
           PrepareHandOver,
@@ -65,7 +65,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
 
   record OnLane(LaneMessage message) implements Repeatable {}
 
-  record Control(ControlMessage message, Peer sender) implements Repeatable {}
+  record FromCoordinator(ControlMessage message, Peer sender) implements Repeatable {}
 
   record Ask(StateQuery query) implements Repeatable {}
 
@@ -75,17 +75,17 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     INSTANCE
   }
 
-  private record FromLedger(Ledger.Notice notice) implements Command {}
+  private record FromLedger(Ledger.Notice notice) implements SubtaskMessage {}
 
-  private enum Prompt implements Command {
+  private enum Reminder implements SubtaskMessage {
     WORK,
     WAKE
   }
 
-  private final ActorRef<Command> self;
+  private final ActorRef<SubtaskMessage> self;
   private final NodeContext nodeContext;
   private final Address address;
-  private final SubtaskEntity.Place place;
+  private final SubtaskEntity.ShardContext place;
   private final Alarm alarm;
   private final LiveKeys liveKeys;
   private final LaneSerializer serializer;
@@ -99,12 +99,12 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   private boolean workIsQueued;
 
   private SubtaskActor(
-      ActorContext<Command> context,
+      ActorContext<SubtaskMessage> context,
       NodeContext nodeContext,
       LocalJob job,
       SubtaskSpec spec,
       Directive directive,
-      SubtaskEntity.Place place,
+      SubtaskEntity.ShardContext place,
       Peer coordinator) {
     self = context.getSelf();
     this.nodeContext = nodeContext;
@@ -113,7 +113,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
         new SubtaskSession(
             job, spec.address(), coordinator, command -> requireNonNull(ledger).tell(command));
     address = spec.address();
-    alarm = new Alarm(nodeContext.timer, () -> self.tell(Prompt.WAKE));
+    alarm = new Alarm(nodeContext.timer, () -> self.tell(Reminder.WAKE));
     liveKeys =
         new LiveKeys(
             address,
@@ -149,11 +149,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     queueWork();
   }
 
-  static Behavior<Command> create(
+  static Behavior<SubtaskMessage> create(
       NodeContext nodeContext,
       LocalJob job,
       SubtaskCommand.Start start,
-      SubtaskEntity.Place place,
+      SubtaskEntity.ShardContext place,
       Peer coordinator) {
     return Behaviors.setup(
         context -> {
@@ -164,7 +164,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
             return new SubtaskActor(
                 context, nodeContext, job, spec, start.directive(), place, coordinator);
           } catch (Throwable e) {
-            return fail(place, Failure.of(start.to().toString(), e));
+            return fail(place, FailureReport.of(start.to().toString(), e));
           } finally {
             // Setting a step up is users' code too.
             Thread.interrupted();
@@ -173,7 +173,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   }
 
   @Override
-  public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+  public Behavior<SubtaskMessage> receive(
+      TypedActorContext<SubtaskMessage> context, SubtaskMessage command) {
     mailbox.admitInterrupts();
     watchdog.tick();
     try {
@@ -188,7 +189,8 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   }
 
   @Override
-  public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
+  public Behavior<SubtaskMessage> receiveSignal(
+      TypedActorContext<SubtaskMessage> context, Signal signal) {
     return signal instanceof PostStop ? close() : Behaviors.unhandled();
   }
 
@@ -271,14 +273,14 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   }
 
   /** Work is a message to itself, so that it comes after all that has arrived in the meantime. */
-  private void handle(Command command, long now) {
-    if (command == Prompt.WORK) {
+  private void handle(SubtaskMessage command, long now) {
+    if (command == Reminder.WORK) {
       workIsQueued = false;
       if (!NoInline.call(() -> subtask.work(now))) {
         alarm.set(subtask.wakeAt(), now);
         return;
       }
-    } else if (command == Prompt.WAKE) {
+    } else if (command == Reminder.WAKE) {
       alarm.rang();
     } else if (command instanceof FromLedger fromLedger) {
       NoInline.run(() -> session.receive((OriginSubtask) subtask, fromLedger.notice, now));
@@ -292,7 +294,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   private void take(Repeatable message, long now) {
     if (message instanceof OnLane onLane) {
       NoInline.run(() -> subtask.receive(onLane.message, now));
-    } else if (message instanceof Control control) {
+    } else if (message instanceof FromCoordinator control) {
       session.receive(subtask, control.message, control.sender, now);
     } else if (message instanceof PrepareHandOver pack) {
       subtask.prepareHandOver(pack.until, pack.whenReady);
@@ -315,11 +317,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
   private void queueWork() {
     if (!workIsQueued) {
       workIsQueued = true;
-      NoInline.run(() -> self.tell(Prompt.WORK));
+      NoInline.run(() -> self.tell(Reminder.WORK));
     }
   }
 
-  private Behavior<Command> close() {
+  private Behavior<SubtaskMessage> close() {
     alarm.cancel();
     watchdog.stop();
     nodeContext.mailboxes.remove(address, mailbox);
@@ -335,8 +337,9 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.Command>
     return this;
   }
 
-  private static Behavior<Command> fail(SubtaskEntity.Place place, Failure failure) {
-    place.entity().tell(new SubtaskEntity.Failed(failure));
+  private static Behavior<SubtaskMessage> fail(
+      SubtaskEntity.ShardContext place, FailureReport failure) {
+    place.entity().tell(new SubtaskEntity.SubtaskFailed(failure));
     return Behaviors.stopped();
   }
 }

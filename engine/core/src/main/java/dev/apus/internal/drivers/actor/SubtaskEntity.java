@@ -1,6 +1,6 @@
 package dev.apus.internal.drivers.actor;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.Peer;
@@ -25,12 +25,12 @@ import org.apache.pekko.actor.typed.javadsl.Receive;
 final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements SubtaskSlot.Effects {
 
   /** What an incarnation knows of its place. */
-  record Place(
+  record ShardContext(
       ActorRef<EntityMessage> entity,
       BiConsumer<EntityId, EntityMessage> neighbours,
       BooleanSupplier isStopping) {}
 
-  record Failed(Failure failure) implements EntityMessage {}
+  record SubtaskFailed(FailureReport failure) implements EntityMessage {}
 
   private enum Ended implements EntityMessage {
     INSTANCE
@@ -84,9 +84,10 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
 
   @Override
   public void start(SubtaskCommand.Start command, Peer coordinator) {
-    Place place =
-        new Place(getContext().getSelf(), EntityRegion.neighboursOf(getContext()), stopping::get);
-    Behavior<SubtaskActor.Command> incarnation =
+    ShardContext place =
+        new ShardContext(
+            getContext().getSelf(), EntityRegion.neighboursOf(getContext()), stopping::get);
+    Behavior<SubtaskActor.SubtaskMessage> incarnation =
         SubtaskActor.create(nodeContext, job.local, command, place, coordinator);
     getContext()
         .watchWith(
@@ -95,7 +96,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
 
   @Override
   public void forward(ControlMessage message, Peer sender) {
-    forward(new SubtaskActor.Control(message, sender));
+    forward(new SubtaskActor.FromCoordinator(message, sender));
   }
 
   @Override
@@ -109,7 +110,7 @@ final class SubtaskEntity extends AbstractBehavior<EntityMessage> implements Sub
           control.message(), nodeContext.transport.senderOf(control, getContext().getSelf()));
     } else if (message instanceof SubtaskActor.Repeatable repeatable) {
       forward(repeatable);
-    } else if (message instanceof Failed failed) {
+    } else if (message instanceof SubtaskFailed failed) {
       slot.failed(failed.failure);
     } else if (message == Ended.INSTANCE) {
       slot.ended();

@@ -5,7 +5,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.commit.Versioned;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.coordinator.SubtaskDown;
@@ -36,10 +36,10 @@ public final class WireFormat {
     ActorRefResolver resolver = ActorRefResolver.get(system);
     Codec<ActorRef<EntityMessage>> refs =
         Codec.STRING.asImmutable(resolver::resolveActorRef, resolver::toSerializationFormat);
-    Codec<Failure> failure =
-        Codec.ofRecord(Failure.class)
+    Codec<FailureReport> failure =
+        Codec.ofRecord(FailureReport.class)
             .withField("cause", Codec.STRING.<Throwable>as(RemoteCause::new, WireFormat::traceOf));
-    Codec<Optional<Failure>> failures = Codec.optionalOf(failure);
+    Codec<Optional<FailureReport>> failures = Codec.optionalOf(failure);
     Codec<SubtaskCommand> commands =
         Codec.ofSealed(
             SubtaskCommand.class,
@@ -53,7 +53,7 @@ public final class WireFormat {
         Codec.ofSealed(
             ControlMessage.class,
             Codec.ofRecord(ControlMessage.Update.class).withField("update", updates),
-            Codec.ofRecord(ControlMessage.Command.class).withField("command", commands),
+            Codec.ofRecord(ControlMessage.ToSubtask.class).withField("command", commands),
             Codec.ofRecord(ControlMessage.Down.class)
                 .withField(
                     "down", Codec.ofRecord(SubtaskDown.class).withField("failure", failures)),

@@ -101,7 +101,7 @@ public final class CopyArchive {
     DataInputStream in = new DataInputStream(zip);
     for (String id : saved.layout().ledgerIds(job)) {
       expect(nextEntry(zip), ANY_JOB + id.substring(job.length()));
-      LedgerAccess.Writer writer = ledgers.create(id);
+      LedgerAccess.LedgerWriter writer = ledgers.create(id);
       byte[] record = read(in);
       while (record != null) {
         byte[] next = read(in);

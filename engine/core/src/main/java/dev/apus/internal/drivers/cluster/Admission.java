@@ -55,22 +55,22 @@ public final class Admission {
   private static void await(
       Membership membership, String registration, Map<String, String> fingerprint, String refusal) {
     membership.apply(registration, fingerprint);
-    Membership.Verdict[] verdict = new Membership.Verdict[1];
+    Membership.Decision[] verdict = new Membership.Decision[1];
     Futures.holdsWithin(
         () -> {
           verdict[0] = membership.decide(registration);
-          return !(verdict[0] instanceof Membership.Verdict.Awaiting);
+          return !(verdict[0] instanceof Membership.Decision.Awaiting);
         },
         PATIENCE);
-    if (verdict[0] instanceof Membership.Verdict.Admitted) {
+    if (verdict[0] instanceof Membership.Decision.Admitted) {
       return;
     }
     membership.deregister(registration);
-    if (verdict[0] instanceof Membership.Verdict.Withdrawn) {
+    if (verdict[0] instanceof Membership.Decision.Withdrawn) {
       throw new ApusException(
           "The engine was closed, or lost its cluster, while a job was starting.");
     }
-    if (verdict[0] instanceof Membership.Verdict.Refused refused) {
+    if (verdict[0] instanceof Membership.Decision.Refused refused) {
       List<String> all = refused.differences();
       int shown = Math.min(all.size(), MAX_DIFFERENCES_SHOWN);
       throw new ApusException(
@@ -81,6 +81,6 @@ public final class Admission {
     }
     throw new ApusException(
         "Node %s has not answered in time. Check that it is running, and try again."
-            .formatted(((Membership.Verdict.Awaiting) verdict[0]).node()));
+            .formatted(((Membership.Decision.Awaiting) verdict[0]).node()));
   }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class SubscriberThread<T> implements Flow.Subscription {
   private static final long LONGEST_WAIT_MILLIS = 1000;
 
-  private record Given<T>(String id, T value, Runnable acknowledgement) implements Received<T> {
+  private record ReceivedRecord<T>(String id, T value, Runnable acknowledgement)
+      implements Received<T> {
     @Override
     public void acknowledge() {
       acknowledgement.run();
@@ -112,10 +113,10 @@ final class SubscriberThread<T> implements Flow.Subscription {
   private void serve() throws InterruptedException {
     while (isWanted()) {
       boolean hadEnded = jobEnd.isDone();
-      Deliveries.Delivery<T> next = deliveries.poll(now());
+      Deliveries.NumberedRecord<T> next = deliveries.poll(now());
       if (next != null) {
         subscriber.onNext(
-            new Given<>(
+            new ReceivedRecord<>(
                 next.record().id(), next.record().value(), () -> acknowledge(next.index())));
         continue;
       }

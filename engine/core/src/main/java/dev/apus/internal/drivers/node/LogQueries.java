@@ -66,8 +66,8 @@ final class LogQueries implements ApusReadJournal {
   }
 
   private Source<EventEnvelope, NotUsed> events(String id, long from, long to, boolean live) {
-    return Source.<List<EventEnvelope>, Reading>unfoldResourceAsync(
-            () -> CompletableFuture.supplyAsync(() -> new Reading(id, from, to, live), readers),
+    return Source.<List<EventEnvelope>, LogScan>unfoldResourceAsync(
+            () -> CompletableFuture.supplyAsync(() -> new LogScan(id, from, to, live), readers),
             reading ->
                 CompletableFuture.supplyAsync(
                     reading::page,
@@ -80,7 +80,7 @@ final class LogQueries implements ApusReadJournal {
   }
 
   /** One run of one query. */
-  private final class Reading {
+  private final class LogScan {
     volatile boolean isCaughtUp;
     private final String id;
     private final LogCursor cursor;
@@ -88,7 +88,7 @@ final class LogQueries implements ApusReadJournal {
     private final long last;
     private long read;
 
-    Reading(String id, long from, long to, boolean live) {
+    LogScan(String id, long from, long to, boolean live) {
       Codec<?> codec = codecs.get(id);
       if (codec == null) {
         throw new ApusException(

@@ -18,7 +18,7 @@ import dev.apus.internal.drivers.journal.LogTails;
 import dev.apus.internal.drivers.lock.JobLocks;
 import dev.apus.internal.drivers.log.NodeLogs;
 import dev.apus.internal.drivers.query.StateQueries;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.protocol.coordinator.JobFigures;
@@ -120,7 +120,7 @@ final class RunningJob implements Job {
   /** Its subtasks are stopped first, or they might take what room there is. */
   void runOutOfHeap(OutOfMemoryError full) {
     nodeContext.interrupt(name());
-    end(Failure.of("engine", full).toException());
+    end(FailureReport.of("engine", full).toException());
   }
 
   void abandon() {

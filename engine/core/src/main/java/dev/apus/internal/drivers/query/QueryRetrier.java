@@ -30,7 +30,7 @@ final class QueryRetrier {
 
   private final ActorSystem<?> system;
   private final QueryClient line;
-  private final Map<Long, Open> open = new ConcurrentHashMap<>();
+  private final Map<Long, Unanswered> open = new ConcurrentHashMap<>();
 
   /** From a random start, since a subtask hears many nodes. */
   private final AtomicLong ids = new AtomicLong(ThreadLocalRandom.current().nextLong());
@@ -56,7 +56,7 @@ final class QueryRetrier {
       return query.answer();
     }
     long id = ids.incrementAndGet();
-    open.put(id, new Open(subtask, query));
+    open.put(id, new Unanswered(subtask, query));
     query.answer().whenComplete((page, failure) -> open.remove(id));
     ApusException reason = ended;
     if (reason != null) {
@@ -78,7 +78,7 @@ final class QueryRetrier {
   }
 
   private @Nullable StateQuery queryOf(long id) {
-    Open asked = open.get(id);
+    Unanswered asked = open.get(id);
     return asked == null ? null : asked.query;
   }
 
@@ -89,8 +89,8 @@ final class QueryRetrier {
   }
 
   private void repeat() {
-    for (Map.Entry<Long, Open> entry : open.entrySet()) {
-      Open asked = entry.getValue();
+    for (Map.Entry<Long, Unanswered> entry : open.entrySet()) {
+      Unanswered asked = entry.getValue();
       boolean waitsForChange =
           asked.query instanceof StateQuery.OfChange poll && poll.seen() != null;
       if (!waitsForChange || ++asked.skipped == RETRIES_PER_WATCH) {
@@ -104,12 +104,12 @@ final class QueryRetrier {
     }
   }
 
-  private static final class Open {
+  private static final class Unanswered {
     final Address subtask;
     final StateQuery query;
     int skipped;
 
-    Open(Address subtask, StateQuery query) {
+    Unanswered(Address subtask, StateQuery query) {
       this.subtask = subtask;
       this.query = query;
     }

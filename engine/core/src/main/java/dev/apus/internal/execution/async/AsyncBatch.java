@@ -76,7 +76,7 @@ final class AsyncBatch<T, O> implements AutoCloseable {
     tries.close();
   }
 
-  private void hear(InFlightRequests.Answer<T, O> answer) {
+  private void hear(InFlightRequests.Completion<T, O> answer) {
     AsyncRequest<T, O> call = answer.call();
     Throwable failure = answer.failure();
     if (failure != null) {

@@ -21,14 +21,14 @@ final class InFlightRequests<T, O> implements AutoCloseable {
   private static final Duration LONGEST = Duration.ofDays(365);
 
   /** How a try ended. It has neither a result nor a failure if the call gave null. */
-  record Answer<T, O>(
+  record Completion<T, O>(
       AsyncRequest<T, O> call, int attempt, @Nullable O result, @Nullable Throwable failure) {}
 
   private final Function<? super T, ? extends CompletionStage<? extends O>> function;
   private final Duration timeout;
   private final SubtaskThread thread;
   private final long beganAt;
-  private final SubtaskThread.Completions<Answer<T, O>> answers;
+  private final SubtaskThread.Completions<Completion<T, O>> answers;
   private final NavigableSet<AsyncRequest<T, O>> active =
       new TreeSet<>(
           Comparator.<AsyncRequest<T, O>>comparingLong(call -> call.dueAt)
@@ -50,17 +50,17 @@ final class InFlightRequests<T, O> implements AutoCloseable {
   }
 
   /** Waits until one more try has ended. There must be one. */
-  Answer<T, O> next() throws InterruptedException {
+  Completion<T, O> next() throws InterruptedException {
     while (true) {
       // Answers go first, so that one which came in time is never taken for a time-out.
-      Answer<T, O> answer = poll();
+      Completion<T, O> answer = poll();
       AsyncRequest<T, O> call = answer == null ? active.first() : answer.call;
       if (answer == null) {
         active.remove(call);
         if (call.isAwaited) {
           abandon(call);
           String message = "The call had no result after " + timeout.toMillis() + " ms";
-          return new Answer<>(call, call.tries, null, new TimeoutException(message));
+          return new Completion<>(call, call.tries, null, new TimeoutException(message));
         }
         start(call);
       } else if (call.isAwaited && answer.attempt == call.tries) {
@@ -84,19 +84,19 @@ final class InFlightRequests<T, O> implements AutoCloseable {
       CompletionStage<? extends O> stage = function.apply(call.record.value());
       call.await(stage);
       if (stage == null) {
-        answers.add(new Answer<>(call, attempt, null, null));
+        answers.add(new Completion<>(call, attempt, null, null));
       } else {
         stage.whenComplete(
             (result, failure) ->
                 answers.add(
-                    new Answer<>(
+                    new Completion<>(
                         call,
                         attempt,
                         result,
                         failure == null ? null : Exceptions.causeOf(failure))));
       }
     } catch (RuntimeException | Error e) {
-      answers.add(new Answer<>(call, attempt, null, e));
+      answers.add(new Completion<>(call, attempt, null, e));
     }
     thread.afterCall();
 
@@ -108,7 +108,7 @@ final class InFlightRequests<T, O> implements AutoCloseable {
     schedule(call, nanos(pause) << doublings);
   }
 
-  private @Nullable Answer<T, O> poll() throws InterruptedException {
+  private @Nullable Completion<T, O> poll() throws InterruptedException {
     while (true) {
       try {
         return answers.poll(active.first().dueAt - now());

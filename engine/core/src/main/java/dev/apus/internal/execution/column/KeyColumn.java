@@ -112,10 +112,10 @@ public final class KeyColumn {
   }
 
   private long recall(RecentKeys keys, String key, int index) {
-    RecentKeys.Entry known = keys.find(key);
+    RecentKeys.CachedKey known = keys.find(key);
     if (known == null) {
       long word = encode(key, index);
-      keys.add(new RecentKeys.Entry(key, word, longKeys == null ? null : longKeys[index]));
+      keys.add(new RecentKeys.CachedKey(key, word, longKeys == null ? null : longKeys[index]));
       return word;
     }
     if (known.longKey() != null) {

@@ -14,7 +14,7 @@ final class RecentKeys {
   private static final int REST = 256 * PLACES;
 
   /** A key with its word, and its bytes if it is long. */
-  record Entry(String key, long word, byte @Nullable [] longKey) {
+  record CachedKey(String key, long word, byte @Nullable [] longKey) {
     /** The hash codes are at hand, and spare comparing the characters of another key. */
     boolean isOf(String other) {
       return key.hashCode() == other.hashCode() && key.equals(other);
@@ -22,7 +22,7 @@ final class RecentKeys {
   }
 
   /** Each key has two places, side by side. */
-  private final @Nullable Entry[] entries = new Entry[PLACES];
+  private final @Nullable CachedKey[] entries = new CachedKey[PLACES];
 
   private int lookups;
   private int misses;
@@ -50,21 +50,21 @@ final class RecentKeys {
     return areFound;
   }
 
-  @Nullable Entry find(String key) {
+  @Nullable CachedKey find(String key) {
     if (key.length() > LONGEST) {
       return null;
     }
     int place = placeOf(key);
-    Entry first = entries[place];
+    CachedKey first = entries[place];
     if (first == null || first.isOf(key)) {
       return first;
     }
-    Entry second = entries[place + 1];
+    CachedKey second = entries[place + 1];
     return second != null && second.isOf(key) ? second : null;
   }
 
   /** Takes a key that was not found. */
-  void add(Entry entry) {
+  void add(CachedKey entry) {
     misses++;
     if (entry.key.length() <= LONGEST) {
       int place = placeOf(entry.key);

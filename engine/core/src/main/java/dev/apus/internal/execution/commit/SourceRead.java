@@ -19,12 +19,12 @@ import java.util.Optional;
  * @param madeBefore with {@code made}, the last batch of each output lane
  */
 public record SourceRead(
-    Range range,
+    ReadRange range,
     int count,
     int sliceRows,
     int checksum,
     long latest,
-    Stamp stamp,
+    UnitStamp stamp,
     long digest,
     long[] madeBefore,
     long[] made) {
@@ -34,11 +34,11 @@ public record SourceRead(
 
   /** A read in a commit of format 1. */
   record Unsliced(
-      Range range,
+      ReadRange range,
       int count,
       int checksum,
       long latest,
-      Stamp stamp,
+      UnitStamp stamp,
       long digest,
       long[] madeBefore,
       long[] made) {
@@ -73,8 +73,8 @@ public record SourceRead(
   }
 
   /** A stretch of a partition between two encoded positions; an absent one is the start. */
-  public record Range(String partition, Optional<byte[]> from, Optional<byte[]> to) {}
+  public record ReadRange(String partition, Optional<byte[]> from, Optional<byte[]> to) {}
 
   /** A unit's number and clock reading, and the subtask's watermark on either side of it. */
-  public record Stamp(long unit, long clock, Watermark before, Watermark after) {}
+  public record UnitStamp(long unit, long clock, Watermark before, Watermark after) {}
 }

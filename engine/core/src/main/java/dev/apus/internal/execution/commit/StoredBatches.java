@@ -35,7 +35,7 @@ public final class StoredBatches {
   private static final int ALL_COLUMNS = KEYS | TIMES | LATE | POSITIONS | IDS;
 
   /** Takes the batches that are read back. */
-  public interface Reader {
+  public interface BatchReader {
     void accept(int lane, long number, BatchContent content);
   }
 
@@ -82,7 +82,8 @@ public final class StoredBatches {
     }
   }
 
-  public static void read(byte[] bytes, IntFunction<Codec<Object>> codecOfLane, Reader reader) {
+  public static void read(
+      byte[] bytes, IntFunction<Codec<Object>> codecOfLane, BatchReader reader) {
     Decoder in = new Decoder(bytes);
     while (in.hasMore()) {
       int lane;

@@ -19,10 +19,10 @@ final class OpenReaders {
   private static final Logger LOG = LoggerFactory.getLogger(OpenReaders.class);
   static final int MAX_OPEN = 64;
 
-  private record Place(String partition, Optional<ByteBuffer> position) {}
+  private record ReaderKey(String partition, Optional<ByteBuffer> position) {}
 
   private final Source<Object, Object> source;
-  private final Map<Place, SourceReader<Object, Object>> open = new LinkedHashMap<>();
+  private final Map<ReaderKey, SourceReader<Object, Object>> open = new LinkedHashMap<>();
 
   OpenReaders(Source<Object, Object> source) {
     this.source = source;
@@ -31,7 +31,7 @@ final class OpenReaders {
   /** The caller parks or closes what it gets. */
   SourceReader<Object, Object> take(String partition, Optional<byte[]> position) throws Exception {
     SourceReader<Object, Object> reader =
-        open.remove(new Place(partition, position.map(ByteBuffer::wrap)));
+        open.remove(new ReaderKey(partition, position.map(ByteBuffer::wrap)));
     return reader != null
         ? reader
         : source.open(partition, position.map(source.positionCodec()::fromBytes).orElse(null));
@@ -39,7 +39,7 @@ final class OpenReaders {
 
   void park(String partition, Optional<byte[]> position, SourceReader<Object, Object> reader) {
     SourceReader<Object, Object> twin =
-        open.put(new Place(partition, position.map(ByteBuffer::wrap)), reader);
+        open.put(new ReaderKey(partition, position.map(ByteBuffer::wrap)), reader);
     if (twin != null) {
       close(twin);
     }

@@ -44,7 +44,7 @@ public final class ReadRunner {
    * @param latest its greatest event time now
    */
   public record Taken(
-      SourceRead.Range range,
+      SourceRead.ReadRange range,
       int count,
       int checksum,
       SourceReader.Status status,
@@ -59,7 +59,7 @@ public final class ReadRunner {
 
   private static final Taken NOTHING =
       new Taken(
-          new SourceRead.Range("", Optional.empty(), Optional.empty()),
+          new SourceRead.ReadRange("", Optional.empty(), Optional.empty()),
           0,
           0,
           SourceReader.Status.CAUGHT_UP,
@@ -153,10 +153,10 @@ public final class ReadRunner {
     collector.begin(partition.name, /* encodesAll= */ false);
     long latestBefore = partition.state.latest();
     beginTimes(latestBefore);
-    Stop stop = null;
+    ReadEnd stop = null;
     do {
       collector.beginSlice(Math.min(sliceRows, limit - collector.count()), maxBytes);
-      Stop next = read(partition.name, stop == null ? from : stop.position, false);
+      ReadEnd next = read(partition.name, stop == null ? from : stop.position, false);
       if (stopsAtBadRow && collector.firstBad().isPresent()) {
         // After good slices, the next read will begin with this one.
         refusal = stop == null ? collector.firstBad().map(ReadRunner::refusalOf) : refusal;
@@ -171,7 +171,7 @@ public final class ReadRunner {
       return NOTHING;
     }
     return new Taken(
-        new SourceRead.Range(partition.name, from, stop.position),
+        new SourceRead.ReadRange(partition.name, from, stop.position),
         stop.count,
         stop.checksum,
         stop.status,
@@ -195,7 +195,7 @@ public final class ReadRunner {
     Optional<byte[]> from = read.range().from();
     while (true) {
       collector.beginSlice(Math.min(slice, read.count() - collector.count()), Long.MAX_VALUE);
-      Stop stop = read(partition, from, true);
+      ReadEnd stop = read(partition, from, true);
       if (collector.countOfSlice() < slice || collector.count() == read.count()) {
         break;
       }
@@ -215,7 +215,7 @@ public final class ReadRunner {
 
   /** Ends the unit, and returns the digest of its output. */
   public WorkDigest route(
-      SourceRead.Stamp stamp, StepChain.Batches out, ObjLongConsumer<String> counter) {
+      SourceRead.UnitStamp stamp, StepChain.Batches out, ObjLongConsumer<String> counter) {
     long batches = chain.end(Collections.nCopies(step.ports().size(), stamp.after()), out, counter);
     return new WorkDigest(batches, chain.digestOfValues(), OptionalLong.of(0), 0);
   }
@@ -256,10 +256,10 @@ public final class ReadRunner {
   }
 
   /** Where a read stands after one of its slices. */
-  private record Stop(
+  private record ReadEnd(
       SourceReader.Status status, Optional<byte[]> position, int count, int checksum) {}
 
-  private Stop read(String partition, Optional<byte[]> from, boolean untilFull) {
+  private ReadEnd read(String partition, Optional<byte[]> from, boolean untilFull) {
     SourceReader<Object, Object> reader = null;
     try {
       chain.thread().afterCall();
@@ -280,7 +280,8 @@ public final class ReadRunner {
         readers.park(partition, to, reader);
         reader = null;
       }
-      return new Stop(status, to, collector.count(), chain.hasLanes() ? collector.checksum() : 0);
+      return new ReadEnd(
+          status, to, collector.count(), chain.hasLanes() ? collector.checksum() : 0);
     } catch (Exception e) {
       throw RetryableFailure.of(
           "Source '" + step.name() + "' could not read " + labelOf(partition), e);

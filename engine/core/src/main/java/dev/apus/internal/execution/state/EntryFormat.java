@@ -26,7 +26,7 @@ public final class EntryFormat {
     keepsBytes =
         !isFlat
             && descriptor.kind().isKeyed()
-            && descriptor.kind().shape() != StateKind.Shape.LIST
+            && descriptor.kind().shape() != StateKind.Structure.LIST
             && FlatLayout.isFlatOrText(codec);
   }
 

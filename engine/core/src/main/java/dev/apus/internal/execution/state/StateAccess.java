@@ -266,7 +266,7 @@ public final class StateAccess {
    */
   void noteWrite(StateSlot slot, long what) {
     long term = Digester.term(what, slot.nameHash);
-    if (slot.shape == StateKind.Shape.VALUE) {
+    if (slot.shape == StateKind.Structure.VALUE) {
       digestOfCall -= slot.replaceTerm(undo.call(), term);
     }
     digestOfCall += term;
@@ -372,10 +372,10 @@ public final class StateAccess {
   private Cell changing(StateSlot slot) {
     Cell cell = writableCell(slot);
     hasUndo = true;
-    if (slot.shape != StateKind.Shape.VALUE || !cell.hasChanged(slot.index)) {
+    if (slot.shape != StateKind.Structure.VALUE || !cell.hasChanged(slot.index)) {
       unencodedBytes += slot.encodedBytes(1);
     }
-    if (slot.shape != StateKind.Shape.VALUE) {
+    if (slot.shape != StateKind.Structure.VALUE) {
       cell.set(Cell.UNSETTLED, true);
     }
     cell.markChanged(slot.index);

@@ -17,7 +17,7 @@ public final class StateSlot {
   public final StateDescriptor descriptor;
   public final int index;
   public final boolean keyed;
-  public final StateKind.Shape shape;
+  public final StateKind.Structure shape;
 
   /** Null unless this is one value that lies in its cell's row, from the word at the offset. */
   public final @Nullable FlatLayout layout;
@@ -56,9 +56,10 @@ public final class StateSlot {
     nameHash = descriptor.name().hashCode();
     this.keyed = descriptor.kind().isKeyed();
     this.shape = descriptor.kind().shape();
-    boolean mayBeFlat = keyed && shape == StateKind.Shape.VALUE && descriptor.timeToLive() == null;
+    boolean mayBeFlat =
+        keyed && shape == StateKind.Structure.VALUE && descriptor.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(descriptor.codec()) : null;
-    entryLayout = shape == StateKind.Shape.TIMELINE ? FlatLayout.of(descriptor.codec()) : null;
+    entryLayout = shape == StateKind.Structure.TIMELINE ? FlatLayout.of(descriptor.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
     format = new EntryFormat(descriptor, layout != null || entryLayout != null);
     if (layout != null) {
@@ -175,7 +176,7 @@ public final class StateSlot {
       return (long) ARRAY_BYTES + bytes.length;
     }
     long entryWeight = ENTRY_OVERHEAD_BYTES + entryBytes * 3 / 2;
-    return shape == StateKind.Shape.VALUE
+    return shape == StateKind.Structure.VALUE
         ? entryWeight
         : ((CollectionContent) content).weigh(entryWeight);
   }

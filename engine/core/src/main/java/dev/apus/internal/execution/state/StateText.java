@@ -36,13 +36,13 @@ import java.util.stream.Stream;
  */
 public final class StateText {
   private static final Codec<String> TEXT =
-      new Reader(Schema.opaque("apus.text"), Decoder::readString);
+      new TextCodec(Schema.opaque("apus.text"), Decoder::readString);
 
   /** How long entries live is not stored, and nothing here asks whether they still do. */
   private static final Duration ANY_LIFE = Duration.ofDays(1);
 
   /** Only {@link #TEXT} is ever asked to write. */
-  private record Reader(Schema schema, Function<Decoder, String> read) implements Codec<String> {
+  private record TextCodec(Schema schema, Function<Decoder, String> read) implements Codec<String> {
     @Override
     public void encode(String text, Encoder out) {
       out.writeString(text);
@@ -131,7 +131,9 @@ public final class StateText {
         last.name(),
         last.kind(),
         Codecs.erased(TEXT),
-        last.keys().map(keys -> new Reader(keys, in -> SchemaText.render(keys, in))).orElse(null),
+        last.keys()
+            .map(keys -> new TextCodec(keys, in -> SchemaText.render(keys, in)))
+            .orElse(null),
         last.expiry()
             .map(domain -> new StateDescriptor.Expiry(ANY_LIFE, domain, false))
             .orElse(null),
@@ -141,9 +143,9 @@ public final class StateText {
 
   private static StateDescriptor.Upgrade<String> toText(StateSchema form) {
     Schema schema = form.values();
-    boolean isAlone = form.kind().shape() == StateKind.Shape.VALUE;
-    Reader reader =
-        new Reader(schema, in -> isAlone ? alone(schema, in) : SchemaText.render(schema, in));
+    boolean isAlone = form.kind().shape() == StateKind.Structure.VALUE;
+    TextCodec reader =
+        new TextCodec(schema, in -> isAlone ? alone(schema, in) : SchemaText.render(schema, in));
     return new StateDescriptor.Upgrade<>(Codecs.framed(reader), text -> text);
   }
 

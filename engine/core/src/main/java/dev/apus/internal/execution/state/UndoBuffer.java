@@ -22,7 +22,7 @@ final class UndoBuffer {
 
   /** Call it before the slot is given other content. */
   void replacing(Cell cell, StateSlot slot) {
-    if (slot.shape == StateKind.Shape.VALUE) {
+    if (slot.shape == StateKind.Structure.VALUE) {
       replacingValue(cell, slot);
     } else {
       Object before = cell.content(slot.index);

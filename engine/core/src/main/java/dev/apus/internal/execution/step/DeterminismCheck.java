@@ -42,9 +42,9 @@ final class DeterminismCheck {
     }
   }
 
-  private record Effect(String what, byte[] bytes, Object shown) {}
+  private record Observation(String what, byte[] bytes, Object shown) {}
 
-  private final List<Effect> effects = new ArrayList<>();
+  private final List<Observation> effects = new ArrayList<>();
 
   DeterminismCheck(StepContext context, Supplier<byte[]> state) {
     for (PortOutput output : context.outputs) {
@@ -52,7 +52,7 @@ final class DeterminismCheck {
         Codec<Object> codec = output.port.codec();
         Object value = output.records.value(i);
         effects.add(
-            new Effect(
+            new Observation(
                 "output %d to '%s'%s"
                     .formatted(
                         i - output.firstOfAttempt(),
@@ -65,12 +65,13 @@ final class DeterminismCheck {
 
     if (context.rejection != null) {
       effects.add(
-          new Effect("a rejection", Codec.STRING.toBytes(context.rejection), context.rejection));
+          new Observation(
+              "a rejection", Codec.STRING.toBytes(context.rejection), context.rejection));
     }
     if (context.access.hasWritten()
         && context.step.states().stream().allMatch(kept -> kept.codec().isDeterministic())) {
       byte[] bytes = state.get();
-      effects.add(new Effect("state", bytes, "with the digest " + Digests.of(bytes)));
+      effects.add(new Observation("state", bytes, "with the digest " + Digests.of(bytes)));
     }
   }
 
@@ -81,8 +82,8 @@ final class DeterminismCheck {
   /** The first way in which a second call differed, in words. */
   Optional<String> differenceFrom(DeterminismCheck second) {
     for (int i = 0; i < Math.max(effects.size(), second.effects.size()); i++) {
-      Effect mine = i < effects.size() ? effects.get(i) : null;
-      Effect other = i < second.effects.size() ? second.effects.get(i) : null;
+      Observation mine = i < effects.size() ? effects.get(i) : null;
+      Observation other = i < second.effects.size() ? second.effects.get(i) : null;
       if (mine == null
           || other == null
           || !mine.what.equals(other.what)
@@ -103,7 +104,7 @@ final class DeterminismCheck {
             : " at " + causes.time(row));
   }
 
-  private static String describe(@Nullable Effect effect) {
+  private static String describe(@Nullable Observation effect) {
     return effect == null ? "nothing more" : effect.what + " (" + Display.of(effect.shown) + ")";
   }
 }

@@ -10,24 +10,24 @@ import java.util.OptionalLong;
 
 /** A digest of the values that one unit of work sends on, or gives its sink. */
 final class OutputDigest {
-  private static final class Part {
+  private static final class CoveredOutput {
     final RecordColumns records;
     final Digester digester;
     int rows;
     long sum;
 
-    Part(RecordColumns records, Digester digester) {
+    CoveredOutput(RecordColumns records, Digester digester) {
       this.records = records;
       this.digester = digester;
     }
   }
 
-  private final List<Part> parts = new ArrayList<>();
+  private final List<CoveredOutput> parts = new ArrayList<>();
 
   void cover(RecordColumns records, Codec<Object> codec, boolean isOrdered) {
     boolean meetsBytes = records.values instanceof ByteColumn;
     if (parts.stream().noneMatch(part -> part.records.equals(records))) {
-      parts.add(new Part(records, new Digester(codec, meetsBytes, isOrdered)));
+      parts.add(new CoveredOutput(records, new Digester(codec, meetsBytes, isOrdered)));
     }
   }
 
@@ -38,7 +38,7 @@ final class OutputDigest {
 
   /** Adds what has been emitted since, while it is in the cache. No call may be under way. */
   void catchUp() {
-    for (Part part : parts) {
+    for (CoveredOutput part : parts) {
       part.sum += part.records.values.sumOf(part.rows, part.records.size, part.digester);
       part.rows = part.records.size;
     }
@@ -47,7 +47,7 @@ final class OutputDigest {
   /** Adds the rest of the records, whose rows are about to be used again. */
   void beforeForgetting() {
     catchUp();
-    for (Part part : parts) {
+    for (CoveredOutput part : parts) {
       part.rows = 0;
     }
   }
@@ -57,7 +57,7 @@ final class OutputDigest {
     catchUp();
     long digest = 0;
     boolean areStorable = true;
-    for (Part part : parts) {
+    for (CoveredOutput part : parts) {
       digest = Digester.mix(digest, part.sum);
       areStorable &= !part.digester.takeHasMetUnstorable();
       part.rows = 0;

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The edges out of one subtask, each with the records that it takes. */
 final class OutputRoutes {
-  private record Route(Router router, StepOutput output) {}
+  private record RoutedOutput(Router router, StepOutput output) {}
 
-  private final List<Route> routes = new ArrayList<>();
+  private final List<RoutedOutput> routes = new ArrayList<>();
 
   /** Takes a way to find the records of a step's port, by the names of both. */
   OutputRoutes(
@@ -26,7 +26,7 @@ final class OutputRoutes {
     for (Edge edge : plan.edgesFrom(stage)) {
       Router router = new Router(plan, edge, work, lane);
       String port = edge.step().ports().get(edge.port()).name();
-      routes.add(new Route(router, outputs.apply(edge.step().name(), port)));
+      routes.add(new RoutedOutput(router, outputs.apply(edge.step().name(), port)));
       lane += router.lanes();
     }
   }
@@ -36,7 +36,7 @@ final class OutputRoutes {
   }
 
   Stream<StepOutput> outputs() {
-    return routes.stream().map(Route::output);
+    return routes.stream().map(RoutedOutput::output);
   }
 
   boolean take(@Nullable StepOutput output) {
@@ -46,7 +46,7 @@ final class OutputRoutes {
   /** Whether no edge has more records waiting than this, and all of them no more heap. */
   boolean holdAtMost(int rows, long bytes) {
     long held = 0;
-    for (Route route : routes) {
+    for (RoutedOutput route : routes) {
       RecordColumns records = route.output.records();
       if (records.size > rows) {
         return false;
@@ -59,7 +59,7 @@ final class OutputRoutes {
   /** Takes the watermarks of the head's ports, and returns a hash of what {@link Router} does. */
   long send(List<Watermark> before, List<Watermark> after, StepChain.Batches out) {
     long digest = 0;
-    for (Route route : routes) {
+    for (RoutedOutput route : routes) {
       RecordColumns records = route.output.records();
       int port = route.output.headPort();
       long batches =

@@ -29,7 +29,7 @@ public final class SinkCalls {
   private final boolean copies;
 
   private @Nullable Loops loops;
-  private OrderPreservingSink.@Nullable Writer keeper;
+  private OrderPreservingSink.@Nullable PartitionAwareWriter keeper;
   private RecordColumns records = RecordColumns.ofBatches(false);
   private RecordMetadata causes = new RecordMetadata();
   private int row;
@@ -46,7 +46,7 @@ public final class SinkCalls {
 
   /** Says which writer the next records are for. */
   public void writeTo(SinkWriter<Object, Object> writer) {
-    keeper = keepsPartitions ? (OrderPreservingSink.Writer) writer : null;
+    keeper = keepsPartitions ? (OrderPreservingSink.PartitionAwareWriter) writer : null;
     loops = new Loops(WriterLoop.class, writer, this, writer);
   }
 

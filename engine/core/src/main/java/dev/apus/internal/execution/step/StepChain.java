@@ -9,7 +9,7 @@ import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.commit.Counts;
 import dev.apus.internal.execution.failure.SubtaskThread;
 import dev.apus.internal.model.graph.Graph;
-import dev.apus.internal.model.graph.Handlers;
+import dev.apus.internal.model.graph.StatelessHandlers;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.model.graph.StreamRef;
@@ -208,7 +208,7 @@ public final class StepChain {
             && (hasLanes()
                 || context.step.isJoin()
                 || !fused.stream()
-                    .allMatch(step -> Handlers.isPure(step.invoker.context.handlerOf(0))));
+                    .allMatch(step -> StatelessHandlers.isPure(step.invoker.context.handlerOf(0))));
     return !sharesState && !isReplayedInOrder && !context.takesBatches();
   }
 

@@ -29,26 +29,26 @@ public final class CellFormat {
   private static final int AMEND = 2;
   private static final int OPERATIONS = 3;
 
-  private record Writer(StateSlot slot, int tag, BiConsumer<Object, Encoder> values) {}
+  private record SlotWriter(StateSlot slot, int tag, BiConsumer<Object, Encoder> values) {}
 
-  private record Reader(StateSlot slot, Function<Decoder, Object> values) {}
+  private record SlotReader(StateSlot slot, Function<Decoder, Object> values) {}
 
   private final String step;
-  private final List<Writer> keyed = new ArrayList<>();
-  private final List<Writer> operator = new ArrayList<>();
-  private final @Nullable Reader[] readers;
+  private final List<SlotWriter> keyed = new ArrayList<>();
+  private final List<SlotWriter> operator = new ArrayList<>();
+  private final @Nullable SlotReader[] readers;
   private final Encoder content = new Encoder();
 
   /** What is stored for a state that has no slot is skipped. */
   public CellFormat(String step, List<StateSlot> slots, List<StateSchema> stored) {
     this.step = step;
-    readers = new Reader[stored.size()];
+    readers = new SlotReader[stored.size()];
     for (StateSlot slot : slots) {
       int last = -1;
       for (int id = 0; id < stored.size(); id++) {
         if (stored.get(id).name().equals(slot.descriptor.name())) {
           readers[id] =
-              new Reader(
+              new SlotReader(
                   slot,
                   StateReaders.of(step, stored.get(id), slot.descriptor)
                       .andThen(slot.format::entryOf));
@@ -56,12 +56,12 @@ public final class CellFormat {
         }
       }
       (slot.keyed ? keyed : operator)
-          .add(new Writer(slot, 1 + last * OPERATIONS, slot.format::write));
+          .add(new SlotWriter(slot, 1 + last * OPERATIONS, slot.format::write));
     }
   }
 
   public void writeAll(Cell cell, boolean isOperator, Encoder out) {
-    for (Writer writer : isOperator ? operator : keyed) {
+    for (SlotWriter writer : isOperator ? operator : keyed) {
       Object slot = writer.slot.contentOf(cell);
       if (slot != null) {
         write(writer, slot, REPLACE, out);
@@ -71,7 +71,7 @@ public final class CellFormat {
   }
 
   void writeChanges(Cell cell, boolean isOperator, Encoder out) {
-    for (Writer writer : isOperator ? operator : keyed) {
+    for (SlotWriter writer : isOperator ? operator : keyed) {
       if (cell.hasChanged(writer.slot.index)) {
         Object slot = writer.slot.contentOf(cell);
         if (slot == null) {
@@ -94,7 +94,7 @@ public final class CellFormat {
       if (id >= readers.length) {
         throw Damage.at(in, "there is no state number " + id);
       }
-      Reader reader = readers[id];
+      SlotReader reader = readers[id];
       int operation = (tag - 1) % OPERATIONS;
       int length = operation == CLEAR ? 0 : in.readCount();
       if (reader == null) {
@@ -117,7 +117,7 @@ public final class CellFormat {
     return step;
   }
 
-  private static void readExactly(Reader reader, Cell cell, Decoder in, int length) {
+  private static void readExactly(SlotReader reader, Cell cell, Decoder in, int length) {
     int start = in.position();
     try {
       read(reader, cell, in, length);
@@ -130,9 +130,9 @@ public final class CellFormat {
     }
   }
 
-  private static void read(Reader reader, Cell cell, Decoder in, int length) {
+  private static void read(SlotReader reader, Cell cell, Decoder in, int length) {
     StateSlot slot = reader.slot;
-    if (slot.shape == StateKind.Shape.VALUE) {
+    if (slot.shape == StateKind.Structure.VALUE) {
       slot.restore(cell, reader.values.apply(in));
       slot.observe(length);
       return;
@@ -150,7 +150,7 @@ public final class CellFormat {
     }
   }
 
-  private void write(Writer writer, Object slot, int operation, Encoder out) {
+  private void write(SlotWriter writer, Object slot, int operation, Encoder out) {
     content.reset();
     try {
       if (!(slot instanceof CollectionContent entries)) {

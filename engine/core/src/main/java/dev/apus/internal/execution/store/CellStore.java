@@ -82,7 +82,7 @@ public final class CellStore {
     keys = new KeyPass(resources, table, spilled);
     for (StateSlot slot : this.slots) {
       timers[slot.index] =
-          slot.shape == StateKind.Shape.TIMERS ? new TimerIndex(slot.index, table) : null;
+          slot.shape == StateKind.Structure.TIMERS ? new TimerIndex(slot.index, table) : null;
     }
   }
 
@@ -297,13 +297,13 @@ public final class CellStore {
     long cellWeight = table.bytesPerCell() + (longKey == null ? 0 : ARRAY_BYTES + longKey.length);
     for (StateSlot slot : slots) {
       Object content = cell.content(slot.index);
-      if (slot.shape == StateKind.Shape.TIMERS) {
+      if (slot.shape == StateKind.Structure.TIMERS) {
         requireNonNull(timers[slot.index]).update(cell);
       }
       if (content == null) {
         continue;
       }
-      if (slot.shape != StateKind.Shape.VALUE && ((CollectionContent) content).size() == 0) {
+      if (slot.shape != StateKind.Structure.VALUE && ((CollectionContent) content).size() == 0) {
         cell.setContent(slot.index, null);
       } else {
         cellWeight += slot.weigh(content);

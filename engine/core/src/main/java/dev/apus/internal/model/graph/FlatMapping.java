@@ -5,7 +5,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import java.util.function.BiConsumer;
 
 /** The handler of a flat map. Each function has a {@link Templates copy} of this. */
-final class FlatMapping implements Handlers.Pure<Object> {
+final class FlatMapping implements StatelessHandlers.Pure<Object> {
   private final BiConsumer<Object, Output<Object>> function;
   private final Output<Object> out;
 

@@ -15,7 +15,7 @@ public record Pointwise<T, O>(
     Function<? super T, ? extends O> function,
     Output<O> out,
     Object callee)
-    implements Handlers.Pure<T> {
+    implements StatelessHandlers.Pure<T> {
   @Override
   public void handle(T record) {
     if (keep.test(record)) {

@@ -16,7 +16,7 @@ public interface Timeline<V> {
   long NONE = Long.MAX_VALUE;
 
   /** How a timeline is registered. */
-  record Spec<V>(StateDescriptor descriptor)
+  record TimelineSpec<V>(StateDescriptor descriptor)
       implements KeyedSpec<Timeline<V>, Void>, StateDescriptor.Spec {
     @Override
     public String name() {
@@ -24,8 +24,8 @@ public interface Timeline<V> {
     }
   }
 
-  static <V> Spec<V> of(String name, Codec<V> values) {
-    return new Spec<>(StateDescriptor.of(name, StateKind.TIMELINE, values));
+  static <V> TimelineSpec<V> of(String name, Codec<V> values) {
+    return new TimelineSpec<>(StateDescriptor.of(name, StateKind.TIMELINE, values));
   }
 
   @Nullable V get(long time);

@@ -32,7 +32,7 @@ public final class Combiner<K, T, A> {
     }
   }
 
-  private record Group(ByteBuffer key, long pane) {}
+  private record KeyAndPane(ByteBuffer key, long pane) {}
 
   private final WindowGrid grid;
   private final Function<T, @Nullable K> keyOf;
@@ -82,7 +82,7 @@ public final class Combiner<K, T, A> {
       return new Object();
     }
     try {
-      return new Group(
+      return new KeyAndPane(
           ByteBuffer.wrap(keys.toBytes(key)), grid.paneOf(message.eventTime()).start());
     } catch (CodecException unusable) {
       return new Object();

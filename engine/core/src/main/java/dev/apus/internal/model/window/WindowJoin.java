@@ -21,18 +21,18 @@ public final class WindowJoin<A, B, O> implements TimeWindows.Results<List<JoinO
   private static final int PAIRS_PER_RECORD = 16;
 
   /** It names its window, since one whose firing became a dead letter is never finished. */
-  private record Progress(long windowEnd, long given) {}
+  private record PairsGiven(long windowEnd, long given) {}
 
   private final AbstractWiring context;
   private final JoinOutput<A, B, O> pairing;
   private final Output<O> out;
-  private final ValueState<Progress> progress;
+  private final ValueState<PairsGiven> progress;
 
   public WindowJoin(KeyedContext<?> context, JoinOutput<A, B, O> pairing, Output<O> out) {
     this.context = (AbstractWiring) context;
     this.pairing = pairing;
     this.out = out;
-    progress = context.register(States.value("pairs-given", Codec.ofRecord(Progress.class)));
+    progress = context.register(States.value("pairs-given", Codec.ofRecord(PairsGiven.class)));
   }
 
   @Override
@@ -55,7 +55,7 @@ public final class WindowJoin<A, B, O> implements TimeWindows.Results<List<JoinO
       pairing.secondAlone().ifPresent(alone -> seconds.stream().map(alone).forEach(out::emit));
     }
     if (to < all) {
-      progress.set(new Progress(end, to));
+      progress.set(new PairsGiven(end, to));
     } else {
       progress.clear();
     }
@@ -67,6 +67,6 @@ public final class WindowJoin<A, B, O> implements TimeWindows.Results<List<JoinO
   }
 
   private long givenOf(long windowEnd) {
-    return progress.get().filter(of -> of.windowEnd == windowEnd).map(Progress::given).orElse(0L);
+    return progress.get().filter(of -> of.windowEnd == windowEnd).map(PairsGiven::given).orElse(0L);
   }
 }

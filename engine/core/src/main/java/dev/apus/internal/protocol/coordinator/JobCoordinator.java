@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.internal.contracts.util.ClockSteps;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import dev.apus.internal.protocol.manifest.Manifest;
@@ -67,8 +67,8 @@ public final class JobCoordinator {
   private @Nullable SubtaskTracker subtasks;
   private Directive.Phase wanted = Directive.Phase.RUN;
   private Optional<Job.Outcome> outcome = Optional.empty();
-  private Optional<Failure> failure = Optional.empty();
-  private Optional<Failure> failureAfterDrain = Optional.empty();
+  private Optional<FailureReport> failure = Optional.empty();
+  private Optional<FailureReport> failureAfterDrain = Optional.empty();
   private boolean accepted;
   private boolean drainIsOver;
 
@@ -113,7 +113,7 @@ public final class JobCoordinator {
               .map(old -> StartPlan.of(graph, old, isUnderWay))
               .orElseGet(() -> StartPlan.ofNewJob(graph, newJobId, cores));
     } catch (ApusException refusal) {
-      fail(Failure.of("coordinator", refusal));
+      fail(FailureReport.of("coordinator", refusal));
       return;
     }
     nextLayout = startPlan.next().orElse(null);
@@ -230,7 +230,7 @@ public final class JobCoordinator {
     }
   }
 
-  public void fail(Failure cause) {
+  public void fail(FailureReport cause) {
     if (failure.isEmpty()) {
       failure = Optional.of(cause);
       effects.announce(update());
@@ -299,7 +299,7 @@ public final class JobCoordinator {
   private void failOnceDrained(String reason) {
     if (failureAfterDrain.isEmpty()) {
       LOG.warn("Job '{}' drains, and will then fail. {}", graph.name(), reason);
-      failureAfterDrain = Optional.of(Failure.of("source", new ApusException(reason)));
+      failureAfterDrain = Optional.of(FailureReport.of("source", new ApusException(reason)));
       want(Directive.Phase.DRAIN);
     }
   }
@@ -313,7 +313,7 @@ public final class JobCoordinator {
           drained
               .figures(0, restarts, clock)
               .lackOfUsableInput(graph)
-              .map(reason -> Failure.of("source", new ApusException(reason)));
+              .map(reason -> FailureReport.of("source", new ApusException(reason)));
     }
     Manifest stopped = current.with(finished ? Manifest.Status.FINISHED : Manifest.Status.DRAINED);
     save(

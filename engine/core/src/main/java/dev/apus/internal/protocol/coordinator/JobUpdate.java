@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.coordinator;
 
 import dev.apus.Job;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ public record JobUpdate(
     JobFigures status,
     boolean isWhole,
     Optional<Job.Outcome> outcome,
-    Optional<Failure> failure) {
+    Optional<FailureReport> failure) {
   public static final JobUpdate NONE =
       new JobUpdate(Optional.empty(), JobFigures.NONE, false, Optional.empty(), Optional.empty());
 }

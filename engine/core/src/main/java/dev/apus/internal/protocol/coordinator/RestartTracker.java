@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.coordinator;
 
 import dev.apus.JobStatus;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.execution.failure.UnansweredCall;
 import dev.apus.internal.sharding.Address;
 import java.time.Instant;
@@ -43,11 +43,11 @@ final class RestartTracker {
       this.nonce = nonce;
     }
 
-    void add(long newNonce, Failure.Outlook outlook, long newWorkDone, long now) {
+    void add(long newNonce, FailureReport.Outlook outlook, long newWorkDone, long now) {
       boolean staysSilent =
-          outlook == Failure.Outlook.SILENCE && isSilent && newWorkDone <= workDone;
+          outlook == FailureReport.Outlook.SILENCE && isSilent && newWorkDone <= workDone;
       silentSince = staysSilent ? silentSince : now;
-      isSilent = outlook == Failure.Outlook.SILENCE;
+      isSilent = outlook == FailureReport.Outlook.SILENCE;
       if (newWorkDone > workDone || now - lastAt >= FORGIVEN_AFTER_MILLIS) {
         retries = 0;
         outageTries = 0;
@@ -78,7 +78,7 @@ final class RestartTracker {
     if (down.failure().isEmpty()) {
       return OptionalLong.of(now);
     }
-    Failure failure = down.failure().get();
+    FailureReport failure = down.failure().get();
     boolean isOutage = failure.outlook().isWaitedFor();
     Streak streak = streaks.computeIfAbsent(down.of(), unused -> new Streak(~down.nonce()));
     boolean isNew = streak.nonce != down.nonce();
@@ -86,7 +86,7 @@ final class RestartTracker {
       streak.add(down.nonce(), failure.outlook(), workDone, now);
     }
     boolean isSilentForTooLong =
-        failure.outlook() == Failure.Outlook.SILENCE
+        failure.outlook() == FailureReport.Outlook.SILENCE
             && now - streak.silentSince >= UnansweredCall.PATIENCE.toMillis();
     if (failure.fatal() || streak.retries > MAX_IN_A_ROW || isSilentForTooLong) {
       return OptionalLong.empty();

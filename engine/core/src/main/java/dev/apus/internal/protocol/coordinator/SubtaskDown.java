@@ -1,6 +1,6 @@
 package dev.apus.internal.protocol.coordinator;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.sharding.Address;
 import java.util.Optional;
 
@@ -9,4 +9,4 @@ import java.util.Optional;
  *
  * @param nonce is new each time that one stops
  */
-public record SubtaskDown(Address of, long nonce, Optional<Failure> failure) {}
+public record SubtaskDown(Address of, long nonce, Optional<FailureReport> failure) {}

@@ -120,8 +120,8 @@ final class SubtaskTracker {
       confirm();
     } else if (allSources(
         phase == Directive.Phase.CATCH_UP
-            ? SubtaskReport.Reader::caughtUp
-            : SubtaskReport.Reader::ended)) {
+            ? SubtaskReport.SourceProgress::caughtUp
+            : SubtaskReport.SourceProgress::ended)) {
       enter(Directive.Phase.DRAIN);
     } else if (isNewsToSiblings(previous, report)) {
       serial = serials.getAsLong();
@@ -149,7 +149,7 @@ final class SubtaskTracker {
   }
 
   boolean hasInputEnded() {
-    return allSources(SubtaskReport.Reader::ended);
+    return allSources(SubtaskReport.SourceProgress::ended);
   }
 
   JobFigures figures(int parallelism, RestartTracker restarts, long now) {
@@ -192,7 +192,7 @@ final class SubtaskTracker {
         || (previous.reader().busy() != report.reader().busy() && Double.isFinite(reading.rate()));
   }
 
-  private boolean allSources(Predicate<SubtaskReport.Reader> holds) {
+  private boolean allSources(Predicate<SubtaskReport.SourceProgress> holds) {
     return plan.stages().stream()
         .filter(stage -> stage.kind() == Stage.Kind.SOURCE)
         .allMatch(stage -> all(stage, report -> holds.test(report.reader())));

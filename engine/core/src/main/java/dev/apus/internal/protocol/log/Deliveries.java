@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Deliveries<T> {
   /** A record to deliver, and the index by which it is acknowledged. */
-  public record Delivery<T>(long index, Identified<T> record) {}
+  public record NumberedRecord<T>(long index, Identified<T> record) {}
 
   private final LogHandle log;
   private final LogRecordDecoder<Identified<T>> decoder;
@@ -46,7 +46,7 @@ public final class Deliveries<T> {
   }
 
   /** Null if there is nothing until the log has news, or until {@link #nextDueAt}. */
-  public @Nullable Delivery<T> poll(long now) {
+  public @Nullable NumberedRecord<T> poll(long now) {
     try {
       if (log.get(LogClient::isServed)) {
         return next(cursor == null ? restart() : cursor, now);
@@ -91,7 +91,7 @@ public final class Deliveries<T> {
     return first;
   }
 
-  private @Nullable Delivery<T> next(LogCursor unread, long now) {
+  private @Nullable NumberedRecord<T> next(LogCursor unread, long now) {
     while (true) {
       LogCursor.Item due = log.get(client -> open.dueBy(now));
       LogCursor.Item item = due == null && log.get(client -> open.hasRoom()) ? unread.next() : due;
@@ -103,7 +103,7 @@ public final class Deliveries<T> {
       if (item.index() >= consumed) {
         long dueAt = Times.plus(now, log.spec().options().redeliverAfter().toMillis());
         log.run(client -> open.add(item, dueAt));
-        return new Delivery<>(item.index(), decoder.read(item));
+        return new NumberedRecord<>(item.index(), decoder.read(item));
       }
     }
   }

@@ -27,7 +27,7 @@ public final class LogCompatibility {
    * @param wasInUse whether the job had it when it last ran
    */
   public static void checkKept(LogReader log, LogSpec spec, boolean wasInUse) {
-    LogEntry last = log.last().map(LogReader.Stored::entry).orElse(null);
+    LogEntry last = log.last().map(LogReader.StoredEntry::entry).orElse(null);
     if (last == null) {
       return;
     }
@@ -56,7 +56,7 @@ public final class LogCompatibility {
   private static boolean showsRetention(LogReader log) {
     return log.oldest()
         .flatMap(oldest -> log.first(entry -> entry.endIndex() > oldest.entry().firstIndex()))
-        .map(LogReader.Stored::entry)
+        .map(LogReader.StoredEntry::entry)
         .flatMap(
             kept ->
                 log.first(entry -> entry.consumed() >= kept.endIndex())

@@ -40,7 +40,7 @@ public final class LogCursor {
   /** Null to read all partitions. */
   private final @Nullable Route route;
 
-  private final Deque<LogReader.Stored> page = new ArrayDeque<>();
+  private final Deque<LogReader.StoredEntry> page = new ArrayDeque<>();
   private final Deque<Item> items = new ArrayDeque<>();
   private LogPosition position;
   private long nextSequence;
@@ -58,14 +58,14 @@ public final class LogCursor {
 
   /** It holds the first record already, so cleaning cannot take that from under it. */
   public static LogCursor fromFirstRetained(LogReader log) {
-    Optional<LogReader.Stored> first =
+    Optional<LogReader.StoredEntry> first =
         log.oldest().flatMap(oldest -> entryFor(log, oldest.entry().firstIndex()));
     return at(log, first, first.map(stored -> stored.entry().firstIndex()).orElse(0L));
   }
 
   /** From a record on. It throws if that is no longer retained. */
   public static LogCursor fromIndex(LogReader log, long index) {
-    Optional<LogReader.Stored> found = entryFor(log, index);
+    Optional<LogReader.StoredEntry> found = entryFor(log, index);
     if (found.isPresent() && found.get().entry().firstIndex() > index) {
       throw log.notRetained("record " + (index + 1));
     }
@@ -84,17 +84,17 @@ public final class LogCursor {
   }
 
   /** The entry to begin with, which starts after the record only if that has been dropped. */
-  private static Optional<LogReader.Stored> entryFor(LogReader log, long index) {
+  private static Optional<LogReader.StoredEntry> entryFor(LogReader log, long index) {
     // Read after the search, this could be far past a record that has only just been appended.
-    Optional<LogReader.Stored> last = log.last();
+    Optional<LogReader.StoredEntry> last = log.last();
     return log.first(entry -> entry.endIndex() > index).or(() -> last);
   }
 
-  private static LogCursor at(LogReader log, Optional<LogReader.Stored> first, long index) {
+  private static LogCursor at(LogReader log, Optional<LogReader.StoredEntry> first, long index) {
     if (first.isEmpty()) {
       return new LogCursor(log, new LogPosition(NO_IDENTITY, 0, index), null);
     }
-    LogReader.Stored stored = first.get();
+    LogReader.StoredEntry stored = first.get();
     LogCursor cursor =
         new LogCursor(
             log, new LogPosition(stored.entry().identity(), stored.sequence(), index), null);
@@ -145,7 +145,7 @@ public final class LogCursor {
     position = new LogPosition(position.identity(), position.sequence(), index);
   }
 
-  private void unpack(LogReader.Stored stored) {
+  private void unpack(LogReader.StoredEntry stored) {
     LogEntry entry = stored.entry();
     if (position.identity() != NO_IDENTITY && position.identity() != entry.identity()) {
       throw log.replaced();

@@ -20,7 +20,7 @@ public final class LogReader {
 
   private static final String INFIX = "/log/";
 
-  record Stored(long sequence, LogEntry entry) {}
+  record StoredEntry(long sequence, LogEntry entry) {}
 
   final String job;
   final String name;
@@ -81,22 +81,22 @@ public final class LogReader {
    * The first entries of an inclusive range, up to about a megabyte of them; empty only if it has
    * none.
    */
-  List<Stored> page(long from, long to) {
+  List<StoredEntry> page(long from, long to) {
     return fetch(from, to, PAGE_BYTES);
   }
 
   /** The first of the entries that are retained; empty only if the log has none. */
-  Optional<Stored> oldest() {
+  Optional<StoredEntry> oldest() {
     return despiteCleaning(range -> firstIn(range.first(), range.last()));
   }
 
   /** Empty only if the log has no entry. */
-  Optional<Stored> last() {
+  Optional<StoredEntry> last() {
     return despiteCleaning(this::lastIn);
   }
 
   /** The last entry that has a summary, in a log that has entries. */
-  Stored lastSummarized() {
+  StoredEntry lastSummarized() {
     return despiteCleaning(
             range ->
                 lastIn(range)
@@ -106,17 +106,17 @@ public final class LogReader {
   }
 
   /** The first entry for which something holds that holds for all after it too. */
-  Optional<Stored> first(Predicate<LogEntry> holds) {
+  Optional<StoredEntry> first(Predicate<LogEntry> holds) {
     return despiteCleaning(range -> bisect(range, holds));
   }
 
-  private Optional<Stored> bisect(Journal.Range range, Predicate<LogEntry> holds) {
-    Optional<Stored> found = Optional.empty();
+  private Optional<StoredEntry> bisect(Journal.Range range, Predicate<LogEntry> holds) {
+    Optional<StoredEntry> found = Optional.empty();
     long low = range.first();
     long high = range.last();
     // The very first is the usual answer, so it is tried before the halving begins.
     for (long probe = low; low <= high; probe = (low + high) >>> 1) {
-      Optional<Stored> next = firstIn(probe, high);
+      Optional<StoredEntry> next = firstIn(probe, high);
       if (next.isPresent() && !holds.test(next.get().entry)) {
         low = next.get().sequence + 1;
       } else {
@@ -161,9 +161,10 @@ public final class LogReader {
   }
 
   /** Looks again if nothing was found in a range of which some has been dropped meanwhile. */
-  private Optional<Stored> despiteCleaning(Function<Journal.Range, Optional<Stored>> search) {
+  private Optional<StoredEntry> despiteCleaning(
+      Function<Journal.Range, Optional<StoredEntry>> search) {
     Journal.Range range;
-    Optional<Stored> found;
+    Optional<StoredEntry> found;
     do {
       range = range();
       found = search.apply(range);
@@ -171,12 +172,12 @@ public final class LogReader {
     return found;
   }
 
-  private Optional<Stored> firstIn(long from, long to) {
+  private Optional<StoredEntry> firstIn(long from, long to) {
     return fetch(from, to, 1).stream().findFirst();
   }
 
-  private Optional<Stored> lastIn(Journal.Range range) {
-    Optional<Stored> found = Optional.empty();
+  private Optional<StoredEntry> lastIn(Journal.Range range) {
+    Optional<StoredEntry> found = Optional.empty();
     for (long at = range.last(); found.isEmpty() && at >= range.first(); at--) {
       found = firstIn(at, at);
     }
@@ -187,16 +188,16 @@ public final class LogReader {
    * Passes over claims, and over what has been dropped meanwhile, which callers tell by the
    * indexes.
    */
-  private List<Stored> fetch(long from, long to, int maxBytes) {
+  private List<StoredEntry> fetch(long from, long to, int maxBytes) {
 
-    List<Stored> page = new ArrayList<>();
+    List<StoredEntry> page = new ArrayList<>();
     for (long next = Math.max(from, range().first());
         page.isEmpty() && next <= to;
         next = Math.max(next, range().first())) {
       for (JournalEntry entry : entriesFrom(next, to, maxBytes)) {
         next = entry.sequence() + 1;
         if (entry.kind() == JournalEntry.Kind.RECORD) {
-          page.add(new Stored(entry.sequence(), LogEntry.fromBytes(entry.payload())));
+          page.add(new StoredEntry(entry.sequence(), LogEntry.fromBytes(entry.payload())));
         }
       }
     }

@@ -38,7 +38,7 @@ public final class LogServer {
     Map<Integer, String> refusals = Map.of();
   }
 
-  private record Group(
+  private record AppendGroup(
       Client from, long number, List<LogAppend> appends, Map<Integer, String> refusals) {
     String partition() {
       return appends.get(0).partition();
@@ -48,8 +48,8 @@ public final class LogServer {
   private final LogSpec spec;
   private final Consumer<Ledger.Command> ledger;
   private final Map<String, Client> clients = new LinkedHashMap<>();
-  private final Deque<Group> waiting = new ArrayDeque<>();
-  private final List<Group> writing = new ArrayList<>();
+  private final Deque<AppendGroup> waiting = new ArrayDeque<>();
+  private final List<AppendGroup> writing = new ArrayList<>();
   private @Nullable LogWriter writer;
   private @Nullable String subscriber;
   private boolean isWriting;
@@ -102,7 +102,7 @@ public final class LogServer {
     trimmedAt = request.isClosing() && consumed > storedConsumed ? 0 : trimmedAt;
     if (request.group() > client.receivedGroup && !request.appends().isEmpty()) {
       client.receivedGroup = request.group();
-      waiting.add(new Group(client, request.group(), request.appends(), new HashMap<>()));
+      waiting.add(new AppendGroup(client, request.group(), request.appends(), new HashMap<>()));
     }
     respond(client);
   }
@@ -138,7 +138,7 @@ public final class LogServer {
     if (spec.options().cutsOff()) {
       consumeUpTo(storedEndIndex - spec.options().backlog());
     }
-    for (Group group : writing) {
+    for (AppendGroup group : writing) {
       group.from.writtenGroup = group.number;
       group.from.refusals = group.refusals;
     }
@@ -152,7 +152,7 @@ public final class LogServer {
     while (!waiting.isEmpty()
         && (writing.isEmpty()
             || writing.get(0).partition().equals(waiting.getFirst().partition()))) {
-      Group group = waiting.removeFirst();
+      AppendGroup group = waiting.removeFirst();
       writing.add(group);
       for (int place = 0; place < group.appends.size(); place++) {
         try {

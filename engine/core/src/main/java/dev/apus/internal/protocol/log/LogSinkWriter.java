@@ -20,7 +20,8 @@ import java.util.Map;
  * Appends each committed epoch to a log. The sink's subtasks are the log's producers, so a repeat
  * has no effect.
  */
-final class LogSinkWriter<T> implements SinkWriter<T, LogSink.Staged>, OrderPreservingSink.Writer {
+final class LogSinkWriter<T>
+    implements SinkWriter<T, LogSink.Staged>, OrderPreservingSink.PartitionAwareWriter {
   private static final int MAX_EPOCH_BYTES = 1 << 20;
 
   /** Each part has a byte or more, so an epoch has no more parts than this. */

@@ -27,15 +27,15 @@ final class LogSummary {
   /** Reads the last summary of a log that has entries, and those after it. */
   static LogSummary of(LogReader log) {
     LogSummary known = new LogSummary();
-    LogReader.Stored summarized = log.lastSummarized();
+    LogReader.StoredEntry summarized = log.lastSummarized();
     LogEntry.Summary summary = summarized.entry().summary().orElseThrow();
     summary.producers().forEach(producer -> known.hear(producer.id(), producer.number()));
     known.ends.putAll(summary.ends());
     long last = log.range().last();
-    for (List<LogReader.Stored> page = log.page(summarized.sequence() + 1, last);
+    for (List<LogReader.StoredEntry> page = log.page(summarized.sequence() + 1, last);
         !page.isEmpty();
         page = log.page(page.get(page.size() - 1).sequence() + 1, last)) {
-      for (LogReader.Stored stored : page) {
+      for (LogReader.StoredEntry stored : page) {
         LogEntry entry = stored.entry();
         entry.producers().forEach(known::hear);
         known.noteEntry(entry.partition(), entry.count(), entry.endIndex(), entry.records().length);

@@ -44,7 +44,7 @@ final class LogWriter {
     sequence = log.range().last();
     keepFrom = log.range().first();
     consumed = spec.kind() == LogSpec.Kind.JOURNALED ? LogEntry.NO_CONSUMER : 0;
-    Optional<LogEntry> last = log.last().map(LogReader.Stored::entry);
+    Optional<LogEntry> last = log.last().map(LogReader.StoredEntry::entry);
     last.ifPresent(this::continueAfter);
     summary = last.isPresent() ? LogSummary.of(log) : new LogSummary();
     Optional<LogConfig> stored = last.flatMap(LogEntry::config);
@@ -134,7 +134,7 @@ final class LogWriter {
         config.retentionMillis() == 0 ? Math.max(now, time + 1) : now - config.retentionMillis();
     long first =
         log.first(entry -> entry.time() >= cutoff || entry.endIndex() > consumed)
-            .map(LogReader.Stored::sequence)
+            .map(LogReader.StoredEntry::sequence)
             .orElse(sequence + 1);
     boolean dropsRecords =
         log.oldest()

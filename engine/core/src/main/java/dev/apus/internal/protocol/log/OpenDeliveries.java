@@ -13,10 +13,10 @@ final class OpenDeliveries {
   private static final int MAX_RECORDS = 65_536;
   private static final long MAX_BYTES = 16 << 20;
 
-  private record Open(LogCursor.Item item, long dueAt) {}
+  private record AwaitedDelivery(LogCursor.Item item, long dueAt) {}
 
   /** By index, as they fall due. */
-  private final Map<Long, Open> open = new LinkedHashMap<>();
+  private final Map<Long, AwaitedDelivery> open = new LinkedHashMap<>();
 
   private final NavigableSet<Long> indexes = new TreeSet<>();
   private long bytes;
@@ -46,14 +46,14 @@ final class OpenDeliveries {
   void add(LogCursor.Item item, long dueAt) {
     demand--;
     remove(item.index());
-    open.put(item.index(), new Open(item, dueAt));
+    open.put(item.index(), new AwaitedDelivery(item, dueAt));
     indexes.add(item.index());
     bytes += item.bytes().length;
     nextIndex = Math.max(nextIndex, item.index() + 1);
   }
 
   void remove(long index) {
-    Open known = open.remove(index);
+    AwaitedDelivery known = open.remove(index);
     if (known != null) {
       indexes.remove(index);
       bytes -= known.item.bytes().length;

@@ -149,7 +149,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
     }
     long last = following && start != null ? log.range().last() : lastAtStart;
     while (indexedTo < last) {
-      List<LogReader.Stored> page = log.page(indexedTo + 1, last);
+      List<LogReader.StoredEntry> page = log.page(indexedTo + 1, last);
       boolean hasGap = page.isEmpty() || page.get(0).sequence() > indexedTo + 1;
       boolean isOvertaken = hasGap && log.range().first() > indexedTo + 1;
       page.stream().filter(stored -> stored.entry().count() > 0).forEach(this::add);
@@ -175,8 +175,8 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
   }
 
   private void begin() {
-    Optional<LogReader.Stored> last = log.last();
-    Optional<LogReader.Stored> first =
+    Optional<LogReader.StoredEntry> last = log.last();
+    Optional<LogReader.StoredEntry> first =
         log.first(entry -> since == null || entry.time() >= since.toEpochMilli());
     if (last.isEmpty() || (first.isEmpty() && following)) {
       return;
@@ -212,7 +212,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
                         }));
   }
 
-  private void add(LogReader.Stored stored) {
+  private void add(LogReader.StoredEntry stored) {
     String partition = stored.entry().partition();
     NavigableMap<Long, Long> own = stretches.computeIfAbsent(partition, unused -> new TreeMap<>());
     own.put(partition.equals(lastPartition) ? own.lastKey() : stored.sequence(), stored.sequence());

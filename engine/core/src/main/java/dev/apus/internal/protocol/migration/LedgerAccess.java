@@ -10,14 +10,14 @@ public interface LedgerAccess {
   void read(String id, Consumer<LedgerRecord> each);
 
   /** Claims an empty ledger. */
-  Writer create(String id);
+  LedgerWriter create(String id);
 
   void erase(String id);
 
   SpillStore newSpillStore();
 
   /** Appends to one ledger. */
-  interface Writer {
+  interface LedgerWriter {
     void append(byte[] payload);
 
     /** Appends the last record, with the journal's high-water mark. */

@@ -108,7 +108,7 @@ public final class Migration {
       List<StateSlot> slots = target.slots();
       PendingChanges pending =
           new PendingChanges(target, new CellFormat(name, slots, step.states()));
-      List<LedgerAccess.Writer> writers =
+      List<LedgerAccess.LedgerWriter> writers =
           to.ledgerIds(graph.name(), step).stream().map(ledgers::create).toList();
       // A successor may have erased them already, and nobody would erase them again.
       checkOwnership.run();

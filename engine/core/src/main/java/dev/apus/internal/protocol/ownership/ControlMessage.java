@@ -1,6 +1,6 @@
 package dev.apus.internal.protocol.ownership;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.coordinator.SubtaskDown;
@@ -18,7 +18,7 @@ public sealed interface ControlMessage {
   /** A coordinator's claim is 0 until it has one, and greater than that of any before it. */
   record Update(long claim, JobUpdate update) implements ControlMessage {}
 
-  record Command(SubtaskCommand command) implements ControlMessage {}
+  record ToSubtask(SubtaskCommand command) implements ControlMessage {}
 
   /** Asks a coordinator to show, by a write from now on, that this cluster still owns the job. */
   record ConfirmOwnership(long token) implements ControlMessage {}
@@ -46,5 +46,5 @@ public sealed interface ControlMessage {
   record FromLog(LogResponse response) implements ControlMessage {}
 
   /** The log cannot be written, by this server or by another. */
-  record LogFailed(Failure failure) implements ControlMessage {}
+  record LogFailed(FailureReport failure) implements ControlMessage {}
 }

@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.ownership;
 
 import dev.apus.ApusException;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -41,8 +41,8 @@ public record Failover(boolean isFenced, long since) {
     return now - since < DOUBT_MILLIS ? Course.WAIT : Course.GIVE_UP;
   }
 
-  public static Failure lossOf(String job) {
-    return Failure.of(
+  public static FailureReport lossOf(String job) {
+    return FailureReport.of(
         "coordinator",
         new ApusException(
             "Job '%s' has a new owner: a process outside this cluster has taken it over in the same journal. Run it once, or give all its nodes the same seeds."

@@ -1,6 +1,6 @@
 package dev.apus.internal.protocol.ownership;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.sharding.EntityId;
@@ -19,7 +19,7 @@ public interface LedgerOwner {
     Peer peer(EntityId entity);
 
     /** Does slow work elsewhere, and gives the outcome back as one more input. */
-    void perform(Consumer<LedgerAccess> task, Consumer<Optional<Failure>> whenDone);
+    void perform(Consumer<LedgerAccess> task, Consumer<Optional<FailureReport>> whenDone);
 
     void warn(String message);
 

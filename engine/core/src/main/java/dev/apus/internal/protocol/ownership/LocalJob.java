@@ -1,6 +1,6 @@
 package dev.apus.internal.protocol.ownership;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.LedgerReader;
@@ -54,7 +54,7 @@ public final class LocalJob {
   }
 
   /** Whether a new coordinator or log server may get past a failure. A local disk does not heal. */
-  boolean mayFailOver(Failure failure) {
+  boolean mayFailOver(FailureReport failure) {
     return node.isShared && !failure.fatal();
   }
 

@@ -3,7 +3,7 @@ package dev.apus.internal.protocol.ownership;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.protocol.log.LogReader;
@@ -87,13 +87,13 @@ final class LogOwner implements LedgerOwner {
       return;
     }
     hasFailed = true;
-    if (job.mayFailOver(Failure.of("log", cause))) {
+    if (job.mayFailOver(FailureReport.of("log", cause))) {
       effects.stop();
       return;
     }
     failure =
         new ControlMessage.LogFailed(
-            Failure.of(
+            FailureReport.of(
                 "log",
                 new ApusException(log + " cannot be written. " + cause.getMessage(), cause)));
   }

@@ -1,7 +1,7 @@
 package dev.apus.internal.protocol.ownership;
 
 import dev.apus.internal.contracts.util.JobIds;
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
@@ -88,7 +88,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
 
   @Override
   public void send(SubtaskCommand command) {
-    effects.peer(EntityId.ofSubtask(command.to())).tell(new ControlMessage.Command(command));
+    effects.peer(EntityId.ofSubtask(command.to())).tell(new ControlMessage.ToSubtask(command));
   }
 
   @Override
@@ -128,12 +128,12 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
           claim > 0
               && e instanceof JournalException refusal
               && refusal.kind() == JournalException.Kind.FENCED;
-      fail(Failure.of("coordinator", e), isFenced);
+      fail(FailureReport.of("coordinator", e), isFenced);
     }
   }
 
   /** A database comes back, and another coordinator then finds out what was written. */
-  private void fail(Failure failure, boolean isFenced) {
+  private void fail(FailureReport failure, boolean isFenced) {
     if (!job.mayFailOver(failure) || update().failure().isPresent()) {
       coordinator.fail(failure);
       return;
@@ -176,7 +176,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
       lastSequence = claim;
       job.setAwaitsJournal(false);
       effects.toLedger(new Ledger.ReadMore());
-    } else if (notice instanceof Ledger.Page page) {
+    } else if (notice instanceof Ledger.Replayed page) {
       page.records().forEach(record -> stored = Optional.of(Manifest.fromBytes(record.payload())));
       if (page.last()) {
         begin();

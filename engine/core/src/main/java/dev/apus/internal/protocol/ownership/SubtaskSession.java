@@ -1,6 +1,6 @@
 package dev.apus.internal.protocol.ownership;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
@@ -57,7 +57,7 @@ public final class SubtaskSession {
   }
 
   public void receive(Subtask subtask, ControlMessage message, Peer sender, long now) {
-    if (message instanceof ControlMessage.Command envelope
+    if (message instanceof ControlMessage.ToSubtask envelope
         && envelope.command() instanceof SubtaskCommand.Direct direct) {
       if (!sender.equals(coordinator)) {
         // A coordinator in between may have replaced this one, which need never write again.
@@ -84,7 +84,7 @@ public final class SubtaskSession {
       lastSequence = claimed.sequence();
       unconfirmed = claimed.sequence();
       askForConfirmation();
-    } else if (notice instanceof Ledger.Page page) {
+    } else if (notice instanceof Ledger.Replayed page) {
       if (!page.last()) {
         ledger.accept(new Ledger.ReadMore());
       }
@@ -99,15 +99,17 @@ public final class SubtaskSession {
    * What an exception means for the job. A subtask that has been replaced without knowing it may
    * find its sink or its neighbours ahead of what it has read, and that is no damage.
    */
-  public Failure failureOf(Throwable cause) {
-    Failure failure = Failure.of(address.toString(), cause);
+  public FailureReport failureOf(Throwable cause) {
+    FailureReport failure = FailureReport.of(address.toString(), cause);
     try {
       if (failure.fatal()) {
         checkClaim();
       }
       return failure;
     } catch (JournalException e) {
-      return e.kind() == JournalException.Kind.FENCED ? Failure.of(address.toString(), e) : failure;
+      return e.kind() == JournalException.Kind.FENCED
+          ? FailureReport.of(address.toString(), e)
+          : failure;
     }
   }
 

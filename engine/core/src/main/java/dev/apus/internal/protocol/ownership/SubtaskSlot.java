@@ -2,7 +2,7 @@ package dev.apus.internal.protocol.ownership;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.internal.execution.failure.Failure;
+import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.coordinator.SubtaskDown;
 import dev.apus.internal.sharding.Address;
@@ -30,7 +30,7 @@ public final class SubtaskSlot {
   private final Effects effects;
   private @Nullable Address running;
   private @Nullable Peer coordinator;
-  private Optional<Failure> failure = Optional.empty();
+  private Optional<FailureReport> failure = Optional.empty();
 
   /** Tells one time that no incarnation runs from all others, so an old command starts none. */
   private long nonce;
@@ -47,7 +47,7 @@ public final class SubtaskSlot {
   }
 
   public void receive(ControlMessage message, Peer sender) {
-    if (!(message instanceof ControlMessage.Command envelope)) {
+    if (!(message instanceof ControlMessage.ToSubtask envelope)) {
       effects.forward(message, sender);
       return;
     }
@@ -67,7 +67,7 @@ public final class SubtaskSlot {
   }
 
   /** Notes why the incarnation is about to end. */
-  public void failed(Failure cause) {
+  public void failed(FailureReport cause) {
     failure = Optional.of(job.node.isShared() ? cause.onSharedJournal() : cause);
   }
 

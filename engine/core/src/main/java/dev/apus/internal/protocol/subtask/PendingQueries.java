@@ -33,7 +33,7 @@ final class PendingQueries {
   private static final int PAGE_KEYS = 2048;
   private static final long PAGE_BYTES = 2 << 20;
 
-  private record Answer(long epoch, StateQuery query, StateQuery.Page page) {}
+  private record HeldAnswer(long epoch, StateQuery query, StateQuery.Page page) {}
 
   /** A query that waits for its key to change. */
   private record Watch(StateQuery.OfChange query, long word) {}
@@ -42,7 +42,8 @@ final class PendingQueries {
   private final CellStore cells;
   private final KeyedCalls keyed;
   private final Queue<StateQuery> waiting = new ArrayDeque<>();
-  private final Queue<Answer> held = new PriorityQueue<>(Comparator.comparingLong(Answer::epoch));
+  private final Queue<HeldAnswer> held =
+      new PriorityQueue<>(Comparator.comparingLong(HeldAnswer::epoch));
   private final List<Watch> watches = new ArrayList<>();
 
   /** Askers repeat a query until it is answered, and it is only worked out once. */
@@ -72,7 +73,7 @@ final class PendingQueries {
       } else if (query instanceof StateQuery.OfKey one) {
         offer(readKey(one, one.key(), epoch));
       } else if (query instanceof StateQuery.OfKeysAfter page) {
-        offer(new Answer(epoch, page, readPage(page)));
+        offer(new HeldAnswer(epoch, page, readPage(page)));
       } else if (query instanceof StateQuery.OfChange change && !answersChange(change, epoch)) {
         watch(change);
       }
@@ -95,7 +96,7 @@ final class PendingQueries {
     }
   }
 
-  private void offer(Answer answer) {
+  private void offer(HeldAnswer answer) {
     if (answer.epoch > durableEpoch && held.size() < MAX_WAITING) {
       held.add(answer);
       return;
@@ -114,7 +115,7 @@ final class PendingQueries {
   }
 
   private boolean answersChange(StateQuery.OfChange query, long epoch) {
-    Answer answer = readKey(query, query.key(), epoch);
+    HeldAnswer answer = readKey(query, query.key(), epoch);
     StateQuery.Version version = answer.page.version();
     if (version != null && version.isOfSameState(query.seen())) {
       return false;
@@ -138,7 +139,7 @@ final class PendingQueries {
     return watch.query.answer().isDone() && unanswered.remove(watch.query);
   }
 
-  private Answer readKey(StateQuery query, byte[] key, long epoch) {
+  private HeldAnswer readKey(StateQuery query, byte[] key, long epoch) {
     Cell cell = cells.cell(key);
     cells.enter(cell);
     long needed =
@@ -160,7 +161,8 @@ final class PendingQueries {
                   }
                 }));
     cells.leave(cell);
-    return new Answer(needed, query, new StateQuery.Page(entries, Optional.empty(), version[0]));
+    return new HeldAnswer(
+        needed, query, new StateQuery.Page(entries, Optional.empty(), version[0]));
   }
 
   private StateQuery.Page readPage(StateQuery.OfKeysAfter query) {

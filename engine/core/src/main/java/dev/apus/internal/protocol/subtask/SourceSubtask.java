@@ -217,10 +217,10 @@ final class SourceSubtask extends OriginSubtask {
   }
 
   @Override
-  SubtaskReport.Reader reader() {
+  SubtaskReport.SourceProgress reader() {
     boolean holdsBack = partitions.isAligned() && !watermark.idle();
     boolean ended = watermark.hasEnded() && !hasChanges() && !isWriting();
-    return new SubtaskReport.Reader(
+    return new SubtaskReport.SourceProgress(
         watermark.hasEnded() || partitions.isExhausted(),
         ended,
         ended || durableEpoch >= caughtUpIn,
@@ -309,7 +309,7 @@ final class SourceSubtask extends OriginSubtask {
     if (!taken.hasMoved() && after.equals(watermark) && units > 0) {
       return;
     }
-    SourceRead.Stamp stamp = new SourceRead.Stamp(units++, clock, watermark, after);
+    SourceRead.UnitStamp stamp = new SourceRead.UnitStamp(units++, clock, watermark, after);
     long[] madeBefore = laneSender.made();
     long digest = reads.route(stamp, laneSender::add, counters::add).toWord();
     SourceRead read =

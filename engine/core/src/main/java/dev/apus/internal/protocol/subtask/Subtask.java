@@ -50,7 +50,7 @@ public abstract class Subtask {
   private boolean owesReport = true;
   private boolean hasMarked;
   private boolean reportedQuiet;
-  private SubtaskReport.Reader reportedReader = SubtaskReport.Reader.NONE;
+  private SubtaskReport.SourceProgress reportedReader = SubtaskReport.SourceProgress.NONE;
 
   Subtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
     this.spec = spec;
@@ -169,8 +169,8 @@ public abstract class Subtask {
     getsOn = false;
   }
 
-  SubtaskReport.Reader reader() {
-    return SubtaskReport.Reader.NONE;
+  SubtaskReport.SourceProgress reader() {
+    return SubtaskReport.SourceProgress.NONE;
   }
 
   SubtaskReport.Figures figures() {
@@ -234,7 +234,7 @@ public abstract class Subtask {
 
   private void report() {
     boolean quiet = directive.confirm() && isQuiet();
-    SubtaskReport.Reader reader = reader();
+    SubtaskReport.SourceProgress reader = reader();
     if (owesReport || quiet != reportedQuiet || !reader.equals(reportedReader)) {
       host.report(
           new SubtaskReport(

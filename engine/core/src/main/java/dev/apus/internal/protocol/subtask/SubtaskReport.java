@@ -22,13 +22,14 @@ public record SubtaskReport(
     long serial,
     boolean quiet,
     boolean getsOn,
-    Reader reader,
+    SourceProgress reader,
     Figures figures) {
   private static final long BEFORE_ANY_DIRECTIVE = 0;
 
   /** From a subtask that has read its ledger, and has yet to work. It gives way to any other. */
   static SubtaskReport ofRecovery(Address from, String node, Figures figures) {
-    Reader unknown = new Reader(false, false, false, true, Long.MIN_VALUE, Optional.empty());
+    SourceProgress unknown =
+        new SourceProgress(false, false, false, true, Long.MIN_VALUE, Optional.empty());
     return new SubtaskReport(from, node, BEFORE_ANY_DIRECTIVE, false, false, unknown, figures);
   }
 
@@ -41,15 +42,15 @@ public record SubtaskReport(
    * @param watermark if the source is aligned and this subtask is not idle
    * @param refusal why it cannot read on, so that the job must drain and then fail
    */
-  public record Reader(
+  public record SourceProgress(
       boolean exhausted,
       boolean ended,
       boolean caughtUp,
       boolean busy,
       long watermark,
       Optional<String> refusal) {
-    public static final Reader NONE =
-        new Reader(true, true, true, false, Watermark.END, Optional.empty());
+    public static final SourceProgress NONE =
+        new SourceProgress(true, true, true, false, Watermark.END, Optional.empty());
   }
 
   /**

@@ -14,7 +14,7 @@ class FailureTest {
     IOException cause = new IOException("Read-only file system");
 
     assertThat(outlookOf(JournalFailures.explainSpill(Path.of("spill"), cause)))
-        .isEqualTo(Failure.Outlook.RETRYABLE);
+        .isEqualTo(FailureReport.Outlook.RETRYABLE);
   }
 
   @Test
@@ -22,10 +22,10 @@ class FailureTest {
     assertThat(
             outlookOf(
                 JournalFailures.explain("Ledger 'a'", new OutOfMemoryError("Java heap space"))))
-        .isEqualTo(Failure.Outlook.FATAL);
+        .isEqualTo(FailureReport.Outlook.FATAL);
   }
 
-  private static Failure.Outlook outlookOf(Throwable cause) {
-    return Failure.of("subtask", cause).onSharedJournal().outlook();
+  private static FailureReport.Outlook outlookOf(Throwable cause) {
+    return FailureReport.of("subtask", cause).onSharedJournal().outlook();
   }
 }

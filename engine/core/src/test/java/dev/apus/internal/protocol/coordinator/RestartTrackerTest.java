@@ -2,8 +2,8 @@ package dev.apus.internal.protocol.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.apus.internal.execution.failure.Failure;
-import dev.apus.internal.execution.failure.Failure.Outlook;
+import dev.apus.internal.execution.failure.FailureReport;
+import dev.apus.internal.execution.failure.FailureReport.Outlook;
 import dev.apus.internal.sharding.Address;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ class RestartTrackerTest {
   }
 
   private List<Long> delaysAfter(int failures, Outlook outlook) {
-    Failure failure = new Failure("It failed.", new IllegalStateException(), outlook);
+    FailureReport failure = new FailureReport("It failed.", new IllegalStateException(), outlook);
     return Stream.generate(
             () -> restarts.dueAt(new SubtaskDown(SINK, ++nonce, Optional.of(failure)), workDone, 0))
         .limit(failures)

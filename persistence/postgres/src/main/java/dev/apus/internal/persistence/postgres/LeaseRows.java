@@ -27,7 +27,10 @@ final class LeaseRows {
       throws SQLException {
     connection.setAutoCommit(false);
     Statements.update(
-        connection, "SELECT pg_advisory_xact_lock(?, ?)", Tables.ADVISORY_LOCK, job.hashCode());
+        connection,
+        "SELECT pg_advisory_xact_lock(?, ?)",
+        SchemaMigrations.ADVISORY_LOCK,
+        job.hashCode());
     boolean isAllowed = allow.test(of(connection, job));
     if (isAllowed) {
       Statements.update(

@@ -24,7 +24,7 @@ final class LedgerStore {
   CompletionStage<?> append(String id, JournalEntry entry) {
     return connections.submit(
         connection -> {
-          Entries.insert(connection, id, entry);
+          EntryStatements.insert(connection, id, entry);
           if (entry.kind() == JournalEntry.Kind.ERASURE) {
             acknowledged.remove(id);
           } else {
@@ -39,7 +39,7 @@ final class LedgerStore {
     long least = acknowledged.getOrDefault(id, 0L);
     return connections.submit(
         connection -> {
-          long highest = Entries.range(connection, id).last();
+          long highest = EntryStatements.range(connection, id).last();
           if (highest < least) {
             throw new JournalException(
                 JournalException.Kind.DAMAGED,

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** Runs work on a node's connections to its database, and explains what goes wrong. */
 final class NodeConnections implements AutoCloseable {
   /** The other connections are for cleaning, and for callers that bring their own thread. */
-  private static final int WORKERS = Pool.SIZE - 2;
+  private static final int WORKERS = ConnectionPool.SIZE - 2;
 
   /** Work on one connection. */
   interface Work<T> {
@@ -28,12 +28,12 @@ final class NodeConnections implements AutoCloseable {
   }
 
   /** Work on one connection that has no result. */
-  interface Action {
+  interface ConnectionUse {
     void on(Connection connection) throws SQLException;
   }
 
   private final Server server;
-  private final Pool pool;
+  private final ConnectionPool pool;
 
   /** Its queue is bounded by the number of ledgers and readers, which each await their answer. */
   private final ExecutorService workers =
@@ -41,14 +41,14 @@ final class NodeConnections implements AutoCloseable {
 
   private NodeConnections(Server server) {
     this.server = server;
-    this.pool = new Pool(server);
+    this.pool = new ConnectionPool(server);
   }
 
   static NodeConnections open(String url, Supplier<Optional<String>> password) {
     Server server = new Server(url, password);
     try (Connection first = server.connect()) {
       requireFsync(first, server);
-      Tables.prepare(first, server);
+      SchemaMigrations.prepare(first, server);
     } catch (SQLException e) {
       throw SqlFailures.explain(server.subject(), e);
     }
@@ -73,7 +73,7 @@ final class NodeConnections implements AutoCloseable {
   }
 
   /** As {@link #use}. */
-  void perform(Action action) {
+  void perform(ConnectionUse action) {
     use(
         connection -> {
           action.on(connection);
@@ -143,7 +143,7 @@ final class NodeConnections implements AutoCloseable {
     result.whenComplete(
         (value, failure) -> {
           if (running.getAndSet(false)) {
-            Pool.abort(connection);
+            ConnectionPool.abort(connection);
           }
         });
     try {

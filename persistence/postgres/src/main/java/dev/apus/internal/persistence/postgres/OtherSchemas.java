@@ -18,13 +18,13 @@ final class OtherSchemas {
       WHERE c.relname = 'apus_head' AND c.relkind = 'r' AND c.oid IS DISTINCT FROM to_regclass('apus_head')
       ORDER BY 1""";
 
-  private record Schema(String name, String quoted, boolean isReadable) {}
+  private record DatabaseSchema(String name, String quoted, boolean isReadable) {}
 
   private OtherSchemas() {}
 
   /** For one that cannot be read, nobody could tell later which jobs it holds. */
   static void requireAllReadable(Connection connection, String subject) throws SQLException {
-    for (Schema schema : all(connection)) {
+    for (DatabaseSchema schema : all(connection)) {
       if (!schema.isReadable) {
         throw JournalFailures.refused(
             subject,
@@ -36,7 +36,7 @@ final class OtherSchemas {
 
   static void requireNoneHolds(Connection connection, String subject, String job)
       throws SQLException {
-    for (Schema schema : all(connection)) {
+    for (DatabaseSchema schema : all(connection)) {
       if (schema.isReadable && holds(connection, schema, job)) {
         throw JournalFailures.refused(
             subject,
@@ -46,7 +46,7 @@ final class OtherSchemas {
     }
   }
 
-  private static boolean holds(Connection connection, Schema schema, String job)
+  private static boolean holds(Connection connection, DatabaseSchema schema, String job)
       throws SQLException {
     String ledgers =
         "SELECT 1 FROM %s.apus_head WHERE starts_with(persistence_id, ?) AND last_record >= keep_from LIMIT 1";
@@ -54,8 +54,10 @@ final class OtherSchemas {
         .isEmpty();
   }
 
-  private static List<Schema> all(Connection connection) throws SQLException {
+  private static List<DatabaseSchema> all(Connection connection) throws SQLException {
     return Statements.query(
-        connection, row -> new Schema(row.getString(1), row.getString(2), row.getBoolean(3)), ALL);
+        connection,
+        row -> new DatabaseSchema(row.getString(1), row.getString(2), row.getBoolean(3)),
+        ALL);
   }
 }

@@ -44,7 +44,7 @@ final class PostgresJournal implements SharedJournal {
             .withFallback(ConfigFactory.parseResources(PostgresJournal.class, "plugin.conf"))
             .withFallback(ConfigFactory.defaultReference(loader).getConfig("jdbc-journal"))
             .atPath(pluginId);
-    cleaner.scheduleWithFixedDelay(new Cleaning(connections), 1, 1, TimeUnit.SECONDS);
+    cleaner.scheduleWithFixedDelay(new LedgerCleaner(connections), 1, 1, TimeUnit.SECONDS);
   }
 
   @Override
@@ -59,7 +59,8 @@ final class PostgresJournal implements SharedJournal {
 
   @Override
   public String identity() {
-    return connections.use(connection -> Tables.identityIn(connection, connections.subject()));
+    return connections.use(
+        connection -> SchemaMigrations.identityIn(connection, connections.subject()));
   }
 
   @Override
@@ -115,21 +116,21 @@ final class PostgresJournal implements SharedJournal {
 
   @Override
   public Range range(String ledgerId) {
-    return connections.use(connection -> Entries.range(connection, ledgerId));
+    return connections.use(connection -> EntryStatements.range(connection, ledgerId));
   }
 
   @Override
   public CompletionStage<List<JournalEntry>> fetch(
       String ledgerId, long from, long to, int maxBytes) {
     return connections
-        .submit(connection -> Entries.page(connection, ledgerId, from, to, maxBytes))
+        .submit(connection -> EntryStatements.page(connection, ledgerId, from, to, maxBytes))
         .exceptionallyCompose(
             failure -> CompletableFuture.failedFuture(connections.explain(failure)));
   }
 
   @Override
   public void copyFrom(Journal source, Collection<String> ledgerIds) {
-    connections.perform(connection -> new Copying(source, connection).copy(ledgerIds));
+    connections.perform(connection -> new LedgerCopier(source, connection).copy(ledgerIds));
   }
 
   @Override
@@ -150,7 +151,7 @@ final class PostgresJournal implements SharedJournal {
     spill.close();
   }
 
-  private <T> List<T> query(Statements.Row<T> each, String sql, Object... values) {
+  private <T> List<T> query(Statements.RowMapper<T> each, String sql, Object... values) {
     return connections.use(connection -> Statements.query(connection, each, sql, values));
   }
 }

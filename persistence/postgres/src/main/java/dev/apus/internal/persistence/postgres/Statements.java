@@ -11,7 +11,7 @@ import org.postgresql.PGStatement;
 /** Runs one statement, with values in place of its question marks. */
 final class Statements {
   /** Reads one row of a result. */
-  interface Row<T> {
+  interface RowMapper<T> {
     T read(ResultSet row) throws SQLException;
   }
 
@@ -23,7 +23,7 @@ final class Statements {
     }
   }
 
-  static <T> List<T> query(Connection connection, Row<T> each, String sql, Object... values)
+  static <T> List<T> query(Connection connection, RowMapper<T> each, String sql, Object... values)
       throws SQLException {
     try (PreparedStatement statement = statement(connection, sql, values)) {
       // Asks for binary results from the first use. As text, a payload is twice the size.

@@ -117,7 +117,7 @@ class ConnectionsTest {
     List<Writer> writers =
         IntStream.range(0, 24).mapToObj(i -> new Writer(journal, "" + i)).toList();
     Fixtures.<Long>atOnce(writers.stream().map(writer -> () -> writer.append("one", 0)));
-    assertThat(numbers(url, Fixtures.SESSIONS)).hasSizeBetween(1, Pool.SIZE);
+    assertThat(numbers(url, Fixtures.SESSIONS)).hasSizeBetween(1, ConnectionPool.SIZE);
 
     journal.close();
 
@@ -139,6 +139,6 @@ class ConnectionsTest {
 
   private static boolean isSending(Thread thread) {
     return Stream.of(thread.getStackTrace())
-        .anyMatch(frame -> frame.getClassName().equals(Entries.class.getName()));
+        .anyMatch(frame -> frame.getClassName().equals(EntryStatements.class.getName()));
   }
 }

@@ -275,7 +275,7 @@ class PostgresJournalTest {
       Connection connection, String id, long sequence, long claimant, String text)
       throws SQLException {
     byte[] payload = text.getBytes(StandardCharsets.UTF_8);
-    Entries.insert(
+    EntryStatements.insert(
         connection,
         id,
         new JournalEntry(JournalEntry.Kind.RECORD, sequence, claimant, 0, false, payload));

@@ -112,7 +112,7 @@ class WaitOrStopTest {
   void aConnectionThatHasBecomeReadOnlyIsNotKept() throws SQLException {
     try (NodeConnections connections =
         NodeConnections.open(LocalPostgres.shared().newDatabase(), Optional::empty)) {
-      NodeConnections.Action write =
+      NodeConnections.ConnectionUse write =
           connection -> Statements.update(connection, "DELETE FROM apus_node");
       connections.perform(
           connection -> Statements.update(connection, "SET default_transaction_read_only = on"));

@@ -1,0 +1,18 @@
+package dev.apus.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What is done for each record.
+ *
+ * @param key of an upsert: it is equal for two records if the later replaces the earlier
+ */
+record RowOperation<T>(String sql, Jdbc.Binder<T> binder, Optional<Function<T, Object>> key) {
+  /** Works the operation out, once the database can be looked at. */
+  interface Maker<T> {
+    RowOperation<T> in(Connection connection) throws SQLException;
+  }
+}
