@@ -6,6 +6,7 @@ import dev.apus.function.Message;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.contracts.state.StateDescriptor;
+import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
 import dev.apus.internal.model.graph.StepInput;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -65,27 +67,7 @@ final class DryRunWiring extends AbstractWiring {
         outlet.name(), outlet, (first, second) -> StepRules.merged(builder, first, second));
 
     usedOutlets.add(outlet.name());
-    return new Output<>() {
-      @Override
-      public void emit(T value) {
-        throw outsideCall();
-      }
-
-      @Override
-      public void emitAt(long eventTime, T value) {
-        throw outsideCall();
-      }
-
-      @Override
-      public void emitFrom(Message<?> parent, T value) {
-        throw outsideCall();
-      }
-
-      @Override
-      public void emitFrom(List<? extends Message<?>> parents, T value) {
-        throw outsideCall();
-      }
-    };
+    return Unchecked.cast(refusing(Output.class, outlet, this::outsideCall));
   }
 
   @Override
@@ -139,7 +121,6 @@ final class DryRunWiring extends AbstractWiring {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // A handle has no other equality.
   protected Object handleOf(StateDescriptor state) {
     registry.add(state);
     if (state.timeToLive() != null) {
@@ -155,18 +136,7 @@ final class DryRunWiring extends AbstractWiring {
           case TIMELINE -> Timeline.class;
           case TIMERS -> TimerSet.class;
         };
-    // No call is made here, so the handle only has to refuse.
-    return Proxy.newProxyInstance(
-        type.getClassLoader(),
-        new Class<?>[] {type},
-        (handle, method, arguments) -> {
-          if (method.getDeclaringClass() == Object.class) {
-            return method.getName().equals("equals")
-                ? handle == arguments[0]
-                : method.invoke(state);
-          }
-          throw registry.usedOutsideCall(state);
-        });
+    return refusing(type, state, () -> registry.usedOutsideCall(state));
   }
 
   @Override
@@ -187,6 +157,20 @@ final class DryRunWiring extends AbstractWiring {
   @Override
   protected void checkTimer(TimeDomain domain) {
     throw outsideCall();
+  }
+
+  /** No call is made here, so a handle only has to refuse. */
+  @SuppressWarnings("ReferenceEquality") // A handle has no other equality.
+  private static Object refusing(Class<?> type, Object shown, Supplier<ApusException> refusal) {
+    return Proxy.newProxyInstance(
+        type.getClassLoader(),
+        new Class<?>[] {type},
+        (handle, method, arguments) -> {
+          if (method.getDeclaringClass() != Object.class) {
+            throw refusal.get();
+          }
+          return method.getName().equals("equals") ? handle == arguments[0] : method.invoke(shown);
+        });
   }
 
   private ApusException outsideCall() {

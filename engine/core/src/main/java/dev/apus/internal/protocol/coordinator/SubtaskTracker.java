@@ -81,11 +81,9 @@ final class SubtaskTracker {
   }
 
   void stopAll() {
-    plan.stages()
-        .forEach(
-            stage ->
-                plan.addresses(stage)
-                    .forEach(address -> send.accept(new SubtaskCommand.Stop(address))));
+    for (Stage stage : plan.stages()) {
+      plan.addresses(stage).forEach(address -> send.accept(new SubtaskCommand.Stop(address)));
+    }
   }
 
   /** Whether the figures have all that can be known. */

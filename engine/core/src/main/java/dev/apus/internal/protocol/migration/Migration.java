@@ -202,7 +202,7 @@ public final class Migration {
           record -> {
             Commit commit = Commit.fromBytes(record.payload());
             if (hasSink) {
-              noteSinkLog(id, commit);
+              noteSinkState(id, commit);
             }
             written.set(commit.totalsAfter(record.payload().length));
             commit
@@ -259,18 +259,18 @@ public final class Migration {
         .flatMap(sink -> from.step(sink.name()).stream())
         .filter(old -> old.kind() == StepKind.SINK)
         .flatMap(old -> from.ledgerIds(graph.name(), from.step(old.stage()).orElseThrow()).stream())
-        .map(id -> lastSinkLog(id, ledgers).inherited())
+        .map(id -> lastSinkState(id, ledgers).inherited())
         .toList();
   }
 
-  private SinkState lastSinkLog(String id, LedgerAccess ledgers) {
+  private SinkState lastSinkState(String id, LedgerAccess ledgers) {
     if (!sinkStates.containsKey(id)) {
-      ledgers.read(id, record -> noteSinkLog(id, Commit.fromBytes(record.payload())));
+      ledgers.read(id, record -> noteSinkState(id, Commit.fromBytes(record.payload())));
     }
     return sinkStates.getOrDefault(id, SinkState.atStartOf(from.generation()));
   }
 
-  private void noteSinkLog(String id, Commit commit) {
+  private void noteSinkState(String id, Commit commit) {
     SinkState before = sinkStates.getOrDefault(id, SinkState.atStartOf(from.generation()));
     sinkStates.put(id, before.after(commit, from.generation()));
   }

@@ -92,7 +92,7 @@ public abstract class OriginSubtask extends Subtask {
   abstract boolean isSettled();
 
   /** Whether the ledger must keep an epoch's record, once the record being written is durable. */
-  boolean needsLog(long logEpoch, long[] made) {
+  boolean needsRecordOf(long recorded, long[] made) {
     return !laneSender.hasAcknowledged(made);
   }
 
@@ -327,7 +327,7 @@ public abstract class OriginSubtask extends Subtask {
   private void write(
       @Nullable Checkpoint checkpoint,
       @Nullable EpochRecord epochRecord,
-      Optional<SinkState> sinkLog,
+      Optional<SinkState> sinkState,
       long now) {
     long sequence = nextSequence++;
     Commit commit =
@@ -336,7 +336,7 @@ public abstract class OriginSubtask extends Subtask {
             totals,
             Optional.ofNullable(checkpoint),
             Optional.ofNullable(epochRecord),
-            sinkLog);
+            sinkState);
     byte[] payload = commit.toBytes();
     if (checkpoint != null) {
       store().written(checkpoint.changes(), sequence);
@@ -345,7 +345,8 @@ public abstract class OriginSubtask extends Subtask {
     if (epochRecord != null) {
       retained.add(new Retained(sequence, epochRecord.epoch(), epochRecord.made()));
     }
-    while (!retained.isEmpty() && !needsLog(retained.getFirst().epoch, retained.getFirst().made)) {
+    while (!retained.isEmpty()
+        && !needsRecordOf(retained.getFirst().epoch, retained.getFirst().made)) {
       retained.removeFirst();
     }
 

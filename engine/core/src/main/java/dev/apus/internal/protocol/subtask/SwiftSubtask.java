@@ -107,8 +107,8 @@ final class SwiftSubtask extends StatefulSubtask {
   }
 
   @Override
-  boolean needsLog(long logEpoch, long[] made) {
-    return logEpoch > writtenCutEpoch;
+  boolean needsRecordOf(long recorded, long[] made) {
+    return recorded > writtenCutEpoch;
   }
 
   @Override
