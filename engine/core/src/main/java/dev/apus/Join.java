@@ -1,10 +1,8 @@
 package dev.apus;
 
+import dev.apus.JoinStream.Takers;
 import dev.apus.codec.Codec;
-import dev.apus.function.CoProcessor;
-import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
-import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.contracts.util.DurationLimits;
 import dev.apus.internal.model.window.IntervalJoin;
@@ -53,7 +51,7 @@ public final class Join<K, A, B> {
 
   /** A result for each pair of partners. */
   public <O> JoinStream<O, A, B> inner(String name, Codec<O> codec, BiFunction<A, B, O> function) {
-    return step(name, codec, new JoinOutput<>(function, Optional.empty(), Optional.empty()));
+    return step(name, codec, JoinOutput.inner(function));
   }
 
   /**
@@ -61,13 +59,7 @@ public final class Join<K, A, B> {
    */
   public <O> JoinStream<O, A, B> leftOuter(
       String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
-    return step(
-        name,
-        codec,
-        new JoinOutput<>(
-            (a, b) -> function.apply(a, Optional.of(b)),
-            Optional.of(a -> function.apply(a, Optional.empty())),
-            Optional.empty()));
+    return step(name, codec, JoinOutput.left(function));
   }
 
   /** As {@link #leftOuter}, for the second stream. */
@@ -95,8 +87,6 @@ public final class Join<K, A, B> {
   }
 
   private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, JoinOutput<A, B, O> pairing) {
-    Outlet<A> lateFirst = WindowStream.lateOutlet("late.first", first.routed.codec);
-    Outlet<B> lateSecond = WindowStream.lateOutlet("late.second", second.routed.codec);
     String span =
         windows != null
             ? windows.toString()
@@ -104,22 +94,15 @@ public final class Join<K, A, B> {
     String kind =
         (pairing.firstAlone().isPresent() ? ", left" : "")
             + (pairing.secondAlone().isPresent() ? ", right" : "");
-    StepStream<O> results =
-        first
-            .connect(second)
-            .through(
-                first.windowStep(name, span + kind),
-                codec,
-                (context, out) -> {
-                  Takers<A, B> takers =
-                      windows == null
-                          ? byInterval(context, pairing, out)
-                          : byWindow(windows, context, pairing, out);
-                  return CoProcessor.handlers(
-                      orLate(takers.first, context.output(lateFirst)),
-                      orLate(takers.second, context.output(lateSecond)));
-                });
-    return new JoinStream<>(results, lateFirst, lateSecond);
+    return JoinStream.of(
+        first,
+        second,
+        first.windowStep(name, span + kind),
+        codec,
+        (context, out) ->
+            windows == null
+                ? byInterval(context, pairing, out)
+                : byWindow(windows, context, pairing, out));
   }
 
   private <O> Takers<A, B> byInterval(
@@ -144,18 +127,4 @@ public final class Join<K, A, B> {
         a -> join.take(new JoinOutput.Side<>(Optional.of(a), Optional.empty())),
         b -> join.take(new JoinOutput.Side<>(Optional.empty(), Optional.of(b))));
   }
-
-  private static <T> Handler<T> orLate(Taker<T> taker, Output<T> late) {
-    return record -> {
-      if (!taker.take(record)) {
-        late.emit(record);
-      }
-    };
-  }
-
-  private interface Taker<T> {
-    boolean take(T record) throws Exception;
-  }
-
-  private record Takers<A, B>(Taker<A> first, Taker<B> second) {}
 }

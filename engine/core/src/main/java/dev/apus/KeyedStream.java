@@ -6,11 +6,18 @@ import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
+import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
 import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.graph.StepRole;
+import dev.apus.internal.model.table.ExpiringRows;
+import dev.apus.internal.model.table.LatestRows;
+import dev.apus.internal.model.table.RowWriter;
 import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.Aggregator;
 import dev.apus.state.States;
+import dev.apus.state.TimeToLive;
+import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
 import dev.apus.time.Windows;
 import java.time.Duration;
@@ -38,6 +45,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class KeyedStream<K, T> {
+  private static final ValueSpec<Boolean> SEEN = States.value("seen", Codec.BOOLEAN);
+
   final DataStream<T> unkeyed;
   final DataStream<T> routed;
   final Function<T, @Nullable K> key;
@@ -190,8 +199,24 @@ public final class KeyedStream<K, T> {
   }
 
   /**
-   * Gives each record its key's row of a table, as that stands when the record arrives. The table
-   * is the value state {@code "row"} of a Swift map.
+   * An as-of join: each record meets the latest version of its key's row at or before its own event
+   * time. It waits for the watermark, so the result does not depend on timing.
+   *
+   * @param versions each is its key's row from its event time on
+   */
+  public <B> AsOfJoin<K, T, B> joinAsOf(KeyedStream<K, B> versions) {
+    return joinAsOf(versions, version -> false);
+  }
+
+  /** As {@link #joinAsOf(KeyedStream)}, where some versions say that the row is gone. */
+  public <B> AsOfJoin<K, T, B> joinAsOf(KeyedStream<K, B> versions, Predicate<? super B> deletes) {
+    return new AsOfJoin<>(this, versions, deletes);
+  }
+
+  /**
+   * Gives each record its key's latest row of a table. At each start of the job, records first wait
+   * in state until the table has all that its sources held then. The rows are the value state
+   * {@code "row"} of a Swift map.
    *
    * @param updates each replaces its key's row, unless it {@code deletes} it
    */
@@ -201,23 +226,50 @@ public final class KeyedStream<K, T> {
       Predicate<? super U> deletes,
       Codec<O> codec,
       BiFunction<T, Optional<U>, O> function) {
-    return connect(updates)
-        .swift(
-            name,
-            codec,
-            (context, out) -> {
-              ValueState<U> row = context.register(States.value("row", updates.routed.codec));
-              return CoProcessor.handlers(
-                  record -> out.emit(function.apply(record, row.get())),
-                  update -> {
-                    if (deletes.test(update)) {
-                      row.clear();
-                    } else {
-                      row.set(update);
-                    }
-                  });
-            })
-        .dependingOn(Inlet.named("first"));
+    return lookUp(name, updates, updates.routed.codec, upserts(deletes), codec, function);
+  }
+
+  /** As the other {@code lookUp}, in a {@link Table}. */
+  public <V, O> StepStream<O> lookUp(
+      String name, Table<K, V> table, Codec<O> codec, BiFunction<T, Optional<V>, O> function) {
+    StepStream<O> results =
+        lookUp(name, table.keyedChanges(), table.codec(), Change::after, codec, function);
+    results.step.followTable();
+    routed.pipeline.pin("step '" + name + "' as", table.describing("look-up"));
+    return results;
+  }
+
+  /** Passes on the first record of each key. Every key is remembered for good. */
+  public StepStream<T> deduplicate(String name) {
+    return firstOfEachKey(name, SEEN);
+  }
+
+  /** As {@link #deduplicate(String)}, where a key is forgotten some time after its first record. */
+  public StepStream<T> deduplicate(String name, TimeToLive memory) {
+    return firstOfEachKey(name, SEEN.expiring(memory));
+  }
+
+  /** The table of each key's last record. */
+  public Table<K, T> toTable(String name) {
+    return toTable(name, routed.codec, Optional::of);
+  }
+
+  /** As {@link #toTable(String)}, where some records delete their key's row, if it has one. */
+  public Table<K, T> toTable(String name, Predicate<? super T> deletes) {
+    return toTable(name, routed.codec, upserts(deletes));
+  }
+
+  /** As {@link #toTable(String)}, where a record gives its key's row, or none to delete it. */
+  public <V> Table<K, V> toTable(
+      String name, Codec<V> codec, Function<? super T, Optional<V>> row) {
+    return tableStep(name, "table")
+        .owning(codec, (context, out) -> new LatestRows<>(out, key, row));
+  }
+
+  /** As {@link #toTable(String)}, where a row is deleted some time after its key's last record. */
+  public Table<K, T> toTable(String name, TimeToLive life) {
+    return tableStep(name, "table that expires in " + life.domain())
+        .owning(routed.codec, (context, out) -> new ExpiringRows<>(context, out, life));
   }
 
   /** Pairs this stream with another that has the same keys, so that both see one state. */
@@ -238,9 +290,55 @@ public final class KeyedStream<K, T> {
   /** Its state only makes sense with the windows that it was made for, so those are pinned. */
   SwiftMap<K> windowStep(String name, String windows) {
     SwiftMap<K> step = SwiftMap.keyed(routed.pipeline, name, keys);
-    step.step.windowing();
+    step.step.role(StepRole.WINDOW);
     routed.pipeline.pin("step '" + name + "' over", windows);
     return step;
+  }
+
+  private <U, V, O> StepStream<O> lookUp(
+      String name,
+      KeyedStream<K, U> updates,
+      Codec<V> rows,
+      Function<? super U, Optional<V>> rowOf,
+      Codec<O> codec,
+      BiFunction<T, Optional<V>, O> function) {
+    StepStream<O> results =
+        connect(updates)
+            .swift(
+                name,
+                codec,
+                (context, out) -> {
+                  ValueState<V> row = context.register(RowWriter.stateOf(rows));
+                  ((AbstractWiring) context).awaitTable(routed.codec);
+                  return CoProcessor.handlers(
+                      record -> out.emit(function.apply(record, row.get())),
+                      update -> rowOf.apply(update).ifPresentOrElse(row::set, row::clear));
+                });
+    results.step.role(StepRole.LOOK_UP);
+    return results.dependingOn(Inlet.named("first"));
+  }
+
+  private StepStream<T> firstOfEachKey(String name, ValueSpec<Boolean> state) {
+    return swift(
+        name,
+        routed.codec,
+        (context, out) -> {
+          ValueState<Boolean> seen = context.register(state);
+          return record -> {
+            if (seen.get().isEmpty()) {
+              seen.set(true);
+              out.emit(record);
+            }
+          };
+        });
+  }
+
+  private TableStep<K> tableStep(String name, String meaning) {
+    return new TableStep<>(routed.pipeline, name, keys, meaning).readingStream(this);
+  }
+
+  private static <U> Function<U, Optional<U>> upserts(Predicate<? super U> deletes) {
+    return update -> deletes.test(update) ? Optional.empty() : Optional.of(update);
   }
 
   private Aggregations<K, T> step(String name) {

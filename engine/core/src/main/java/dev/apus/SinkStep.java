@@ -4,7 +4,7 @@ import dev.apus.internal.model.builder.StepBuilder;
 
 /** The options of a sink in a pipeline. */
 public final class SinkStep {
-  private final StepBuilder step;
+  final StepBuilder step;
 
   SinkStep(StepBuilder step) {
     this.step = step;

@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** The main output of a step, and that step's options. */
 public sealed class StepStream<T> extends DataStream<T> permits WindowStream, JoinStream {
-  private final StepBuilder step;
+  final StepBuilder step;
   private Outlet<T> main;
 
   StepStream(Pipeline pipeline, StepBuilder step, Outlet<T> main) {

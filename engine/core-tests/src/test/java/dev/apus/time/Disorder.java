@@ -5,7 +5,9 @@ import dev.apus.Pipeline;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 
@@ -17,6 +19,8 @@ final class Disorder {
   final List<Event> onTime = new ArrayList<>();
   final List<Event> late = new ArrayList<>();
 
+  private final Map<Event, int[]> positions = new HashMap<>();
+
   Disorder(Random random) {
     int id = 0;
     for (int partition = random.nextInt(3); partition >= 0; partition--) {
@@ -26,12 +30,18 @@ final class Disorder {
       for (int remaining = 5 + random.nextInt(25); remaining > 0; remaining--) {
         clock += random.nextInt(10) == 0 ? 40 : random.nextInt(5);
         Event event = new Event("k" + random.nextInt(3), clock - random.nextInt(20), id++);
+        positions.put(event, new int[] {partition, events.size()});
         events.add(event);
         (event.time() < latest - MAX_DELAY ? late : onTime).add(event);
         latest = Math.max(latest, event.time());
       }
       source.add("p" + partition, events);
     }
+  }
+
+  /** The number of its partition, and its place there. */
+  int[] positionOf(Event event) {
+    return positions.get(event);
   }
 
   KeyedStream<String, Event> keyed(Pipeline pipeline, String name) {

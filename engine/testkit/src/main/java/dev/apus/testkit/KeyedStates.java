@@ -1,7 +1,10 @@
 package dev.apus.testkit;
 
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.table.TableRows;
+import dev.apus.internal.simulation.PipelineGraphs;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
 import java.util.Arrays;
@@ -32,6 +35,15 @@ final class KeyedStates {
     TestPipeline.checkCanRead(
         "The keys of step '" + step + "'", stepNamed(step).keysOf(state), keys);
     return simulation.scan(step, state, keys);
+  }
+
+  <K, V> Map<K, V> scan(Table<K, V> table) {
+    TableRows<K, V> rows = PipelineGraphs.rowsOf(table);
+    TestPipeline.checkCanRead(
+        "The keys of table '" + table.name() + "'",
+        stepNamed(rows.step()).keysOf(rows.state()),
+        table.keys());
+    return simulation.scan(table);
   }
 
   private Step stepNamed(String name) {

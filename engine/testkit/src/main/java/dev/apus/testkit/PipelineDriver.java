@@ -2,9 +2,12 @@ package dev.apus.testkit;
 
 import dev.apus.ApusException;
 import dev.apus.Pipeline;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.table.TableRows;
+import dev.apus.internal.simulation.PipelineGraphs;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
 import dev.apus.time.Watermarks;
@@ -116,6 +119,18 @@ public final class PipelineDriver implements AutoCloseable {
   public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
     checkOpen();
     return states.scan(step, state, keys);
+  }
+
+  /** One key's committed row of a table. */
+  public <K, V> Optional<V> query(Table<K, V> table, K key) {
+    TableRows<K, V> rows = PipelineGraphs.rowsOf(table);
+    return rows.rowOf(key, query(rows.step(), rows.state(), key));
+  }
+
+  /** The committed rows of a table. The keys need a proper {@code equals}. */
+  public <K, V> Map<K, V> scan(Table<K, V> table) {
+    checkOpen();
+    return states.scan(table);
   }
 
   /** Runs the steps' {@code onClose} actions. Outputs can still be read. */

@@ -96,7 +96,7 @@ class LayersTest {
         .resideInAPackage(ROOT)
         .and()
         .haveNameMatching(
-            "dev.apus.(Pipeline|\\w*Streams?|Swift\\w+|Transform|Computation|Join|Aggregations|SinkStep).*")
+            "dev.apus.(Pipeline|\\w*Streams?|Swift\\w+|Transform|Computation|\\w*Join|Aggregations|SinkStep|\\w*Table(Step)?)(\\$.*)?")
         .should()
         .dependOnClassesThat(
             areAbove(Layer.MODEL).and(JavaClass.Predicates.resideOutsideOfPackage(ROOT)))

@@ -8,10 +8,12 @@ import dev.apus.JobStatus;
 import dev.apus.KeyValue;
 import dev.apus.Pipeline;
 import dev.apus.Received;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
@@ -311,6 +313,16 @@ public final class Simulation {
   public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
     Map<K, R> all = new LinkedHashMap<>();
     entries(step, state).forEach(entry -> all.put(keys.fromBytes(entry.key()), entry.value()));
+    return all;
+  }
+
+  /** As the other {@code scan}, for a table's rows. */
+  public <K, V> Map<K, V> scan(Table<K, V> table) {
+    TableRows<K, V> rows = PipelineGraphs.rowsOf(table);
+    Map<K, V> all = new LinkedHashMap<>();
+    scan(rows.step(), rows.state(), rows.keys())
+        .forEach(
+            (key, stored) -> rows.derive().apply(key, stored).ifPresent(row -> all.put(key, row)));
     return all;
   }
 

@@ -50,7 +50,7 @@ class DamagedMessagesTest {
     try {
       WireFormat wire = new WireFormat(system);
       ActorRef<EntityMessage> ref = system.deadLetters();
-      Directive directive = new Directive(1, Directive.Phase.RUN, false, 1, 0, false);
+      Directive directive = new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
       FailureReport failure = new FailureReport("No", new Untraced(), FailureReport.Outlook.FATAL);
       Stream.of(
               new RemoteMessage.Control(

@@ -40,7 +40,8 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
   private static final Member SELF = new Member("self", 1);
   private static final Member OTHER = new Member("other", 2);
   private static final Address SUBTASK = new Address("job", 1, "in", 0);
-  private static final Directive RUN = new Directive(1, Directive.Phase.RUN, false, 1, 0, false);
+  private static final Directive RUN =
+      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
 
   private final Membership membership = new Membership(SELF);
   private final List<ControlMessage> sent = new ArrayList<>();

@@ -33,7 +33,8 @@ class DamagedLedgersTest {
   private static final StoredJob JOB = StoredJob.DRAINED;
   private static final Manifest MANIFEST = JOB.manifest();
   private static final Plan PLAN = JOB.plan();
-  private static final Directive RUN = new Directive(1, Directive.Phase.RUN, false, 1, 0, false);
+  private static final Directive RUN =
+      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
 
   @Test
   void aRecordThatIsRecovered() {

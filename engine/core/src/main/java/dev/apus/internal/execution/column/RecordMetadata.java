@@ -61,19 +61,24 @@ public final class RecordMetadata {
 
   /** Adds a row for a timer or a visit. */
   public int add(long time) {
+    return add(time, false, "", 0);
+  }
+
+  public int add(long time, boolean isLate, String partition, long offset) {
     int row = reserve(1);
-    positions.set(row, "", 0);
+    positions.set(row, partition, offset);
     setTime(row, time);
+    setLate(row, isLate);
     return row;
   }
 
   /** Adds a copy of a row, for an output that differs from its cause in time. */
   public int copy(int original) {
-    int row = reserve(1);
-    positions.set(row, positions.partition(original), positions.offset(original));
-    setTime(row, time(original));
-    setLate(row, isLate(original));
-    return row;
+    return add(
+        time(original),
+        isLate(original),
+        positions.partition(original),
+        positions.offset(original));
   }
 
   public long time(int row) {

@@ -10,8 +10,8 @@ import java.util.List;
  * One unit of a stateful subtask's work, as much as is needed to do it again.
  *
  * @param lanes for a turn, the lane of each batch that it took
- * @param count for timers and visits, at most how many. For a turn and its rest, the number of
- *     outputs after which it pauses, or 0
+ * @param count for timers, visits and releases, at most how many. For a turn and its rest, the
+ *     number of outputs after which it pauses, or 0
  * @param digest see {@link WorkDigest}
  */
 public record WorkUnit(Kind kind, long clock, int[] lanes, int count, long digest) {
@@ -31,7 +31,7 @@ public record WorkUnit(Kind kind, long clock, int[] lanes, int count, long diges
   }
 
   private boolean fits(int inLanes) {
-    return (kind == Kind.TURN) == (lanes.length > 0)
+    return (kind == Kind.TURN || kind == Kind.HOLDING_TURN) == (lanes.length > 0)
         && Arrays.stream(lanes).allMatch(lane -> lane >= 0 && lane < inLanes);
   }
 
@@ -46,6 +46,12 @@ public record WorkUnit(Kind kind, long clock, int[] lanes, int count, long diges
     /** Timers that were due. */
     FIRINGS,
     /** More of a turn that has paused. */
-    REST_OF_TURN
+    REST_OF_TURN,
+
+    /** A turn of a look-up whose table has yet to load, in which the stream's records are held. */
+    HOLDING_TURN,
+
+    /** Records that were held. */
+    RELEASES
   }
 }

@@ -25,7 +25,6 @@ public final class Partition {
   long pollAt;
   boolean hasMore = true;
   boolean idle;
-  long sizeToCatchUp;
 
   /** When it last gave a record, and its greatest time as of then. */
   long activeAt;
@@ -102,10 +101,6 @@ public final class Partition {
 
   void sleepUntil(long time) {
     pollAt = time;
-  }
-
-  void catchUpTo(long size) {
-    sizeToCatchUp = size;
   }
 
   void setExtent(Source.Extent measured) {

@@ -16,7 +16,6 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,10 +59,11 @@ public final class Partitions {
   private final Deque<Partition> waiting = new ArrayDeque<>();
   private final Set<Partition> unmeasured = new LinkedHashSet<>();
 
-  /** Those that have not been read to their present end since catching up began; null before. */
-  private @Nullable Set<Partition> behind;
+  /** What was there when catching up began, and when the loading of a table did. */
+  private final Backlog toCatchUp = new Backlog(this::extentOf);
 
-  private boolean catchingUp;
+  private final Backlog toLoad = new Backlog(this::extentOf);
+  private final List<Backlog> backlogs = List.of(toCatchUp, toLoad);
   private boolean discovered;
   private boolean isFirstRun;
   private long discoverAt;
@@ -119,7 +119,10 @@ public final class Partitions {
   /** The partition to read now, unless alignment holds it back from the source's slowest. */
   public @Nullable Partition next(long slowestWatermark) {
     Partition first = ready.peek();
-    if (first == null || !isAligned() || catchingUp) {
+    if (first == null
+        || !isAligned()
+        || toCatchUp.isWanted()
+        || (toLoad.isWanted() && !toLoad.isRead())) {
       return first;
     }
     long limit =
@@ -202,14 +205,20 @@ public final class Partitions {
 
   /** From now on, notes which partitions have been read to where they end now. */
   public void beginCatchingUp() {
-    if (!catchingUp) {
-      catchingUp = true;
-      discoverAt = Long.MIN_VALUE;
-    }
+    discoverAt = toCatchUp.want() ? Long.MIN_VALUE : discoverAt;
   }
 
   public boolean hasCaughtUp() {
-    return behind != null && behind.isEmpty() && !source.isBounded();
+    return toCatchUp.isRead() && !source.isBounded();
+  }
+
+  /** As {@link #beginCatchingUp}, for a source that feeds the table of a look-up. */
+  public void beginLoading() {
+    discoverAt = toLoad.want() ? Long.MIN_VALUE : discoverAt;
+  }
+
+  public boolean hasLoaded() {
+    return toLoad.isRead();
   }
 
   public boolean hasChanged() {
@@ -235,11 +244,6 @@ public final class Partitions {
       LOG.debug("Source '{}' could not measure {}", step, partition.name, e);
       return partition.extent;
     }
-  }
-
-  /** Whether a partition that grows faster than it is read has been read past what it had. */
-  private boolean isPastCatchingUp(Partition partition) {
-    return partition.sizeToCatchUp > 0 && extentOf(partition).done() > partition.sizeToCatchUp;
   }
 
   private void store(Partition partition) {
@@ -281,10 +285,7 @@ public final class Partitions {
     }
     gone.makeRoomFor(unheardOf);
     access.commit();
-    if (catchingUp && behind == null) {
-      behind = new HashSet<>(unfinished);
-      behind.forEach(partition -> partition.catchUpTo(extentOf(partition).total()));
-    }
+    backlogs.forEach(backlog -> backlog.listed(unfinished));
     discovered = true;
     discoverAt = source.isBounded() ? Long.MAX_VALUE : now + DISCOVERY_MILLIS + listed.size() / 10;
   }
@@ -352,16 +353,13 @@ public final class Partitions {
   }
 
   private void requeue(Partition partition, SourceReader.Status status, long now) {
-    boolean more = status == SourceReader.Status.MORE;
     if (partition.endsTurn()) {
       partition.awaitTurn(turns++);
     }
     if (partition.readsInTurn == 0 || isAligned() || unfinished.size() <= OpenReaders.MAX_OPEN) {
       partition.updateRank();
     }
-    if (behind != null && behind.contains(partition) && (!more || isPastCatchingUp(partition))) {
-      behind.remove(partition);
-    }
+    backlogs.forEach(backlog -> backlog.read(partition));
     switch (status) {
       case MORE -> ready.add(partition);
       case END -> finish(partition);
@@ -379,9 +377,7 @@ public final class Partitions {
     if (unfinished.remove(partition) && partition.hasMore) {
       withMore--;
     }
-    if (behind != null) {
-      behind.remove(partition);
-    }
+    backlogs.forEach(backlog -> backlog.remove(partition));
   }
 
   private long watermarkOf(Partition partition) {

@@ -3,6 +3,7 @@ package dev.apus.internal.execution.state;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.schema.Damage;
+import dev.apus.internal.model.state.OrderedMap;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.state.MapState;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link MapState}. */
-final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
+final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
   private static final SortedEntries NONE = new SortedEntries();
   private static final byte[] LEAST_KEY = {};
 
@@ -56,12 +57,30 @@ final class MapHandle<K, V> extends StateHandle<V> implements MapState<K, V> {
 
   @Override
   public void remove(K key) {
+    delete(key);
+  }
+
+  @Override
+  public boolean delete(K key) {
     byte[] encoded = encodeKey(key);
     access.noteWrite(slot, KeyWords.word(encoded, encoded.length));
-    if (all().get(encoded) != null) {
-      write(encoded, null);
-      releaseExpiry();
+    if (all().get(encoded) == null) {
+      return false;
     }
+    write(encoded, null);
+    releaseExpiry();
+    return true;
+  }
+
+  @Override
+  public List<Map.Entry<K, V>> from(@Nullable K key, int limit) {
+    return read(key == null ? LEAST_KEY : encodeKey(key), null, limit);
+  }
+
+  @Override
+  public Map.@Nullable Entry<K, V> before(@Nullable K key) {
+    Map.Entry<byte[], Object> found = all().before(key == null ? null : encodeKey(key));
+    return found == null ? null : Map.entry(decode(found.getKey()), loaded(found.getValue()));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.apus.internal.execution.state;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,21 @@ final class SortedEntries {
         }
       }
     }
+  }
+
+  /** The last entry before a key, or for null the last of all. */
+  Map.@Nullable Entry<byte[], Object> before(byte @Nullable [] key) {
+    for (int place = key == null || leaves.isEmpty() ? leaves.size() - 1 : leafOf(key);
+        place >= 0;
+        place--) {
+      Leaf leaf = leaves.get(place);
+      int found = key == null ? leaf.size : leaf.search(key);
+      int last = (found < 0 ? -found - 1 : found) - 1;
+      if (last >= 0) {
+        return Map.entry(leaf.key(last), leaf.value(last));
+      }
+    }
+    return null;
   }
 
   void forEach(BiConsumer<byte[], Object> visitor) {

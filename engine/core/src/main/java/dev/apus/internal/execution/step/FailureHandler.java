@@ -122,7 +122,10 @@ public final class FailureHandler {
   String describe(Object subject) {
     String key = context.hasKey() ? " of key " + Display.of(context.key()) : "";
     if (context.index == StepContext.NO_RECORD) {
-      String other = context.trigger == OutputPort.VISITS ? "the visit" : "a new generation";
+      String other =
+          context.trigger == OutputPort.VISITS
+              ? "the visit"
+              : context.hasKey() ? "the rest of a change" : "a new generation";
       return (subject instanceof Timer timer ? "the timer at " + timer.time() : other) + key;
     }
     String record =

@@ -48,7 +48,8 @@ public final class KeyedCalls {
   private boolean sortsAll = true;
 
   private final Prefetch prefetch = new Prefetch();
-  private final Runnable takeRun = this::takeRun;
+  private final Runnable takeRun;
+  private final TurnRun wholeRun;
 
   /** For each record of the turn, which input it came by. */
   private byte[] inputs = {};
@@ -80,6 +81,8 @@ public final class KeyedCalls {
     records = chain.input();
     this.chain = chain;
     causes = invoker.context.work.causes;
+    wholeRun = new TurnRun(invoker.context, records);
+    takeRun = invoker.context.takesRuns ? this::takeWholeRun : this::takeRun;
     inPlace =
         invoker.context.step.keys() != null && chain.ignoresOrderOfKeys()
             ? new InPlaceCalls(chain, cells, runs)
@@ -176,6 +179,13 @@ public final class KeyedCalls {
           access.asOf(
               kind == TimerKind.EVENT ? time : Long.MAX_VALUE, () -> invoker.fire(kind, time));
         });
+    cells.leave(cell);
+  }
+
+  /** Makes the calls of some records that a key has held for its table. */
+  public void releaseHeld(Cell cell) {
+    cells.enter(cell);
+    run(cell, () -> invoker.releaseHeld(records));
     cells.leave(cell);
   }
 
@@ -290,11 +300,7 @@ public final class KeyedCalls {
 
   private void takeRun() {
     while (next < runEnd && !isOutputFull()) {
-      if (next >= prefetched) {
-        chain.passOnIfDue();
-        prefetched = Math.min(next + Prefetch.BLOCK, records.size);
-        prefetchRecords(next, prefetched);
-      }
+      prefetchIfDue();
       int first = next;
       if (inputsAreMixed && inputs[first] != selectedInput) {
         select(inputs[first]);
@@ -306,6 +312,21 @@ public final class KeyedCalls {
         next = endOfInput(outputLimit > 0 ? next + 1 : Math.min(runEnd, prefetched));
         invoker.takeEach(first, next);
       }
+    }
+  }
+
+  private void takeWholeRun() {
+    prefetchIfDue();
+    wholeRun.moveTo(next, runEnd, inputs);
+    next = runEnd;
+    invoker.takeRun(wholeRun);
+  }
+
+  private void prefetchIfDue() {
+    if (next >= prefetched) {
+      chain.passOnIfDue();
+      prefetched = Math.min(next + Prefetch.BLOCK, records.size);
+      prefetchRecords(next, prefetched);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.apus.internal.execution.step;
 import dev.apus.internal.contracts.util.Display;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.StepRole;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class LateRecords {
     return Arrays.stream(context.outputs)
         .filter(
             output ->
-                context.step.options().windowing()
+                context.step.options().role() == StepRole.WINDOW
                     && STREAM_BY_PORT.containsKey(output.port.name())
                     && !graph.isRead(context.step, output.port.name()))
         .map(output -> new LateRecords(graph.name(), context, output));

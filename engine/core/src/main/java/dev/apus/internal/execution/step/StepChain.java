@@ -206,7 +206,7 @@ public final class StepChain {
     boolean isReplayedInOrder =
         context.step.kind().isSwift()
             && (hasLanes()
-                || context.step.isJoin()
+                || context.step.fansOut()
                 || !fused.stream()
                     .allMatch(step -> StatelessHandlers.isPure(step.invoker.context.handlerOf(0))));
     return !sharesState && !isReplayedInOrder && !context.takesBatches();

@@ -10,6 +10,7 @@ import dev.apus.function.Output;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.execution.async.AsyncHandler;
+import dev.apus.internal.execution.column.PositionColumn;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.failure.OutageWait;
@@ -20,6 +21,7 @@ import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.OutputPort;
+import dev.apus.internal.model.graph.SourcePosition;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
@@ -155,7 +157,7 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   }
 
   boolean takesBatches() {
-    return IntStream.range(0, batched.length).anyMatch(this::isBatched);
+    return takesRuns || IntStream.range(0, batched.length).anyMatch(this::isBatched);
   }
 
   @Override
@@ -292,6 +294,12 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   @Override
   protected <T, O> Handler<List<Message<T>>> handlerOf(AsyncCall<T, O> call) {
     return new AsyncHandler<>(call, this);
+  }
+
+  @Override
+  public SourcePosition position() {
+    PositionColumn positions = work.causes.positions;
+    return new SourcePosition(positions.partition(currentCause()), positions.offset(cause));
   }
 
   @Override

@@ -66,6 +66,11 @@ public final class StepInvoker {
   private boolean timeHasPassed;
   private int selectedInput;
 
+  /** Null unless the step is a look-up. */
+  private final @Nullable HeldRecords held;
+
+  private boolean isHolding;
+
   StepInvoker(Graph graph, Step step, WorkContext work) {
     this.step = step;
     context = new StepContext(graph, step, work);
@@ -74,6 +79,7 @@ public final class StepInvoker {
       access.proveEncodable();
     }
     causes = work.causes;
+    held = context.held == null ? null : new HeldRecords(context, context.held);
     failures = new FailureHandler(context, graph.isRead(step, Step.DEAD_LETTERS));
     retries = new RetryPolicy(context, failures, this::undo);
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
@@ -118,12 +124,34 @@ public final class StepInvoker {
   /** Prepares for calls of one input's handler. */
   void select(int input, RecordColumns records) {
     StepInput selected = step.inputs().get(input);
-    select(OutputPort.input(input), context.handlerOf(input), selected.isBroadcast());
+    boolean holds = isHolding && input == 0;
+    select(
+        OutputPort.input(input),
+        holds ? requireNonNull(held)::hold : context.handlerOf(input),
+        selected.isBroadcast());
     selectedInput = input;
     context.selectInput(records, context.isBatched(input));
-    inputCodec = selected.codec();
-    copiesInput = !inputCodec.isImmutable();
-    isPlain = !copiesInput && !derivesIds && !checksDeterminism;
+    inputCodec = context.takesRuns ? null : selected.codec();
+    copiesInput = inputCodec != null && !inputCodec.isImmutable();
+    isPlain = !copiesInput && !derivesIds && !checksDeterminism && !holds;
+  }
+
+  /** Says whether a look-up's records are to wait for its table. */
+  public void setHolding(boolean holds) {
+    isHolding = holds;
+  }
+
+  /** Makes the calls of some records that the current key has held. */
+  void releaseHeld(RecordColumns records) {
+    int from = records.size;
+    requireNonNull(held).releaseTo(records);
+    select(0, records);
+    takeEach(from, records.size);
+  }
+
+  void takeRun(TurnRun run) {
+    beginCall(run.last(), context.input.causes[run.last()]);
+    call(run);
   }
 
   /** Calls the handler for some records of a turn. */
@@ -175,6 +203,10 @@ public final class StepInvoker {
 
   /** Fires a timer of the current cell, which no longer has it. */
   void fire(TimerKind kind, long time) {
+    if (kind == TimerKind.CONTINUATION) {
+      runWithoutRecord(requireNonNull(context.continuation));
+      return;
+    }
     Handler<Object> onTimer =
         kind.isExpiry()
             ? timer -> access.expire(kind)
@@ -188,10 +220,7 @@ public final class StepInvoker {
 
   /** Runs the step's actions for a new generation. They may emit what its timers may. */
   public void beginGeneration() {
-    for (Action action : context.generationActions) {
-      selectWithoutRecord(OutputPort.TIMERS, unused -> action.run(), RecordMetadata.NO_TIME);
-      call(action);
-    }
+    context.generationActions.forEach(this::runWithoutRecord);
   }
 
   void visit() {
@@ -222,6 +251,11 @@ public final class StepInvoker {
     context.setTrigger(trigger);
     handler = selected;
     access.allow(broadcast ? StateAccess.Mode.WRITE_BROADCAST : StateAccess.Mode.WRITE);
+  }
+
+  private void runWithoutRecord(Action action) {
+    selectWithoutRecord(OutputPort.TIMERS, unused -> action.run(), RecordMetadata.NO_TIME);
+    call(action);
   }
 
   private void selectWithoutRecord(long trigger, Handler<Object> selected, long time) {

@@ -9,14 +9,15 @@ import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
+import dev.apus.internal.model.graph.SourcePosition;
 import dev.apus.internal.model.graph.StepInput;
+import dev.apus.internal.model.state.OrderedMap;
 import dev.apus.internal.model.state.Timeline;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
 import dev.apus.internal.model.state.ValueHandle;
 import dev.apus.state.AggregatingState;
 import dev.apus.state.ListState;
-import dev.apus.state.MapState;
 import dev.apus.state.ReducingState;
 import dev.apus.time.TimeDomain;
 import java.lang.reflect.Proxy;
@@ -132,7 +133,7 @@ final class DryRunWiring extends AbstractWiring {
           case REDUCING -> ReducingState.class;
           case AGGREGATING -> AggregatingState.class;
           case LIST, OPERATOR_LIST, UNION_LIST -> ListState.class;
-          case MAP, BROADCAST, PARTITIONS -> MapState.class;
+          case MAP, BROADCAST, PARTITIONS -> OrderedMap.class;
           case TIMELINE -> Timeline.class;
           case TIMERS -> TimerSet.class;
         };
@@ -147,6 +148,11 @@ final class DryRunWiring extends AbstractWiring {
   @Override
   protected <T, O> Handler<List<Message<T>>> handlerOf(AsyncCall<T, O> call) {
     return records -> {};
+  }
+
+  @Override
+  public SourcePosition position() {
+    throw outsideCall();
   }
 
   @Override

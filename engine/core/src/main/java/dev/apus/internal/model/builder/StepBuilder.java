@@ -20,6 +20,7 @@ import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepInput;
 import dev.apus.internal.model.graph.StepKind;
+import dev.apus.internal.model.graph.StepRole;
 import dev.apus.internal.model.graph.StreamRef;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.time.Watermarks;
@@ -52,7 +53,8 @@ public final class StepBuilder {
   private int version = 1;
   private boolean passthrough;
   private boolean mayMerge;
-  private boolean windowing;
+  private StepRole role = StepRole.USER;
+  private boolean followsTable;
   private int batchRows = Rows.MAX;
   private boolean deadLettersAreRead;
   private boolean dropsRejected;
@@ -167,13 +169,17 @@ public final class StepBuilder {
     batchRows = SMALL_BATCH_ROWS;
   }
 
-  public void windowing() {
-    windowing = true;
+  public void role(StepRole role) {
+    this.role = role;
+  }
+
+  public void followTable() {
+    followsTable = true;
   }
 
   /** Each such output has its parents among the records, so a timer cannot cause one. */
   boolean namesOutputsByParent() {
-    return kind.isSwift() && !windowing;
+    return kind.isSwift() && !role.emitsFromTimers();
   }
 
   Stream<StreamRef> feeds() {
@@ -191,7 +197,8 @@ public final class StepBuilder {
             version,
             passthrough,
             mayMerge,
-            windowing,
+            role,
+            followsTable,
             batchRows,
             deadLettersAreRead,
             dropsRejected);

@@ -185,7 +185,7 @@ final class StepRules {
       }
       if (!step.namesOutputsByParent() && outlet.idSuffix().isPresent()) {
         throw step.illegal(
-            "is a Transform, a window or a join, whose outputs take their ids from its ledger. Remove the id option of '"
+            "is a Transform, a window, a join or a table, whose outputs take their ids from its ledger. Remove the id option of '"
                 + outlet.name()
                 + "'.");
       }
@@ -213,7 +213,7 @@ final class StepRules {
                     declared.stream()
                         .mapToLong(dependency -> trigger(code, dependency))
                         .reduce(0, (a, b) -> a | b))
-            .orElse(OutputPort.INPUTS | (code.timerHandler == null ? 0 : OutputPort.TIMERS));
+            .orElse(OutputPort.INPUTS | (code.handlesTimers() ? OutputPort.TIMERS : 0));
     if (step.namesOutputsByParent() && (triggers & ~OutputPort.INPUTS) != 0) {
       throw step.illegal(
           ("is Swift, so its output '%s' may not depend on timers or visits, and by default an output depends on timers."

@@ -1,6 +1,7 @@
 package dev.apus.internal.model.graph;
 
 import dev.apus.ApusException;
+import dev.apus.codec.Codec;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
 import dev.apus.function.Inlet;
@@ -11,6 +12,8 @@ import dev.apus.function.Wiring;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.DurationLimits;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.state.OrderedMap;
+import dev.apus.internal.model.state.SortKeys;
 import dev.apus.internal.model.state.StateRegistry;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
@@ -36,6 +39,13 @@ public abstract class AbstractWiring implements Wiring<Object> {
   public @Nullable Handler<Timer> timerHandler;
   public @Nullable Handler<Object> visitHandler;
   public @Nullable Schedule visitSchedule;
+  public @Nullable Action continuation;
+
+  /** Null unless the step has called {@link #awaitTable}. Its keys count up. */
+  public @Nullable OrderedMap<byte[], HeldRecord> held;
+
+  /** Whether the handler of each input is one of {@link #onRun}. */
+  public boolean takesRuns;
 
   /** Whether timers that Apus 0.1 recorded are being fired again, and must give what they gave. */
   private boolean repeatsFirstRelease;
@@ -68,6 +78,9 @@ public abstract class AbstractWiring implements Wiring<Object> {
 
   /** The id of the current record. */
   protected abstract String id();
+
+  /** That of the current record. */
+  public abstract SourcePosition position();
 
   /** Refuses a timer that could never fire. */
   protected abstract void checkTimer(TimeDomain domain);
@@ -170,6 +183,32 @@ public abstract class AbstractWiring implements Wiring<Object> {
 
   public final <T, O> void onAsync(Inlet<T> inlet, AsyncCall<T, O> call) {
     onBatch(inlet, handlerOf(call));
+  }
+
+  /**
+   * Handles a key's whole run in one call, so that what it adds up to is written and emitted once.
+   * The current record is the run's last.
+   */
+  public final void onRun(Handler<KeyRun> handler) {
+    inputs.forEach(input -> on(Inlet.named(input), handler));
+    takesRuns = true;
+  }
+
+  /** Returns a way to have an action run for the current key soon, before any further record. */
+  public final Runnable onContinuation(Action action) {
+    continuation = action;
+    TimerSet pending = timersOf(TimerKind.CONTINUATION);
+    return () -> pending.set(0);
+  }
+
+  /** Has the records of the first input kept in state until the second has loaded. */
+  public final void awaitTable(Codec<?> records) {
+    held = OrderedMap.register(this, "waiting", SortKeys.CODEC, HeldRecord.codec(records));
+    timersOf(TimerKind.HELD);
+  }
+
+  public final boolean handlesTimers() {
+    return timerHandler != null || continuation != null;
   }
 
   public final boolean repeatsFirstRelease() {

@@ -52,8 +52,7 @@ public record Step(
    *
    * @param parallelism 0 if the step has none of its own
    * @param batchRows the most records in a batch that it is sent
-   * @param windowing whether it is one of the engine's windows or joins, the only Swift steps whose
-   *     timers emit
+   * @param followsTable whether it is only right if it has been sent every change of its tables
    * @param dropsRejected whether a source goes on past a bad row that nothing reads
    */
   public record Options(
@@ -62,7 +61,8 @@ public record Step(
       int version,
       boolean passthrough,
       boolean mayMerge,
-      boolean windowing,
+      StepRole role,
+      boolean followsTable,
       int batchRows,
       boolean deadLettersAreRead,
       boolean dropsRejected) {
@@ -74,11 +74,12 @@ public record Step(
 
   /** Otherwise its outputs are named by their place among all that it emits. */
   public boolean namesOutputsByParent() {
-    return kind.isSwift() && !options.windowing;
+    return kind.isSwift() && !options.role.emitsFromTimers();
   }
 
-  public boolean isJoin() {
-    return options.windowing && inputs.size() > 1;
+  /** Whether it is one of the engine's own in which a record can cause any number of outputs. */
+  public boolean fansOut() {
+    return options.role == StepRole.TABLE || (options.role == StepRole.WINDOW && inputs.size() > 1);
   }
 
   public boolean isStateless() {

@@ -134,9 +134,11 @@ public record PlanText(Plan plan) {
     return switch (step.kind()) {
       case SOURCE -> passthrough ? "Swift passthrough ordered source" : "Swift ordered source";
       case SWIFT_MAP ->
-          passthrough
-              ? "Swift passthrough"
-              : step.options().windowing() ? "Swift window" : "Swift map";
+          switch (step.options().role()) {
+            case WINDOW -> "Swift window";
+            case TABLE -> "Swift table";
+            case USER, LOOK_UP -> passthrough ? "Swift passthrough" : "Swift map";
+          };
       case TRANSFORM -> "Transform";
       case SINK -> "sink";
     };

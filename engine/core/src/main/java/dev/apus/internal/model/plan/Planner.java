@@ -8,6 +8,7 @@ import dev.apus.internal.model.graph.OrderPreservingSink;
 import dev.apus.internal.model.graph.Routing;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepInput;
+import dev.apus.internal.model.graph.StepRole;
 import dev.apus.internal.model.graph.StreamRef;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,7 +125,7 @@ public final class Planner {
   /** Such a stream is all but empty, so its sink should not take the place of another. */
   private static boolean isForExceptions(Graph graph, StreamRef feed) {
     return feed.output().equals(Step.DEAD_LETTERS)
-        || (graph.step(feed.step()).orElseThrow().options().windowing()
+        || (graph.step(feed.step()).orElseThrow().options().role() == StepRole.WINDOW
             && !feed.output().equals(Step.MAIN_OUTPUT));
   }
 

@@ -5,8 +5,13 @@ import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.time.TimeDomain;
 
-/** The four sets of timers that a key can have, in the order in which due ones fire. */
+/** The sets of timers that a key can have, in the order in which due ones fire. */
 public enum TimerKind {
+  /** Work that did not fit in one call. It is always due, and a drain waits for it. */
+  CONTINUATION("_continuations", TimeDomain.EVENT_TIME),
+
+  /** Records that wait for a table to load. It is due by no time, and has its own units of work. */
+  HELD("_held", TimeDomain.EVENT_TIME),
   EVENT("_event-timers", TimeDomain.EVENT_TIME),
   EVENT_EXPIRY("_event-expiry", TimeDomain.EVENT_TIME),
   PROCESSING("_processing-timers", TimeDomain.PROCESSING_TIME),

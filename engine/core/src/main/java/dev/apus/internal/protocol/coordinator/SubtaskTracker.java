@@ -27,6 +27,7 @@ final class SubtaskTracker {
   private final Plan plan;
   private final Consumer<SubtaskCommand> send;
   private final LongSupplier serials;
+  private final TableLoading loading;
   private final Map<Address, SubtaskReport> reports = new HashMap<>();
   private final Map<Address, Long> readAtStart = new HashMap<>();
   private final Map<Address, String> stalls = new HashMap<>();
@@ -40,6 +41,9 @@ final class SubtaskTracker {
   private Directive.Phase phase;
   private long serial;
 
+  /** Whether the drain began because the sources had caught up or ended. */
+  private boolean hasReadAll;
+
   /** How many stages are confirmed. */
   private int confirmed;
 
@@ -49,6 +53,7 @@ final class SubtaskTracker {
     this.phase = phase;
     this.serials = serials;
     this.send = send;
+    loading = new TableLoading(plan);
     serial = serials.getAsLong();
     firstSerial = serial;
     plan.stages().forEach(stage -> unheard.addAll(plan.addresses(stage)));
@@ -108,6 +113,13 @@ final class SubtaskTracker {
 
   void hear(SubtaskReport report) {
     hearFrom(report.from());
+    // A source that restarts in a drain reads nothing, and so cannot tell that it has loaded.
+    if (report.loaded() || (hasReadAll && confirms(report))) {
+      for (Stage next : loading.hear(report.from())) {
+        serial = serials.getAsLong();
+        direct(next);
+      }
+    }
     SubtaskReport previous = reports.get(report.from());
     if (previous != null && (previous.serial() > report.serial() || confirms(previous))) {
       return;
@@ -120,6 +132,7 @@ final class SubtaskTracker {
         phase == Directive.Phase.CATCH_UP
             ? SubtaskReport.SourceProgress::caughtUp
             : SubtaskReport.SourceProgress::ended)) {
+      hasReadAll = true;
       enter(Directive.Phase.DRAIN);
     } else if (isNewsToSiblings(previous, report)) {
       serial = serials.getAsLong();
@@ -225,6 +238,14 @@ final class SubtaskTracker {
         phase == Directive.Phase.DRAIN
             && !isDrained()
             && plan.stages().get(confirmed).name().equals(stage.name());
-    return new Directive(serial, phase, confirm, busy, siblings, exhausted);
+    return new Directive(
+        serial,
+        phase,
+        confirm,
+        busy,
+        siblings,
+        exhausted,
+        loading.isInputLoaded(stage),
+        loading.isTableLoaded(stage));
   }
 }

@@ -10,6 +10,8 @@ import dev.apus.internal.contracts.state.StateSchema;
 import dev.apus.internal.execution.store.StateReaders;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.graph.StepRole;
+import dev.apus.internal.model.graph.StreamRef;
 import dev.apus.internal.model.state.TimerKind;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +30,9 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
   AcceptedLosses check() {
     checkSettings();
     stored.layout().steps().forEach(this::checkStates);
+    graph.steps().stream()
+        .filter(step -> step.options().followsTable() && !isStored(step))
+        .forEach(follower -> checkTablesAreNew(follower, follower));
     AcceptedLosses acceptedLosses = stored.acceptedLosses().givenBy(graph);
     if (stored.status() == Manifest.Status.RUNNING) {
       checkShapes();
@@ -80,6 +85,25 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
               declared -> checkKept(old, step.get(), state, declared),
               () -> checkDropped(old, state));
     }
+  }
+
+  /** A table sends only its changes, so a step that is added to it would never know its rows. */
+  private void checkTablesAreNew(Step follower, Step reader) {
+    for (StreamRef feed : reader.feeds().toList()) {
+      Step before = graph.step(feed.step()).orElseThrow();
+      if (before.isStateless()) {
+        checkTablesAreNew(follower, before);
+      } else if (before.options().role() == StepRole.TABLE && isStored(before)) {
+        throw refusal(
+            ("has stored table '%s', whose rows the new step '%s' would never be sent. Remove the step, or run"
+                    + " the pipeline as a new job that reads its input from the start.")
+                .formatted(before.name(), follower.name()));
+      }
+    }
+  }
+
+  private boolean isStored(Step step) {
+    return stored.layout().step(step.name()).isPresent();
   }
 
   private void checkKept(StoredStep old, Step step, StateSchema state, StateDescriptor declared) {

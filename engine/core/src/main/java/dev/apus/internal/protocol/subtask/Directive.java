@@ -8,6 +8,9 @@ package dev.apus.internal.protocol.subtask;
  * @param busyReaders for a source, how many of its subtasks share the rate
  * @param siblingsWatermark for a source, the least watermark of its other subtasks
  * @param allExhausted for a source, whether all its subtasks have read all of their parts
+ * @param inputLoaded for a stage on the way to a look-up's table, whether it has durably taken all
+ *     that the sources held when the job started. For such a source it is true from the start
+ * @param tableLoaded for a look-up, the same of its table alone
  */
 public record Directive(
     long serial,
@@ -15,7 +18,9 @@ public record Directive(
     boolean confirm,
     int busyReaders,
     long siblingsWatermark,
-    boolean allExhausted) {
+    boolean allExhausted,
+    boolean inputLoaded,
+    boolean tableLoaded) {
   /** What the job is doing. */
   public enum Phase {
     RUN,

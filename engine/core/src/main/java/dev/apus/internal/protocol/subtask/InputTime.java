@@ -107,6 +107,12 @@ final class InputTime {
     return moved;
   }
 
+  /** Keeps each output's watermark where it is, and has it hold its receivers back. */
+  List<Watermark> holdPorts() {
+    ports = ports.stream().map(old -> new Watermark(old.time(), false)).toList();
+    return ports;
+  }
+
   /**
    * A team counts as its slowest lane, and is only idle as a whole: each has timers yet to fire.
    */

@@ -212,6 +212,11 @@ final class SourceSubtask extends OriginSubtask {
   }
 
   @Override
+  boolean hasEmittedLoad() {
+    return watermark.hasEnded() || partitions.hasLoaded();
+  }
+
+  @Override
   boolean isSettled() {
     return !hasChanges();
   }
@@ -270,6 +275,9 @@ final class SourceSubtask extends OriginSubtask {
   private boolean readOn(long now) {
     if (directive.phase() == Directive.Phase.CATCH_UP) {
       partitions.beginCatchingUp();
+    }
+    if (directive.inputLoaded()) {
+      partitions.beginLoading();
     }
     wakeBy(partitions.refresh(now));
     if (unacknowledged.size() >= limits.unacknowledgedReads() / 2) {

@@ -11,6 +11,7 @@ import dev.apus.internal.execution.step.KeyedCalls;
 import dev.apus.internal.execution.step.StepChain;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.graph.StepRole;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.sharding.BatchContent;
 import dev.apus.internal.sharding.LaneReceiver;
@@ -23,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a stage that has state, one {@link WorkUnit} at a time: due timers first, then a pass over
- * the keys that cannot wait, then a periodic one as its throttle allows, then a turn of input.
- * Choosing a unit depends on timing; what a unit does depends only on the units before it.
+ * the keys that cannot wait, then a periodic one as its throttle allows, then records that were
+ * held for a table, then a turn of input. Choosing a unit depends on timing; what a unit does
+ * depends only on the units before it.
  */
 final class StatefulOperator {
   /**
@@ -58,7 +60,7 @@ final class StatefulOperator {
   /** Above 0 if the head takes a whole turn in one call, and wants this many records in it. */
   private final int wantedInTurn;
 
-  /** A join's records can each have any number of partners, so its turns pause. Else this is 0. */
+  /** Above 0 if the step {@linkplain Step#fansOut fans out}, so that its turns must pause. */
   private final int outputsPerUnit;
 
   private final int schemas;
@@ -97,7 +99,7 @@ final class StatefulOperator {
     inputBytes = limits.heldBytes() / 2 / COPIES_OF_INPUT;
     wantedInTurn = chain.head().recordsWantedInTurn();
     pace = new TurnSizer(limits.unitRows() * limits.credit(), limits.epochMillis());
-    outputsPerUnit = step.isJoin() && step.kind().isSwift() ? limits.unitRows() : 0;
+    outputsPerUnit = step.fansOut() && step.kind().isSwift() ? limits.unitRows() : 0;
     schemas = 31 * spec.stored().size() + step.states().size();
     if (step.kind().isSwift()) {
       chain.digestValues(plan.graph());
@@ -151,8 +153,9 @@ final class StatefulOperator {
   }
 
   /** Whether there is work that a drain does not stop. */
-  boolean hasUrgentWork() {
+  boolean hasUrgentWork(Directive directive) {
     return isYetToBegin()
+        || (!awaitsTable(directive) && timers.firstHolding() != null)
         || isInTurn()
         || visits.isUrgent()
         || timers.firstInEventTime(time.watermark().time()) != Long.MAX_VALUE;
@@ -166,11 +169,11 @@ final class StatefulOperator {
   }
 
   /** Chooses the next unit and makes it, if there is one. */
-  @Nullable WorkUnit next(long now, boolean running, StepChain.Batches out) {
+  @Nullable WorkUnit next(long now, Directive directive, StepChain.Batches out) {
     pace.measure(now);
     long reading = ClockSteps.after(clock, now);
     visits.bringForward(now);
-    boolean clockRuns = running && !hasEnded();
+    boolean clockRuns = directive.isRunning() && !hasEnded();
     int limit = Math.min(pace.limit(), Rows.MAX);
     if (isInTurn()) {
       begin(reading);
@@ -184,7 +187,7 @@ final class StatefulOperator {
     }
     if (timers.first(time.watermark().time(), clockRuns ? reading : Long.MIN_VALUE) != null) {
       begin(reading);
-      int fired = fire(limit, OUTPUTS_PER_FIRINGS, clockRuns);
+      int fired = fire(limit, outputsPerUnit > 0 ? outputsPerUnit : OUTPUTS_PER_FIRINGS, clockRuns);
       return end(WorkUnit.Kind.FIRINGS, new int[0], fired, fired, out);
     }
     if (visits.isUrgent() || (clockRuns && visits.dueAt() <= now)) {
@@ -193,16 +196,24 @@ final class StatefulOperator {
       visits.visit(keyed, count, reading);
       return end(WorkUnit.Kind.VISITS, new int[0], count, count, out);
     }
+    boolean holds = awaitsTable(directive);
+    if (!holds && timers.firstHolding() != null) {
+      begin(reading);
+      int released = release(limit, OUTPUTS_PER_FIRINGS);
+      return end(WorkUnit.Kind.RELEASES, new int[0], released, released, out);
+    }
     int first = laneReceiver.choose(any -> true);
     if (first < 0) {
       return null;
     }
     begin(reading);
+    chain.head().setHolding(holds);
     int[] lanes = takeWaiting(first);
     int rows = chain.admitted();
     lastInputBytes = Math.max(chain.admittedBytes(), lastInputBytes / 2);
     finishTurn(outputsPerUnit);
-    return end(WorkUnit.Kind.TURN, lanes, outputsPerUnit, rows, out);
+    WorkUnit.Kind kind = holds ? WorkUnit.Kind.HOLDING_TURN : WorkUnit.Kind.TURN;
+    return end(kind, lanes, outputsPerUnit, rows, out);
   }
 
   /** Says that the last unit gave more than one epoch should hold. */
@@ -235,7 +246,9 @@ final class StatefulOperator {
       case GENERATION -> chain.head().beginGeneration();
       case TIMERS, FIRINGS -> fire(unit.count(), Integer.MAX_VALUE, true);
       case VISITS -> visits.visit(keyed, unit.count(), unit.clock());
-      case TURN -> {
+      case RELEASES -> release(unit.count(), Integer.MAX_VALUE);
+      case TURN, HOLDING_TURN -> {
+        chain.head().setHolding(unit.kind() == WorkUnit.Kind.HOLDING_TURN);
         Arrays.stream(unit.lanes()).forEach(this::take);
         finishTurn(unit.count());
       }
@@ -249,7 +262,12 @@ final class StatefulOperator {
     return units == 0 && !chain.head().context.generationActions.isEmpty();
   }
 
+  private boolean awaitsTable(Directive directive) {
+    return step.options().role() == StepRole.LOOK_UP && !directive.tableLoaded() && !hasEnded();
+  }
+
   private void begin(long reading) {
+    chain.head().setHolding(false);
     clock = reading;
     chain.begin(units++, clock, time.watermark().time(), time.ports());
   }
@@ -266,7 +284,10 @@ final class StatefulOperator {
       batches = chain.pause(out, counters::add);
     } else {
       long firstDueTimer = timers.firstInEventTime(time.watermark().time());
-      List<Watermark> after = time.advancePorts(firstDueTimer, visits.isUrgent());
+      List<Watermark> after =
+          timers.firstHolding() != null
+              ? time.holdPorts()
+              : time.advancePorts(firstDueTimer, visits.isUrgent());
       access().setWatermark(time.watermark().time());
       batches = chain.end(after, out, counters::add);
     }
@@ -284,6 +305,19 @@ final class StatefulOperator {
       chain.passOnIfDue();
     }
     return fired;
+  }
+
+  private int release(int limit, int outputLimit) {
+    int released = 0;
+    for (; released < limit && chain.input().size < outputLimit; released++) {
+      Cell cell = timers.firstHolding();
+      if (cell == null) {
+        break;
+      }
+      keyed.releaseHeld(cell);
+      chain.passOnIfDue();
+    }
+    return released;
   }
 
   /** A broadcast batch has a turn to itself. */

@@ -55,6 +55,11 @@ abstract class StatefulSubtask extends OriginSubtask {
   }
 
   @Override
+  final boolean hasEmittedLoad() {
+    return !isReplaying() && !operator.hasUrgentWork(directive);
+  }
+
+  @Override
   final List<Rejection> rejections() {
     return operator.chain.rejections().latest();
   }
@@ -68,7 +73,7 @@ abstract class StatefulSubtask extends OriginSubtask {
       return null;
     }
     operator.store.cells().workIn(epoch + 1);
-    WorkUnit unit = operator.next(now, directive.isRunning(), out);
+    WorkUnit unit = operator.next(now, directive, out);
     if (unit != null && isSinkFull()) {
       operator.shrinkUnits();
     }

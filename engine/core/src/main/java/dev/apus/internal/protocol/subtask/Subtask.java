@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One incarnation of a subtask. Its driver hands it whatever arrives, and calls {@link #work} after
@@ -50,6 +51,11 @@ public abstract class Subtask {
   private boolean owesReport = true;
   private boolean hasMarked;
   private boolean reportedQuiet;
+  private boolean isLoaded;
+
+  /** Each lane's last batch that came of the loaded input, once that is known. */
+  private long @Nullable [] endOfLoad;
+
   private SubtaskReport.SourceProgress reportedReader = SubtaskReport.SourceProgress.NONE;
 
   Subtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
@@ -125,6 +131,9 @@ public abstract class Subtask {
     if (!worked && !getsOn && now - readyAt >= IDLE_PROOF_MILLIS && isIdle()) {
       noteProgress();
     }
+    if (directive.inputLoaded() && !isLoaded) {
+      passLoadOn();
+    }
     sendWhatIsDue(now);
     stopwatch.note(!worked && waitsForReceivers(), now);
     report();
@@ -155,6 +164,11 @@ public abstract class Subtask {
 
   /** Whether it has no work under way that could yet fail. */
   boolean isIdle() {
+    return true;
+  }
+
+  /** Whether all that is to come of its {@linkplain Directive#inputLoaded loaded input} is made. */
+  boolean hasEmittedLoad() {
     return true;
   }
 
@@ -232,6 +246,17 @@ public abstract class Subtask {
     host.send(message instanceof LaneMessage.MarkPersisted mark ? mark.asFirst() : message);
   }
 
+  private void passLoadOn() {
+    if (endOfLoad == null && hasEmittedLoad()) {
+      endOfLoad = laneSender.made();
+    }
+    if (endOfLoad != null) {
+      laneSender.hurry();
+      isLoaded = laneSender.hasAcknowledged(endOfLoad);
+      owesReport |= isLoaded;
+    }
+  }
+
   private void report() {
     boolean quiet = directive.confirm() && isQuiet();
     SubtaskReport.SourceProgress reader = reader();
@@ -242,6 +267,7 @@ public abstract class Subtask {
               host.node(),
               directive.serial(),
               quiet,
+              isLoaded,
               getsOn || quiet,
               reader,
               figures()));

@@ -14,6 +14,8 @@ import java.util.Optional;
  *
  * @param serial that of its latest directive
  * @param quiet whether it was asked to confirm, and all that it has taken is final
+ * @param loaded whether its input has {@linkplain Directive#inputLoaded loaded}, and all that came
+ *     of that is acknowledged
  * @param getsOn whether it has done new work since it started, or has had none to do for a while
  */
 public record SubtaskReport(
@@ -21,6 +23,7 @@ public record SubtaskReport(
     String node,
     long serial,
     boolean quiet,
+    boolean loaded,
     boolean getsOn,
     SourceProgress reader,
     Figures figures) {
@@ -30,7 +33,8 @@ public record SubtaskReport(
   static SubtaskReport ofRecovery(Address from, String node, Figures figures) {
     SourceProgress unknown =
         new SourceProgress(false, false, false, true, Long.MIN_VALUE, Optional.empty());
-    return new SubtaskReport(from, node, BEFORE_ANY_DIRECTIVE, false, false, unknown, figures);
+    return new SubtaskReport(
+        from, node, BEFORE_ANY_DIRECTIVE, false, false, false, unknown, figures);
   }
 
   /**

@@ -116,7 +116,7 @@ final class SwiftSubtask extends StatefulSubtask {
     return epochsToReplay.isEmpty()
         && !isEpochOpen()
         && writtenCutEpoch == epoch
-        && !operator.hasUrgentWork();
+        && !operator.hasUrgentWork(directive);
   }
 
   private boolean moveOn(long now) {

@@ -62,7 +62,7 @@ final class TransformSubtask extends StatefulSubtask {
 
   @Override
   boolean isSettled() {
-    return !isEpochOpen() && !operator.hasUrgentWork();
+    return !isEpochOpen() && !operator.hasUrgentWork(directive);
   }
 
   private void keep(int lane, BatchContent content) {

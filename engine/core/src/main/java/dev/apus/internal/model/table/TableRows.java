@@ -1,0 +1,51 @@
+package dev.apus.internal.model.table;
+
+import dev.apus.KeyValue;
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.schema.Codecs;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.state.ValueSpec;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * Where a table's rows are read. A filtered or mapped table stores none, and has them made from
+ * those of the step before it.
+ *
+ * @param derive gives the row for a key and what that step stores for it
+ */
+public record TableRows<K, V>(
+    String step,
+    ValueSpec<Object> state,
+    Codec<K> keys,
+    BiFunction<K, Object, Optional<V>> derive) {
+  public static <K, V> TableRows<K, V> storedIn(String step, Codec<K> keys, Codec<V> rows) {
+    return new TableRows<>(
+        step,
+        RowWriter.stateOf(Codecs.erased(rows)),
+        keys,
+        (key, stored) -> Optional.of(Unchecked.cast(stored)));
+  }
+
+  public <O> TableRows<K, O> then(BiFunction<K, V, Optional<O>> next) {
+    return new TableRows<>(
+        step,
+        state,
+        keys,
+        (key, stored) -> derive.apply(key, stored).flatMap(row -> next.apply(key, row)));
+  }
+
+  public Optional<V> rowOf(K key, Optional<Object> stored) {
+    return stored.flatMap(found -> derive.apply(key, found));
+  }
+
+  public Stream<KeyValue<K, V>> rowsOf(Stream<KeyValue<K, Object>> stored) {
+    return stored.flatMap(
+        entry ->
+            derive
+                .apply(entry.key(), entry.value())
+                .map(row -> new KeyValue<>(entry.key(), row))
+                .stream());
+  }
+}
