@@ -2,9 +2,12 @@ package dev.apus.console;
 
 import dev.apus.BadRecord;
 import dev.apus.DataStream;
+import dev.apus.Job;
+import dev.apus.KeyValue;
 import dev.apus.Pipeline;
 import dev.apus.SourceStream;
 import dev.apus.SwiftOrderedSource;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Sinks;
@@ -20,7 +23,9 @@ import dev.apus.time.Watermarks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -53,6 +58,7 @@ public final class JobSetup {
   }
 
   private @Nullable Journaled replayed;
+  private BiConsumer<Job, Invocation> printing = (job, invocation) -> {};
   private final Pipeline pipeline;
   private final CommandSpec command;
   private final RunOptions options;
@@ -151,12 +157,39 @@ public final class JobSetup {
 
   /** Writes the job's results to {@code --output} as CSV, or only counts them. */
   public <R extends Record> void write(DataStream<R> results, Class<R> row) {
-    results.sink(OUTPUT, files("", row));
+    results.sink(OUTPUT, files("", row, sink -> sink));
+  }
+
+  /**
+   * Writes a table's changes to {@code --output}, with a first column {@code _weight}, and prints
+   * its rows once the job has finished or drained.
+   */
+  public <R extends Record> void write(
+      Table<?, R> table, Class<R> row, Comparator<? super R> order) {
+    table.mirror(OUTPUT, files("", row, CsvSink::asMirror));
+    CsvLines<R> csv = new CsvLines<>(row);
+    printing =
+        (job, invocation) ->
+            SortedOutput.print(
+                table.in(job).scan().map(KeyValue::value),
+                table.codec(),
+                order,
+                csv.header(),
+                csv::line,
+                invocation);
+  }
+
+  /**
+   * As the other {@code writeLate}, to {@code late/NAME}, for a {@linkplain #readFurtherCsv further
+   * input}.
+   */
+  public <R extends Record> void writeLate(String name, DataStream<R> late, Class<R> row) {
+    late.sink("output-late-" + name, files("late/" + name, row, sink -> sink));
   }
 
   /** Writes records that came too late to the folder {@code late} of {@code --output}. */
   public <R extends Record> void writeLate(DataStream<R> late, Class<R> row) {
-    late.sink("output-late", files("late", row));
+    late.sink("output-late", files("late", row, sink -> sink));
   }
 
   /**
@@ -177,6 +210,11 @@ public final class JobSetup {
   /** What to throw for options that do not go together. The command then exits with status 2. */
   public RuntimeException wrongUsage(String problem) {
     return new ParameterException(command.commandLine(), problem);
+  }
+
+  /** Prints the table that the job has written, if it has. */
+  void printTable(Job job, Invocation invocation) {
+    printing.accept(job, invocation);
   }
 
   private <R extends Record> CsvSource<R> furtherCsv(
@@ -211,11 +249,12 @@ public final class JobSetup {
     records
         .rejected()
         .map("rejected-rows" + suffix, Codec.ofRecord(Rejection.class), Rejection::of)
-        .sink("output-rejected" + suffix, files(subfolder, Rejection.class));
+        .sink("output-rejected" + suffix, files(subfolder, Rejection.class, sink -> sink));
   }
 
   /** There is a sink either way, so that {@code --output} does not change the job's steps. */
-  private <R extends Record> Sink<R, ?> files(String subfolder, Class<R> row) {
+  private <R extends Record, T> Sink<T, ?> files(
+      String subfolder, Class<R> row, Function<CsvSink<R>, Sink<T, ?>> form) {
     if (options.hasForgottenOutput()) {
       return new ForgottenOutput<>(Csv.write(Path.of(subfolder), row).stagedCodec());
     }
@@ -225,6 +264,6 @@ public final class JobSetup {
     CsvSink<R> sink = Csv.write(options.output().get().resolve(subfolder), row);
     // People open these reports in a spreadsheet, and they hold whatever the input did.
     sink = row == Rejection.class ? sink.neutralisingFormulas() : sink;
-    return options.commitInterval().map(sink::linger).orElse(sink);
+    return form.apply(options.commitInterval().map(sink::linger).orElse(sink));
   }
 }

@@ -99,14 +99,15 @@ final class RunCommand implements Runnable {
   private void defineAndRun(LazyEngine engine, Monitor monitor) {
     Pipeline pipeline = pipeline();
     if (replay == null) {
-      definition.define(
+      JobSetup setup =
           new JobSetup(
               spec,
               pipeline,
               options,
               () -> options.input().orElseGet(this::example),
-              this::exampleFile));
-      run(pipeline, engine.get(), monitor);
+              this::exampleFile);
+      definition.define(setup);
+      run(setup, engine.get(), monitor);
       return;
     }
     if (options.input().isPresent() || options.follows()) {
@@ -116,18 +117,19 @@ final class RunCommand implements Runnable {
     // The engine closes first, since its job reads that journal.
     try (JournalReader journal = replay.open();
         engine) {
-      definition.define(
+      JobSetup setup =
           JobSetup.withoutInput(spec, pipeline, options)
-              .replaying(replay.inputsIn(journal, spec.name())));
-      run(pipeline, engine.get(), monitor);
+              .replaying(replay.inputsIn(journal, spec.name()));
+      definition.define(setup);
+      run(setup, engine.get(), monitor);
     }
   }
 
-  private void run(Pipeline pipeline, Engine engine, Monitor monitor) {
+  private void run(JobSetup setup, Engine engine, Monitor monitor) {
     if (options.name().isEmpty()) {
       options.state().ifPresent(state -> refuseFolderOfOthers(state, engine.jobs()));
     }
-    Job job = engine.start(pipeline);
+    Job job = engine.start(setup.pipeline());
     monitor.show(job);
     RunReport summary = await(job);
     if (summary.outcome() == Job.Outcome.HANDED_OVER) {
@@ -135,6 +137,7 @@ final class RunCommand implements Runnable {
       return;
     }
     definition.table().ifPresent(table -> table.print(job, invocation));
+    setup.printTable(job, invocation);
     summary.lines(options).forEach(invocation.messages()::println);
     definition.remarks(summary.status()).forEach(invocation.messages()::println);
   }

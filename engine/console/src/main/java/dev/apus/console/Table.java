@@ -1,16 +1,11 @@
 package dev.apus.console;
 
-import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
 import dev.apus.state.KeyedSpec;
-import java.io.IOException;
-import java.io.Writer;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * One keyed state of a job, printed as CSV with a row for each key, in the keys' natural order. It
@@ -52,33 +47,13 @@ public final class Table<K extends Comparable<? super K>, V> {
   }
 
   void print(Job job, Invocation invocation) {
-    try (Stream<KeyValue<K, V>> entries = job.scan(step, state, keys);
-        ExternalSort<KeyValue<K, String>> lines =
-            new ExternalSort<>(
-                KeyValue.codec(keys, Codec.STRING),
-                Comparator.comparing(KeyValue::key),
-                () -> invocation.scratch().newFolder("table"))) {
-      entries.forEach(
-          entry -> lines.add(new KeyValue<>(entry.key(), line.apply(entry.key(), entry.value()))));
-      write(lines.sorted(), invocation.results());
-    }
-  }
-
-  private void write(Iterator<KeyValue<K, String>> lines, Writer out) {
-    try {
-      out.write(header);
-      while (lines.hasNext()) {
-        out.write(lines.next().value());
-      }
-      out.flush();
-    } catch (IOException e) {
-      // A reader such as `head` leaves once it has seen enough, which is no failure.
-      if (!"Broken pipe".equals(e.getMessage())) {
-        throw new ApusException(
-            "The table cannot be written to standard output (%s). Send it somewhere else."
-                .formatted(e.getMessage()),
-            e);
-      }
-    }
+    SortedOutput.print(
+        job.scan(step, state, keys)
+            .map(entry -> new KeyValue<>(entry.key(), line.apply(entry.key(), entry.value()))),
+        KeyValue.codec(keys, Codec.STRING),
+        Comparator.comparing(KeyValue::key),
+        header,
+        KeyValue::value,
+        invocation);
   }
 }

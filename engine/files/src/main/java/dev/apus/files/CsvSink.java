@@ -1,6 +1,8 @@
 package dev.apus.files;
 
 import dev.apus.ApusException;
+import dev.apus.Change;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
@@ -51,6 +53,14 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    */
   public CsvSink<R> neutralisingFormulas() {
     return new CsvSink<>(files, new RowFormat<>(format.type(), true, format.separator()));
+  }
+
+  /**
+   * For {@link Table#mirror}: writes a table's changes, as rows with a first column {@code _weight}
+   * that is 1 to add the row and -1 to take it back. Added up in any order, they give the table.
+   */
+  public FileSink<Change<?, R>> asMirror() {
+    return files.in(WeightedFormat.ofCsv(format));
   }
 
   @Override

@@ -65,7 +65,7 @@ public final class FileSink<T> implements Sink<T, String> {
     return new EpochFiles<>(new OutputFolder(folder, context, extension), format, gzipped);
   }
 
-  FileSink<T> in(FileFormat<T> other) {
+  <U> FileSink<U> in(FileFormat<U> other) {
     return new FileSink<>(folder, other, linger, gzipped);
   }
 }

@@ -1,6 +1,7 @@
 package dev.apus.files;
 
 import dev.apus.ApusException;
+import dev.apus.Change;
 import java.nio.file.Path;
 
 /**
@@ -24,5 +25,11 @@ public final class JsonLines {
     // What cannot be read back is refused now, and not written as its toString().
     JsonRecords<R> json = new JsonRecords<>(type, new ReadOptions(folder));
     return FileSink.of(folder, new FileFormat.Lines<>(".jsonl", json::write));
+  }
+
+  /** As {@link CsvSink#asMirror}, with the weight in a first field. */
+  public static <R extends Record> FileSink<Change<?, R>> mirror(Path folder, Class<R> type) {
+    return FileSink.of(
+        folder, WeightedFormat.ofJson(new JsonRecords<>(type, new ReadOptions(folder))));
   }
 }

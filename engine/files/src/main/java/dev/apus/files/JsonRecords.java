@@ -7,14 +7,18 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.apus.ApusException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as lines of JSON, bound by Jackson. */
@@ -48,11 +52,15 @@ final class JsonRecords<R extends Record> {
   @Nullable RecordCursor<R> open(OpenRequest opening) throws IOException {
     ObjectReader reader =
         mapper.readerFor(type).withAttribute(type, SourcePath.columnsOf(opening.name()));
+    return lines(opening, line -> line.isBlank() ? null : read(reader, line));
+  }
+
+  static <T> @Nullable RecordCursor<T> lines(OpenRequest opening, RecordCursor.LineParser<T> parser)
+      throws IOException {
     // A line of JSON shows by itself that it was cut.
     FilePreamble start = FilePreamble.PLAIN.in(opening.start().charset());
     return RecordCursor.ofLines(
-        new OpenRequest(opening.options(), opening.name(), start, opening.position()),
-        line -> line.isBlank() ? null : read(reader, line));
+        new OpenRequest(opening.options(), opening.name(), start, opening.position()), parser);
   }
 
   String write(R record) {
@@ -63,13 +71,29 @@ final class JsonRecords<R extends Record> {
     }
   }
 
-  private R read(ObjectReader reader, String line) throws BadCellException, IOException {
+  /** Binds an object that was part of a line. */
+  R read(JsonNode object) throws BadCellException {
+    return read(mapper.readerFor(type), object.toString());
+  }
+
+  /** Reads a line as it is, with its numbers as they were written. */
+  JsonNode readTree(String line) throws BadCellException {
+    return read(
+        mapper
+            .readerFor(JsonNode.class)
+            .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES),
+        line);
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The reader has the type.
+  private <T> T read(ObjectReader reader, String line) throws BadCellException {
     try (JsonParser in = mapper.createParser(line)) {
       JsonToken first = in.nextToken();
       if (first == JsonToken.START_ARRAY || line.strip().equals("{")) {
         throw new BadCellException(DOCUMENT);
       }
-      R record = first == JsonToken.START_OBJECT ? reader.readValue(in) : null;
+      T record = first == JsonToken.START_OBJECT ? reader.readValue(in) : null;
       if (record == null || in.nextToken() != null) {
         throw new BadCellException(
             "the line " + (record == null ? "is not a JSON object" : "goes on after its object"));
@@ -84,6 +108,8 @@ final class JsonRecords<R extends Record> {
       String advice = "(?s)( \\(start marker|: enable `| \\(not recognized).*";
       throw new BadCellException(
           "the line is not JSON: " + e.getOriginalMessage().replaceFirst(advice, ""));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

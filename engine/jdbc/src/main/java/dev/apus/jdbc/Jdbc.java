@@ -1,5 +1,7 @@
 package dev.apus.jdbc;
 
+import dev.apus.Change;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -66,10 +68,20 @@ public final class Jdbc {
    */
   public <R extends Record> JdbcSink<R> upsert(
       String table, Class<R> type, String key, String... moreOfKey) {
-    return rows(
-        new RowStatement<>(
-            table, type, Stream.concat(Stream.of(key), Stream.of(moreOfKey)).toList()),
-        type);
+    return rows(new RowStatement<>(table, type, keyOf(key, moreOfKey)), type);
+  }
+
+  /**
+   * For {@link Table#mirror}: keeps a table's rows in the database, with {@linkplain #upsert
+   * upserts} and deletes.
+   *
+   * @param key with the rest, the components that hold the table's key. If that is a record, they
+   *     are in the order of its own
+   */
+  public <R extends Record> JdbcSink<Change<?, R>> mirror(
+      String table, Class<R> type, String key, String... moreOfKey) {
+    MirrorStatements<R> statements = new MirrorStatements<>(table, type, keyOf(key, moreOfKey));
+    return new JdbcSink<>(lender, statements.codec(), statements, Optional.empty());
   }
 
   /** Runs a statement of your own for each record. */
@@ -79,6 +91,10 @@ public final class Jdbc {
         codec,
         connection -> new RowOperation<>(sql, binder, Optional.empty()),
         Optional.empty());
+  }
+
+  private static List<String> keyOf(String first, String[] others) {
+    return Stream.concat(Stream.of(first), Stream.of(others)).toList();
   }
 
   private <R extends Record> JdbcSink<R> rows(RowStatement<R> statement, Class<R> type) {

@@ -6,7 +6,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +34,20 @@ final class RowSender<T> {
   }
 
   /** A batch does not say which of its rows was refused, so they are then sent one by one. */
-  void send(BorrowedConnection session, List<SourcedRecord<T>> rows, TransactionStart start)
+  void send(BorrowedConnection session, List<SourcedRecord<T>> all, TransactionStart start)
       throws SQLException {
     if (!start.begin()) {
       return;
     }
+    List<SourcedRecord<T>> rows =
+        operation
+            .order()
+            .map(
+                order ->
+                    lastOfEachKey(all).stream()
+                        .sorted(Comparator.comparing(SourcedRecord::record, order))
+                        .toList())
+            .orElse(all);
     try {
       sendBatch(session, needsDistinctKeys ? lastOfEachKey(rows) : rows);
     } catch (SQLException e) {
@@ -54,14 +63,18 @@ final class RowSender<T> {
     }
   }
 
-  private void sendBatch(BorrowedConnection session, Collection<SourcedRecord<T>> rows)
+  /** Rows that follow each other and have one statement go together. */
+  private void sendBatch(BorrowedConnection session, List<SourcedRecord<T>> rows)
       throws SQLException {
-    try (PreparedStatement statement = session.connection().prepareStatement(operation.sql())) {
-      for (SourcedRecord<T> row : rows) {
-        bind(row, statement);
-        statement.addBatch();
+    for (int next = 0; next < rows.size(); ) {
+      String sql = sqlOf(rows.get(next));
+      try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+        for (; next < rows.size() && sqlOf(rows.get(next)).equals(sql); next++) {
+          bind(rows.get(next), statement);
+          statement.addBatch();
+        }
+        statement.executeBatch();
       }
-      statement.executeBatch();
     }
     session.dialect().checkConstraints(session.connection());
   }
@@ -73,7 +86,7 @@ final class RowSender<T> {
     for (SourcedRecord<T> row : rows) {
       Savepoint before = connection.setSavepoint();
       // SQLite's driver may close a statement that has failed.
-      try (PreparedStatement statement = connection.prepareStatement(operation.sql())) {
+      try (PreparedStatement statement = connection.prepareStatement(sqlOf(row))) {
         bind(row, statement);
         statement.execute();
       } catch (SQLException e) {
@@ -99,10 +112,14 @@ final class RowSender<T> {
     }
   }
 
-  private Collection<SourcedRecord<T>> lastOfEachKey(List<SourcedRecord<T>> rows) {
+  private String sqlOf(SourcedRecord<T> row) {
+    return operation.sql().apply(row.record());
+  }
+
+  private List<SourcedRecord<T>> lastOfEachKey(List<SourcedRecord<T>> rows) {
     Function<T, Object> keyOf = operation.key().orElseThrow();
     Map<Object, SourcedRecord<T>> last = new LinkedHashMap<>();
     rows.forEach(row -> last.put(keyOf.apply(row.record()), row));
-    return last.values();
+    return List.copyOf(last.values());
   }
 }

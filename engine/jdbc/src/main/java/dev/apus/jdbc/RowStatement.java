@@ -52,9 +52,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     Dialect dialect = Dialect.of(connection);
     components.forEach(component -> checkType(component, dialect));
     List<Column> existing = columnsIn(connection, dialect);
-    String quote = connection.getMetaData().getIdentifierQuoteString().strip();
-    Function<String, String> columnOf =
-        name -> quote + columnFor(name, existing).name().replace(quote, quote + quote) + quote;
+    Function<String, String> columnOf = quotedColumns(connection, existing);
     List<String> columns = components.stream().map(RecordComponent::getName).map(columnOf).toList();
     String sql =
         "INSERT INTO %s (%s) VALUES (%s)"
@@ -79,8 +77,35 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
         components.stream().map(component -> columnFor(component.getName(), existing)).toList();
     return new RowOperation<>(
         sql,
-        (record, statement) -> bind(record, statement, targets),
+        (record, statement) -> bind(record, accessors, statement, targets),
         key.isEmpty() ? Optional.empty() : Optional.of(this::keyOf));
+  }
+
+  /** The deletion of the row that has a record's key. */
+  RowOperation<R> deletionIn(Connection connection) throws SQLException {
+    List<Column> existing = columnsIn(connection, Dialect.of(connection));
+    String sql =
+        key.stream()
+            .map(quotedColumns(connection, existing))
+            .collect(Collectors.joining(" = ? AND ", "DELETE FROM " + table + " WHERE ", " = ?"));
+    List<Column> targets = key.stream().map(name -> columnFor(name, existing)).toList();
+    return new RowOperation<>(
+        sql,
+        (record, statement) -> bind(record, keyAccessors, statement, targets),
+        Optional.empty());
+  }
+
+  /** The values of the key's components, in the order in which they were named. */
+  List<@Nullable Object> keyValuesOf(R record) {
+    List<@Nullable Object> values = new ArrayList<>();
+    keyAccessors.forEach(accessor -> values.add(valueOf(accessor, record)));
+    return values;
+  }
+
+  private Function<String, String> quotedColumns(Connection connection, List<Column> existing)
+      throws SQLException {
+    String quote = connection.getMetaData().getIdentifierQuoteString().strip();
+    return name -> quote + columnFor(name, existing).name().replace(quote, quote + quote) + quote;
   }
 
   /** PostgreSQL takes a map as an hstore, and SQLite takes anything as its text. */
@@ -139,7 +164,8 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     return columns.get(existing.indexOf(matches.get(0)));
   }
 
-  private void bind(R record, PreparedStatement statement, List<Column> columns)
+  private void bind(
+      R record, List<Method> accessors, PreparedStatement statement, List<Column> columns)
       throws SQLException {
     for (int i = 0; i < accessors.size(); i++) {
       columns.get(i).bind(statement, i + 1, valueOf(accessors.get(i), record));
@@ -149,8 +175,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   /** In a unique index, a null equals nothing. */
   private Object keyOf(R record) {
     List<Object> values = new ArrayList<>();
-    for (Method accessor : keyAccessors) {
-      Object value = valueOf(accessor, record);
+    for (Object value : keyValuesOf(record)) {
       if (value == null) {
         return new Object();
       }
@@ -159,7 +184,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     return values;
   }
 
-  private static @Nullable Object valueOf(Method accessor, Object record) {
+  static @Nullable Object valueOf(Method accessor, Object record) {
     try {
       Object value = accessor.invoke(record);
       return value instanceof Optional<?> optional ? optional.orElse(null) : value;

@@ -1,6 +1,9 @@
 package dev.apus.kafka;
 
 import dev.apus.ApusException;
+import dev.apus.Change;
+import dev.apus.KeyValue;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import java.util.List;
@@ -91,6 +94,46 @@ public final class Kafka {
   }
 
   /**
+   * Reads a compacted topic as the upserts and deletes of a {@link Table}. A tombstone has no
+   * value, and a record without a key is a bad record.
+   */
+  public <K, V> KafkaSource<KeyValue<K, Optional<V>>> readUpserts(
+      String topic,
+      Supplier<? extends Deserializer<K>> keys,
+      Codec<K> keyCodec,
+      Supplier<? extends Deserializer<V>> values,
+      Codec<V> valueCodec) {
+    return read(
+        List.of(topic),
+        keys,
+        values,
+        KeyValue.codec(keyCodec, Codec.optionalOf(valueCodec)),
+        Kafka::upsertOf);
+  }
+
+  /**
+   * For {@link Table#mirror}: keeps a table's rows in a compacted topic, where a delete is a
+   * tombstone. A topic that would lose rows to its retention is refused.
+   */
+  public <K, V> Sink<Change<K, V>, ?> mirror(
+      String topic,
+      Supplier<? extends Serializer<K>> keys,
+      Supplier<? extends Serializer<V>> values) {
+    KafkaSink<Change<K, V>> records =
+        new KafkaSink<>(
+            clients,
+            () ->
+                new RecordEncoding<>(
+                    clients,
+                    keys.get(),
+                    new KafkaMirror.KeepingTombstones<>(values.get()),
+                    change ->
+                        new ProducerRecord<>(topic, change.key(), change.after().orElse(null))),
+            rejectsTopic);
+    return new KafkaMirror<>(topic, records);
+  }
+
+  /**
    * Writes exactly once, for readers of committed records. Each subtask makes its own serializers.
    */
   public <T, K, V> Sink<T, ?> write(
@@ -101,5 +144,12 @@ public final class Kafka {
         clients,
         () -> new RecordEncoding<>(clients, keys.get(), values.get(), toRecord),
         rejectsTopic);
+  }
+
+  private static <K, V> KeyValue<K, Optional<V>> upsertOf(ConsumerRecord<K, V> record) {
+    if (record.key() == null) {
+      throw new IllegalArgumentException("it has no key");
+    }
+    return new KeyValue<>(record.key(), Optional.ofNullable(record.value()));
   }
 }

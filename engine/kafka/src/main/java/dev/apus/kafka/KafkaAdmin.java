@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -23,6 +24,8 @@ import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +101,22 @@ final class KafkaAdmin implements AutoCloseable {
     return partitionCount(topic) == 0
         || offsets(partitionsOf(List.of(topic)), OffsetSpec.latest()).values().stream()
             .allMatch(offset -> offset.end() == 0);
+  }
+
+  /** Is empty if this client may not see the topic's settings. */
+  Optional<String> settingOf(String topic, String name) throws InterruptedException {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    try {
+      return Optional.ofNullable(
+              admin().describeConfigs(List.of(resource)).all().get().get(resource))
+          .map(settings -> settings.get(name))
+          .map(ConfigEntry::value);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof TopicAuthorizationException) {
+        return Optional.empty();
+      }
+      throw KafkaFailures.explain(clients, requireNonNull(e.getCause()));
+    }
   }
 
   /** Known once its partitions have been listed. */

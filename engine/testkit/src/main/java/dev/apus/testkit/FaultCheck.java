@@ -73,14 +73,14 @@ public final class FaultCheck {
       partitioned = partitioned.withPartitions(input.getKey(), input.getValue().size());
     }
     TestSettings all = partitioned;
-    PipelineDriver faultless = PipelineDriver.start(pipelines.get(), all);
+    PipelineDriver faultless = PipelineDriver.start(pipelines.get(), all, this::fill);
     try {
       if (faultless.tested.sinks.isEmpty()) {
         throw new ApusException(
             "The pipeline has no sink, so there is nothing to compare. Add one to the stream that is to be checked.");
       }
       aspects.keySet().forEach(faultless.tested::sink);
-      faultless.feed(() -> fill(faultless.tested));
+      faultless.feed(() -> {});
       Simulation.forSeeds(seeds, simulation -> compare(faultless.tested, runOn(simulation, all)));
       return faultless;
     } catch (RuntimeException | AssertionError e) {

@@ -50,6 +50,9 @@ final class InboxFeed {
   /** Rows that were added together are read together, so they show once all are in the inbox. */
   private int visible;
 
+  /** How many the test gave before the job started. They count as having been in the inbox then. */
+  private int initial;
+
   InboxFeed(MemorySource source) {
     this.source = source;
     taken = new int[source.partitions().size()];
@@ -60,6 +63,11 @@ final class InboxFeed {
     return Unchecked.cast(
         new InboxSource<>(
             new LogSpec(source.name, LogSpec.Kind.INBOX, ROWS, Optional.empty(), unbounded)));
+  }
+
+  void noteStart() {
+    takeNewRows();
+    initial = rows.size();
   }
 
   /** Sends the rows that are new, and again those whose node has died. */
@@ -189,7 +197,7 @@ final class InboxFeed {
               out.reject(offset, reason, text);
             }
           });
-      if (position().index() < visible) {
+      if (position().index() < Math.max(visible, initial)) {
         return Status.MORE;
       }
       boolean hasAll =

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Runs a pipeline on the calling thread, with the engine's own protocol code but no actors, disk or
@@ -53,8 +54,15 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** Starts a job, which has no input yet. */
   public static PipelineDriver start(Pipeline pipeline, TestSettings settings) {
+    return start(pipeline, settings, empty -> {});
+  }
+
+  /** Starts a job whose sources have input already, which matters to a look-up. */
+  static PipelineDriver start(
+      Pipeline pipeline, TestSettings settings, Consumer<TestPipeline> fill) {
     PipelineDriver driver = new PipelineDriver(pipeline, settings);
     try {
+      fill.accept(driver.tested);
       driver.tested.startOn(driver.simulation);
       driver.settle();
       driver.tested.collectOutput(driver.simulation);

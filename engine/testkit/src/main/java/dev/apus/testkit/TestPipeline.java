@@ -49,6 +49,7 @@ final class TestPipeline {
   }
 
   void startOn(Simulation simulation) {
+    feeds.values().forEach(InboxFeed::noteStart);
     simulation
         .throughCodecs()
         .decorating(this::aroundLogs)

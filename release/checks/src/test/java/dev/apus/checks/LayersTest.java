@@ -164,11 +164,13 @@ class LayersTest {
         .isEmpty();
   }
 
+  /** The console's {@code Table} was released before the core had tables, and so keeps its name. */
   @Test
   void noClassNameIsUsedTwice() {
     List<String> names =
         Product.CLASSES.stream()
             .filter(JavaClass::isTopLevelClass)
+            .filter(type -> !type.getName().equals("dev.apus.console.Table"))
             .map(JavaClass::getSimpleName)
             .filter(name -> !name.equals("package-info"))
             .toList();

@@ -16,6 +16,8 @@ public final class Main {
         .with(Alerts::new)
         .with(BufferedWriter::new)
         .with(Clickstream::new)
+        .with(FlightWeather::new)
+        .with(TopCustomers::new)
         .runAndExit(arguments);
   }
 }

@@ -1,0 +1,44 @@
+package dev.apus.console;
+
+import dev.apus.ApusException;
+import dev.apus.codec.Codec;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Prints any number of rows as CSV, in an order. */
+final class SortedOutput {
+  private SortedOutput() {}
+
+  /** Closes the rows. */
+  static <T> void print(
+      Stream<T> rows,
+      Codec<T> codec,
+      Comparator<? super T> order,
+      String header,
+      Function<T, String> line,
+      Invocation invocation) {
+    try (rows;
+        ExternalSort<T> sort =
+            new ExternalSort<>(codec, order, () -> invocation.scratch().newFolder("table"))) {
+      rows.forEach(sort::add);
+      Writer out = invocation.results();
+      out.write(header);
+      for (Iterator<T> sorted = sort.sorted(); sorted.hasNext(); ) {
+        out.write(line.apply(sorted.next()));
+      }
+      out.flush();
+    } catch (IOException e) {
+      // A reader such as `head` leaves once it has seen enough, which is no failure.
+      if (!"Broken pipe".equals(e.getMessage())) {
+        throw new ApusException(
+            "The table cannot be written to standard output (%s). Send it somewhere else."
+                .formatted(e.getMessage()),
+            e);
+      }
+    }
+  }
+}
