@@ -2,6 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.table.Pairing;
 import dev.apus.internal.model.table.Partner;
 import dev.apus.internal.model.table.Reference;
@@ -56,13 +57,16 @@ public final class ForeignKeyJoin<K, A, B> {
         new TableStep<>(left.pipeline(), name + ".index", foreignKeys, meaning)
             .following(
                 List.of(
-                    references.keyBy(Reference::foreignKey, foreignKeys), right.keyedChanges()));
+                    references.keyBy(new FirstField<>(Reference::foreignKey), foreignKeys),
+                    right.keyedChanges()));
     DataStream<Partner<K, Object, B>> partners =
         index.emitting(
             Partner.codec(left.keys(), foreignKeys, right.codec()),
             (context, out) -> new ReferenceIndex<>(context, left.keys(), right.codec(), out));
     return new TableStep<>(left.pipeline(), name, left.keys(), meaning)
-        .following(List.of(left.keyedChanges(), partners.keyBy(Partner::key, left.keys())))
+        .following(
+            List.of(
+                left.keyedChanges(), partners.keyBy(new FirstField<>(Partner::key), left.keys())))
         .after(index)
         .owning(
             codec,

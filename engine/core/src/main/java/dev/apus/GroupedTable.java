@@ -1,6 +1,7 @@
 package dev.apus;
 
 import dev.apus.codec.Codec;
+import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.table.ExactSum;
 import dev.apus.internal.model.table.FirstMember;
 import dev.apus.internal.model.table.GroupAggregation;
@@ -114,7 +115,7 @@ public final class GroupedTable<G, K, V> {
                     order.fields,
                     new TopMembers<>(table.keys(), rows, out)));
     return new TableStep<>(table.pipeline(), name, table.keys(), table.describing("top"))
-        .following(List.of(members.keyBy(Change::key, table.keys())))
+        .following(List.of(members.keyBy(new FirstField<>(Change::key), table.keys())))
         .after(ranking)
         .owning(rows, (context, out) -> new FirstMember<>(context, groups, rows, out));
   }
@@ -203,6 +204,6 @@ public final class GroupedTable<G, K, V> {
             Change.codec(groups, members),
             () -> new Regrouping<>(groupOf, groups, memberOf, members));
     return new TableStep<>(table.pipeline(), name, groups, table.describing(operation))
-        .following(List.of(regrouped.keyBy(Change::key, groups)));
+        .following(List.of(regrouped.keyBy(new FirstField<>(Change::key), groups)));
   }
 }

@@ -6,6 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.function.Output;
 import dev.apus.internal.model.builder.StepBuilder;
+import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.graph.StatelessHandlers;
 import dev.apus.internal.model.table.RowMapping;
 import dev.apus.internal.model.table.TableRows;
@@ -156,7 +157,7 @@ public final class Table<K, V> {
   }
 
   KeyedStream<K, Change<K, V>> keyedChanges() {
-    return changes.keyBy(Change::key, keys());
+    return changes.keyBy(new FirstField<>(Change::key), keys());
   }
 
   /** What a step that reads this table is, for its pin. */

@@ -3,6 +3,7 @@ package dev.apus.benchmarks.cases;
 import dev.apus.Settings;
 import dev.apus.benchmarks.nexmark.Nexmark;
 import dev.apus.benchmarks.startup.Startup;
+import dev.apus.benchmarks.tables.Tables;
 import dev.apus.benchmarks.workload.Spread;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,9 @@ public final class Cases {
   private Cases() {}
 
   public static List<Case> all() {
-    return Stream.of(general(), Nexmark.cases(), Startup.cases()).flatMap(List::stream).toList();
+    return Stream.of(general(), Nexmark.cases(), Tables.cases(), Startup.cases())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Case> general() {

@@ -9,6 +9,7 @@ import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.util.Display;
 import dev.apus.internal.contracts.util.Varints;
 import dev.apus.internal.execution.failure.RetryableFailure;
+import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.plan.Edge;
@@ -26,6 +27,7 @@ public final class KeyColumn {
   private final Edge edge;
   private final Codec<Object> codec;
   final boolean numeric;
+  private final boolean isFirstWord;
   private final Loops loops;
   private final RecordMetadata causes;
   private final boolean needsUsableKeys;
@@ -41,6 +43,7 @@ public final class KeyColumn {
     loops = new Loops(KeyLoop.class, keyOf, this, keyOf);
     codec = requireNonNull(edge.routing().keys());
     numeric = codec.equals(Codec.LONG) || codec.equals(Codec.INT);
+    isFirstWord = numeric && keyOf instanceof FirstField;
     Step receiver = edge.to().head();
     needsUsableKeys =
         (edge.carriesKeys() || receiver.options().takesTurns())
@@ -53,7 +56,11 @@ public final class KeyColumn {
     longKeys = null;
     hasUnusable = false;
     asksRecent = recent != null && recent.isWorthAsking(records.size);
-    loops.run(records, 0, records.size);
+    if (isFirstWord && records.values instanceof WordColumn flat) {
+      takeFirstWords(flat, records.size);
+    } else {
+      loops.run(records, 0, records.size);
+    }
     if (needsUsableKeys && hasUnusable) {
       refuseUnusable(records);
     }
@@ -90,6 +97,12 @@ public final class KeyColumn {
         "The key for step '%s' could not be taken from %s"
             .formatted(edge.to().name(), causes.describe(cause));
     return RetryableFailure.outageOrFailure(what, thrown, "Correct the key's function.");
+  }
+
+  private void takeFirstWords(WordColumn flat, int size) {
+    for (int row = 0; row < size; row++) {
+      words[row] = wordOfNumber(flat.words[row * flat.layout.words], row);
+    }
   }
 
   /**

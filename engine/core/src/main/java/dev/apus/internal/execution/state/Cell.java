@@ -46,7 +46,7 @@ public final class Cell {
   /** A bit for each slot that has changed since the cell was last encoded for the ledger. */
   private static final int CHANGED = 2;
 
-  /** A bit for each flat slot that has a value. */
+  /** A bit for each slot that is not empty, which spares a look at those that are no words. */
   private static final int PRESENT = 3;
 
   private static final int FLAG_BITS = 9;
@@ -179,7 +179,7 @@ public final class Cell {
     words[at + CHANGED] = 0;
   }
 
-  /** Takes a bit for each of some flat slots. */
+  /** Takes a bit for each of some slots. */
   boolean hasValues(long slots) {
     return (words[at + PRESENT] & slots) != 0;
   }
@@ -195,10 +195,11 @@ public final class Cell {
 
   /** For a {@link StateSlot} that is not flat: null, a value, or a {@link CollectionContent}. */
   public @Nullable Object content(int slot) {
-    return page.slots[firstSlot() + slot];
+    return hasValues(1L << slot) ? page.slots[firstSlot() + slot] : null;
   }
 
   public void setContent(int slot, @Nullable Object content) {
+    setHasValues(1L << slot, content != null);
     page.slots[firstSlot() + slot] = content;
   }
 
@@ -209,11 +210,7 @@ public final class Cell {
   }
 
   public boolean isEmpty() {
-    boolean isEmpty = words[at + PRESENT] == 0;
-    for (int slot = 0; isEmpty && slot < slotCount(); slot++) {
-      isEmpty = content(slot) == null;
-    }
-    return isEmpty;
+    return words[at + PRESENT] == 0;
   }
 
   private int row() {

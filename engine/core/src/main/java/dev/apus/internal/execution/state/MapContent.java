@@ -1,5 +1,7 @@
 package dev.apus.internal.execution.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import java.util.ArrayList;
@@ -12,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A map from encoded keys, in their order. */
 public final class MapContent implements CollectionContent {
-  private static final byte[] NO_VALUE = {};
+  /** So many changes are listed even if the map has fewer entries. */
+  private static final int FEW_CHANGES = 8;
 
   final SortedEntries entries = new SortedEntries();
 
-  /** The keys alone. */
-  private @Nullable SortedEntries changed;
+  /** The key of each change, also where it repeats, since a search for that would cost more. */
+  private @Nullable Encoder changed;
 
+  private int changes;
   private boolean isNew = true;
 
   /** Null until the live entries are first counted. */
@@ -27,10 +31,7 @@ public final class MapContent implements CollectionContent {
   /** Puts a value, or removes the entry for null, and returns what was there. */
   @Nullable Object set(byte[] key, @Nullable Object value) {
     if (!isNew) {
-      if (changed == null) {
-        changed = new SortedEntries();
-      }
-      changed.set(key, NO_VALUE);
+      noteChange(key);
     }
     return replace(key, value);
   }
@@ -75,9 +76,12 @@ public final class MapContent implements CollectionContent {
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    SortedEntries keys = changed == null ? new SortedEntries() : changed;
-    out.writeCount(keys.size());
-    keys.forEach((key, none) -> write(key, entries.get(key), values, out));
+    out.writeCount(changes);
+    Decoder keys = changed == null ? null : new Decoder(changed.array(), 0, changed.size());
+    for (int i = 0; i < changes; i++) {
+      byte[] key = requireNonNull(keys).readBytes();
+      write(key, entries.get(key), values, out);
+    }
   }
 
   @Override
@@ -91,6 +95,18 @@ public final class MapContent implements CollectionContent {
   public void markWritten() {
     isNew = false;
     changed = null;
+    changes = 0;
+  }
+
+  /** Once there are more changes than entries, it is cheaper to write them all. */
+  private void noteChange(byte[] key) {
+    if (++changes > entries.size() + FEW_CHANGES) {
+      isNew = true;
+      changed = null;
+      return;
+    }
+    changed = changed == null ? new Encoder() : changed;
+    changed.writeBytes(key);
   }
 
   private @Nullable Object replace(byte[] key, @Nullable Object value) {

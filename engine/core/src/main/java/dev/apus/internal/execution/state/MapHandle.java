@@ -57,19 +57,25 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
 
   @Override
   public void remove(K key) {
-    delete(key);
+    byte[] encoded = encodeKey(key);
+    access.noteWrite(slot, KeyWords.word(encoded, encoded.length));
+    if (all().get(encoded) != null) {
+      write(encoded, null);
+      releaseExpiry();
+    }
   }
 
   @Override
   public boolean delete(K key) {
     byte[] encoded = encodeKey(key);
     access.noteWrite(slot, KeyWords.word(encoded, encoded.length));
-    if (all().get(encoded) == null) {
-      return false;
-    }
-    write(encoded, null);
-    releaseExpiry();
-    return true;
+    return write(encoded, null) != null;
+  }
+
+  @Override
+  public @Nullable K firstKey() {
+    byte[] first = all().firstKey();
+    return first == null ? null : decode(first);
   }
 
   @Override
@@ -150,10 +156,12 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
     }
   }
 
-  private void write(byte[] key, @Nullable Object stored) {
+  /** Returns what was there. */
+  private @Nullable Object write(byte[] key, @Nullable Object stored) {
     MapContent content = (MapContent) access.amend(slot);
     Object before = content.set(key, stored);
     access.onRollBack(() -> content.set(key, before));
+    return before;
   }
 
   /** Stored keys are first decoded here, in a call, which must not be blamed for them. */

@@ -34,10 +34,10 @@ public final class RowPage {
     return number & (rows - 1);
   }
 
-  /** Reads both ends of a row, see {@link Prefetch}. */
+  /** Reads both ends and the middle of a row, see {@link Prefetch}. */
   public long touch(int number) {
     int at = rowOf(number) * width;
-    return words[at] + words[at + width - 1];
+    return words[at] + words[at + width / 2] + words[at + width - 1];
   }
 
   /** Reads a row's long key, if it has one. */

@@ -87,6 +87,10 @@ final class SortedEntries {
     }
   }
 
+  byte @Nullable [] firstKey() {
+    return leaves.isEmpty() ? null : leaves.get(0).key(0);
+  }
+
   /** The last entry before a key, or for null the last of all. */
   Map.@Nullable Entry<byte[], Object> before(byte @Nullable [] key) {
     for (int place = key == null || leaves.isEmpty() ? leaves.size() - 1 : leafOf(key);
@@ -172,9 +176,20 @@ final class SortedEntries {
           : Arrays.copyOfRange(bytes, bounds[2 * index + 1], bounds[2 * index + 2]);
     }
 
+    /** Keys mostly differ within a few bytes, before the JDK's comparison would have begun. */
     int compare(int index, byte[] key) {
-      return Arrays.compareUnsigned(
-          bytes, bounds[2 * index], bounds[2 * index + 1], key, 0, key.length);
+      int from = bounds[2 * index];
+      int length = bounds[2 * index + 1] - from;
+      int common = Math.min(length, key.length);
+      int start = Math.min(common, Long.BYTES);
+      for (int i = 0; i < start; i++) {
+        if (bytes[from + i] != key[i]) {
+          return Byte.compareUnsigned(bytes[from + i], key[i]);
+        }
+      }
+      return start == common
+          ? length - key.length
+          : Arrays.compareUnsigned(bytes, from + start, from + length, key, start, key.length);
     }
 
     /** Answers as {@link Arrays#binarySearch} does. */

@@ -1,8 +1,10 @@
 package dev.apus.internal.execution.state;
 
 import dev.apus.codec.CodecException;
+import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.layout.FlatLayout;
 import dev.apus.internal.contracts.layout.Templates;
+import dev.apus.internal.contracts.layout.WordEncoder;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class StateSlot {
   /** Null unless this is one value that lies in its cell's row, from the word at the offset. */
   public final @Nullable FlatLayout layout;
 
+  private final @Nullable WordEncoder wordEncoder;
   final int offset;
 
   public final EntryFormat format;
@@ -59,6 +62,7 @@ public final class StateSlot {
     boolean mayBeFlat =
         keyed && shape == StateKind.Structure.VALUE && descriptor.timeToLive() == null;
     layout = mayBeFlat ? FlatLayout.of(descriptor.codec()) : null;
+    wordEncoder = layout == null ? null : WordEncoder.of(descriptor.codec());
     entryLayout = shape == StateKind.Structure.TIMELINE ? FlatLayout.of(descriptor.codec()) : null;
     offset = Cell.HEADER_WORDS + wordsBefore;
     format = new EntryFormat(descriptor, layout != null || entryLayout != null);
@@ -84,6 +88,20 @@ public final class StateSlot {
       return pending.hasValue ? layout.unpack(pending.written, 0) : null;
     }
     return cell.hasValues(1L << index) ? layout.unpack(cell.words, cell.at + offset) : null;
+  }
+
+  /**
+   * Encodes a cell's value straight from its row. Returns false, and writes nothing, if there is
+   * none or that cannot be done.
+   */
+  public boolean encodeFromRow(Cell cell, Encoder out) {
+    if (wordEncoder == null
+        || (pending != null && pending.isPending)
+        || !cell.hasValues(1L << index)) {
+      return false;
+    }
+    wordEncoder.encode(cell.words, cell.at + offset, out);
+    return true;
   }
 
   /** Gives a cell a value that was stored. */

@@ -62,7 +62,7 @@ public final class CellFormat {
 
   public void writeAll(Cell cell, boolean isOperator, Encoder out) {
     for (SlotWriter writer : isOperator ? operator : keyed) {
-      Object slot = writer.slot.contentOf(cell);
+      Object slot = writeFromRow(writer, cell, out) ? null : writer.slot.contentOf(cell);
       if (slot != null) {
         write(writer, slot, REPLACE, out);
       }
@@ -72,7 +72,7 @@ public final class CellFormat {
 
   void writeChanges(Cell cell, boolean isOperator, Encoder out) {
     for (SlotWriter writer : isOperator ? operator : keyed) {
-      if (cell.hasChanged(writer.slot.index)) {
+      if (cell.hasChanged(writer.slot.index) && !writeFromRow(writer, cell, out)) {
         Object slot = writer.slot.contentOf(cell);
         if (slot == null) {
           out.writeCount(writer.tag + CLEAR);
@@ -150,6 +150,15 @@ public final class CellFormat {
     }
   }
 
+  private boolean writeFromRow(SlotWriter writer, Cell cell, Encoder out) {
+    content.reset();
+    boolean isEncoded = writer.slot.encodeFromRow(cell, content);
+    if (isEncoded) {
+      writeContent(writer.tag + REPLACE, out);
+    }
+    return isEncoded;
+  }
+
   private void write(SlotWriter writer, Object slot, int operation, Encoder out) {
     content.reset();
     try {
@@ -166,7 +175,11 @@ public final class CellFormat {
               .formatted(writer.slot.descriptor.name(), step, e.getMessage()),
           e);
     }
-    out.writeCount(writer.tag + operation);
+    writeContent(writer.tag + operation, out);
+  }
+
+  private void writeContent(int tag, Encoder out) {
+    out.writeCount(tag);
     out.writeCount(content.size());
     out.writeRaw(content.array(), 0, content.size());
   }

@@ -21,7 +21,9 @@ public interface OrderedMap<K, V> extends MapState<K, V> {
   /** The last entry before a key, or for null the last of all. */
   Map.@Nullable Entry<K, V> before(@Nullable K key);
 
-  /** As {@link #remove}, and returns whether there was such an entry. */
+  @Nullable K firstKey();
+
+  /** Removes an entry that is expected to be there, and returns whether it was. */
   boolean delete(K key);
 
   default Map.@Nullable Entry<K, V> first() {

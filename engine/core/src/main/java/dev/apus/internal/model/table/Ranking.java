@@ -66,8 +66,7 @@ public final class Ranking<G, K, V> implements Handler<KeyRun> {
   @Override
   public void handle(KeyRun run) {
     int sizeBefore = top.size();
-    Map.Entry<byte[], ?> firstOfRest = rest.first();
-    byte[] boundary = firstOfRest == null ? null : firstOfRest.getKey();
+    byte[] boundary = rest.firstKey();
     G group = null;
     listener.begin();
     for (int i = 0; i < run.size(); i++) {
@@ -109,13 +108,13 @@ public final class Ranking<G, K, V> implements Handler<KeyRun> {
   private void rebalance() {
     while (top.size() > size) {
       Map.Entry<byte[], Ranked<K, V>> last = requireNonNull(top.last());
-      top.remove(last.getKey());
+      top.delete(last.getKey());
       rest.put(last.getKey(), new Ranked<>(last.getValue().key(), last.getValue().row(), 0));
       listener.left(last.getKey(), last.getValue());
     }
     while (top.size() < size && !rest.isEmpty()) {
       Map.Entry<byte[], Ranked<K, V>> next = requireNonNull(rest.first());
-      rest.remove(next.getKey());
+      rest.delete(next.getKey());
       top.put(next.getKey(), next.getValue());
       listener.entered(next.getKey(), next.getValue());
     }
