@@ -49,7 +49,9 @@ public final class GroupedTable<G, K, V> {
             Codec.LONG, (context, out) -> new GroupAggregation<>(context, Codec.LONG, COUNT, out));
   }
 
-  /** Each group's sum. One that overflows fails the job. */
+  /**
+   * Each group's sum. One that overflows fails the job, even if later changes would bring it back.
+   */
   public Table<G, Long> sum(String name, ToLongFunction<? super V> value) {
     return step(name, "sum", Codec.LONG, (key, row) -> value.applyAsLong(row))
         .owning(
@@ -98,7 +100,8 @@ public final class GroupedTable<G, K, V> {
 
   /**
    * The rows that are among the first so many of their group, under their own keys. Ties go by key,
-   * in its natural order. All rows are stored, so that the next can enter when one leaves.
+   * in its natural order. All rows are stored, so that the next can enter when one leaves. A row
+   * that moves from one group's top to another's may be seen to leave before it enters.
    */
   public Table<K, V> top(String name, int size, SortOrder<V> order) {
     Codec<V> rows = table.codec();

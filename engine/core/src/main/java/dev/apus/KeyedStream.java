@@ -215,8 +215,8 @@ public final class KeyedStream<K, T> {
 
   /**
    * Gives each record its key's latest row of a table. At each start of the job, records first wait
-   * in state until the table has all that its sources held then. The rows are the value state
-   * {@code "row"} of a Swift map.
+   * until the table has all that its sources held then. The rows are the value state {@code "row"}
+   * of a Swift map.
    *
    * @param updates each replaces its key's row, unless it {@code deletes} it
    */
@@ -266,7 +266,10 @@ public final class KeyedStream<K, T> {
         .owning(codec, (context, out) -> new LatestRows<>(out, key, row));
   }
 
-  /** As {@link #toTable(String)}, where a row is deleted some time after its key's last record. */
+  /**
+   * As {@link #toTable(String)}, where a row is deleted some time after its key's last record. The
+   * end of a bounded input is the end of event time, at which all rows go.
+   */
   public Table<K, T> toTable(String name, TimeToLive life) {
     return tableStep(name, "table that expires in " + life.domain())
         .owning(routed.codec, (context, out) -> new ExpiringRows<>(context, out, life));

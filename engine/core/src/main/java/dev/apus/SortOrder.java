@@ -14,8 +14,10 @@ import java.util.stream.Stream;
  * SortOrder.descending(Player::score).thenAscending(Player::joined)
  * }</pre>
  *
- * <p>A value may be a number, text, a boolean, an enum, a time or a UUID, or an {@code Optional}, a
- * {@code List} or a record of those, which goes by its parts. What is null or absent is least.
+ * <p>A value may be a number, text, a boolean, a time or a UUID, or an {@code Optional}, a {@code
+ * List} or a record of those, which goes by its parts. What is null or absent is least. An enum is
+ * refused, since its order changes when a constant is put in. Sort by a number that each constant
+ * keeps.
  */
 public final class SortOrder<T> {
   final List<SortField<T>> fields;

@@ -12,6 +12,7 @@ import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.support.ListSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,6 +90,35 @@ class ChangedTablesTest {
             .top("top", 1, SortOrder.ascending(Wider::value));
     simulation.start(pipeline).catchUp();
     assertThat(simulation.scan(top)).isEqualTo(Map.of(2L, new Wider(0, 6, Optional.empty())));
+  }
+
+  @Test
+  void valuesThatAreToldApartKeepTheirType() {
+    run(orders -> orders.groupAll().countDistinct("kinds", row -> row, Row.FLAT));
+    assertThatThrownBy(
+            () ->
+                run(
+                    orders ->
+                        orders
+                            .groupAll()
+                            .countDistinct(
+                                "kinds",
+                                row -> new Wider(row.group(), row.value(), Optional.empty()),
+                                Codec.ofRecord(Wider.class))))
+        .hasMessageContaining("kinds")
+        .hasMessageContaining("key");
+  }
+
+  @Test
+  void aNullGroupStopsTheJobUntilTheFunctionGivesAStandIn() {
+    assertThatThrownBy(
+            () -> run(orders -> orders.groupBy(row -> null, Codec.STRING).count("count")))
+        .hasMessageContaining("group is null")
+        .hasMessageContaining("stand-in")
+        .hasMessageContaining("count.group");
+    List<Table<String, Long>> counts = new ArrayList<>();
+    run(orders -> counts.add(orders.groupBy(row -> "", Codec.STRING).count("count")));
+    assertThat(simulation.scan(counts.get(0))).isEqualTo(Map.of("", 2L));
   }
 
   private void run(Consumer<Table<Long, Row>> steps) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -93,6 +94,30 @@ class LookUpTest {
     rig.orders.add("p0", List.of(new Row(0, 1)));
     simulation.runUntil(() -> rig.found.size() == 1);
     assertThat(rig.found.records()).containsExactly(new Row(1, NO_ROW));
+  }
+
+  @Test
+  void aStreamIsLeftUnreadWhileItsTableLoads() {
+    int records = 700_000;
+    Results<Long> found = new Results<>(Codec.LONG);
+    Pipeline pipeline = Pipeline.named("slow");
+    KeyedStream<Long, Long> table =
+        pipeline
+            .source("table", ListSource.of(Codec.LONG, Collections.nCopies(60, 0L)))
+            .atMost(1)
+            .keyBy(key -> key, Codec.LONG);
+    pipeline
+        .source("stream", ListSource.of(Codec.LONG, Collections.nCopies(records, 0L)))
+        .keyBy(key -> key, Codec.LONG)
+        .lookUp("joined", table, row -> false, Codec.LONG, (key, row) -> row.orElse(NO_ROW))
+        .sink("found", found.sink());
+    Simulation simulation = Simulation.calm().start(pipeline);
+    simulation.runFor(30_000);
+    assertThat(found.records()).isEmpty();
+    assertThat(simulation.status().read()).isLessThan(records);
+    simulation.await();
+    assertThat(found.size()).isEqualTo(records);
+    assertThat(Set.copyOf(found.records())).containsOnly(0L);
   }
 
   @Test

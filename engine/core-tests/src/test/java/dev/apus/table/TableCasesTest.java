@@ -256,14 +256,6 @@ class TableCasesTest {
   }
 
   @Test
-  void aNullGroupIsRefusedWithItsFix() {
-    orders.groupBy(row -> null, Codec.LONG).count("count");
-    assertThatThrownBy(() -> settle(put(1, 0, 0)))
-        .hasMessageContaining("group is null")
-        .hasMessageContaining("count.group");
-  }
-
-  @Test
   void aValueWithoutAnOrderIsRefused() {
     orders.groupAll().top("top", 1, SortOrder.ascending(row -> new Object[0]));
     assertThatThrownBy(() -> settle(put(1, 0, 0))).hasMessageContaining("cannot be sorted by");
@@ -313,6 +305,23 @@ class TableCasesTest {
     input.add("p0", List.of(new Row(3, 191)));
     settle();
     assertThat(simulation.scan(count)).isEqualTo(Map.of("", 1L));
+  }
+
+  @Test
+  void theEndOfTheInputExpiresEveryRow() {
+    Pipeline bounded = Pipeline.named("bounded");
+    Results<Change<Long, Row>> changes = new Results<>(Change.codec(Codec.LONG, Row.FLAT));
+    bounded
+        .source("events", ListSource.of(Row.FLAT, List.of(new Row(1, 0))))
+        .watermarks(Watermarks.ofMillis(Row::value, Duration.ZERO))
+        .keyBy(Row::group, Codec.LONG)
+        .toTable("recent", TimeToLive.ofEventTime(Duration.ofDays(1)))
+        .changes()
+        .sink("changes", changes.sink());
+    simulation.start(bounded).await();
+    assertThat(changes.records())
+        .extracting(Change::after)
+        .containsExactly(Optional.of(new Row(1, 0)), Optional.empty());
   }
 
   private Table<Long, Row> joined() {

@@ -53,6 +53,7 @@ class FixtureWriter {
           arguments.length == 1
               ? Engine.embedded(folder.resolve(Fixture.STATE))
               : Engine.embedded(Database.at(arguments[1]), Settings.defaults());
+      new StoredTables().store(engine);
       drainOne(engine, folder);
       holdUpAnother(engine, folder);
       Runtime.getRuntime().halt(0);

@@ -21,6 +21,7 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -104,7 +105,7 @@ class StoredJobsTest {
   void jobsInAFolderContinue(Fixture fixture) throws Exception {
     fixture.unpack(Fixture.IN_FOLDER, folder);
     try (Engine engine = Engine.embedded(folder.resolve(Fixture.STATE))) {
-      assertBothContinue(engine);
+      assertAllContinue(fixture, engine);
     }
   }
 
@@ -121,7 +122,7 @@ class StoredJobsTest {
       statement.execute(Files.readString(folder.resolve(Fixture.DUMP)));
     }
     try (Engine engine = Engine.embedded(Database.at(url), Settings.defaults())) {
-      assertBothContinue(engine);
+      assertAllContinue(fixture, engine);
     }
   }
 
@@ -167,7 +168,7 @@ class StoredJobsTest {
     }
   }
 
-  private void assertBothContinue(Engine engine) throws IOException {
+  private void assertAllContinue(Fixture fixture, Engine engine) throws IOException {
     engine.journal().verify();
     assertThat(engine.journal().writes(CRASHED))
         .filteredOn(step -> step.unacknowledged() > 0)
@@ -180,6 +181,15 @@ class StoredJobsTest {
     assertThat(receiveAll(crashed.subscription("tracked", Codec.STRING)))
         .containsExactlyInAnyOrderElementsOf(
             LINES.stream().filter(line -> line.matches("(track|timer) .*")).toList());
+    if (fixture.has("SortKeys 1")) {
+      assertThat(new StoredTables().change(engine))
+          .containsExactly(
+              Map.of("ann", 320L),
+              Map.of("ann", 160.0),
+              Map.of("ann", 20L),
+              Map.of("c", 300L),
+              Map.of("b", "Rome", "c", "Rome"));
+    }
   }
 
   private Job assertContinues(Engine engine, String name, int parallelism) throws IOException {

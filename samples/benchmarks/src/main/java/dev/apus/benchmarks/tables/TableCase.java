@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 
-/** The rate at which one query gets through a fixed number of changes, after a shorter job. */
+/** The rate at which one query gets through a fixed number of changes, after another such job. */
 record TableCase(TableQuery query) implements Case {
   /** {@code -Dtables.changes=N} gives another number. */
   private static final long CHANGES = Long.getLong("tables.changes", 10_000_000);
@@ -39,7 +39,7 @@ record TableCase(TableQuery query) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     long count = CHANGES / Generator.PARTITIONS;
-    run(contender, new Edits(1, count / 2), folder.resolve("warm-up"));
+    run(contender, new Edits(1, count), folder.resolve("warm-up"));
     ManagementFactory.getMemoryMXBean().gc();
     TableTrial measured = run(contender, new Edits(2, count), folder.resolve("measured"));
     if (measured.published() != query.expected(measured.edits)) {

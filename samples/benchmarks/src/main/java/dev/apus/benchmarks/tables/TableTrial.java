@@ -27,7 +27,7 @@ final class TableTrial {
     if (input == Edits.Input.CUSTOMERS) {
       return Edits.customerChangesAfter(ordersRead.get(partition));
     }
-    ordersRead.set(partition, read);
+    ordersRead.accumulateAndGet(partition, read, Math::max);
     return edits.count();
   }
 

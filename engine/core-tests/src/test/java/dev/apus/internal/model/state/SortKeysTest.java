@@ -1,7 +1,9 @@
 package dev.apus.internal.model.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -55,7 +57,6 @@ class SortKeysTest {
         () ->
             LocalDateTime.ofEpochSecond(random.nextInt(9) - 4, random.nextInt(2), ZoneOffset.UTC));
     check(() -> new UUID(random.nextInt(3) - 1, random.nextLong()));
-    check(() -> TimeUnit.values()[random.nextInt(TimeUnit.values().length)]);
   }
 
   @Test
@@ -67,7 +68,7 @@ class SortKeysTest {
                 random.nextBoolean() ? Optional.empty() : Optional.of(random.nextLong(-2, 3))),
         Comparator.comparing(Pair::name).thenComparing(pair -> pair.number.orElse(Long.MIN_VALUE)));
     check(
-        () -> random.longs(random.nextInt(3), -1, 2).boxed().toList(),
+        () -> random.longs(random.nextInt(3), -1, 3).mapToObj(n -> n == 2 ? null : n).toList(),
         (a, b) -> Arrays.compare(a.toArray(Long[]::new), b.toArray(Long[]::new)));
   }
 
@@ -78,14 +79,24 @@ class SortKeysTest {
     assertThat(HexFormat.of().formatHex(bytesOf(values, false)))
         .isEqualTo(
             "01"
-                + "017dfed4"
-                + "0180"
-                + "0162ff010000"
-                + "01bff8000000000000"
-                + "0100fe7efefeccc9ff"
-                + "018102"
-                + "0101"
+                + "01017dfed4"
+                + "010180"
+                + "010162ff010000"
+                + "0101bff8000000000000"
+                + "010100fe7efefeccc9ff"
+                + "01018102"
+                + "010101"
                 + "00");
+  }
+
+  @Test
+  void anEnumsPlaceAmongItsConstantsIsNeverStored() {
+    assertThatThrownBy(() -> bytesOf(Optional.of(TimeUnit.DAYS), false))
+        .hasMessageContaining("give each constant a number");
+    Codec<TimeUnit> units = Codec.ofEnum(TimeUnit.class);
+    Encoder out = new Encoder();
+    SortKeys.writeDistinct(TimeUnit.DAYS, units, out);
+    assertThat(out.toByteArray()).isEqualTo(units.toBytes(TimeUnit.DAYS));
   }
 
   private String text() {

@@ -98,7 +98,7 @@ public final class Cell {
     if (KeyWords.isLong(word())) {
       page.setLongKey(row(), null);
     }
-    Arrays.fill(page.slots, firstSlot(), firstSlot() + slotCount(), null);
+    clear();
     Arrays.fill(words, at, at + HEADER_WORDS, 0);
   }
 
@@ -195,18 +195,21 @@ public final class Cell {
 
   /** For a {@link StateSlot} that is not flat: null, a value, or a {@link CollectionContent}. */
   public @Nullable Object content(int slot) {
-    return hasValues(1L << slot) ? page.slots[firstSlot() + slot] : null;
+    return hasValues(1L << slot & page.slotsWithContent) ? page.slots[firstSlot() + slot] : null;
   }
 
   public void setContent(int slot, @Nullable Object content) {
     setHasValues(1L << slot, content != null);
+    page.slotsWithContent |= 1L << slot;
     page.slots[firstSlot() + slot] = content;
   }
 
   /** Empties every slot. */
   public void clear() {
+    if (hasValues(page.slotsWithContent)) {
+      Arrays.fill(page.slots, firstSlot(), firstSlot() + slotCount(), null);
+    }
     words[at + PRESENT] = 0;
-    Arrays.fill(page.slots, firstSlot(), firstSlot() + slotCount(), null);
   }
 
   public boolean isEmpty() {

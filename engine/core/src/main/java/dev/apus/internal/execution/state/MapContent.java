@@ -1,7 +1,5 @@
 package dev.apus.internal.execution.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import java.util.ArrayList;
@@ -14,15 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A map from encoded keys, in their order. */
 public final class MapContent implements CollectionContent {
-  /** So many changes are listed even if the map has fewer entries. */
-  private static final int FEW_CHANGES = 8;
+  /** What is written for an entry besides its key and value. */
+  private static final long BYTES_PER_ENTRY = 3;
 
   final SortedEntries entries = new SortedEntries();
 
-  /** The key of each change, also where it repeats, since a search for that would cost more. */
-  private @Nullable Encoder changed;
-
-  private int changes;
+  private @Nullable MapChanges changed;
   private boolean isNew = true;
 
   /** Null until the live entries are first counted. */
@@ -30,10 +25,11 @@ public final class MapContent implements CollectionContent {
 
   /** Puts a value, or removes the entry for null, and returns what was there. */
   @Nullable Object set(byte[] key, @Nullable Object value) {
+    Object before = replace(key, value);
     if (!isNew) {
-      noteChange(key);
+      noteChange(key, value);
     }
-    return replace(key, value);
+    return before;
   }
 
   /** Takes those entries of another map whose keys pass a test. */
@@ -76,12 +72,15 @@ public final class MapContent implements CollectionContent {
 
   @Override
   public void writeChanges(BiConsumer<Object, Encoder> values, Encoder out) {
-    out.writeCount(changes);
-    Decoder keys = changed == null ? null : new Decoder(changed.array(), 0, changed.size());
-    for (int i = 0; i < changes; i++) {
-      byte[] key = requireNonNull(keys).readBytes();
-      write(key, entries.get(key), values, out);
+    if (changed == null) {
+      out.writeCount(0);
+      return;
     }
+    if (entries.hasObjects()) {
+      changed.dropRepeats();
+    }
+    out.writeCount(changed.count());
+    changed.forEach((key, value) -> write(key, value, values, out));
   }
 
   @Override
@@ -95,18 +94,18 @@ public final class MapContent implements CollectionContent {
   public void markWritten() {
     isNew = false;
     changed = null;
-    changes = 0;
   }
 
-  /** Once there are more changes than entries, it is cheaper to write them all. */
-  private void noteChange(byte[] key) {
-    if (++changes > entries.size() + FEW_CHANGES) {
+  /** A map of small values is written whole, once that is shorter than its changes. */
+  private void noteChange(byte[] key, @Nullable Object value) {
+    changed = changed == null ? new MapChanges(entries) : changed;
+    changed.add(key, value);
+    if (entries.hasObjects()) {
+      changed.dropRepeatsIfDoubled();
+    } else if (changed.bytes() > entries.inlineBytes() + BYTES_PER_ENTRY * entries.size()) {
       isNew = true;
       changed = null;
-      return;
     }
-    changed = changed == null ? new Encoder() : changed;
-    changed.writeBytes(key);
   }
 
   private @Nullable Object replace(byte[] key, @Nullable Object value) {

@@ -3,7 +3,9 @@ package dev.apus.internal.execution.state;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.schema.Damage;
+import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.state.OrderedMap;
+import dev.apus.internal.model.state.SortKeys;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.state.MapState;
 import java.util.ArrayList;
@@ -167,7 +169,7 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
   /** Stored keys are first decoded here, in a call, which must not be blamed for them. */
   private K decode(byte[] key) {
     try {
-      return keys.fromBytes(key);
+      return keys == SortKeys.CODEC ? Unchecked.cast(key) : keys.fromBytes(key);
     } catch (RuntimeException e) {
       throw Damage.inValues("A key in state '" + slot.descriptor.name() + "'", e);
     }
@@ -176,6 +178,9 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
   private byte[] encodeKey(K key) {
     if (key == null) {
       throw refusedNull();
+    }
+    if (keys == SortKeys.CODEC) {
+      return (byte[]) key;
     }
     scratch.reset();
     keys.encode(key, scratch);

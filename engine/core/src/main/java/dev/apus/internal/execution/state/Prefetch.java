@@ -44,10 +44,10 @@ public final class Prefetch {
   /** The first few slots of each cell. */
   public void contents(Cell[] cells, int from, int to) {
     for (int slot = 0; slot < Math.min(SLOTS, cells[from].slotCount()); slot++) {
-
-      int sum = 0;
+      long sum = 0;
       for (int i = from; i < to; i++) {
-        sum += header(cells[i].content(slot));
+        Object content = cells[i].content(slot);
+        sum += content instanceof MapContent map ? map.entries.touch() : header(content);
       }
       keep(sum);
     }

@@ -14,6 +14,10 @@ public final class RowPage {
   final @Nullable Object[] slots;
 
   final int slotsPerRow;
+
+  /** A bit for each slot that any row has had content in, which a flat one never has. */
+  long slotsWithContent;
+
   private final int rows;
 
   /** Each is made when a row first needs it. */

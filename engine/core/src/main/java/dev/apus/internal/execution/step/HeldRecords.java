@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The records of a look-up that wait for its table. They wait in state and not on their lanes,
- * since a full lane would stop a sender that the table may need too.
+ * The records of a look-up that wait for its table. They wait in state in a drain, and where a full
+ * lane would stop a sender that a table needs too.
  */
 final class HeldRecords {
   /** Recorded releases are replayed, so this can never change. */

@@ -1,6 +1,7 @@
 package dev.apus.internal.model.state;
 
 import dev.apus.ApusException;
+import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
@@ -28,27 +29,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes values as bytes that sort as the values do, so that map state keeps them in their natural
  * order. No value's bytes are the beginning of another's, so they can be joined and inverted. They
- * are stored, so this is a stored format.
+ * are stored, so this is a stored format. That is why an enum has no order here: its constants may
+ * be reordered.
  */
 public final class SortKeys {
+  private static final int FORMAT = 1;
+
+  public static final Codec<byte[]> CODEC = new Raw(Schema.opaque("sort-key-" + FORMAT));
+
   /** Unlike {@link Codec#BYTES} it writes no length, which would come first in the order. */
-  public static final Codec<byte[]> CODEC =
-      new Codec<>() {
-        @Override
-        public void encode(byte[] key, Encoder out) {
-          out.writeRaw(key, 0, key.length);
-        }
+  private record Raw(Schema schema) implements Codec<byte[]> {
+    @Override
+    public void encode(byte[] key, Encoder out) {
+      out.writeRaw(key, 0, key.length);
+    }
 
-        @Override
-        public byte[] decode(Decoder in) {
-          return in.readRaw(in.remaining());
-        }
-
-        @Override
-        public Schema schema() {
-          return Schema.opaque("sort-key");
-        }
-      };
+    @Override
+    public byte[] decode(Decoder in) {
+      return in.readRaw(in.remaining());
+    }
+  }
 
   private static final int END = 0;
   private static final int MORE = 1;
@@ -70,6 +70,11 @@ public final class SortKeys {
 
   private SortKeys() {}
 
+  /** For keys that end in a value's bytes, which a change of its type must then leave alone. */
+  public static Codec<byte[]> codecEndingIn(Codec<?> values) {
+    return new Raw(KeyValue.codec(CODEC, values).schema());
+  }
+
   /** The key for an entry that is to follow all those of a map whose keys were made here. */
   public static byte[] next(OrderedMap<byte[], ?> map) {
     Map.Entry<byte[], ?> last = map.last();
@@ -86,8 +91,8 @@ public final class SortKeys {
     int start = out.size();
     if (!writeNullable(value, out)) {
       throw new ApusException(
-          ("Rows cannot be sorted by %s. Sort by a number, text, a boolean, an enum, a time, a UUID,"
-                  + " or an Optional, a List or a record of those.")
+          ("Rows cannot be sorted by %s. Sort by a number, text, a boolean, a time, a UUID, or an Optional, a List or a record of"
+                  + " those. For an enum, give each constant a number that stays the same when others are added.")
               .formatted(value));
     }
     byte[] bytes = out.array();
@@ -133,8 +138,6 @@ public final class SortKeys {
       writeDecimal(new BigDecimal(number), out);
     } else if (value instanceof Boolean flag) {
       out.writeBoolean(flag);
-    } else if (value instanceof Enum<?> constant) {
-      writeNumber(constant.ordinal(), out);
     } else if (value instanceof UUID id) {
       writePair(id.getMostSignificantBits(), id.getLeastSignificantBits(), out);
     } else {
@@ -169,9 +172,14 @@ public final class SortKeys {
       return writeNullable(optional.orElse(null), out);
     }
     if (value instanceof List<?> list) {
-      boolean isKnown = list.stream().allMatch(element -> writeNullable(element, out));
+      for (Object element : list) {
+        out.writeByte(MORE);
+        if (!writeNullable(element, out)) {
+          return false;
+        }
+      }
       out.writeByte(END);
-      return isKnown;
+      return true;
     }
     return value instanceof Record
         && ACCESSORS.get(value.getClass()).stream()

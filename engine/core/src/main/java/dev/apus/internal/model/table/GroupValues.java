@@ -31,7 +31,8 @@ public final class GroupValues<G, X, R> implements Handler<KeyRun> {
 
   public GroupValues(
       KeyedContext<G> context, Codec<X> codec, Result result, RowWriter<G, R> table) {
-    values = OrderedMap.register(context, "values", SortKeys.CODEC, Counted.codec(codec));
+    values =
+        OrderedMap.register(context, "values", SortKeys.codecEndingIn(codec), Counted.codec(codec));
     this.codec = codec;
     this.result = result;
     this.table = table;

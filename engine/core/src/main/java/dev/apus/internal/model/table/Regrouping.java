@@ -60,13 +60,14 @@ public final class Regrouping<K, V, G, X>
         ? null
         : requireNonNull(
             groupOf.apply(row.get()),
-            "A row's key or group is null. Filter such rows out, or use an Optional for it");
+            "A row's key or group is null. Have the function give a stand-in for such rows, such as an empty text");
   }
 
   private @Nullable X memberOf(K key, Optional<V> row) {
     return row.isEmpty()
         ? null
         : requireNonNull(
-            memberOf.apply(key, row.get()), "A row's value is null. Filter such rows out first");
+            memberOf.apply(key, row.get()),
+            "A row's value is null. Have the function give a stand-in for such rows, or filter them out in a new job");
   }
 }

@@ -18,7 +18,7 @@ public final class TopMembers<G, K, V> extends Ranking.Listener<G, K, V> {
   private final Output<Change<K, KeyValue<G, V>>> out;
 
   /** What the run has done to each row so far. */
-  private Map<ByteBuffer, Change<K, V>> changes = Map.of();
+  private Map<ByteBuffer, Change<K, V>> changes = new LinkedHashMap<>();
 
   public TopMembers(Codec<K> keys, Codec<V> rows, Output<Change<K, KeyValue<G, V>>> out) {
     this.keys = keys;
@@ -28,7 +28,7 @@ public final class TopMembers<G, K, V> extends Ranking.Listener<G, K, V> {
 
   @Override
   void begin() {
-    changes = new LinkedHashMap<>();
+    changes = changes.isEmpty() ? changes : new LinkedHashMap<>();
   }
 
   @Override

@@ -26,7 +26,7 @@ public record WideSum(long high, long low) {
   private long exact() {
     if (high != low >> 63) {
       throw new ApusException(
-          "A group's sum overflows a long. Use sumDouble, or aggregate into a BigInteger.");
+          "A group's sum overflows a long. Run the pipeline as a new job, with sumDouble or an aggregate into a BigInteger.");
     }
     return low;
   }

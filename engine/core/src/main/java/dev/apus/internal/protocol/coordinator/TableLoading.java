@@ -1,9 +1,9 @@
 package dev.apus.internal.protocol.coordinator;
 
-import dev.apus.internal.model.graph.StepRole;
 import dev.apus.internal.model.plan.Edge;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.model.plan.Stage;
+import dev.apus.internal.model.plan.TableFeeds;
 import dev.apus.internal.sharding.Address;
 import java.util.HashSet;
 import java.util.List;
@@ -17,21 +17,12 @@ import java.util.stream.Stream;
  */
 final class TableLoading {
   private final Plan plan;
-
-  /** The stages that a table's changes pass through. */
-  private final Set<String> feeding = new HashSet<>();
-
+  private final TableFeeds tables;
   private final Set<Address> loaded = new HashSet<>();
 
   TableLoading(Plan plan) {
     this.plan = plan;
-    // Edges come in the order of their receivers.
-    for (int i = plan.edges().size() - 1; i >= 0; i--) {
-      Edge edge = plan.edges().get(i);
-      if (isToTable(edge) || feeding.contains(edge.to().name())) {
-        feeding.add(edge.from().name());
-      }
-    }
+    tables = new TableFeeds(plan);
   }
 
   /** Takes in that a subtask has loaded, and returns the stages to which that is news. */
@@ -43,11 +34,11 @@ final class TableLoading {
   }
 
   boolean isInputLoaded(Stage stage) {
-    return feeding.contains(stage.name()) && into(stage).map(Edge::from).allMatch(this::hasLoaded);
+    return tables.feeds(stage) && into(stage).map(Edge::from).allMatch(this::hasLoaded);
   }
 
   boolean isTableLoaded(Stage stage) {
-    return into(stage).filter(TableLoading::isToTable).map(Edge::from).allMatch(this::hasLoaded);
+    return into(stage).filter(TableFeeds::isToTable).map(Edge::from).allMatch(this::hasLoaded);
   }
 
   private boolean hasLoaded(Stage stage) {
@@ -56,9 +47,5 @@ final class TableLoading {
 
   private Stream<Edge> into(Stage stage) {
     return plan.edges().stream().filter(edge -> edge.to().name().equals(stage.name()));
-  }
-
-  private static boolean isToTable(Edge edge) {
-    return edge.to().head().options().role() == StepRole.LOOK_UP && edge.input() > 0;
   }
 }

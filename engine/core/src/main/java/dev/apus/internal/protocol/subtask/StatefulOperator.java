@@ -12,13 +12,17 @@ import dev.apus.internal.execution.step.StepChain;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepRole;
+import dev.apus.internal.model.plan.Edge;
 import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.model.plan.TableFeeds;
 import dev.apus.internal.sharding.BatchContent;
 import dev.apus.internal.sharding.LaneReceiver;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.internal.sharding.Watermark;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +55,9 @@ final class StatefulOperator {
   private final InputTime time;
   private final TurnSizer pace;
   private final int[] inputOfLane;
+
+  /** The lanes of a look-up whose records are left with their sender until the table has loaded. */
+  private final BitSet waitsForTable = new BitSet();
 
   /**
    * What a turn changes is encoded and copied on its way to the ledger, beyond the state's budget.
@@ -89,10 +96,17 @@ final class StatefulOperator {
     keyed = new KeyedCalls(chain, store.cells(), host.entities());
     timers = new DueTimers(access().slots(), store.cells());
     visits = new KeyVisits(chain.head().context.visitSchedule);
-    inputOfLane =
+    List<Edge> edges =
         plan.lanesInto(spec.stage(), spec.subtask()).stream()
-            .mapToInt(lane -> plan.edges().get(lane.edge()).input())
-            .toArray();
+            .map(lane -> plan.edges().get(lane.edge()))
+            .toList();
+    inputOfLane = edges.stream().mapToInt(Edge::input).toArray();
+    if (step.options().role() == StepRole.LOOK_UP) {
+      TableFeeds tables = new TableFeeds(plan);
+      IntStream.range(0, edges.size())
+          .filter(lane -> tables.mayBackUp(edges.get(lane)))
+          .forEach(waitsForTable::set);
+    }
     time = new InputTime(spec);
     SubtaskLimits limits = spec.limits();
     turnBytes = limits.cutBytes();
@@ -202,13 +216,14 @@ final class StatefulOperator {
       int released = release(limit, OUTPUTS_PER_FIRINGS);
       return end(WorkUnit.Kind.RELEASES, new int[0], released, released, out);
     }
-    int first = laneReceiver.choose(any -> true);
+    IntPredicate isOpen = lane -> !(holds && directive.isRunning() && waitsForTable.get(lane));
+    int first = laneReceiver.choose(isOpen);
     if (first < 0) {
       return null;
     }
     begin(reading);
     chain.head().setHolding(holds);
-    int[] lanes = takeWaiting(first);
+    int[] lanes = takeWaiting(first, isOpen);
     int rows = chain.admitted();
     lastInputBytes = Math.max(chain.admittedBytes(), lastInputBytes / 2);
     finishTurn(outputsPerUnit);
@@ -321,7 +336,7 @@ final class StatefulOperator {
   }
 
   /** A broadcast batch has a turn to itself. */
-  private int[] takeWaiting(int first) {
+  private int[] takeWaiting(int first, IntPredicate isOpen) {
     IntStream.Builder lanes = IntStream.builder();
     int lane = first;
     while (lane >= 0) {
@@ -331,7 +346,7 @@ final class StatefulOperator {
       lane =
           isBroadcast(first) || isTurnFull()
               ? -1
-              : laneReceiver.choose(other -> !isBroadcast(other));
+              : laneReceiver.choose(other -> isOpen.test(other) && !isBroadcast(other));
     }
     return lanes.build().toArray();
   }

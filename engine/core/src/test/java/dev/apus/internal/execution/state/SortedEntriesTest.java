@@ -21,7 +21,9 @@ class SortedEntriesTest {
     SortedEntries entries = new SortedEntries();
     NavigableMap<byte[], Object> model = new TreeMap<>(Arrays::compareUnsigned);
     for (int step = 0; step < 20_000; step++) {
-      byte[] drawn = bytes(random, random.nextInt(200) == 0 ? 6000 : 3);
+      byte[] drawn = bytes(random, random.nextInt(100) == 0 ? 600 : seed % 2 == 0 ? 3 : 7);
+      // Keys that begin alike are told apart by more than their prefix.
+      Arrays.fill(drawn, 0, seed % 2 == 0 ? 0 : Math.min(5, drawn.length), (byte) (seed * 60));
       boolean removes = random.nextInt(10) < (step / 5000 % 2 == 0 ? 2 : 9);
       byte[] key = removes ? requireNonNullElse(model.ceilingKey(drawn), drawn) : drawn;
       Object value = removes ? null : random.nextInt(4) == 0 ? (Object) step : bytes(random, 300);
