@@ -3,8 +3,8 @@ package dev.apus.internal.execution.state;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +62,11 @@ final class MapChanges {
 
   void dropRepeats() {
     if (count > 1) {
-      Set<ByteBuffer> keys = new LinkedHashSet<>();
-      forEach((key, value) -> keys.add(ByteBuffer.wrap(key)));
+      Map<ByteBuffer, byte[]> keys = new LinkedHashMap<>();
+      forEach((key, value) -> keys.put(ByteBuffer.wrap(key), key));
       changes.reset();
       count = 0;
-      keys.forEach(key -> add(key.array(), IN_MAP));
+      keys.values().forEach(key -> add(key, IN_MAP));
     }
     bytesWithoutRepeats = bytes();
   }
