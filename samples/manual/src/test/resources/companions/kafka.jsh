@@ -5,3 +5,4 @@ import org.apache.kafka.common.serialization.*;
 record Click(String user, String page, long time) {}
 
 Pipeline pipeline;
+Kafka kafka;

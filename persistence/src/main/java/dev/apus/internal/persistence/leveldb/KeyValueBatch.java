@@ -7,18 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes to be written together or not at all. The arrays are kept, not copied. */
 public final class KeyValueBatch {
-  private record Change(byte[] key, byte @Nullable [] value) {}
+  private record Mutation(byte[] key, byte @Nullable [] value) {}
 
-  private final List<Change> changes = new ArrayList<>();
+  private final List<Mutation> changes = new ArrayList<>();
   private long bytes;
 
   public void put(byte[] key, byte[] value) {
-    changes.add(new Change(key, value));
+    changes.add(new Mutation(key, value));
     bytes += key.length + value.length;
   }
 
   public void delete(byte[] key) {
-    changes.add(new Change(key, null));
+    changes.add(new Mutation(key, null));
     bytes += key.length;
   }
 
@@ -31,7 +31,7 @@ public final class KeyValueBatch {
   }
 
   void copyTo(WriteBatch target) {
-    for (Change change : changes) {
+    for (Mutation change : changes) {
       if (change.value() == null) {
         target.delete(change.key());
       } else {

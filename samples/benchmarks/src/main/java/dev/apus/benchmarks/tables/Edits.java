@@ -68,6 +68,6 @@ record Edits(long seed, long count) {
 
   /** Takes the top half of the bits. */
   private static long below(int bound, long chance) {
-    return (chance >>> Integer.SIZE) * bound >>> Integer.SIZE;
+    return ((chance >>> Integer.SIZE) * bound) >>> Integer.SIZE;
   }
 }

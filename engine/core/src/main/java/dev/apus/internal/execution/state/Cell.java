@@ -200,8 +200,7 @@ public final class Cell {
 
   public void setContent(int slot, @Nullable Object content) {
     setHasValues(1L << slot, content != null);
-    page.slotsWithContent |= 1L << slot;
-    page.slots[firstSlot() + slot] = content;
+    page.setContent(row(), slot, content);
   }
 
   /** Empties every slot. */

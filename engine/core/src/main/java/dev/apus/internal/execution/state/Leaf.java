@@ -171,7 +171,9 @@ final class Leaf {
     int low = 0;
     int count = size;
     for (; count > 1; count -= count / 2) {
-      low += count / 2 & (int) ((slots[low + count / 2 - 1] >>> Integer.SIZE) - prefix >> 63);
+      int half = count / 2;
+      long isLess = ((slots[low + half - 1] >>> Integer.SIZE) - prefix) >> (Long.SIZE - 1);
+      low += half & (int) isLess;
     }
     return count == 1 && slots[low] >>> Integer.SIZE < prefix ? low + 1 : low;
   }

@@ -49,6 +49,11 @@ public final class RowPage {
     return Prefetch.lastOf(longKey(rowOf(number)));
   }
 
+  void setContent(int row, int slot, @Nullable Object content) {
+    slotsWithContent |= 1L << slot;
+    slots[row * slotsPerRow + slot] = content;
+  }
+
   byte @Nullable [] longKey(int row) {
     return longKeys == null ? null : longKeys[row];
   }

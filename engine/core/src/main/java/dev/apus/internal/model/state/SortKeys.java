@@ -156,7 +156,7 @@ public final class SortKeys {
     } else if (value instanceof LocalTime time) {
       writeNumber(time.toNanoOfDay(), out);
     } else if (value instanceof LocalDateTime time) {
-      writePair(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), out);
+      return writeTime(time.toInstant(ZoneOffset.UTC), out);
     } else if (value instanceof OffsetDateTime time) {
       writePair(time.toEpochSecond(), time.getNano(), out);
     } else if (value instanceof ZonedDateTime time) {
