@@ -121,6 +121,40 @@ class LookUpTest {
   }
 
   @Test
+  void aStreamThatWasIdleIsNotOvertakenWhileItsTableLoads() {
+    ListSource<Long> table = ListSource.following(Codec.LONG);
+    ListSource<Long> stream = ListSource.following(Codec.LONG).add("p0", List.of(1L));
+    ListSource<Long> other = ListSource.following(Codec.LONG).add("p0", List.of(1L));
+    Results<Long> late = new Results<>(Codec.LONG);
+    Pipeline pipeline = Pipeline.named("idle").parallelism(1);
+    Watermarks<Long> times = Watermarks.ofMillis(time -> time, Duration.ZERO);
+    pipeline
+        .source("stream", stream)
+        .watermarks(times.idleAfter(Duration.ofSeconds(5)))
+        .keyBy(time -> 0L, Codec.LONG)
+        .lookUp(
+            "joined",
+            pipeline.source("table", table).atMost(1).keyBy(key -> key, Codec.LONG),
+            row -> false,
+            Codec.LONG,
+            (time, row) -> time)
+        .union(pipeline.source("other", other).watermarks(times).atMost(1))
+        .keyBy(time -> 0L, Codec.LONG)
+        .transform(
+            "late", Codec.LONG, (context, out) -> time -> out.emit(context.isLate() ? time : 0))
+        .sink("seen", late.sink());
+    Simulation simulation = Simulation.calm().start(pipeline);
+    simulation.runFor(10_000);
+    simulation.drain();
+
+    table.add("p0", Collections.nCopies(20, 0L));
+    stream.add("p0", List.of(5L));
+    other.add("p0", List.of(1L, 1L, 1L, 100L));
+    simulation.start(pipeline).catchUp();
+    assertThat(late.records()).hasSize(7).containsOnly(0L);
+  }
+
+  @Test
   void oneSourceMayFeedBothSides() {
     List<Upsert> all = new ArrayList<>(Collections.nCopies(300, Upsert.delete(0)));
     all.add(put(0, 0, 42));

@@ -216,7 +216,7 @@ final class StatefulOperator {
       int released = release(limit, OUTPUTS_PER_FIRINGS);
       return end(WorkUnit.Kind.RELEASES, new int[0], released, released, out);
     }
-    IntPredicate isOpen = lane -> !(holds && directive.isRunning() && waitsForTable.get(lane));
+    IntPredicate isOpen = lane -> !(holds && directive.isRunning() && mayWait(lane));
     int first = laneReceiver.choose(isOpen);
     if (first < 0) {
       return null;
@@ -279,6 +279,11 @@ final class StatefulOperator {
 
   private boolean awaitsTable(Directive directive) {
     return step.options().role() == StepRole.LOOK_UP && !directive.tableLoaded() && !hasEnded();
+  }
+
+  /** An idle lane is taken, or later steps would move their time past its records. */
+  private boolean mayWait(int lane) {
+    return waitsForTable.get(lane) && !time.lanes().get(lane).idle();
   }
 
   private void begin(long reading) {
