@@ -256,6 +256,15 @@ class TableCasesTest {
   }
 
   @Test
+  void aTopIsRefilledWhenAllOfItGoesAtOnce() {
+    pipeline.parallelism(1);
+    Table<Long, Row> top = orders.groupAll().top("top", 8, SortOrder.ascending(Row::value));
+    settle(LongStream.range(0, 20).mapToObj(key -> put(key, 0, key)).toArray(Upsert[]::new));
+    settle(LongStream.range(0, 8).mapToObj(Upsert::delete).toArray(Upsert[]::new));
+    assertThat(simulation.scan(top)).containsOnlyKeys(LongStream.range(8, 16).boxed().toList());
+  }
+
+  @Test
   void aValueWithoutAnOrderIsRefused() {
     orders.groupAll().top("top", 1, SortOrder.ascending(row -> new Object[0]));
     assertThatThrownBy(() -> settle(put(1, 0, 0))).hasMessageContaining("cannot be sorted by");
