@@ -40,7 +40,7 @@ public final class Debezium<K extends Record, R extends Record> {
   /**
    * Makes a reader of one table's events.
    *
-   * @throws ApusException if a component has a type that JSON cannot be read as
+   * @throws dev.apus.ApusException if a component has a type that JSON cannot be read as
    */
   public static <K extends Record, R extends Record> Debezium<K, R> of(Class<K> key, Class<R> row) {
     return new Debezium<>(key, row);
