@@ -1,21 +1,18 @@
 package dev.apus.benchmarks.cases;
 
+import static dev.apus.benchmarks.cases.PacedSends.NANOS_APART;
+
 import dev.apus.benchmarks.apus.ApusInboxJob;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The 99th percentile of the time from a send to its committed result at a subscriber. It counts
  * from when a record was due, so a sender that is held up hides nothing.
  */
 record InboxLatency(String name) implements Case {
-  private static final long NANOS_APART = 100_000;
   private static final int KEYS = 1000;
 
   @Override
@@ -40,15 +37,10 @@ record InboxLatency(String name) implements Case {
                 latencies[(int) ((ping.dueNanos() - began.get()) / NANOS_APART)] =
                     System.nanoTime() - ping.dueNanos())) {
       began.set(System.nanoTime());
-      List<CompletableFuture<Void>> sent = new ArrayList<>(latencies.length);
-      for (int number = 0; number < latencies.length; number++) {
-        long due = began.get() + number * NANOS_APART;
-        while (System.nanoTime() - due < 0) {
-          LockSupport.parkNanos(due - System.nanoTime());
-        }
-        sent.add(job.send(new ApusInboxJob.Ping(number % KEYS, due)));
-      }
-      sent.forEach(CompletableFuture::join);
+      PacedSends sends = new PacedSends(began.get());
+      sends.run(
+          latencies.length,
+          number -> job.send(new ApusInboxJob.Ping(number % KEYS, sends.dueNanos(number))));
       job.finishAndVerify(latencies.length);
     }
     long[] measured = Arrays.stream(latencies).skip(unmeasured).sorted().toArray();

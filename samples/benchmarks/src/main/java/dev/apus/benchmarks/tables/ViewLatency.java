@@ -1,5 +1,7 @@
 package dev.apus.benchmarks.tables;
 
+import static dev.apus.benchmarks.cases.PacedSends.NANOS_APART;
+
 import dev.apus.Engine;
 import dev.apus.Inbox;
 import dev.apus.Job;
@@ -9,6 +11,7 @@ import dev.apus.Table;
 import dev.apus.benchmarks.apus.Jobs;
 import dev.apus.benchmarks.cases.Case;
 import dev.apus.benchmarks.cases.Contender;
+import dev.apus.benchmarks.cases.PacedSends;
 import dev.apus.benchmarks.cases.Timing;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.codec.Codec;
@@ -19,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /**
@@ -28,7 +30,6 @@ import java.util.stream.IntStream;
  * tells how many of its changes are in.
  */
 record ViewLatency(String name) implements Case {
-  private static final long NANOS_APART = 100_000;
   private static final int ORDERS = 100_000;
   private static final int CUSTOMERS = 1000;
   private static final int WATCHED_EVERY = 20;
@@ -56,15 +57,16 @@ record ViewLatency(String name) implements Case {
             .groupBy(Edit::parent, Codec.LONG)
             .sum("sums", Edit::amount);
     List<Watcher> watchers = new ArrayList<>();
-    long began;
+    PacedSends sends;
     try (Engine engine = Engine.embedded(folder);
         Job job = engine.start(pipeline)) {
       for (int customer = 0; customer < CUSTOMERS; customer += WATCHED_EVERY) {
         watchers.add(new Watcher(customer, seenAt));
         sums.in(job).watch((long) customer).subscribe(watchers.get(watchers.size() - 1));
       }
-      began = System.nanoTime();
-      send(job.inbox("edits", ApusTables.EDIT), seenAt.length, began);
+      Inbox<Edit> inbox = job.inbox("edits", ApusTables.EDIT);
+      sends = new PacedSends(System.nanoTime());
+      sends.run(seenAt.length, number -> inbox.send(edit(number)).toCompletableFuture());
       watchers.forEach(watcher -> watcher.hasSeenAll.join());
       job.catchUp();
       Jobs.awaitUnbroken(job);
@@ -75,26 +77,15 @@ record ViewLatency(String name) implements Case {
     long[] latencies =
         IntStream.range(unmeasured, seenAt.length)
             .filter(number -> number % WATCHED_EVERY == 0)
-            .mapToLong(number -> seenAt[number] - (began + number * NANOS_APART))
+            .mapToLong(number -> seenAt[number] - sends.dueNanos(number))
             .sorted()
             .toArray();
     System.err.printf("%s: the median is %.1f ms%n", name, latencies[latencies.length / 2] / 1e6);
     return latencies[latencies.length * 99 / 100] / 1e6;
   }
 
-  private static void send(Inbox<Edit> inbox, int count, long began) {
-    List<CompletableFuture<Void>> sent = new ArrayList<>(count);
-    for (int number = 0; number < count; number++) {
-      long due = began + number * NANOS_APART;
-      while (System.nanoTime() - due < 0) {
-        LockSupport.parkNanos(due - System.nanoTime());
-      }
-      sent.add(
-          inbox
-              .send(new Edit(number % ORDERS, number % CUSTOMERS, 1 + number / ORDERS))
-              .toCompletableFuture());
-    }
-    sent.forEach(CompletableFuture::join);
+  private static Edit edit(int number) {
+    return new Edit(number % ORDERS, number % CUSTOMERS, 1 + number / ORDERS);
   }
 
   /** Notes when each change of one customer is first seen. */
