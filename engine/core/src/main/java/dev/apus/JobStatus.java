@@ -73,6 +73,24 @@ public interface JobStatus {
    */
   Map<String, Map<Integer, String>> placement();
 
+  /** The nodes that have started the job, oldest first. */
+  default List<Node> nodes() {
+    return List.of();
+  }
+
+  /**
+   * What the job needs from its operator, as sentences: a build that must join, a build that waits
+   * for its turn, or a backup that fails.
+   */
+  default List<String> notices() {
+    return List.of();
+  }
+
+  /** The time of the newest backup in the folder that {@link Settings} names, if there is one. */
+  default Optional<Instant> lastBackup() {
+    return Optional.empty();
+  }
+
   /** Each step, after those that feed it. */
   List<StepStatus> steps();
 
@@ -93,6 +111,15 @@ public interface JobStatus {
 
   /** Something that went wrong, as one sentence or a few. */
   record Failure(Instant time, String message) {}
+
+  /**
+   * A node that has started the job.
+   *
+   * @param address as {@code host:port}
+   * @param build the name of the build that it runs
+   * @param isHosting false while its build is not the one that runs the job
+   */
+  record Node(String address, String build, boolean isHosting) {}
 
   /** A partition of a source whose event time has stood still since some time. */
   record QuietPartition(String source, String partition, Instant since) {
