@@ -2,6 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.state.KeyedSpec;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -36,9 +37,50 @@ public interface Job extends AutoCloseable {
   CompletionStage<Outcome> catchUp();
 
   /**
-   * Hands this node's subtasks over to the others that run the job, or drains if there are none.
+   * Hands this node's subtasks over to the others that run the job. If there are none, it hands the
+   * job over to a build that stands by, or else drains.
    */
   CompletionStage<Outcome> leave();
+
+  /**
+   * Gives the running job another default {@linkplain Pipeline#parallelism parallelism}, and
+   * completes when it runs with that. Meanwhile sends are accepted and queries are held. It lasts
+   * until a pipeline that names a parallelism starts the job anew, or upgrades it.
+   */
+  default CompletionStage<Void> rescale(int parallelism) {
+    throw new UnsupportedOperationException("rescale");
+  }
+
+  /**
+   * Has this node's build take the job over from the build that runs it on other nodes, and
+   * completes when it has. That also happens unasked when the last of those nodes leaves.
+   */
+  default CompletionStage<Void> upgrade() {
+    throw new UnsupportedOperationException("upgrade");
+  }
+
+  /**
+   * Writes the job, as it is now, to a new file in a folder, and completes when that has been read
+   * back. The job runs on meanwhile. Nothing in the folder is deleted.
+   */
+  default CompletionStage<Backup> backUp(Path folder) {
+    throw new UnsupportedOperationException("backUp");
+  }
+
+  /**
+   * Replaces one key's state, between two of its records, and completes once that is committed. No
+   * handler is called, and the key's timers stay. {@link JournalReader#edits} lists the change.
+   *
+   * @param value what a {@link #query} is to give
+   */
+  default <R> CompletionStage<Void> set(String step, KeyedSpec<?, R> state, Object key, R value) {
+    throw new UnsupportedOperationException("set");
+  }
+
+  /** As {@link #set}, to leave the key with none of that state. */
+  default CompletionStage<Void> delete(String step, KeyedSpec<?, ?> state, Object key) {
+    throw new UnsupportedOperationException("delete");
+  }
 
   /**
    * One key's state, as no crash can take it back. Empty state is absent. The answer waits for a

@@ -71,6 +71,11 @@ public final class JournalReader implements AutoCloseable {
     return stored.pins(job);
   }
 
+  /** The last 100 changes that were {@linkplain Job#set made by hand} to a job, oldest first. */
+  public List<KeyEdit> edits(String job) {
+    return stored.edits(job);
+  }
+
   /** The earliest time that {@link #stateAt} takes, unless the job retains no history. */
   public Optional<Instant> historyFrom(String job) {
     return stored.states(job).earliest();
@@ -85,6 +90,19 @@ public final class JournalReader implements AutoCloseable {
    */
   public <T> Replay<T, ?> replay(String job, String stream, Codec<T> codec) {
     return stored.replay(job, stream, codec);
+  }
+
+  /** As {@link Job#backUp}, whether or not the job is running. It returns when that is done. */
+  public Backup backUp(String job, Path folder) {
+    return stored.backUp(job, folder);
+  }
+
+  /**
+   * What was under way, and may have been lost or repeated, each time that the job went on by
+   * {@link Pipeline#acceptLossOrRepeats}. It is complete once the job has started.
+   */
+  public List<Affected> affected(String job) {
+    return stored.affected(job);
   }
 
   /**

@@ -6,12 +6,16 @@ import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.model.builder.GraphBuilder;
 import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.InitialState;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.model.plan.PlanText;
+import dev.apus.state.KeyedSpec;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A job's sources, steps and sinks. Whatever holds state is known by the name that it is given
@@ -81,6 +85,37 @@ public final class Pipeline {
   /** Allows all that is stored for a step that was removed to be deleted. */
   public Pipeline dropStep(String step) {
     graph.drop(step);
+    return this;
+  }
+
+  /**
+   * Gives a step all that is stored under its former name. The job must be drained, as it is in a
+   * rolling upgrade. Once it has run under the new name this does nothing, and can be removed.
+   */
+  public Pipeline renameStep(String from, String to) {
+    graph.renameStep(from, to);
+    return this;
+  }
+
+  /** As {@link #renameStep}, for one state of the step that now has the given name. */
+  public Pipeline renameState(String step, String from, String to) {
+    graph.renameState(step, from, to);
+    return this;
+  }
+
+  /**
+   * Fills a keyed state from existing data when the job first has that state, before any record is
+   * read. The state is loaded whole or not at all, and never again. Of entries with one key, the
+   * last counts.
+   *
+   * @param entries opens a stream of keys, each with what a {@linkplain Job#query query} would give
+   *     for it. The stream may be larger than the heap, and is closed at its end
+   */
+  public <R> Pipeline initialState(
+      String step,
+      KeyedSpec<?, R> state,
+      Supplier<? extends Stream<? extends KeyValue<?, ? extends R>>> entries) {
+    graph.load(new InitialState(step, state, entries));
     return this;
   }
 

@@ -2,17 +2,23 @@ package dev.apus;
 
 import dev.apus.internal.contracts.util.DurationLimits;
 import java.time.Duration;
+import java.util.Optional;
 
 /** How an engine uses its machine. No setting changes a job's results. It is immutable. */
 public final class Settings {
   /** For {@link #withLiveKeys}. */
   public static final int UNLIMITED = Integer.MAX_VALUE;
 
+  private static final int MAX_BUILD_CHARS = 200;
+
   private int liveKeys = 10_000;
   private Duration commitInterval = Duration.ofMillis(100);
   private long stateMemoryBytes = Runtime.getRuntime().maxMemory() / 4;
   private double determinismCheck;
   private Duration stallTimeout = Duration.ofSeconds(30);
+
+  private String build = "";
+  private Optional<Backups> backups = Optional.empty();
 
   private Settings() {}
 
@@ -68,6 +74,38 @@ public final class Settings {
     return changed;
   }
 
+  /**
+   * Names the application's build, such as by its version. Nodes run a job together only if they
+   * agree in this and in their pipelines, so a name also tells builds apart that differ only in
+   * their code.
+   */
+  public Settings withBuild(String name) {
+    require(
+        !name.isBlank()
+            && name.length() <= MAX_BUILD_CHARS
+            && name.chars().noneMatch(Character::isISOControl),
+        "The name of a build must be one line of 1 to " + MAX_BUILD_CHARS + " characters");
+    Settings changed = copy();
+    changed.build = name;
+    return changed;
+  }
+
+  /** Has each running job backed up when it starts, on a schedule, and after each upgrade. */
+  public Settings withBackups(Backups schedule) {
+    Settings changed = copy();
+    changed.backups = Optional.of(schedule);
+    return changed;
+  }
+
+  public Optional<Backups> backups() {
+    return backups;
+  }
+
+  /** Empty unless it has been named. */
+  public String build() {
+    return build;
+  }
+
   public Duration stallTimeout() {
     return stallTimeout;
   }
@@ -95,6 +133,8 @@ public final class Settings {
     copy.stateMemoryBytes = stateMemoryBytes;
     copy.determinismCheck = determinismCheck;
     copy.stallTimeout = stallTimeout;
+    copy.build = build;
+    copy.backups = backups;
     return copy;
   }
 

@@ -7,6 +7,7 @@ import dev.apus.connector.Sink;
 import dev.apus.function.Output;
 import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.internal.model.graph.FirstField;
+import dev.apus.internal.model.graph.MirroredTable;
 import dev.apus.internal.model.graph.StatelessHandlers;
 import dev.apus.internal.model.table.RowMapping;
 import dev.apus.internal.model.table.TableRows;
@@ -127,11 +128,17 @@ public final class Table<K, V> {
     return changes;
   }
 
-  /** Keeps a copy of the table elsewhere, through a sink that upserts and deletes. */
+  /**
+   * Keeps a copy of the table elsewhere, through a sink that upserts and deletes. After a {@link
+   * Restore} the copy is {@linkplain Sink#clear cleared}, and written anew.
+   */
   public SinkStep mirror(String name, Sink<? super Change<K, V>, ?> sink) {
     SinkStep mirror = changes.sink(name, sink);
     mirror.step.followTable();
-    pipeline().pin("step '" + name + "' as", describing("mirror"));
+    pipeline().pin("step '" + name + "' as", describing(MirroredTable.OPERATION));
+    pipeline()
+        .graph
+        .mirror(name, new MirroredTable(rows.step(), rows.state().name(), this::insertion));
     return mirror;
   }
 
@@ -170,6 +177,13 @@ public final class Table<K, V> {
       String name, Codec<O> results, Supplier<BiConsumer<Change<K, V>, Output<O>>> function) {
     return changes.swift(
         name, results, (context, out) -> StatelessHandlers.flatMapping(function.get(), out));
+  }
+
+  private Optional<Change<K, V>> insertion(byte[] keyBytes, Object stored) {
+    K key = keys().fromBytes(keyBytes);
+    return rows.derive()
+        .apply(key, stored)
+        .map(row -> new Change<>(key, Optional.empty(), Optional.of(row)));
   }
 
   private <O> Table<K, O> derived(

@@ -63,14 +63,23 @@ final class Nodes implements AutoCloseable {
     return add(database, network -> network);
   }
 
-  /** Joins through the nodes that came before. */
   Engine add(Database journal, UnaryOperator<Network> options) {
+    return add(journal, options, settings -> settings);
+  }
+
+  Engine add(UnaryOperator<Settings> settings) {
+    return add(database, network -> network, settings);
+  }
+
+  /** Joins through the nodes that came before. */
+  private Engine add(
+      Database journal, UnaryOperator<Network> options, UnaryOperator<Settings> settings) {
     String address = freeAddress();
     Engine engine =
         Engine.clustered(
             journal,
             options.apply(Network.at(address).withSeeds(addresses)),
-            Settings.defaults().withLiveKeys(100));
+            settings.apply(Settings.defaults().withLiveKeys(100)));
     addresses.add(address);
     engines.add(engine);
     return engine;

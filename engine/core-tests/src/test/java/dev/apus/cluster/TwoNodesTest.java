@@ -233,14 +233,11 @@ class TwoNodesTest {
   }
 
   @Test
-  void aNodeWithAnotherPipelineIsToldTheDifferenceAndDisturbsNothing() {
-    try (Job one = first.start(counting("differing", 2))) {
+  void aNodeWhosePipelineDoesNotFitIsToldWhyAndDisturbsNothing() {
+    try (Job one = first.start(counting("differing", 2).pin("the unit", "feet"))) {
       Pipeline changed = counting("differing", 3).pin("the unit", "metres");
       assertThatThrownBy(() -> second.start(changed))
-          .hasMessageContainingAll(
-              nodes.addressOf(first),
-              "the parallelism is 3 here, and 2 there",
-              "the unit is 'metres' here, and absent there");
+          .hasMessageContainingAll("cannot follow build", "the unit 'feet'", "'metres'");
       texts.add("p0", List.of("a", "a"));
       Jobs.catchUp(one);
       assertThat(Jobs.query(one, "count", Jobs.COUNT, "a")).contains(2L);

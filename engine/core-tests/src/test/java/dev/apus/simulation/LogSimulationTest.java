@@ -146,7 +146,9 @@ class LogSimulationTest {
     }
 
     private Optional<Inbox<String>> inbox() {
-      return simulation.handleOf("in").map(log -> new LogInbox<>(log, Codec.STRING));
+      return simulation
+          .handleOf("in")
+          .map(log -> new LogInbox<>(log, Codec.STRING, Optional::empty));
     }
 
     private void end(Set<String> outcome, String record) {

@@ -72,7 +72,12 @@ public record StoredJob(Graph graph, Map<String, List<LedgerRecord>> ledgers) {
     Checkpoint changed =
         new Checkpoint(old.epoch(), old.made(), old.progress(), old.counts(), StateDelta.of(cells));
     return new Commit(
-            sound.floors(), sound.totals(), Optional.of(changed), sound.epoch(), sound.sink())
+            sound.floors(),
+            sound.totals(),
+            Optional.of(changed),
+            sound.epoch(),
+            sound.sink(),
+            List.of())
         .toBytes();
   }
 

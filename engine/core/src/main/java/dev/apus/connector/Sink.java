@@ -1,5 +1,6 @@
 package dev.apus.connector;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import java.time.Duration;
 
@@ -17,6 +18,17 @@ public interface Sink<T, S> {
 
   /** Makes the writer of one subtask, each time that it starts or its writer has failed. */
   SinkWriter<T, S> open(SinkContext context) throws Exception;
+
+  /**
+   * Removes all that any job has written to the destination, for good. It is called only for a
+   * {@linkplain dev.apus.Table#mirror mirror}, when its job first starts after a restore. A writer
+   * is then given all the table's rows. After a crash, both are done again.
+   */
+  default void clear(SinkContext context) throws Exception {
+    throw new ApusException(
+        "Mirror '%s' must be rebuilt, since its job was restored from a backup, and its sink cannot empty its destination. Override Sink.clear."
+            .formatted(context.step()));
+  }
 
   /**
    * How long an epoch waits for more records, for sinks that prefer large ones. A sink that lingers

@@ -81,8 +81,16 @@ public interface Source<T, P> {
     return Duration.ofMillis(20);
   }
 
-  /** Says that nothing before this position will be read again. */
+  /**
+   * Says that nothing before this position will be read again. With {@linkplain
+   * dev.apus.Settings#withBackups backups}, it comes only once the oldest one is past that too.
+   */
   default void release(String partition, P position) throws Exception {}
+
+  /** Whether what is released can still be read, so that a release need not wait for backups. */
+  default boolean keepsWhatIsReleased() {
+    return false;
+  }
 
   /** How much of a partition lies before a position, for showing progress. */
   default Optional<Extent> extent(String partition, @Nullable P position) throws Exception {

@@ -43,6 +43,7 @@ final class TestPipeline {
             own.pins(),
             own.dropped(),
             own.lossAccepted(),
+            own.repairs(),
             own.retention(),
             own.assignments());
     settings.partitions.keySet().forEach(this::source);

@@ -142,7 +142,7 @@ final class Cleaner implements AutoCloseable {
     boolean isQuiet = changedIds.isEmpty();
     for (String id : List.copyOf(changedIds)) {
       changedIds.remove(id);
-      long keepFrom = heads.of(id).keepFrom();
+      long keepFrom = heads.firstNeeded(id);
       if (keepFrom > 1) {
         large.deleteBefore(id, keepFrom);
         sweep(id, sweeps.computeIfAbsent(id, Deletion::new), keepFrom);

@@ -1,6 +1,7 @@
 package dev.apus.internal.persistence;
 
 import com.typesafe.config.Config;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.persistence.leveldb.Backend;
 import dev.apus.internal.persistence.spill.SpillStore;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** A journal in a local folder, on LevelDB. Any persistent actor can use its plugin. */
 public final class EmbeddedJournal implements Journal {
@@ -101,6 +103,18 @@ public final class EmbeddedJournal implements Journal {
       String ledgerId, long from, long to, int maxBytes) {
     return CompletableFuture.supplyAsync(
         () -> store.page(ledgerId, from, to, maxBytes), store.readers());
+  }
+
+  @Override
+  public <T> T withSnapshot(String prefix, Function<JournalSnapshot, T> reading) {
+    return store.withSnapshot(prefix, reading);
+  }
+
+  @Override
+  public void add(LedgerFeed ledgers) {
+    LedgerImport added = new LedgerImport(store);
+    ledgers.forEach(added::add);
+    added.finish();
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +21,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The entries of the embedded journal. No method that returns a future blocks. */
@@ -83,12 +87,21 @@ final class EntryStore implements Closeable {
 
   /** Stores a ledger's entry, if its fence admits it. */
   CompletableFuture<?> append(String id, JournalEntry entry) {
+    return append(id, entry, head -> head);
+  }
+
+  /** Stores the first entry that is kept of a ledger from elsewhere, under an id that is unused. */
+  CompletableFuture<?> begin(String id, JournalEntry first) {
+    return append(id, first, head -> head.before(id, first));
+  }
+
+  private CompletableFuture<?> append(String id, JournalEntry entry, UnaryOperator<Head> before) {
     byte[] small = entry.payload().length < LargeEntries.LEAST_BYTES ? entry.encode() : null;
     return committer.submit(
         id,
         entry.seal(),
         (head, batch) -> {
-          Head admitted = head.admit(id, entry);
+          Head admitted = before.apply(head).admit(id, entry);
           Chunks.put(batch, id, entry.sequence(), small == null ? writeLarge(id, entry) : small);
           return admitted;
         });
@@ -137,11 +150,41 @@ final class EntryStore implements Closeable {
 
   /** As {@link Journal#fetch}, on the caller's thread. */
   List<JournalEntry> page(String id, long from, long to, int maxBytes) {
+    List<JournalEntry> page = page(id, from, to, maxBytes, sequence -> requireKept(id, sequence));
+    requireKept(id, from);
+    return page;
+  }
+
+  /** See {@link Journal#withSnapshot}. Entries never change, so their heads are all it takes. */
+  <T> T withSnapshot(String prefix, Function<JournalSnapshot, T> reading) {
+    SortedMap<String, Journal.Range> pinned = heads.pin(prefix);
+    try {
+      return reading.apply(
+          new JournalSnapshot() {
+            @Override
+            public SortedMap<String, Journal.Range> ledgers() {
+              return pinned;
+            }
+
+            @Override
+            public List<JournalEntry> fetch(String id, long from, long to, int maxBytes) {
+              return page(id, from, to, maxBytes, sequence -> {});
+            }
+          });
+    } finally {
+      heads.unpin(pinned);
+      cleaner.committed(pinned.keySet(), 0);
+    }
+  }
+
+  private List<JournalEntry> page(
+      String id, long from, long to, int maxBytes, LongConsumer checkKept) {
     List<JournalEntry> page = new ArrayList<>();
     try {
       long bytes = 0;
       for (Chunks.Whole entry : Chunks.page(database, id, from, to, maxBytes)) {
-        byte[] stored = LargeEntries.isStub(entry.stored()) ? readLarge(id, entry) : entry.stored();
+        byte[] stored =
+            LargeEntries.isStub(entry.stored()) ? readLarge(id, entry, checkKept) : entry.stored();
         page.add(JournalEntry.decode(id, stored));
         bytes += stored.length;
         if (bytes >= maxBytes) {
@@ -151,7 +194,6 @@ final class EntryStore implements Closeable {
     } catch (IOException e) {
       throw JournalFailures.explain(JournalFailures.ledger(id), e);
     }
-    requireKept(id, from);
     return page;
   }
 
@@ -172,8 +214,7 @@ final class EntryStore implements Closeable {
   }
 
   Journal.Range range(String id) {
-    Head head = heads.of(id);
-    return new Journal.Range(Math.max(1, head.keepFrom()), head.highest());
+    return heads.of(id).range();
   }
 
   SortedSet<String> ledgerIds() {
@@ -206,9 +247,10 @@ final class EntryStore implements Closeable {
     }
   }
 
-  private byte[] readLarge(String id, Chunks.Whole stub) throws IOException {
+  private byte[] readLarge(String id, Chunks.Whole stub, LongConsumer checkKept)
+      throws IOException {
     Optional<byte[]> stored = large.read(id, stub.sequence(), stub.stored());
-    requireKept(id, stub.sequence());
+    checkKept.accept(stub.sequence());
     return stored.orElseThrow(
         () ->
             JournalFailures.damaged(

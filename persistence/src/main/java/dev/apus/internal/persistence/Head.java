@@ -61,6 +61,20 @@ record Head(long highest, long claimant, long keepFrom, long lastRecord) {
         : new Head(highest, claimant, released + 1, lastRecord);
   }
 
+  /** The head that an unused ledger needs, to take an entry from elsewhere as its first. */
+  Head before(String id, JournalEntry first) {
+    if (!equals(EMPTY)) {
+      throw JournalFailures.refused(
+          JournalFailures.ledger(id),
+          "has been used in this state folder before. Use another folder");
+    }
+    return new Head(first.sequence() - 1, first.claimant(), first.sequence(), 0);
+  }
+
+  Journal.Range range() {
+    return new Journal.Range(Math.max(1, keepFrom), highest);
+  }
+
   boolean holdsRecords() {
     return lastRecord > 0 && lastRecord >= keepFrom;
   }

@@ -7,10 +7,15 @@ import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The durable head of every persistence id. One thread commits, and any may read.
@@ -22,6 +27,10 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Heads {
   private final LevelDb database;
   private final Map<String, Head> byId = new ConcurrentHashMap<>();
+
+  /** The snapshots that are being read. Guarded by this. */
+  private final List<Map<String, Journal.Range>> pins = new ArrayList<>();
+
   private long tally;
 
   private Heads(LevelDb database) {
@@ -58,6 +67,31 @@ final class Heads {
     return Collections.unmodifiableMap(byId);
   }
 
+  /** What some ledgers hold between two commits, none of which is deleted until it is unpinned. */
+  synchronized SortedMap<String, Journal.Range> pin(String prefix) {
+    SortedMap<String, Journal.Range> ranges = new TreeMap<>();
+    byId.forEach(
+        (id, head) -> {
+          if (id.startsWith(prefix) && head.holdsRecords()) {
+            ranges.put(id, head.range());
+          }
+        });
+    pins.add(ranges);
+    return ranges;
+  }
+
+  synchronized void unpin(Map<String, Journal.Range> ranges) {
+    pins.remove(ranges);
+  }
+
+  /** The first entry that neither its ledger nor a snapshot is done with. */
+  synchronized long firstNeeded(String id) {
+    return pins.stream()
+        .flatMap(ranges -> Stream.ofNullable(ranges.get(id)))
+        .mapToLong(Journal.Range::first)
+        .reduce(of(id).keepFrom(), Math::min);
+  }
+
   long tally() {
     return tally;
   }
@@ -71,7 +105,9 @@ final class Heads {
     }
     batch.put(JournalKeys.TALLY, encodeTally(raised));
     database.write(batch, true);
-    byId.putAll(changed);
+    synchronized (this) {
+      byId.putAll(changed);
+    }
     tally = raised;
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Which Pekko journal plugin ledgers use, plus what can be asked of it without actors.
@@ -56,6 +57,20 @@ public interface Journal extends AutoCloseable {
       LedgerRecord.among(cursor.nextPage(this)).forEach(each);
     }
   }
+
+  /**
+   * Reads the ledgers whose ids have a prefix, as they are now, while their writers go on. What
+   * they release meanwhile takes up room until the reading is over.
+   */
+  <T> T withSnapshot(String prefix, Function<JournalSnapshot, T> reading);
+
+  /**
+   * Adds ledgers with their sequence numbers. A database takes all of them or none. A folder takes
+   * them in order, so a crash may leave only the first.
+   *
+   * @throws JournalException if one of their ids has ever been used here
+   */
+  void add(LedgerFeed ledgers);
 
   /** An empty store on this machine. It is closed with the journal at the latest. */
   SpillStore newSpillStore();

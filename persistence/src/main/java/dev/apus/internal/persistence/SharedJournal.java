@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import dev.apus.internal.persistence.failure.JournalException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -58,11 +59,4 @@ public interface SharedJournal extends Journal {
    * @throws JournalException if another journal in this database holds it, and may be the one meant
    */
   void requireNotElsewhere(String job);
-
-  /**
-   * Copies ledgers from another journal, with their sequence numbers: all of them, or none.
-   *
-   * @throws JournalException if one of these ids has ever been used here
-   */
-  void copyFrom(Journal source, Collection<String> ledgerIds);
 }

@@ -18,4 +18,9 @@ public record KeyGroups(int count) {
   public int firstOf(int subtask, int parallelism) {
     return (subtask * count + parallelism - 1) / parallelism;
   }
+
+  /** The group of a key's encoded bytes. */
+  public int groupOf(byte[] key) {
+    return groupOf(KeyWords.hash(KeyWords.word(key, key.length)));
+  }
 }

@@ -21,6 +21,9 @@ public final class Membership {
   /** The registration of the engine itself. No job has this name. */
   public static final String ENGINE = "";
 
+  /** Follows a job's name, in that of the registration which holds its {@link NodeBuild}. */
+  private static final String BUILD = "/build";
+
   /** Where an application stands. */
   public sealed interface Decision {
     record Admitted() implements Decision {}
@@ -57,6 +60,20 @@ public final class Membership {
 
   public synchronized void apply(String name, Map<String, String> fingerprint) {
     change(name, new Registration(Registration.Standing.APPLYING, fingerprint, Map.of()));
+  }
+
+  /** Nodes of any builds may share a job. Its coordinator decides which of them runs it. */
+  public synchronized void applyToJob(String job, String digest, String name) {
+    setBuild(job, new NodeBuild(digest, name, false, "", 0));
+    apply(job, Map.of());
+  }
+
+  /** Passes on which build is in charge of a job, unless a later one is known to be. */
+  public synchronized void noteInCharge(String job, String digest, long term) {
+    NodeBuild own = buildOf(self, job);
+    if (registrations.containsKey(job) && term > own.term()) {
+      setBuild(job, own.knowing(digest, term));
+    }
   }
 
   /** Registers this node if it can. After a refusal the caller deregisters. */
@@ -106,6 +123,7 @@ public final class Membership {
   }
 
   public synchronized void deregister(String name) {
+    registrations.remove(name + BUILD);
     serial += registrations.remove(name) == null ? 0 : 1;
   }
 
@@ -113,29 +131,21 @@ public final class Membership {
     return stageOf(self, job).filter(stage -> stage != Registration.Standing.APPLYING).isPresent();
   }
 
-  /** Whether some node has seen the job run, and still has it open. */
-  public synchronized boolean isUnderWay(String job) {
-    return members.stream()
-        .map(member -> registrationsOf(member).get(job))
-        .anyMatch(registration -> registration != null && !registration.subtasks().isEmpty());
-  }
-
-  /** Whether another node would go on with a job. */
-  public synchronized boolean hasSuccessor(String job) {
-    return reachableAt(job, Registration.Standing.REGISTERED).stream()
-        .anyMatch(node -> !node.equals(self));
-  }
-
-  /**
-   * As {@link #hasSuccessor}, counting nodes that are still applying or cannot be reached just now.
-   */
-  public synchronized boolean mayHaveSuccessor(String job) {
-    return others().stream()
-        .anyMatch(
-            other ->
-                stageOf(other, job)
-                    .filter(stage -> stage != Registration.Standing.LEAVING)
-                    .isPresent());
+  public synchronized JobNodes nodesOf(String job) {
+    return new JobNodes(
+        self,
+        members.stream()
+            .filter(member -> registrationsOf(member).containsKey(job))
+            .map(
+                member ->
+                    new JobNodes.Participant(
+                        member,
+                        requireNonNull(registrationsOf(member).get(job)),
+                        buildOf(member, job),
+                        !unreachable.contains(member),
+                        !stageOf(member, ENGINE)
+                            .equals(Optional.of(Registration.Standing.LEAVING))))
+            .toList());
   }
 
   /** Says whether this node reaches the journal. If not, its shards go to any that does. */
@@ -188,25 +198,8 @@ public final class Membership {
         .map(Member::address);
   }
 
-  public synchronized JobHosts hostsOf(String job) {
-    List<Member> registered = reachableAt(job, Registration.Standing.REGISTERED);
-    List<Member> fit =
-        registered.stream()
-            .filter(
-                node -> !stageOf(node, ENGINE).equals(Optional.of(Registration.Standing.LEAVING)))
-            .toList();
-    List<Member> hosts =
-        Stream.of(fit, registered, reachableAt(job, Registration.Standing.LEAVING))
-            .filter(nodes -> !nodes.isEmpty())
-            .findFirst()
-            .orElse(List.of());
-    return new JobHosts(
-        hosts.stream().map(Member::address).toList(),
-        hosts.stream()
-            .map(host -> requireNonNull(registrationsOf(host).get(job)).subtasks())
-            .filter(subtasks -> !subtasks.isEmpty())
-            .findFirst()
-            .orElse(Map.of()));
+  public JobHosts hostsOf(String job) {
+    return nodesOf(job).hosts();
   }
 
   /** Takes the cluster's members, the oldest first; there are none before this node has joined. */
@@ -252,11 +245,14 @@ public final class Membership {
     serial++;
   }
 
-  private List<Member> reachableAt(String job, Registration.Standing stage) {
-    return members.stream()
-        .filter(member -> !unreachable.contains(member))
-        .filter(member -> stageOf(member, job).equals(Optional.of(stage)))
-        .toList();
+  private void setBuild(String job, NodeBuild build) {
+    change(
+        job + BUILD, new Registration(Registration.Standing.REGISTERED, build.items(), Map.of()));
+  }
+
+  private NodeBuild buildOf(Member member, String job) {
+    Registration registration = registrationsOf(member).get(job + BUILD);
+    return NodeBuild.from(registration == null ? Map.of() : registration.fingerprint());
   }
 
   private Optional<Registration.Standing> stageOf(Member member, String job) {

@@ -108,8 +108,45 @@ class MembershipRulesTest {
 
     one.update(List.of(one.self(), other.self()), Set.of(other.self()));
 
-    assertThat(one.hasSuccessor("job")).isFalse();
+    assertThat(one.nodesOf("job").hasSuccessor()).isFalse();
     assertThat(one.hostsOf("job").nodes()).containsExactly("one:1");
+  }
+
+  @Test
+  void onlyTheBuildInChargeHostsAJobAndItsLastNodeKnowsTheNext() {
+    admit(one, "old");
+    admit(other, "new");
+    one.noteInCharge("job", "old", 1);
+    one.beginLeaving("job");
+    ask(one, other);
+
+    assertThat(other.hostsOf("job").nodes()).containsExactly("one:1");
+    assertThat(one.nodesOf("job").mayHaveSuccessor()).isFalse();
+    assertThat(one.nodesOf("job").nextBuild().map(NodeBuild::digest)).contains("new");
+  }
+
+  @Test
+  void theLatestTermThatAnyNodeKnowsDecidesAndAReplacedBuildIsNotTheNext() {
+    admit(one, "old");
+    admit(other, "new");
+    other.noteInCharge("job", "old", 1);
+    one.noteInCharge("job", "old", 1);
+    one.noteInCharge("job", "new", 2);
+    one.noteInCharge("job", "old", 1);
+    ask(one, other);
+
+    assertThat(other.hostsOf("job").nodes()).containsExactly("other:1");
+    assertThat(other.nodesOf("job").nextBuild()).isEmpty();
+
+    other.deregister("job");
+    ask(other, one);
+    assertThat(one.hostsOf("job").nodes()).containsExactly("one:1");
+  }
+
+  private void admit(Membership node, String build) {
+    node.applyToJob("job", build, build);
+    ask(node, node == one ? other : one);
+    assertThat(node.decide("job")).isInstanceOf(Membership.Decision.Admitted.class);
   }
 
   private static void ask(Membership from, Membership to) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
-import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.ownership.ManifestOwner;
 import dev.apus.internal.protocol.subtask.Directive;
 import dev.apus.internal.protocol.subtask.Subtask;
@@ -42,7 +41,10 @@ final class Cluster {
   final Simulation simulation;
   final World world;
   final Disk disk;
-  final Graph graph;
+
+  /** What nodes join with, apart from those that a {@link Rollout} adds. */
+  Graph graph;
+
   final Faults faults = new Faults(this);
 
   /** The oldest first. */
@@ -128,7 +130,11 @@ final class Cluster {
   }
 
   void hear(SimulatedNode node, JobUpdate update) {
-    update.failure().ifPresent(cause -> fail(node, cause));
+    if (update.failsOnly().isPresent() && simulation.rollout.isUpgrading()) {
+      update.failureOf(node.job.build).ifPresent(refusal -> world.soon(() -> retire(node)));
+    } else {
+      update.failureOf(node.job.build).ifPresent(cause -> fail(node, cause));
+    }
     if (members.contains(node) && update.layout().isPresent() && latest.outcome().isEmpty()) {
       latest = update;
     }
@@ -212,10 +218,30 @@ final class Cluster {
   }
 
   void join() {
-    boolean isJobNew = !disk.contents().containsKey(Manifest.ledgerIdOf(graph.name()));
+    join(graph);
+  }
+
+  void join(Graph build) {
     long uid = simulation.nextNode();
-    members.add(new SimulatedNode(this, new Member("node-" + uid, uid), isJobNew));
+    members.add(new SimulatedNode(this, new Member("node-" + uid, uid), build));
     updateViews();
+  }
+
+  /** Has a member leave the cluster, unless that is divided just now. */
+  void retire(SimulatedNode node) {
+    if (isolated == null && members.contains(node)) {
+      List.copyOf(homes.keySet()).stream()
+          .filter(shard -> node.equals(homes.get(shard)))
+          .forEach(this::moveShard);
+      node.kill();
+      members.remove(node);
+      members.forEach(other -> other.membership.remove(node.member, /* wasLost= */ false));
+      updateViews();
+    }
+  }
+
+  void runWith(Graph build) {
+    graph = build;
   }
 
   /** Cuts a member off from the others, or with null heals that. They all notice at once. */
@@ -282,7 +308,10 @@ final class Cluster {
 
   private void keepTicking() {
     if (isRunning && !world.isStill()) {
-      boolean isSettled = !simulation.conditions.hasFaults() && latest.layout().isPresent();
+      boolean isSettled =
+          !simulation.conditions.hasFaults()
+              && !simulation.rollout.isUpgrading()
+              && latest.layout().isPresent();
       long period = isSettled ? CALM_TICK_MILLIS : isAdmitting() ? 10 : TICK_MILLIS;
       world.at(
           world.now() + period,
@@ -299,6 +328,9 @@ final class Cluster {
 
   private void tick() {
     tickedAt = world.now();
+    if (isRunning) {
+      simulation.rollout.advance(this);
+    }
     Stream.concat(members.stream(), removed.keySet().stream())
         .filter(node -> !node.isFrozen())
         .toList()

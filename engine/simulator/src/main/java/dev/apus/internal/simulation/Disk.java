@@ -8,9 +8,11 @@ import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.failure.JournalFailures;
 import dev.apus.internal.protocol.log.LedgerReader;
+import dev.apus.internal.protocol.manifest.Manifest;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -115,5 +117,11 @@ final class Disk implements LedgerReader {
     void erase() {
       stored.records.clear();
     }
+  }
+
+  Optional<Manifest> manifestOf(String job) {
+    return Optional.ofNullable(ledgers.get(Manifest.ledgerIdOf(job)))
+        .map(stored -> stored.records.lastEntry())
+        .map(last -> Manifest.fromBytes(last.getValue().payload()));
   }
 }

@@ -26,10 +26,11 @@ final class SimulatedLog extends Addressee implements LogHandle {
     super(node);
     this.spec = spec;
     String job = node.cluster.graph.name();
-    reader = new LogReader(node.cluster.disk, job, spec.name());
-    Peer server = peer(EntityId.ofLog(job, spec.name()));
+    reader = new LogReader(node.cluster.disk, job, spec.storedName());
+    Peer server = peer(EntityId.ofLog(job, spec.storedName()));
     client =
         new LogClient(
+            spec,
             node.member.address(),
             /* isAlone= */ false,
             request -> server.tell(new ControlMessage.ToLog(request)),

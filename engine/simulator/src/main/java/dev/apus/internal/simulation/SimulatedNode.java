@@ -1,8 +1,14 @@
 package dev.apus.internal.simulation;
 
+import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.log.JobLogs;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.manifest.Manifest;
+import dev.apus.internal.protocol.manifest.Renaming;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.JobWatcher;
 import dev.apus.internal.protocol.ownership.LocalJob;
@@ -31,7 +37,7 @@ final class SimulatedNode {
   final Membership membership;
   final LocalJob job;
   final JobLogs<SimulatedLog> logs;
-  private final JobWatcher watcher;
+  final JobWatcher watcher;
   private final Map<EntityId, Addressee> entities = new LinkedHashMap<>();
 
   /** What has come since it was frozen. */
@@ -41,17 +47,24 @@ final class SimulatedNode {
   private boolean isAdmitted;
   private boolean isAccepted;
 
-  SimulatedNode(Cluster cluster, Member member, boolean isJobNew) {
+  SimulatedNode(Cluster cluster, Member member, Graph pipeline) {
     this.cluster = cluster;
     this.member = member;
     World world = cluster.world;
     membership = new Membership(member);
-    logs = new JobLogs<>(cluster.graph, spec -> new SimulatedLog(this, spec));
+    Optional<Manifest> stored = cluster.disk.manifestOf(pipeline.name());
+    Graph graph =
+        stored
+            .map(job -> pipeline.withStoredLogNames(Renaming.storedLogNames(job, pipeline)))
+            .orElse(pipeline);
+    Build build = Build.of(pipeline, "");
+    logs = new JobLogs<>(graph, build, spec -> new SimulatedLog(this, spec));
     job =
         new LocalJob(
-            cluster.simulation.decorated(logs.connect(cluster.graph)),
-            LogSpec.allOf(cluster.graph),
-            isJobNew,
+            cluster.simulation.decorated(logs.connect(graph)),
+            build,
+            LogSpec.allOf(graph).values(),
+            stored.isEmpty(),
             new LocalJob.Environment(
                 membership,
                 cluster.disk,
@@ -66,8 +79,12 @@ final class SimulatedNode {
             watcher.receive(message).ifPresent(SimulatedNode.this::hear);
           }
         };
-    watcher = new JobWatcher(watching.peer(EntityId.ofCoordinator(cluster.graph.name())));
-    membership.apply(cluster.graph.name(), Map.of());
+    watcher = new JobWatcher(watching.peer(EntityId.ofCoordinator(graph.name())), job);
+    membership.applyToJob(graph.name(), build.digest(), build.name());
+    stored
+        .map(Manifest::deployment)
+        .ifPresent(
+            last -> membership.noteInCharge(graph.name(), last.build().digest(), last.term()));
   }
 
   boolean isAlive() {
@@ -81,6 +98,10 @@ final class SimulatedNode {
   /** Whether it has seen the job run, so that the application could use it. */
   boolean isAccepted() {
     return isAccepted;
+  }
+
+  boolean isReady() {
+    return isAlive && isAccepted && !isFrozen();
   }
 
   /** Does something in this process: now, once it thaws, or never. */
@@ -135,9 +156,7 @@ final class SimulatedNode {
 
   /** Starts the entity if need be, and if it may be here. */
   Optional<Addressee> entity(EntityId id) {
-    if (!entities.containsKey(id)
-        && equals(cluster.homeOf(id.shard(), this))
-        && job.mayStart(id.role())) {
+    if (!entities.containsKey(id) && equals(cluster.homeOf(id.shard(), this)) && job.mayStart(id)) {
       entities.put(
           id,
           id.role() == EntityId.Role.SUBTASK ? new SlotEntity(this) : new OwnerEntity(this, id));
@@ -186,12 +205,16 @@ final class SimulatedNode {
   }
 
   private void hear(JobUpdate update) {
-    if (!isAccepted && update.layout().isPresent()) {
-      isAccepted = true;
-      membership.describe(job.graph.name(), update.layout().get().subtasks());
-      logs.liftBacklogs(cluster.wanted() == Directive.Phase.DRAIN);
-      logs.openAll();
-    }
+    update.layout().ifPresent(layout -> follow(layout, update.deployment()));
     cluster.hear(this, update);
+  }
+
+  private void follow(JobLayout layout, Deployment deployment) {
+    logs.follow(deployment);
+    if (!isAccepted) {
+      isAccepted = true;
+      logs.liftBacklogs(cluster.wanted() == Directive.Phase.DRAIN);
+    }
+    logs.open(log -> deployment.isSettledOn(job.build) || layout.step(log).isPresent());
   }
 }

@@ -18,6 +18,8 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.ownership.EditDraft;
+import dev.apus.internal.protocol.ownership.JobWatcher;
 import dev.apus.internal.protocol.subtask.Directive;
 import dev.apus.internal.protocol.subtask.StateQuery;
 import dev.apus.internal.sharding.Address;
@@ -29,8 +31,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -70,6 +74,7 @@ public final class Simulation {
   final Conditions conditions;
   final Interceptor interceptor = new Interceptor();
   final FrozenNodes frozen;
+  final Rollout rollout = new Rollout();
   final OwnershipAudit ownership = new OwnershipAudit();
 
   public Simulation(long seed) {
@@ -145,13 +150,31 @@ public final class Simulation {
 
   /** A log as one of the nodes has it. Its appends fail if that node dies. */
   public Optional<LogHandle> handleOf(String log) {
-    List<SimulatedNode> ready =
-        cluster().members().stream()
-            .filter(node -> node.isAlive() && node.isAccepted() && !node.isFrozen())
-            .toList();
-    return ready.isEmpty()
-        ? Optional.empty()
-        : Optional.of(ready.get(world.random.nextInt(ready.size())).logs.handle(log));
+    return readyNode().map(node -> node.logs.handle(log));
+  }
+
+  /** Replaces the nodes by those of another pipeline, while the job runs and faults go on. */
+  public void upgrade(Pipeline pipeline) {
+    beFaulty();
+    rollout.begin(graphOf(pipeline));
+    runUntil(() -> !rollout.isUpgrading() && isAccepted());
+  }
+
+  /** Rescales the running job, while faults go on. */
+  public void rescale(int parallelism) {
+    beFaulty();
+    CompletableFuture<Void> asked;
+    do {
+      asked = ask(watcher -> watcher.rescale(parallelism));
+    } while (!asked.isDone());
+    asked.join();
+  }
+
+  /** Asks once for an edit, and returns whether its node lived to hear that it was committed. */
+  public <R> boolean set(String step, KeyedSpec<?, R> state, Object key, R value) {
+    EditDraft edit = EditDraft.setting(graph().stepNamed(step), state, key, value);
+    CompletableFuture<Void> asked = ask(watcher -> watcher.edit(edit, now()));
+    return asked.isDone() && !asked.isCompletedExceptionally();
   }
 
   public LogReader log(String name) {
@@ -188,12 +211,11 @@ public final class Simulation {
 
   /** Starts a process with this pipeline, killing any that runs, and waits until it is accepted. */
   public Simulation start(Pipeline pipeline) {
-    Graph graph = PipelineGraphs.of(pipeline);
-    return start(graph.keyGroups() > 0 ? graph : PipelineGraphs.of(pipeline.keyGroups(KEY_GROUPS)));
+    return start(graphOf(pipeline));
   }
 
   public Simulation start(Graph graph) {
-    world.beFaulty(conditions.hasFaults() ? FAULTY_MILLIS : 0, MOST_CRASHES);
+    beFaulty();
     replaceCluster(graph, Directive.Phase.RUN);
     runUntil(this::isAccepted);
     frozen.wakeAll();
@@ -385,6 +407,32 @@ public final class Simulation {
 
   private Cluster cluster() {
     return requireNonNull(cluster, "No pipeline has been started");
+  }
+
+  private static Graph graphOf(Pipeline pipeline) {
+    Graph graph = PipelineGraphs.of(pipeline);
+    return graph.keyGroups() > 0 ? graph : PipelineGraphs.of(pipeline.keyGroups(KEY_GROUPS));
+  }
+
+  private void beFaulty() {
+    world.beFaulty(conditions.hasFaults() ? FAULTY_MILLIS : 0, MOST_CRASHES);
+  }
+
+  private Optional<SimulatedNode> readyNode() {
+    List<SimulatedNode> ready =
+        cluster().members().stream().filter(SimulatedNode::isReady).toList();
+    return ready.isEmpty()
+        ? Optional.empty()
+        : Optional.of(ready.get(world.random.nextInt(ready.size())));
+  }
+
+  /** Makes a request at one node, and runs until that is settled or the node is gone. */
+  private CompletableFuture<Void> ask(Function<JobWatcher, CompletableFuture<Void>> request) {
+    runUntil(() -> cluster().members().stream().anyMatch(SimulatedNode::isReady));
+    SimulatedNode node = readyNode().orElseThrow();
+    CompletableFuture<Void> asked = request.apply(node.watcher);
+    runUntil(() -> asked.isDone() || !node.isAlive() || !cluster().members().contains(node));
+    return asked;
   }
 
   private boolean isAccepted() {

@@ -50,7 +50,8 @@ class DamagedMessagesTest {
     try {
       WireFormat wire = new WireFormat(system);
       ActorRef<EntityMessage> ref = system.deadLetters();
-      Directive directive = new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
+      Directive directive =
+          new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true, false, List.of());
       FailureReport failure = new FailureReport("No", new Untraced(), FailureReport.Outlook.FATAL);
       Stream.of(
               new RemoteMessage.Control(
@@ -60,11 +61,13 @@ class DamagedMessagesTest {
               new RemoteMessage.Control(
                   new ControlMessage.Down(new SubtaskDown(SUBTASK, 5, Optional.of(failure))), ref),
               new RemoteMessage.Asked(
-                  new RemoteQuery(1, "state", new RemoteQuery.OfKeysAfter(KeyCursor.START, 9)),
+                  new RemoteQuery(
+                      1, "state", "type", new RemoteQuery.OfKeysAfter(KeyCursor.START, 9)),
                   ref),
               new RemoteMessage.Control(
                   new ControlMessage.FromLog(
-                      new LogResponse(1, 2, 3, 3, 4, 5, Map.of(0, "No"), Optional.of("node"))),
+                      new LogResponse(
+                          1, 2, 3, 3, 4, 5, Map.of(0, "No"), Optional.of("node"), false)),
                   ref))
           .forEach(
               message ->
@@ -115,12 +118,12 @@ class DamagedMessagesTest {
   void theAnswerToAQuery() {
     Codec<StateQuery.Page> answers =
         RemoteQuery.codecOfAnswers(
-            StateView.asStored(StateDescriptor.ofSpec(States.list("list", Codec.STRING))));
+            StateView.asStored(StateDescriptor.ofSpec(States.list("list", Codec.STRING))).codec());
     StateQuery.Page page =
         new StateQuery.Page(
             List.of(new KeyValue<>(new byte[] {1}, List.of("a", "b"))),
             Optional.of(KeyCursor.START),
-            new StateQuery.Version(4, new byte[] {9}));
+            new StateQuery.Version(1, 4, new byte[] {9}));
     DamagedBytes.feed(answers.toBytes(page), CodecException.class, answers::fromBytes);
   }
 

@@ -74,7 +74,7 @@ class DamagedLogsTest {
             List.<LogAppend>of(),
             List.of(new LogAppend(firstPartition, 2, RECORDS, "producer", 1, true)),
             List.of(new LogAppend("q", 2, RECORDS, null, 0, true)))
-        .map(appends -> state.entryOf(appends, 1000).toBytes())
+        .map(appends -> state.entryOf(appends, RecordOrigin.of(SPEC), 1000).toBytes())
         .toList();
   }
 

@@ -10,6 +10,7 @@ import dev.apus.internal.drivers.log.LogInbox;
 import dev.apus.internal.model.log.LogSpec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,8 @@ class InboxLimitsTest {
   private final LogReader log = new LogReader(new LiveLedger(List.of()), "job", "in");
 
   /** Its writer's node is never reached, so all that is sent goes on waiting. */
-  private final Inbox<byte[]> inbox = new LogInbox<>(new UnconnectedLog(SPEC, log), Codec.BYTES);
+  private final Inbox<byte[]> inbox =
+      new LogInbox<>(new UnconnectedLog(SPEC, log), Codec.BYTES, Optional::empty);
 
   @Test
   void aSendIsRefusedWhile32MebibytesWait() {

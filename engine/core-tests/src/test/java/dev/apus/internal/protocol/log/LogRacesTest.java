@@ -126,7 +126,8 @@ class LogRacesTest {
   @Test
   void aSubscriberNeverPassesOverWhatNobodyHasAcknowledged() {
     Stream stream = new Stream();
-    stream.ledger.append(stream.writer.entryOf(List.of(), 1000).toBytes(), 3);
+    stream.ledger.append(
+        stream.writer.entryOf(List.of(), RecordOrigin.of(stream.spec), 1000).toBytes(), 3);
     assertThatThrownBy(() -> stream.take(stream.subscribe(), 1))
         .hasMessageContaining("does not have");
   }
@@ -135,8 +136,10 @@ class LogRacesTest {
   void withoutAServerOnlyTheSubscriberOfAnEmbeddedEngineGoesOn() {
     for (boolean isAlone : List.of(true, false)) {
       Stream stream = new Stream();
-      LogClient client = new LogClient("node", isAlone, request -> {}, Runnable::run);
-      client.receive(new LogResponse(1, 3, 0, 0, 0, 0, Map.of(), Optional.empty()));
+      LogClient client =
+          new LogClient(
+              LogSpec.ofInbox("in", Codec.LONG), "node", isAlone, request -> {}, Runnable::run);
+      client.receive(new LogResponse(1, 3, 0, 0, 0, 0, Map.of(), Optional.empty(), false));
       client.abandon(new ApusException("The disk is full."));
       Deliveries<Long> late = new Deliveries<>(new UnconnectedLog(stream.spec, stream.log, client));
       if (isAlone) {
@@ -210,7 +213,8 @@ class LogRacesTest {
     void hear(long consumed) {
       Optional<String> served = Optional.of(UnconnectedLog.NAME);
       node.client()
-          .receive(new LogResponse(writer.identity(), 0, consumed, 0, 0, 0, Map.of(), served));
+          .receive(
+              new LogResponse(writer.identity(), 0, consumed, 0, 0, 0, Map.of(), served, false));
     }
 
     /** On a node that is served, and has heard of no acknowledgement. */
@@ -229,7 +233,8 @@ class LogRacesTest {
     }
 
     private void write(List<LogAppend> appends) {
-      ledger.append(writer.entryOf(appends, 1000).toBytes(), writer.keepFrom());
+      ledger.append(
+          writer.entryOf(appends, RecordOrigin.of(spec), 1000).toBytes(), writer.keepFrom());
     }
   }
 }

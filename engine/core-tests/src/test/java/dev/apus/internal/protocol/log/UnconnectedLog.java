@@ -9,7 +9,10 @@ record UnconnectedLog(LogSpec spec, LogReader reader, LogClient client) implemen
   static final String NAME = "node";
 
   UnconnectedLog(LogSpec spec, LogReader reader) {
-    this(spec, reader, new LogClient(NAME, /* isAlone= */ false, request -> {}, Runnable::run));
+    this(
+        spec,
+        reader,
+        new LogClient(spec, NAME, /* isAlone= */ false, request -> {}, Runnable::run));
   }
 
   @Override

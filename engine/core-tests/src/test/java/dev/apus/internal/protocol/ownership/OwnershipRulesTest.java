@@ -18,6 +18,9 @@ import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogAppend;
 import dev.apus.internal.protocol.log.LogRequest;
 import dev.apus.internal.protocol.log.LogResponse;
+import dev.apus.internal.protocol.log.RecordOrigin;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.manifest.StartPlan;
 import dev.apus.internal.protocol.migration.LedgerAccess;
@@ -41,7 +44,7 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
   private static final Member OTHER = new Member("other", 2);
   private static final Address SUBTASK = new Address("job", 1, "in", 0);
   private static final Directive RUN =
-      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
+      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true, false, List.of());
 
   private final Membership membership = new Membership(SELF);
   private final List<ControlMessage> sent = new ArrayList<>();
@@ -54,10 +57,10 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
 
   @Test
   void aNodeThatMissesAPeerStartsNoCoordinator() {
-    assertThat(job.mayStart(EntityId.Role.COORDINATOR)).isTrue();
+    assertThat(job.mayStart(EntityId.ofCoordinator("job"))).isTrue();
     membership.update(List.of(SELF, OTHER), Set.of(OTHER));
-    assertThat(job.mayStart(EntityId.Role.COORDINATOR)).isFalse();
-    assertThat(job.mayStart(EntityId.Role.SUBTASK)).isTrue();
+    assertThat(job.mayStart(EntityId.ofCoordinator("job"))).isFalse();
+    assertThat(job.mayStart(EntityId.ofSubtask(SUBTASK))).isTrue();
   }
 
   @Test
@@ -86,9 +89,9 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
 
   @Test
   void aWatcherIgnoresACoordinatorThatWasReplaced() {
-    JobWatcher watcher = new JobWatcher(peer);
-    assertThat(watcher.receive(new ControlMessage.Update(7, JobUpdate.NONE))).isPresent();
-    assertThat(watcher.receive(new ControlMessage.Update(3, JobUpdate.NONE))).isEmpty();
+    JobWatcher watcher = new JobWatcher(peer, job);
+    assertThat(watcher.receive(new ControlMessage.Update(7, 8, JobUpdate.NONE))).isPresent();
+    assertThat(watcher.receive(new ControlMessage.Update(3, 4, JobUpdate.NONE))).isEmpty();
   }
 
   @Test
@@ -111,7 +114,8 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
             });
     slot.receive(new ControlMessage.ToSubtask(new SubtaskCommand.Direct(SUBTASK, RUN)), peer);
     long nonce = ((ControlMessage.Down) sent.get(0)).down().nonce();
-    Manifest manifest = StartPlan.ofNewJob(job.graph, "id", 1).current();
+    Manifest manifest =
+        StartPlan.newJob(job.graph, "id", 1).with(Deployment.NONE.givenTo(job.build));
     ControlMessage start =
         new ControlMessage.ToSubtask(new SubtaskCommand.Start(SUBTASK, nonce, manifest, RUN));
     slot.receive(start, peer);
@@ -201,7 +205,17 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
 
   private static ControlMessage request(long group, List<LogAppend> appends) {
     return new ControlMessage.ToLog(
-        new LogRequest("client", group, appends, 0, 0, false, false, false));
+        new LogRequest(
+            "client",
+            group,
+            appends,
+            Optional.of(new RecordOrigin(new byte[0], Optional.empty())),
+            0,
+            0,
+            -1,
+            false,
+            false,
+            false));
   }
 
   private LocalJob hostedJob() {
@@ -225,7 +239,8 @@ class OwnershipRulesTest implements LedgerOwner.Effects {
         };
     return new LocalJob(
         graph,
-        LogSpec.allOf(graph),
+        Build.of(graph, ""),
+        LogSpec.allOf(graph).values(),
         /* isNew= */ true,
         new LocalJob.Environment(membership, empty, /* isShared= */ true, 0, 1, () -> 5));
   }

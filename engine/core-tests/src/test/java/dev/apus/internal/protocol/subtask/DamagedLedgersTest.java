@@ -14,6 +14,7 @@ import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.log.LiveLedger;
+import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.LocalJob;
@@ -24,7 +25,6 @@ import dev.apus.support.DamagedBytes;
 import dev.apus.support.StoredJob;
 import java.lang.reflect.Proxy;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +34,7 @@ class DamagedLedgersTest {
   private static final Manifest MANIFEST = JOB.manifest();
   private static final Plan PLAN = JOB.plan();
   private static final Directive RUN =
-      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true);
+      new Directive(1, Directive.Phase.RUN, false, 1, 0, false, false, true, false, List.of());
 
   @Test
   void aRecordThatIsRecovered() {
@@ -78,7 +78,8 @@ class DamagedLedgersTest {
     LocalJob job =
         new LocalJob(
             PLAN.graph(),
-            Map.of(),
+            Build.of(PLAN.graph(), ""),
+            List.of(),
             false,
             new LocalJob.Environment(alone, ledger, true, 0, 1, () -> 0));
     SubtaskSession session =

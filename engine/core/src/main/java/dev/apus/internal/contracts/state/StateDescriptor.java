@@ -62,6 +62,10 @@ public record StateDescriptor(
     return new StateDescriptor(name, kind, codec, keys, timeToLive, migrations, function);
   }
 
+  public StateDescriptor withCodec(Codec<Object> other) {
+    return new StateDescriptor(name, kind, other, keys, timeToLive, migrations, function);
+  }
+
   public StateDescriptor withKeys(Codec<?> keys) {
     return new StateDescriptor(name, kind, codec, keys, timeToLive, migrations, function);
   }

@@ -19,16 +19,22 @@ public record StateSchema(
           StateSchema.class,
           Map.of("keys", Codec.optionalOf(Schema.CODEC), "values", Schema.CODEC));
 
-  /** Whether the two differ at most in the type of their values. */
+  public StateSchema named(String other) {
+    return new StateSchema(other, kind, keys, values, expiry);
+  }
+
+  /** Whether the two differ at most in the type of their values, and in their time to live. */
   public boolean hasFormOf(StateSchema other) {
     return kind == other.kind
-        && expiry.equals(other.expiry)
         && (keys.isEmpty() || Evolution.sameBytes(keys.get(), other.keys.orElseThrow()));
   }
 
   /** Whether what was stored as the other is read as this without any change. */
   public boolean isStoredAs(StateSchema other) {
-    return name.equals(other.name) && hasFormOf(other) && Evolution.sameBytes(values, other.values);
+    return name.equals(other.name)
+        && hasFormOf(other)
+        && expiry.equals(other.expiry)
+        && Evolution.sameBytes(values, other.values);
   }
 
   @Override

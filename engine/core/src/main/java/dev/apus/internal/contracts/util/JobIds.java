@@ -1,6 +1,7 @@
 package dev.apus.internal.contracts.util;
 
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * The ids of jobs. A job and its restored copy put different records in the same places of their
@@ -20,8 +21,17 @@ public final class JobIds {
     return FIRST_DIGIT + of(random).substring(1);
   }
 
-  /** What a job puts before a place in a record's id. */
-  public static String scopeOf(String jobId) {
-    return jobId.startsWith(FIRST_DIGIT) ? jobId + "." : "";
+  /**
+   * What a job puts before a place in a record's id. A restored job uses its places a second time,
+   * so work since a restore names that, and work that is only replayed keeps its ids.
+   *
+   * @param clock the reading of the unit of work
+   */
+  public static String scopeOf(String jobId, List<Long> restoredAt, long clock) {
+    return restoredAt.stream()
+        .filter(time -> time <= clock)
+        .reduce((earlier, later) -> later)
+        .map(time -> "r" + Long.toString(time, Character.MAX_RADIX) + ".")
+        .orElse(jobId.startsWith(FIRST_DIGIT) ? jobId + "." : "");
   }
 }

@@ -14,7 +14,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** A job's code on one node, and whatever is running it there. */
 public final class HostedJob {
-  final LocalJob local;
+  public final LocalJob local;
   final LogTails tails;
   private final Runnable unregister;
   private final Set<Runnable> members = new HashSet<>();

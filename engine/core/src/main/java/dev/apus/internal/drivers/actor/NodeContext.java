@@ -10,6 +10,7 @@ import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.Ledger;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.protocol.subtask.EngineMemory;
 import dev.apus.internal.sharding.Address;
@@ -19,6 +20,7 @@ import dev.apus.internal.sharding.Membership;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -85,10 +87,11 @@ public final class NodeContext {
   }
 
   /** Makes a job's code available to the actors of this node, until it is closed. */
-  public HostedJob host(Graph graph, boolean isNew, LogTails tails) {
+  public HostedJob host(
+      Graph graph, Build build, Collection<LogSpec> specs, boolean isNew, LogTails tails) {
     HostedJob job =
         new HostedJob(
-            new LocalJob(graph, LogSpec.allOf(graph), isNew, environment),
+            new LocalJob(graph, build, specs, isNew, environment),
             tails,
             () -> jobs.remove(graph.name()));
     if (jobs.putIfAbsent(graph.name(), job) != null) {
@@ -162,7 +165,7 @@ public final class NodeContext {
       return KeyEntity.create(context.getShard());
     }
     HostedJob job = jobs.get(id.job());
-    if (job == null || !job.local.mayStart(id.role())) {
+    if (job == null || !job.local.mayStart(id)) {
       return Behaviors.stopped();
     }
     return transport.receiving(

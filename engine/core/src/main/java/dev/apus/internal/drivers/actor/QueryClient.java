@@ -6,10 +6,14 @@ import dev.apus.ApusException;
 import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.state.StateDescriptor;
+import dev.apus.internal.contracts.state.StateSchema;
 import dev.apus.internal.execution.state.StateView;
+import dev.apus.internal.execution.store.StateReaders;
 import dev.apus.internal.protocol.subtask.StateQuery;
 import dev.apus.internal.sharding.Address;
+import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.LongFunction;
@@ -18,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Takes one job's queries to its subtasks, on whichever node they are. */
 public final class QueryClient {
   private static final int MAX_CODECS = 256;
+
+  /** What this node knows of a state, and the codecs of answers by the type that they hold. */
+  private record KnownState(String type, Map<ByteBuffer, Codec<StateQuery.Page>> pages) {}
 
   private final NodeContext nodeContext;
   private final LongFunction<@Nullable StateQuery> openQueries;
@@ -28,7 +35,7 @@ public final class QueryClient {
    */
   private final @Nullable ReplyActor listener;
 
-  private final Map<StateDescriptor, Codec<StateQuery.Page>> codecs = new ConcurrentHashMap<>();
+  private final Map<StateDescriptor, KnownState> states = new ConcurrentHashMap<>();
 
   /** Answers are decoded, by users' codecs, among the callbacks. */
   public QueryClient(
@@ -42,12 +49,19 @@ public final class QueryClient {
             : null;
   }
 
-  /** The query may be lost. Its id must differ from those of other nodes too. */
-  public void ask(Address subtask, long id, StateQuery query) {
+  /**
+   * The query may be lost. Its id must differ from those of other nodes too.
+   *
+   * @param state its name in the build that runs the subtask
+   */
+  public void ask(Address subtask, String state, long id, StateQuery query) {
     nodeContext.deliver(
         subtask,
         new SubtaskActor.Ask(query),
-        () -> new RemoteMessage.Asked(RemoteQuery.of(id, query), requireNonNull(listener).address));
+        () ->
+            new RemoteMessage.Asked(
+                RemoteQuery.of(id, state, known(query.state().descriptor()).type, query),
+                requireNonNull(listener).address));
   }
 
   public void stop() {
@@ -75,7 +89,8 @@ public final class QueryClient {
       throw new ApusException(
           "State '" + state.name() + "' cannot be sent from its node: " + answered.failure().get());
     }
-    StateQuery.Page stored = codecOf(state.descriptor()).fromBytes(answered.page());
+    StateQuery.Page stored =
+        codecOf(state.descriptor(), answered.schema()).fromBytes(answered.page());
     return new StateQuery.Page(
         stored.entries().stream()
             .map(
@@ -85,12 +100,35 @@ public final class QueryClient {
         stored.version());
   }
 
-  /** An application may declare a state anew for each query, so not all codecs can be kept. */
-  private Codec<StateQuery.Page> codecOf(StateDescriptor state) {
-    if (codecs.size() >= MAX_CODECS) {
-      codecs.clear();
+  private Codec<StateQuery.Page> codecOf(StateDescriptor state, Optional<byte[]> other) {
+    return known(state)
+        .pages
+        .computeIfAbsent(
+            ByteBuffer.wrap(other.orElse(new byte[0])),
+            unused ->
+                RemoteQuery.codecOfAnswers(
+                    other
+                        .map(schema -> converting(state, StateSchema.CODEC.fromBytes(schema)))
+                        .orElseGet(StateView.asStored(state)::codec)));
+  }
+
+  private static Codec<Object> converting(StateDescriptor own, StateSchema sent) {
+    try {
+      return StateReaders.ofWhole("", sent, own);
+    } catch (ApusException e) {
+      throw new ApusException(
+          "The build that runs the job has '%s' as %s, which this node cannot read as %s. Ask a node of that build."
+              .formatted(own.name(), sent, own.schema()),
+          e);
     }
-    return codecs.computeIfAbsent(
-        state, unused -> RemoteQuery.codecOfAnswers(StateView.asStored(state)));
+  }
+
+  /** An application may declare a state anew for each query, so not all can be kept. */
+  private KnownState known(StateDescriptor state) {
+    if (states.size() >= MAX_CODECS) {
+      states.clear();
+    }
+    return states.computeIfAbsent(
+        state, unused -> new KnownState(RemoteQuery.typeOf(state), new ConcurrentHashMap<>()));
   }
 }

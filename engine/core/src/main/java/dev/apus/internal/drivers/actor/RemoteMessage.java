@@ -1,5 +1,6 @@
 package dev.apus.internal.drivers.actor;
 
+import dev.apus.internal.contracts.state.StateSchema;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.sharding.EntityMessage;
 import java.util.Optional;
@@ -15,6 +16,11 @@ sealed interface RemoteMessage extends EntityMessage {
   record Asked(RemoteQuery question, ActorRef<EntityMessage> replyTo)
       implements RemoteMessage, SubtaskActor.Repeatable {}
 
-  /** The page that answers a question, or why there is none. */
-  record Answered(long id, byte[] page, Optional<String> failure) implements RemoteMessage {}
+  /**
+   * The page that answers a question, or why there is none.
+   *
+   * @param schema the {@link StateSchema} of the page's values, if the asker has another type
+   */
+  record Answered(long id, byte[] page, Optional<byte[]> schema, Optional<String> failure)
+      implements RemoteMessage {}
 }

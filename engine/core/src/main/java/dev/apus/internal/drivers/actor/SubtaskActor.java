@@ -84,6 +84,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.SubtaskMessage>
 
   private final ActorRef<SubtaskMessage> self;
   private final NodeContext nodeContext;
+  private final LocalJob job;
   private final Address address;
   private final SubtaskEntity.ShardContext place;
   private final Alarm alarm;
@@ -108,6 +109,7 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.SubtaskMessage>
       Peer coordinator) {
     self = context.getSelf();
     this.nodeContext = nodeContext;
+    this.job = job;
     this.place = place;
     session =
         new SubtaskSession(
@@ -221,6 +223,11 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.SubtaskMessage>
   }
 
   @Override
+  public long oldestBackup() {
+    return job.oldestBackup();
+  }
+
+  @Override
   public SpillStore newSpillStore() {
     return nodeContext.journal.newSpillStore();
   }
@@ -299,11 +306,15 @@ final class SubtaskActor extends ExtensibleBehavior<SubtaskActor.SubtaskMessage>
     } else if (message instanceof PrepareHandOver pack) {
       subtask.prepareHandOver(pack.until, pack.whenReady);
     } else if (message instanceof Ask ask) {
-      subtask.ask(ask.query);
+      if (session.mayAnswer(subtask, now)) {
+        subtask.ask(ask.query);
+      }
     } else if (message instanceof RemoteMessage.Packed packed) {
       subtask.receive(serializer.unpack(packed), now);
     } else if (message instanceof RemoteMessage.Asked asked) {
-      subtask.ask(remoteQueries.take(asked, now));
+      if (session.mayAnswer(subtask, now)) {
+        remoteQueries.take(asked, now).ifPresent(subtask::ask);
+      }
     } else {
       subtask.wakeSource();
     }

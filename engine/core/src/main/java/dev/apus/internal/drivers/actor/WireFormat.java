@@ -26,7 +26,7 @@ public final class WireFormat {
    * Raised with any change to a remote message or a stored format. Nodes of two versions do not
    * mix.
    */
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
 
   private static final int MAX_TRACE_CHARS = 8192;
 

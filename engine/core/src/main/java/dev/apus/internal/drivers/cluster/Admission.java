@@ -3,25 +3,22 @@ package dev.apus.internal.drivers.cluster;
 import dev.apus.ApusException;
 import dev.apus.internal.drivers.actor.WireFormat;
 import dev.apus.internal.drivers.concurrent.Futures;
-import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.SharedJournal;
-import dev.apus.internal.protocol.manifest.PipelineFingerprint;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.sharding.Membership;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /** Gets this node a registration in the {@link Membership}, or says why it cannot have one. */
 public final class Admission {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final int MAX_DIFFERENCES_SHOWN = 5;
 
   private Admission() {}
 
   public static void toEngine(Membership membership, Journal journal) {
-    await(
-        membership,
+    membership.apply(
         Membership.ENGINE,
         Map.of(
             "the format version",
@@ -29,8 +26,8 @@ public final class Admission {
             "the journal",
             journal instanceof SharedJournal shared
                 ? "database " + shared.identity()
-                : "a folder on " + membership.self().address()),
-        "This node cannot work with %s: %s. Give all nodes one database and one format of Apus.");
+                : "a folder on " + membership.self().address()));
+    await(membership, Membership.ENGINE);
     membership
         .silentOldest()
         .ifPresent(
@@ -42,19 +39,14 @@ public final class Admission {
             });
   }
 
-  public static void toJob(Membership membership, Graph graph) {
-    await(
-        membership,
-        graph.name(),
-        PipelineFingerprint.of(graph),
-        "Job '"
-            + graph.name()
-            + "' has another pipeline on %s: %s. Start the same one on every node; to change it, drain the job and stop them all first.");
+  /** The stored deployment keeps the job's shards from this node, if another build is to run it. */
+  public static void toJob(Membership membership, String job, Build build, Deployment stored) {
+    membership.applyToJob(job, build.digest(), build.name());
+    membership.noteInCharge(job, stored.build().digest(), stored.term());
+    await(membership, job);
   }
 
-  private static void await(
-      Membership membership, String registration, Map<String, String> fingerprint, String refusal) {
-    membership.apply(registration, fingerprint);
+  private static void await(Membership membership, String registration) {
     Membership.Decision[] verdict = new Membership.Decision[1];
     Futures.holdsWithin(
         () -> {
@@ -71,13 +63,9 @@ public final class Admission {
           "The engine was closed, or lost its cluster, while a job was starting.");
     }
     if (verdict[0] instanceof Membership.Decision.Refused refused) {
-      List<String> all = refused.differences();
-      int shown = Math.min(all.size(), MAX_DIFFERENCES_SHOWN);
       throw new ApusException(
-          refusal.formatted(
-              refused.node(),
-              String.join("; ", all.subList(0, shown))
-                  + (shown < all.size() ? "; and " + (all.size() - shown) + " more" : "")));
+          "This node cannot work with %s: %s. Give all nodes one database and one format of Apus."
+              .formatted(refused.node(), String.join("; ", refused.differences())));
     }
     throw new ApusException(
         "Node %s has not answered in time. Check that it is running, and try again."

@@ -4,12 +4,14 @@ import dev.apus.ApusException;
 import dev.apus.internal.drivers.archive.JobCopies;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.persistence.EmbeddedJournal;
+import dev.apus.internal.persistence.LedgerFeed;
 import dev.apus.internal.persistence.MoveMark;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.failure.JournalException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.Lock;
 
 /** A state folder. Its lock keeps others out, so a job runs there alone until it is moved. */
 public record FolderLocks(EmbeddedJournal journal) implements JobLocks {
@@ -51,7 +53,7 @@ public record FolderLocks(EmbeddedJournal journal) implements JobLocks {
     }
     mark.write(destination);
     try {
-      target.copyFrom(journal, JobCopies.ledgersOf(job, journal));
+      target.add(LedgerFeed.of(journal, JobCopies.ledgersOf(job, journal)));
     } catch (JournalException e) {
       // After a lost connection, the copy may have been committed.
       if (earlier.isEmpty() && e.kind() != JournalException.Kind.UNAVAILABLE) {

@@ -39,10 +39,12 @@ final class LogConnection implements LogHandle {
     this.spec = spec;
     this.onNews = onNews;
     this.onFailure = onFailure;
-    reader = new LogReader(ledgers, job, spec.name());
-    server = new EntityConnection(nodeContext, EntityId.ofLog(job, spec.name()), this::receive);
+    reader = new LogReader(ledgers, job, spec.storedName());
+    server =
+        new EntityConnection(nodeContext, EntityId.ofLog(job, spec.storedName()), this::receive);
     client =
         new LogClient(
+            spec,
             "node-" + UUID.randomUUID(),
             /* isAlone= */ !nodeContext.isShared(),
             request -> server.tell(new ControlMessage.ToLog(request)),

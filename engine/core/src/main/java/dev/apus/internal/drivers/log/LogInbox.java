@@ -8,17 +8,22 @@ import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.protocol.log.LogAppend;
 import dev.apus.internal.protocol.log.LogClient;
 import dev.apus.internal.protocol.log.LogHandle;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * See {@link Inbox}. A record is encoded on its sender's thread, so a bad one fails only its own
  * send.
+ *
+ * @param beforeSend gives the reason, if the inbox takes nothing just now
  */
-public record LogInbox<T>(LogHandle log, Codec<T> codec) implements Inbox<T> {
+public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<String>> beforeSend)
+    implements Inbox<T> {
   private static final int MAX_PRODUCER_CHARS = 200;
 
   @Override
@@ -80,6 +85,10 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec) implements Inbox<T> {
               + MAX_RECORD_BYTES
               + ". Send it in parts",
           null);
+    }
+    Optional<String> obstacle = beforeSend.get();
+    if (obstacle.isPresent()) {
+      return refusal(obstacle.get(), null);
     }
     size.accept(bytes.length);
     LogAppend append =

@@ -13,13 +13,19 @@ import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.JobLogs;
 import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The inboxes and subscriptions of one open job, as the application on this node uses them. */
 public final class NodeLogs {
@@ -41,6 +47,7 @@ public final class NodeLogs {
       NodeContext nodeContext,
       LedgerReader ledgers,
       Graph graph,
+      Build build,
       Executor callbacks,
       CompletableFuture<?> jobEnd,
       Consumer<ApusException> onFailure) {
@@ -50,7 +57,7 @@ public final class NodeLogs {
     this.jobEnd = jobEnd;
     this.onFailure = onFailure;
     job = graph.name();
-    logs = new JobLogs<>(graph, this::open);
+    logs = new JobLogs<>(graph, build, this::connect);
     jobEnd.whenComplete((outcome, failure) -> subscribers.values().forEach(SubscriberThread::wake));
   }
 
@@ -64,15 +71,25 @@ public final class NodeLogs {
     logs.liftBacklogs(lifts);
   }
 
-  /** Returns when every log is there to be read, or the job has failed. */
-  public void openAll() {
-    logs.openAll().forEach(LogConnection::awaitOpen);
+  /** See {@link JobLogs#follow}. */
+  public void follow(Deployment deployment) {
+    logs.follow(deployment);
   }
 
-  public <T> Inbox<T> inbox(String name, Codec<T> codec) {
+  /** See {@link JobLogs#held}. */
+  public List<String> held() {
+    return logs.held();
+  }
+
+  /** Returns when some of the logs are there to be read, or the job has failed. */
+  public void open(Predicate<String> which) {
+    logs.open(which).forEach(LogConnection::awaitOpen);
+  }
+
+  public <T> Inbox<T> inbox(String name, Codec<T> codec, Supplier<Optional<String>> beforeSend) {
     logs.check(name, LogSpec.Kind.INBOX, codec);
     LogConnection log = logs.handle(name);
-    return new LogInbox<>(log, Unchecked.<Codec<T>>cast(log.spec().codec()));
+    return new LogInbox<>(log, Unchecked.<Codec<T>>cast(log.spec().codec()), beforeSend);
   }
 
   public <T> Flow.Publisher<Received<T>> subscription(String name, Codec<T> codec) {
@@ -115,7 +132,7 @@ public final class NodeLogs {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only passes a failure on.
-  private LogConnection open(LogSpec spec) {
+  private LogConnection connect(LogSpec spec) {
     if (isClosed) {
       throw new ApusException("Job '" + job + "' is closed. Start it again.");
     }

@@ -1,8 +1,9 @@
 package dev.apus.internal.drivers.log;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.apus.internal.drivers.actor.BlockingLedgers;
 import dev.apus.internal.drivers.actor.NodeContext;
-import dev.apus.internal.drivers.archive.JournalView;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
@@ -10,7 +11,7 @@ import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.log.LogCompatibility;
 import dev.apus.internal.protocol.log.LogReader;
-import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.manifest.Manifest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,37 +20,44 @@ import java.util.Set;
 public final class StoredLogs {
   private StoredLogs() {}
 
-  /** Refuses a pipeline that would lose some of them unasked. It changes nothing. */
-  public static void check(Journal journal, JournalView archive, Graph graph) {
-    try {
-      // Another node may be adding a log, which it does after it has stored the layout with that.
-      List<String> names = LogReader.namesIn(journal.ledgerIds(), graph.name());
-      if (!names.isEmpty()) {
-        JobLayout layout = archive.manifestOf(graph.name()).layout();
-        Map<String, LogSpec> specs = LogSpec.allOf(graph);
-        for (String name : names) {
-          LogReader log = Journals.logOf(journal, graph.name(), name);
-          LogSpec spec = specs.get(name);
-          boolean wasInUse = layout.step(name).isPresent();
-          if (spec != null) {
-            LogCompatibility.checkKept(log, spec, wasInUse);
-          } else if (wasInUse && !graph.dropped().contains(name)) {
-            LogCompatibility.checkLeftOut(log);
-          }
-        }
+  /**
+   * Refuses a pipeline that would lose some of them unasked. It changes nothing.
+   *
+   * @param ledgers those of the job, listed before its manifest was read. Another node may be
+   *     adding a log, which it does after it has stored the layout with that
+   */
+  public static void check(Journal journal, List<String> ledgers, Manifest stored, Graph graph) {
+    Map<String, LogSpec> specs = byStoredName(graph);
+    for (String ledger : LogReader.namesIn(ledgers, graph.name())) {
+      LogReader log = Journals.logOf(journal, graph.name(), ledger);
+      String name = nameOf(ledger, stored.storedLogNames());
+      LogSpec spec = specs.get(ledger);
+      boolean wasInUse = stored.layout().step(name).isPresent();
+      if (spec != null) {
+        LogCompatibility.checkKept(log, spec, wasInUse);
+      } else if (wasInUse && !graph.dropped().contains(name)) {
+        LogCompatibility.checkLeftOut(log);
       }
-    } catch (JournalException e) {
-      throw Journals.explain(e);
     }
   }
 
-  /** Comes once the pipeline has been accepted. */
+  /** Refuses a pipeline that cannot read what the running build sends and publishes. */
+  public static void checkReadable(Journal journal, Graph graph) {
+    byStoredName(graph)
+        .forEach(
+            (ledger, spec) ->
+                LogCompatibility.checkReadable(
+                    Journals.logOf(journal, graph.name(), ledger), spec));
+  }
+
+  /** Comes once the pipeline runs the job. */
   public static void eraseDropped(NodeContext nodeContext, Graph graph) {
-    Set<String> inUse = LogSpec.allOf(graph).keySet();
+    Set<String> inUse = byStoredName(graph).keySet();
     try (BlockingLedgers ledgers = new BlockingLedgers(nodeContext)) {
-      for (String name : LogReader.namesIn(nodeContext.journal.ledgerIds(), graph.name())) {
-        if (!inUse.contains(name) && graph.dropped().contains(name)) {
-          ledgers.erase(LogReader.ledgerIdOf(graph.name(), name));
+      for (String ledger : LogReader.namesIn(nodeContext.journal.ledgerIds(), graph.name())) {
+        if (!inUse.contains(ledger)
+            && graph.dropped().contains(nameOf(ledger, graph.repairs().storedLogNames()))) {
+          ledgers.erase(LogReader.ledgerIdOf(graph.name(), ledger));
         }
       }
     } catch (JournalException e) {
@@ -58,5 +66,17 @@ public final class StoredLogs {
         throw Journals.explain(e);
       }
     }
+  }
+
+  /** The name that the log in a ledger has now. */
+  public static String nameOf(String ledger, Map<String, String> storedLogNames) {
+    return storedLogNames.keySet().stream()
+        .filter(log -> ledger.equals(storedLogNames.get(log)))
+        .findAny()
+        .orElse(ledger);
+  }
+
+  private static Map<String, LogSpec> byStoredName(Graph graph) {
+    return LogSpec.allOf(graph).values().stream().collect(toMap(LogSpec::storedName, spec -> spec));
   }
 }

@@ -3,32 +3,60 @@ package dev.apus.internal.drivers.node;
 import dev.apus.internal.drivers.actor.HostedJob;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.concurrent.Futures;
-import dev.apus.internal.sharding.Membership;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.sharding.JobNodes;
+import dev.apus.internal.sharding.NodeBuild;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
-/** Moves a job's subtasks from this node to the others that run it. */
-record HandOver(NodeContext nodeContext, String job, HostedJob hosted) {
+/** Leaves a job to the other nodes: to those of this build, or else to a build that stands by. */
+record HandOver(NodeContext nodeContext, HostedJob hosted, JobControl control) {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final Duration PACKING_PATIENCE = Duration.ofMillis(700);
+
+  /** A drain takes as long as it takes. Closing the job gives it up if it is stuck. */
+  private static final Duration DRAIN_PATIENCE = Duration.ofDays(1);
 
   /**
    * Blocks, and returns whether another node may go on with the job. Of nodes that all leave at
    * once, at least one sees that it has no successor.
    */
   boolean attempt(BooleanSupplier jobIsOver) {
-    Membership membership = nodeContext.membership;
-    if (membership.hasSuccessor(job)) {
+    String job = hosted.local.graph.name();
+    if (nodes().hasSuccessor()) {
       Futures.endsWithin(
           nodeContext.prepareHandOver(job, PACKING_PATIENCE.multipliedBy(3)), PACKING_PATIENCE);
     }
-    membership.beginLeaving(job);
-    Futures.holdsWithin(() -> jobIsOver.getAsBoolean() || isSettled(membership), PATIENCE);
-    return membership.mayHaveSuccessor(job);
+    nodeContext.membership.beginLeaving(job);
+    Futures.holdsWithin(() -> jobIsOver.getAsBoolean() || isSettled(), PATIENCE);
+    if (isLastInCharge()) {
+      nodes().nextBuild().ifPresent(next -> giveTo(next, jobIsOver));
+    }
+    return !isLastInCharge();
   }
 
-  private boolean isSettled(Membership membership) {
-    return membership.isHeard()
-        && (membership.hasSuccessor(job) ? hosted.isVacant() : !membership.mayHaveSuccessor(job));
+  private void giveTo(NodeBuild next, BooleanSupplier jobIsOver) {
+    CompletableFuture<Void> request = control.upgrade(new Build(next.digest(), next.name()));
+    Futures.holdsWithin(
+        () -> request.isDone() || !control.isInCharge() || !nodes().include(next.digest()),
+        DRAIN_PATIENCE);
+    request.cancel(false);
+    Futures.holdsWithin(() -> jobIsOver.getAsBoolean() || isSettled(), PATIENCE);
+  }
+
+  private boolean isLastInCharge() {
+    return control.isInCharge() && !nodes().mayHaveSuccessor();
+  }
+
+  private boolean isSettled() {
+    JobNodes nodes = nodes();
+    boolean hasTaker = control.isInCharge() ? nodes.hasSuccessor() : nodes.hasOthers();
+    return nodeContext.membership.isHeard()
+        && (hasTaker ? hosted.isVacant() : !nodes.mayHaveSuccessor());
+  }
+
+  private JobNodes nodes() {
+    return hosted.local.nodes();
   }
 }

@@ -1,7 +1,6 @@
 package dev.apus.internal.drivers.node;
 
 import dev.apus.ApusException;
-import dev.apus.codec.Codec;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
@@ -33,7 +32,7 @@ final class LogQueries implements ApusReadJournal {
 
   private final Journal journal;
   private final Executor readers;
-  private final Map<String, Codec<?>> codecs = new ConcurrentHashMap<>();
+  private final Map<String, LogSpec> retained = new ConcurrentHashMap<>();
 
   LogQueries(Journal journal, Executor readers) {
     this.journal = journal;
@@ -45,13 +44,13 @@ final class LogQueries implements ApusReadJournal {
         .filter(
             spec ->
                 Journals.explained(
-                    Journals.logOf(journal, graph.name(), spec.name())::hasRetention))
-        .forEach(spec -> codecs.put(graph.name() + "/" + spec.name(), spec.codec()));
+                    Journals.logOf(journal, graph.name(), spec.storedName())::hasRetention))
+        .forEach(spec -> retained.put(graph.name() + "/" + spec.name(), spec));
   }
 
   @Override
   public Source<String, NotUsed> currentPersistenceIds() {
-    return Source.fromIterator(() -> new TreeSet<>(codecs.keySet()).iterator());
+    return Source.fromIterator(() -> new TreeSet<>(retained.keySet()).iterator());
   }
 
   @Override
@@ -89,21 +88,19 @@ final class LogQueries implements ApusReadJournal {
     private long read;
 
     LogScan(String id, long from, long to, boolean live) {
-      Codec<?> codec = codecs.get(id);
-      if (codec == null) {
+      LogSpec spec = retained.get(id);
+      if (spec == null) {
         throw new ApusException(
             "No job of this engine retains a stream '"
                 + id
                 + "'. Start its job first. There are "
-                + new TreeSet<>(codecs.keySet())
+                + new TreeSet<>(retained.keySet())
                 + ".");
       }
-      LogReader log =
-          Journals.logOf(
-              journal, id.substring(0, id.indexOf('/')), id.substring(id.indexOf('/') + 1));
+      LogReader log = Journals.logOf(journal, id.substring(0, id.indexOf('/')), spec.storedName());
       this.id = id;
       cursor = from <= 0 ? LogCursor.fromFirstRetained(log) : LogCursor.fromIndex(log, from - 1);
-      items = new LogRecordDecoder<>(log, codec);
+      items = new LogRecordDecoder<>(log, spec.codec());
       last = live ? to : Math.min(to, log.endIndex());
       read = cursor.position().index();
     }

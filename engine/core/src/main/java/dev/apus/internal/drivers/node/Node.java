@@ -26,7 +26,6 @@ import dev.apus.internal.sharding.Membership;
 import dev.apus.pekko.ApusReadJournal;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
@@ -124,25 +123,20 @@ public final class Node {
   }
 
   private Job start(Graph graph, JobLocks.Lock lock) {
-    // One listing, since another node may be storing the job just now.
-    List<String> ledgers = ledgersOf(graph.name());
-    boolean isNew = !ledgers.contains(Manifest.ledgerIdOf(graph.name()));
-    if (isNew && !ledgers.isEmpty()) {
-      throw new ApusException(
-          "The journal holds only a part of job '"
-              + graph.name()
-              + "', so restoring it was broken off. Restore it again, or use another job name.");
-    }
-    if (isNew) {
-      locks.checkIsNew(graph.name());
-    }
-    StoredLogs.check(journal, stored, graph);
-    RunningJob job = open(isNew ? SourceCheck.checkAndAssign(graph) : graph, isNew, lock);
+    JobStart start = Journals.explained(() -> JobStart.of(graph, nodeContext, journal(), locks));
+    RunningJob job = open(start, lock);
     try {
       job.awaitAcceptance();
-      logQueries.learn(graph);
-      StoredLogs.eraseDropped(nodeContext, graph);
-      if (!isNew) {
+      if (!job.isInCharge()) {
+        // The job may have been new, or not yet under way, when the pipeline was checked.
+        start.checkCanFollow(stored.manifestOf(graph.name()), journal);
+      }
+      job.onceInCharge(
+          () -> {
+            logQueries.learn(start.graph());
+            StoredLogs.eraseDropped(nodeContext, start.graph());
+          });
+      if (start.stored().isPresent()) {
         job.awaitRecovery();
       }
       return job;
@@ -227,15 +221,9 @@ public final class Node {
     return locks.lock(job);
   }
 
-  private synchronized List<String> ledgersOf(String job) {
+  private synchronized RunningJob open(JobStart start, JobLocks.Lock lock) {
     checkOpen();
-    return Journals.explained(() -> JobCopies.ledgersOf(job, journal));
-  }
-
-  private synchronized RunningJob open(Graph graph, boolean isNew, JobLocks.Lock lock) {
-    checkOpen();
-    RunningJob job =
-        new RunningJob(system, nodeContext, graph, isNew, lock, callbacks, jobs::remove);
+    RunningJob job = new RunningJob(system, nodeContext, start, lock, callbacks, jobs::remove);
     jobs.add(job);
     return job;
   }
@@ -268,7 +256,7 @@ public final class Node {
 
   private void withLedgers(String job, Consumer<BlockingLedgers> action) {
     if (jobs.stream().anyMatch(open -> open.name().equals(job))
-        || nodeContext.membership.isUnderWay(job)) {
+        || nodeContext.membership.nodesOf(job).isUnderWay()) {
       throw new ApusException("Job '" + job + "' is open. Close it first.");
     }
     try (JobLocks.Lock unused = locks.lock(job);

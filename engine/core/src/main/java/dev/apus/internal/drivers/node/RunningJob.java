@@ -1,6 +1,7 @@
 package dev.apus.internal.drivers.node;
 
 import dev.apus.ApusException;
+import dev.apus.Backup;
 import dev.apus.Inbox;
 import dev.apus.Job;
 import dev.apus.JobStatus;
@@ -9,9 +10,9 @@ import dev.apus.Received;
 import dev.apus.StatePage;
 import dev.apus.StoredState;
 import dev.apus.codec.Codec;
-import dev.apus.internal.drivers.actor.EntityConnection;
 import dev.apus.internal.drivers.actor.HostedJob;
 import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.drivers.backup.JobBackups;
 import dev.apus.internal.drivers.cluster.Admission;
 import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.drivers.journal.LogTails;
@@ -20,19 +21,21 @@ import dev.apus.internal.drivers.log.NodeLogs;
 import dev.apus.internal.drivers.query.StateQueries;
 import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
-import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.coordinator.JobFigures;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
+import dev.apus.internal.protocol.coordinator.NodeView;
+import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.JobLayout;
-import dev.apus.internal.protocol.ownership.ControlMessage;
-import dev.apus.internal.protocol.ownership.JobWatcher;
+import dev.apus.internal.protocol.ownership.EditDraft;
 import dev.apus.internal.protocol.subtask.Directive;
-import dev.apus.internal.sharding.EntityId;
 import dev.apus.state.KeyedSpec;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -54,6 +57,7 @@ final class RunningJob implements Job {
 
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
+  private final JobStart start;
   private final Graph graph;
   private final Executor callbacks;
   private final Consumer<RunningJob> onClose;
@@ -61,13 +65,12 @@ final class RunningJob implements Job {
   private final JobLocks.Lock lock;
   private final NodeLogs logs;
   private final HostedJob hosted;
-  private final EntityConnection coordinator;
-
-  /** Guarded by itself. */
-  private final JobWatcher watcher;
+  private final JobControl control;
+  private final JobBackups backups;
 
   private final StateQueries queries;
   private final CompletableFuture<JobLayout> accepted = new CompletableFuture<>();
+  private final CompletableFuture<Void> inCharge = new CompletableFuture<>();
   private final CompletableFuture<Void> recovered = new CompletableFuture<>();
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
@@ -80,36 +83,64 @@ final class RunningJob implements Job {
   RunningJob(
       ActorSystem<?> system,
       NodeContext nodeContext,
-      Graph graph,
-      boolean isNew,
+      JobStart start,
       JobLocks.Lock lock,
       Executor callbacks,
       Consumer<RunningJob> onClose) {
-    this.graph = graph;
+    this.start = start;
+    graph = start.graph();
     this.callbacks = callbacks;
     this.onClose = onClose;
     this.nodeContext = nodeContext;
     this.lock = lock;
     LogTails tails = new LogTails(nodeContext.journal);
-    logs = new NodeLogs(nodeContext, tails, graph, callbacks, outcome, this::end);
-    hosted = nodeContext.host(logs.connect(graph), isNew, tails);
+    logs = new NodeLogs(nodeContext, tails, graph, start.build(), callbacks, outcome, this::end);
+    hosted =
+        nodeContext.host(
+            logs.connect(graph),
+            start.build(),
+            LogSpec.allOf(graph).values(),
+            start.stored().isEmpty(),
+            tails);
     queries = new StateQueries(system, nodeContext, graph, callbacks);
-    coordinator =
-        new EntityConnection(nodeContext, EntityId.ofCoordinator(graph.name()), this::receive);
-    watcher = new JobWatcher(coordinator);
+    backups = new JobBackups(nodeContext.journal, hosted.local, nodeContext.settings.backups());
+    control = new JobControl(nodeContext, hosted.local, this::hear);
   }
 
-  /** Waits until the job runs as its pipeline asks, which may take a drain and a rescale. */
+  /**
+   * Waits until the job runs as its pipeline asks, which may take a drain and a rescale, or until
+   * it is known that another build runs it.
+   */
   void awaitAcceptance() {
     lock.refusal().thenAccept(this::end);
-    Admission.toJob(nodeContext.membership, graph);
-    coordinator.repeat(JobWatcher.TICK, () -> withWatcher(JobWatcher::ping));
-    Plan plan = Futures.await(accepted).plan(graph);
-    plan.edges()
-        .forEach(
-            edge -> edge.surprise().ifPresent(text -> LOG.warn("In job '{}', {}", name(), text)));
+    Admission.toJob(nodeContext.membership, name(), start.build(), start.deployment());
+    control.start();
+    JobLayout layout = Futures.await(accepted);
     logs.liftBacklogs(false);
-    logs.openAll();
+    logs.open(log -> layout.step(log).isPresent());
+    backups.start(this::generationToBackUp);
+  }
+
+  boolean isInCharge() {
+    return control.isInCharge();
+  }
+
+  /** Does something when this build has its own generation: now, or after an upgrade. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback reports its own failure.
+  void onceInCharge(Runnable action) {
+    if (inCharge.isDone()) {
+      beginToRun(action);
+      return;
+    }
+    notices().forEach(notice -> LOG.warn("Job '{}': {}", name(), notice));
+    inCharge
+        .thenRunAsync(() -> beginToRun(action), callbacks)
+        .exceptionally(
+            failure -> {
+              LOG.warn(
+                  "Job '{}' has not tidied up after its upgrade. {}", name(), failure.getMessage());
+              return null;
+            });
   }
 
   /** Waits until the status has all that the ledgers hold, or the job has ended. */
@@ -170,34 +201,61 @@ final class RunningJob implements Job {
   }
 
   @Override
+  public CompletionStage<Void> rescale(int parallelism) {
+    return Futures.handOver(control.rescale(parallelism), callbacks);
+  }
+
+  @Override
+  public CompletionStage<Void> upgrade() {
+    return Futures.handOver(control.upgrade(start.build()), callbacks);
+  }
+
+  @Override
+  public CompletionStage<Backup> backUp(Path folder) {
+    return Futures.handOver(backups.backUp(folder), callbacks);
+  }
+
+  @Override
+  public <R> CompletionStage<Void> set(String step, KeyedSpec<?, R> state, Object key, R value) {
+    EditDraft edit = EditDraft.setting(graph.stepNamed(step), state, key, value);
+    return Futures.handOver(control.edit(edit), callbacks);
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String step, KeyedSpec<?, ?> state, Object key) {
+    EditDraft edit = EditDraft.deleting(graph.stepNamed(step), state, key);
+    return Futures.handOver(control.edit(edit), callbacks);
+  }
+
+  @Override
   public <R> CompletionStage<Optional<R>> query(String step, KeyedSpec<?, R> state, Object key) {
-    return queries.query(Futures.await(accepted), step, state, key);
+    return queries.query(step, state, key);
   }
 
   @Override
   public CompletionStage<List<StoredState.Row>> inspect(String key) {
-    return queries.lookUp(Futures.await(accepted), key);
+    return queries.lookUp(key);
   }
 
   @Override
   public <K, R> Stream<KeyValue<K, R>> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
-    return queries.scan(Futures.await(accepted), step, state, keys);
+    return queries.scan(step, state, keys);
   }
 
   @Override
   public <K, R> CompletionStage<StatePage<K, R>> scanPage(
       String step, KeyedSpec<?, R> state, Codec<K> keys, int limit, @Nullable String token) {
-    return queries.scanPage(Futures.await(accepted), step, state, keys, limit, token);
+    return queries.scanPage(step, state, keys, limit, token);
   }
 
   @Override
   public <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key) {
-    return queries.watch(Futures.await(accepted), step, state, key);
+    return queries.watch(step, state, key);
   }
 
   @Override
   public <T> Inbox<T> inbox(String name, Codec<T> codec) {
-    return logs.inbox(name, codec);
+    return logs.inbox(name, codec, () -> control.prepareSend(name));
   }
 
   @Override
@@ -207,7 +265,8 @@ final class RunningJob implements Job {
 
   @Override
   public JobStatus status() {
-    return lock.outage().map(status::withOutage).orElse(status);
+    return status.seenFrom(
+        new NodeView(lock.outage(), builds().nodeList(), notices(), backups.newest()));
   }
 
   /** A thread that was interrupted in {@link #await} comes here next, and must still drain. */
@@ -221,6 +280,7 @@ final class RunningJob implements Job {
       leave();
       awaitDrain();
     }
+    Futures.despiteInterrupt(backups::close);
     Futures.despiteInterrupt(logs::finish);
     Futures.endsWithin(queries.completeWatches(), STOP_PATIENCE);
     stop(new ApusException("Job '" + name() + "' is closed. Start it again to query it."));
@@ -236,10 +296,46 @@ final class RunningJob implements Job {
     onClose.accept(this);
   }
 
+  private void beginToRun(Runnable action) {
+    control
+        .latest()
+        .layout()
+        .orElseThrow()
+        .plan(graph)
+        .edges()
+        .forEach(
+            edge -> edge.surprise().ifPresent(text -> LOG.warn("In job '{}', {}", name(), text)));
+    logs.open(log -> true);
+    action.run();
+  }
+
+  private BuildNotices builds() {
+    return new BuildNotices(start.build(), control.latest(), hosted.local.nodes());
+  }
+
+  private List<String> notices() {
+    return outcome.isDone()
+        ? List.of()
+        : Stream.concat(builds().notice(logs.held()).stream(), backups.failure().stream()).toList();
+  }
+
+  /** The oldest of the job's hosts backs it up. */
+  private OptionalInt generationToBackUp() {
+    JobUpdate update = control.latest();
+    boolean isTurn =
+        !outcome.isDone()
+            && update.deployment().isSettledOn(start.build())
+            && hosted.local.nodes().hosts().nodes().indexOf(nodeContext.membership.self().address())
+                == 0;
+    return isTurn
+        ? OptionalInt.of(update.layout().orElseThrow().generation())
+        : OptionalInt.empty();
+  }
+
   private void handOver() {
     // A sink that waits for a subscriber could not stop.
     logs.liftBacklogs(true);
-    if (!new HandOver(nodeContext, name(), hosted).attempt(outcome::isDone)) {
+    if (!new HandOver(nodeContext, hosted, control).attempt(outcome::isDone)) {
       drain();
     } else if (outcome.complete(Outcome.HANDED_OVER)) {
       logs.liftBacklogs(false);
@@ -267,20 +363,9 @@ final class RunningJob implements Job {
       logs.liftBacklogs(true);
     }
     if (!outcome.isDone()) {
-      withWatcher(own -> own.want(phase));
+      control.want(phase);
     }
     return completion();
-  }
-
-  private void withWatcher(Consumer<JobWatcher> action) {
-    synchronized (watcher) {
-      action.accept(watcher);
-    }
-  }
-
-  /** Only the connection's actor calls this, and it shares nothing with the other inputs. */
-  private void receive(ControlMessage message) {
-    watcher.receive(message).ifPresent(this::hear);
   }
 
   private void hear(JobUpdate update) {
@@ -290,17 +375,27 @@ final class RunningJob implements Job {
         && (update.outcome().isPresent() || !outcome.isDone())) {
       status = update.status();
     }
-    if (!accepted.isDone()) {
-      update
-          .layout()
-          .ifPresent(layout -> nodeContext.membership.describe(name(), layout.subtasks()));
-      update.layout().ifPresent(accepted::complete);
-    }
+    update.layout().ifPresent(layout -> follow(layout, update.deployment()));
     update.outcome().ifPresent(outcome::complete);
+    if (update.outcome().isPresent() && update.isVacant()) {
+      queries.end(
+          new ApusException(
+              "Job '%s' has stopped, and no node is left of the build that ran it. Start it again to query it."
+                  .formatted(name())));
+    }
     if (update.isWhole() && update.layout().isPresent()) {
       recovered.complete(null);
     }
-    update.failure().ifPresent(failure -> end(failure.toException()));
+    update.failureOf(start.build()).ifPresent(failure -> end(failure.toException()));
+  }
+
+  private void follow(JobLayout layout, Deployment deployment) {
+    queries.follow(layout, deployment);
+    logs.follow(deployment);
+    if (deployment.isSettledOn(start.build())) {
+      inCharge.complete(null);
+    }
+    accepted.complete(layout);
   }
 
   /** Gives the job up on this node, because it has failed. A refusal is thrown by the start. */
@@ -317,7 +412,7 @@ final class RunningJob implements Job {
         status = status.endedBy(String.valueOf(reason.getMessage()), Instant.now());
       }
       nodeContext.membership.deregister(name());
-      coordinator.close();
+      control.close(reason);
       lock.close();
     }
     accepted.completeExceptionally(reason);

@@ -1,17 +1,22 @@
 package dev.apus.internal.drivers.node;
 
+import dev.apus.Affected;
 import dev.apus.ApusException;
+import dev.apus.Backup;
+import dev.apus.KeyEdit;
 import dev.apus.Replay;
 import dev.apus.Settings;
 import dev.apus.StepStatus;
 import dev.apus.StepWrites;
 import dev.apus.codec.Codec;
+import dev.apus.internal.drivers.archive.JobCopies;
 import dev.apus.internal.drivers.archive.JournalView;
 import dev.apus.internal.drivers.archive.PastStates;
+import dev.apus.internal.drivers.backup.BackupWriter;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.drivers.lock.FolderLocks;
+import dev.apus.internal.drivers.log.StoredLogs;
 import dev.apus.internal.execution.commit.Commit;
-import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.LedgerRecord;
@@ -20,14 +25,18 @@ import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.log.ReplaySource;
+import dev.apus.internal.protocol.manifest.EditLog;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.manifest.StoredStep;
+import dev.apus.internal.protocol.migration.AffectedAccount;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -118,13 +127,34 @@ public final class StoredJobs implements JournalView {
     return Map.copyOf(manifestOf(job).pins());
   }
 
+  public List<KeyEdit> edits(String job) {
+    checkHolds(job);
+    return manifestOf(job).edits().entries().stream()
+        .filter(EditLog.Entry::isCommitted)
+        .map(EditLog.Entry::shown)
+        .toList();
+  }
+
+  public Backup backUp(String job, Path folder) {
+    checkHolds(job);
+    return new BackupWriter(journal, job, folder).write();
+  }
+
+  public List<Affected> affected(String job) {
+    checkHolds(job);
+    Set<Affected> all = new LinkedHashSet<>();
+    JobCopies.ledgersOf(job, journal).stream()
+        .filter(id -> AffectedAccount.isLedgerOf(job, id))
+        .forEach(
+            id ->
+                journal.read(
+                    id, record -> all.addAll(AffectedAccount.fromBytes(record.payload()))));
+    return List.copyOf(all);
+  }
+
   void checkHasSink(String job, String sink) {
     checkHolds(job);
-    List<String> sinks =
-        manifestOf(job).layout().steps().stream()
-            .filter(step -> step.kind() == StepKind.SINK)
-            .map(StoredStep::name)
-            .toList();
+    List<String> sinks = manifestOf(job).sinks();
     if (!sinks.contains(sink)) {
       throw new ApusException("Job '%s' has no sink '%s'. It has %s.".formatted(job, sink, sinks));
     }
@@ -132,14 +162,21 @@ public final class StoredJobs implements JournalView {
 
   public <T> Replay<T, ?> replay(String job, String stream, Codec<T> codec) {
     checkHolds(job);
-    List<String> streams = LogReader.namesIn(journal.ledgerIds(), job);
+    Map<String, String> storedNames = manifestOf(job).storedLogNames();
+    List<String> streams =
+        LogReader.namesIn(journal.ledgerIds(), job).stream()
+            .map(ledger -> StoredLogs.nameOf(ledger, storedNames))
+            .toList();
     if (!streams.contains(stream)) {
       throw new ApusException(
           "Job '%s' has journaled no stream '%s'. It has %s. Run it with a retention (--retain, or DataStream.journaled) first."
               .formatted(job, stream, streams));
     }
     return new ReplaySource<>(
-        Journals.logOf(journal, job, stream), codec, null, /* following= */ false);
+        Journals.logOf(journal, job, storedNames.getOrDefault(stream, stream)),
+        codec,
+        null,
+        /* following= */ false);
   }
 
   public void verify() {

@@ -23,23 +23,23 @@ import java.util.concurrent.Executor;
 
 /** One search for a key that is given as text, through every keyed state of a job in turn. */
 final class KeyLookUp {
-  private final KeyOwners owners;
+  private final QueryRetrier asker;
   private final String key;
   private final Executor callbacks;
   private final List<Row> rows = new ArrayList<>();
   private final CompletableFuture<List<Row>> result = new CompletableFuture<>();
   private volatile CompletableFuture<?> asked = completedFuture(null);
 
-  private KeyLookUp(KeyOwners owners, String key, Executor callbacks) {
-    this.owners = owners;
+  private KeyLookUp(QueryRetrier asker, String key, Executor callbacks) {
+    this.asker = asker;
     this.key = key;
     this.callbacks = callbacks;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callbacks pass the outcome on, and tidy up.
   static CompletableFuture<List<Row>> start(
-      Graph graph, KeyOwners owners, String key, Executor callbacks) {
-    KeyLookUp search = new KeyLookUp(owners, key, callbacks);
+      Graph graph, QueryRetrier asker, String key, Executor callbacks) {
+    KeyLookUp search = new KeyLookUp(asker, key, callbacks);
     CompletableFuture<Void> done = completedFuture(null);
     for (Step step : graph.steps()) {
       for (StateDescriptor state : step.states()) {
@@ -80,12 +80,12 @@ final class KeyLookUp {
 
   private CompletableFuture<Void> fetch(Step step, StateView state, byte[] bytes) {
     StateQuery query = new StateQuery.OfKey(state, bytes, new CompletableFuture<>());
-    return awaited(owners.askOwnerOf(step.name(), bytes, query))
+    return awaited(asker.askOwnerOf(step.name(), bytes, query))
         .thenAccept(page -> page.entries().forEach(entry -> add(step, state, entry)));
   }
 
   private CompletableFuture<Void> scan(Step step, StateView state, KeyCursor from) {
-    return awaited(owners.scan(step.name(), state).page(from, Integer.MAX_VALUE))
+    return awaited(new StateScan(step.name(), state, asker).page(from, Integer.MAX_VALUE))
         .thenCompose(
             page -> {
               Optional<KeyValue<byte[], Object>> found =

@@ -4,9 +4,10 @@ import dev.apus.ApusException;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.actor.QueryClient;
 import dev.apus.internal.protocol.subtask.StateQuery;
-import dev.apus.internal.sharding.Address;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -17,8 +18,8 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a job's queries to its subtasks, again and again until they are answered. One timer serves
- * them all, and runs only while some are open.
+ * Takes a job's queries to its subtasks, again and again until they are answered, and so from one
+ * generation to the next. One timer serves them all, and runs only while some are open.
  */
 final class QueryRetrier {
   private static final Duration RETRY = Duration.ofMillis(200);
@@ -28,8 +29,11 @@ final class QueryRetrier {
 
   private static final int MAX_OPEN = 100_000;
 
+  private static final StateQuery.Version NO_STATE = new StateQuery.Version(0, 0, new byte[0]);
+
   private final ActorSystem<?> system;
   private final QueryClient line;
+  final KeyOwners owners;
   private final Map<Long, Unanswered> open = new ConcurrentHashMap<>();
 
   /** From a random start, since a subtask hears many nodes. */
@@ -38,14 +42,20 @@ final class QueryRetrier {
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
   private volatile @Nullable ApusException ended;
 
-  QueryRetrier(ActorSystem<?> system, NodeContext nodeContext, Executor callbacks) {
+  QueryRetrier(
+      ActorSystem<?> system, NodeContext nodeContext, KeyOwners owners, Executor callbacks) {
+    this.owners = owners;
     this.system = system;
     line = new QueryClient(nodeContext, this::queryOf, callbacks);
   }
 
+  CompletableFuture<StateQuery.Page> askOwnerOf(String step, byte[] key, StateQuery query) {
+    return ask(step, owners.groups().groupOf(key), query);
+  }
+
   /** Cancelling the result withdraws the query. Its callbacks may run on an actor's thread. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
-  CompletableFuture<StateQuery.Page> ask(Address subtask, StateQuery query) {
+  CompletableFuture<StateQuery.Page> ask(String step, int group, StateQuery query) {
     if (open.size() >= MAX_OPEN) {
       query
           .answer()
@@ -56,13 +66,14 @@ final class QueryRetrier {
       return query.answer();
     }
     long id = ids.incrementAndGet();
-    open.put(id, new Unanswered(subtask, query));
+    Unanswered asked = new Unanswered(step, group, query);
+    open.put(id, asked);
     query.answer().whenComplete((page, failure) -> open.remove(id));
     ApusException reason = ended;
     if (reason != null) {
       query.answer().completeExceptionally(reason);
     } else {
-      line.ask(subtask, id, query);
+      send(id, asked);
       setTimer();
     }
     return query.answer();
@@ -75,6 +86,17 @@ final class QueryRetrier {
       line.stop();
     }
     open.values().forEach(asked -> asked.query.answer().completeExceptionally(reason));
+  }
+
+  private void send(long id, Unanswered asked) {
+    StateQuery query = asked.query;
+    Optional<KeyOwners.Owner> owner = owners.ownerOf(asked.step, query.state().name(), asked.group);
+    if (owner.isPresent()) {
+      line.ask(owner.get().subtask(), owner.get().state(), id, query);
+    } else if (!(query instanceof StateQuery.OfChange poll
+        && NO_STATE.isOfSameState(poll.seen()))) {
+      query.answer().complete(new StateQuery.Page(List.of(), Optional.empty(), NO_STATE));
+    }
   }
 
   private @Nullable StateQuery queryOf(long id) {
@@ -95,7 +117,7 @@ final class QueryRetrier {
           asked.query instanceof StateQuery.OfChange poll && poll.seen() != null;
       if (!waitsForChange || ++asked.skipped == RETRIES_PER_WATCH) {
         asked.skipped = 0;
-        line.ask(asked.subtask, entry.getKey(), asked.query);
+        send(entry.getKey(), asked);
       }
     }
     timerIsSet.set(false);
@@ -105,12 +127,14 @@ final class QueryRetrier {
   }
 
   private static final class Unanswered {
-    final Address subtask;
+    final String step;
+    final int group;
     final StateQuery query;
     int skipped;
 
-    Unanswered(Address subtask, StateQuery query) {
-      this.subtask = subtask;
+    Unanswered(String step, int group, StateQuery query) {
+      this.step = step;
+      this.group = group;
       this.query = query;
     }
   }

@@ -15,7 +15,7 @@ import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.KeyCursor;
 import dev.apus.internal.model.graph.Graph;
-import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.JobLayout;
 import dev.apus.internal.protocol.subtask.StateQuery;
 import dev.apus.state.KeyedSpec;
@@ -43,58 +43,54 @@ public final class StateQueries {
       ActorSystem<?> system, NodeContext nodeContext, Graph graph, Executor callbacks) {
     this.graph = graph;
     this.callbacks = callbacks;
-    asker = new QueryRetrier(system, nodeContext, callbacks);
+    asker = new QueryRetrier(system, nodeContext, new KeyOwners(graph), callbacks);
     watches = new KeyWatches(graph.name(), callbacks);
   }
 
-  public <R> CompletionStage<Optional<R>> query(
-      JobLayout layout, String step, KeyedSpec<?, R> state, Object key) {
-    byte[] bytes = stepNamed(step).encodeKey(state, key);
+  /** Has queries go to a generation's subtasks, the open ones too. It comes before the first. */
+  public void follow(JobLayout layout, Deployment deployment) {
+    asker.owners.follow(layout, deployment);
+  }
+
+  public <R> CompletionStage<Optional<R>> query(String step, KeyedSpec<?, R> state, Object key) {
+    byte[] bytes = graph.stepNamed(step).encodeKey(state, key);
     StateQuery query = new StateQuery.OfKey(StateView.of(state), bytes, new CompletableFuture<>());
     CompletableFuture<Optional<R>> result =
         Futures.handOver(
-            ownersIn(layout).askOwnerOf(step, bytes, query).thenApply(StateQuery.Page::<R>only),
-            callbacks);
+            asker.askOwnerOf(step, bytes, query).thenApply(StateQuery.Page::<R>only), callbacks);
     Futures.cancelAfter(result, query.answer());
     return result;
   }
 
-  public CompletionStage<List<StoredState.Row>> lookUp(JobLayout layout, String key) {
-    return KeyLookUp.start(graph, ownersIn(layout), requireNonNull(key, "key"), callbacks);
+  public CompletionStage<List<StoredState.Row>> lookUp(String key) {
+    return KeyLookUp.start(graph, asker, requireNonNull(key, "key"), callbacks);
   }
 
-  public <R> Flow.Publisher<Optional<R>> watch(
-      JobLayout layout, String step, KeyedSpec<?, R> state, Object key) {
-    byte[] bytes = stepNamed(step).encodeKey(state, key);
-    KeyOwners owners = ownersIn(layout);
+  public <R> Flow.Publisher<Optional<R>> watch(String step, KeyedSpec<?, R> state, Object key) {
+    byte[] bytes = graph.stepNamed(step).encodeKey(state, key);
     StateView spec = StateView.of(state);
     KeyWatch.Polls polls =
         seen ->
-            owners.askOwnerOf(
+            asker.askOwnerOf(
                 step, bytes, new StateQuery.OfChange(spec, bytes, seen, new CompletableFuture<>()));
     return subscriber -> watches.subscribe(polls, requireNonNull(subscriber, "subscriber"));
   }
 
-  public <K, R> Stream<KeyValue<K, R>> scan(
-      JobLayout layout, String step, KeyedSpec<?, R> state, Codec<K> keys) {
-    StateScan scan = scanOf(layout, step, state, keys);
+  public <K, R> Stream<KeyValue<K, R>> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
+    StateScan scan = scanOf(step, state, keys);
     return StreamSupport.stream(
             Spliterators.spliteratorUnknownSize(scan.iterator(), Spliterator.ORDERED), false)
         .map(entry -> decoded(entry, keys));
   }
 
   public <K, R> CompletionStage<StatePage<K, R>> scanPage(
-      JobLayout layout,
-      String step,
-      KeyedSpec<?, R> state,
-      Codec<K> keys,
-      int limit,
-      @Nullable String token) {
-    StateScan scan = scanOf(layout, step, state, keys);
+      String step, KeyedSpec<?, R> state, Codec<K> keys, int limit, @Nullable String token) {
+    StateScan scan = scanOf(step, state, keys);
     if (limit < 1) {
       throw new ApusException("A page cannot have " + limit + " keys. Give a limit of 1 or more.");
     }
-    PageTokens tokens = new PageTokens(graph.name(), step, state.name(), layout.keyGroups());
+    PageTokens tokens =
+        new PageTokens(graph.name(), step, state.name(), asker.owners.groups().count());
     KeyCursor from = token == null ? KeyCursor.START : tokens.parse(token);
     CompletableFuture<StateQuery.Page> asked = scan.page(from, limit);
     CompletableFuture<StatePage<K, R>> result =
@@ -119,29 +115,14 @@ public final class StateQueries {
     asker.end(reason);
   }
 
-  private KeyOwners ownersIn(JobLayout layout) {
-    return new KeyOwners(graph.name(), layout, asker);
-  }
-
-  private StateScan scanOf(JobLayout layout, String step, KeyedSpec<?, ?> state, Codec<?> keys) {
-    Schema actual = stepNamed(step).keysOf(state).schema();
+  private StateScan scanOf(String step, KeyedSpec<?, ?> state, Codec<?> keys) {
+    Schema actual = graph.stepNamed(step).keysOf(state).schema();
     if (!Evolution.sameBytes(actual, keys.schema())) {
       throw new ApusException(
           "Step '%s' has keys of %s, not %s. Give the codec of its keyBy."
               .formatted(step, actual, keys.schema()));
     }
-    return ownersIn(layout).scan(step, StateView.of(state));
-  }
-
-  private Step stepNamed(String name) {
-    return graph
-        .step(name)
-        .orElseThrow(
-            () ->
-                new ApusException(
-                    "Job '%s' has no step '%s'. Its steps are %s."
-                        .formatted(
-                            graph.name(), name, graph.steps().stream().map(Step::name).toList())));
+    return new StateScan(step, StateView.of(state), asker);
   }
 
   private static <K, R> KeyValue<K, R> decoded(KeyValue<byte[], Object> entry, Codec<K> keys) {

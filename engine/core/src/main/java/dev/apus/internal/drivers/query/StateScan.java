@@ -5,7 +5,6 @@ import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.KeyCursor;
 import dev.apus.internal.protocol.subtask.StateQuery;
-import dev.apus.internal.sharding.KeyGroups;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -15,11 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Goes over one state's keys, from subtask to subtask in the order of key groups. */
-record StateScan(StateView state, KeyGroups groups, int parallelism, Subtasks subtasks) {
-  interface Subtasks {
-    CompletableFuture<StateQuery.Page> ask(int subtask, StateQuery query);
-  }
-
+record StateScan(String step, StateView state, QueryRetrier asker) {
   /**
    * The next keys of the whole step. Only the last page can be empty. Cancelling it withdraws its
    * query.
@@ -62,16 +57,20 @@ record StateScan(StateView state, KeyGroups groups, int parallelism, Subtasks su
       KeyCursor from,
       int limit,
       CompletableFuture<?> search) {
-    int subtask = groups.ownerOf(from.group(), parallelism);
+    Optional<KeyOwners.Owner> owner = ownerOf(from);
     StateQuery query =
         new StateQuery.OfKeysAfter(state, from, limit - entries.size(), new CompletableFuture<>());
     Futures.cancelAfter(search, query.answer());
-    return subtasks
-        .ask(subtask, query)
+    return asker
+        .ask(step, from.group(), query)
         .thenCompose(
             part -> {
+              if (!owner.equals(ownerOf(from))) {
+                // Either generation may have answered, and their subtasks end at other groups.
+                return fill(entries, from, limit, search);
+              }
               entries.addAll(part.entries());
-              Optional<KeyCursor> next = part.next().or(() -> startOf(subtask + 1));
+              Optional<KeyCursor> next = part.next().or(() -> owner.flatMap(this::after));
               // A subtask that stops before its end has met the limit, or its own bound on size.
               boolean isFull = part.next().isPresent() && !entries.isEmpty();
               return isFull || next.isEmpty()
@@ -80,9 +79,13 @@ record StateScan(StateView state, KeyGroups groups, int parallelism, Subtasks su
             });
   }
 
-  private Optional<KeyCursor> startOf(int subtask) {
-    return subtask == parallelism
+  private Optional<KeyOwners.Owner> ownerOf(KeyCursor cursor) {
+    return asker.owners.ownerOf(step, state.name(), cursor.group());
+  }
+
+  private Optional<KeyCursor> after(KeyOwners.Owner owner) {
+    return owner.endGroup() == asker.owners.groups().count()
         ? Optional.empty()
-        : Optional.of(new KeyCursor(groups.firstOf(subtask, parallelism), null));
+        : Optional.of(new KeyCursor(owner.endGroup(), null));
   }
 }

@@ -1,30 +1,29 @@
 package dev.apus.internal.execution.commit;
 
+import dev.apus.Affected;
 import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.internal.contracts.schema.Damage;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * One record of a subtask's ledger.
  *
  * @param floors how far each output lane is acknowledged
- * @param sink where the stage's sink stands; absent if that is as before, or it has none
+ * @param sink where the stage's sink stands; absent if that is as before, or it has none. In format
+ *     1 a sink has a ledger of its own, and keeps what it staged in the epoch's record
+ * @param affected what a replay by changed code has met since the last record
  */
 public record Commit(
     long[] floors,
     Totals totals,
     Optional<Checkpoint> checkpoint,
     Optional<EpochRecord> epoch,
-    Optional<SinkState> sink) {
-  private static final int FORMAT = 2;
+    Optional<SinkState> sink,
+    List<Affected> affected) {
+  private static final int FORMAT = 3;
   private static final Codec<Commit> CODEC = Codec.ofRecord(Commit.class);
-
-  private static final Codec<FirstFormat> FIRST_CODEC = Codec.ofRecord(FirstFormat.class);
-
-  /** In format 1 a sink has a ledger of its own, and keeps what it staged in the epoch's record. */
-  record FirstFormat(
-      long[] floors, Totals totals, Optional<Checkpoint> checkpoint, Optional<EpochRecord> epoch) {}
 
   /** What the ledger had been given before this record, in all generations. */
   public record Totals(long epochs, long writes, long bytes) {
@@ -62,10 +61,14 @@ public record Commit(
   }
 
   public static Commit fromBytes(byte[] bytes) {
-    if (bytes.length == 0 || bytes[0] != 1) {
-      return Versioned.read(FORMAT, CODEC, bytes);
-    }
-    FirstFormat old = Versioned.read(1, FIRST_CODEC, bytes);
-    return new Commit(old.floors, old.totals, old.checkpoint, old.epoch, Optional.empty());
+    // Format 2 lacks the last field, and format 1 two. A zero byte leaves each empty.
+    return Versioned.read(
+        FORMAT,
+        CODEC,
+        switch (bytes.length == 0 ? FORMAT : bytes[0]) {
+          case 1 -> Versioned.extended(bytes, FORMAT, new byte[2]);
+          case 2 -> Versioned.extended(bytes, FORMAT, new byte[1]);
+          default -> bytes;
+        });
   }
 }

@@ -18,6 +18,8 @@ public record Progress(
     Watermark watermark,
     List<Watermark> ports,
     VisitProgress visits) {
+  public static final Progress NONE = inherited(0, Long.MIN_VALUE, VisitProgress.NONE);
+
   /** The progress with which a subtask begins a generation. */
   public static Progress inherited(long clock, long watermark, VisitProgress visits) {
     return new Progress(

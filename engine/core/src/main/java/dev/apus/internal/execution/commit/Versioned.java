@@ -6,6 +6,7 @@ import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.schema.Damage;
+import java.util.Arrays;
 
 /** Ledger payloads, each of which starts with the version of its format. */
 public final class Versioned {
@@ -34,6 +35,14 @@ public final class Versioned {
     } catch (CodecException e) {
       throw Damage.inJournal("a record", e);
     }
+  }
+
+  /** A record of an earlier format, with the bytes of the fields that a later one has added. */
+  public static byte[] extended(byte[] stored, int format, byte[] added) {
+    byte[] current = Arrays.copyOf(stored, stored.length + added.length);
+    System.arraycopy(added, 0, current, stored.length, added.length);
+    current[0] = (byte) format;
+    return current;
   }
 
   /** As {@link #read}, for bytes from anywhere. It refuses them with a {@link CodecException}. */

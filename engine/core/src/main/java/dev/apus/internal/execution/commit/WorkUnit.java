@@ -52,6 +52,8 @@ public record WorkUnit(Kind kind, long clock, int[] lanes, int count, long diges
     HOLDING_TURN,
 
     /** Records that were held. */
-    RELEASES
+    RELEASES,
+    /** An edit of one key's state. The count is the edit's number. */
+    EDIT
   }
 }

@@ -13,7 +13,9 @@ import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.commit.SourceRead;
 import dev.apus.internal.execution.step.StepChain;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one read's records into a chain, a slice at a time and within each slice's bounds. */
@@ -38,6 +40,7 @@ class ReadCollector implements SourceOutput<Object> {
   int maxRows;
   private long[] offsets = {};
   private long digestOfOffsets;
+  private @Nullable LongConsumer observer;
 
   ReadCollector(String step, StepChain chain, RecordColumns records, Codec<Object> codec) {
     this.step = step;
@@ -85,6 +88,9 @@ class ReadCollector implements SourceOutput<Object> {
     for (int row = 0; ids != null && row < rows; row++) {
       ids[row] = idOf(offsets[row]);
     }
+    if (observer != null) {
+      Arrays.stream(offsets, 0, rows).forEach(observer);
+    }
     // A replay stops at the last record, and so never sees an empty slice.
     if (countOfSlice() > 0) {
       checksum.endSlice();
@@ -104,6 +110,11 @@ class ReadCollector implements SourceOutput<Object> {
   /** The first input of this read that could not be made into a record. */
   final Optional<BadRecord> firstBad() {
     return Optional.ofNullable(firstBad);
+  }
+
+  /** Has the offset of each record and reject shown from now on, or with null no longer. */
+  final void showOffsetsTo(@Nullable LongConsumer each) {
+    observer = each;
   }
 
   /** Of all the finished slices. */
@@ -147,6 +158,9 @@ class ReadCollector implements SourceOutput<Object> {
     chain.head().failures.deadLetter(cause, reason, text, () -> idOf(offset));
     checksum.addRejected(text.substring(0, Math.min(text.length(), BadRecord.MAX_TEXT)));
     digestOfOffsets = 31 * digestOfOffsets + offset;
+    if (observer != null) {
+      observer.accept(offset);
+    }
     rejects++;
     maxRows--;
     stopIfLarge();

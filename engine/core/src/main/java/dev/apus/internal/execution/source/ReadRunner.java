@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -181,12 +182,20 @@ public final class ReadRunner {
         times == null ? 0 : times.largestDelay);
   }
 
-  /** Begins a recorded unit again. Its bad rows are dropped if they were dropped before. */
-  public void takeAgain(SourceRead read, boolean acceptsLoss) {
+  /** Has the offset of all that is read shown from now on, or with null no longer. */
+  public void showOffsetsTo(@Nullable LongConsumer each) {
+    collector.showOffsetsTo(each);
+  }
+
+  /**
+   * Begins a recorded unit again, and returns whether its input is what it was. Its bad rows are
+   * dropped if they were dropped before.
+   */
+  public boolean takeAgain(SourceRead read, boolean acceptsLoss) {
     chain.begin(read.stamp().unit(), read.stamp().clock(), read.stamp().before());
     chain.bypassSink();
     if (read.count() == 0) {
-      return;
+      return true;
     }
     String partition = read.range().partition();
     int slice = read.sliceRows() == 0 ? read.count() : read.sliceRows();
@@ -203,7 +212,8 @@ public final class ReadRunner {
       process(read.stamp().clock());
       chain.endSlice();
     }
-    if (!collector.matches(read) && !acceptsLoss) {
+    boolean isSame = collector.matches(read);
+    if (!isSame && !acceptsLoss) {
       throw new ApusException(
           ("%s was changed: source '%s' had to read %d of its records again, and they are not what they were."
                   + " Put the old content back until the job has drained. If it is gone, as after compaction, give the source a higher"
@@ -211,6 +221,7 @@ public final class ReadRunner {
               .formatted(labelOf(partition), step.name(), read.count(), step.name()));
     }
     process(read.stamp().clock());
+    return isSame;
   }
 
   /** Ends the unit, and returns the digest of its output. */

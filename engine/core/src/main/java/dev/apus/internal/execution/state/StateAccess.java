@@ -121,6 +121,11 @@ public final class StateAccess {
     return Unchecked.cast(view.read(requireNonNull(handles.get(view.name()))));
   }
 
+  /** Replaces a registered state of the current cell, given as {@link #read} gives it. */
+  public void write(StateView view, Optional<Object> state) {
+    view.write(requireNonNull(handles.get(view.name())), state);
+  }
+
   StateDescriptor descriptorOf(String name) {
     return requireNonNull(slots.get(name)).descriptor;
   }

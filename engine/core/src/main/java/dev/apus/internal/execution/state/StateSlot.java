@@ -7,6 +7,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.contracts.layout.WordEncoder;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One state's place in the cells of one subtask. */
@@ -88,6 +89,12 @@ public final class StateSlot {
       return pending.hasValue ? layout.unpack(pending.written, 0) : null;
     }
     return cell.hasValues(1L << index) ? layout.unpack(cell.words, cell.at + offset) : null;
+  }
+
+  /** The value that a cell holds in a slot of one value, whether or not it has expired. */
+  public Optional<Object> valueOf(Cell cell) {
+    return Optional.ofNullable(contentOf(cell))
+        .map(entry -> layout == null ? format.valueOf(entry) : entry);
   }
 
   /**

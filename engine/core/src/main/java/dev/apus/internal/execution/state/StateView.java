@@ -9,6 +9,7 @@ import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.util.Digests;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.state.Timeline;
+import dev.apus.internal.model.state.ValueHandle;
 import dev.apus.state.Aggregator;
 import dev.apus.state.KeyedSpec;
 import dev.apus.state.ListState;
@@ -16,6 +17,7 @@ import dev.apus.state.MapState;
 import dev.apus.state.ReducingState;
 import dev.apus.state.ValueState;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -76,6 +78,24 @@ public record StateView(StateDescriptor descriptor, boolean isAsStored) {
       case REDUCING -> ((ReducingState<?>) handle).get();
       default -> ((ValueState<?>) handle).get();
     };
+  }
+
+  void write(Object handle, Optional<Object> state) {
+    switch (descriptor.kind()) {
+      case LIST -> Unchecked.<ListState<Object>>cast(handle).set((List<?>) state.orElse(List.of()));
+      case MAP -> {
+        MapState<Object, Object> map = Unchecked.cast(handle);
+        map.clear();
+        ((Map<?, ?>) state.orElse(Map.of())).forEach(map::put);
+      }
+      case AGGREGATING -> write(((AggregatingHandle<?, ?, ?>) handle).accumulator(), state);
+      case REDUCING -> write(((ReducingHandle<?>) handle).fold(), state);
+      default -> write((ValueHandle<?>) handle, state);
+    }
+  }
+
+  private static <T> void write(ValueHandle<T> value, Optional<Object> state) {
+    state.ifPresentOrElse(given -> value.set(Unchecked.cast(given)), value::clear);
   }
 
   private static Map<Object, Object> entriesOf(MapState<?, ?> map) {

@@ -2,6 +2,7 @@ package dev.apus.internal.execution.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.function.Action;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.state.Cell;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ public final class KeyedCalls {
 
   private final TurnShape shape = new TurnShape();
   private boolean sortsAll = true;
+  private @Nullable Consumer<byte[]> observer;
 
   private final Prefetch prefetch = new Prefetch();
   private final Runnable takeRun;
@@ -89,12 +92,18 @@ public final class KeyedCalls {
             : null;
   }
 
+  /** Has the key of each call shown from now on, or with null no longer. */
+  public void showKeysTo(@Nullable Consumer<byte[]> keys) {
+    observer = keys;
+  }
+
   /** Adds a batch to the turn. */
   public void add(int input, BatchContent batch) {
     Rows rows = batch.rows();
     if (chain.admitted() == 0) {
       // While there is room, each key is to get an entity.
-      sortsAll = inPlace == null || entities.hasRoom() || shape.favoursSorting();
+      sortsAll =
+          inPlace == null || observer != null || entities.hasRoom() || shape.favoursSorting();
     }
     if (!sortsAll) {
       unsorted.add(new Unsorted(input, rows, chain.admit(batch)));
@@ -186,6 +195,14 @@ public final class KeyedCalls {
   public void releaseHeld(Cell cell) {
     cells.enter(cell);
     run(cell, () -> invoker.releaseHeld(records));
+    cells.leave(cell);
+  }
+
+  /** Changes a key's state in a call of its own, with no record. */
+  public void edit(byte[] key, Action change) {
+    Cell cell = cells.cell(key);
+    cells.enter(cell);
+    run(cell, () -> invoker.runWithoutRecord(change));
     cells.leave(cell);
   }
 
@@ -284,6 +301,9 @@ public final class KeyedCalls {
   }
 
   private void run(Cell cell, Runnable calls) {
+    if (observer != null) {
+      observer.accept(cell.key());
+    }
     withCell(cell, calls);
     cells.called(cell);
   }

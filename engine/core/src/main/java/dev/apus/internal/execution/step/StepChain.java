@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ public final class StepChain {
   private final WorkContext work;
   private final StepInvoker head;
   private final RecordColumns input;
-  private final String idPrefix;
+  private final LongFunction<String> idPrefix;
   private final List<StepInvoker> invokers = new ArrayList<>();
   private final List<Fused> fused = new ArrayList<>();
   private final OutputRoutes routes;
@@ -95,7 +96,15 @@ public final class StepChain {
     }
     head = new StepInvoker(plan.graph(), stage.head(), work);
     input = RecordColumns.ofBatches(plan.graph().needsInputIds(stage.head()));
-    idPrefix = stage.name() + "/" + work.idScope + plan.generation() + "." + work.subtask + "/";
+    idPrefix =
+        clock ->
+            stage.name()
+                + "/"
+                + work.idScope.apply(clock)
+                + plan.generation()
+                + "."
+                + work.subtask
+                + "/";
     unreadLate = LateRecords.unreadOf(plan.graph(), head.context).toList();
     add(head, port -> port);
     for (Step step : stage.steps().subList(1, stage.steps().size())) {
@@ -390,8 +399,9 @@ public final class StepChain {
   private void nameByPlace() {
     for (PortOutput output : head.context.outputs) {
       String[] ids = output.records.ids;
+      String prefix = ids == null ? "" : idPrefix.apply(work.clock);
       for (int i = 0; ids != null && i < output.records.size; i++) {
-        ids[i] = idPrefix + work.unit + "/" + output.port.name() + ":" + output.records.placeOf(i);
+        ids[i] = prefix + work.unit + "/" + output.port.name() + ":" + output.records.placeOf(i);
       }
     }
   }

@@ -253,7 +253,7 @@ public final class StepInvoker {
     access.allow(broadcast ? StateAccess.Mode.WRITE_BROADCAST : StateAccess.Mode.WRITE);
   }
 
-  private void runWithoutRecord(Action action) {
+  void runWithoutRecord(Action action) {
     selectWithoutRecord(OutputPort.TIMERS, unused -> action.run(), RecordMetadata.NO_TIME);
     call(action);
   }

@@ -3,12 +3,13 @@ package dev.apus.internal.execution.step;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.failure.SubtaskThread;
 import dev.apus.internal.sharding.ColumnPool;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What all the steps of one subtask share during one unit of work. */
 public final class WorkContext {
   public final RecordMetadata causes = new RecordMetadata();
-  final String idScope;
+  final LongFunction<String> idScope;
   public final SubtaskThread thread;
   final int subtask;
   final int parallelism;
@@ -27,12 +28,12 @@ public final class WorkContext {
   /**
    * Makes the context of one subtask.
    *
-   * @param idScope what tells the ids of a copy from those of its original
+   * @param idScope what tells the ids of a copy from those of its original, by a unit's clock
    * @param checkedShare the share of Swift calls that are made twice
    * @param letTimePass returns when the wall clock has changed
    */
   public WorkContext(
-      String idScope,
+      LongFunction<String> idScope,
       int subtask,
       int parallelism,
       double checkedShare,

@@ -11,10 +11,12 @@ import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.CollectionContent;
 import dev.apus.internal.execution.state.StateSlot;
+import dev.apus.time.TimeDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,19 @@ public final class CellFormat {
 
   /** What is stored for a state that has no slot is skipped. */
   public CellFormat(String step, List<StateSlot> slots, List<StateSchema> stored) {
+    this(step, slots, stored, domain -> 0);
+  }
+
+  /**
+   * For a migration, in which a state may gain a time to live.
+   *
+   * @param present gives the time from which its entries then live
+   */
+  public CellFormat(
+      String step,
+      List<StateSlot> slots,
+      List<StateSchema> stored,
+      ToLongFunction<TimeDomain> present) {
     this.step = step;
     readers = new SlotReader[stored.size()];
     for (StateSlot slot : slots) {
@@ -50,7 +65,7 @@ public final class CellFormat {
           readers[id] =
               new SlotReader(
                   slot,
-                  StateReaders.of(step, stored.get(id), slot.descriptor)
+                  StateReaders.of(step, stored.get(id), slot.descriptor, present)
                       .andThen(slot.format::entryOf));
           last = id;
         }

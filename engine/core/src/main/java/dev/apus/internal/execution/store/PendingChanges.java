@@ -83,6 +83,12 @@ public final class PendingChanges {
     cell.forgetChanges();
   }
 
+  /** Encodes a cell's changed slots, to be laid over whatever else the ledger has for its key. */
+  public void encodeOver(Cell cell) {
+    cell.set(Cell.IN_LEDGER, true);
+    encodeChanges(cell, false);
+  }
+
   public void encodeWhole(Cell cell, boolean isOperator) {
     writeHeader(cell.key(), isOperator, true);
     format.writeAll(cell, isOperator, encoded);

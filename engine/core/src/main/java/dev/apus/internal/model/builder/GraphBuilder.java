@@ -6,10 +6,15 @@ import dev.apus.ApusException;
 import dev.apus.internal.contracts.util.DurationLimits;
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.InitialState;
+import dev.apus.internal.model.graph.MirroredTable;
+import dev.apus.internal.model.graph.Renames;
+import dev.apus.internal.model.graph.Repairs;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.sharding.KeyGroups;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +31,10 @@ public final class GraphBuilder {
   private final Map<String, String> pins = new TreeMap<>();
   private final Set<String> dropped = new HashSet<>();
   private final Map<String, OptionalInt> lossAccepted = new TreeMap<>();
+  private final Map<String, String> renamedSteps = new TreeMap<>();
+  private final Map<String, String> renamedStates = new TreeMap<>();
+  private final List<InitialState> initialStates = new ArrayList<>();
+  private final Map<String, MirroredTable> mirrors = new TreeMap<>();
   private int parallelism;
   private int keyGroups;
   private Optional<Duration> retention = Optional.empty();
@@ -82,6 +91,23 @@ public final class GraphBuilder {
     lossAccepted.put(step, version);
   }
 
+  public void renameStep(String from, String to) {
+    rename(renamedSteps, "", Names.checked("step", from), Names.checked("step", to));
+  }
+
+  public void renameState(String step, String from, String to) {
+    String prefix = Renames.pathOf(Names.checked("step", step), "");
+    rename(renamedStates, prefix, Names.checked("state", from), Names.checked("state", to));
+  }
+
+  public void mirror(String sink, MirroredTable table) {
+    mirrors.put(sink, table);
+  }
+
+  public void load(InitialState initial) {
+    initialStates.add(initial);
+  }
+
   /** Sets up each step's code once to see what it registers, and checks the whole. */
   public Graph build() {
     if (steps.isEmpty()) {
@@ -100,10 +126,27 @@ public final class GraphBuilder {
             Map.copyOf(pins),
             Set.copyOf(dropped),
             Map.copyOf(lossAccepted),
+            new Repairs(
+                new Renames(Map.copyOf(renamedSteps), Map.copyOf(renamedStates)),
+                List.copyOf(initialStates),
+                Map.copyOf(mirrors),
+                Map.of()),
             retention,
             Map.of());
     graph.steps().stream().filter(graph::needsInputIds).forEach(StepRules::checkIds);
+    RepairRules.check(graph);
     return graph;
+  }
+
+  private static void rename(Map<String, String> all, String prefix, String from, String to) {
+    boolean isTaken =
+        all.entrySet().stream()
+            .anyMatch(other -> other.getKey().startsWith(prefix) && other.getValue().equals(to));
+    if (from.equals(to) || isTaken || all.putIfAbsent(prefix + from, to) != null) {
+      throw new ApusException(
+          "'%s' cannot be renamed to '%s'. Give each old name one new name of its own."
+              .formatted(from, to));
+    }
   }
 
   private void build(StepBuilder step, Map<String, Step> built, Set<String> waiting) {

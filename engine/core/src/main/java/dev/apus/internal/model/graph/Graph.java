@@ -1,5 +1,6 @@
 package dev.apus.internal.model.graph;
 
+import dev.apus.ApusException;
 import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
 import java.time.Duration;
@@ -30,11 +31,22 @@ public record Graph(
     Map<String, String> pins,
     Set<String> dropped,
     Map<String, OptionalInt> lossAccepted,
+    Repairs repairs,
     Optional<Duration> retention,
     Map<String, PartitionAssignment> assignments) {
 
   public Optional<Step> step(String name) {
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
+  }
+
+  /** For a name that a user has given. */
+  public Step stepNamed(String step) {
+    return step(step)
+        .orElseThrow(
+            () ->
+                new ApusException(
+                    "Job '%s' has no step '%s'. Its steps are %s."
+                        .formatted(name, step, steps.stream().map(Step::name).toList())));
   }
 
   /**
@@ -50,13 +62,39 @@ public record Graph(
         pins,
         dropped,
         lossAccepted,
+        repairs,
         retention,
         assignments);
   }
 
   public Graph withAssignments(Map<String, PartitionAssignment> bySource) {
     return new Graph(
-        name, steps, parallelism, keyGroups, pins, dropped, lossAccepted, retention, bySource);
+        name,
+        steps,
+        parallelism,
+        keyGroups,
+        pins,
+        dropped,
+        lossAccepted,
+        repairs,
+        retention,
+        bySource);
+  }
+
+  public Graph withStoredLogNames(Map<String, String> names) {
+    Repairs known =
+        new Repairs(repairs.renames(), repairs.initialStates(), repairs.mirrors(), names);
+    return new Graph(
+        name,
+        steps,
+        parallelism,
+        keyGroups,
+        pins,
+        dropped,
+        lossAccepted,
+        known,
+        retention,
+        assignments);
   }
 
   public boolean keepsHistory(boolean byDefault) {

@@ -15,6 +15,7 @@ import dev.apus.internal.contracts.util.Display;
 import dev.apus.internal.sharding.Rows;
 import dev.apus.state.KeyedSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -128,6 +129,30 @@ public record Step(
         code,
         newReading,
         sink == null ? null : sinks.apply(this));
+  }
+
+  public Optional<StateDescriptor> state(String state) {
+    return states.stream().filter(own -> own.name().equals(state)).findFirst();
+  }
+
+  /** Refuses a state that cannot be changed from outside the step. */
+  public void checkIsEditable(KeyedSpec<?, ?> state) {
+    keysOf(state);
+    if (options.role != StepRole.USER) {
+      throw new ApusException(
+          "Step '%s' is a table, a join or a window, whose results would no longer fit its state. Send a correction through its input."
+              .formatted(name));
+    }
+  }
+
+  /** As {@link #checkIsEditable}, for giving it a value. */
+  public void checkIsSettable(KeyedSpec<?, ?> state) {
+    checkIsEditable(state);
+    if (StateDescriptor.ofSpec(state).kind() == StateKind.AGGREGATING) {
+      throw new ApusException(
+          "State '%s' of step '%s' is an aggregate, whose accumulator cannot be made from a result. Delete it, or send its inputs."
+              .formatted(state.name(), name));
+    }
   }
 
   /** The codec of the keys, once it is sure that the step has a keyed state. */

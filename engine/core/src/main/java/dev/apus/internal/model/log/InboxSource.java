@@ -42,6 +42,12 @@ public class InboxSource<T> implements Source<T, LogPosition> {
     return List.of(PARTITION);
   }
 
+  /** A backup holds the records that it has yet to read. */
+  @Override
+  public final boolean keepsWhatIsReleased() {
+    return true;
+  }
+
   /** Each write wakes the source, so this only makes up for a message that was lost. */
   @Override
   public final Duration pollInterval() {

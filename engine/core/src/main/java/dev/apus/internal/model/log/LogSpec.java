@@ -14,6 +14,7 @@ import java.util.Optional;
 /**
  * What a pipeline says of one of its logs.
  *
+ * @param storedName that of its ledger, which stays when the log is renamed
  * @param codec that of the records as the log holds them
  * @param retention how long records are kept even if they have been consumed; if it is empty, as
  *     long as the log has kept them so far
@@ -21,10 +22,20 @@ import java.util.Optional;
  */
 public record LogSpec(
     String name,
+    String storedName,
     Kind kind,
     Codec<?> codec,
     Optional<Duration> retention,
     SubscriptionOptions options) {
+  public LogSpec(
+      String name,
+      Kind kind,
+      Codec<?> codec,
+      Optional<Duration> retention,
+      SubscriptionOptions options) {
+    this(name, name, kind, codec, retention, options);
+  }
+
   /** Who writes a log, and who consumes it. */
   public enum Kind {
     /** The application, and the job. */
@@ -63,11 +74,16 @@ public record LogSpec(
     for (Step step : graph.steps()) {
       Object connector = step.reading() != null ? step.reading().source() : step.sink();
       if (connector instanceof InboxSource<?> inbox) {
-        specs.put(step.name(), inbox.spec());
+        specs.put(step.name(), inbox.spec().storedIn(graph));
       } else if (connector instanceof LogSink<?> sink) {
-        specs.put(step.name(), sink.spec());
+        specs.put(step.name(), sink.spec().storedIn(graph));
       }
     }
     return specs;
+  }
+
+  private LogSpec storedIn(Graph graph) {
+    String stored = graph.repairs().storedLogNames().getOrDefault(name, name);
+    return new LogSpec(name, stored, kind, codec, retention, options);
   }
 }

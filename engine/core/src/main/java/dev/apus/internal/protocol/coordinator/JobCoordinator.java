@@ -7,14 +7,20 @@ import dev.apus.Job;
 import dev.apus.internal.contracts.util.ClockSteps;
 import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.EditLog;
 import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.manifest.LayoutChange;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.manifest.StartPlan;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.protocol.migration.Migration;
 import dev.apus.internal.protocol.subtask.Directive;
+import dev.apus.internal.protocol.subtask.StateEdit;
 import dev.apus.internal.protocol.subtask.SubtaskReport;
 import dev.apus.internal.sharding.Address;
+import dev.apus.internal.sharding.JobNodes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +42,9 @@ import org.slf4j.LoggerFactory;
 public final class JobCoordinator {
   private static final Logger LOG = LoggerFactory.getLogger(JobCoordinator.class);
   private static final long TICK_MILLIS = 1000;
+
+  /** Shards move while a generation begins, and what is sent to them meanwhile is lost. */
+  private static final long TICK_MILLIS_UNTIL_HEARD = 200;
 
   /** The world as the coordinator sees it. */
   public interface Effects {
@@ -51,9 +61,12 @@ public final class JobCoordinator {
     void checkOwnership();
 
     void announce(JobUpdate update);
+
+    JobNodes nodes();
   }
 
   private final Graph graph;
+  private final Build build;
   private final long memoryBytes;
   private final Effects effects;
   private final RestartTracker restarts = new RestartTracker();
@@ -63,13 +76,23 @@ public final class JobCoordinator {
   private Runnable afterTask = () -> {};
 
   private @Nullable Manifest manifest;
-  private @Nullable JobLayout nextLayout;
+  private @Nullable Manifest beingSaved;
+  private @Nullable Manifest durable;
+
+  /** Set for as long as this coordinator waits for another build to run the job. */
+  private @Nullable Succession waiting;
+
   private @Nullable SubtaskTracker subtasks;
   private Directive.Phase wanted = Directive.Phase.RUN;
   private Optional<Job.Outcome> outcome = Optional.empty();
   private Optional<FailureReport> failure = Optional.empty();
   private Optional<FailureReport> failureAfterDrain = Optional.empty();
+  private boolean isUnderWay;
   private boolean accepted;
+
+  /** Until it has, a failure is no concern of other builds' nodes, which may go on with the job. */
+  private boolean hasRun;
+
   private boolean drainIsOver;
 
   /** Whether subtasks are only started to answer queries, as those of a finished job are. */
@@ -85,7 +108,8 @@ public final class JobCoordinator {
    *
    * @param memoryBytes the heap that state may take while it is moved to a new generation
    */
-  public JobCoordinator(Graph graph, long memoryBytes, Effects effects) {
+  public JobCoordinator(Graph graph, Build build, long memoryBytes, Effects effects) {
+    this.build = build;
     this.graph = graph;
     this.memoryBytes = memoryBytes;
     this.effects = effects;
@@ -95,34 +119,49 @@ public final class JobCoordinator {
    * Takes over, once the manifest's ledger is claimed and read.
    *
    * @param newJobId with {@code cores}, what a job that is not stored yet is given
-   * @param isUnderWay whether nodes have seen the job run under an earlier coordinator
    */
-  public void begin(
-      long claim,
-      Optional<Manifest> stored,
-      String newJobId,
-      int cores,
-      boolean isUnderWay,
-      long now) {
+  public void begin(long claim, Optional<Manifest> stored, String newJobId, int cores, long now) {
     clock = now;
     serial = claim << Integer.SIZE;
-    StartPlan startPlan;
-    try {
-      startPlan =
-          stored
-              .map(old -> StartPlan.of(graph, old, isUnderWay))
-              .orElseGet(() -> StartPlan.ofNewJob(graph, newJobId, cores));
-    } catch (ApusException refusal) {
-      fail(FailureReport.of("coordinator", refusal));
+    isUnderWay = stored.isPresent() && effects.nodes().isUnderWay();
+    accepted = isUnderWay;
+    if (stored.isPresent()) {
+      manifest = stored.get();
+      durable = manifest;
+      waiting = new Succession(graph, build, isUnderWay);
+      takeChargeIfDue();
       return;
     }
-    nextLayout = startPlan.next().orElse(null);
-    staysDrained = isUnderWay && startPlan.current().status() == Manifest.Status.DRAINED;
-    if (nextLayout != null && startPlan.current().status() != Manifest.Status.RUNNING) {
-      manifest = stored.orElseThrow();
-      migrate(startPlan.current());
+    Manifest first = StartPlan.newJob(graph, newJobId, cores).with(Deployment.NONE.givenTo(build));
+    if (first.status() == Manifest.Status.RUNNING) {
+      run(first);
     } else {
-      run(startPlan.current());
+      takeOver(first);
+    }
+  }
+
+  /** Takes those of a node's requests that it can, in order. The node repeats the others. */
+  public void consider(List<JobRequest> requests) {
+    for (JobRequest request : requests) {
+      Manifest current = manifest;
+      if (current == null
+          || subtasks == null
+          || !subtasks.isRunning()
+          || current.deployment().isSwitching()) {
+        return;
+      }
+      Deployment deployment = current.deployment();
+      if (request instanceof JobRequest.Edit edit) {
+        take(edit, current);
+      } else if (request instanceof JobRequest.Rescale rescale
+          && rescale.generation() == current.layout().generation()) {
+        beginSwitch(current.with(deployment.switchingTo(build, rescale.parallelism())));
+      } else if (request instanceof JobRequest.Upgrade upgrade
+          && upgrade.term() == deployment.term()
+          && !upgrade.to().equals(build)
+          && effects.nodes().include(upgrade.to().digest())) {
+        beginSwitch(current.with(deployment.switchingTo(upgrade.to(), 0)));
+      }
     }
   }
 
@@ -139,6 +178,7 @@ public final class JobCoordinator {
         restarts.gotOn(report.from());
       }
       report.reader().refusal().ifPresent(this::failOnceDrained);
+      noteCommittedEdits(subtasks, report);
       boolean wasHeard = subtasks.isHeard();
       subtasks.hear(report);
       if (!wasHeard && subtasks.isHeard()) {
@@ -200,7 +240,10 @@ public final class JobCoordinator {
       restarts.restartPauses(now);
     }
     if (now >= tickAt || isSetBack) {
-      tickAt = now + TICK_MILLIS;
+      takeChargeIfDue();
+      boolean isBeginning =
+          isUnderWay && (subtasks == null ? waiting == null : !subtasks.isHeard());
+      tickAt = now + (isBeginning ? TICK_MILLIS_UNTIL_HEARD : TICK_MILLIS);
       if (subtasks != null) {
         subtasks.directAll();
         subtasks.findQuietPartitions().forEach(quiet -> LOG.warn("{}", quiet.message()));
@@ -211,7 +254,8 @@ public final class JobCoordinator {
     if (afterThisSave.isEmpty() && !afterNextSave.isEmpty() && failure.isEmpty()) {
       afterThisSave.addAll(afterNextSave);
       afterNextSave.clear();
-      effects.save(requireNonNull(manifest).toBytes());
+      beingSaved = requireNonNull(manifest);
+      effects.save(beingSaved.toBytes());
     }
     return next;
   }
@@ -219,6 +263,7 @@ public final class JobCoordinator {
   public void saved() {
     List<Runnable> due = List.copyOf(afterThisSave);
     afterThisSave.clear();
+    durable = beingSaved;
     if (failure.isEmpty()) {
       due.forEach(Runnable::run);
     }
@@ -239,13 +284,54 @@ public final class JobCoordinator {
   }
 
   public JobUpdate update() {
-    Optional<JobLayout> layout =
-        Optional.ofNullable(accepted ? manifest : null).map(Manifest::layout);
-    JobFigures status =
+    Optional<Manifest> shown = Optional.ofNullable(accepted ? durable : null);
+    Optional<JobLayout> layout = shown.map(Manifest::layout);
+    boolean isVacant = waiting != null;
+    return new JobUpdate(
+        layout,
+        shown.map(Manifest::deployment).orElse(Deployment.NONE),
+        shown.map(job -> job.edits().summary()).orElse(EditLog.Summary.NONE),
         subtasks == null
             ? JobFigures.NONE
-            : subtasks.figures(layout.map(JobLayout::parallelism).orElse(0), restarts, clock);
-    return new JobUpdate(layout, status, subtasks != null && subtasks.isHeard(), outcome, failure);
+            : subtasks.figures(layout.map(JobLayout::parallelism).orElse(0), restarts, clock),
+        subtasks == null ? isVacant : subtasks.isHeard(),
+        isVacant,
+        outcome,
+        failure,
+        hasRun ? Optional.empty() : Optional.of(build.digest()));
+  }
+
+  private void takeChargeIfDue() {
+    Succession succession = waiting;
+    if (succession == null || failure.isPresent()) {
+      return;
+    }
+    Manifest stored = requireNonNull(manifest);
+    JobNodes nodes = effects.nodes();
+    Optional<Manifest> taken = succession.takeCharge(stored, nodes);
+    if (taken.isPresent()) {
+      waiting = null;
+      staysDrained = succession.isOver(stored);
+      takeOver(taken.get());
+    } else if (succession.isOver(stored) && !nodes.include(stored.deployment().build().digest())) {
+      outcome = Optional.of(outcomeOf(stored));
+    }
+  }
+
+  /** Goes on with a job that this build is in charge of, in a new generation if need be. */
+  private void takeOver(Manifest stored) {
+    StartPlan plan = StartPlan.of(graph, stored, isUnderWay);
+    if (plan.change().isEmpty()) {
+      run(plan.current());
+      return;
+    }
+    LayoutChange change = plan.change().get();
+    Deployment switching = stored.deployment().switchingTo(build, change.to().parallelism());
+    if (stored.status() == Manifest.Status.RUNNING) {
+      run(plan.current().with(switching));
+    } else {
+      migrate(stored.with(switching), plan.current().with(switching), change);
+    }
   }
 
   /**
@@ -268,21 +354,76 @@ public final class JobCoordinator {
     save(
         current,
         () -> {
-          Directive.Phase phase = isOver || nextLayout != null ? Directive.Phase.DRAIN : wanted;
+          boolean isSwitching = current.deployment().isSwitching();
           subtasks =
               new SubtaskTracker(
-                  current.layout().plan(graph), phase, () -> ++serial, effects::send);
+                  current.layout().plan(graph),
+                  isOver ? Directive.Phase.DRAIN : wanted,
+                  current.edits().open(),
+                  () -> ++serial,
+                  effects::send);
           drainIsOver = false;
-          subtasks.directAll();
-          accepted = nextLayout == null;
+          if (isSwitching) {
+            subtasks.drainForSwitch();
+          } else {
+            subtasks.directAll();
+          }
+          accepted |= !isSwitching;
+          hasRun |= !current.deployment().awaitsGeneration();
           effects.announce(update());
         });
+  }
+
+  /** The switch is stored before its drain, so that no successor takes that for the job's end. */
+  private void beginSwitch(Manifest switching) {
+    if (!isExpiring) {
+      isUnderWay = true;
+      save(
+          switching,
+          () -> {
+            if (subtasks != null) {
+              subtasks.drainForSwitch();
+            }
+            effects.announce(update());
+          });
+    }
+  }
+
+  private void take(JobRequest.Edit request, Manifest current) {
+    EditLog edits = current.edits();
+    if (request.from().equals(build)
+        && !edits.isFull()
+        && edits.lacks(request.edit(), request.after())) {
+      save(current.with(edits.plus(request.edit(), request.shown())), this::showEdits);
+    }
+  }
+
+  private void noteCommittedEdits(SubtaskTracker tracker, SubtaskReport report) {
+    Manifest current = requireNonNull(manifest);
+    Predicate<StateEdit> isCovered =
+        edit -> edit.number() <= report.lastEdit() && tracker.ownerOf(edit).equals(report.from());
+    if (current.edits().open().stream().anyMatch(isCovered)) {
+      current.edits().entries().stream()
+          .filter(entry -> !entry.isCommitted() && isCovered.test(entry.edit()))
+          .forEach(entry -> LOG.info("In job '{}', {}.", graph.name(), entry.shown()));
+      save(current.with(current.edits().committing(isCovered)), this::showEdits);
+    }
+  }
+
+  private void showEdits() {
+    if (subtasks != null) {
+      subtasks.assign(requireNonNull(durable).edits().open());
+    }
+    effects.announce(update());
   }
 
   /** With no change of generation ahead, no other task can be under way. */
   private void expireHistory() {
     Manifest current = requireNonNull(manifest);
-    if (!accepted || drainIsOver || isExpiring || clock < current.history().nextExpiryAt()) {
+    if (current.deployment().isSwitching()
+        || drainIsOver
+        || isExpiring
+        || clock < current.history().nextExpiryAt()) {
       return;
     }
     isExpiring = true;
@@ -321,30 +462,53 @@ public final class JobCoordinator {
         () -> {
           if (failureAfterDrain.isPresent()) {
             fail(failureAfterDrain.get());
-          } else if (nextLayout == null) {
-            outcome = Optional.of(finished ? Job.Outcome.FINISHED : Job.Outcome.DRAINED);
-            effects.announce(update());
+          } else if (stopped.deployment().isSwitching()) {
+            switchOver(stopped);
           } else {
-            stopSubtasks();
-            migrate(stopped);
+            outcome = Optional.of(outcomeOf(stopped));
+            effects.announce(update());
           }
         });
   }
 
+  /** Another build migrates the job itself, in a coordinator that follows this one on its nodes. */
+  private void switchOver(Manifest drained) {
+    Deployment deployment = drained.deployment();
+    Build next = deployment.pending().orElseThrow().build();
+    stopSubtasks();
+    if (next.equals(build)) {
+      takeOver(drained);
+    } else if (!effects.nodes().include(next.digest())) {
+      takeOver(drained.with(deployment.withoutSwitch()));
+    } else {
+      save(
+          drained.with(deployment.givenTo(next)),
+          () -> {
+            waiting = new Succession(graph, build, /* isUnderWay= */ true);
+            effects.announce(update());
+          });
+    }
+  }
+
   /** Only the reservation is saved before the switch, so the old build can still take over. */
-  private void migrate(Manifest drained) {
-    JobLayout next = requireNonNull(nextLayout);
-    Migration migration =
-        new Migration(graph, drained.layout(), next, drained.obsolete(), effects::checkOwnership);
+  private void migrate(Manifest stored, Manifest drained, LayoutChange change) {
+    Migration migration = new Migration(graph, drained, change, clock, effects::checkOwnership);
     save(
-        requireNonNull(manifest).reserving(graph.name(), next),
+        stored.reserving(graph.name(), change.to()),
         () ->
             perform(
                 ledgers -> migration.run(ledgers, memoryBytes),
-                () -> {
-                  nextLayout = null;
-                  run(drained.reserving(graph.name(), next).switchedTo(graph.name(), next, clock));
-                }));
+                () ->
+                    run(
+                        drained
+                            .reserving(graph.name(), change.to())
+                            .switchedTo(graph, change, clock))));
+  }
+
+  private static Job.Outcome outcomeOf(Manifest stopped) {
+    return stopped.status() == Manifest.Status.FINISHED
+        ? Job.Outcome.FINISHED
+        : Job.Outcome.DRAINED;
   }
 
   /** A subtask is started only after a write has shown that this coordinator still owns the job. */

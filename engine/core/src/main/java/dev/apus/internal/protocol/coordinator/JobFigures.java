@@ -3,6 +3,7 @@ package dev.apus.internal.protocol.coordinator;
 import dev.apus.JobStatus;
 import dev.apus.StepStatus;
 import dev.apus.connector.Source;
+import dev.apus.internal.drivers.node.Node;
 import dev.apus.internal.execution.commit.Counts;
 import dev.apus.internal.execution.step.RecentDeadLetters;
 import dev.apus.internal.model.graph.Graph;
@@ -35,7 +36,8 @@ public record JobFigures(
     List<StepFigures> stepFigures,
     Optional<JobStatus.Failure> lastFailure,
     List<Rejection> recentRejections,
-    Instant reportedAt)
+    Instant reportedAt,
+    NodeView view)
     implements JobStatus {
   static final JobFigures NONE =
       of(List.of(), 0, List.of(), 0, new RestartTracker(), List.of(), List.of(), 0);
@@ -74,7 +76,8 @@ public record JobFigures(
             .sorted(Comparator.comparing(Rejection::time).reversed())
             .limit(RecentDeadLetters.MAX)
             .toList(),
-        Instant.ofEpochMilli(now));
+        Instant.ofEpochMilli(now),
+        NodeView.NONE);
   }
 
   /** These figures, of a job that a failure has stopped. */
@@ -92,25 +95,27 @@ public record JobFigures(
         stepFigures,
         Optional.of(new JobStatus.Failure(time, message)),
         recentRejections,
-        reportedAt);
+        reportedAt,
+        view);
   }
 
-  /** These figures, on a node that knows of one more outage than the coordinator could tell. */
-  public JobFigures withOutage(String outage) {
+  /** These figures, with what the coordinator could not tell. */
+  public JobFigures seenFrom(NodeView node) {
     return new JobFigures(
         parallelism,
         counts,
         readAtStart,
         extent,
         restarts,
-        Stream.concat(outages.stream(), Stream.of(outage)).distinct().toList(),
+        Stream.concat(outages.stream(), node.outage().stream()).distinct().toList(),
         stalls,
         quietPartitions,
         placement,
         stepFigures,
         lastFailure,
         recentRejections,
-        reportedAt);
+        reportedAt,
+        node);
   }
 
   /** Why a job whose input has ended must not pass for finished: none of that was usable. */
@@ -149,6 +154,21 @@ public record JobFigures(
   @Override
   public List<StepStatus> steps() {
     return List.copyOf(stepFigures);
+  }
+
+  @Override
+  public List<Node> nodes() {
+    return view.nodes();
+  }
+
+  @Override
+  public List<String> notices() {
+    return view.notices();
+  }
+
+  @Override
+  public Optional<Instant> lastBackup() {
+    return view.lastBackup();
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.model.plan.Stage;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.subtask.Directive;
+import dev.apus.internal.protocol.subtask.StateEdit;
 import dev.apus.internal.protocol.subtask.SubtaskReport;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.Watermark;
@@ -37,8 +38,10 @@ final class SubtaskTracker {
 
   private List<QuietPartition> quietPartitions = List.of();
 
-  private final long firstSerial;
+  private long firstSerial;
   private Directive.Phase phase;
+  private List<StateEdit> edits;
+  private boolean isSwitching;
   private long serial;
 
   /** Whether the drain began because the sources had caught up or ended. */
@@ -48,7 +51,12 @@ final class SubtaskTracker {
   private int confirmed;
 
   SubtaskTracker(
-      Plan plan, Directive.Phase phase, LongSupplier serials, Consumer<SubtaskCommand> send) {
+      Plan plan,
+      Directive.Phase phase,
+      List<StateEdit> edits,
+      LongSupplier serials,
+      Consumer<SubtaskCommand> send) {
+    this.edits = edits;
     this.plan = plan;
     this.phase = phase;
     this.serials = serials;
@@ -70,6 +78,35 @@ final class SubtaskTracker {
       serial = serials.getAsLong();
       directAll();
     }
+  }
+
+  boolean isRunning() {
+    return phase != Directive.Phase.DRAIN;
+  }
+
+  /** Stages that have confirmed already must confirm again, now that they know what follows. */
+  void drainForSwitch() {
+    isSwitching = true;
+    phase = Directive.Phase.DRAIN;
+    serial = serials.getAsLong();
+    firstSerial = serial;
+    confirmed = 0;
+    directAll();
+  }
+
+  /** Hands out the open edits. In a drain none is added, since its stage may have confirmed. */
+  void assign(List<StateEdit> open) {
+    if (isRunning()) {
+      edits = open;
+      serial = serials.getAsLong();
+      open.stream().map(this::ownerOf).distinct().forEach(this::direct);
+    }
+  }
+
+  Address ownerOf(StateEdit edit) {
+    Stage stage = plan.stage(edit.step());
+    return plan.address(
+        stage, plan.keyGroups().ownerOf(plan.keyGroups().groupOf(edit.key()), stage.parallelism()));
   }
 
   void directAll() {
@@ -246,6 +283,8 @@ final class SubtaskTracker {
         siblings,
         exhausted,
         loading.isInputLoaded(stage),
-        loading.isTableLoaded(stage));
+        loading.isTableLoaded(stage),
+        isSwitching,
+        edits.stream().filter(edit -> ownerOf(edit).equals(address)).toList());
   }
 }

@@ -13,21 +13,31 @@ import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogSink;
 import dev.apus.internal.model.log.LogSpec;
+import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The logs of one job on one node. Each is opened at its first use, once the job is stored. */
 public final class JobLogs<H extends LogHandle> {
   private final String job;
+  private final Build build;
   private final Map<String, LogSpec> specs;
   private final Function<LogSpec, H> opener;
   private final Map<String, H> open = new LinkedHashMap<>();
   private boolean liftsBacklogs = true;
 
-  public JobLogs(Graph graph, Function<LogSpec, H> opener) {
+  private Optional<String> aheadOf = Optional.empty();
+
+  private boolean isSwitching;
+
+  public JobLogs(Graph graph, Build build, Function<LogSpec, H> opener) {
+    this.build = build;
     job = graph.name();
     specs = LogSpec.allOf(graph);
     this.opener = opener;
@@ -39,7 +49,8 @@ public final class JobLogs<H extends LogHandle> {
         step -> {
           Source<Object, Object> source = requireNonNull(step.reading()).source();
           return (Object) source instanceof InboxSource<?> inbox
-              ? Unchecked.cast(new ConnectedInbox<>(inbox.spec(), () -> handle(step.name())))
+              ? Unchecked.cast(
+                  new ConnectedInbox<>(inbox.spec(), build.digest(), () -> handle(step.name())))
               : source;
         },
         step -> {
@@ -48,8 +59,30 @@ public final class JobLogs<H extends LogHandle> {
         });
   }
 
-  public List<H> openAll() {
-    return specs.keySet().stream().map(this::handle).toList();
+  /** Opens some of the logs, by their names. */
+  public List<H> open(Predicate<String> which) {
+    return specs.keySet().stream().filter(which).map(this::handle).toList();
+  }
+
+  /** Takes in which build is in charge, and whether the job drains for a switch. */
+  public synchronized void follow(Deployment deployment) {
+    Optional<String> ahead =
+        deployment.isOf(build)
+            ? Optional.of(deployment.previous()).filter(previous -> deployment.isSwitching())
+            : Optional.of(deployment.build().digest()).filter(other -> !deployment.follows(build));
+    if (!ahead.equals(aheadOf) || isSwitching != deployment.isSwitching()) {
+      aheadOf = ahead;
+      isSwitching = deployment.isSwitching();
+      open.values().forEach(this::configure);
+    }
+  }
+
+  /** The inboxes at whose next record the job has stopped, since a later build has sent it. */
+  public List<String> held() {
+    return opened().stream()
+        .filter(handle -> handle.get(LogClient::isHeld))
+        .map(handle -> handle.spec().name())
+        .toList();
   }
 
   public synchronized List<H> opened() {
@@ -61,7 +94,7 @@ public final class JobLogs<H extends LogHandle> {
     if (handle == null) {
       handle = opener.apply(requireNonNull(specs.get(name)));
       open.put(name, handle);
-      liftBacklogs(liftsBacklogs);
+      configure(handle);
     }
     return handle;
   }
@@ -69,9 +102,7 @@ public final class JobLogs<H extends LogHandle> {
   /** Whether sinks go on without waiting for subscribers, as they must in a start or a drain. */
   public synchronized void liftBacklogs(boolean lifts) {
     liftsBacklogs = lifts;
-    open.values().stream()
-        .filter(handle -> handle.spec().kind() == LogSpec.Kind.SUBSCRIPTION)
-        .forEach(handle -> handle.run(client -> client.liftBacklog(lifts)));
+    open.values().forEach(this::configure);
   }
 
   /** Refuses a log that the job lacks, or whose records have another type. */
@@ -88,6 +119,14 @@ public final class JobLogs<H extends LogHandle> {
       throw new ApusException(
           "The %s '%s' holds %s, not %s. Give the codec of its stream."
               .formatted(what, name, spec.codec().schema(), codec.schema()));
+    }
+  }
+
+  private void configure(H handle) {
+    switch (handle.spec().kind()) {
+      case INBOX -> handle.run(client -> client.setAheadOf(aheadOf));
+      case SUBSCRIPTION -> handle.run(client -> client.liftBacklog(liftsBacklogs || isSwitching));
+      case JOURNALED -> {}
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.apus.internal.protocol.log;
 
 import dev.apus.ApusException;
+import dev.apus.internal.model.log.LogSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class LogClient {
   private final AppendQueue waiting = new AppendQueue();
   private final CompletableFuture<Long> identity = new CompletableFuture<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private RecordOrigin origin;
   private List<AppendQueue.Sent> inFlight = List.of();
   private @Nullable LogResponse latest;
   private @Nullable ApusException refusal;
@@ -36,6 +38,7 @@ public final class LogClient {
   private long lastNumber;
   private long read;
   private long consumed;
+  private long heldAt = -1;
   private int subscribers;
   private boolean liftsBacklog;
   private boolean hasMoreToSay;
@@ -50,7 +53,9 @@ public final class LogClient {
    *     subscriber
    * @param callbacks where appends complete
    */
-  public LogClient(String name, boolean isAlone, Consumer<LogRequest> server, Executor callbacks) {
+  public LogClient(
+      LogSpec spec, String name, boolean isAlone, Consumer<LogRequest> server, Executor callbacks) {
+    origin = RecordOrigin.of(spec);
     this.name = name;
     this.isAlone = isAlone;
     this.server = server;
@@ -83,6 +88,11 @@ public final class LogClient {
     hasMoreToSay |= lifts != liftsBacklog;
     liftsBacklog = lifts;
     sendIfDue();
+  }
+
+  /** See {@link RecordOrigin#aheadOf}. */
+  void setAheadOf(Optional<String> build) {
+    origin = new RecordOrigin(origin.schema(), build);
   }
 
   /** Counts a subscriber that comes to this node, or with -1 one that goes. */
@@ -140,6 +150,18 @@ public final class LogClient {
     if (!failed.isEmpty()) {
       callbacks.execute(() -> AppendQueue.fail(failed, reason));
     }
+  }
+
+  /** Says that the consumer has stopped before a record of a later build. */
+  void noteHeldAt(long index) {
+    hasMoreToSay |= index != heldAt;
+    heldAt = index;
+    sendIfDue();
+  }
+
+  /** Whether the log's consumer, on whichever node, stands before a record of a later build. */
+  boolean isHeld() {
+    return latest != null && latest.isHeld();
   }
 
   /** Says how far the consumer has come, which makes room in the backlog. */
@@ -202,8 +224,10 @@ public final class LogClient {
             name,
             group,
             withGroup ? inFlight.stream().map(AppendQueue.Sent::append).toList() : List.of(),
+            withGroup ? Optional.of(origin) : Optional.empty(),
             consumed,
             read,
+            heldAt,
             liftsBacklog || isClosing,
             subscribers > 0 && !isClosing,
             isClosing));

@@ -1,8 +1,12 @@
 package dev.apus.internal.protocol.log;
 
 import dev.apus.ApusException;
+import dev.apus.codec.CodecException;
+import dev.apus.codec.Schema;
+import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.model.log.LogSpec;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Refuses a pipeline that would lose or misread what one stored log holds. */
 public final class LogCompatibility {
@@ -49,6 +53,19 @@ public final class LogCompatibility {
       throw refusal(
           log,
           "retains records of inbox '%s', and has not stored for how long. Give the inbox its retention once, or Duration.ZERO to let them go.");
+    }
+  }
+
+  /** For a build that joins a running job, whose other nodes go on sending what they have sent. */
+  public static void checkReadable(LogReader log, LogSpec spec) {
+    Optional<Schema> stored = log.last().map(last -> Schema.CODEC.fromBytes(last.entry().schema()));
+    try {
+      stored.ifPresent(schema -> Evolution.reader(schema, spec.codec()));
+    } catch (CodecException e) {
+      throw new ApusException(
+          "%s holds %s, which this build cannot read as %s. %s Or give the stream another name."
+              .formatted(log, stored.orElseThrow(), spec.codec().schema(), e.getMessage()),
+          e);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.apus.internal.protocol.log;
 import dev.apus.ApusException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -39,13 +41,44 @@ public final class LogCopies {
    */
   public static byte[] restore(byte[] saved, Instant now, long random) {
     LogEntry entry = LogEntry.fromBytes(saved);
-    long index = Math.max(entry.endIndex(), ChronoUnit.MICROS.between(Instant.EPOCH, now));
+    long index =
+        Math.max(entry.offsetOf(entry.endIndex()), ChronoUnit.MICROS.between(Instant.EPOCH, now));
     return firstEntry(
         LogEntry.identityOf(random),
         entry,
         entry.summary().orElseThrow(),
         index,
         entry.retainedFrom());
+  }
+
+  /**
+   * The entry that follows the last of a log in a backup. The log takes a new identity, since it is
+   * about to put other records in the places of those that came after the backup.
+   */
+  public static byte[] fork(byte[] lastEntry, Instant now, long random) {
+    LogEntry last = LogEntry.fromBytes(lastEntry);
+    long offset =
+        Math.max(last.offsetOf(last.endIndex()), ChronoUnit.MICROS.between(Instant.EPOCH, now));
+    List<LogEntry.Fork> forks = new ArrayList<>(last.forks());
+    forks.add(new LogEntry.Fork(last.identity(), last.endIndex(), offset));
+    return new LogEntry(
+            LogEntry.identityOf(random),
+            last.time(),
+            last.retainedFrom(),
+            last.consumed(),
+            last.summaryAt(),
+            /* summary= */ Optional.empty(),
+            /* partition= */ "",
+            last.schema(),
+            /* previousEnd= */ 0,
+            last.endIndex(),
+            /* count= */ 0,
+            new byte[0],
+            Map.of(),
+            last.config(),
+            /* aheadOf= */ Optional.empty(),
+            forks)
+        .toBytes();
   }
 
   private static byte[] firstEntry(
@@ -64,7 +97,9 @@ public final class LogCopies {
             /* count= */ 0,
             new byte[0],
             Map.of(),
-            original.config())
+            original.config(),
+            /* aheadOf= */ Optional.empty(),
+            /* forks= */ List.of())
         .toBytes();
   }
 }

@@ -22,7 +22,8 @@ public final class LogCursor {
   }
 
   /** One record, which is still encoded. */
-  public record Item(LogPosition position, long time, byte[] schema, byte[] bytes) {
+  public record Item(
+      LogPosition position, long offset, long time, RecordOrigin origin, byte[] bytes) {
     public long index() {
       return position.index();
     }
@@ -107,12 +108,18 @@ public final class LogCursor {
     return position;
   }
 
-  /** Null if there is no more for now. */
-  public @Nullable Item next() {
+  /** What {@link #next} would give. */
+  @Nullable Item peek() {
     while (items.isEmpty() && (!page.isEmpty() || fetch())) {
       unpack(page.removeFirst());
     }
-    Item item = items.pollFirst();
+    return items.peekFirst();
+  }
+
+  /** Null if there is no more for now. */
+  public @Nullable Item next() {
+    Item item = peek();
+    items.pollFirst();
     position = item == null ? position : item.after();
     return item;
   }
@@ -147,11 +154,12 @@ public final class LogCursor {
 
   private void unpack(LogReader.StoredEntry stored) {
     LogEntry entry = stored.entry();
-    if (position.identity() != NO_IDENTITY && position.identity() != entry.identity()) {
+    if (position.identity() != NO_IDENTITY && !entry.continues(position)) {
       throw log.replaced();
     }
     checkNoGapBefore(route == null ? entry.firstIndex() : entry.previousEnd());
 
+    RecordOrigin origin = new RecordOrigin(entry.schema(), entry.aheadOf());
     Decoder in = new Decoder(entry.records());
     for (long index = entry.firstIndex(); index < entry.endIndex(); index++) {
       byte[] bytes = in.readBytes();
@@ -159,8 +167,9 @@ public final class LogCursor {
         items.add(
             new Item(
                 new LogPosition(entry.identity(), stored.sequence(), index),
+                entry.offsetOf(index),
                 entry.time(),
-                entry.schema(),
+                origin,
                 bytes));
       }
     }

@@ -4,8 +4,8 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.execution.commit.Versioned;
+import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSink;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +22,8 @@ import java.util.Optional;
  * @param records each with its length before it
  * @param producers the last number of each producer that has sent some of them
  * @param config empty if the entry was written in format 1
+ * @param aheadOf see {@link RecordOrigin}
+ * @param forks the identities that the log had before it was restored from backups
  */
 public record LogEntry(
     long identity,
@@ -37,12 +39,13 @@ public record LogEntry(
     int count,
     byte[] records,
     Map<String, Long> producers,
-    Optional<LogConfig> config) {
+    Optional<LogConfig> config,
+    Optional<String> aheadOf,
+    List<Fork> forks) {
   /** What {@code consumed} is in a journaled stream. */
   static final long NO_CONSUMER = Long.MAX_VALUE;
 
-  private static final int FORMAT = 2;
-  private static final byte WITHOUT_CONFIG = 1;
+  private static final int FORMAT = 3;
   private static final Codec<LogEntry> CODEC = Codec.ofRecord(LogEntry.class);
 
   /**
@@ -55,9 +58,32 @@ public record LogEntry(
 
   record Producer(String id, long number) {}
 
+  /**
+   * A log that this one shares its records with, up to an index.
+   *
+   * @param nextOffset that of the record at the index, which is beyond any that the other log had
+   */
+  record Fork(long identity, long endIndex, long nextOffset) {}
+
   /** Makes a random number into an identity, which is odd and so never 0. */
   static long identityOf(long random) {
     return random | 1;
+  }
+
+  /**
+   * A record's number from 1. It is in the ids of an inbox's records, and so jumps at a restore.
+   */
+  long offsetOf(long index) {
+    Fork last = forks.isEmpty() ? new Fork(identity, 0, 1) : forks.get(forks.size() - 1);
+    return last.nextOffset + index - last.endIndex;
+  }
+
+  /** Whether a reader at a position has had nothing but records of this log. */
+  boolean continues(LogPosition position) {
+    return position.identity() == identity
+        || forks.stream()
+            .anyMatch(
+                fork -> fork.identity == position.identity() && position.index() <= fork.endIndex);
   }
 
   long endIndex() {
@@ -81,13 +107,12 @@ public record LogEntry(
     return entry;
   }
 
-  /** Format 1 ends before the config, and a zero byte says that it is absent. */
+  /** Format 2 lacks the last two fields, and format 1 three. A zero byte leaves each empty. */
   private static byte[] inCurrentFormat(byte[] stored) {
-    if (stored.length == 0 || stored[0] != WITHOUT_CONFIG) {
-      return stored;
-    }
-    byte[] current = Arrays.copyOf(stored, stored.length + 1);
-    current[0] = FORMAT;
-    return current;
+    return switch (stored.length == 0 ? FORMAT : stored[0]) {
+      case 1 -> Versioned.extended(stored, FORMAT, new byte[3]);
+      case 2 -> Versioned.extended(stored, FORMAT, new byte[2]);
+      default -> stored;
+    };
   }
 }

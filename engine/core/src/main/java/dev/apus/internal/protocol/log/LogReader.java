@@ -1,6 +1,7 @@
 package dev.apus.internal.protocol.log;
 
 import dev.apus.ApusException;
+import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
 import java.time.Instant;
@@ -127,6 +128,11 @@ public final class LogReader {
     return found;
   }
 
+  /** Whether a position is in this log, or in the part that it was restored with. */
+  boolean continues(LogPosition position) {
+    return last().filter(last -> last.entry.continues(position)).isPresent();
+  }
+
   /** Whether a read failed on a database that will come back. */
   boolean isOutage(Throwable failure) {
     return journal.isOutage(failure);
@@ -152,7 +158,7 @@ public final class LogReader {
   ApusException replaced() {
     return new ApusException(
         this
-            + " is not the one that this reader began with. Give it that journal, or start it anew.");
+            + " is not the one that this reader began with, or was restored to before the reader's place. Give it that journal, or start it anew.");
   }
 
   @Override

@@ -27,9 +27,9 @@ public final class LogRecordDecoder<T> {
 
   public T read(LogCursor.Item item) {
     try {
-      if (!Arrays.equals(schema, item.schema())) {
-        reader = readerOf(Schema.CODEC.fromBytes(item.schema()));
-        schema = item.schema();
+      if (!Arrays.equals(schema, item.origin().schema())) {
+        reader = readerOf(Schema.CODEC.fromBytes(item.origin().schema()));
+        schema = item.origin().schema();
       }
       Decoder in = new Decoder(item.bytes());
       T record = reader.apply(in);

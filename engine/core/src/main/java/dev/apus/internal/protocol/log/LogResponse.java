@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param receivedGroup the client's latest group that the server has
  * @param refusals why appends of the written group were refused, by their places in it
  * @param subscriber the client whose subscriber is served
+ * @param isHeld whether the consumer stands before a record of a later build
  */
 public record LogResponse(
     long identity,
@@ -20,4 +21,5 @@ public record LogResponse(
     long receivedGroup,
     long writtenGroup,
     Map<Integer, String> refusals,
-    Optional<String> subscriber) {}
+    Optional<String> subscriber,
+    boolean isHeld) {}

@@ -39,13 +39,19 @@ public final class LogServer {
   }
 
   private record AppendGroup(
-      Client from, long number, List<LogAppend> appends, Map<Integer, String> refusals) {
-    String partition() {
-      return appends.get(0).partition();
+      Client from,
+      long number,
+      List<LogAppend> appends,
+      RecordOrigin origin,
+      Map<Integer, String> refusals) {
+    boolean sharesEntryWith(AppendGroup other) {
+      return appends.get(0).partition().equals(other.appends.get(0).partition())
+          && origin.isSameAs(other.origin);
     }
   }
 
   private final LogSpec spec;
+  private final RecordOrigin ownOrigin;
   private final Consumer<Ledger.Command> ledger;
   private final Map<String, Client> clients = new LinkedHashMap<>();
   private final Deque<AppendGroup> waiting = new ArrayDeque<>();
@@ -58,6 +64,7 @@ public final class LogServer {
   private boolean isOpen;
 
   private long read;
+  private long heldAt = -1;
   private long consumed;
   private long storedConsumed;
   private long storedEndIndex;
@@ -65,6 +72,7 @@ public final class LogServer {
 
   public LogServer(LogSpec spec, Consumer<Ledger.Command> ledger) {
     this.spec = spec;
+    ownOrigin = RecordOrigin.of(spec);
     this.ledger = ledger;
   }
 
@@ -99,10 +107,17 @@ public final class LogServer {
     }
     consumeUpTo(request.consumed());
     read = Math.max(read, request.read());
+    heldAt = Math.max(heldAt, request.heldAt());
     trimmedAt = request.isClosing() && consumed > storedConsumed ? 0 : trimmedAt;
     if (request.group() > client.receivedGroup && !request.appends().isEmpty()) {
       client.receivedGroup = request.group();
-      waiting.add(new AppendGroup(client, request.group(), request.appends(), new HashMap<>()));
+      waiting.add(
+          new AppendGroup(
+              client,
+              request.group(),
+              request.appends(),
+              request.origin().orElseThrow(),
+              new HashMap<>()));
     }
     respond(client);
   }
@@ -146,12 +161,11 @@ public final class LogServer {
     clients.values().forEach(this::respond);
   }
 
-  /** Takes the first groups that share a partition, and returns those appends that are new. */
+  /** Takes the first groups that can share an entry, and returns those appends that are new. */
   private List<LogAppend> admit(LogWriter next) {
     List<LogAppend> fresh = new ArrayList<>();
     while (!waiting.isEmpty()
-        && (writing.isEmpty()
-            || writing.get(0).partition().equals(waiting.getFirst().partition()))) {
+        && (writing.isEmpty() || writing.get(0).sharesEntryWith(waiting.getFirst()))) {
       AppendGroup group = waiting.removeFirst();
       writing.add(group);
       for (int place = 0; place < group.appends.size(); place++) {
@@ -169,7 +183,8 @@ public final class LogServer {
 
   private void write(LogWriter next, List<LogAppend> appends, long now) {
     isWriting = true;
-    byte[] entry = next.entryOf(appends, now).toBytes();
+    byte[] entry =
+        next.entryOf(appends, appends.isEmpty() ? ownOrigin : writing.get(0).origin, now).toBytes();
     ledger.accept(new Ledger.Append(entry, next.keepFrom(), /* seal= */ false));
   }
 
@@ -196,7 +211,8 @@ public final class LogServer {
               client.receivedGroup,
               client.writtenGroup,
               client.refusals,
-              Optional.ofNullable(subscriber)));
+              Optional.ofNullable(subscriber),
+              heldAt >= read));
     }
   }
 

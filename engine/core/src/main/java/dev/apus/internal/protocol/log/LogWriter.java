@@ -2,7 +2,6 @@ package dev.apus.internal.protocol.log;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Encoder;
-import dev.apus.codec.Schema;
 import dev.apus.internal.contracts.util.Display;
 import dev.apus.internal.model.log.LogSpec;
 import java.time.Duration;
@@ -14,9 +13,11 @@ import java.util.Optional;
 /** Makes a log's next entry: which appends are new, and what may be dropped. */
 final class LogWriter {
   private final LogReader log;
-  private final byte[] schema;
+
   private final LogConfig config;
   private final LogSummary summary;
+
+  private List<LogEntry.Fork> forks = List.of();
   private long time;
   private long retainedFrom;
   private long summaryAt;
@@ -40,7 +41,7 @@ final class LogWriter {
     identity = LogEntry.identityOf(random);
     retainedFrom = incompleteBefore;
     this.log = log;
-    schema = Schema.CODEC.toBytes(spec.codec().schema());
+
     sequence = log.range().last();
     keepFrom = log.range().first();
     consumed = spec.kind() == LogSpec.Kind.JOURNALED ? LogEntry.NO_CONSUMER : 0;
@@ -87,7 +88,7 @@ final class LogWriter {
   }
 
   /** The next entry, of appends that were admitted and share a partition. */
-  LogEntry entryOf(List<LogAppend> appends, long now) {
+  LogEntry entryOf(List<LogAppend> appends, RecordOrigin origin, long now) {
     Encoder records =
         new Encoder(appends.stream().mapToInt(append -> append.records().length).sum());
     Map<String, Long> heard = new HashMap<>();
@@ -116,13 +117,15 @@ final class LogWriter {
         summaryAt,
         summaryAt == sequence ? Optional.of(summary.summarize()) : Optional.empty(),
         partition,
-        schema,
+        origin.schema(),
         previousEnd,
         firstIndex,
         count,
         records.toByteArray(),
         heard,
-        Optional.of(config));
+        Optional.of(config),
+        origin.aheadOf(),
+        forks);
   }
 
   /** Lets go of what is consumed and old enough. Returns whether an entry must say so. */
@@ -152,6 +155,7 @@ final class LogWriter {
 
   private void continueAfter(LogEntry last) {
     identity = last.identity();
+    forks = last.forks();
     time = last.time();
     retainedFrom = last.retainedFrom();
     summaryAt = last.summaryAt();

@@ -94,7 +94,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
       String partition, @Nullable LogPosition position) {
     index();
     LogPosition first = requireNonNull(start);
-    if (position != null && position.identity() != first.identity()) {
+    if (position != null && !log.continues(position)) {
       throw log.replaced();
     }
     // With its start gone, a partition that was never read must have lost nothing at all.
@@ -104,6 +104,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
         new LogCursor(log, position == null ? unread : position, routeOf(partition)),
         new LogRecordDecoder<>(log, codec),
         following,
+        item -> true,
         index -> {});
   }
 
@@ -188,7 +189,7 @@ public final class ReplaySource<T> implements Replay<T, LogPosition> {
             .map(
                 stored ->
                     new LogPosition(
-                        newest.identity(), stored.sequence(), stored.entry().firstIndex()))
+                        stored.entry().identity(), stored.sequence(), stored.entry().firstIndex()))
             .orElse(new LogPosition(newest.identity(), next, newest.endIndex()));
     indexedTo = start.sequence() - 1;
     learnEnds(start.index());

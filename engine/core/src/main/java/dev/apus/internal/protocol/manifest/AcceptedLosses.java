@@ -3,6 +3,10 @@ package dev.apus.internal.protocol.manifest;
 import dev.apus.ApusException;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.plan.Edge;
+import dev.apus.internal.model.plan.Plan;
+import dev.apus.internal.model.plan.Stage;
+import dev.apus.internal.protocol.subtask.SubtaskSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -56,6 +60,16 @@ public record AcceptedLosses(
         versions,
         Stream.concat(changedSteps.stream(), Stream.of(step)).distinct().toList(),
         Stream.concat(accepted.stream(), Stream.of(change)).toList());
+  }
+
+  SubtaskSpec.Waiver waiverOf(Plan plan, Stage stage) {
+    return new SubtaskSpec.Waiver(
+        stage.steps().stream().anyMatch(step -> plan.graph().isAtOrAfter(step, changedSteps)),
+        plan.edgesFrom(stage).stream()
+            .map(Edge::to)
+            .filter(receiver -> receiver.kind() == Stage.Kind.RELAY)
+            .flatMap(relay -> relay.steps().stream())
+            .anyMatch(step -> changedSteps.contains(step.name())));
   }
 
   AcceptedLosses drained() {

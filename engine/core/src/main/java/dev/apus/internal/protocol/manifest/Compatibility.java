@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /**
  * Refuses a pipeline that would lose or misread what a job has stored, by name and with the fix.
  */
-record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
+record Compatibility(Graph graph, Manifest stored, LayoutChange change) {
   /** What {@code Pipeline.dropState} is given for the timers of a step that no longer has any. */
   private static final String TIMERS = "timers";
 
@@ -35,9 +35,10 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
         .forEach(follower -> checkTablesAreNew(follower, follower));
     AcceptedLosses acceptedLosses = stored.acceptedLosses().givenBy(graph);
     if (stored.status() == Manifest.Status.RUNNING) {
+      checkNeedsNoRepair();
       checkShapes();
       for (StoredStep old : stored.layout().steps()) {
-        int version = wanted.step(old.name()).orElseThrow().version();
+        int version = change.to().step(old.name()).orElseThrow().version();
         if (version != old.version()) {
           acceptedLosses =
               acceptedLosses.changing(graph.name(), old.name(), old.version(), version);
@@ -71,7 +72,7 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
     if (step.isEmpty()) {
       if (!old.states().isEmpty() && !graph.dropped().contains(old.name())) {
         throw refusal(
-            ("has stored state of step '%s', which the pipeline lacks. Restore the step, delete its state with"
+            ("has stored state of step '%s', which the pipeline lacks. Restore the step, give its new name with Pipeline.renameStep, delete its state with"
                     + " Pipeline.dropStep, or if this is another job, use another state folder or job name.")
                 .formatted(old.name()));
       }
@@ -108,6 +109,11 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
 
   private void checkKept(StoredStep old, Step step, StateSchema state, StateDescriptor declared) {
     StateReaders.check(old.name(), state, declared);
+    if (!state.expiry().equals(declared.schema().expiry())
+        && stored.status() == Manifest.Status.RUNNING) {
+      throw notDrained(
+          "the time to live of state '%s' in step '%s'".formatted(state.name(), old.name()));
+    }
     if (state.kind().isKeyed()
         && !Evolution.sameBytes(old.keys().orElseThrow(), requireNonNull(step.keys()).schema())) {
       throw refusal(
@@ -124,14 +130,23 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
     String name = state.kind() == StateKind.TIMERS ? TIMERS : state.name();
     if (!isExpiry && !graph.dropped().contains(old.name() + "/" + name)) {
       throw refusal(
-          "has stored state '%s' that step '%s' no longer registers. Register it, or delete it with Pipeline.dropState(\"%s\", \"%s\")."
+          "has stored state '%s' that step '%s' no longer registers. Register it, give its new name with Pipeline.renameState, or delete it with Pipeline.dropState(\"%s\", \"%s\")."
               .formatted(name, old.name(), old.name(), name));
+    }
+  }
+
+  private void checkNeedsNoRepair() {
+    if (!change.renames().isEmpty()) {
+      throw notDrained("the name of a step or a state");
+    }
+    if (!change.loads().isEmpty()) {
+      throw notDrained("the initial state of step '" + change.loads().get(0).step() + "'");
     }
   }
 
   private void checkShapes() {
     List<String> before = StartPlan.shapes(stored.layout());
-    List<String> after = StartPlan.shapes(wanted);
+    List<String> after = StartPlan.shapes(change.to());
     if (!before.equals(after)) {
       String changed =
           Stream.concat(before.stream(), after.stream())
@@ -139,11 +154,15 @@ record Compatibility(Graph graph, Manifest stored, JobLayout wanted) {
               .map(shape -> "step '" + shape.substring(0, shape.indexOf(' ')) + "'")
               .findFirst()
               .orElse("the order of its steps");
-      throw refusal(
-          "is not drained, and "
-              + changed
-              + " has changed. Start the job as it was and drain it; then it can be changed.");
+      throw notDrained(changed);
     }
+  }
+
+  private ApusException notDrained(String changed) {
+    return refusal(
+        "is not drained, and "
+            + changed
+            + " has changed. Start the job as it was and drain it; then it can be changed.");
   }
 
   private ApusException refusal(String problem) {

@@ -109,6 +109,11 @@ public record JobLayout(
     return Plan.of(graph, generation, new KeyGroups(keyGroups), subtasks, forwarding, fusedSinks());
   }
 
+  JobLayout with(int otherGeneration, int otherParallelism, List<StoredStep> otherSteps) {
+    return new JobLayout(
+        otherGeneration, keyGroups, otherParallelism, forwarding, otherSteps, assignments);
+  }
+
   Set<String> fusedSinks() {
     return steps.stream()
         .filter(step -> step.kind() == StepKind.SINK && !step.hasLedger())

@@ -1,9 +1,14 @@
 package dev.apus.internal.protocol.manifest;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.apus.codec.Codec;
 import dev.apus.connector.SourceContext;
 import dev.apus.internal.execution.commit.Versioned;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.MirroredTable;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.protocol.subtask.SubtaskLimits;
 import dev.apus.internal.protocol.subtask.SubtaskSpec;
@@ -14,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +29,7 @@ import java.util.stream.Stream;
  * @param sinkIds what takes its place for each sink that has been reset
  * @param reserved the highest generation that was ever begun, so that none is begun twice
  * @param obsolete ledgers that belong to no live generation, and may not be erased yet
+ * @param storedLogNames for each log that has been renamed, the name that its ledger keeps
  */
 public record Manifest(
     String jobId,
@@ -33,11 +40,15 @@ public record Manifest(
     int reserved,
     List<String> obsolete,
     AcceptedLosses acceptedLosses,
-    GenerationHistory history) {
+    GenerationHistory history,
+    Deployment deployment,
+    Map<String, String> storedLogNames,
+    EditLog edits,
+    Restores restores) {
   /** The pin that a job has if it began under an earlier {@link SourceContext#edition}. */
   static final String EDITION = "the edition of its rules";
 
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
   private static final String LEDGER_SUFFIX = "/manifest";
   private static final Codec<Manifest> CODEC =
       Codec.ofRecord(
@@ -48,6 +59,38 @@ public record Manifest(
     RUNNING,
     DRAINED,
     FINISHED
+  }
+
+  /** The fields that follow those of format 2. */
+  record SinceFormat3(
+      Deployment deployment,
+      Map<String, String> storedLogNames,
+      EditLog edits,
+      Restores restores) {}
+
+  static Manifest of(
+      String jobId,
+      JobLayout layout,
+      Status status,
+      Map<String, String> pins,
+      int reserved,
+      List<String> obsolete,
+      AcceptedLosses acceptedLosses,
+      GenerationHistory history) {
+    return new Manifest(
+        jobId,
+        Map.of(),
+        layout,
+        status,
+        pins,
+        reserved,
+        obsolete,
+        acceptedLosses,
+        history,
+        Deployment.NONE,
+        Map.of(),
+        EditLog.NONE,
+        Restores.NONE);
   }
 
   public static String ledgerIdOf(String job) {
@@ -65,9 +108,16 @@ public record Manifest(
   }
 
   public static Manifest fromBytes(byte[] bytes) {
-    return bytes.length > 0 && bytes[0] == 1
-        ? Versioned.read(1, ManifestV1.CODEC, bytes).upgraded()
-        : Versioned.read(FORMAT, CODEC, bytes);
+    return switch (bytes.length == 0 ? FORMAT : bytes[0]) {
+      case 1 -> Versioned.read(1, ManifestV1.CODEC, bytes).upgraded();
+      case 2 -> {
+        SinceFormat3 none =
+            new SinceFormat3(Deployment.NONE, Map.of(), EditLog.NONE, Restores.NONE);
+        yield fromBytes(
+            Versioned.extended(bytes, FORMAT, Codec.ofRecord(SinceFormat3.class).toBytes(none)));
+      }
+      default -> Versioned.read(FORMAT, CODEC, bytes);
+    };
   }
 
   /** What one subtask of the current generation is made from. */
@@ -82,8 +132,13 @@ public record Manifest(
         layout.step(stage).orElseThrow().states(),
         layout.assignmentOf(stage),
         "1".equals(pins.get(EDITION)) ? 1 : SourceContext.EDITION,
-        plan.stage(stage).steps().stream()
-            .anyMatch(step -> plan.graph().isAtOrAfter(step, acceptedLosses.changedSteps())),
+        acceptedLosses.waiverOf(plan, plan.stage(stage)),
+        restores.times(),
+        plan.stage(stage)
+            .sink()
+            .map(Step::name)
+            .filter(restores.staleMirrors()::contains)
+            .isPresent(),
         history.retentionMillis(),
         limits);
   }
@@ -92,41 +147,102 @@ public record Manifest(
   public Manifest withSinkId(String sink, String id) {
     Map<String, String> ids = new TreeMap<>(sinkIds);
     ids.put(sink, id);
-    return new Manifest(
-        jobId, ids, layout, status, pins, reserved, obsolete, acceptedLosses, history);
+    return changed(draft -> draft.sinkIds = ids);
   }
 
   /** Another job, which begins where this drained one stands. */
   public Manifest copiedAs(String id) {
-    return new Manifest(
-        id,
-        Map.of(),
-        layout,
-        status,
-        pins,
-        reserved,
-        List.of(),
-        acceptedLosses,
-        GenerationHistory.NONE);
+    return changed(
+        draft -> {
+          draft.jobId = id;
+          draft.sinkIds = Map.of();
+          draft.obsolete = List.of();
+          draft.history = GenerationHistory.NONE;
+        });
+  }
+
+  /**
+   * This job, as it goes on from a backup. Its sinks' destinations are ahead of it, so each takes
+   * it for another job.
+   *
+   * @param time between the clock readings of the work in the backup and of that to come
+   */
+  public Manifest restored(long time, String sinkId) {
+    return changed(
+        draft -> {
+          draft.sinkIds = sinks().stream().collect(toMap(sink -> sink, sink -> sinkId));
+          draft.restores =
+              new Restores(
+                  Stream.concat(restores.times().stream(), Stream.of(time)).toList(), mirrors());
+        });
+  }
+
+  public List<String> sinks() {
+    return layout.steps().stream()
+        .filter(step -> step.kind() == StepKind.SINK)
+        .map(StoredStep::name)
+        .toList();
+  }
+
+  public List<String> mirrors() {
+    return sinks().stream()
+        .filter(
+            sink ->
+                pins.getOrDefault("step '" + sink + "' as", "")
+                    .startsWith(MirroredTable.OPERATION + " "))
+        .toList();
   }
 
   public Manifest with(Status newStatus) {
-    AcceptedLosses left = newStatus == Status.RUNNING ? acceptedLosses : acceptedLosses.drained();
-    return new Manifest(jobId, sinkIds, layout, newStatus, pins, reserved, obsolete, left, history);
+    return changed(
+        draft -> {
+          draft.status = newStatus;
+          if (newStatus != Status.RUNNING) {
+            draft.acceptedLosses = acceptedLosses.drained();
+            draft.edits = edits.drained();
+          }
+        });
+  }
+
+  public Manifest with(Deployment next) {
+    return changed(draft -> draft.deployment = next);
+  }
+
+  public Manifest with(EditLog next) {
+    return changed(draft -> draft.edits = next);
+  }
+
+  /** This job, as a pipeline that takes it over sees it. */
+  Manifest seenAs(JobLayout read, Map<String, String> allPins, AcceptedLosses waivers) {
+    return changed(
+        draft -> {
+          draft.layout = read;
+          draft.pins = allPins;
+          draft.acceptedLosses = waivers;
+        });
   }
 
   /** Until the switch, the next generation's ledgers count as obsolete, so a crash leaks none. */
   public Manifest reserving(String job, JobLayout next) {
-    List<String> unused = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
-    return new Manifest(
-        jobId, sinkIds, layout, status, pins, next.generation(), unused, acceptedLosses, history);
+    return changed(
+        draft -> {
+          draft.reserved = next.generation();
+          draft.obsolete = Stream.concat(obsolete.stream(), next.ledgerIds(job).stream()).toList();
+        });
   }
 
   /** The old generation becomes history, which {@link #retaining} then keeps or gives up. */
-  public Manifest switchedTo(String job, JobLayout next, long now) {
+  public Manifest switchedTo(Graph graph, LayoutChange change, long now) {
     Set<String> unused = new LinkedHashSet<>(obsolete);
-    next.ledgerIds(job).forEach(unused::remove);
-    return withLedgers(next, unused, history.with(layout, now));
+    change.to().ledgerIds(graph.name()).forEach(unused::remove);
+    return withLedgers(change.to(), unused, history.with(layout, now))
+        .changed(
+            draft -> {
+              draft.sinkIds = Renaming.ofKeys(sinkIds, change.renames());
+              draft.deployment = deployment.afterSwitch(change.renames());
+              draft.storedLogNames = graph.repairs().storedLogNames();
+              draft.restores = restores.withMirrorsRebuilt();
+            });
   }
 
   /** The ledgers of past generations that the retention does not cover become obsolete. */
@@ -143,7 +259,51 @@ public record Manifest(
   }
 
   private Manifest withLedgers(JobLayout live, Set<String> unused, GenerationHistory kept) {
-    return new Manifest(
-        jobId, sinkIds, live, status, pins, reserved, List.copyOf(unused), acceptedLosses, kept);
+    return changed(
+        draft -> {
+          draft.layout = live;
+          draft.obsolete = List.copyOf(unused);
+          draft.history = kept;
+        });
+  }
+
+  private Manifest changed(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
+    return draft.toManifest();
+  }
+
+  /** A copy whose fields can be set. */
+  private final class Draft {
+    String jobId = jobId();
+    Map<String, String> sinkIds = sinkIds();
+    JobLayout layout = layout();
+    Status status = status();
+    Map<String, String> pins = pins();
+    int reserved = reserved();
+    List<String> obsolete = obsolete();
+    AcceptedLosses acceptedLosses = acceptedLosses();
+    GenerationHistory history = history();
+    Deployment deployment = deployment();
+    Map<String, String> storedLogNames = storedLogNames();
+    EditLog edits = edits();
+    Restores restores = restores();
+
+    Manifest toManifest() {
+      return new Manifest(
+          jobId,
+          sinkIds,
+          layout,
+          status,
+          pins,
+          reserved,
+          obsolete,
+          acceptedLosses,
+          history,
+          deployment,
+          storedLogNames,
+          edits,
+          restores);
+    }
   }
 }

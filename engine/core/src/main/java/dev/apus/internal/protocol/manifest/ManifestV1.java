@@ -62,9 +62,8 @@ record ManifestV1(
     }
     Map<String, String> settings = new TreeMap<>(pins);
     settings.put(Manifest.EDITION, "1");
-    return new Manifest(
+    return Manifest.of(
         jobId,
-        Map.of(),
         layout.upgraded(),
         status,
         settings,

@@ -5,16 +5,13 @@ import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 
-/** What the nodes that run a job must agree on, in words that can show where they do not. */
-public final class PipelineFingerprint {
-  private static final int DIGEST_CHARS = 12;
-
+/** All that can be compared of two pipelines, item by item. */
+final class PipelineFingerprint {
   private PipelineFingerprint() {}
 
-  public static Map<String, String> of(Graph graph) {
+  static Map<String, String> of(Graph graph) {
     Map<String, String> items = new HashMap<>();
     items.put("the list of steps", graph.steps().stream().map(Step::name).toList().toString());
     items.put("the parallelism", orDefault(graph.parallelism()));
@@ -25,7 +22,7 @@ public final class PipelineFingerprint {
         .forEach((setting, value) -> items.put("the setting of " + setting, "'" + value + "'"));
     for (Step step : graph.steps()) {
       String name = "step '" + step.name() + "'";
-      items.put(name, describe(graph, step));
+      items.put(name, StoredStep.shapeOf(graph, step));
       items.put("the version of " + name, String.valueOf(step.options().version()));
       items.put("the parallelism of " + name, orDefault(step.options().parallelism()));
       for (StateDescriptor state : step.states()) {
@@ -35,14 +32,6 @@ public final class PipelineFingerprint {
       }
     }
     return items;
-  }
-
-  private static String describe(Graph graph, Step step) {
-    return "a %s from %s (shape %s)"
-        .formatted(
-            step.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-            step.inputs().stream().map(input -> input.codec().schema()).toList(),
-            StoredStep.shapeOf(graph, step).substring(0, DIGEST_CHARS));
   }
 
   private static String orDefault(int setting) {

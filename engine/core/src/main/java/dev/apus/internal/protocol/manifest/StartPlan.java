@@ -1,23 +1,26 @@
 package dev.apus.internal.protocol.manifest;
 
+import dev.apus.ApusException;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.InitialState;
+import dev.apus.internal.model.graph.Renames;
 import dev.apus.internal.model.plan.Forwarding;
 import dev.apus.internal.sharding.KeyGroups;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
  * How a pipeline takes over from what the journal holds under its name.
  *
  * @param current the stored job, as the pipeline's code can continue or drain it
- * @param next the layout to change to once that is drained, if it cannot simply be continued
+ * @param change what to do once that is drained, if it cannot simply be continued
  */
-public record StartPlan(Manifest current, Optional<JobLayout> next) {
-  public static StartPlan ofNewJob(Graph graph, String jobId, int cores) {
+public record StartPlan(Manifest current, Optional<LayoutChange> change) {
+  /** A job with state to load begins as a drained one without steps, and is migrated from that. */
+  public static Manifest newJob(Graph graph, String jobId, int cores) {
     int keyGroups = graph.keyGroups() > 0 ? graph.keyGroups() : KeyGroups.DEFAULT;
     JobLayout layout =
         JobLayout.of(
@@ -28,18 +31,16 @@ public record StartPlan(Manifest current, Optional<JobLayout> next) {
             Forwarding.IN_ORDER,
             graph.assignments(),
             graph.keepsHistory(/* byDefault= */ false));
-    return new StartPlan(
-        new Manifest(
-            jobId,
-            Map.of(),
-            layout,
-            Manifest.Status.RUNNING,
-            graph.pins(),
-            1,
-            List.of(),
-            AcceptedLosses.NONE.givenBy(graph),
-            GenerationHistory.NONE),
-        Optional.empty());
+    boolean loads = !graph.repairs().initialStates().isEmpty();
+    return Manifest.of(
+        jobId,
+        loads ? layout.with(0, layout.parallelism(), List.of()) : layout,
+        loads ? Manifest.Status.DRAINED : Manifest.Status.RUNNING,
+        graph.pins(),
+        loads ? 0 : 1,
+        List.of(),
+        AcceptedLosses.NONE.givenBy(graph),
+        GenerationHistory.NONE);
   }
 
   /**
@@ -49,8 +50,9 @@ public record StartPlan(Manifest current, Optional<JobLayout> next) {
    * @throws ApusException if the pipeline cannot take over
    */
   public static StartPlan of(Graph graph, Manifest stored, boolean isUnderWay) {
-    JobLayout old = stored.layout();
-    int parallelism = graph.parallelism() > 0 ? graph.parallelism() : old.parallelism();
+    Renames renames = Renaming.dueIn(stored.layout(), graph);
+    JobLayout old = Renaming.of(stored.layout(), renames);
+    int parallelism = parallelismOf(graph, stored, isUnderWay);
     Function<Forwarding, JobLayout> layouts =
         forwarding ->
             JobLayout.of(
@@ -65,42 +67,65 @@ public record StartPlan(Manifest current, Optional<JobLayout> next) {
     boolean keepsLedgers =
         shapes(old).equals(shapes(asBefore)) && subtasks(old).equals(subtasks(asBefore));
     JobLayout wanted = keepsLedgers ? asBefore : layouts.apply(Forwarding.IN_ORDER);
-    AcceptedLosses acceptedLosses = new Compatibility(graph, stored, wanted).check();
     List<StoredStep> steps =
         old.steps().stream()
             .map(step -> graph.step(step.name()).map(step::readBy).orElse(step))
             .toList();
+    LayoutChange change =
+        new LayoutChange(
+            old.with(old.generation(), old.parallelism(), steps),
+            wanted,
+            renames,
+            loadsFor(old, graph));
+    Map<String, String> pins = Renaming.ofPins(stored.pins(), renames);
+    AcceptedLosses acceptedLosses =
+        new Compatibility(graph, stored.seenAs(old, pins, stored.acceptedLosses()), change).check();
+    pins.putAll(graph.pins());
     // Replays go unchecked after a waived change, until the drain that a new generation brings.
     boolean continues =
         keepsLedgers
+            && renames.isEmpty()
+            && change.loads().isEmpty()
             && acceptedLosses.changedSteps().isEmpty()
+            && !stored.deployment().awaitsGeneration()
+            && stored.restores().staleMirrors().isEmpty()
             && hasOnlyCurrentStates(steps, wanted)
             && (isUnderWay || !(sharesOutUnions(graph, stored) || changesFusion(stored, wanted)));
-    Map<String, String> pins = new TreeMap<>(stored.pins());
-    pins.putAll(graph.pins());
-    Manifest current =
-        new Manifest(
-            stored.jobId(),
-            stored.sinkIds(),
-            new JobLayout(
-                old.generation(),
-                old.keyGroups(),
-                continues ? parallelism : old.parallelism(),
-                old.forwarding(),
-                steps,
-                old.assignments()),
-            stored.status(),
-            pins,
-            stored.reserved(),
-            stored.obsolete(),
-            acceptedLosses,
-            stored.history());
-    return new StartPlan(current, continues ? Optional.empty() : Optional.of(wanted));
+    if (continues) {
+      JobLayout continued = old.with(old.generation(), parallelism, steps);
+      return new StartPlan(stored.seenAs(continued, pins, acceptedLosses), Optional.empty());
+    }
+    // History is kept under the names that its ledgers have.
+    JobLayout drained = renames.isEmpty() ? change.from() : stored.layout();
+    return new StartPlan(stored.seenAs(drained, pins, acceptedLosses), Optional.of(change));
   }
 
   /** In order, since the order of steps numbers the edges. */
   public static List<String> shapes(JobLayout layout) {
     return layout.steps().stream().map(step -> step.name() + " " + step.shape()).toList();
+  }
+
+  /** A rescale of a running job outlasts its coordinator. */
+  private static int parallelismOf(Graph graph, Manifest stored, boolean isUnderWay) {
+    Deployment deployment = stored.deployment();
+    boolean switches = deployment.awaitsGeneration();
+    int asked = switches ? deployment.pending().orElseThrow().parallelism() : 0;
+    if (asked > 0) {
+      return asked;
+    }
+    return graph.parallelism() > 0 && (switches || !isUnderWay)
+        ? graph.parallelism()
+        : stored.layout().parallelism();
+  }
+
+  private static List<InitialState> loadsFor(JobLayout old, Graph graph) {
+    return graph.repairs().initialStates().stream()
+        .filter(
+            initial ->
+                old.step(initial.step())
+                    .filter(step -> step.hasState(initial.state().name()))
+                    .isEmpty())
+        .toList();
   }
 
   private static List<Integer> subtasks(JobLayout layout) {

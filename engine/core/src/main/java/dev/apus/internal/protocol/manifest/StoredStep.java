@@ -60,6 +60,10 @@ public record StoredStep(
         step.states().stream().map(StateDescriptor::schema).toList());
   }
 
+  public boolean hasState(String state) {
+    return states.stream().anyMatch(own -> own.name().equals(state));
+  }
+
   public List<StateSchema> usersStates() {
     return states.stream().filter(state -> state.kind().isUsers()).toList();
   }
@@ -81,7 +85,7 @@ public record StoredStep(
         name, kind, stage, hasLedger, parallelism, shape, step.options().version(), keys, all);
   }
 
-  static String shapeOf(Graph graph, Step step) {
+  public static String shapeOf(Graph graph, Step step) {
     Encoder out = new Encoder();
     out.writeString(step.kind().name());
     // A Transform has a ledger either way, so it may gain its first state or lose its last.

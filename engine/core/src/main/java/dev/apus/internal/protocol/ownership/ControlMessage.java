@@ -1,6 +1,7 @@
 package dev.apus.internal.protocol.ownership;
 
 import dev.apus.internal.execution.failure.FailureReport;
+import dev.apus.internal.protocol.coordinator.JobRequest;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.coordinator.SubtaskDown;
@@ -9,14 +10,19 @@ import dev.apus.internal.protocol.log.LogResponse;
 import dev.apus.internal.protocol.subtask.Directive;
 import dev.apus.internal.protocol.subtask.SubtaskReport;
 import dev.apus.internal.sharding.Address;
+import java.util.List;
 
 /** What a job's coordinator, subtasks, logs and nodes tell each other. Any may be lost. */
 public sealed interface ControlMessage {
-  /** Keeps a coordinator running, and says which phase a node wants the job in. */
-  record Ping(Directive.Phase wanted) implements ControlMessage {}
+  /** Keeps a coordinator running, and says which phase a node wants the job in, and what else. */
+  record Ping(Directive.Phase wanted, List<JobRequest> requests) implements ControlMessage {}
 
-  /** A coordinator's claim is 0 until it has one, and greater than that of any before it. */
-  record Update(long claim, JobUpdate update) implements ControlMessage {}
+  /**
+   * A coordinator's claim is 0 until it has one, and greater than that of any before it.
+   *
+   * @param lastWrite the number of its last durable write, which puts its updates in order
+   */
+  record Update(long claim, long lastWrite, JobUpdate update) implements ControlMessage {}
 
   record ToSubtask(SubtaskCommand command) implements ControlMessage {}
 

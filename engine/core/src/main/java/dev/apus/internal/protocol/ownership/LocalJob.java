@@ -4,10 +4,14 @@ import dev.apus.internal.execution.failure.FailureReport;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.LedgerReader;
+import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.sharding.EntityId;
+import dev.apus.internal.sharding.JobNodes;
 import dev.apus.internal.sharding.Membership;
+import java.util.Collection;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** What the coordinator, logs and subtasks of one job know of the node that they run on. */
 public final class LocalJob {
@@ -26,26 +30,52 @@ public final class LocalJob {
       LongSupplier random) {}
 
   public final Graph graph;
+  public final Build build;
   final Environment node;
+
+  /** By the names of their ledgers. */
   final Map<String, LogSpec> logs;
 
   /** Whether the journal had nothing of the job when this node opened it. */
   final boolean isNew;
 
+  private volatile long oldestBackup = Long.MAX_VALUE;
   private int excusedTakeovers;
   private boolean awaitsJournal;
 
-  public LocalJob(Graph graph, Map<String, LogSpec> logs, boolean isNew, Environment node) {
+  public LocalJob(
+      Graph graph, Build build, Collection<LogSpec> logs, boolean isNew, Environment node) {
     this.graph = graph;
-    this.logs = logs;
+    this.build = build;
+    this.logs = logs.stream().collect(Collectors.toMap(LogSpec::storedName, spec -> spec));
     this.isNew = isNew;
     this.node = node;
   }
 
-  /** A coordinator claims the manifest unasked, which a node that may be cut off must not. */
-  public boolean mayStart(EntityId.Role role) {
+  /** See {@link dev.apus.internal.protocol.subtask.SubtaskHost#oldestBackup}. */
+  public long oldestBackup() {
+    return oldestBackup;
+  }
+
+  public void setOldestBackup(long time) {
+    oldestBackup = time;
+  }
+
+  public JobNodes nodes() {
+    return node.membership.nodesOf(graph.name());
+  }
+
+  /**
+   * A coordinator claims the manifest unasked, which a node that may be cut off must not. A log
+   * that only another build has must wait for that build.
+   */
+  public boolean mayStart(EntityId entity) {
     return isHosted()
-        && (role != EntityId.Role.COORDINATOR || !node.isShared || node.membership.reachesAll());
+        && switch (entity.role()) {
+          case COORDINATOR -> !node.isShared || node.membership.reachesAll();
+          case LOG -> logs.containsKey(entity.name());
+          case SUBTASK, KEY -> true;
+        };
   }
 
   /** False once the node has given the job up. */

@@ -52,7 +52,7 @@ final class LogOwner implements LedgerOwner {
       }
     } else if (message instanceof ControlMessage.OwnershipConfirmed && !isConfirmed) {
       isConfirmed = true;
-      effects.claim(LogReader.ledgerIdOf(job.graph.name(), spec.name()));
+      effects.claim(LogReader.ledgerIdOf(job.graph.name(), spec.storedName()));
     }
   }
 

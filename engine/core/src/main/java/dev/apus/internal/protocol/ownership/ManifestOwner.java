@@ -11,6 +11,7 @@ import dev.apus.internal.protocol.coordinator.SubtaskCommand;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.sharding.EntityId;
+import dev.apus.internal.sharding.JobNodes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   private @Nullable Failover failover;
   private Optional<Manifest> stored = Optional.empty();
   private long claim;
+  private long lastWrite;
 
   /** A task reads it on its own thread. */
   private volatile long lastSequence;
@@ -44,7 +46,7 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   ManifestOwner(LocalJob job, LedgerOwner.Effects effects) {
     this.job = job;
     this.effects = effects;
-    coordinator = new JobCoordinator(job.graph, job.node.stateMemory(), this);
+    coordinator = new JobCoordinator(job.graph, job.build, job.node.stateMemory(), this);
     effects.claim(Manifest.ledgerIdOf(job.graph.name()));
   }
 
@@ -114,7 +116,14 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   @Override
   public void announce(JobUpdate update) {
     watchers.values().removeIf(heardAt -> clock - heardAt > WATCHER_PATIENCE_MILLIS);
-    watchers.keySet().forEach(watcher -> watcher.tell(new ControlMessage.Update(claim, update)));
+    watchers
+        .keySet()
+        .forEach(watcher -> watcher.tell(new ControlMessage.Update(claim, lastWrite, update)));
+  }
+
+  @Override
+  public JobNodes nodes() {
+    return job.nodes();
   }
 
   private void guarded(long now, Runnable input) {
@@ -164,12 +173,14 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
     } else if (message instanceof ControlMessage.Ping ping) {
       watchers.put(sender, clock);
       coordinator.want(ping.wanted());
-      sender.tell(new ControlMessage.Update(claim, update()));
+      coordinator.consider(ping.requests());
+      sender.tell(new ControlMessage.Update(claim, lastWrite, update()));
     }
   }
 
   private void handle(Ledger.Notice notice) {
-    if (notice instanceof Ledger.Appended) {
+    if (notice instanceof Ledger.Appended appended) {
+      lastWrite = appended.sequence();
       coordinator.saved();
     } else if (notice instanceof Ledger.Claimed claimed) {
       claim = claimed.sequence();
@@ -189,11 +200,11 @@ public final class ManifestOwner implements LedgerOwner, JobCoordinator.Effects 
   }
 
   private void begin() {
-    boolean isUnderWay = job.node.membership().isUnderWay(job.graph.name());
+    boolean isUnderWay = job.nodes().isUnderWay();
     String newJobId = JobIds.of(job.node.random().getAsLong());
-    coordinator.begin(claim, stored, newJobId, job.node.cores(), isUnderWay, clock);
+    coordinator.begin(claim, stored, newJobId, job.node.cores(), clock);
     boolean wasRunning = stored.filter(old -> old.status() == Manifest.Status.RUNNING).isPresent();
-    if (wasRunning && !isUnderWay && update().failure().isEmpty()) {
+    if (wasRunning && !isUnderWay && update().failure().isEmpty() && !update().isVacant()) {
       effects.warn(
           "Job '%s' was not drained when it stopped, and continues from its last commits."
               .formatted(job.graph.name()));

@@ -18,6 +18,12 @@ import java.util.function.Consumer;
  * coordinator has confirmed, by a later write of its own, that this cluster still owns the job.
  */
 public final class SubtaskSession {
+  /** Directives come every second, and a node is written off only after 4 s of silence. */
+  private static final long SILENCE_MILLIS = 2500;
+
+  /** Time for a node that has woken from a freeze to find out whether it was written off. */
+  private static final long DOUBT_MILLIS = 10_000;
+
   private final LocalJob job;
   private final Address address;
   private final Consumer<Ledger.Command> ledger;
@@ -31,6 +37,8 @@ public final class SubtaskSession {
   /** The number of its claim or of the last record that it has begun to write, or 0. */
   private long lastSequence;
 
+  private long directedAt;
+  private long doubtsUntil;
   private long readingSince;
   private long recoveryMillis;
 
@@ -63,6 +71,8 @@ public final class SubtaskSession {
         // A coordinator in between may have replaced this one, which need never write again.
         checkClaim();
       }
+      noteSilence(now);
+      directedAt = now;
       coordinator = sender;
       subtask.direct(direct.directive());
       askForConfirmation();
@@ -80,6 +90,7 @@ public final class SubtaskSession {
     if (notice instanceof Ledger.Appended) {
       subtask.appended(now);
     } else if (notice instanceof Ledger.Claimed claimed) {
+      directedAt = now;
       subtask.claimed(claimed.sequence());
       lastSequence = claimed.sequence();
       unconfirmed = claimed.sequence();
@@ -92,6 +103,27 @@ public final class SubtaskSession {
       subtask.read(page.records(), page.last(), now);
     } else if (notice instanceof Ledger.Failed failed) {
       throw failed.cause();
+    }
+  }
+
+  /**
+   * Whether a query may be answered. One that needs no write would be answered even by a subtask
+   * that has been replaced, and so go back in time. Where that may be, the journal is asked first.
+   */
+  public boolean mayAnswer(Subtask subtask, long now) {
+    noteSilence(now);
+    boolean mayBeCutOff =
+        job.node.isShared() && (now < doubtsUntil || !job.node.membership().reachesAll());
+    try {
+      if (mayBeCutOff || subtask.isSwitching()) {
+        checkClaim();
+      }
+      return true;
+    } catch (JournalException e) {
+      if (e.kind() == JournalException.Kind.FENCED && !subtask.isSwitching()) {
+        throw e;
+      }
+      return false;
     }
   }
 
@@ -110,6 +142,12 @@ public final class SubtaskSession {
       return e.kind() == JournalException.Kind.FENCED
           ? FailureReport.of(address.toString(), e)
           : failure;
+    }
+  }
+
+  private void noteSilence(long now) {
+    if (directedAt > 0 && now - directedAt > SILENCE_MILLIS) {
+      doubtsUntil = now + DOUBT_MILLIS;
     }
   }
 

@@ -59,7 +59,7 @@ public final class SubtaskSlot {
       effects.forward(message, sender);
     } else if (!(command instanceof SubtaskCommand.Start start)) {
       reportDown(command.to());
-    } else if (start.nonce() == nonce) {
+    } else if (start.nonce() == nonce && start.manifest().deployment().isOf(job.build)) {
       running = start.to();
       failure = Optional.empty();
       effects.start(start, sender);

@@ -1,5 +1,7 @@
 package dev.apus.internal.protocol.subtask;
 
+import java.util.List;
+
 /**
  * What the coordinator tells a subtask, again and again.
  *
@@ -11,6 +13,8 @@ package dev.apus.internal.protocol.subtask;
  * @param inputLoaded for a stage on the way to a look-up's table, whether it has durably taken all
  *     that the sources held when the job started. For such a source it is true from the start
  * @param tableLoaded for a look-up, the same of its table alone
+ * @param isSwitching whether a new generation follows the drain, while queries go on
+ * @param edits those of its keys that no checkpoint is known to cover, in order
  */
 public record Directive(
     long serial,
@@ -20,7 +24,9 @@ public record Directive(
     long siblingsWatermark,
     boolean allExhausted,
     boolean inputLoaded,
-    boolean tableLoaded) {
+    boolean tableLoaded,
+    boolean isSwitching,
+    List<StateEdit> edits) {
   /** What the job is doing. */
   public enum Phase {
     RUN,

@@ -41,6 +41,8 @@ public abstract class OriginSubtask extends Subtask {
 
   final Optional<SinkCommitter> sink;
 
+  final AffectedInput affected;
+
   private final Deque<Retained> retained = new ArrayDeque<>();
   private final HistoryRetention history;
   private final LaneBudget laneBudget;
@@ -65,6 +67,7 @@ public abstract class OriginSubtask extends Subtask {
     super(spec, host, directive);
     history = HistoryRetention.of(spec);
     laneBudget = new LaneBudget(limits);
+    affected = new AffectedInput(spec);
     sink = spec.stage().sink().map(step -> new SinkCommitter(spec, step, host, counters));
     recoveredMade = new long[outLanes.size()];
     recordedFloors = recoveredMade;
@@ -169,6 +172,7 @@ public abstract class OriginSubtask extends Subtask {
     commit
         .checkpoint()
         .ifPresent(checkpoint -> laneReceiver.markDurable(checkpoint.progress().marks()));
+    commit.checkpoint().ifPresent(this::noteEditsIn);
     committed(commit);
     sink.ifPresent(
         committer -> {
@@ -336,7 +340,8 @@ public abstract class OriginSubtask extends Subtask {
             totals,
             Optional.ofNullable(checkpoint),
             Optional.ofNullable(epochRecord),
-            sinkState);
+            sinkState,
+            affected.take());
     byte[] payload = commit.toBytes();
     if (checkpoint != null) {
       store().written(checkpoint.changes(), sequence);
@@ -357,7 +362,8 @@ public abstract class OriginSubtask extends Subtask {
     long keepFrom =
         Math.min(
             history.keepFrom(now), retained.isEmpty() ? sequence : retained.getFirst().sequence);
-    host.append(payload, keepFrom, sealed);
+    // The migration that follows a waived replay has yet to collect what that affected.
+    host.append(payload, spec.waiver().needsAccount() ? 0 : keepFrom, sealed);
   }
 
   /** Whether every lane's number here is at most that of a record's floors. */
@@ -369,6 +375,7 @@ public abstract class OriginSubtask extends Subtask {
     store().recover(checkpoint.changes(), sequence);
     history.note(checkpoint.progress().clock(), stateNeedsFrom(sequence));
     counters.restore(checkpoint.counts());
+    noteEditsIn(checkpoint);
     epoch = checkpoint.epoch();
     if (checkpoint.epoch() > 0) {
       checkpointMade = checkpoint.made();

@@ -38,6 +38,7 @@ final class PendingQueries {
   /** A query that waits for its key to change. */
   private record Watch(StateQuery.OfChange query, long word) {}
 
+  private final int generation;
   private final StateAccess access;
   private final CellStore cells;
   private final KeyedCalls keyed;
@@ -51,7 +52,8 @@ final class PendingQueries {
 
   private long durableEpoch;
 
-  PendingQueries(StateAccess access, CellStore cells, KeyedCalls keyed) {
+  PendingQueries(int generation, StateAccess access, CellStore cells, KeyedCalls keyed) {
+    this.generation = generation;
     this.access = access;
     this.cells = cells;
     this.keyed = keyed;
@@ -111,7 +113,7 @@ final class PendingQueries {
   private boolean hasSeenLater(StateQuery query) {
     return query instanceof StateQuery.OfChange change
         && change.seen() != null
-        && change.seen().epoch() > durableEpoch;
+        && change.seen().isAfter(generation, durableEpoch);
   }
 
   private boolean answersChange(StateQuery.OfChange query, long epoch) {
@@ -157,7 +159,7 @@ final class PendingQueries {
                   read(query, cell, entries);
                   if (query instanceof StateQuery.OfChange) {
                     byte[] digest = query.state().digestIn(access);
-                    version[0] = new StateQuery.Version(needed, digest);
+                    version[0] = new StateQuery.Version(generation, needed, digest);
                   }
                 }));
     cells.leave(cell);

@@ -144,6 +144,9 @@ final class SinkCommitter {
   }
 
   void write(RecordColumns records, RecordMetadata causes) {
+    if (spec.isSinkMuted()) {
+      return;
+    }
     unstaged += records.size;
     counters.add(counter, records.size);
     if (copy != null) {

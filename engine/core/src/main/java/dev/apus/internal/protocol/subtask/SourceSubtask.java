@@ -36,6 +36,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -52,6 +53,7 @@ final class SourceSubtask extends OriginSubtask {
   private final ReaderContext context;
   private final Partitions partitions;
   private final ReadRunner reads;
+  private final Releases releases;
   private final Throttle throttle;
   private final RecentDeadLetters rejections;
 
@@ -102,6 +104,10 @@ final class SourceSubtask extends OriginSubtask {
             limits.heldBytes() / (outLanes.isEmpty() ? 2 : 2L * limits.credit()),
             spec.trustedAheadMillis());
     partitions = new Partitions(context, source, access, reads::forget);
+    releases =
+        new Releases(
+            reads::release,
+            source.keepsWhatIsReleased() ? () -> Long.MAX_VALUE : host::oldestBackup);
     throttle = new Throttle(reading.rate(), reads.mostRows(), limits.epochMillis());
     forgets = spec.plan().forgetsWhatIsTaken(spec.stage());
   }
@@ -148,14 +154,18 @@ final class SourceSubtask extends OriginSubtask {
       partitions.beginFirstRun();
     }
     reads.open();
+    if (spec.waiver().needsAccount()) {
+      unacknowledged.forEach(this::noteIfAffected);
+    }
     if (unacknowledged.isEmpty()) {
       // An earlier incarnation may have died before it could.
-      context.positions().forEach(reads::release);
+      releases.add(context.positions());
     }
   }
 
   @Override
   boolean step(long now) {
+    wakeBy(releases.releaseDue(now));
     if (forgets) {
       laneSender.forgetTaken();
     }
@@ -197,13 +207,15 @@ final class SourceSubtask extends OriginSubtask {
   @Override
   void committed(Commit commit) {
     commit.epoch().ifPresent(epochRecord -> durableEpoch = epochRecord.epoch());
-    Map<String, byte[]> released = new TreeMap<>();
+    Map<String, byte[]> done = new TreeMap<>();
     forgetCovered(
         commit.floors(),
-        read -> read.range().to().ifPresent(to -> released.put(read.range().partition(), to)));
-    released.forEach(
+        read -> read.range().to().ifPresent(to -> done.put(read.range().partition(), to)));
+    Map<String, Object> positions = new TreeMap<>();
+    done.forEach(
         (partition, to) ->
-            reads.release(partition, reading.source().positionCodec().fromBytes(to)));
+            positions.put(partition, reading.source().positionCodec().fromBytes(to)));
+    releases.add(positions);
   }
 
   @Override
@@ -362,13 +374,13 @@ final class SourceSubtask extends OriginSubtask {
     record Remade(int lane, long number, BatchContent content) {}
     List<Remade> remade = new ArrayList<>();
     long[] numbers = read.madeBefore().clone();
-    reads.takeAgain(read, spec.acceptsLoss());
+    reads.takeAgain(read, spec.waiver().acceptsLoss());
     WorkDigest digest =
         reads.route(
             read.stamp(),
             (lane, content) -> remade.add(new Remade(lane, ++numbers[lane], content)),
             (name, count) -> {});
-    if (!digest.agreesWith(read.digest()) && !spec.acceptsLoss()) {
+    if (!digest.agreesWith(read.digest()) && !spec.waiver().acceptsLoss()) {
       throw reads.checksRecords()
           ? ReplayMismatch.violatedBy(spec)
           : ReplayMismatch.violatedByStepsOrInput(spec, read.range().partition());
@@ -380,6 +392,17 @@ final class SourceSubtask extends OriginSubtask {
       }
     }
     laneSender.pad(numbers, read.made(), read.stamp().clock());
+  }
+
+  /** This comes before any write, so that no read is forgotten without its account. */
+  private void noteIfAffected(SourceRead read) {
+    LongSummaryStatistics offsets = new LongSummaryStatistics();
+    reads.showOffsetsTo(offsets);
+    boolean isSameInput = reads.takeAgain(read, spec.waiver().acceptsLoss());
+    reads.showOffsetsTo(null);
+    WorkDigest digest = reads.route(read.stamp(), (lane, content) -> {}, (name, count) -> {});
+    affected.addRead(read.range().partition(), offsets, read.count());
+    affected.endUnit(!isSameInput || !digest.agreesWith(read.digest()));
   }
 
   private void forgetCovered(long[] floors, Consumer<SourceRead> forgotten) {

@@ -36,7 +36,11 @@ public sealed interface StateQuery {
   }
 
   /** A digest of one key's state, and a durable epoch that covers it. */
-  record Version(long epoch, byte[] digest) {
+  record Version(int generation, long epoch, byte[] digest) {
+    boolean isAfter(int otherGeneration, long otherEpoch) {
+      return generation == otherGeneration ? epoch > otherEpoch : generation > otherGeneration;
+    }
+
     public boolean isOfSameState(@Nullable Version other) {
       return other != null && Arrays.equals(digest, other.digest);
     }

@@ -22,15 +22,16 @@ import dev.apus.internal.sharding.Watermark;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a stage that has state, one {@link WorkUnit} at a time: due timers first, then a pass over
- * the keys that cannot wait, then a periodic one as its throttle allows, then records that were
- * held for a table, then a turn of input. Choosing a unit depends on timing; what a unit does
- * depends only on the units before it.
+ * Runs a stage that has state, one {@link WorkUnit} at a time: an edit first, then due timers, then
+ * a pass over the keys that cannot wait, then a periodic one as its throttle allows, then records
+ * that were held for a table, then a turn of input. Choosing a unit depends on timing; what a unit
+ * does depends only on the units before it.
  */
 final class StatefulOperator {
   /**
@@ -52,6 +53,7 @@ final class StatefulOperator {
   private final Counters counters;
   private final DueTimers timers;
   private final KeyVisits visits;
+  private final KeyEditor editor;
   private final InputTime time;
   private final TurnSizer pace;
   private final int[] inputOfLane;
@@ -78,6 +80,7 @@ final class StatefulOperator {
   /** What those of recent turns have weighed. It falls as slowly as their buffers shrink. */
   private long lastInputBytes;
 
+  private @Nullable AffectedInput observer;
   private long units;
   private long clock;
 
@@ -96,6 +99,7 @@ final class StatefulOperator {
     keyed = new KeyedCalls(chain, store.cells(), host.entities());
     timers = new DueTimers(access().slots(), store.cells());
     visits = new KeyVisits(chain.head().context.visitSchedule);
+    editor = new KeyEditor(step, access(), keyed, counters);
     List<Edge> edges =
         plan.lanesInto(spec.stage(), spec.subtask()).stream()
             .map(lane -> plan.edges().get(lane.edge()))
@@ -171,6 +175,7 @@ final class StatefulOperator {
     return isYetToBegin()
         || (!awaitsTable(directive) && timers.firstHolding() != null)
         || isInTurn()
+        || editor.next(directive).isPresent()
         || visits.isUrgent()
         || timers.firstInEventTime(time.watermark().time()) != Long.MAX_VALUE;
   }
@@ -198,6 +203,12 @@ final class StatefulOperator {
       begin(reading);
       chain.head().beginGeneration();
       return end(WorkUnit.Kind.GENERATION, new int[0], 0, 0, out);
+    }
+    Optional<StateEdit> edit = editor.next(directive);
+    if (edit.isPresent()) {
+      begin(reading);
+      editor.make(edit.get());
+      return end(WorkUnit.Kind.EDIT, new int[0], edit.get().number(), 0, out);
     }
     if (timers.first(time.watermark().time(), clockRuns ? reading : Long.MIN_VALUE) != null) {
       begin(reading);
@@ -231,19 +242,28 @@ final class StatefulOperator {
     return end(kind, lanes, outputsPerUnit, rows, out);
   }
 
+  /** Has the keys and records of the units to come noted, or with null no longer. */
+  void showInputTo(@Nullable AffectedInput account) {
+    observer = account;
+    keyed.showKeysTo(account == null ? null : account::addKey);
+  }
+
   /** Says that the last unit gave more than one epoch should hold. */
   void shrinkUnits() {
     pace.shrink();
   }
 
-  /** Whether the batches of a recorded unit have arrived. */
-  boolean canRepeat(WorkUnit unit) {
+  /** Whether the batches or the edit of a recorded unit have arrived. */
+  boolean canRepeat(WorkUnit unit, Directive directive) {
+    if (unit.kind() == WorkUnit.Kind.EDIT) {
+      return editor.next(directive).filter(edit -> edit.number() == unit.count()).isPresent();
+    }
     int[] batches = new int[inputOfLane.length];
     return Arrays.stream(unit.lanes()).allMatch(lane -> laneReceiver.has(lane, ++batches[lane]));
   }
 
   /** Makes a recorded unit again, and returns whether it did the same. */
-  boolean repeat(WorkUnit unit, StepChain.Batches out) {
+  boolean repeat(WorkUnit unit, Directive directive, StepChain.Batches out) {
     begin(unit.clock());
     chain.bypassSink();
     chain.head().context.setRepeatsFirstRelease(unit.kind() == WorkUnit.Kind.TIMERS);
@@ -267,6 +287,7 @@ final class StatefulOperator {
         Arrays.stream(unit.lanes()).forEach(this::take);
         finishTurn(unit.count());
       }
+      case EDIT -> editor.make(editor.next(directive).orElseThrow());
       case REST_OF_TURN -> {}
     }
     chain.head().context.setRepeatsFirstRelease(false);
@@ -370,6 +391,9 @@ final class StatefulOperator {
     if (wantedInTurn == 0 && step.keys() != null && !isBroadcast(lane)) {
       keyed.add(inputOfLane[lane], content);
       return;
+    }
+    if (observer != null) {
+      observer.addRows(content.rows());
     }
     int from = chain.input().size;
     chain.feed(content);

@@ -22,7 +22,9 @@ abstract class StatefulSubtask extends OriginSubtask {
   StatefulSubtask(SubtaskSpec spec, SubtaskHost host, Directive directive) {
     super(spec, host, directive);
     operator = new StatefulOperator(spec, host, newChain(), laneReceiver, counters);
-    queries = new PendingQueries(operator.access(), operator.store.cells(), operator.keyed);
+    queries =
+        new PendingQueries(
+            spec.plan().generation(), operator.access(), operator.store.cells(), operator.keyed);
   }
 
   @Override

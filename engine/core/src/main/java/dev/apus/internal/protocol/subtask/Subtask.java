@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.JobStatus.Rejection;
 import dev.apus.connector.Source;
 import dev.apus.internal.contracts.util.ClockSteps;
+import dev.apus.internal.execution.commit.Checkpoint;
 import dev.apus.internal.execution.commit.Counts;
 import dev.apus.internal.execution.failure.RetryableFailure;
 import dev.apus.internal.model.plan.Edge;
@@ -52,6 +53,7 @@ public abstract class Subtask {
   private boolean hasMarked;
   private boolean reportedQuiet;
   private boolean isLoaded;
+  private int committedEdit;
 
   /** Each lane's last batch that came of the loaded input, once that is known. */
   private long @Nullable [] endOfLoad;
@@ -100,6 +102,11 @@ public abstract class Subtask {
       directive = newest;
     }
     owesReport = true;
+  }
+
+  /** Whether another generation may take its place without its hearing of that. */
+  public final boolean isSwitching() {
+    return directive.isSwitching();
   }
 
   /** Has a source look for new records now, and not at its next poll. */
@@ -176,6 +183,17 @@ public abstract class Subtask {
   final void noteProgress() {
     owesReport |= !getsOn;
     getsOn = true;
+  }
+
+  /** Takes in the edits that a durable checkpoint covers. */
+  final void noteEditsIn(Checkpoint checkpoint) {
+    int last = (int) checkpoint.counts().of(Counts.LAST_EDIT);
+    owesReport |= last != committedEdit;
+    committedEdit = last;
+  }
+
+  final boolean hasUncommittedEdit() {
+    return counters.of(Counts.LAST_EDIT) > committedEdit;
   }
 
   /** Says that it waits for an outage to end, which the next progress will show. */
@@ -269,6 +287,7 @@ public abstract class Subtask {
               quiet,
               isLoaded,
               getsOn || quiet,
+              committedEdit,
               reader,
               figures()));
       owesReport = false;

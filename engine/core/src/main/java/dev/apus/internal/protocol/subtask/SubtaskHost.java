@@ -21,6 +21,13 @@ public interface SubtaskHost extends SubtaskThread {
   /** The node that this is, for people to see. */
   String node();
 
+  /**
+   * A time that no kept backup of the job is older than. It is the end of time if none are kept.
+   */
+  default long oldestBackup() {
+    return Long.MAX_VALUE;
+  }
+
   SpillStore newSpillStore();
 
   KeyEntities entities();

@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param loaded whether its input has {@linkplain Directive#inputLoaded loaded}, and all that came
  *     of that is acknowledged
  * @param getsOn whether it has done new work since it started, or has had none to do for a while
+ * @param lastEdit the number of the last edit that its durable checkpoint covers, or 0
  */
 public record SubtaskReport(
     Address from,
@@ -25,6 +26,7 @@ public record SubtaskReport(
     boolean quiet,
     boolean loaded,
     boolean getsOn,
+    int lastEdit,
     SourceProgress reader,
     Figures figures) {
   private static final long BEFORE_ANY_DIRECTIVE = 0;
@@ -34,7 +36,7 @@ public record SubtaskReport(
     SourceProgress unknown =
         new SourceProgress(false, false, false, true, Long.MIN_VALUE, Optional.empty());
     return new SubtaskReport(
-        from, node, BEFORE_ANY_DIRECTIVE, false, false, false, unknown, figures);
+        from, node, BEFORE_ANY_DIRECTIVE, false, false, false, 0, unknown, figures);
   }
 
   /**

@@ -21,7 +21,8 @@ import java.util.List;
  * @param retentionMillis how long past states stay readable
  * @param stored the manifest's list of the states of the stage's head
  * @param edition see {@link dev.apus.connector.SourceContext#edition}
- * @param acceptsLoss whether a replay may differ from its record, since the user has said so
+ * @param restoredAt when the job was restored from backups, oldest first
+ * @param isSinkMuted whether its sink is a mirror that is about to be rebuilt
  */
 public record SubtaskSpec(
     String jobId,
@@ -32,9 +33,22 @@ public record SubtaskSpec(
     List<StateSchema> stored,
     PartitionAssignment assignment,
     int edition,
-    boolean acceptsLoss,
+    Waiver waiver,
+    List<Long> restoredAt,
+    boolean isSinkMuted,
     long retentionMillis,
     SubtaskLimits limits) {
+  /**
+   * How {@code Pipeline.acceptLossOrRepeats} bears on a stage.
+   *
+   * @param acceptsLoss whether a replay may differ from its record, since the user has said so
+   */
+  public record Waiver(boolean acceptsLoss, boolean feedsChangedRelay) {
+    boolean needsAccount() {
+      return acceptsLoss || feedsChangedRelay;
+    }
+  }
+
   public Address address() {
     return plan.address(stage, subtask);
   }
@@ -46,7 +60,7 @@ public record SubtaskSpec(
 
   WorkContext newWorkContext(SubtaskHost host) {
     return new WorkContext(
-        JobIds.scopeOf(jobId),
+        clock -> JobIds.scopeOf(jobId, restoredAt, clock),
         subtask,
         stage.parallelism(),
         limits.checkedShare(),

@@ -32,6 +32,7 @@ final class SwiftSubtask extends StatefulSubtask {
   private @Nullable Checkpoint cut;
 
   private boolean cutIsWritten;
+  private boolean hasEpochDiffered;
   private long writtenCutEpoch;
   private long lastCutEpoch;
   private long[] lastCutMarks = {};
@@ -73,6 +74,9 @@ final class SwiftSubtask extends StatefulSubtask {
     lastCutEpoch = epoch;
     lastCutMarks = laneReceiver.taken();
     queries.release(epochsToReplay.isEmpty() ? epoch : epochsToReplay.getLast().epoch());
+    if (isReplaying() && spec.waiver().needsAccount()) {
+      operator.showInputTo(affected);
+    }
     operator.open();
   }
 
@@ -83,7 +87,10 @@ final class SwiftSubtask extends StatefulSubtask {
       answerQueries(now);
     }
     if (cut != null
-        && (isPacking(now) || isCutPressing() || laneReceiver.isHurriedBeyond(lastCutMarks))) {
+        && (isPacking(now)
+            || isCutPressing()
+            || hasUncommittedEdit()
+            || laneReceiver.isHurriedBeyond(lastCutMarks))) {
       laneSender.hurry();
     }
     if (isPacking(now) && cut == null && writtenCutEpoch == epoch && !isEpochOpen()) {
@@ -134,26 +141,34 @@ final class SwiftSubtask extends StatefulSubtask {
     if (unitsToReplay.isEmpty()) {
       List<WorkUnit> units =
           WorkUnit.sequenceOf(epochsToReplay.getFirst().content(), inLanes.size());
-      if (!operator.canRepeat(units.get(0)) || isCutToBeTaken()) {
+      if (!operator.canRepeat(units.get(0), directive) || isCutToBeTaken()) {
         return false;
       }
       unitsToReplay.addAll(units);
     }
     WorkUnit recorded = unitsToReplay.getFirst();
-    if (!operator.canRepeat(recorded)) {
+    if (!operator.canRepeat(recorded, directive)) {
       return false;
     }
     long[] made = epochsToReplay.getFirst().made();
-    boolean isSame = operator.repeat(recorded, (lane, content) -> addUpTo(made, lane, content));
-    if (!isSame && !spec.acceptsLoss()) {
+    boolean isSame =
+        operator.repeat(recorded, directive, (lane, content) -> addUpTo(made, lane, content));
+    if (!isSame && !spec.waiver().acceptsLoss()) {
       throw ReplayMismatch.violatedBy(spec);
     }
+    // Other output moves the later batches of the epoch to other numbers.
+    hasEpochDiffered |= !isSame && !outLanes.isEmpty();
+    affected.endUnit(!isSame || hasEpochDiffered);
     unitsToReplay.removeFirst();
     if (unitsToReplay.isEmpty()) {
       epoch = epochsToReplay.removeFirst().epoch();
+      hasEpochDiffered = false;
       laneSender.pad(laneSender.made(), made, recorded.clock());
     }
 
+    if (epochsToReplay.isEmpty()) {
+      operator.showInputTo(null);
+    }
     laneSender.release(laneSender.made());
     return true;
   }
@@ -204,6 +219,7 @@ final class SwiftSubtask extends StatefulSubtask {
     cutDueAt = Math.min(cutDueAt, now + limits.cutMillis());
     return !directive.isRunning()
         || operator.hasEnded()
+        || hasUncommittedEdit()
         || isPacking(now)
         || isCutPressing()
         || laneReceiver.isHurriedBeyond(lastCutMarks)

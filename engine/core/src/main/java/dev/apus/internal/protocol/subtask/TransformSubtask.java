@@ -33,7 +33,7 @@ final class TransformSubtask extends StatefulSubtask {
   @Override
   void resume() {
     unacknowledged.forEach(
-        epochRecord -> StoredBatches.read(epochRecord.content(), this::codecOf, laneSender::put));
+        epochRecord -> StoredBatches.read(epochRecord.content(), this::codecOf, this::sendAgain));
     unacknowledged.clear();
     queries.release(epoch);
     operator.open();
@@ -63,6 +63,14 @@ final class TransformSubtask extends StatefulSubtask {
   @Override
   boolean isSettled() {
     return !isEpochOpen() && !operator.hasUrgentWork(directive);
+  }
+
+  private void sendAgain(int lane, long number, BatchContent content) {
+    laneSender.put(lane, number, content);
+    if (spec.waiver().feedsChangedRelay()) {
+      affected.addRows(content.rows());
+      affected.endUnit(/* differs= */ false);
+    }
   }
 
   private void keep(int lane, BatchContent content) {

@@ -1,35 +1,40 @@
 package dev.apus.internal.persistence.postgres;
 
-import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
-import dev.apus.internal.persistence.LedgerCursor;
+import dev.apus.internal.persistence.LedgerFeed;
 import dev.apus.internal.persistence.failure.JournalFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.List;
 
-/** Copies ledgers in one transaction. Each entry passes the fence, as it did in its source. */
-record LedgerCopier(Journal source, Connection connection) {
+/** Adds ledgers in one transaction. Each entry passes the fence, as it did in its source. */
+final class LedgerCopier {
+  private final NodeConnections connections;
+  private final Connection connection;
+  private String ledger = "";
+
+  LedgerCopier(NodeConnections connections, Connection connection) {
+    this.connections = connections;
+    this.connection = connection;
+  }
+
   /** The pool rolls back what is not committed. */
-  void copy(Collection<String> ids) throws SQLException {
+  void copy(LedgerFeed ledgers) throws SQLException {
     connection.setAutoCommit(false);
     Statements.update(connection, "SET LOCAL idle_in_transaction_session_timeout = '1min'");
-    for (String id : ids) {
-      copy(id);
-    }
+    ledgers.forEach(this::add);
     connection.commit();
   }
 
-  private void copy(String id) throws SQLException {
-    Journal.Range range = source.range(id);
-    for (LedgerCursor cursor = new LedgerCursor(id, range); !cursor.isDone(); ) {
-      for (JournalEntry entry : cursor.nextPage(source)) {
-        if (entry.sequence() == range.first()) {
-          putHeadBefore(id, entry);
-        }
-        EntryStatements.insert(connection, id, entry);
+  private void add(String id, JournalEntry entry) {
+    try {
+      if (!id.equals(ledger)) {
+        putHeadBefore(id, entry);
+        ledger = id;
       }
+      EntryStatements.insert(connection, id, entry);
+    } catch (SQLException e) {
+      throw connections.explain(e);
     }
   }
 

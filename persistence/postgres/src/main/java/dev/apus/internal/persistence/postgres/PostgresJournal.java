@@ -2,8 +2,9 @@ package dev.apus.internal.persistence.postgres;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.JournalEntry;
+import dev.apus.internal.persistence.JournalSnapshot;
+import dev.apus.internal.persistence.LedgerFeed;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.Threads;
 import dev.apus.internal.persistence.failure.JournalException;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -129,8 +131,14 @@ final class PostgresJournal implements SharedJournal {
   }
 
   @Override
-  public void copyFrom(Journal source, Collection<String> ledgerIds) {
-    connections.perform(connection -> new LedgerCopier(source, connection).copy(ledgerIds));
+  public <T> T withSnapshot(String prefix, Function<JournalSnapshot, T> reading) {
+    return connections.use(
+        connection -> reading.apply(TransactionSnapshot.begin(connections, connection, prefix)));
+  }
+
+  @Override
+  public void add(LedgerFeed ledgers) {
+    connections.perform(connection -> new LedgerCopier(connections, connection).copy(ledgers));
   }
 
   @Override

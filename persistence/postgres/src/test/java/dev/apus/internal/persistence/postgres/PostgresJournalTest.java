@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 import dev.apus.internal.persistence.EmbeddedJournal;
 import dev.apus.internal.persistence.JournalEntry;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.LedgerFeed;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalException.Kind;
@@ -241,11 +242,11 @@ class PostgresJournalTest {
       new Writer(embedded, "taken").append("one", 0);
       new Writer(journal, "taken");
 
-      assertThatThrownBy(() -> journal.copyFrom(embedded, List.of("a", "taken")))
+      assertThatThrownBy(() -> journal.add(LedgerFeed.of(embedded, List.of("a", "taken"))))
           .hasMessageContaining("has been used");
       assertThat(journal.ledgerIds()).isEmpty();
 
-      journal.copyFrom(embedded, List.of("a"));
+      journal.add(LedgerFeed.of(embedded, List.of("a")));
       assertThat(journal.range("a")).isEqualTo(embedded.range("a"));
     }
     assertThat(new Writer(journal, "a").append("new", 0)).isEqualTo(7);

@@ -1,0 +1,109 @@
+package dev.apus.internal.protocol.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.ApusException;
+import dev.apus.KeyValue;
+import dev.apus.internal.execution.state.Cell;
+import dev.apus.internal.execution.state.StateAccess;
+import dev.apus.internal.execution.state.StateView;
+import dev.apus.internal.execution.store.CellFormat;
+import dev.apus.internal.execution.store.CellStore;
+import dev.apus.internal.execution.store.MemoryBudget;
+import dev.apus.internal.execution.store.PendingChanges;
+import dev.apus.internal.execution.store.StateStore;
+import dev.apus.internal.execution.store.StoreResources;
+import dev.apus.internal.model.graph.InitialState;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.state.StateRegistry;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.protocol.manifest.StoredStep;
+import dev.apus.internal.sharding.KeyGroups;
+import dev.apus.time.TimeDomain;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** Encodes an {@link InitialState} for the subtasks of a new generation, one entry at a time. */
+final class StateLoader {
+  /** Entries come in any order, so every subtask has a record under way. */
+  private static final int RECORD_BYTES = 128 << 10;
+
+  /** Takes the encoded changes of one subtask's keys. */
+  interface Records {
+    void append(int subtask, PendingChanges changes);
+  }
+
+  private final Step step;
+  private final InitialState initial;
+  private final KeyGroups keyGroups;
+  private final StateAccess access;
+  private final StateView view;
+  private final CellFormat format;
+  private final List<PendingChanges> pending;
+
+  StateLoader(
+      Step step,
+      StoredStep stored,
+      InitialState initial,
+      KeyGroups keyGroups,
+      ToLongFunction<TimeDomain> present) {
+    this.step = step;
+    this.initial = initial;
+    this.keyGroups = keyGroups;
+    view = StateView.asStored(step.state(initial.state().name()).orElseThrow());
+    access =
+        new StateAccess(
+            new StateRegistry(step.name()), () -> present.applyAsLong(TimeDomain.EVENT_TIME));
+    access.register(view.descriptor());
+    access.setClock(present.applyAsLong(TimeDomain.PROCESSING_TIME));
+    access.allow(StateAccess.Mode.WRITE);
+    format = new CellFormat(step.name(), access.slots(), stored.states());
+    pending =
+        Stream.generate(() -> new PendingChanges(access, format))
+            .limit(stored.parallelism())
+            .toList();
+  }
+
+  void load(LedgerAccess ledgers, Records records) {
+    StoreResources resources =
+        StoreResources.of(
+            keyGroups, 0, 1, new MemoryBudget(Long.MAX_VALUE), ledgers::newSpillStore);
+    StateStore rows = new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});
+    try (Stream<? extends KeyValue<?, ?>> entries = initial.entries().get()) {
+      entries.sequential().forEachOrdered(entry -> add(entry, rows.cells(), records));
+    } catch (JournalException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new ApusException(
+          "The initial state '%s' of step '%s' cannot be loaded: %s. None of it is stored; correct that and start again."
+              .formatted(view.name(), step.name(), e instanceof ApusException ? e.getMessage() : e),
+          e);
+    } finally {
+      rows.close();
+    }
+    for (int subtask = 0; subtask < pending.size(); subtask++) {
+      records.append(subtask, pending.get(subtask));
+    }
+  }
+
+  /** The cell is only borrowed, so that nothing piles up. */
+  private void add(KeyValue<?, ?> entry, CellStore cells, Records records) {
+    byte[] key = requireNonNull(step.keys()).toBytes(entry.key());
+    int subtask = keyGroups.ownerOf(keyGroups.groupOf(key), pending.size());
+    Cell cell = cells.cell(key);
+    access.select(cell);
+    access.write(view, Optional.of(entry.value()));
+    access.commit();
+    access.select(null);
+    if (!cell.isEmpty()) {
+      pending.get(subtask).encodeOver(cell);
+    }
+    cell.clear();
+    cells.dropIfUnused(cell);
+    if (pending.get(subtask).encodedBytes() >= RECORD_BYTES) {
+      records.append(subtask, pending.get(subtask));
+    }
+  }
+}
