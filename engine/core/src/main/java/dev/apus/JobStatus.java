@@ -39,6 +39,14 @@ public interface JobStatus {
   /** Records that one sink has committed. */
   long committed(String sink);
 
+  /** Records that the sinks which {@linkplain StepStatus#commitsResults commit results} have. */
+  default long results() {
+    return steps().stream()
+        .filter(StepStatus::commitsResults)
+        .mapToLong(StepStatus::recordsOut)
+        .sum();
+  }
+
   /** Records that a step has sent to one of its outputs. */
   long emitted(String step, String output);
 
@@ -64,6 +72,11 @@ public interface JobStatus {
 
   /** The partitions that have held a watermark back for 30 s, while others went on. */
   default List<QuietPartition> quietPartitions() {
+    return List.of();
+  }
+
+  /** The partitions that have had input for 5 s which cannot be read, or had some at a drain. */
+  default List<BlockedPartition> blockedPartitions() {
     return List.of();
   }
 
@@ -128,6 +141,18 @@ public interface JobStatus {
       return ("%s of source '%s' has had no later time since %s, and holds back the windows and timers of the others."
               + " To go on without it, set an idle time-out with Watermarks.idleAfter or --idle.")
           .formatted(partition, source, since.truncatedTo(ChronoUnit.SECONDS));
+    }
+  }
+
+  /**
+   * A partition whose source cannot read on, such as a followed file at an unclosed quote.
+   *
+   * @param reason where the obstacle is, and what to do
+   */
+  record BlockedPartition(String source, String partition, Instant since, String reason) {
+    /** All of that but the time, in sentences. */
+    public String message() {
+      return "%s of source '%s' cannot be read further. %s".formatted(partition, source, reason);
     }
   }
 

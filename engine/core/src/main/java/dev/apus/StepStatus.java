@@ -35,6 +35,22 @@ public interface StepStatus {
   /** Records that it has sent to any output but its dead letters, or that a sink has committed. */
   long recordsOut();
 
+  /**
+   * Whether it is a sink of the job's results. One that is fed only by rejected or late records is
+   * not, and neither is the history of a journaled stream.
+   */
+  default boolean commitsResults() {
+    return kind() == Kind.SINK;
+  }
+
+  /**
+   * Whether it is a source that has input waiting, and neither a rate nor an alignment that could
+   * be the reason.
+   */
+  default boolean hasBacklog() {
+    return false;
+  }
+
   /** Records that it has made dead letters of. */
   long rejected();
 

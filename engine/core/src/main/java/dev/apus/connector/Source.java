@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,15 @@ public interface Source<T, P> {
   /** How much of a partition lies before a position, for showing progress. */
   default Optional<Extent> extent(String partition, @Nullable P position) throws Exception {
     return Optional.empty();
+  }
+
+  /**
+   * Why input that is there cannot be read, by partition, for people to see. Each reason is a
+   * sentence or two that say where the obstacle is, and what to do. A partition need not be listed
+   * yet. This is asked about once a second, and must not wait.
+   */
+  default Map<String, String> obstacles() {
+    return Map.of();
   }
 
   /** An amount done out of a total, in any unit that all partitions share. */

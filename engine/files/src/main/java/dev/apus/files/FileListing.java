@@ -27,6 +27,9 @@ final class FileListing {
   /** Those that a single file may have been rotated to. They are never new partitions. */
   final Set<Signed> beside = new HashSet<>();
 
+  /** By name, the input's files whose first record is not whole. One subtask has them all. */
+  final Map<String, UnfinishedRecord> unsigned;
+
   final SourcePath input;
   final long now;
   final boolean knowsCreation;
@@ -49,6 +52,8 @@ final class FileListing {
     List<String> names = isAway ? List.of() : source.partitions();
     files.addAll(source.signatures.ofAll(names));
     files.removeIf(file -> !context.owns(SourceContext.TAG + file.signature()));
+    unsigned =
+        context.owns(SourceContext.TAG) ? source.signatures.unfinishedAmong(names) : Map.of();
     // Where the JDK cannot tell when a file was created, it gives its last change, or 0.
     FileAttributes folder = FileAttributes.of(input.folder(), "");
     knowsCreation = folder.created() > 0 && folder.created() != folder.modified();

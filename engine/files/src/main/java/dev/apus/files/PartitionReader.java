@@ -92,6 +92,10 @@ final class PartitionReader<T> implements SourceReader<T, FilePosition> {
     while (records != null && out.wantsMore() && records.advance(out)) {
       hasAdvanced = true;
     }
+    if (catalogue != null && records != null) {
+      catalogue.noteUnfinished(
+          partition, out.wantsMore() ? records.scanner.unfinished() : Optional.empty());
+    }
     Status atEnd = source.isBounded() ? Status.END : Status.CAUGHT_UP;
     return records != null && !out.wantsMore() ? Status.MORE : atEnd;
   }

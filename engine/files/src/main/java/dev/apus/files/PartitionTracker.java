@@ -43,6 +43,11 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
   private final RotatedCopies newcomers = new RotatedCopies();
   private final Map<String, FileLocation> places = new TreeMap<>();
   private final Set<String> truncated = new HashSet<>();
+  private final Map<String, UnfinishedRecord> unfinished = new HashMap<>();
+
+  /** By name, the files that are no partitions yet, because their first record is not whole. */
+  private Map<String, UnfinishedRecord> unsigned = Map.of();
+
   private boolean hasLooked;
 
   /** Whether this is following files that it has listed before, and so can afford to wait. */
@@ -89,13 +94,34 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
 
   @Override
   public Optional<Extent> extent(String partition, @Nullable FilePosition at) throws IOException {
+    if (unsigned.containsKey(partition)) {
+      return source.extent(partition, null);
+    }
     OpenRequest file = find(partition);
     return file == null ? Optional.empty() : source.extent(file.name(), at);
   }
 
   @Override
+  public Map<String, String> obstacles() {
+    unfinished.keySet().retainAll(places.keySet());
+    long now = epochMillis.getAsLong();
+    Map<String, String> reasons = new TreeMap<>();
+    for (Map<String, UnfinishedRecord> records : List.of(unfinished, unsigned)) {
+      records.forEach(
+          (name, record) -> record.obstacle(now).ifPresent(reason -> reasons.put(name, reason)));
+    }
+    return reasons;
+  }
+
+  @Override
   public SourceReader<T, FilePosition> open(String partition, @Nullable FilePosition position) {
     return new PartitionReader<>(source, this, partition, position);
+  }
+
+  /** Notes the record, if any, whose end a read of a partition has stopped to wait for. */
+  void noteUnfinished(String partition, Optional<UnfinishedRecord> rest) {
+    rest.ifPresentOrElse(
+        record -> unfinished.put(partition, record), () -> unfinished.remove(partition));
   }
 
   /** Whether a file that has just been opened at its start still begins as a partition does. */
@@ -130,6 +156,7 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
       storedPlaces(context.positions(), /* haveGone= */ false).forEach(this::keep);
     }
     FileListing look = new FileListing(source, context, places.values(), epochMillis.getAsLong());
+    unsigned = look.unsigned;
     if (look.files.equals(settled)) {
       return;
     }

@@ -56,6 +56,7 @@ final class RecordScanner implements Closeable {
   private int length;
   private String text = "";
   private @Nullable String fault;
+  private boolean waitsInQuotes;
 
   private RecordScanner(
       SlidingBuffer window, OpenRequest opening, FilePreamble start, String separators) {
@@ -97,6 +98,7 @@ final class RecordScanner implements Closeable {
 
   /** Moves to the next record, and returns whether there is a whole one. */
   boolean next() throws IOException {
+    waitsInQuotes = false;
     if (beforeLongLine != null) {
       return passLongLine();
     }
@@ -115,6 +117,7 @@ final class RecordScanner implements Closeable {
       measured = measure(/* heedQuotes= */ false);
     }
     if (measured == WAITING) {
+      waitsInQuotes = ends.quotedLength > 0;
       return false;
     }
     if (measured == TOO_LONG) {
@@ -134,6 +137,14 @@ final class RecordScanner implements Closeable {
       fault = "the line is the rest of one that a rotation has cut";
     }
     return true;
+  }
+
+  /** What a followed file has of another record, once {@link #next} has found no whole one. */
+  Optional<UnfinishedRecord> unfinished() {
+    return following && (window.available() > 0 || beforeLongLine != null)
+        ? Optional.of(
+            new UnfinishedRecord(nextLine, waitsInQuotes, window.content.identity().modified()))
+        : Optional.empty();
   }
 
   /** Moves to the next row, and returns whether there is one that may still show the layout. */

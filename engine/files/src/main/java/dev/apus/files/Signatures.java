@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,8 @@ final class Signatures {
     }
   }
 
-  private record Finding(FileAttributes identity, @Nullable Signed signed) {}
+  private record Finding(
+      FileAttributes identity, @Nullable Signed signed, Optional<UnfinishedRecord> unfinished) {}
 
   /** The latest that was seen under each file's name. */
   final Map<String, String> headers = new ConcurrentHashMap<>();
@@ -71,6 +73,17 @@ final class Signatures {
     return all;
   }
 
+  /** The files that could not be signed because their header or first record has no end yet. */
+  Map<String, UnfinishedRecord> unfinishedAmong(List<String> names) {
+    Map<String, UnfinishedRecord> found = new HashMap<>();
+    for (String name : names) {
+      Optional.ofNullable(known.get(name))
+          .flatMap(Finding::unfinished)
+          .ifPresent(record -> found.put(name, record));
+    }
+    return found;
+  }
+
   @Nullable Signed of(String name) throws IOException {
     return find(source.options.input.file(name), name);
   }
@@ -92,7 +105,12 @@ final class Signatures {
       if (earlier == null || !earlier.identity.equals(now)) {
         boolean hasGrown = signed != null && SlidingBuffer.holds(file, signed.proof);
         signed = signed != null && hasGrown ? signed.as(now) : sign(now);
-        known.put(name, new Finding(now, signed));
+        known.put(
+            name,
+            new Finding(
+                now,
+                signed,
+                signed == null && !source.isBounded() ? unfinishedIn(name) : Optional.empty()));
       }
       return signed;
     } catch (NoSuchFileException | FileChangedException rotated) {
@@ -126,6 +144,25 @@ final class Signatures {
       }
       LOG.warn("A file is left out until it changes. {}", e.getMessage());
       return null;
+    }
+  }
+
+  private Optional<UnfinishedRecord> unfinishedIn(String name) throws IOException {
+    OpenRequest opening = new OpenRequest(source.options, name, FilePreamble.PLAIN);
+    try (RecordCursor<?> cursor = source.cursor(opening)) {
+      if (cursor != null) {
+        return cursor.scanner.next() ? Optional.empty() : cursor.scanner.unfinished();
+      }
+      try (RecordScanner top = RecordScanner.open(opening, source.options.separators)) {
+        while (top != null && top.line() <= RecordScanner.TOP_LINES) {
+          if (!top.next()) {
+            return top.unfinished();
+          }
+        }
+        return Optional.empty();
+      }
+    } catch (ApusException loggedWhenSigning) {
+      return Optional.empty();
     }
   }
 

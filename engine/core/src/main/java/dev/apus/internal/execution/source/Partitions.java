@@ -42,6 +42,9 @@ public final class Partitions {
   /** Beyond this many waiting partitions, each is polled less often. */
   private static final int POLLS_PER_INTERVAL = 64;
 
+  /** How many partitions are measured at each listing although they have not moved. */
+  private static final int MEASURED_PER_DISCOVERY = 32;
+
   private final String step;
   private final Source<Object, Object> source;
   private final @Nullable Watermarks<Object> strategy;
@@ -51,6 +54,7 @@ public final class Partitions {
   private final MapState<String, PartitionState> stored;
 
   private final RemovedPartitions gone;
+  private final Obstacles obstacles;
   private final Map<String, Partition> known = new HashMap<>();
   private final Set<Partition> unfinished = new LinkedHashSet<>();
   private final Queue<Partition> ready =
@@ -67,8 +71,10 @@ public final class Partitions {
   private boolean discovered;
   private boolean isFirstRun;
   private long discoverAt;
+  private long refreshedAt;
   private long anyActiveAt;
   private long turns;
+  private int nextToMeasure;
   private int withMore;
   private boolean changed;
   private Optional<String> refusal = Optional.empty();
@@ -84,6 +90,7 @@ public final class Partitions {
     this.access = access;
     stored = context.stored();
     gone = new RemovedPartitions(context);
+    obstacles = new Obstacles(step);
     this.source = source;
     strategy = requireNonNull(context.definition().reading()).watermarks();
     isOwn = context::owns;
@@ -97,6 +104,7 @@ public final class Partitions {
 
   /** Finds new partitions and wakes waiting ones, if due. Returns when to be called again. */
   public long refresh(long now) {
+    refreshedAt = now;
     if (now >= discoverAt) {
       discover(now);
     }
@@ -171,8 +179,14 @@ public final class Partitions {
         unfinished.stream().map(p -> new Watermark(watermarkOf(p), p.idle)).toList());
   }
 
-  /** The partition that holds the watermark, and the one that has last got on. */
+  /** The blocked partitions, the one that holds the watermark, and the one that has last got on. */
   public List<PartitionTime> times(long now) {
+    // A source that has been listed has a clock, even if it has had no room for a read yet.
+    obstacles.update(source.obstacles(), Math.max(now, refreshedAt));
+    return Stream.concat(obstacles.times().stream(), eventTimes(now).stream()).toList();
+  }
+
+  private List<PartitionTime> eventTimes(long now) {
     if (strategy == null) {
       return List.of();
     }
@@ -186,7 +200,8 @@ public final class Partitions {
                         labelOf(p.name),
                         watermarkOf(p),
                         p.hasMore ? now : p.movedAt,
-                        mayBeAwaited && !p.hasMore))
+                        mayBeAwaited && !p.hasMore,
+                        Optional.empty()))
             .toList();
     return Stream.of(
             all.stream().min(Comparator.comparingLong(PartitionTime::watermark)),
@@ -232,18 +247,38 @@ public final class Partitions {
   public Source.Extent extent() {
     unmeasured.forEach(partition -> measured(partition, extentOf(partition)));
     unmeasured.clear();
-    return extent;
+    long unlisted =
+        obstacles.partitions().stream()
+            .filter(name -> !known.containsKey(name))
+            .flatMap(name -> measure(name, null).stream())
+            .mapToLong(Source.Extent::total)
+            .sum();
+    return new Source.Extent(extent.done(), extent.total() + unlisted);
   }
 
   private Source.Extent extentOf(Partition partition) {
+    return measure(partition.name, partition.state.position().orElse(null))
+        .orElse(partition.extent);
+  }
+
+  private Optional<Source.Extent> measure(String partition, @Nullable Object position) {
     try {
-      return source
-          .extent(partition.name, partition.state.position().orElse(null))
-          .orElse(partition.extent);
+      return source.extent(partition, position);
     } catch (Exception e) {
-      LOG.debug("Source '{}' could not measure {}", step, partition.name, e);
-      return partition.extent;
+      LOG.debug("Source '{}' could not measure {}", step, partition, e);
+      return Optional.empty();
     }
+  }
+
+  /** A partition also grows while it is not read, and would pass for one that is done. */
+  private void measureSomeAgain() {
+    nextToMeasure = nextToMeasure < unfinished.size() ? nextToMeasure : 0;
+    unfinished.stream().skip(nextToMeasure).limit(MEASURED_PER_DISCOVERY).forEach(unmeasured::add);
+    nextToMeasure += MEASURED_PER_DISCOVERY;
+    obstacles.partitions().stream()
+        .filter(known::containsKey)
+        .map(known::get)
+        .forEach(unmeasured::add);
   }
 
   private void store(Partition partition) {
@@ -286,6 +321,7 @@ public final class Partitions {
     gone.makeRoomFor(unheardOf);
     access.commit();
     backlogs.forEach(backlog -> backlog.listed(unfinished));
+    measureSomeAgain();
     discovered = true;
     discoverAt = source.isBounded() ? Long.MAX_VALUE : now + DISCOVERY_MILLIS + listed.size() / 10;
   }

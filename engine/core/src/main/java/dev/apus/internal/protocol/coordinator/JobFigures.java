@@ -8,7 +8,6 @@ import dev.apus.internal.execution.step.RecentDeadLetters;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.plan.Stage;
-import dev.apus.internal.protocol.subtask.Gauges;
 import dev.apus.internal.protocol.subtask.SubtaskReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,6 +31,7 @@ public record JobFigures(
     List<String> outages,
     List<String> stalls,
     List<QuietPartition> quietPartitions,
+    List<BlockedPartition> blockedPartitions,
     Map<String, Map<Integer, String>> placement,
     List<StepFigures> stepFigures,
     Optional<JobStatus.Failure> lastFailure,
@@ -51,6 +52,8 @@ public record JobFigures(
       long now) {
     List<SubtaskReport.Figures> all = reports.stream().map(SubtaskReport::figures).toList();
     Counts counts = countsOf(all);
+    Set<String> resultSinks =
+        ResultSinks.among(stages.stream().flatMap(stage -> stage.steps().stream()).toList());
     return new JobFigures(
         parallelism,
         counts,
@@ -62,12 +65,13 @@ public record JobFigures(
         restarts.outages(),
         stalls.stream().sorted().toList(),
         quietPartitions,
+        BlockedPartitions.in(reports, now),
         reports.stream()
             .collect(
                 Collectors.groupingBy(
                     report -> report.from().computation(),
                     Collectors.toMap(report -> report.from().subtask(), SubtaskReport::node))),
-        stages.stream().flatMap(stage -> stepsOf(stage, reports, counts)).toList(),
+        stages.stream().flatMap(stage -> stepsOf(stage, resultSinks, reports, counts)).toList(),
         restarts.last(),
         all.stream()
             .flatMap(one -> one.rejections().stream())
@@ -88,6 +92,7 @@ public record JobFigures(
         outages,
         stalls,
         quietPartitions,
+        blockedPartitions,
         placement,
         stepFigures,
         Optional.of(new JobStatus.Failure(time, message)),
@@ -106,6 +111,7 @@ public record JobFigures(
         Stream.concat(outages.stream(), Stream.of(outage)).distinct().toList(),
         stalls,
         quietPartitions,
+        blockedPartitions,
         placement,
         stepFigures,
         lastFailure,
@@ -173,7 +179,7 @@ public record JobFigures(
 
   @Override
   public long late() {
-    return sentToAll("late") + sentToAll("late.first") + sentToAll("late.second");
+    return ResultSinks.LATE_OUTPUTS.stream().mapToLong(this::sentToAll).sum();
   }
 
   @Override
@@ -199,20 +205,25 @@ public record JobFigures(
   }
 
   private static Stream<StepFigures> stepsOf(
-      Stage stage, Collection<SubtaskReport> reports, Counts ofJob) {
-    List<SubtaskReport.Figures> own =
+      Stage stage, Set<String> resultSinks, Collection<SubtaskReport> reports, Counts ofJob) {
+    List<SubtaskReport> own =
         reports.stream()
             .filter(report -> report.from().computation().equals(stage.name()))
-            .map(SubtaskReport::figures)
             .toList();
     // All sources count their reads under one name.
-    Counts counts = stage.kind() == Stage.Kind.SOURCE ? countsOf(own) : ofJob;
-    List<Gauges> gauges = own.stream().map(SubtaskReport.Figures::gauges).toList();
+    Counts counts =
+        stage.kind() == Stage.Kind.SOURCE
+            ? countsOf(own.stream().map(SubtaskReport::figures).toList())
+            : ofJob;
     return stage.steps().stream()
         .map(
             step ->
                 StepFigures.of(
-                    stage, step, counts, step.name().equals(stage.name()) ? gauges : List.of()));
+                    stage,
+                    step,
+                    resultSinks.contains(step.name()),
+                    counts,
+                    step.name().equals(stage.name()) ? own : List.of()));
   }
 
   private static Counts countsOf(List<SubtaskReport.Figures> subtasks) {

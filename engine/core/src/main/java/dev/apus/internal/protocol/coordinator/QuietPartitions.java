@@ -33,6 +33,7 @@ final class QuietPartitions {
 
   private static Stream<Sighting> sightingsIn(SubtaskReport report) {
     return report.figures().partitionTimes().stream()
+        .filter(time -> time.obstacle().isEmpty())
         .map(time -> new Sighting(report.from().computation(), time));
   }
 

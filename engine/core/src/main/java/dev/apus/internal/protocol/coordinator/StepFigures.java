@@ -3,10 +3,12 @@ package dev.apus.internal.protocol.coordinator;
 import dev.apus.StepStatus;
 import dev.apus.internal.execution.commit.Counts;
 import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StreamRef;
 import dev.apus.internal.model.plan.Stage;
 import dev.apus.internal.protocol.subtask.Gauges;
+import dev.apus.internal.protocol.subtask.SubtaskReport;
 import dev.apus.internal.sharding.Watermark;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,8 @@ public record StepFigures(
     List<Input> inputs,
     long recordsIn,
     long recordsOut,
+    boolean commitsResults,
+    boolean hasBacklog,
     long rejected,
     double backPressure,
     long unacknowledgedBatches,
@@ -38,9 +42,11 @@ public record StepFigures(
    * Sums up a step.
    *
    * @param counts those of the whole job, or for a source those of its own stage
-   * @param subtasks none for a step that is fused into another
+   * @param reports none for a step that is fused into another
    */
-  static StepFigures of(Stage stage, Step step, Counts counts, List<Gauges> subtasks) {
+  static StepFigures of(
+      Stage stage, Step step, boolean commitsResults, Counts counts, List<SubtaskReport> reports) {
+    List<Gauges> subtasks = reports.stream().map(report -> report.figures().gauges()).toList();
     List<Input> inputs = step.feeds().map(StepFigures::inputOf).toList();
     long sent =
         inputs.stream()
@@ -64,6 +70,8 @@ public record StepFigures(
           case SWIFT_MAP, TRANSFORM -> sent;
         },
         emitted + committed,
+        commitsResults,
+        readsAtFullSpeed(step) && reports.stream().anyMatch(report -> report.reader().busy()),
         counts.of(Counts.emittedBy(step.name(), Step.DEAD_LETTERS)),
         subtasks.stream().mapToDouble(one -> one.lap().backPressure()).max().orElse(0),
         sum(subtasks, Gauges::unacknowledgedBatches),
@@ -73,6 +81,13 @@ public record StepFigures(
         sum(subtasks, one -> one.written().bytes()),
         sum(subtasks, Gauges::stateBytes),
         sum(subtasks, Gauges::liveKeys));
+  }
+
+  private static boolean readsAtFullSpeed(Step step) {
+    SourceSpec reading = step.reading();
+    return reading != null
+        && Double.isInfinite(reading.rate())
+        && (reading.watermarks() == null || reading.watermarks().maxDrift().isEmpty());
   }
 
   private static Input inputOf(StreamRef feed) {
