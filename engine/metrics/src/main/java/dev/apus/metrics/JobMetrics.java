@@ -86,6 +86,20 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     meters.gauge(
         "stalls", "Subtasks that do not return from a step", () -> job.status().stalls().size());
     meters.gauge(
+        "partitions.quiet",
+        "Partitions that hold a watermark back",
+        () -> job.status().quietPartitions().size());
+    meters.gauge(
+        "partitions.blocked",
+        "Partitions whose input cannot be read further",
+        () -> job.status().blockedPartitions().size());
+    meters.gauge(
+        "notices", "Things that it needs from its operator", () -> job.status().notices().size());
+    meters.millis(
+        "backup.age",
+        "How old its newest backup is",
+        () -> job.status().lastBackup().map(JobMetrics::millisSince).orElse(Double.NaN));
+    meters.gauge(
         "progress",
         "The share of the input that has been read",
         () -> job.status().progress().orElse(Double.NaN));
@@ -95,6 +109,13 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
         "restarts",
         "Subtasks that were started again after a failure",
         new MonotonicCounter(job::status, JobStatus::restarts, status -> List.of()));
+    meters.counter(
+        "results",
+        "Results that sinks have committed, without rejected, late and journaled records",
+        new MonotonicCounter(
+            job::status,
+            JobStatus::results,
+            status -> status.steps().stream().filter(StepStatus::commitsResults).toList()));
     meters.counter(
         "records.late",
         "Records that were too late for a window or a join",
