@@ -32,6 +32,12 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-files</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>

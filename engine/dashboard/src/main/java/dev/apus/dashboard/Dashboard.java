@@ -29,8 +29,10 @@ public final class Dashboard implements AutoCloseable {
 
   private final HttpServer server;
   private final RequestThreads workers;
+  private final OpenPages pages = new OpenPages(() -> ending().isPresent());
   private final URI url;
   private volatile @Nullable MonitoredJob shown;
+  private volatile @Nullable Ending failedStart;
   private boolean isClosed;
 
   Dashboard(DashboardOptions options, Duration requestTimeLimit) {
@@ -39,7 +41,9 @@ public final class Dashboard implements AutoCloseable {
         new Routes(
             new AccessControl(options),
             new LookUps(requestTimeLimit.dividedBy(2)),
-            () -> Optional.ofNullable(shown));
+            pages,
+            () -> Optional.ofNullable(shown),
+            this::ending);
     server = listen(address, options);
     url = urlOf(address, server.getAddress().getPort());
     workers = new RequestThreads(requestTimeLimit);
@@ -83,14 +87,19 @@ public final class Dashboard implements AutoCloseable {
 
   /** Shows this job from now on, in place of any other. Open pages follow by themselves. */
   public synchronized void show(Job job) {
-    if (isClosed) {
-      throw new ApusException("This dashboard is closed. Start another.");
-    }
-    MonitoredJob former = shown;
-    shown = new MonitoredJob(job);
-    if (former != null) {
-      former.close();
-    }
+    requireOpen();
+    MonitoredJob next = new MonitoredJob(job, pages::wake);
+    replaceJob(next);
+    failedStart = null;
+    next.watchForEnd();
+  }
+
+  /** Shows why a job could not be started, in place of any job. Its health is "failed". */
+  public synchronized void showFailedStart(Throwable failure) {
+    requireOpen();
+    failedStart = Ending.by(failure);
+    replaceJob(null);
+    pages.wake();
   }
 
   /** The page's address, which never holds the token. */
@@ -98,17 +107,46 @@ public final class Dashboard implements AutoCloseable {
     return url;
   }
 
-  /** Frees the port and the threads. The job goes on. */
+  /**
+   * Frees the port and the threads. The job goes on. If it has ended, the pages that are open are
+   * first told how, which takes at most 3 s, and they go on showing that.
+   */
   @Override
   public synchronized void close() {
     if (isClosed) {
       return;
     }
     isClosed = true;
+    if (shown != null) {
+      // The first callback may still be on its way, when the application has just seen the end.
+      shown.watchForEnd();
+    }
+    if (ending().isPresent()) {
+      pages.awaitTold();
+    }
     server.stop(0);
     workers.close();
     if (shown != null) {
       shown.close();
+    }
+  }
+
+  private Optional<Ending> ending() {
+    MonitoredJob job = shown;
+    return job == null ? Optional.ofNullable(failedStart) : job.ending();
+  }
+
+  private void requireOpen() {
+    if (isClosed) {
+      throw new ApusException("This dashboard is closed. Start another.");
+    }
+  }
+
+  private void replaceJob(@Nullable MonitoredJob next) {
+    MonitoredJob former = shown;
+    shown = next;
+    if (former != null) {
+      former.close();
     }
   }
 

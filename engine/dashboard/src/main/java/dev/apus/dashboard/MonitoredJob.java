@@ -3,11 +3,13 @@ package dev.apus.dashboard;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.apus.Job;
+import dev.apus.JobStatus;
 import dev.apus.metrics.JobMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +22,21 @@ final class MonitoredJob implements AutoCloseable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final ScheduledExecutorService sampler =
       Executors.newSingleThreadScheduledExecutor(RequestThreads.threads("history"));
-  private volatile @Nullable Health end;
+  private final RecentWork recent = new RecentWork();
+  private final Runnable onEnd;
+  private volatile @Nullable Ending ending;
 
   // Silence is timed on this node, since the coordinator's clock may differ from ours.
   private Instant lastReport = Instant.MIN;
   private long heardAtNanos;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Both end with the job, or when this is closed.
-  MonitoredJob(Job job) {
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the job, or when this is closed.
+  MonitoredJob(Job job, Runnable onEnd) {
     this.job = job;
+    this.onEnd = onEnd;
     JobMetrics.of(job).bindTo(meters);
     sampler.scheduleWithFixedDelay(
         this::sample, 0, MetricsHistory.INTERVAL.toMillis(), MILLISECONDS);
-    job.completion().whenComplete((outcome, failure) -> end(outcome));
   }
 
   Job job() {
@@ -43,13 +47,33 @@ final class MonitoredJob implements AutoCloseable {
     return history;
   }
 
+  RecentWork recent() {
+    return recent;
+  }
+
+  Optional<Ending> ending() {
+    return Optional.ofNullable(ending);
+  }
+
+  /** Notes the job's end: at once if it has come, and otherwise when it does. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the job.
+  void watchForEnd() {
+    job.completion()
+        .whenComplete(
+            (outcome, failure) -> {
+              end(failure == null ? Ending.of(outcome) : Ending.by(failure));
+              onEnd.run();
+            });
+  }
+
   String scrape() {
     return meters.scrape();
   }
 
   Health health() {
-    Health ended = end;
-    return ended != null ? ended : Health.whileRunning(job.status(), silence());
+    return ending()
+        .map(Ending::health)
+        .orElseGet(() -> Health.whileRunning(job.status(), silence()));
   }
 
   @Override
@@ -60,7 +84,9 @@ final class MonitoredJob implements AutoCloseable {
 
   private void sample() {
     listen();
-    history.add(job.status(), Instant.now());
+    JobStatus status = job.status();
+    history.add(status, Instant.now());
+    recent.add(status);
   }
 
   private synchronized void listen() {
@@ -76,9 +102,11 @@ final class MonitoredJob implements AutoCloseable {
     return Duration.ofNanos(System.nanoTime() - heardAtNanos);
   }
 
-  private void end(Job.@Nullable Outcome outcome) {
-    sampler.shutdown();
-    history.end(job.status(), Instant.now());
-    end = outcome == null ? Health.FAILED : Health.after(outcome);
+  private synchronized void end(Ending how) {
+    if (ending == null) {
+      sampler.shutdown();
+      history.end(job.status(), Instant.now());
+      ending = how;
+    }
   }
 }

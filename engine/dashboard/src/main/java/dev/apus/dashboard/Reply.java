@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** The answer to one request. */
-record Reply(int status, String contentType, byte[] body) {
+record Reply(int status, String contentType, byte[] body, Runnable onSent) {
   /** The page may load only its own files, and the browser refuses to make markup of any text. */
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -28,6 +28,10 @@ record Reply(int status, String contentType, byte[] body) {
   /** Writes the fields of a JSON object. */
   interface JsonMembers {
     void writeTo(JsonGenerator json) throws IOException;
+  }
+
+  Reply(int status, String contentType, byte[] body) {
+    this(status, contentType, body, () -> {});
   }
 
   static Reply text(int status, String sentence) {
@@ -44,6 +48,10 @@ record Reply(int status, String contentType, byte[] body) {
       throw new UncheckedIOException(e);
     }
     return new Reply(status, "application/json", body.toByteArray());
+  }
+
+  Reply andThen(Runnable action) {
+    return new Reply(status, contentType, body, action);
   }
 
   void sendOn(HttpExchange exchange) throws IOException {

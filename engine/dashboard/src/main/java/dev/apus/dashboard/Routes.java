@@ -22,24 +22,37 @@ import org.slf4j.LoggerFactory;
 /** What the dashboard answers at each path. */
 final class Routes implements HttpHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+  private static final int MAX_PAGE_ID_CHARS = 64;
   private static final String HEALTH = "/health";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
   private final AccessControl gate;
   private final LookUps lookUps;
+  private final OpenPages pages;
   private final Supplier<Optional<MonitoredJob>> shown;
+  private final Supplier<Optional<Ending>> ending;
 
-  Routes(AccessControl gate, LookUps lookUps, Supplier<Optional<MonitoredJob>> shown) {
+  Routes(
+      AccessControl gate,
+      LookUps lookUps,
+      OpenPages pages,
+      Supplier<Optional<MonitoredJob>> shown,
+      Supplier<Optional<Ending>> ending) {
     this.gate = gate;
     this.lookUps = lookUps;
+    this.pages = pages;
     this.shown = shown;
+    this.ending = ending;
   }
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
+    Reply reply;
     try (exchange) {
-      replyTo(exchange).sendOn(exchange);
+      reply = replyTo(exchange);
+      reply.sendOn(exchange);
     }
+    reply.onSent().run();
   }
 
   private Reply replyTo(HttpExchange request) {
@@ -60,8 +73,9 @@ final class Routes implements HttpHandler {
     return switch (path) {
       case HEALTH -> health();
       case "/metrics" -> metrics();
-      case "/internal/status" -> status(parameter(request, "after").orElse(""));
+      case "/internal/status" -> status(request);
       case "/internal/look-up" -> lookUp(request);
+      case "/internal/look-up-again" -> lookUpAgain(request);
       default ->
           PageFiles.at(path)
               .orElseGet(
@@ -70,7 +84,7 @@ final class Routes implements HttpHandler {
   }
 
   private Reply health() {
-    Health health = shown.get().map(MonitoredJob::health).orElse(Health.STARTING);
+    Health health = healthOf(shown.get(), ending.get());
     return Reply.json(
         health.isWell() ? HTTP_OK : HTTP_UNAVAILABLE,
         json -> json.writeStringField("status", health.word()));
@@ -81,17 +95,38 @@ final class Routes implements HttpHandler {
     return new Reply(HTTP_OK, PROMETHEUS_TEXT, text.getBytes(UTF_8));
   }
 
-  private Reply status(String cursor) {
+  private static Health healthOf(Optional<MonitoredJob> job, Optional<Ending> end) {
+    return end.map(Ending::health).or(() -> job.map(MonitoredJob::health)).orElse(Health.STARTING);
+  }
+
+  private Reply status(HttpExchange request) {
+    Optional<String> page =
+        parameter(request, "page").filter(id -> id.length() <= MAX_PAGE_ID_CHARS);
+    boolean isPaced = page.isPresent() && ending.get().isEmpty() && pages.pace(page.get());
     Optional<MonitoredJob> job = shown.get();
-    return Reply.json(
-        HTTP_OK,
-        json -> {
-          if (job.isPresent()) {
-            new StatusJson(json).write(job.get(), cursor);
-          } else {
-            json.writeStringField("health", Health.STARTING.word());
-          }
-        });
+    // First, so that the figures of a job that is said to have ended are its last.
+    Optional<Ending> end = ending.get();
+    Reply reply =
+        Reply.json(
+            HTTP_OK,
+            json -> {
+              StatusJson status = new StatusJson(json);
+              status.writeState(healthOf(job, end), end, isPaced);
+              if (job.isPresent()) {
+                status.writeFigures(job.get(), parameter(request, "after").orElse(""));
+              }
+            });
+    return end.isPresent() ? reply.andThen(() -> page.ifPresent(pages::told)) : reply;
+  }
+
+  /** A browser logs each refusal as an error, and the page expects some when it asks by itself. */
+  private Reply lookUpAgain(HttpExchange request) {
+    Reply reply = lookUp(request);
+    return reply.status() == HTTP_OK || reply.status() == HTTP_FORBIDDEN
+        ? reply
+        : Reply.json(
+            HTTP_OK,
+            json -> json.writeStringField("problem", new String(reply.body(), UTF_8).strip()));
   }
 
   private Reply lookUp(HttpExchange request) {

@@ -5,6 +5,7 @@ import dev.apus.BadRecord;
 import dev.apus.JobStatus;
 import dev.apus.StepStatus;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,24 +18,75 @@ final class StatusJson {
     this.json = json;
   }
 
+  /** A page that is paced by the server may ask again at once. */
+  void writeState(Health health, Optional<Ending> ending, boolean isPaced) throws IOException {
+    json.writeStringField("health", health.word());
+    json.writeBooleanField("isPaced", isPaced);
+    json.writeNumberField("now", System.currentTimeMillis());
+    if (ending.isPresent()) {
+      json.writeObjectFieldStart("ending");
+      json.writeStringField("outcome", ending.get().outcome());
+      json.writeStringField("cause", ending.get().cause());
+      json.writeNumberField("time", ending.get().time().toEpochMilli());
+      json.writeEndObject();
+    }
+  }
+
   /** Of the history, only what has come after the cursor of an earlier answer is written. */
-  void write(MonitoredJob shown, String cursor) throws IOException {
-    // First, so that the figures of a job that is said to have ended are its last.
-    json.writeStringField("health", shown.health().word());
+  void writeFigures(MonitoredJob shown, String cursor) throws IOException {
     JobStatus status = shown.job().status();
     json.writeStringField("job", shown.job().name());
     json.writeNumberField("read", status.read());
+    json.writeNumberField("results", status.results());
     json.writeNumberField("rejected", status.rejected());
     json.writeNumberField("late", status.late());
     json.writeNumberField("restarts", status.restarts());
-    json.writeFieldName("progress");
-    number(status.progress().orElse(Double.NaN));
+    if (status.progress().isPresent()) {
+      // With all its digits, since the last few rows of a large file would round to 1.
+      json.writeNumberField("progress", status.progress().getAsDouble());
+    }
+    if (status.lastBackup().isPresent()) {
+      json.writeNumberField("lastBackup", status.lastBackup().get().toEpochMilli());
+    }
+    json.writeStringField("flow", shown.recent().flow().name());
+    array("slowSteps", shown.recent().slowSteps(), json::writeString);
+    array("notices", status.notices(), notice -> json.writeString(Excerpt.of(notice)));
+    array("blocked", status.blockedPartitions(), this::blocked);
+    array("quiet", status.quietPartitions(), this::quiet);
+    array("nodes", status.nodes(), this::node);
     array("outages", status.outages(), outage -> json.writeString(Excerpt.of(outage)));
     array("stalls", status.stalls(), stall -> json.writeString(Excerpt.of(stall)));
     array("steps", status.steps(), step -> step(step, status));
     array("rejections", status.recentRejections(), this::rejection);
     failure(status.lastFailure());
     history(shown.history().after(cursor));
+  }
+
+  private void blocked(JobStatus.BlockedPartition blocked) throws IOException {
+    json.writeStartObject();
+    partition(blocked.source(), blocked.partition(), blocked.since());
+    json.writeStringField("reason", Excerpt.of(blocked.reason()));
+    json.writeEndObject();
+  }
+
+  private void quiet(JobStatus.QuietPartition quiet) throws IOException {
+    json.writeStartObject();
+    partition(quiet.source(), quiet.partition(), quiet.since());
+    json.writeEndObject();
+  }
+
+  private void partition(String source, String partition, Instant since) throws IOException {
+    json.writeStringField("source", source);
+    json.writeStringField("partition", Excerpt.of(partition));
+    json.writeNumberField("since", since.toEpochMilli());
+  }
+
+  private void node(JobStatus.Node node) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("address", node.address());
+    json.writeStringField("build", Excerpt.of(node.build()));
+    json.writeBooleanField("isHosting", node.isHosting());
+    json.writeEndObject();
   }
 
   private void step(StepStatus step, JobStatus status) throws IOException {
@@ -47,6 +99,7 @@ final class StatusJson {
     json.writeNumberField("recordsOut", step.recordsOut());
     json.writeNumberField("rejected", step.rejected());
     json.writeNumberField("journalBytes", step.journalBytes());
+    json.writeNumberField("commits", step.commits());
     array("inputs", step.inputs(), this::input);
     Map<Integer, String> nodes = status.placement().getOrDefault(step.name(), Map.of());
     array("subtasks", new TreeMap<>(nodes).entrySet(), this::subtask);

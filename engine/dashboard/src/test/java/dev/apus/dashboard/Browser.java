@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +24,10 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.json.Json;
 import org.openqa.selenium.logging.LogEntry;
 
-/** Headless Chromium, from the PATH. Nothing is downloaded. */
-final class Browser implements AutoCloseable {
+/** Headless Chromium, from the PATH. Nothing is downloaded. The console's tests use it too. */
+public final class Browser implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
   private final ChromeDriver driver;
 
   private Browser(File chromium, File chromeDriver) {
@@ -51,7 +54,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Skips the tests where there is no browser, unless {@code -Dapus.browser=required}. */
-  static Browser start() {
+  public static Browser start() {
     Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromeDriver = onPath("chromedriver");
     boolean isInstalled = chromium.isPresent() && chromeDriver.isPresent();
@@ -64,7 +67,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Opens a page on a wide and light screen, and forgets the requests and errors of others. */
-  void open(Object url) {
+  public void open(Object url) {
     driver.get("about:blank");
     requests();
     errors();
@@ -81,22 +84,31 @@ final class Browser implements AutoCloseable {
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
   }
 
-  Object run(String script, Object... arguments) {
+  public Object run(String script, Object... arguments) {
     return driver.executeScript(script, arguments);
   }
 
   /** The value of a JavaScript expression for each element {@code e} that a selector matches. */
-  List<String> each(String selector, String expression) {
+  public List<String> each(String selector, String expression) {
     String script = "return [...document.querySelectorAll(arguments[0])].map(e => %s)";
     return ((List<?>) run(script.formatted(expression), selector))
         .stream().map(String::valueOf).toList();
   }
 
-  void awaitText(String selector, Consumer<AbstractStringAssert<?>> check) {
+  public void awaitText(String selector, Consumer<AbstractStringAssert<?>> check) {
     await()
-        .atMost(Shop.PATIENCE)
+        .atMost(PATIENCE)
         .untilAsserted(
             () -> check.accept(assertThat(String.join("\n", each(selector, "e.textContent")))));
+  }
+
+  /** What a reader sees of the whole page. */
+  String visibleText() {
+    return driver.findElement(By.tagName("body")).getText();
+  }
+
+  void click(String selector) {
+    driver.findElement(By.cssSelector(selector)).click();
   }
 
   void lookUp(String key) {
@@ -121,7 +133,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Leaves a picture in {@code target/screenshots}, for people to look at. */
-  void photograph(String name) {
+  public void photograph(String name) {
     try {
       Path folder = Files.createDirectories(Path.of("target", "screenshots"));
       Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));

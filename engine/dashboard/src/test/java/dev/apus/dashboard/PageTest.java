@@ -9,12 +9,10 @@ import static org.awaitility.Awaitility.await;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The page of a real job, in a real browser. */
-class PageTest extends WithEngine {
+class PageTest extends WithBrowser {
   private static final String MARKUP =
       "<img src=x onerror=document.title=1><script>document.title=2</script>&amp; +%20\"'";
 
@@ -42,20 +40,6 @@ class PageTest extends WithEngine {
       if (document.documentElement.scrollWidth > innerWidth) found.push(document.querySelector('h1'));
       return [...new Set(found)].map(element => element.textContent);
       """;
-
-  private static Browser browser;
-
-  @BeforeAll
-  static void startBrowser() {
-    browser = Browser.start();
-  }
-
-  @AfterAll
-  static void closeBrowser() {
-    if (browser != null) {
-      browser.close();
-    }
-  }
 
   @Test
   void theGraphShowsEveryStepAndStreamOnAnyScreen() {
@@ -111,7 +95,7 @@ class PageTest extends WithEngine {
       AtomicInteger orders = new AtomicInteger();
       for (String figure : List.of("rate", "watermark-lag", "commit-latency", "journal", "state")) {
         browser.awaitText(
-            "#step-notes ." + figure + " .value",
+            "[id$=step-notes] ." + figure + " .value",
             text -> {
               shop.order("customer " + orders.incrementAndGet() % 3, "tea");
               shop.pay("customer 0");
@@ -119,8 +103,8 @@ class PageTest extends WithEngine {
             });
       }
       browser.awaitText("#totals", text -> text.contains("Read" + 2 * orders.get() + "Committed"));
-      browser.awaitText("#step-notes .live-keys .value", text -> text.isEqualTo("3"));
-      browser.awaitText("#nodes", text -> text.contains("127.0.0.1:", "orders0", "notes0–1"));
+      browser.awaitText("#inner-step-notes .live-keys .value", text -> text.isEqualTo("3"));
+      browser.awaitText("#claims", text -> text.contains("127.0.0.1:", "orders0", "notes0–1"));
       browser.photograph("wide-light");
 
       shop.job.drain().toCompletableFuture().join();
@@ -148,7 +132,8 @@ class PageTest extends WithEngine {
             shop.order("ada", "tea");
             text.matches("([5-9]\\d|100)%");
           });
-      browser.awaitText("#step-orders .unacknowledged .value", text -> text.matches("[1-9]\\d*"));
+      browser.awaitText(
+          "#inner-step-orders .unacknowledged .value", text -> text.matches("[1-9]\\d*"));
       browser.awaitText("[data-step=orders] .pressure", text -> text.startsWith("waits"));
       browser.awaitText("#step-payments .back-pressure .value", text -> text.isEqualTo("0%"));
     }
@@ -171,14 +156,15 @@ class PageTest extends WithEngine {
 
       shop.outage = "down " + MARKUP;
       shop.order("ada", "tea");
-      browser.awaitText("#notices", text -> text.contains("Waiting", "down " + MARKUP));
+      browser.awaitText(
+          "#verdict", text -> text.contains("waiting for another system", "down " + MARKUP));
       shop.order("ada", Shop.FAIL + MARKUP);
-      browser.awaitText("#notices", text -> text.contains("has failed", Shop.FAIL + MARKUP));
+      browser.awaitText("#verdict", text -> text.contains("The job failed at", Shop.FAIL + MARKUP));
       browser.awaitText("#failure", text -> text.contains(Shop.FAIL + MARKUP));
       browser.useScreen(1360, "dark");
       browser.photograph("failed-dark");
 
-      assertThat(browser.each("main :is(img, script), #notices :is(img, script)", "e")).isEmpty();
+      assertThat(browser.each("main :is(img, script), #top :is(img, script)", "e")).isEmpty();
       assertThat(browser.each("title", "e.textContent"))
           .containsExactly(shop.job.name() + " · Failed · Apus");
       assertThat(browser.errors()).isEmpty();
@@ -198,13 +184,14 @@ class PageTest extends WithEngine {
         open(dashboard);
       }
       browser.awaitText("#health", text -> text.isEqualTo("No connection"));
-      browser.awaitText("#notices", text -> text.contains("does not answer", "(running)"));
+      browser.awaitText("#verdict", text -> text.contains("does not answer", "(running)"));
       browser.photograph("gone");
 
       try (Dashboard dashboard = Dashboard.start(DashboardOptions.onPort(port))) {
         browser.awaitText("#health", text -> text.isEqualTo("Starting"));
         dashboard.show(next.job);
         browser.awaitText("h1", text -> text.isEqualTo(next.job.name()));
+        browser.awaitText("#verdict", text -> text.startsWith("The job is healthy."));
         browser.awaitText("#notices", text -> text.isEmpty());
       }
     }
@@ -225,10 +212,5 @@ class PageTest extends WithEngine {
       browser.lookUp("ada");
       browser.awaitText("#found", text -> text.startsWith("No step has state"));
     }
-  }
-
-  private static void open(Dashboard dashboard) {
-    browser.open(dashboard.url());
-    browser.awaitText("#health", text -> text.isEqualTo("Running"));
   }
 }

@@ -81,12 +81,17 @@ class RoutesTest extends WithEngine {
       assertThat(metrics.body().lines().filter(line -> line.startsWith("# TYPE ")))
           .map(line -> line.split(" ")[2])
           .containsExactlyInAnyOrder(
+              "apus_job_backup_age_seconds",
               "apus_job_failed",
+              "apus_job_notices",
               "apus_job_outages",
+              "apus_job_partitions_blocked",
+              "apus_job_partitions_quiet",
               "apus_job_progress",
               "apus_job_records_late_total",
               "apus_job_report_age_seconds",
               "apus_job_restarts_total",
+              "apus_job_results_total",
               "apus_job_running",
               "apus_job_stalls",
               "apus_step_backpressure",

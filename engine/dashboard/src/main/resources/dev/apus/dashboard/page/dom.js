@@ -23,11 +23,23 @@ export function setText(element, text) {
 
 const drawnFrom = new WeakMap();
 
-/** Replaces an element's children with `draw(data)`, unless they were made of equal data. */
+/** Makes an element's children those of `draw(data)`, unless they were made of equal data. */
 export function redraw(element, data, draw) {
   const signature = JSON.stringify(data ?? null);
   if (drawnFrom.get(element) !== signature) {
     drawnFrom.set(element, signature);
-    element.replaceChildren(...draw(data));
+    patch(element, draw(data));
   }
+}
+
+/** Keeps the nodes that it can, since a new one is scrolled to its top and has no selection. */
+function patch(element, wanted) {
+  const present = [...element.childNodes];
+  present.slice(wanted.length).forEach((node) => node.remove());
+  wanted.forEach((node, index) => {
+    const old = present[index];
+    if (!old) element.append(node);
+    else if (!old.cloneNode().isEqualNode(node.cloneNode())) old.replaceWith(node);
+    else patch(old, [...node.childNodes]);
+  });
 }

@@ -18,8 +18,16 @@ export const bytes = (value) =>
   scaled(value, [[' B', 1000], [' kB', 1000], [' MB', 1000], [' GB', 1000], [' TB']]);
 export const millis = (value) =>
   scaled(value, [[' ms', 1000], [' s', 60], [' min', 60], [' h', 24], [' d', 365.25], [' y']]);
-export const percent = (share) => `${Math.floor(share * 100 + 1e-4)}%`;
+/** Only the whole is 100%. */
+export const percent = (share) => `${Math.min(Math.floor(share * 100 + 1e-4), share < 1 ? 99 : 100)}%`;
 export const plural = (number, noun) => `${exact(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+/** In whole units, as "3 min ago". */
+export function ago(millis) {
+  const units = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000]];
+  const [name, length] = units.find(([, each]) => millis >= 2 * each) ?? ['s', 1000];
+  return `${exact(Math.max(0, Math.floor(millis / length)))} ${name} ago`;
+}
 
 /** In the reader's zone, and with its day unless that is today. */
 export function time(epochMillis) {

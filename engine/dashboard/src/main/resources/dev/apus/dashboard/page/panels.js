@@ -1,4 +1,4 @@
-// The job's totals, its nodes, its last failure and its rejected rows.
+// The job's totals, its nodes, their claims and its last failure.
 
 import { byId, html, redraw } from './dom.js';
 import { RATE, textOf, valueOf } from './figures.js';
@@ -7,29 +7,35 @@ import { nameOf } from './kinds.js';
 
 export function showPanels(status, sample) {
   redraw(byId('totals'), totalsOf(status, sample), (totals) => totals.map(drawTotal));
-  redraw(byId('nodes'), nodesOf(status.steps), (nodes) => orElse(nodes.map(drawNode), 'No subtask has begun.'));
+  byId('cluster').hidden = status.nodes.length === 0;
+  redraw(byId('nodes'), status.nodes, (nodes) => nodes.map(drawNode));
+  redraw(byId('claims'), claimsOf(status.steps), (nodes) => orElse(nodes.map(drawClaims), 'No subtask has begun.'));
   redraw(byId('failure'), status.failure, drawFailure);
-  redraw(byId('rejections'), status.rejections, drawRejections);
 }
 
 function totalsOf(status, sample) {
   const rates = status.steps.flatMap((step, index) => (step.kind === 'SOURCE' ? [valueOf(RATE, sample, index)] : []));
-  const committed = status.steps.filter((step) => step.kind === 'SINK').map((step) => step.recordsOut);
   const totals = [
     ['Input rate', textOf(RATE, rates.includes(null) ? null : sum(rates))],
     ['Read', format.exact(status.read)],
-    ['Committed by sinks', format.exact(sum(committed))],
+    ['Committed results', format.exact(status.results)],
     ['Rejected', format.exact(status.rejected)],
     ['Late', format.exact(status.late)],
     ['Restarts', format.exact(status.restarts)],
   ];
-  return status.progress === null ? totals : [...totals, ['Of the input', format.percent(status.progress)]];
+  return status.progress === undefined ? totals : [...totals, ['Input read', format.percent(status.progress)]];
 }
 
 const drawTotal = ([title, value]) => html('div', '', html('dt', '', title), html('dd', '', value));
 
+const drawNode = ({ address, build, isHosting }) =>
+  html('li', '',
+    html('code', '', address),
+    html('span', 'users build', build),
+    html('span', isHosting ? 'aside' : 'aside is-waiting', isHosting ? 'runs the job' : 'stands by'));
+
 /** [address, [[step, indices of its subtasks there]]], by address. */
-function nodesOf(steps) {
+function claimsOf(steps) {
   const addresses = new Set(steps.flatMap((step) => step.subtasks.map((subtask) => subtask.node)));
   return [...addresses].sort().map((address) => [
     address,
@@ -39,7 +45,7 @@ function nodesOf(steps) {
   ]);
 }
 
-function drawNode([address, steps]) {
+function drawClaims([address, steps]) {
   const subtasks = sum(steps.map(([, indices]) => indices.length));
   return html('div', 'node',
     html('p', '', html('code', '', address), html('span', 'aside', format.plural(subtasks, 'subtask'))),
@@ -60,16 +66,6 @@ function drawFailure(failure) {
   return failure
     ? [html('p', 'aside', format.time(failure.time)), html('p', 'users', failure.message)]
     : orElse([], 'None since the job was started.');
-}
-
-function drawRejections(rejections) {
-  const rows = rejections.map(({ time, step, partition, offset, reason, text }) =>
-    html('li', '',
-      html('span', 'aside', format.time(time)),
-      html('span', 'origin', nameOf(step), partition && html('span', 'users aside', `${partition}:${offset}`)),
-      html('span', 'users reason', reason),
-      html('code', 'users', text)));
-  return orElse(rows.length > 0 ? [html('ol', '', ...rows)] : [], 'None since the job was started.');
 }
 
 const orElse = (elements, sentence) => (elements.length > 0 ? elements : [html('p', 'aside', sentence)]);

@@ -1,8 +1,8 @@
-// The table of steps. Pointing at a chart shows all figures as they were at that time.
+// A table of steps. Pointing at a chart shows all its figures as they were at that time.
 
 import { Chart } from './chart.js';
 import { byId, html, setText } from './dom.js';
-import { FIGURES, RATE, textOf, valueOf } from './figures.js';
+import { RATE, textOf, valueOf } from './figures.js';
 import * as format from './format.js';
 import { badgeOf, isFused, nameOf, styleOf } from './kinds.js';
 
@@ -10,21 +10,29 @@ const LEAST_SPAN_MILLIS = 30_000;
 
 const TOTALS = {
   rate: (step) => format.count(step.recordsIn),
+  'commit-latency': (step) => format.plural(step.commits, 'commit'),
   journal: (step) => format.bytes(step.journalBytes),
 };
 
 export class StepTable {
+  #place;
+  #figures;
   #cells = [];
   #samples = [];
   #spanMillis = LEAST_SPAN_MILLIS;
   #pointedAt = null;
 
-  constructor(steps) {
-    const titles = FIGURES.map(({ title, help }) => Object.assign(html('th', '', title), { title: help }));
+  /** Its place has the ids of the `table` and of its `caption`, and the prefix of those of its `rows`. */
+  constructor(place, figures, steps) {
+    this.#place = place;
+    this.#figures = figures;
+    const hasRow = (step) => !isFused(step) || figures.includes(RATE);
+    const titles = figures.map(({ title, help }) => Object.assign(html('th', '', title), { title: help }));
     const bodies = steps.filter((step) => !isFused(step)).map((host) =>
       html('tbody', styleOf(host.kind),
-        ...steps.filter((step) => step.runsIn === host.name).map((step) => this.#rowOf(step, steps.indexOf(step)))));
-    byId('steps').replaceChildren(html('thead', '', html('tr', '', html('th', '', 'Step'), ...titles)), ...bodies);
+        ...steps.filter((step) => step.runsIn === host.name && hasRow(step))
+          .map((step) => this.#rowOf(step, steps.indexOf(step)))));
+    byId(place.table).replaceChildren(html('thead', '', html('tr', '', html('th', '', 'Step'), ...titles)), ...bodies);
   }
 
   show(steps, samples) {
@@ -48,10 +56,10 @@ export class StepTable {
       element.classList.toggle('is-high', Boolean(figure.isHigh?.(number)));
       chart.mark(past && this.#placeOf(past));
     }
-    byId('steps').classList.toggle('is-past', Boolean(past));
+    byId(this.#place.table).classList.toggle('is-past', Boolean(past));
     const seconds = Math.round(this.#spanMillis / 1000);
     const span = seconds < 120 ? `${seconds} seconds` : `${Math.round(seconds / 60)} minutes`;
-    setText(byId('span'), past ? `At ${format.time(past.time)}` : `Charts span ${span}`);
+    setText(byId(this.#place.caption), past ? `At ${format.time(past.time)}` : `Charts span ${span}`);
   }
 
   #placeOf(sample) {
@@ -62,14 +70,14 @@ export class StepTable {
     const title = html('th', '', nameOf(step.name),
       html('span', 'about', badgeOf(step.kind), isFused(step) ? 'fused' : `×${step.parallelism}`));
     title.scope = 'row';
-    const cells = (isFused(step) ? [RATE] : FIGURES).map((figure) => this.#cellOf(figure, index));
+    const cells = (isFused(step) ? [RATE] : this.#figures).map((figure) => this.#cellOf(figure, index));
     if (isFused(step)) {
       const note = html('td', 'note', 'Its other figures are part of those of ', nameOf(step.runsIn), '.');
-      note.colSpan = FIGURES.length - 1;
+      note.colSpan = this.#figures.length - 1;
       cells.push(note);
     }
     const row = html('tr', isFused(step) ? 'is-fused' : '', title, ...cells);
-    row.id = `step-${step.name}`;
+    row.id = this.#place.rows + step.name;
     return row;
   }
 
