@@ -47,5 +47,35 @@
       <artifactId>jline-terminal</artifactId>
       <version>3.29.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The tests borrow the dashboard's Browser. A test jar would be missing when ./apus builds. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../dashboard/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/apus/console/**/*.java</include>
+                <include>dev/apus/dashboard/Browser.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,6 +10,7 @@ import java.util.Optional;
 /** The dashboard of {@code --dashboard}. */
 final class DashboardMonitor implements Monitor {
   private final Dashboard dashboard;
+  private boolean hasJob;
 
   private DashboardMonitor(Dashboard dashboard) {
     this.dashboard = dashboard;
@@ -38,6 +39,14 @@ final class DashboardMonitor implements Monitor {
   @Override
   public void show(Job job) {
     dashboard.show(job);
+    hasJob = true;
+  }
+
+  @Override
+  public void showFailure(Throwable failure) {
+    if (!hasJob) {
+      dashboard.showFailedStart(failure);
+    }
   }
 
   @Override

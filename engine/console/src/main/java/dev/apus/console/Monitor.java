@@ -12,10 +12,16 @@ interface Monitor extends AutoCloseable {
         public void show(Job job) {}
 
         @Override
+        public void showFailure(Throwable failure) {}
+
+        @Override
         public void close() {}
       };
 
   void show(Job job);
+
+  /** Shows why the run has no job, unless it has one, which tells its own outcome. */
+  void showFailure(Throwable failure);
 
   @Override
   void close();

@@ -84,10 +84,15 @@ final class RunCommand implements Runnable {
   public void run() {
     try (Monitor monitor = monitoring.open(spec.commandLine(), invocation);
         LazyEngine engine = new LazyEngine(this::engine)) {
-      if (mayBeStored() && engine.get().jobs().contains(name())) {
-        options.recall(engine.get().journal(), name());
+      try {
+        if (mayBeStored() && engine.get().jobs().contains(name())) {
+          options.recall(engine.get().journal(), name());
+        }
+        defineAndRun(engine, monitor);
+      } catch (RuntimeException | Error failure) {
+        monitor.showFailure(failure);
+        throw failure;
       }
-      defineAndRun(engine, monitor);
     }
   }
 

@@ -64,7 +64,8 @@ final class RunProgress {
 
   private static void update(ProgressBar bar, JobStatus status) {
     status.progress().ifPresent(share -> bar.stepTo((long) (share * PERCENT)));
-    bar.setExtraMessage(String.format(Locale.ROOT, "%,d read", status.read()));
+    String blocked = status.blockedPartitions().isEmpty() ? "" : ", input blocked";
+    bar.setExtraMessage(String.format(Locale.ROOT, "%,d read%s", status.read(), blocked));
   }
 
   /**

@@ -31,6 +31,7 @@ record RunReport(Job.Outcome outcome, JobStatus status, Duration elapsed) {
               .map(output -> "Rejected rows are in " + output.resolve(JobSetup.REJECTED) + ".")
               .orElse("A run with --output keeps the rejected rows, each with its reason."));
     }
+    status.blockedPartitions().forEach(blocked -> lines.add(blocked.message()));
     if (finished && status.read() > 0 && status.readSinceStart() == 0) {
       lines.add(
           "This job had read its input before. For new input, use another --state or --name.");
