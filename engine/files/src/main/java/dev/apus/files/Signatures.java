@@ -48,7 +48,11 @@ final class Signatures {
   }
 
   private record Finding(
-      FileAttributes identity, @Nullable Signed signed, Optional<UnfinishedRecord> unfinished) {}
+      FileAttributes identity, @Nullable Signed signed, Optional<UnfinishedRecord> unfinished) {
+    static Finding of(Signed signed) {
+      return new Finding(signed.identity(), signed, Optional.empty());
+    }
+  }
 
   /** The latest that was seen under each file's name. */
   final Map<String, String> headers = new ConcurrentHashMap<>();
@@ -104,13 +108,9 @@ final class Signatures {
       Signed signed = earlier == null ? null : earlier.signed;
       if (earlier == null || !earlier.identity.equals(now)) {
         boolean hasGrown = signed != null && SlidingBuffer.holds(file, signed.proof);
-        signed = signed != null && hasGrown ? signed.as(now) : sign(now);
-        known.put(
-            name,
-            new Finding(
-                now,
-                signed,
-                signed == null && !source.isBounded() ? unfinishedIn(name) : Optional.empty()));
+        Finding found = signed != null && hasGrown ? Finding.of(signed.as(now)) : sign(now);
+        known.put(name, found);
+        signed = found.signed;
       }
       return signed;
     } catch (NoSuchFileException | FileChangedException rotated) {
@@ -120,7 +120,7 @@ final class Signatures {
     }
   }
 
-  private @Nullable Signed sign(FileAttributes file) throws IOException {
+  private Finding sign(FileAttributes file) throws IOException {
     ReadOptions options = source.options;
     FilePreamble start =
         FilePreamble.PLAIN.in(options.isFirstEdition ? charsetOfFirstEdition(file.name()) : "");
@@ -129,39 +129,37 @@ final class Signatures {
         headers.put(file.name(), cursor.header);
       }
       if (cursor == null || !(cursor.hasPassedData || cursor.scanner.next())) {
-        return null;
+        return new Finding(
+            file, null, cursor == null ? unfinishedHeaderOf(file) : cursor.scanner.unfinished());
       }
       String signature = cursor.hasPassedData ? HEADLESS : cursor.scanner.digest();
-      return new Signed(file, signature, cursor.header, cursor.position().place);
+      return Finding.of(new Signed(file, signature, cursor.header, cursor.position().place));
     } catch (ApusException e) {
       boolean lacksHeader = e instanceof Lacking && !options.isFirstEdition;
       if (lacksHeader && e instanceof Lacking lacking && lacking.searched != null) {
-        return new Signed(file, HEADLESS, "", lacking.searched);
+        return Finding.of(new Signed(file, HEADLESS, "", lacking.searched));
       }
       // A header may still come. And rotation may shred a file, or compress it in another way.
       if (!options.following || !(lacksHeader || Rotation.isRotated(options.input, file.name()))) {
         throw e;
       }
       LOG.warn("A file is left out until it changes. {}", e.getMessage());
-      return null;
+      return new Finding(file, null, Optional.empty());
     }
   }
 
-  private Optional<UnfinishedRecord> unfinishedIn(String name) throws IOException {
-    OpenRequest opening = new OpenRequest(source.options, name, FilePreamble.PLAIN);
-    try (RecordCursor<?> cursor = source.cursor(opening)) {
-      if (cursor != null) {
-        return cursor.scanner.next() ? Optional.empty() : cursor.scanner.unfinished();
-      }
-      try (RecordScanner top = RecordScanner.open(opening, source.options.separators)) {
-        while (top != null && top.line() <= RecordScanner.TOP_LINES) {
-          if (!top.next()) {
-            return top.unfinished();
-          }
+  /** For a file of which too little is there to tell its format. */
+  private Optional<UnfinishedRecord> unfinishedHeaderOf(FileAttributes file) throws IOException {
+    if (file.size() == 0) {
+      return Optional.empty();
+    }
+    OpenRequest opening = new OpenRequest(source.options, file.name(), FilePreamble.PLAIN);
+    try (RecordScanner top = RecordScanner.open(opening, source.options.separators)) {
+      while (top != null && top.line() <= RecordScanner.TOP_LINES) {
+        if (!top.next()) {
+          return top.unfinished();
         }
-        return Optional.empty();
       }
-    } catch (ApusException loggedWhenSigning) {
       return Optional.empty();
     }
   }
