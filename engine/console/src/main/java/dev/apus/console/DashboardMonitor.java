@@ -6,6 +6,7 @@ import dev.apus.dashboard.Dashboard;
 import dev.apus.dashboard.DashboardOptions;
 import java.io.PrintStream;
 import java.util.Optional;
+import picocli.CommandLine.ParameterException;
 
 /** The dashboard of {@code --dashboard}. */
 final class DashboardMonitor implements Monitor {
@@ -45,7 +46,10 @@ final class DashboardMonitor implements Monitor {
   @Override
   public void showFailure(Throwable failure) {
     if (!hasJob) {
-      dashboard.showFailedStart(failure);
+      dashboard.showFailedStart(
+          failure instanceof ParameterException
+              ? new ApusException(String.valueOf(failure.getMessage()), failure)
+              : failure);
     }
   }
 

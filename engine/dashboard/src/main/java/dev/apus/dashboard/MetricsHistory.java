@@ -29,18 +29,23 @@ final class MetricsHistory {
 
   private record Rates(RateMeter records, RateMeter journalBytes) {}
 
-  /** Tells this history's cursors from those of another job, or of an earlier process. */
-  private final String cursorPrefix = UUID.randomUUID() + ".";
+  /**
+   * Tells this history's cursors from those of other steps, of another job, or of an earlier
+   * process.
+   */
+  private String cursorPrefix = UUID.randomUUID() + ".";
 
   private final Deque<Sample> samples = new ArrayDeque<>();
   private final Map<String, Rates> rates = new HashMap<>();
   private Instant lastReport = Instant.MIN;
+  private List<String> steps = List.of();
   private int subtasksBegun;
   private long added;
   private boolean hasEnded;
 
   /** Figures that have been added before leave a gap, since they say nothing about the present. */
   synchronized void add(JobStatus status, Instant now) {
+    follow(status);
     boolean isNews = !status.reportedAt().equals(lastReport);
     lastReport = status.reportedAt();
     // A subtask that begins brings the counts of its whole life, which would pass for a burst.
@@ -58,8 +63,20 @@ final class MetricsHistory {
 
   /** Adds the last sample, in which nothing flows any more. */
   synchronized void end(JobStatus status, Instant now) {
+    follow(status);
     append(now, status.steps().stream().map(step -> StepSample.of(step, now, 0, 0)).toList());
     hasEnded = true;
+  }
+
+  /** Begins anew if an upgrade has brought other steps, since points are known by their places. */
+  synchronized void follow(JobStatus status) {
+    List<String> present = status.steps().stream().map(StepStatus::name).toList();
+    if (!present.equals(steps)) {
+      cursorPrefix = steps.isEmpty() ? cursorPrefix : UUID.randomUUID() + ".";
+      steps = present;
+      samples.clear();
+      rates.clear();
+    }
   }
 
   synchronized Increment after(String cursor) {

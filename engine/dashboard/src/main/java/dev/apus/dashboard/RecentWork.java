@@ -1,6 +1,7 @@
 package dev.apus.dashboard;
 
 import dev.apus.JobStatus;
+import dev.apus.StepStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -26,8 +27,7 @@ final class RecentWork {
   synchronized void add(JobStatus status) {
     // A new build may bring other steps, and a restart may take counts back.
     JobStatus last = samples.peekLast();
-    if (last != null
-        && (last.steps().size() != status.steps().size() || last.read() > status.read())) {
+    if (last != null && (!stepsOf(last).equals(stepsOf(status)) || last.read() > status.read())) {
       samples.clear();
     }
     if (samples.size() == SAMPLES) {
@@ -52,6 +52,10 @@ final class RecentWork {
       return Flow.ALL_REJECTED;
     }
     return isNearlyAll(riseOf(JobStatus::late), read) ? Flow.ALL_LATE : Flow.USUAL;
+  }
+
+  private static List<String> stepsOf(JobStatus status) {
+    return status.steps().stream().map(StepStatus::name).toList();
   }
 
   /** Steps report at slightly different moments, so their counts never quite agree. */

@@ -59,6 +59,7 @@ final class StatusJson {
     array("steps", status.steps(), step -> step(step, status));
     array("rejections", status.recentRejections(), this::rejection);
     failure(status.lastFailure());
+    shown.history().follow(status);
     history(shown.history().after(cursor));
   }
 

@@ -10,21 +10,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A real job, with the nodes, the notices and the backup that a test gives it. */
+/** A real job, with the figures, the nodes, the notices and the backup that a test gives it. */
 final class Operated {
   final Job job;
+  volatile Job figuresOf;
   volatile List<JobStatus.Node> nodes = List.of();
   volatile List<String> notices = List.of();
   volatile Optional<Instant> lastBackup = Optional.empty();
 
   Operated(Job real) {
+    figuresOf = real;
     Map<String, Supplier<?>> given =
         Map.of("nodes", () -> nodes, "notices", () -> notices, "lastBackup", () -> lastBackup);
     job =
         overriding(
             Job.class,
             real,
-            Map.of("status", () -> overriding(JobStatus.class, real.status(), given)));
+            Map.of("status", () -> overriding(JobStatus.class, figuresOf.status(), given)));
   }
 
   private static <T> T overriding(Class<T> type, T real, Map<String, Supplier<?>> methods) {

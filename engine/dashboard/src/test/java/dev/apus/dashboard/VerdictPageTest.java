@@ -7,8 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.apus.ApusException;
 import dev.apus.Engine;
+import dev.apus.Job;
 import dev.apus.JobStatus;
+import dev.apus.Pipeline;
 import dev.apus.Settings;
+import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,13 +86,40 @@ class VerdictPageTest extends WithBrowser {
                     "10.0.0.1:73551.4.0runs the job\n10.0.0.2:7355" + MARKUP + "stands by"));
         browser.awaitText(
             "#verdict",
-            text -> text.isEqualTo("The job needs you. The backup fails: the disk is full."));
+            text -> text.isEqualTo("The job needs attention. The backup fails: the disk is full."));
         assertThat(browser.visibleText())
             .contains("Last backup 3 h ago", "Start build " + MARKUP, "1.4.0")
             .doesNotContain("healthy");
         assertThat(backupAge(dashboard)).isBetween(3 * 3600.0, 3 * 3600.0 + 600);
         assertThat(browser.each("#top img, main img", "e")).isEmpty();
         browser.photograph("cluster");
+      }
+    }
+  }
+
+  @Test
+  void thePageAndTheMetricsFollowABuildWithOtherSteps() {
+    Pipeline small = Pipeline.named("small");
+    small.inbox("letters", Codec.STRING).sink("bin", Sinks.discarding());
+    try (Job before = engine.start(small);
+        Shop after = new Shop(engine)) {
+      Operated operated = new Operated(before);
+      try (Dashboard dashboard = Dashboard.start(operated.job, 0)) {
+        open(dashboard);
+        browser.awaitText("#step-letters .rate .value", text -> text.isEqualTo("0/s"));
+
+        operated.figuresOf = after.job;
+        after.order("ada", "tea");
+        browser.awaitText("#step-archive .rate .total", text -> text.isEqualTo("1"));
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(Answer.get(dashboard, "/metrics").body())
+                        .containsPattern("apus_step_records_in_total\\S+step=\"archive\"} 1.0")
+                        .doesNotContain("letters"));
+        assertThat(browser.each("#step-letters", "e")).isEmpty();
+        assertThat(browser.errors()).isEmpty();
       }
     }
   }

@@ -38,6 +38,11 @@ final class JobMeters {
     return tallies.stream().allMatch(MonotonicCounter::hasBase);
   }
 
+  /** False once another job has taken their place. */
+  boolean isRegistered() {
+    return registry.getMeters().stream().anyMatch(meters::contains);
+  }
+
   void remove() {
     registry.getMeters().stream().filter(meters::contains).forEach(registry::remove);
   }

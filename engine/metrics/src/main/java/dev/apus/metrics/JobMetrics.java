@@ -33,6 +33,7 @@ import java.util.function.ToLongFunction;
 public final class JobMetrics implements MeterBinder, AutoCloseable {
   private static final String JOB_TAG = "job.name"; // Prometheus keeps "job" for what it scrapes.
   private static final long BASE_POLL_MILLIS = 20;
+  private static final long STEPS_POLL_MILLIS = 1000;
 
   private final Job job;
   private final CompletableFuture<?> completion;
@@ -55,17 +56,17 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     Tags tags = Tags.of(JOB_TAG, job.name());
     bindJob(binding.under("apus.job.", tags));
     List<StepStatus> steps = job.status().steps();
-    for (int index = 0; index < steps.size(); index++) {
-      StepStatus step = steps.get(index);
+    for (StepStatus step : steps) {
       JobMeters.Family meters =
           binding.under("apus.step.", tags.and("step", step.name(), "kind", step.kind().label()));
-      bindRecords(meters, index);
+      bindRecords(meters, step);
       if (step.runsIn().equals(step.name())) {
-        bindSubtasks(meters, index);
+        bindSubtasks(meters, step);
       }
     }
     bindings.add(binding);
     findBases(binding);
+    followSteps(binding, registry, layoutOf(steps));
   }
 
   /** Removes the meters from every registry, except where another job has taken their place. */
@@ -122,20 +123,20 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
         new MonotonicCounter(job::status, JobStatus::late, JobStatus::steps));
   }
 
-  private void bindRecords(JobMeters.Family meters, int step) {
+  private void bindRecords(JobMeters.Family meters, StepStatus step) {
     meters.counter(
         "records.in",
         "Records read by a source, committed by a sink, or sent to another step",
         new MonotonicCounter(
             job::status,
-            status -> status.steps().get(step).recordsIn(),
-            status -> withItsFeeders(status, status.steps().get(step))));
+            status -> latest(status, step).recordsIn(),
+            status -> withItsFeeders(status, latest(status, step))));
     meters.counter(
         "records.out", "Records emitted or committed", tally(step, StepStatus::recordsOut));
     meters.counter("records.rejected", "Records rejected", tally(step, StepStatus::rejected));
   }
 
-  private void bindSubtasks(JobMeters.Family meters, int step) {
+  private void bindSubtasks(JobMeters.Family meters, StepStatus step) {
     meters.gauge("parallelism", "Subtasks", figure(step, StepStatus::parallelism));
     meters.gauge(
         "backpressure",
@@ -163,15 +164,15 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     meters.gauge("keys.live", "Keys that have an actor", figure(step, StepStatus::liveKeys));
   }
 
-  private DoubleSupplier figure(int step, ToDoubleFunction<StepStatus> figure) {
-    return () -> figure.applyAsDouble(job.status().steps().get(step));
+  private DoubleSupplier figure(StepStatus step, ToDoubleFunction<StepStatus> figure) {
+    return () -> figure.applyAsDouble(latest(job.status(), step));
   }
 
-  private MonotonicCounter tally(int step, ToLongFunction<StepStatus> count) {
+  private MonotonicCounter tally(StepStatus step, ToLongFunction<StepStatus> count) {
     return new MonotonicCounter(
         job::status,
-        status -> count.applyAsLong(status.steps().get(step)),
-        status -> List.of(status.steps().get(step)));
+        status -> count.applyAsLong(latest(status, step)),
+        status -> List.of(latest(status, step)));
   }
 
   /** Otherwise a continued job's counters would miss all that comes before the first reading. */
@@ -180,6 +181,36 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
       CompletableFuture.delayedExecutor(BASE_POLL_MILLIS, MILLISECONDS, Runnable::run)
           .execute(() -> findBases(binding));
     }
+  }
+
+  /** An upgrade may bring other steps while the job runs. */
+  private synchronized void followSteps(
+      JobMeters binding, MeterRegistry registry, List<String> bound) {
+    if (!bindings.contains(binding) || completion.isDone()) {
+      return;
+    }
+    List<StepStatus> steps = job.status().steps();
+    if (steps.isEmpty() || layoutOf(steps).equals(bound)) {
+      CompletableFuture.delayedExecutor(STEPS_POLL_MILLIS, MILLISECONDS, Runnable::run)
+          .execute(() -> followSteps(binding, registry, bound));
+    } else if (binding.isRegistered()) {
+      bindings.remove(binding);
+      bindTo(registry);
+    }
+  }
+
+  private static List<String> layoutOf(List<StepStatus> steps) {
+    return steps.stream()
+        .map(step -> step.name() + " " + step.kind() + " " + step.runsIn())
+        .toList();
+  }
+
+  /** One that has gone keeps the figures that it was bound with, until its meters are removed. */
+  private static StepStatus latest(JobStatus status, StepStatus step) {
+    return status.steps().stream()
+        .filter(now -> now.name().equals(step.name()))
+        .findFirst()
+        .orElse(step);
   }
 
   private boolean isOfThisName(Meter meter) {

@@ -36,5 +36,5 @@ export const FIGURES = [
 
 export const [RATE, BACK_PRESSURE] = FIGURES;
 
-export const valueOf = (figure, sample, stepIndex) => sample?.steps[stepIndex][figure.index] ?? null;
+export const valueOf = (figure, sample, stepIndex) => sample?.steps[stepIndex]?.[figure.index] ?? null;
 export const textOf = (figure, value) => (value === null ? format.NOTHING : figure.text(value));

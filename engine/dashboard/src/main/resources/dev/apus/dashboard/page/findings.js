@@ -7,10 +7,11 @@ export function findingsOf(status) {
   if (status.ending) return [endingOf(status), ...(status.blocked ?? []).map(blockedOf)];
   if (!status.steps) return [finding('', 'The job is starting.', 'It may be joining its cluster, or rescaling its state.')];
   const stops = [...status.stalls.map(stallOf), ...status.outages.map(outageOf)];
-  if (status.health === 'stale') return [...stops, STALE];
+  const needs = status.notices.map((notice) => warning('The job needs attention.', notice));
+  if (status.health === 'stale') return [...stops, ...needs, STALE];
   const all = [
     ...stops,
-    ...status.notices.map((notice) => warning('The job needs you.', notice)),
+    ...needs,
     ...status.blocked.map(blockedOf),
     // One that is blocked is quiet too, and an idle time-out would only hide that.
     ...status.quiet.filter((quiet) => !status.blocked.some((blocked) => isSame(quiet, blocked))).map(quietOf),
@@ -69,7 +70,8 @@ const quietOf = ({ source, partition, since }) =>
 
 function slowOf({ slowSteps, steps }) {
   const quoted = (names, joint) => names.map((name) => `'${name}'`).join(joint);
-  const fused = steps.filter(({ name, runsIn }) => slowSteps.includes(runsIn) && !slowSteps.includes(name));
+  const fused = steps.filter(({ name, runsIn, recordsIn }) =>
+    slowSteps.includes(runsIn) && !slowSteps.includes(name) && recordsIn > 0);
   const others = fused.length > 0 ? `, or ${quoted(fused.map((step) => step.name), ' or ')}, which it also runs` : '';
   return warning(`A slow step holds the job back: ${quoted(slowSteps, ' or ')}${others}.`,
     'If the job must be faster, speed that step up or raise its parallelism.');

@@ -46,10 +46,11 @@ async function refresh() {
     return false;
   }
   last = { status, time: Date.now() };
-  document.querySelector('main').hidden = !status.steps;
+  const hasSteps = status.steps?.length > 0;
+  document.querySelector('main').hidden = !hasSteps;
   setText(byId('job'), status.job ?? '');
   showHealth(status.health, findingsOf(status));
-  if (status.steps) showFigures(status);
+  if (hasSteps) showFigures(status);
   return status.isPaced;
 }
 
