@@ -6,10 +6,12 @@ import dev.apus.dashboard.Dashboard;
 import dev.apus.dashboard.DashboardOptions;
 import java.io.PrintStream;
 import java.util.Optional;
+import picocli.CommandLine.ParameterException;
 
 /** The dashboard of {@code --dashboard}. */
 final class DashboardMonitor implements Monitor {
   private final Dashboard dashboard;
+  private boolean hasJob;
 
   private DashboardMonitor(Dashboard dashboard) {
     this.dashboard = dashboard;
@@ -38,6 +40,17 @@ final class DashboardMonitor implements Monitor {
   @Override
   public void show(Job job) {
     dashboard.show(job);
+    hasJob = true;
+  }
+
+  @Override
+  public void showFailure(Throwable failure) {
+    if (!hasJob) {
+      dashboard.showFailedStart(
+          failure instanceof ParameterException
+              ? new ApusException(String.valueOf(failure.getMessage()), failure)
+              : failure);
+    }
   }
 
   @Override
