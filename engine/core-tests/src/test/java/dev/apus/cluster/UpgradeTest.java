@@ -1,5 +1,6 @@
 package dev.apus.cluster;
 
+import static dev.apus.support.Jobs.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -20,7 +21,6 @@ import dev.apus.support.Jobs;
 import dev.apus.support.Watching;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -253,9 +253,5 @@ class UpgradeTest {
             () ->
                 assertThat(Jobs.query(job, "totals", OLD_TOTAL, customer))
                     .contains(new OldTotal(cents)));
-  }
-
-  private static <T> T join(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
   }
 }

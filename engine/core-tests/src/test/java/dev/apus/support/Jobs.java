@@ -9,6 +9,7 @@ import dev.apus.state.ReducingSpec;
 import dev.apus.state.ReducingState;
 import dev.apus.state.States;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 
 /** Short ways to say what many tests need. */
 public final class Jobs {
@@ -34,5 +35,9 @@ public final class Jobs {
   public static Job.Outcome catchUp(Job job) {
     job.catchUp();
     return job.await();
+  }
+
+  public static <T> T join(CompletionStage<T> stage) {
+    return stage.toCompletableFuture().join();
   }
 }

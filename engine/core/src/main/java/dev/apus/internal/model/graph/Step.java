@@ -177,7 +177,11 @@ public record Step(
 
   /** The bytes of a key whose state a user asks for. */
   public byte[] encodeKey(KeyedSpec<?, ?> state, Object key) {
-    Codec<Object> codec = keysOf(state);
+    return encodeKey(keysOf(state), key);
+  }
+
+  /** The same, with what {@link #keysOf} gave. */
+  public byte[] encodeKey(Codec<Object> codec, Object key) {
     try {
       return codec.toBytes(key);
     } catch (ClassCastException | CodecException e) {

@@ -135,7 +135,7 @@ final class OldLedgers {
             : watermark.orElseThrow(
                 () ->
                     new ApusException(
-                        "Step '%s' has no watermark yet, from which its state could live in event time. Add that time to live once the job has run"
+                        "Step '%s' has no watermark yet, from which its state could live in event time. Add that time to live once the job has run."
                             .formatted(step)));
   }
 

@@ -1,9 +1,8 @@
 package dev.apus.internal.protocol.migration;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.ApusException;
 import dev.apus.KeyValue;
+import dev.apus.codec.Codec;
 import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.state.StateView;
@@ -37,6 +36,7 @@ final class StateLoader {
 
   private final Step step;
   private final InitialState initial;
+  private final Codec<Object> keys;
   private final KeyGroups keyGroups;
   private final StateAccess access;
   private final StateView view;
@@ -51,6 +51,7 @@ final class StateLoader {
       ToLongFunction<TimeDomain> present) {
     this.step = step;
     this.initial = initial;
+    keys = step.keysOf(initial.state());
     this.keyGroups = keyGroups;
     view = StateView.asStored(step.state(initial.state().name()).orElseThrow());
     access =
@@ -77,7 +78,7 @@ final class StateLoader {
       throw e;
     } catch (RuntimeException e) {
       throw new ApusException(
-          "The initial state '%s' of step '%s' cannot be loaded: %s. None of it is stored; correct that and start again."
+          "The initial state '%s' of step '%s' cannot be loaded. None of it is stored, and the next start tries again. %s"
               .formatted(view.name(), step.name(), e instanceof ApusException ? e.getMessage() : e),
           e);
     } finally {
@@ -90,7 +91,7 @@ final class StateLoader {
 
   /** The cell is only borrowed, so that nothing piles up. */
   private void add(KeyValue<?, ?> entry, CellStore cells, Records records) {
-    byte[] key = requireNonNull(step.keys()).toBytes(entry.key());
+    byte[] key = step.encodeKey(keys, entry.key());
     int subtask = keyGroups.ownerOf(keyGroups.groupOf(key), pending.size());
     Cell cell = cells.cell(key);
     access.select(cell);
