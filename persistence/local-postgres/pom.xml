@@ -10,7 +10,7 @@
 
   <artifactId>apus-local-postgres</artifactId>
   <name>Apus local PostgreSQL</name>
-  <description>A real server for the project's own tests and benchmarks.</description>
+  <description>A real server, and a cluster's processes and network, for the project's own tests and benchmarks.</description>
 
   <properties>
     <apus.unpublished>true</apus.unpublished>

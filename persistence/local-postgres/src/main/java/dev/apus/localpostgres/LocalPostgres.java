@@ -106,6 +106,10 @@ public final class LocalPostgres implements AutoCloseable {
     return urlOf(name);
   }
 
+  public int port() {
+    return port;
+  }
+
   /** Writes a file of the data folder, such as a key or a signal, that only the server may read. */
   public void put(String name, String content) throws IOException {
     Path file = Files.writeString(data.resolve(name), content);

@@ -1,4 +1,4 @@
-/** A real PostgreSQL server for tests and benchmarks. */
+/** For tests and benchmarks: a real PostgreSQL server, and the processes and network around it. */
 @NullMarked
 package dev.apus.localpostgres;
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.apus.localpostgres.FreePorts;
 import dev.apus.localpostgres.LocalPostgres;
+import dev.apus.localpostgres.Switchboard;
 import dev.apus.samples.Workspace.Child;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -108,22 +110,17 @@ class ClusterFaultsTest extends WithWorkspace {
   void theNetworkIsCutWhileBothSidesReachTheDatabase() throws Exception {
     options.add("--swift");
     try (Switchboard network = new Switchboard()) {
-      List<Integer> ports = List.of(FreePorts.next(), FreePorts.next(), FreePorts.next());
+      List<Integer> entrances = List.of(network.addNode(), network.addNode(), network.addNode());
       addresses.clear();
-      for (int port : ports) {
-        addresses.add(
-            (addresses.isEmpty() ? Switchboard.MARKED_HOST : "127.0.0.1")
-                + ":"
-                + network.forwardTo(port));
-      }
+      entrances.forEach(entrance -> addresses.add(Switchboard.addressOf(entrance)));
       List<Child> nodes = new ArrayList<>();
-      for (int port : ports) {
-        nodes.add(start(nodes.size(), "--bind", "127.0.0.1:" + port));
+      for (int entrance : entrances) {
+        nodes.add(start(nodes.size(), "--bind", network.plugIn(entrance)));
       }
       keepFeeding();
       awaitWorkOn(nodes.get(1), 0, 1, 2);
 
-      network.cut();
+      network.cut(Set.of(entrances.get(0)));
 
       assertThat(nodes.get(0).status()).isEqualTo(1);
       assertThat(nodes.get(0).err()).contains("was downed");

@@ -3,6 +3,7 @@ package dev.apus.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.apus.localpostgres.Signals;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -157,9 +158,7 @@ final class Workspace implements AutoCloseable {
     }
 
     void signal(String name) throws IOException {
-      Process kill =
-          new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid()).start();
-      assertThat(kill.onExit().join().exitValue()).isZero();
+      assertThat(Signals.send(name, process)).isTrue();
     }
 
     void kill() {
