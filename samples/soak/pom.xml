@@ -22,6 +22,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-local-postgres</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

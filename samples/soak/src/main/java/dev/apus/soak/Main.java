@@ -1,5 +1,6 @@
 package dev.apus.soak;
 
+import dev.apus.soak.cluster.ClusterCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "samples/soak/run",
     description = "Runs a job under kills, rescales and full disks, and checks it.",
+    subcommands = ClusterCommand.class,
     sortOptions = false)
 final class Main implements Callable<Integer> {
   @Option(names = "--minutes", description = "How long to run (20).")

@@ -7,26 +7,43 @@ import java.nio.file.Path;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Comparator;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The folder in which a run leaves its log, and the evidence of a failure. */
-final class Report implements AutoCloseable {
+public final class Report implements AutoCloseable {
   private static final String SCRATCH = "scratch";
 
   private final Path folder;
   private final PrintWriter events;
 
-  Report(Path folder) throws IOException {
+  public Report(Path folder) throws IOException {
     this.folder = folder;
     events = new PrintWriter(Files.newBufferedWriter(file("events.log")), /* autoFlush= */ true);
   }
 
-  Path file(String name) {
+  public Path file(String name) {
     return folder.resolve(name);
   }
 
-  void log(String event) {
+  public void log(String event) {
     events.printf("%tT.%<tL %s%n", LocalTime.now(ZoneId.systemDefault()), event);
+  }
+
+  /** Saves what {@code jcmd} says of a JVM, for whoever has to explain a failure. */
+  public void diagnose(Process jvm, String jcmdCommand, String name)
+      throws IOException, InterruptedException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    if (jvm.isAlive() && Files.exists(jcmd)) {
+      Process asking =
+          new ProcessBuilder(jcmd.toString(), Long.toString(jvm.pid()), jcmdCommand)
+              .redirectErrorStream(true)
+              .redirectOutput(file(name).toFile())
+              .start();
+      if (!asking.waitFor(20, TimeUnit.SECONDS)) {
+        asking.destroyForcibly();
+      }
+    }
   }
 
   /** Copies a folder that will vanish with its disk. */
@@ -38,7 +55,7 @@ final class Report implements AutoCloseable {
     }
   }
 
-  Path emptyScratch() throws IOException {
+  public Path emptyScratch() throws IOException {
     deleteScratch();
     return Files.createDirectory(file(SCRATCH));
   }

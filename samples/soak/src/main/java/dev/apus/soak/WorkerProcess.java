@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -130,18 +129,7 @@ final class WorkerProcess {
     process.destroyForcibly().waitFor();
   }
 
-  /** Saves what {@code jcmd} says of the JVM, for whoever has to explain a failure. */
   void diagnose(String jcmdCommand, String file) throws IOException, InterruptedException {
-    Path jcmd = JDK_TOOLS.resolve("jcmd");
-    if (isAlive() && Files.exists(jcmd)) {
-      Process asking =
-          new ProcessBuilder(jcmd.toString(), Long.toString(process.pid()), jcmdCommand)
-              .redirectErrorStream(true)
-              .redirectOutput(report.file(file).toFile())
-              .start();
-      if (!asking.waitFor(20, TimeUnit.SECONDS)) {
-        asking.destroyForcibly();
-      }
-    }
+    report.diagnose(process, jcmdCommand, file);
   }
 }

@@ -1,0 +1,18 @@
+package dev.apus.soak.cluster;
+
+/** What can be done to a cluster, with how often it is in the deck that faults are drawn from. */
+enum Fault {
+  KILL(6),
+  FREEZE(4),
+  PARTITION(4),
+  DATABASE_CUT(2),
+  DATABASE_RESTART(3),
+  RESCALE(5),
+  UPGRADE(1);
+
+  final int cards;
+
+  Fault(int cards) {
+    this.cards = cards;
+  }
+}
