@@ -15,12 +15,11 @@ import java.util.function.BiFunction;
 
 /**
  * One build of the job, which books deposits to accounts and then to branches. Builds count from 1.
- * Each adds an optional field to the state, and each third adds one to the inbox's records.
+ * Each adds an optional field to the state, and each third adds one to the inbox's records. Each second renames the Swift step and raises its version, so that the build before must drain it.
  */
 final class BankBuild {
   private static final String INBOX = "deposits";
   private static final String ACCOUNTS = "accounts";
-  private static final String BRANCHES = "branches";
 
   /** A deposit in the inbox, which says how long a trail it was sent with. */
   record Slip<T extends Trail>(int account, long amount, int sentLength, T trail) {
@@ -37,18 +36,15 @@ final class BankBuild {
   }
 
   private final int number;
+  private final int slipLength;
   private final Codec<Slip<?>> slips;
   private final ValueSpec<Stored<?>> stored;
 
   BankBuild(int number) {
     this.number = number;
-    slips = withTrail(Slip.class, slipLengthOf(number));
+    slipLength = 1 + number / 3;
+    slips = withTrail(Slip.class, slipLength);
     stored = States.value("balance", withTrail(Stored.class, number));
-  }
-
-  /** If so, a send through one of its nodes brings the upgrade about. */
-  static boolean changesInbox(int number) {
-    return slipLengthOf(number) > slipLengthOf(number - 1);
   }
 
   Pipeline pipeline() {
@@ -58,25 +54,25 @@ final class BankBuild {
         .keyBy(Slip::account, Codec.INT)
         .transform(ACCOUNTS, slips, booking(Balance::then))
         .keyBy(slip -> Deposit.branchOf(slip.account), Codec.INT)
-        .swift(BRANCHES, slips, booking(Balance::plus));
-    return pipeline;
+        .swift(branchesOf(number), slips, booking(Balance::plus))
+        .version(1 + number / 2);
+    return number % 2 == 0 ? pipeline.renameStep(branchesOf(number - 1), branchesOf(number)) : pipeline;
   }
 
   Teller tellerOf(Job job) {
     Inbox<Slip<?>> inbox = job.inbox(INBOX, slips);
-    int length = slipLengthOf(number);
     return new Teller() {
       @Override
       public CompletionStage<Void> send(Deposit deposit) {
         return inbox.send(
-            new Slip<>(deposit.account(), deposit.amount(), length, Trail.of(length)),
+            new Slip<>(deposit.account(), deposit.amount(), slipLength, Trail.of(slipLength)),
             "producer-" + deposit.producer(),
             deposit.number());
       }
 
       @Override
       public CompletionStage<Balance> query(Book book) {
-        return job.query(book.isBranch() ? BRANCHES : ACCOUNTS, stored, book.number())
+        return job.query(book.isBranch() ? branchesOf(number) : ACCOUNTS, stored, book.number())
             .thenApply(found -> found.map(Stored::balance).orElse(Balance.EMPTY));
       }
     };
@@ -96,8 +92,8 @@ final class BankBuild {
     };
   }
 
-  private static int slipLengthOf(int number) {
-    return 1 + number / 3;
+  private static String branchesOf(int number) {
+    return "branches-" + number / 2;
   }
 
   @SuppressWarnings("unchecked") // A class literal has no type arguments.

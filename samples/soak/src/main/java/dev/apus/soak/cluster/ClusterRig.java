@@ -22,8 +22,8 @@ import java.util.function.Predicate;
  */
 final class ClusterRig implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final long TICK_MILLIS = 50;
-  private static final long POLL_MILLIS = 100;
+  private static final long TICK_MILLIS = 200;
+  private static final long POLL_MILLIS = 200;
 
   /** One for the new node of a rolling upgrade, and one for an old build that is called back. */
   private static final int SPARE_ADDRESSES = 2;
@@ -47,14 +47,12 @@ final class ClusterRig implements AutoCloseable {
   private int bystandersDowned;
   private int failedStarts;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failure.
   ClusterRig(int size, Duration failureTimeout, long seed, Report report) throws IOException {
     this.size = size;
     this.report = report;
     random = new SplittableRandom(seed);
     traffic = new Traffic(random.nextLong());
     fleet = new Fleet(size + SPARE_ADDRESSES, failureTimeout, report);
-    clients.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** The build of the nodes that the supervisor starts. */
@@ -128,8 +126,11 @@ final class ClusterRig implements AutoCloseable {
   }
 
   /** Starts the nodes, and waits until results flow. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failure.
   void begin() throws IOException, InterruptedException {
     awaitWhole();
+    traffic.tick();
+    clients.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
     awaitResults();
   }
 

@@ -5,10 +5,10 @@ import java.util.SplittableRandom;
 /** A producer's numbered record. */
 record Deposit(int producer, long number, int account, long amount) {
   static final int PRODUCERS = 8;
-  static final int ACCOUNTS = 64;
+  static final int ACCOUNTS = 24;
 
   /** Shares no factor with the others, so each branch hears many accounts and producers. */
-  static final int BRANCHES = 13;
+  static final int BRANCHES = 7;
 
   static Deposit draw(int producer, long number, SplittableRandom random) {
     int account = producer + PRODUCERS * random.nextInt(ACCOUNTS / PRODUCERS);

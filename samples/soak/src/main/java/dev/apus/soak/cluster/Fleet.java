@@ -2,7 +2,6 @@ package dev.apus.soak.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.apus.localpostgres.FreePorts;
 import dev.apus.localpostgres.LocalPostgres;
 import dev.apus.localpostgres.QuickJvm;
 import dev.apus.localpostgres.Switchboard;
@@ -118,12 +117,7 @@ final class Fleet implements AutoCloseable {
 
   private static synchronized QuickJvm jvm(LocalPostgres postgres) throws IOException {
     if (jvm == null) {
-      String address = "127.0.0.1:" + FreePorts.next();
-      BankNode.Setup alone =
-          new BankNode.Setup(
-              1, postgres.newDatabase(), address, address, List.of(address), Duration.ofSeconds(4));
-      List<String> typical = new ArrayList<>(List.of(BankNode.class.getName()));
-      typical.addAll(alone.toArguments());
+      List<String> typical = List.of(Rehearsal.class.getName(), postgres.newDatabase());
       Path folder = Files.createTempDirectory("apus-classes-");
       folder.toFile().deleteOnExit();
       jvm = QuickJvm.archivedIn(folder, JVM_OPTIONS, typical);

@@ -188,7 +188,7 @@ final class NodeProcess implements Teller {
           call.complete(answer[1]);
         } else {
           call.completeExceptionally(
-              answer[1].contains(DOWNED) ? new NodeLost(name) : new SoakFailure(answer[1]));
+              wasDowned() || answer[1].contains(DOWNED) ? new NodeLost(name) : new SoakFailure(answer[1]));
         }
         return;
       }

@@ -7,21 +7,15 @@ import java.util.List;
  * The job's status, as one node gives it.
  *
  * @param nodes how many have started the job
- * @param hosts how many of those have subtasks
  * @param hostingBuild the build in charge, or 0 if it has no node
  */
-record NodeView(int nodes, int hosts, int hostingBuild, int parallelism, String notices) {
-  static final NodeView NONE = new NodeView(0, 0, 0, 0, "");
+record NodeView(int nodes, int hostingBuild, int parallelism, String notices) {
+  static final NodeView NONE = new NodeView(0, 0, 0, "");
 
   static NodeView of(JobStatus status) {
     List<JobStatus.Node> nodes = status.nodes();
     return new NodeView(
         nodes.size(),
-        (int)
-            status.placement().values().stream()
-                .flatMap(subtasks -> subtasks.values().stream())
-                .distinct()
-                .count(),
         nodes.stream()
             .filter(JobStatus.Node::isHosting)
             .mapToInt(node -> Integer.parseInt(node.build()))
@@ -32,17 +26,16 @@ record NodeView(int nodes, int hosts, int hostingBuild, int parallelism, String 
   }
 
   static NodeView parse(String text) {
-    String[] words = text.split(" ", 5);
+    String[] words = text.split(" ", 4);
     return new NodeView(
         Integer.parseInt(words[0]),
         Integer.parseInt(words[1]),
         Integer.parseInt(words[2]),
-        Integer.parseInt(words[3]),
-        words[4]);
+words[3]);
   }
 
   String toText() {
-    return "%d %d %d %d %s".formatted(nodes, hosts, hostingBuild, parallelism, notices);
+    return "%d %d %d %s".formatted(nodes, hostingBuild, parallelism, notices);
   }
 
   boolean asksForBuild(int build) {

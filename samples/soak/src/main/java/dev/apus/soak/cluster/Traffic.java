@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * may fail only with {@link NodeLost}.
  */
 final class Traffic {
-  private static final int MAX_BURST = 16;
-  private static final int MAX_UNACKNOWLEDGED = 64;
+  private static final int MAX_BURST = 40;
+  private static final int MAX_UNACKNOWLEDGED = 80;
   private static final int QUERIES_PER_TICK = 2;
 
   /** A frozen node is asked on, so that it wakes to questions that are newer than its state. */
   private static final int MAX_OPEN_PER_NODE = 2000;
 
   /** A producer that has waited so long tries another node, while its first sends may yet land. */
-  private static final int TICKS_UNTIL_RETRY = 40;
+  private static final int TICKS_UNTIL_RETRY = 10;
 
   /** What the clients have done. Lost calls are those that went down with their node. */
   record Figures(long acknowledged, long repeats, long answers, long lostCalls) {}
