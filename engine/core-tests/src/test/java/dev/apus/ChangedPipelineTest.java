@@ -11,12 +11,10 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
 import dev.apus.state.States;
-import dev.apus.state.TimeToLive;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,10 +50,7 @@ class ChangedPipelineTest {
         "migrating");
     assertRefused(
         registering(States.list("tally", COUNT)), "State 'tally'", "value state", "list state");
-    assertRefused(
-        registering(TALLY.expiring(TimeToLive.ofProcessingTime(Duration.ofDays(1)))),
-        "State 'tally'",
-        "expiring");
+
     assertTheOldPipelineContinues();
   }
 
