@@ -60,6 +60,8 @@ public final class Cases {
         new Commits("cluster-commits", 32),
         new OnCluster("node-killed", 3, OnCluster.Figure.SILENCE_AFTER_KILL),
         new OnCluster("node-leaves", 3, OnCluster.Figure.SILENCE_AFTER_LEAVE),
+        new UpgradePause("upgrade-pause", 1_000_000),
+        new BackupLatency("backup-p99"),
         new CsvRead("csv-read"),
         new KafkaCount("kafka-count"),
         new BigState("big-state"),

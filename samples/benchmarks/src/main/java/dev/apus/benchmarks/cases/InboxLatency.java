@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 
 /**
  * The 99th percentile of the time from a send to its committed result at a subscriber. It counts
@@ -33,6 +34,7 @@ record InboxLatency(String name) implements Case {
     try (ApusInboxJob job =
         new ApusInboxJob(
             folder,
+            /* storedKeys= */ 0,
             ping ->
                 latencies[(int) ((ping.dueNanos() - began.get()) / NANOS_APART)] =
                     System.nanoTime() - ping.dueNanos())) {
@@ -43,7 +45,11 @@ record InboxLatency(String name) implements Case {
           number -> job.send(new ApusInboxJob.Ping(number % KEYS, sends.dueNanos(number))));
       job.finishAndVerify(latencies.length);
     }
-    long[] measured = Arrays.stream(latencies).skip(unmeasured).sorted().toArray();
-    return measured[measured.length * 99 / 100] / 1e6;
+    return p99Millis(Arrays.stream(latencies).skip(unmeasured));
+  }
+
+  static double p99Millis(LongStream nanos) {
+    long[] sorted = nanos.sorted().toArray();
+    return sorted[sorted.length * 99 / 100] / 1e6;
   }
 }

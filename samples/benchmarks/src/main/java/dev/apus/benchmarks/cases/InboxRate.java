@@ -35,7 +35,7 @@ record InboxRate(String name) implements Case {
     AtomicLong acknowledged = new AtomicLong();
     AtomicBoolean stopped = new AtomicBoolean();
     ExecutorService threads = Executors.newFixedThreadPool(SENDERS);
-    try (ApusInboxJob job = new ApusInboxJob(folder, result -> {})) {
+    try (ApusInboxJob job = new ApusInboxJob(folder, /* storedKeys= */ 0, result -> {})) {
       List<CompletableFuture<Void>> senders =
           Stream.generate(
                   () -> CompletableFuture.runAsync(() -> send(job, acknowledged, stopped), threads))
