@@ -1,8 +1,11 @@
 package dev.apus;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
+import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.migration.AffectedAccount;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.ReducingState;
@@ -13,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** After a crash, corrected Swift code goes on, and the journal says what that bears on. */
@@ -38,6 +40,20 @@ class AffectedInputTest {
     assertThat(simulation.scan("sum", Jobs.COUNT, Codec.LONG))
         .isEqualTo(Map.of(13L, -13L, 21L, 21L, 23L, 23L, 24L, 24L));
     assertThat(results.records()).containsExactly(-13L, 21L, -23L, 24L);
+  }
+
+  @Test
+  void aCrashBetweenTheReplayAndTheNewGenerationLosesNoEntry() {
+    simulation.start(summing(1, number -> -number));
+    simulation.runFor(5000);
+    feed(23L);
+    Pipeline fixed = summing(2, number -> number).acceptLossOrRepeats("sum");
+
+    crashOnceDrained();
+    assertThatThrownBy(() -> simulation.start(fixed)).hasMessage("crash");
+    simulation.start(fixed).catchUp();
+
+    assertThat(account()).containsExactly(new Affected.Key("sum", "23"));
   }
 
   @Test
@@ -91,6 +107,15 @@ class AffectedInputTest {
         });
   }
 
+  private void crashOnceDrained() {
+    List<LedgerRecord> manifests = simulation.ledgers().get("fixed/manifest");
+    if (Manifest.fromBytes(manifests.get(manifests.size() - 1).payload()).status()
+        == Manifest.Status.DRAINED) {
+      throw new IllegalArgumentException("crash");
+    }
+    simulation.after(1, this::crashOnceDrained);
+  }
+
   private void feed(Long... records) {
     int before = results.size();
     numbers.add("p0", List.of(records));
@@ -102,11 +127,9 @@ class AffectedInputTest {
   }
 
   private static Set<Affected> accountIn(Simulation simulation) {
-    return simulation.ledgers().entrySet().stream()
-        .filter(ledger -> AffectedAccount.isLedgerOf("fixed", ledger.getKey()))
-        .flatMap(ledger -> ledger.getValue().stream())
-        .flatMap(record -> AffectedAccount.fromBytes(record.payload()).stream())
-        .collect(Collectors.toSet());
+    var ledgers = simulation.ledgers();
+    return Set.copyOf(
+        AffectedAccount.of("fixed", ledgers.keySet(), (id, each) -> ledgers.get(id).forEach(each)));
   }
 
   private Pipeline summing(int version, LongUnaryOperator value) {

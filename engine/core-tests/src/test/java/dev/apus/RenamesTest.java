@@ -175,4 +175,13 @@ class RenamesTest {
       return job.status();
     }
   }
+
+  @Test
+  void namesCannotBeSwappedOrChained() {
+    assertThatThrownBy(() -> Pipeline.named("job").renameStep("a", "b").renameStep("b", "a"))
+        .hasMessageContaining("swaps or chains");
+    assertThatThrownBy(
+            () -> Pipeline.named("job").renameState("s", "b", "c").renameState("s", "a", "b"))
+        .hasMessageContaining("swaps or chains");
+  }
 }

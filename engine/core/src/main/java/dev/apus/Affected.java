@@ -19,6 +19,10 @@ public sealed interface Affected {
   record Records(String step, String partition, long firstOffset, long lastOffset)
       implements Affected {}
 
-  /** Records that have no key, and whose places in their source were not passed on. */
+  /**
+   * Records that have no key, and whose places in their source were not passed on.
+   *
+   * @param count a further crash during their replay may have some counted twice
+   */
   record Unnamed(String step, int subtask, long count) implements Affected {}
 }

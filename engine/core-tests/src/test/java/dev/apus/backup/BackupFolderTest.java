@@ -93,6 +93,20 @@ class BackupFolderTest {
   }
 
   @Test
+  void oneIsMadeAfterARestoreSoThatTheNextRestoreDoesNotUndoIt() {
+    List<Backup> made = backUp("job", "job");
+    Restore.from(made.get(0).file()).into(folder.resolve("restored"));
+
+    Settings settings = Settings.defaults().withBackups(Backups.in(backups()));
+    try (Engine engine = Engine.embedded(folder.resolve("restored"), settings);
+        Job job = engine.start(pipeline("job"))) {
+      await()
+          .atMost(PATIENCE)
+          .until(() -> job.status().lastBackup().filter(made.get(1).time()::isBefore).isPresent());
+    }
+  }
+
+  @Test
   void aFolderThatCannotBeWrittenIsANoticeAndStopsNothing() throws IOException {
     Path parent = Files.createDirectory(folder.resolve("volume"));
     Backups schedule = Backups.in(parent.resolve("backups")).every(Duration.ofSeconds(1));

@@ -17,10 +17,14 @@ import dev.apus.function.Processor;
 import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
+import dev.apus.support.Collector;
 import dev.apus.support.Jobs;
 import dev.apus.support.Watching;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,6 +54,8 @@ class UpgradeTest {
   private static Engine oldNode;
   private static Engine newNode;
 
+  private static Engine thirdNode;
+
   private String name;
 
   @BeforeAll
@@ -57,6 +63,7 @@ class UpgradeTest {
     nodes = new Nodes();
     oldNode = nodes.add(settings -> settings.withBuild("1.0"));
     newNode = nodes.add(settings -> settings.withBuild("2.0"));
+    thirdNode = nodes.add(settings -> settings.withBuild("3.0"));
   }
 
   @AfterAll
@@ -187,6 +194,75 @@ class UpgradeTest {
 
       send(old, new OldOrder("eve", 1));
       awaitOldTotal(old, "eve", 2);
+    }
+  }
+
+  @Test
+  void aSecondTryOfTheSameBuildKeepsItsFields() {
+    AtomicBoolean fails = new AtomicBoolean(true);
+    Supplier<Pipeline> loading =
+        () ->
+            newBuild()
+                .initialState(
+                    "spending",
+                    VISITS,
+                    () -> {
+                      if (fails.getAndSet(false)) {
+                        throw new IllegalStateException("a missing file");
+                      }
+                      return Stream.empty();
+                    });
+    try (Job old = oldNode.start(oldBuild())) {
+      try (Job next = newNode.start(loading.get())) {
+        assertThatThrownBy(() -> join(next.upgrade())).hasMessageContaining("a missing file");
+      }
+      send(old, new OldOrder("fay", 1));
+      awaitOldTotal(old, "fay", 1);
+
+      try (Job next = newNode.start(loading.get())) {
+        send(next, new NewOrder("fay", 2, Optional.of("again")));
+
+        awaitTotal(next, "fay", new NewTotal(3, Optional.of("again")));
+      }
+    }
+  }
+
+  @Test
+  void theFirstOfThreeBuildsStaysBehindAndStillFindsWhatWasRenamed() {
+    try (Job old = oldNode.start(oldBuild());
+        Job next = newNode.start(newBuild())) {
+      send(next, new NewOrder("gus", 1, Optional.of("kept")));
+      awaitTotal(next, "gus", new NewTotal(1, Optional.of("kept")));
+      try (Job third = thirdNode.start(newBuild())) {
+        join(third.upgrade());
+        join(third.rescale(3));
+
+        send(old, new OldOrder("gus", 2));
+
+        awaitTotal(third, "gus", new NewTotal(3, Optional.of("kept")));
+        awaitOldTotal(old, "gus", 3);
+        assertThat(old.status().notices()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aSubscriberThatWouldDropFieldsMakesWayForOneOfTheNewBuild() {
+    Pipeline before = Pipeline.named(name);
+    before.inbox("orders", OLD_ORDER).subscription("out");
+    Pipeline after = Pipeline.named(name);
+    after.inbox("orders", NEW_ORDER).subscription("out");
+    try (Job old = oldNode.start(before);
+        Job next = newNode.start(after)) {
+      Collector<OldOrder> first = Collector.on(old.subscription("out", OLD_ORDER), 9, any -> true);
+      send(old, new OldOrder("hal", 1));
+      first.awaitValues(1);
+      Collector<NewOrder> second =
+          Collector.on(next.subscription("out", NEW_ORDER), 9, any -> true);
+
+      send(next, new NewOrder("hal", 2, Optional.of("new")));
+
+      assertThat(second.awaitValues(1)).containsExactly(new NewOrder("hal", 2, Optional.of("new")));
     }
   }
 

@@ -33,6 +33,7 @@ final class EntryStore implements Closeable {
   private static final int MAX_SKIPPED_EVENTS = 1 << 16;
   private static final byte[] SKIPPED = {};
 
+  private final String subject;
   private final LevelDb database;
   private final LargeEntries large;
   private final HighWaterMark mark;
@@ -53,6 +54,7 @@ final class EntryStore implements Closeable {
 
   private EntryStore(LevelDb database, LargeEntries large, HighWaterMark mark, String subject)
       throws IOException {
+    this.subject = subject;
     this.large = large;
     this.database = database;
     this.mark = mark;
@@ -157,23 +159,38 @@ final class EntryStore implements Closeable {
 
   /** See {@link Journal#withSnapshot}. Entries never change, so their heads are all it takes. */
   <T> T withSnapshot(String prefix, Function<JournalSnapshot, T> reading) {
-    SortedMap<String, Journal.Range> pinned = heads.pin(prefix);
+    Heads.Pin pin = heads.pin(prefix);
     try {
       return reading.apply(
           new JournalSnapshot() {
             @Override
             public SortedMap<String, Journal.Range> ledgers() {
-              return pinned;
+              return pin.ranges;
             }
 
             @Override
             public List<JournalEntry> fetch(String id, long from, long to, int maxBytes) {
-              return page(id, from, to, maxBytes, sequence -> {});
+              checkRoomFor(pin);
+              List<JournalEntry> page = page(id, from, to, maxBytes, sequence -> {});
+              page.forEach(entry -> pin.noteRead(id, entry.sequence()));
+              cleaner.committed(List.of(id), 0);
+              return page;
             }
           });
     } finally {
-      heads.unpin(pinned);
-      cleaner.committed(pinned.keySet(), 0);
+      heads.unpin(pin);
+      cleaner.committed(pin.ranges.keySet(), 0);
+    }
+  }
+
+  /** A snapshot that keeps entries from being deleted gives up before the writers would have to. */
+  private void checkRoomFor(Heads.Pin pin) {
+    try {
+      if (heads.isHeldBackBy(pin)) {
+        database.requireSpareRoom();
+      }
+    } catch (IOException e) {
+      throw JournalFailures.explain(subject, e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.apus.internal.persistence;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.apus.internal.persistence.failure.JournalFailures;
@@ -7,15 +8,14 @@ import dev.apus.internal.persistence.leveldb.KeyValueBatch;
 import dev.apus.internal.persistence.leveldb.LevelDb;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * The durable head of every persistence id. One thread commits, and any may read.
@@ -25,11 +25,22 @@ import java.util.stream.Stream;
  * the heads no longer add up to it, or a ledger has a gap.
  */
 final class Heads {
+  /** Keeps the entries of some ledgers from being deleted, until each has been read. */
+  static final class Pin {
+    final SortedMap<String, Journal.Range> ranges = new TreeMap<>();
+    private final Map<String, Long> unread = new ConcurrentHashMap<>();
+
+    void noteRead(String id, long sequence) {
+      unread.put(
+          id, sequence < requireNonNull(ranges.get(id)).last() ? sequence + 1 : Long.MAX_VALUE);
+    }
+  }
+
   private final LevelDb database;
   private final Map<String, Head> byId = new ConcurrentHashMap<>();
 
   /** The snapshots that are being read. Guarded by this. */
-  private final List<Map<String, Journal.Range>> pins = new ArrayList<>();
+  private final Set<Pin> pins = new HashSet<>();
 
   private long tally;
 
@@ -67,29 +78,34 @@ final class Heads {
     return Collections.unmodifiableMap(byId);
   }
 
-  /** What some ledgers hold between two commits, none of which is deleted until it is unpinned. */
-  synchronized SortedMap<String, Journal.Range> pin(String prefix) {
-    SortedMap<String, Journal.Range> ranges = new TreeMap<>();
+  /** What some ledgers hold between two commits. */
+  synchronized Pin pin(String prefix) {
+    Pin pin = new Pin();
     byId.forEach(
         (id, head) -> {
           if (id.startsWith(prefix) && head.holdsRecords()) {
-            ranges.put(id, head.range());
+            pin.ranges.put(id, head.range());
+            pin.unread.put(id, head.range().first());
           }
         });
-    pins.add(ranges);
-    return ranges;
+    pins.add(pin);
+    return pin;
   }
 
-  synchronized void unpin(Map<String, Journal.Range> ranges) {
-    pins.remove(ranges);
+  synchronized void unpin(Pin pin) {
+    pins.remove(pin);
   }
 
   /** The first entry that neither its ledger nor a snapshot is done with. */
   synchronized long firstNeeded(String id) {
     return pins.stream()
-        .flatMap(ranges -> Stream.ofNullable(ranges.get(id)))
-        .mapToLong(Journal.Range::first)
+        .mapToLong(pin -> pin.unread.getOrDefault(id, Long.MAX_VALUE))
         .reduce(of(id).keepFrom(), Math::min);
+  }
+
+  boolean isHeldBackBy(Pin pin) {
+    return pin.unread.entrySet().stream()
+        .anyMatch(first -> first.getValue() < of(first.getKey()).keepFrom());
   }
 
   long tally() {

@@ -14,7 +14,7 @@ public interface JournalSnapshot {
   /** Those that hold records. */
   SortedMap<String, Journal.Range> ledgers();
 
-  /** As {@link Journal#fetch}, though nothing is released. */
+  /** As {@link Journal#fetch}. Each ledger is read once, in order, and kept only until then. */
   List<JournalEntry> fetch(String ledgerId, long from, long to, int maxBytes);
 
   /** Gives all of a ledger's entries, oldest first, about a megabyte at a time. */

@@ -59,6 +59,33 @@ class CleaningTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(Fixtures.BACKENDS)
+  void aSnapshotKeepsWhatItHasYetToReadAndNoMore(Backend backend) {
+    try (EmbeddedJournal journal = EmbeddedJournal.open(folder, backend)) {
+      List<Owner> owners = List.of(Owner.claim(journal, "job/a"), Owner.claim(journal, "job/b"));
+      for (long sequence = 2; sequence < 42; sequence++) {
+        byte[] payload = Fixtures.payload(sequence, MB);
+        owners.forEach(owner -> owner.append(payload, 0, false));
+      }
+
+      List<LedgerRecord> kept =
+          journal.withSnapshot(
+              "job/",
+              snapshot -> {
+                owners.forEach(Owner::erase);
+                snapshot.forEachPage("job/a", page -> {});
+                awaitSizeBelow(50 * MB);
+                List<LedgerRecord> records = new ArrayList<>();
+                snapshot.forEachPage("job/b", page -> records.addAll(LedgerRecord.among(page)));
+                return records;
+              });
+
+      assertThat(kept).hasSize(40).allSatisfy(record -> Fixtures.assertPayload(record, MB));
+      awaitSizeBelow(5 * MB);
+    }
+  }
+
   private void awaitSizeBelow(long bytes) {
     await()
         .atMost(Duration.ofSeconds(60))

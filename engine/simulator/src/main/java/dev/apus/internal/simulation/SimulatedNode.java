@@ -210,7 +210,7 @@ final class SimulatedNode {
   }
 
   private void follow(JobLayout layout, Deployment deployment) {
-    logs.follow(deployment);
+    logs.follow(layout, deployment);
     if (!isAccepted) {
       isAccepted = true;
       logs.liftBacklogs(cluster.wanted() == Directive.Phase.DRAIN);

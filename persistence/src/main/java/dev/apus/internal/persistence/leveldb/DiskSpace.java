@@ -12,6 +12,8 @@ final class DiskSpace {
   private static final long LEAST_RESERVE_BYTES = 256 << 10;
   private static final long LARGEST_COMPACTION_BYTES = 128 << 20;
 
+  private static final long LARGEST_SPARE_BYTES = 32 << 20;
+
   private final File directory;
 
   DiskSpace(Path directory) {
@@ -35,6 +37,10 @@ final class DiskSpace {
               + (needed >> 10)
               + " needed");
     }
+  }
+
+  void requireSpare() throws IOException {
+    require(Math.min(LARGEST_SPARE_BYTES, directory.getTotalSpace() / 32));
   }
 
   long usedBytes() {

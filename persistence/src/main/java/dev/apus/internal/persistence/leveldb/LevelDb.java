@@ -184,6 +184,11 @@ public final class LevelDb implements Closeable {
     compact(BELOW_ALL_KEYS, ABOVE_ALL_KEYS);
   }
 
+  /** Throws if writes would soon be refused for lack of room. */
+  public void requireSpareRoom() throws IOException {
+    space.requireSpare();
+  }
+
   public long diskBytes() {
     return space.usedBytes();
   }

@@ -27,6 +27,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -41,6 +43,10 @@ public final class NodeContext {
   final ActorSystem<?> system;
   final Transport transport;
   public final Settings settings;
+
+  /** Backups go one at a time, since each holds a connection and takes a share of the disk. */
+  public final Lock backupTurns = new ReentrantLock(/* fair= */ true);
+
   final EngineMemory memory;
   final SteadyClock clock = new SteadyClock();
   final ScheduledExecutorService timer = Alarm.newTimer();

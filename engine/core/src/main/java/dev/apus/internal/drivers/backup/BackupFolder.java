@@ -4,9 +4,11 @@ import dev.apus.ApusException;
 import dev.apus.Backup;
 import dev.apus.internal.persistence.leveldb.AtomicFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -120,6 +122,15 @@ public record BackupFolder(Path path) {
     }
     // Only its owner can read a temporary file, as befits a copy of all the job's state.
     return Files.createTempFile(path, "." + job + "-", SUFFIX + DRAFT_SUFFIX);
+  }
+
+  /** Keeps a draft that is only being read from looking abandoned. */
+  static void keepAlive(Path draft) {
+    try {
+      Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Backup verified(Path file, List<String> notes) {

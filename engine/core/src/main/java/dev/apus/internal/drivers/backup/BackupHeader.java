@@ -8,6 +8,7 @@ import dev.apus.internal.drivers.log.StoredLogs;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.protocol.manifest.Manifest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -28,6 +29,10 @@ record BackupHeader(String job, Instant time, Manifest manifest, List<String> lo
   Backup describe(Path file, List<String> notes) {
     String build = manifest.deployment().build().name();
     List<String> sentences = new ArrayList<>(notes);
+    if (time.isAfter(Instant.now().plus(Duration.ofMinutes(1)))) {
+      sentences.add(
+          "This backup is dated in the future, so a clock is or was wrong, and another backup may be newer.");
+    }
     sentences.add(
         "Job '%s' goes back to %s. It reads its sources again from where it stood then, so they must still hold that input."
             .formatted(job, time.truncatedTo(ChronoUnit.SECONDS)));

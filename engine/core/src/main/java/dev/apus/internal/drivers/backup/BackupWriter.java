@@ -22,7 +22,6 @@ import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -71,25 +70,27 @@ public final class BackupWriter {
 
   private Path copy(JournalSnapshot snapshot, Instant time, Path draft) {
     String manifestId = Manifest.ledgerIdOf(job);
-    List<LedgerRecord> manifests = new ArrayList<>();
-    snapshot.forEachPage(manifestId, page -> manifests.addAll(LedgerRecord.among(page)));
+    List<JournalEntry> manifestEntries = new ArrayList<>();
+    snapshot.forEachPage(manifestId, manifestEntries::addAll);
+    List<LedgerRecord> manifests = LedgerRecord.among(manifestEntries);
     BackupHeader header =
         new BackupHeader(
             job,
             time,
             Manifest.fromBytes(manifests.get(manifests.size() - 1).payload()),
             LogReader.namesIn(snapshot.ledgers().keySet(), job));
-    // The job does not exist until its manifest does, so a restore adds that last.
-    List<String> ledgers =
-        snapshot.ledgers().keySet().stream()
-            .sorted(Comparator.comparing(manifestId::equals))
-            .toList();
+
     try (FileOutputStream stream = new FileOutputStream(draft.toFile())) {
       BackupFile.Writer out = new BackupFile.Writer(stream, header);
-      for (String ledger : ledgers) {
-        out.beginLedger(ledger);
-        snapshot.forEachPage(ledger, page -> write(page, out, stream));
+      for (String ledger : snapshot.ledgers().keySet()) {
+        if (!ledger.equals(manifestId)) {
+          out.beginLedger(ledger);
+          snapshot.forEachPage(ledger, page -> write(page, out, stream));
+        }
       }
+      // The job does not exist until its manifest does, so a restore adds that last.
+      out.beginLedger(manifestId);
+      write(manifestEntries, out, stream);
       out.finish();
       stream.getFD().sync();
       return draft;
@@ -120,6 +121,7 @@ public final class BackupWriter {
       reader.forEach(
           (ledger, entry) -> {
             if (isRestDueAfter(entry)) {
+              BackupFolder.keepAlive(draft);
               rest();
             }
           });

@@ -24,6 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,13 +46,22 @@ public final class JobBackups {
   private final Journal journal;
   private final LocalJob job;
   private final Optional<Backups> schedule;
+  private final Lock turns;
+  private final List<Long> restoredAt;
   private final ScheduledExecutorService thread;
   private final Set<CompletableFuture<Backup>> asked = ConcurrentHashMap.newKeySet();
   private volatile Optional<Instant> newest = Optional.empty();
   private volatile Optional<String> failure = Optional.empty();
   private Instant retryAt = Instant.MIN;
 
-  public JobBackups(Journal journal, LocalJob job, Optional<Backups> schedule) {
+  public JobBackups(
+      Journal journal,
+      LocalJob job,
+      Optional<Backups> schedule,
+      Lock turns,
+      List<Long> restoredAt) {
+    this.turns = turns;
+    this.restoredAt = restoredAt;
     this.journal = journal;
     this.job = job;
     this.schedule = schedule;
@@ -80,7 +90,9 @@ public final class JobBackups {
       thread.execute(
           () -> {
             try {
-              result.complete(new BackupWriter(journal, job.graph.name(), folder).write());
+              result.complete(write(folder));
+            } catch (InterruptedException e) {
+              failAsked();
             } catch (RuntimeException | Error e) {
               result.completeExceptionally(e);
             }
@@ -115,14 +127,14 @@ public final class JobBackups {
       if (generation.isEmpty()) {
         failure = Optional.empty();
       } else if (Instant.now().isAfter(retryAt) && isDue(kept, backups, generation.getAsInt())) {
-        new BackupWriter(journal, job.graph.name(), backups.folder()).write();
+        write(backups.folder());
         for (BackupFolder.Listed old : kept.stream().skip(backups.kept() - 1L).toList()) {
           Files.deleteIfExists(old.file());
         }
         list(folder);
         failure = Optional.empty();
       }
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
       String reason =
           e instanceof ApusException ? String.valueOf(e.getMessage()) : "A backup has failed: " + e;
       if (!thread.isShutdown() && !failure.equals(Optional.of(reason))) {
@@ -130,6 +142,15 @@ public final class JobBackups {
       }
       failure = Optional.of(reason);
       retryAt = Instant.now().plus(Collections.min(List.of(AFTER_FAILURE, backups.interval())));
+    }
+  }
+
+  private Backup write(Path folder) throws InterruptedException {
+    turns.lockInterruptibly();
+    try {
+      return new BackupWriter(journal, job.graph.name(), folder).write();
+    } finally {
+      turns.unlock();
     }
   }
 
@@ -148,7 +169,9 @@ public final class JobBackups {
     return kept;
   }
 
-  /** A backup from before an upgrade needs the old build, which may soon be gone. */
+  /**
+   * One from before an upgrade needs the old build, and one from before a restore would undo it.
+   */
   private boolean isDue(List<BackupFolder.Listed> kept, Backups backups, int generation) {
     return kept.stream()
         .findFirst()
@@ -159,7 +182,8 @@ public final class JobBackups {
         .filter(
             manifest ->
                 manifest.layout().generation() == generation
-                    && manifest.deployment().isOf(job.build))
+                    && manifest.deployment().isOf(job.build)
+                    && manifest.restores().times().equals(restoredAt))
         .isEmpty();
   }
 

@@ -15,6 +15,7 @@ import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
 import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.JobLayout;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -72,8 +73,8 @@ public final class NodeLogs {
   }
 
   /** See {@link JobLogs#follow}. */
-  public void follow(Deployment deployment) {
-    logs.follow(deployment);
+  public void follow(JobLayout layout, Deployment deployment) {
+    logs.follow(layout, deployment);
   }
 
   /** See {@link JobLogs#held}. */

@@ -31,8 +31,12 @@ record BuildNotices(Build own, JobUpdate update, JobNodes nodes) {
     }
     if (update.isVacant() && !nodes.include(deployment.build().digest())) {
       return Optional.of(
-          "The job stands still, since no node of build %s is left, and no other build can go on without it. Inboxes still accept sends. Start a node of build %1$s."
-              .formatted(inCharge));
+          "The job stands still, since no node of build %s is left, and no other build can go on without it. Inboxes still accept sends. Start a node of build %1$s%s."
+              .formatted(
+                  inCharge,
+                  deployment.hasReplaced(own)
+                      ? ", or go back by asking this node to upgrade the job"
+                      : ""));
     }
     if (deployment.isSwitching()) {
       return Optional.of(
@@ -44,7 +48,7 @@ record BuildNotices(Build own, JobUpdate update, JobNodes nodes) {
           "Inbox '%s' has records of a later build, whose fields build %s would drop. Upgrade the job to that build, or to any other that is to read them."
               .formatted(heldInboxes.get(0), inCharge));
     }
-    if (deployment.isOf(own) || deployment.follows(own)) {
+    if (deployment.isOf(own) || deployment.hasReplaced(own)) {
       return Optional.empty();
     }
     return Optional.of(

@@ -89,7 +89,7 @@ final class JobControl {
     JobLayout layout = now.layout().orElseThrow();
     Optional<StoredStep> running =
         layout.step(inbox).or(() -> layout.step(now.deployment().renamed().newStep(inbox)));
-    if (now.deployment().follows(job.build)) {
+    if (now.deployment().hasReplaced(job.build)) {
       return running.isPresent()
           ? Optional.empty()
           : Optional.of(

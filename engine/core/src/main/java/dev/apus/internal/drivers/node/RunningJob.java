@@ -1,5 +1,6 @@
 package dev.apus.internal.drivers.node;
 
+
 import dev.apus.ApusException;
 import dev.apus.Backup;
 import dev.apus.Inbox;
@@ -103,7 +104,13 @@ final class RunningJob implements Job {
             start.stored().isEmpty(),
             tails);
     queries = new StateQueries(system, nodeContext, graph, callbacks);
-    backups = new JobBackups(nodeContext.journal, hosted.local, nodeContext.settings.backups());
+    backups =
+        new JobBackups(
+            nodeContext.journal,
+            hosted.local,
+            nodeContext.settings.backups(),
+            nodeContext.backupTurns,
+            start.stored().map(stored -> stored.restores().times()).orElse(List.of()));
     control = new JobControl(nodeContext, hosted.local, this::hear);
   }
 
@@ -391,7 +398,7 @@ final class RunningJob implements Job {
 
   private void follow(JobLayout layout, Deployment deployment) {
     queries.follow(layout, deployment);
-    logs.follow(deployment);
+    logs.follow(layout, deployment);
     if (deployment.isSettledOn(start.build())) {
       inCharge.complete(null);
     }

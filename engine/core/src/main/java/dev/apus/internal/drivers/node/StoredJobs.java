@@ -33,10 +33,8 @@ import dev.apus.internal.protocol.migration.AffectedAccount;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -142,14 +140,7 @@ public final class StoredJobs implements JournalView {
 
   public List<Affected> affected(String job) {
     checkHolds(job);
-    Set<Affected> all = new LinkedHashSet<>();
-    JobCopies.ledgersOf(job, journal).stream()
-        .filter(id -> AffectedAccount.isLedgerOf(job, id))
-        .forEach(
-            id ->
-                journal.read(
-                    id, record -> all.addAll(AffectedAccount.fromBytes(record.payload()))));
-    return List.copyOf(all);
+    return AffectedAccount.of(job, JobCopies.ledgersOf(job, journal), journal::read);
   }
 
   void checkHasSink(String job, String sink) {

@@ -142,6 +142,14 @@ public final class GraphBuilder {
     boolean isTaken =
         all.entrySet().stream()
             .anyMatch(other -> other.getKey().startsWith(prefix) && other.getValue().equals(to));
+    if (all.containsKey(prefix + to)
+        || all.entrySet().stream()
+            .anyMatch(
+                other -> other.getKey().startsWith(prefix) && other.getValue().equals(from))) {
+      throw new ApusException(
+          "'%s' cannot be renamed to '%s' along with a rename that swaps or chains these names. Run the job with one of them first."
+              .formatted(from, to));
+    }
     if (from.equals(to) || isTaken || all.putIfAbsent(prefix + from, to) != null) {
       throw new ApusException(
           "'%s' cannot be renamed to '%s'. Give each old name one new name of its own."

@@ -1,6 +1,7 @@
 package dev.apus.internal.model.graph;
 
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * New names for what a job has stored.
@@ -33,6 +34,22 @@ public record Renames(Map<String, String> steps, Map<String, String> states) {
 
   public String oldState(String step, String state) {
     return keyOf(states, pathOf(step, ""), state);
+  }
+
+  /** From the names before these renames, and from those before the later ones, to the last. */
+  public Renames followedBy(Renames later) {
+    Map<String, String> allSteps = new TreeMap<>();
+    Map<String, String> allStates = new TreeMap<>();
+    steps.forEach((old, step) -> allSteps.put(old, later.newStep(step)));
+    states.forEach(
+        (path, state) -> {
+          int slash = path.indexOf('/');
+          String step = later.newStep(path.substring(0, slash));
+          allStates.put(pathOf(step, path.substring(slash + 1)), later.newState(step, state));
+        });
+    allSteps.putAll(later.steps);
+    allStates.putAll(later.states);
+    return new Renames(allSteps, allStates);
   }
 
   private static String keyOf(Map<String, String> names, String prefix, String name) {

@@ -70,6 +70,7 @@ public final class JobCoordinator {
   private final long memoryBytes;
   private final Effects effects;
   private final RestartTracker restarts = new RestartTracker();
+  private final ReplacedBuilds replacedBuilds = new ReplacedBuilds();
   private final Map<Address, SubtaskDown> downs = new LinkedHashMap<>();
   private final Deque<Runnable> afterNextSave = new ArrayDeque<>();
   private final List<Runnable> afterThisSave = new ArrayList<>();
@@ -129,7 +130,7 @@ public final class JobCoordinator {
       manifest = stored.get();
       durable = manifest;
       waiting = new Succession(graph, build, isUnderWay);
-      takeChargeIfDue();
+      takeChargeIfDue(/* isAsked= */ false);
       return;
     }
     Manifest first = StartPlan.newJob(graph, newJobId, cores).with(Deployment.NONE.givenTo(build));
@@ -144,6 +145,10 @@ public final class JobCoordinator {
   public void consider(List<JobRequest> requests) {
     for (JobRequest request : requests) {
       Manifest current = manifest;
+      if (current != null
+          && request.equals(new JobRequest.Upgrade(build, current.deployment().term()))) {
+        takeChargeIfDue(/* isAsked= */ true);
+      }
       if (current == null
           || subtasks == null
           || !subtasks.isRunning()
@@ -240,7 +245,7 @@ public final class JobCoordinator {
       restarts.restartPauses(now);
     }
     if (now >= tickAt || isSetBack) {
-      takeChargeIfDue();
+      takeChargeIfDue(/* isAsked= */ false);
       boolean isBeginning =
           isUnderWay && (subtasks == null ? waiting == null : !subtasks.isHeard());
       tickAt = now + (isBeginning ? TICK_MILLIS_UNTIL_HEARD : TICK_MILLIS);
@@ -248,6 +253,7 @@ public final class JobCoordinator {
         subtasks.directAll();
         subtasks.findQuietPartitions().forEach(quiet -> LOG.warn("{}", quiet.message()));
         expireHistory();
+        forgetReplacedBuilds();
       }
     }
     long next = Math.min(tickAt, restartThoseDown(now));
@@ -301,14 +307,14 @@ public final class JobCoordinator {
         hasRun ? Optional.empty() : Optional.of(build.digest()));
   }
 
-  private void takeChargeIfDue() {
+  private void takeChargeIfDue(boolean isAsked) {
     Succession succession = waiting;
     if (succession == null || failure.isPresent()) {
       return;
     }
     Manifest stored = requireNonNull(manifest);
     JobNodes nodes = effects.nodes();
-    Optional<Manifest> taken = succession.takeCharge(stored, nodes);
+    Optional<Manifest> taken = succession.takeCharge(stored, nodes, isAsked);
     if (taken.isPresent()) {
       waiting = null;
       staysDrained = succession.isOver(stored);
@@ -341,7 +347,9 @@ public final class JobCoordinator {
   private void run(Manifest stored) {
     boolean isOver = staysDrained || stored.status() == Manifest.Status.FINISHED;
     Manifest current =
-        (isOver ? stored : stored.with(Manifest.Status.RUNNING)).retaining(graph, clock);
+        (isOver ? stored : stored.with(Manifest.Status.RUNNING))
+            .with(stored.deployment().running())
+            .retaining(graph, clock);
     if (!current.obsolete().isEmpty()) {
       save(
           current,
@@ -434,6 +442,14 @@ public final class JobCoordinator {
             perform(
                 ledgers -> shorter.obsolete().forEach(ledgers::erase),
                 () -> save(requireNonNull(manifest).withoutObsolete(), () -> isExpiring = false)));
+  }
+
+  private void forgetReplacedBuilds() {
+    Manifest current = requireNonNull(manifest);
+    List<String> gone = replacedBuilds.findGone(current.deployment(), effects.nodes(), clock);
+    if (!gone.isEmpty() && !current.deployment().isSwitching()) {
+      save(current.with(current.deployment().forgetting(gone)), () -> effects.announce(update()));
+    }
   }
 
   /** The way on may be to add a step, which only a drained job allows. */

@@ -15,8 +15,12 @@ import java.util.Optional;
  * @param isUnderWay whether nodes have seen the job run under an earlier coordinator
  */
 record Succession(Graph graph, Build own, boolean isUnderWay) {
-  /** The job with this build in charge. Empty if the coordinator is to wait for another build. */
-  Optional<Manifest> takeCharge(Manifest stored, JobNodes nodes) {
+  /**
+   * The job with this build in charge. Empty if the coordinator is to wait for another build.
+   *
+   * @param isAsked whether a user has asked for this build, which may then be an earlier one
+   */
+  Optional<Manifest> takeCharge(Manifest stored, JobNodes nodes, boolean isAsked) {
     Deployment deployment = stored.deployment();
     if (!deployment.isOf(own) && nodes.include(deployment.build().digest())) {
       return Optional.empty();
@@ -31,10 +35,12 @@ record Succession(Graph graph, Build own, boolean isUnderWay) {
     if (nodes.isLeaving() || isOver(stored)) {
       return Optional.empty();
     }
-    if (deployment.follows(own)) {
-      // Once the newer build has written, this one might drop what it does not know.
-      return Optional.of(stored.with(taken.withoutSwitch()))
-          .filter(job -> deployment.isSwitching() && fits(job));
+    if (deployment.isWrittenBy(own)) {
+      // The next build was lost before it had a generation.
+      return Optional.of(stored.with(taken.withoutSwitch())).filter(this::fits);
+    }
+    if (deployment.hasReplaced(own) && !isAsked) {
+      return Optional.empty();
     }
     return Optional.of(stored.with(taken.switchingTo(own, 0))).filter(this::fits);
   }

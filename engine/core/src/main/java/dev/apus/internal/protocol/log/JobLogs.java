@@ -10,21 +10,27 @@ import dev.apus.connector.SinkWriter;
 import dev.apus.connector.Source;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.Renames;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogSink;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.manifest.StoredStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The logs of one job on one node. Each is opened at its first use, once the job is stored. */
 public final class JobLogs<H extends LogHandle> {
+  private final Graph graph;
   private final String job;
   private final Build build;
   private final Map<String, LogSpec> specs;
@@ -36,7 +42,11 @@ public final class JobLogs<H extends LogHandle> {
 
   private boolean isSwitching;
 
+  /** The subscriptions whose records may have fields that this node's build would drop. */
+  private Set<String> outdated = Set.of();
+
   public JobLogs(Graph graph, Build build, Function<LogSpec, H> opener) {
+    this.graph = graph;
     this.build = build;
     job = graph.name();
     specs = LogSpec.allOf(graph);
@@ -65,13 +75,15 @@ public final class JobLogs<H extends LogHandle> {
   }
 
   /** Takes in which build is in charge, and whether the job drains for a switch. */
-  public synchronized void follow(Deployment deployment) {
-    Optional<String> ahead =
-        deployment.isOf(build)
-            ? Optional.of(deployment.previous()).filter(previous -> deployment.isSwitching())
-            : Optional.of(deployment.build().digest()).filter(other -> !deployment.follows(build));
-    if (!ahead.equals(aheadOf) || isSwitching != deployment.isSwitching()) {
+  public synchronized void follow(JobLayout layout, Deployment deployment) {
+    Optional<String> ahead = deployment.readerBehind(build);
+    Set<String> changed =
+        deployment.hasReplaced(build) ? changedIn(layout, deployment.renamed()) : Set.of();
+    if (!ahead.equals(aheadOf)
+        || isSwitching != deployment.isSwitching()
+        || !changed.equals(outdated)) {
       aheadOf = ahead;
+      outdated = changed;
       isSwitching = deployment.isSwitching();
       open.values().forEach(this::configure);
     }
@@ -122,10 +134,28 @@ public final class JobLogs<H extends LogHandle> {
     }
   }
 
+  private Set<String> changedIn(JobLayout layout, Renames renamed) {
+    return specs.keySet().stream()
+        .filter(
+            name ->
+                layout
+                    .step(renamed.newStep(name))
+                    .filter(
+                        step ->
+                            !step.shape().equals(StoredStep.shapeOf(graph, graph.stepNamed(name))))
+                    .isPresent())
+        .collect(Collectors.toSet());
+  }
+
   private void configure(H handle) {
     switch (handle.spec().kind()) {
       case INBOX -> handle.run(client -> client.setAheadOf(aheadOf));
-      case SUBSCRIPTION -> handle.run(client -> client.liftBacklog(liftsBacklogs || isSwitching));
+      case SUBSCRIPTION ->
+          handle.run(
+              client -> {
+                client.liftBacklog(liftsBacklogs || isSwitching);
+                client.setOutdated(outdated.contains(handle.spec().name()));
+              });
       case JOURNALED -> {}
     }
   }

@@ -41,6 +41,7 @@ public final class LogClient {
   private long heldAt = -1;
   private int subscribers;
   private boolean liftsBacklog;
+  private boolean isOutdated;
   private boolean hasMoreToSay;
   private boolean awaitsResponse;
   private boolean isGroupOverdue;
@@ -93,6 +94,13 @@ public final class LogClient {
   /** See {@link RecordOrigin#aheadOf}. */
   void setAheadOf(Optional<String> build) {
     origin = new RecordOrigin(origin.schema(), build);
+  }
+
+  /** An outdated node's subscriber makes way for one of a later build. */
+  void setOutdated(boolean outdated) {
+    hasMoreToSay |= outdated != isOutdated;
+    isOutdated = outdated;
+    sendIfDue();
   }
 
   /** Counts a subscriber that comes to this node, or with -1 one that goes. */
@@ -185,7 +193,9 @@ public final class LogClient {
 
   /** Whether this node's subscriber is the one to be served. */
   boolean isServed() {
-    return latest != null && (isAlone || latest.subscriber().equals(Optional.of(name)));
+    return latest != null
+        && !isOutdated
+        && (isAlone || latest.subscriber().equals(Optional.of(name)));
   }
 
   /** Throws the reason, if this will never hear from a server again. */
@@ -197,7 +207,7 @@ public final class LogClient {
 
   /** Whether it is not known yet which subscriber is to be served. */
   boolean awaitsChoice() {
-    return !closed.isDone() && (latest == null || latest.subscriber().isEmpty());
+    return !closed.isDone() && !isOutdated && (latest == null || latest.subscriber().isEmpty());
   }
 
   /** Sends the next group if none is in flight, and else any news, one request at a time. */
@@ -229,7 +239,7 @@ public final class LogClient {
             read,
             heldAt,
             liftsBacklog || isClosing,
-            subscribers > 0 && !isClosing,
+            subscribers > 0 && !isClosing && !isOutdated,
             isClosing));
   }
 }

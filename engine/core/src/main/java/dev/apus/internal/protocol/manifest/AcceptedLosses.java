@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * What a manifest keeps of {@code Pipeline.acceptLossOrRepeats}.
  *
  * @param versions for each step that the pipeline has a waiver for, the one version that it admits
- * @param changedSteps those whose Swift code was changed since the job was last drained
+ * @param changedSteps those whose Swift code was changed in this generation
  * @param accepted each such change that was ever accepted
  */
 public record AcceptedLosses(
@@ -72,7 +72,7 @@ public record AcceptedLosses(
             .anyMatch(step -> changedSteps.contains(step.name())));
   }
 
-  AcceptedLosses drained() {
+  AcceptedLosses accountedFor() {
     return new AcceptedLosses(versions, List.of(), accepted);
   }
 

@@ -1,21 +1,31 @@
 package dev.apus.internal.protocol.manifest;
 
 import dev.apus.internal.model.graph.Renames;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Which build is in charge of a job, and whether a switch is under way.
  *
- * @param previous the digest of the build that was in charge before, or empty
+ * @param writer the digest of the build that last had a generation of its own, or empty
+ * @param replaced those of the writers before it, for as long as they may have nodes
  * @param term rises whenever another build takes charge
- * @param renamed what the latest generation was given under other names, for nodes of the build
- *     before it
+ * @param renamed what has had other names, for nodes of the replaced builds
  */
 public record Deployment(
-    Build build, String previous, long term, Optional<Switch> pending, Renames renamed) {
+    Build build,
+    String writer,
+    List<String> replaced,
+    long term,
+    Optional<Switch> pending,
+    Renames renamed) {
   /** That of a job which no coordinator has had since builds are stored. */
   public static final Deployment NONE =
-      new Deployment(new Build("", ""), "", 0, Optional.empty(), Renames.NONE);
+      new Deployment(new Build("", ""), "", List.of(), 0, Optional.empty(), Renames.NONE);
+
+  private static final int MAX_REPLACED = 16;
 
   /**
    * A drain, and then a new generation.
@@ -38,8 +48,21 @@ public record Deployment(
     return isOf(other) && !isSwitching();
   }
 
-  public boolean follows(Build other) {
-    return !isOf(other) && previous.equals(other.digest());
+  public boolean isWrittenBy(Build other) {
+    return writer.equals(other.digest());
+  }
+
+  /** Whether a build came before the one in charge, and so might drop fields that it never knew. */
+  public boolean hasReplaced(Build other) {
+    return !isOf(other) && (isWrittenBy(other) || replaced.contains(other.digest()));
+  }
+
+  /** The digest of an earlier build that may yet read what a node of this one sends. */
+  public Optional<String> readerBehind(Build sender) {
+    if (isOf(sender)) {
+      return Optional.of(writer).filter(unused -> !isWrittenBy(sender));
+    }
+    return hasReplaced(sender) ? Optional.empty() : Optional.of(build.digest());
   }
 
   /** Whether all that is left of a switch is for the build in charge to migrate. */
@@ -48,19 +71,40 @@ public record Deployment(
   }
 
   public Deployment givenTo(Build next) {
-    return isOf(next) ? this : new Deployment(next, build.digest(), term + 1, pending, renamed);
+    return isOf(next) ? this : new Deployment(next, writer, replaced, term + 1, pending, renamed);
+  }
+
+  /** Once the build in charge works in a generation of its own. */
+  public Deployment running() {
+    if (isWrittenBy(build) || awaitsGeneration()) {
+      return this;
+    }
+    List<String> before =
+        Stream.concat(Stream.of(writer), replaced.stream())
+            .filter(digest -> !digest.isEmpty() && !digest.equals(build.digest()))
+            .limit(MAX_REPLACED)
+            .toList();
+    return new Deployment(build, build.digest(), before, term, pending, renamed);
+  }
+
+  /** A build that has been forgotten counts as a new one if it comes back. */
+  public Deployment forgetting(Collection<String> digests) {
+    List<String> left = replaced.stream().filter(digest -> !digests.contains(digest)).toList();
+    return new Deployment(
+        build, writer, left, term, pending, left.isEmpty() ? Renames.NONE : renamed);
   }
 
   public Deployment switchingTo(Build next, int parallelism) {
     return new Deployment(
-        build, previous, term, Optional.of(new Switch(next, parallelism)), renamed);
+        build, writer, replaced, term, Optional.of(new Switch(next, parallelism)), renamed);
   }
 
   public Deployment withoutSwitch() {
-    return afterSwitch(renamed);
+    return afterSwitch(Renames.NONE);
   }
 
   Deployment afterSwitch(Renames applied) {
-    return new Deployment(build, previous, term, Optional.empty(), applied);
+    return new Deployment(
+        build, writer, replaced, term, Optional.empty(), renamed.followedBy(applied));
   }
 }

@@ -158,6 +158,7 @@ public record Manifest(
           draft.sinkIds = Map.of();
           draft.obsolete = List.of();
           draft.history = GenerationHistory.NONE;
+          draft.restores = new Restores(List.of(), restores.staleMirrors());
         });
   }
 
@@ -198,7 +199,7 @@ public record Manifest(
         draft -> {
           draft.status = newStatus;
           if (newStatus != Status.RUNNING) {
-            draft.acceptedLosses = acceptedLosses.drained();
+
             draft.edits = edits.drained();
           }
         });
@@ -242,6 +243,7 @@ public record Manifest(
               draft.deployment = deployment.afterSwitch(change.renames());
               draft.storedLogNames = graph.repairs().storedLogNames();
               draft.restores = restores.withMirrorsRebuilt();
+              draft.acceptedLosses = acceptedLosses.accountedFor();
             });
   }
 

@@ -60,11 +60,11 @@ public final class Migration {
   /** What earlier attempts left is erased first, since it may be what filled the disk. */
   public void run(LedgerAccess ledgers, long memoryBytes) {
     drained.obsolete().forEach(ledgers::erase);
-    AffectedAccount account = new AffectedAccount(ledgers, graph.name(), change.to().generation());
+    AffectedAccount account = new AffectedAccount(ledgers, graph.name(), change);
     for (String mirror : drained.restores().staleMirrors()) {
-      rebuild(change.renames().newStep(mirror), ledgers, memoryBytes, account);
+      rebuild(change.renames().newStep(mirror), ledgers, memoryBytes);
     }
-    OldLedgers old = new OldLedgers(graph, change, ledgers, account, memoryBytes, now);
+    OldLedgers old = new OldLedgers(graph, change, ledgers, account::add, memoryBytes, now);
     for (StoredStep step : change.from().steps()) {
       if (change.to().step(step.name()).filter(StoredStep::hasLedger).isEmpty()) {
         old.read(step.name(), List.of(), cell -> {});
@@ -86,14 +86,13 @@ public final class Migration {
     }
   }
 
-  private void rebuild(
-      String mirror, LedgerAccess ledgers, long memoryBytes, AffectedAccount account) {
+  private void rebuild(String mirror, LedgerAccess ledgers, long memoryBytes) {
     MirroredTable table = graph.repairs().mirrors().get(mirror);
     if (table != null) {
-      checkOwnership.run();
       String id = JobIds.of(KeyWords.hash(now) + change.to().generation());
-      new MirrorRebuild(graph, graph.step(mirror).orElseThrow(), id, change.to().generation())
-          .from(table, new OldLedgers(graph, change, ledgers, account, memoryBytes, now));
+      new MirrorRebuild(
+              graph, graph.step(mirror).orElseThrow(), id, change.to().generation(), checkOwnership)
+          .from(table, new OldLedgers(graph, change, ledgers, affected -> {}, memoryBytes, now));
     }
   }
 

@@ -23,8 +23,10 @@ import java.util.Optional;
  * stay.
  *
  * @param jobId one that the destination has never seen, since no journal keeps this writer's marks
+ * @param checkOwnership comes before each change, since the destination cannot fence such an id
  */
-record MirrorRebuild(Graph graph, Step mirror, String jobId, int generation)
+record MirrorRebuild(
+    Graph graph, Step mirror, String jobId, int generation, Runnable checkOwnership)
     implements SinkContext {
   private static final int EPOCH_ROWS = 8192;
 
@@ -36,10 +38,11 @@ record MirrorRebuild(Graph graph, Step mirror, String jobId, int generation)
             .findFirst()
             .orElseThrow();
     Sink<Object, Object> sink = requireNonNull(mirror.sink());
+    checkOwnership.run();
     attempt(() -> sink.clear(this));
     attempt(
         () -> {
-          Epochs epochs = new Epochs(sink.open(this));
+          Epochs epochs = new Epochs(sink.open(this), checkOwnership);
           try {
             old.read(
                 table.step(),
@@ -108,10 +111,12 @@ record MirrorRebuild(Graph graph, Step mirror, String jobId, int generation)
 
   private static final class Epochs {
     final SinkWriter<Object, Object> writer;
+    private final Runnable checkOwnership;
     private long epoch;
     private int rows;
 
-    Epochs(SinkWriter<Object, Object> writer) {
+    Epochs(SinkWriter<Object, Object> writer, Runnable checkOwnership) {
+      this.checkOwnership = checkOwnership;
       this.writer = writer;
     }
 
@@ -124,6 +129,7 @@ record MirrorRebuild(Graph graph, Step mirror, String jobId, int generation)
 
     void publish() throws Exception {
       if (rows > 0) {
+        checkOwnership.run();
         writer.publish(writer.prepare(++epoch));
         rows = 0;
       }

@@ -46,7 +46,7 @@ final class OldLedgers {
   private final Graph graph;
   private final LayoutChange change;
   private final LedgerAccess ledgers;
-  private final AffectedAccount account;
+  private final Consumer<List<Affected>> account;
   private final long memoryBytes;
   private final long now;
   private Counts counts = Counts.NONE;
@@ -58,7 +58,7 @@ final class OldLedgers {
       Graph graph,
       LayoutChange change,
       LedgerAccess ledgers,
-      AffectedAccount account,
+      Consumer<List<Affected>> account,
       long memoryBytes,
       long now) {
     this.account = account;
@@ -99,7 +99,7 @@ final class OldLedgers {
       CellFormat format = new CellFormat(step, access.slots(), stored, present);
       StateStore store = new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});
       try {
-        LedgerEnd end = new LedgerEnd(hasSink(step), store::recover, account::add);
+        LedgerEnd end = new LedgerEnd(hasSink(step), store::recover, account);
         ledgers.read(ids.get(subtask), end);
         ExpiryTimers timers = new ExpiryTimers(access.slots(), stored, present);
         store

@@ -1,0 +1,27 @@
+package dev.apus.internal.protocol.coordinator;
+
+import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.sharding.JobNodes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the replaced builds whose nodes are gone for good. One that is back within a minute is
+ * taken for an old node that was restarted, and one that comes later for a rollback.
+ */
+final class ReplacedBuilds {
+  private static final long ABSENCE_MILLIS = 60_000;
+
+  private final Map<String, Long> absentSince = new HashMap<>();
+
+  List<String> findGone(Deployment deployment, JobNodes nodes, long now) {
+    List<String> absent =
+        deployment.replaced().stream().filter(digest -> !nodes.include(digest)).toList();
+    absentSince.keySet().retainAll(absent);
+    return absent.stream()
+        .filter(
+            digest -> now - absentSince.computeIfAbsent(digest, unused -> now) >= ABSENCE_MILLIS)
+        .toList();
+  }
+}
