@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between the nodes of a test, and between them and their database. A cut holds bytes back,
@@ -156,8 +157,7 @@ public final class Switchboard implements AutoCloseable {
         .filter(node -> node != callee && names(frame, node))
         .findAny()
         .ifPresent(node -> nodesOfSenders.putIfAbsent(sender, node));
-    BooleanSupplier isCut =
-        () -> apart.contains(callee) != apart.contains(nodesOfSenders.getOrDefault(sender, callee));
+    BooleanSupplier isCut = () -> isCut(nodesOfSenders.get(sender), callee);
     awaitWhole(isCut);
     int port = portsOfNodes.getOrDefault(callee, NOWHERE);
     if (port != NOWHERE) {
@@ -168,6 +168,11 @@ public final class Switchboard implements AutoCloseable {
         pump(caller, node, isCut);
       }
     }
+  }
+
+  /** Any cut holds up a caller that is not known, so that none can leak through. */
+  private boolean isCut(@Nullable Integer caller, int callee) {
+    return caller == null ? !apart.isEmpty() : apart.contains(caller) != apart.contains(callee);
   }
 
   /** Even that one end has hung up does not cross a cut. */
@@ -192,9 +197,9 @@ public final class Switchboard implements AutoCloseable {
     }
   }
 
-  /** Whether a frame has a node's address in Protobuf: the host, and the port as field 3. */
+  /** Whether a frame has a node's address in Protobuf: the host, and the port as field 4. */
   private static boolean names(byte[] frame, int node) {
-    StringBuilder address = new StringBuilder(HOST).append((char) (3 << 3));
+    StringBuilder address = new StringBuilder(HOST).append((char) (4 << 3));
     for (int rest = node; rest > 0; rest >>= 7) {
       address.append((char) (rest < 0x80 ? rest : (rest & 0x7f) | 0x80));
     }
