@@ -72,4 +72,9 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
   public SinkWriter<R, String> open(SinkContext context) throws IOException {
     return files.open(context);
   }
+
+  @Override
+  public void clear(SinkContext context) throws IOException {
+    files.clear(context);
+  }
 }

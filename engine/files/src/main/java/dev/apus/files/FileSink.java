@@ -65,6 +65,17 @@ public final class FileSink<T> implements Sink<T, String> {
     return new EpochFiles<>(new OutputFolder(folder, context, extension), format, gzipped);
   }
 
+  /**
+   * Deletes nothing, since readers may have added up what was published. A mirror begins anew in
+   * another folder.
+   *
+   * @throws ApusException if the folder has files, or has had some from a sink
+   */
+  @Override
+  public void clear(SinkContext context) throws IOException {
+    new OutputFolder(folder, context, format.extension()).checkIsUnused();
+  }
+
   <U> FileSink<U> in(FileFormat<U> other) {
     return new FileSink<>(folder, other, linger, gzipped);
   }

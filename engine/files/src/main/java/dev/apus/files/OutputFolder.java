@@ -14,8 +14,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Iterator;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,6 +70,26 @@ final class OutputFolder {
   void open() throws IOException {
     Folders.create(path.toAbsolutePath());
     mark.check();
+  }
+
+  /** Subfolders do not count, since the job's other sinks may have written there already. */
+  void checkIsUnused() throws IOException {
+    try (DirectoryStream<Path> used = Files.newDirectoryStream(path, OutputFolder::showsUse)) {
+      Iterator<Path> files = used.iterator();
+      if (files.hasNext()) {
+        throw new ApusException(
+            ("Mirror '%s' begins anew, since its job was restored from a backup, but %s has files already, such as %s."
+                    + " Their weights and the new ones would not add up to the table. Nothing was deleted."
+                    + " Give the mirror a new or empty folder, and start the job again.")
+                .formatted(writer.step(), path, files.next().getFileName()));
+      }
+    } catch (NoSuchFileException absent) {
+      // The first writer creates it.
+    } catch (NotDirectoryException e) {
+      throw explain(new FileAlreadyExistsException(e.getFile()));
+    } catch (IOException e) {
+      throw explain(e);
+    }
   }
 
   FileChannel openDraft() throws IOException {
@@ -147,6 +169,12 @@ final class OutputFolder {
           failure);
     }
     return failure;
+  }
+
+  /** A mark stays when a reader has added the files up and removed them. */
+  private static boolean showsUse(Path file) {
+    String name = file.getFileName().toString();
+    return name.startsWith(".") ? name.endsWith(".mark") : !Files.isDirectory(file);
   }
 
   /** A higher claim or generation has replaced this writer, and its files are not ours to judge. */
