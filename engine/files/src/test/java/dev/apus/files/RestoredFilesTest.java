@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.apus.ApusException;
+import dev.apus.Change;
 import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.Pipeline;
@@ -143,6 +144,26 @@ class RestoredFilesTest {
         .hasMessageContainingAll("has files already", ".mark");
   }
 
+  @Test
+  void whatAMirrorHadStagedAtTheBackupLeavesItsNewFolderUnused() throws IOException {
+    append("notes", "a=1");
+    AtomicReference<RuntimeException> trouble =
+        new AtomicReference<>(new UnavailableException("A planned outage", null));
+    AtomicBoolean hasStaged = new AtomicBoolean();
+    try (Engine engine = engineIn("lost");
+        Job job = engine.start(mirroring(new HeldSink<>(mirrorIn(out), trouble, hasStaged)))) {
+      await().untilTrue(hasStaged);
+      backUp(job);
+      trouble.set(null);
+    }
+
+    restore();
+    Path anew = folder.resolve("anew");
+    catchUp(mirroring(anew));
+
+    assertThat(weightsIn(anew)).isEqualTo(Map.of("a,1", 1));
+  }
+
   private void loseAMirroringJob() throws IOException {
     append("notes", "a=1", "b=1", "c=1");
     try (Engine engine = engineIn("lost");
@@ -163,7 +184,15 @@ class RestoredFilesTest {
     return pipeline;
   }
 
+  private static Sink<Change<?, Note>, ?> mirrorIn(Path to) {
+    return Csv.write(to, Note.class).linger(Duration.ofMillis(10)).asMirror();
+  }
+
   private Pipeline mirroring(Path to) {
+    return mirroring(mirrorIn(to));
+  }
+
+  private Pipeline mirroring(Sink<Change<?, Note>, ?> sink) {
     Pipeline pipeline = Pipeline.named("notes").parallelism(2);
     pipeline
         .source("in", Text.lines(in).following())
@@ -173,7 +202,7 @@ class RestoredFilesTest {
             line -> new Note(line.substring(0, 1), line.substring(2)))
         .keyBy(Note::id, Codec.STRING)
         .toTable("latest", note -> note.text.isEmpty())
-        .mirror("out", Csv.write(to, Note.class).linger(Duration.ofMillis(10)).asMirror());
+        .mirror("out", sink);
     return pipeline;
   }
 

@@ -48,6 +48,10 @@ public record SinkState(
     return unpublished.isPresent() ? withoutUnpublished(staged) : this;
   }
 
+  public SinkState afterAbandoning() {
+    return withoutUnpublished(published);
+  }
+
   /** A destination need have nothing under a new identity, or from a new kind of sink. */
   public SinkState under(String newId, int newKind) {
     return newId.equals(sinkId) && newKind == kind

@@ -52,6 +52,10 @@ final class SinkDestination {
     String writtenAs = state.sinkId().isEmpty() ? spec.jobId() : state.sinkId();
     isReset = state.unpublished().isPresent() && !writtenAs.equals(spec.sinkId());
     state = state.under(spec.sinkId(), Arrays.hashCode(Schema.CODEC.toBytes(stagedCodec.schema())));
+    if (spec.isSinkMuted()) {
+      // The destination has moved on since, and the mirror's rebuild covers that epoch too.
+      state = state.afterAbandoning();
+    }
   }
 
   void staged(long epoch, byte[] bytes, long recordsInAll) {
