@@ -17,6 +17,9 @@ public final class Sinks {
       }
 
       @Override
+      public void clear(SinkContext context) {}
+
+      @Override
       public SinkWriter<T, Boolean> open(SinkContext context) {
         return new SinkWriter<>() {
           @Override

@@ -138,6 +138,16 @@ final class InboxFeed {
           }
 
           @Override
+          public boolean keepsWhatIsReleased() {
+            return inbox.keepsWhatIsReleased();
+          }
+
+          @Override
+          public Map<String, String> obstacles() {
+            return inbox.obstacles();
+          }
+
+          @Override
           public void release(String name, LogPosition position) throws Exception {
             released.put(name, position);
             if (released.size() == taken.length) {

@@ -69,5 +69,10 @@ final class LogTap {
     public SinkWriter<Object, Object> open(SinkContext context) throws Exception {
       return sink.open(context);
     }
+
+    @Override
+    public void clear(SinkContext context) throws Exception {
+      sink.clear(context);
+    }
   }
 }

@@ -33,6 +33,11 @@ public final class Brake {
       public SinkWriter<T, S> open(SinkContext context) throws Exception {
         return new BrakedWriter<>(sink.open(context), context.parallelism());
       }
+
+      @Override
+      public void clear(SinkContext context) throws Exception {
+        sink.clear(context);
+      }
     };
   }
 
