@@ -12,11 +12,15 @@ import java.time.Duration;
 final class BorrowedConnection implements AutoCloseable {
   static final Duration NETWORK_TIMEOUT = Duration.ofMinutes(2);
 
+  /** Stands for the time-out of a driver that has none. */
+  private static final int NO_TIMEOUTS = -1;
+
   private final Connection connection;
   private final ConnectionLender lender;
   private final Dialect dialect;
   private final boolean hadAutoCommit;
-  private final boolean wasGivenTimeout;
+  private final int hadTimeoutMillis;
+  private boolean wasGivenTimeout;
   private boolean hasBegun;
   private boolean isCommitted;
 
@@ -26,7 +30,8 @@ final class BorrowedConnection implements AutoCloseable {
     this.lender = lender;
     dialect = Dialect.of(connection);
     hadAutoCommit = connection.getAutoCommit();
-    wasGivenTimeout = ensureTimeout(connection);
+    hadTimeoutMillis = ensureTimeout(connection);
+    wasGivenTimeout = hadTimeoutMillis == 0;
     connection.setAutoCommit(true);
   }
 
@@ -36,6 +41,14 @@ final class BorrowedConnection implements AutoCloseable {
 
   Dialect dialect() {
     return dialect;
+  }
+
+  /** Lasts until the connection is given back. */
+  void extendTimeout(Duration time) throws SQLException {
+    if (hadTimeoutMillis != NO_TIMEOUTS && hadTimeoutMillis < time.toMillis()) {
+      connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+      wasGivenTimeout = true;
+    }
   }
 
   /** Begins the transaction, or rolls it back and begins it again. */
@@ -60,7 +73,7 @@ final class BorrowedConnection implements AutoCloseable {
         end();
         connection.setAutoCommit(hadAutoCommit);
         if (wasGivenTimeout) {
-          connection.setNetworkTimeout(Runnable::run, 0);
+          connection.setNetworkTimeout(Runnable::run, hadTimeoutMillis);
         }
         isSound = isCommitted;
       }
@@ -79,16 +92,16 @@ final class BorrowedConnection implements AutoCloseable {
     }
   }
 
-  /** Without one, a half-open connection would hang, and show no outage. */
-  private static boolean ensureTimeout(Connection connection) throws SQLException {
+  /** Without one, a half-open connection would hang, and show no outage. Returns what it had. */
+  private static int ensureTimeout(Connection connection) throws SQLException {
     try {
-      if (connection.getNetworkTimeout() != 0) {
-        return false;
+      int had = connection.getNetworkTimeout();
+      if (had == 0) {
+        connection.setNetworkTimeout(Runnable::run, (int) NETWORK_TIMEOUT.toMillis());
       }
-      connection.setNetworkTimeout(Runnable::run, (int) NETWORK_TIMEOUT.toMillis());
-      return true;
+      return had;
     } catch (SQLFeatureNotSupportedException | AbstractMethodError olderDriver) {
-      return false;
+      return NO_TIMEOUTS;
     }
   }
 }

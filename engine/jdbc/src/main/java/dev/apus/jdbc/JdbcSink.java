@@ -52,4 +52,23 @@ public final class JdbcSink<T> implements Sink<T, byte[]> {
   public SinkWriter<T, byte[]> open(SinkContext context) {
     return JdbcWriter.open(context, lender, codec, operation, new RefusedRows(rejects));
   }
+
+  /**
+   * Deletes all rows of a {@linkplain Jdbc#mirror mirror's} table.
+   *
+   * @throws ApusException for any other sink, or if a foreign key would pass the deletes on
+   */
+  @Override
+  public void clear(SinkContext context) throws InterruptedException {
+    String table =
+        operation
+            .mirroredTable()
+            .orElseThrow(
+                () ->
+                    new ApusException(
+                        ("Mirror '%s' must be rebuilt, since its job was restored from a backup, and only Jdbc.mirror knows what to delete first."
+                                + " Use that, or wrap this sink in one that overrides Sink.clear.")
+                            .formatted(context.step())));
+    new MirrorClearing(context.step(), table).runThrough(lender);
+  }
 }

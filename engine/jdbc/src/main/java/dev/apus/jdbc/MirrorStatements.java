@@ -44,6 +44,11 @@ final class MirrorStatements<R extends Record> implements RowOperation.Maker<Cha
   }
 
   @Override
+  public Optional<String> mirroredTable() {
+    return Optional.of(table);
+  }
+
+  @Override
   public RowOperation<Change<?, R>> in(Connection connection) throws SQLException {
     RowOperation<R> upsert = rows.in(connection);
     RowOperation<R> deletion = rows.deletionIn(connection);

@@ -11,6 +11,9 @@ record RefusedRows(Optional<String> table) {
   private static final String COLUMNS =
       "step VARCHAR(80), source_partition VARCHAR(1000), source_offset BIGINT, reason VARCHAR(1000), record VARCHAR(1000)";
 
+  private static final String AFTER_A_RESTORE =
+      " After a restore from a backup, rows come again: write them with Jdbc.upsert, which needs no drain.";
+
   void ensureTable(Connection connection) throws SQLException {
     if (table.isPresent()) {
       Sql.ensureTable(connection, table.get(), COLUMNS);
@@ -20,12 +23,13 @@ record RefusedRows(Optional<String> table) {
   void add(Connection connection, BadRecord bad, SQLException cause) throws SQLException {
     if (table.isEmpty()) {
       throw new ApusException(
-          "The database refuses a record of sink '%s'%s (%s): %s. Correct the code that makes it, change the table so that it fits, or use JdbcSink.rejectingTo, and start the job again."
+          "The database refuses a record of sink '%s'%s (%s): %s. Correct the code that makes it, change the table so that it fits, or use JdbcSink.rejectingTo, and start the job again.%s"
               .formatted(
                   bad.step(),
                   bad.partition().isEmpty() ? "" : " from " + bad.partition() + ":" + bad.offset(),
                   bad.text(),
-                  storable(bad.reason())),
+                  storable(bad.reason()),
+                  SqlErrors.isDuplicate(cause) ? AFTER_A_RESTORE : ""),
           cause);
     }
     Sql.run(

@@ -20,6 +20,11 @@ record RowOperation<T>(
   /** Works the operation out, once the database can be looked at. */
   interface Maker<T> {
     RowOperation<T> in(Connection connection) throws SQLException;
+
+    /** Present for a mirror, since only that has a table to itself. */
+    default Optional<String> mirroredTable() {
+      return Optional.empty();
+    }
   }
 
   RowOperation(String sql, Jdbc.Binder<T> binder, Optional<Function<T, Object>> key) {

@@ -4,7 +4,9 @@ import dev.apus.ApusException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Runs the statements that Apus itself needs. */
@@ -23,6 +25,11 @@ final class Sql {
               + "' is not the name of a table. Give table or schema.table, in double quotes if need be.");
     }
     return table;
+  }
+
+  /** Of a table's name, with their quotes. The table's own is the last. */
+  static List<String> partsOf(String table) {
+    return Pattern.compile(NAME).matcher(table).results().map(MatchResult::group).toList();
   }
 
   /** Returns how many rows were changed. */

@@ -18,6 +18,14 @@ final class SqlErrors {
     return "21000".equals(error.getSQLState());
   }
 
+  /** PostgreSQL and H2 have a state for it, MySQL and Oracle a code, and SQLite only words. */
+  static boolean isDuplicate(SQLException error) {
+    return "23505".equals(error.getSQLState())
+        || ("23000".equals(error.getSQLState())
+            && (error.getErrorCode() == 1062 || error.getErrorCode() == 1))
+        || textOf(error).contains("UNIQUE constraint failed");
+  }
+
   static RuntimeException explain(String step, SQLException error) {
     String text = textOf(error);
     if (text.equals("No suitable driver")) {

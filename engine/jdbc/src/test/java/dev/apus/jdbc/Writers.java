@@ -36,6 +36,10 @@ final class Writers implements AfterEachCallback {
     return writer;
   }
 
+  static void clear(JdbcSink<?> sink) throws InterruptedException {
+    sink.clear(new Context("job", "id", "table", 1, 0, 1, 1, "", Optional.empty()));
+  }
+
   static <T> byte[] prepare(SinkWriter<T, byte[]> writer, long epoch, List<T> records)
       throws Exception {
     for (T record : records) {
