@@ -53,6 +53,15 @@ record Clients(Map<String, Object> settings) {
   }
 
   KafkaConsumer<byte[], byte[]> consumer() {
+    return consumerWith(READING);
+  }
+
+  /** It also gives what was aborted, and does not stop at an open transaction. */
+  KafkaConsumer<byte[], byte[]> consumerOfUncommitted() {
+    return consumerWith(merged(READING, Map.of("isolation.level", "read_uncommitted")));
+  }
+
+  private KafkaConsumer<byte[], byte[]> consumerWith(Map<String, Object> fixed) {
     // A partition that is resumed waits for the fetch that is under way.
     Map<String, Object> defaults =
         Map.of(
@@ -64,7 +73,7 @@ record Clients(Map<String, Object> settings) {
             false,
             "default.api.timeout.ms",
             (int) PATIENCE.toMillis());
-    Map<String, Object> all = merged(merged(defaults, settings), READING);
+    Map<String, Object> all = merged(merged(defaults, settings), fixed);
     all.remove("group.id");
     all.remove("group.protocol");
     return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());

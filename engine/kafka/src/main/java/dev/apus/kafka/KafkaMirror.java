@@ -49,6 +49,19 @@ record KafkaMirror<T>(String topic, KafkaSink<T> records) implements Sink<T, Kaf
 
   @Override
   public SinkWriter<T, KafkaSink.Staged> open(SinkContext context) throws InterruptedException {
+    checkIsCompacted(context);
+    return records.open(context);
+  }
+
+  @Override
+  public void clear(SinkContext context) throws InterruptedException {
+    checkIsCompacted(context);
+    try (TopicClearing clearing = new TopicClearing(records.clients(), topic, context)) {
+      clearing.run();
+    }
+  }
+
+  private void checkIsCompacted(SinkContext context) throws InterruptedException {
     try (KafkaAdmin admin = new KafkaAdmin(records.clients())) {
       Optional<String> policy = admin.settingOf(topic, TopicConfig.CLEANUP_POLICY_CONFIG);
       if (policy.filter(given -> !given.equals(TopicConfig.CLEANUP_POLICY_COMPACT)).isPresent()) {
@@ -57,6 +70,5 @@ record KafkaMirror<T>(String topic, KafkaSink<T> records) implements Sink<T, Kaf
                 .formatted(topic, policy.get(), context.step()));
       }
     }
-    return records.open(context);
   }
 }

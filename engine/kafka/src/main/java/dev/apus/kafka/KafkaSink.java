@@ -1,5 +1,6 @@
 package dev.apus.kafka;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
@@ -33,5 +34,13 @@ record KafkaSink<T>(
         encodings.get(),
         new Transactions(clients, marks),
         new RefusedRecords(context.step(), rejectsTopic));
+  }
+
+  @Override
+  public void clear(SinkContext context) {
+    throw new ApusException(
+        ("Mirror '%s' must be rebuilt, since its job was restored from a backup, and only Kafka.mirror knows what to delete first."
+                + " Use that, or wrap this sink in one that overrides Sink.clear.")
+            .formatted(context.step()));
   }
 }

@@ -33,16 +33,14 @@ final class MarkStore {
   private Mark latest = Mark.NONE;
 
   MarkStore(Clients clients, SinkContext context) {
+    this(clients, context, String.valueOf(context.subtask()));
+  }
+
+  /** For a writer that is no subtask, and has this name in the place of a number. */
+  MarkStore(Clients clients, SinkContext context, String writer) {
     this.clients = clients;
     this.context = context;
-    id =
-        String.join(
-            "-",
-            "apus",
-            context.job(),
-            context.jobId(),
-            context.step(),
-            String.valueOf(context.subtask()));
+    id = String.join("-", "apus", context.job(), context.jobId(), context.step(), writer);
   }
 
   static Map<TopicPartition, OffsetAndMetadata> asOffsets(String topic, Mark mark) {

@@ -27,6 +27,12 @@ abstract class PlannedSource<T> implements Source<T, KafkaPosition> {
     return plan.isBounded();
   }
 
+  /** A release only commits the offsets that lag tools show, which must not wait for backups. */
+  @Override
+  public boolean keepsWhatIsReleased() {
+    return true;
+  }
+
   final ApusException lackOfTopic(Throwable cause) {
     return new ApusException(
         plan.clients() + " lacks a topic of " + plan.topics() + ". Create it, or check its name.",

@@ -162,7 +162,7 @@ final class TransactionalProducer {
     }
   }
 
-  private static int sizeOf(ProducerRecord<byte[], byte[]> record) {
+  static int sizeOf(ProducerRecord<byte[], byte[]> record) {
     int size = OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
     for (Header header : record.headers()) {
       size += OVERHEAD_BYTES + header.key().length() + lengthOf(header.value());
