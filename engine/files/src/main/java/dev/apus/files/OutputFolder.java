@@ -80,7 +80,7 @@ final class OutputFolder {
         throw new ApusException(
             ("Mirror '%s' begins anew, since its job was restored from a backup, but %s has files already, such as %s."
                     + " Their weights and the new ones would not add up to the table. Nothing was deleted."
-                    + " Give the mirror a new or empty folder, and start the job again.")
+                    + " Give the mirror a new or empty folder of its own, and start the job again.")
                 .formatted(writer.step(), path, files.next().getFileName()));
       }
     } catch (NoSuchFileException absent) {
