@@ -17,9 +17,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -49,7 +49,7 @@ public final class JobBackups {
   private final Lock turns;
   private final List<Long> restoredAt;
   private final ScheduledExecutorService thread;
-  private final Set<CompletableFuture<Backup>> asked = ConcurrentHashMap.newKeySet();
+  private final Queue<CompletableFuture<Backup>> asked = new ConcurrentLinkedQueue<>();
   private volatile Optional<Instant> newest = Optional.empty();
   private volatile Optional<String> failure = Optional.empty();
   private Instant retryAt = Instant.MIN;
@@ -96,7 +96,7 @@ public final class JobBackups {
             } catch (RuntimeException | Error e) {
               result.completeExceptionally(e);
             }
-            asked.remove(result);
+            asked.removeIf(CompletableFuture::isDone);
           });
     } catch (RejectedExecutionException e) {
       failAsked();

@@ -1,6 +1,5 @@
 package dev.apus.internal.protocol.coordinator;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.apus.ApusException;
 import dev.apus.Job;
@@ -17,20 +16,12 @@ import dev.apus.internal.protocol.manifest.StartPlan;
 import dev.apus.internal.protocol.migration.LedgerAccess;
 import dev.apus.internal.protocol.migration.Migration;
 import dev.apus.internal.protocol.subtask.Directive;
-import dev.apus.internal.protocol.subtask.StateEdit;
 import dev.apus.internal.protocol.subtask.SubtaskReport;
 import dev.apus.internal.sharding.Address;
 import dev.apus.internal.sharding.JobNodes;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,14 +62,11 @@ public final class JobCoordinator {
   private final Effects effects;
   private final RestartTracker restarts = new RestartTracker();
   private final ReplacedBuilds replacedBuilds = new ReplacedBuilds();
-  private final Map<Address, SubtaskDown> downs = new LinkedHashMap<>();
-  private final Deque<Runnable> afterNextSave = new ArrayDeque<>();
-  private final List<Runnable> afterThisSave = new ArrayList<>();
+  private final DownSubtasks downs = new DownSubtasks(restarts);
+  private final ManifestWrites manifest;
+  private final OpenEdits edits;
+  private final HistoryExpiry expiry;
   private Runnable afterTask = () -> {};
-
-  private @Nullable Manifest manifest;
-  private @Nullable Manifest beingSaved;
-  private @Nullable Manifest durable;
 
   /** Set for as long as this coordinator waits for another build to run the job. */
   private @Nullable Succession waiting;
@@ -89,6 +77,8 @@ public final class JobCoordinator {
   private Optional<FailureReport> failure = Optional.empty();
   private Optional<FailureReport> failureAfterDrain = Optional.empty();
   private boolean isUnderWay;
+
+  /** Whether nodes may be shown the layout, which at a start must first fit their pipeline. */
   private boolean accepted;
 
   /** Until it has, a failure is no concern of other builds' nodes, which may go on with the job. */
@@ -102,7 +92,6 @@ public final class JobCoordinator {
   private long serial;
   private long tickAt;
   private long clock;
-  private boolean isExpiring;
 
   /**
    * Makes the coordinator of one run of a job.
@@ -114,6 +103,9 @@ public final class JobCoordinator {
     this.graph = graph;
     this.memoryBytes = memoryBytes;
     this.effects = effects;
+    manifest = new ManifestWrites(effects::save);
+    edits = new OpenEdits(graph.name(), manifest, this::showEdits);
+    expiry = new HistoryExpiry(graph, manifest, this::perform);
   }
 
   /**
@@ -127,8 +119,7 @@ public final class JobCoordinator {
     isUnderWay = stored.isPresent() && effects.nodes().isUnderWay();
     accepted = isUnderWay;
     if (stored.isPresent()) {
-      manifest = stored.get();
-      durable = manifest;
+      manifest.beginWith(stored.get());
       waiting = new Succession(graph, build, isUnderWay);
       takeChargeIfDue(/* isAsked= */ false);
       return;
@@ -143,21 +134,17 @@ public final class JobCoordinator {
 
   /** Takes those of a node's requests that it can, in order. The node repeats the others. */
   public void consider(List<JobRequest> requests) {
-    for (JobRequest request : requests) {
-      Manifest current = manifest;
-      if (current != null
-          && request.equals(new JobRequest.Upgrade(build, current.deployment().term()))) {
+    for (JobRequest request : manifest.hasBegun() ? requests : List.<JobRequest>of()) {
+      if (request.equals(new JobRequest.Upgrade(build, manifest.latest().deployment().term()))) {
         takeChargeIfDue(/* isAsked= */ true);
       }
-      if (current == null
-          || subtasks == null
-          || !subtasks.isRunning()
-          || current.deployment().isSwitching()) {
+      Manifest current = manifest.latest();
+      Deployment deployment = current.deployment();
+      if (subtasks == null || !subtasks.isRunning() || deployment.isSwitching()) {
         return;
       }
-      Deployment deployment = current.deployment();
-      if (request instanceof JobRequest.Edit edit) {
-        take(edit, current);
+      if (request instanceof JobRequest.Edit edit && edit.from().equals(build)) {
+        edits.take(edit);
       } else if (request instanceof JobRequest.Rescale rescale
           && rescale.generation() == current.layout().generation()) {
         beginSwitch(current.with(deployment.switchingTo(build, rescale.parallelism())));
@@ -183,11 +170,11 @@ public final class JobCoordinator {
         restarts.gotOn(report.from());
       }
       report.reader().refusal().ifPresent(this::failOnceDrained);
-      noteCommittedEdits(subtasks, report);
+      edits.noteCommitted(subtasks, report);
       boolean wasHeard = subtasks.isHeard();
       subtasks.hear(report);
       if (!wasHeard && subtasks.isHeard()) {
-        effects.announce(update());
+        announce();
       }
       if (subtasks.isDrained() && !drainIsOver) {
         endDrain(subtasks);
@@ -212,7 +199,7 @@ public final class JobCoordinator {
 
   public void hear(SubtaskDown down) {
     if (subtasks != null && subtasks.has(down.of())) {
-      downs.put(down.of(), down);
+      downs.add(down);
       subtasks.hear(down);
     }
   }
@@ -225,8 +212,8 @@ public final class JobCoordinator {
 
   /** Acts once a write has shown that this coordinator owns the job, unless it has yet to begin. */
   public void confirmOwnership(Runnable then) {
-    if (manifest != null && failure.isEmpty()) {
-      afterNextSave.add(then);
+    if (manifest.hasBegun() && failure.isEmpty()) {
+      manifest.afterWrite(then);
     }
   }
 
@@ -252,24 +239,24 @@ public final class JobCoordinator {
       if (subtasks != null) {
         subtasks.directAll();
         subtasks.findQuietPartitions().forEach(quiet -> LOG.warn("{}", quiet.message()));
-        expireHistory();
-        forgetReplacedBuilds();
+        if (!drainIsOver) {
+          expiry.beginIfDue(clock);
+        }
+        replacedBuilds.forgetThoseGone(manifest, effects.nodes(), clock, this::announce);
       }
     }
-    long next = Math.min(tickAt, restartThoseDown(now));
-    if (afterThisSave.isEmpty() && !afterNextSave.isEmpty() && failure.isEmpty()) {
-      afterThisSave.addAll(afterNextSave);
-      afterNextSave.clear();
-      beingSaved = requireNonNull(manifest);
-      effects.save(beingSaved.toBytes());
+    long next =
+        subtasks == null
+            ? tickAt
+            : Math.min(tickAt, downs.startDue(subtasks, now, this::restart, this::fail));
+    if (failure.isEmpty()) {
+      manifest.writeIfDue();
     }
     return next;
   }
 
   public void saved() {
-    List<Runnable> due = List.copyOf(afterThisSave);
-    afterThisSave.clear();
-    durable = beingSaved;
+    List<Runnable> due = manifest.written();
     if (failure.isEmpty()) {
       due.forEach(Runnable::run);
     }
@@ -284,13 +271,13 @@ public final class JobCoordinator {
   public void fail(FailureReport cause) {
     if (failure.isEmpty()) {
       failure = Optional.of(cause);
-      effects.announce(update());
+      announce();
       stopSubtasks();
     }
   }
 
   public JobUpdate update() {
-    Optional<Manifest> shown = Optional.ofNullable(accepted ? durable : null);
+    Optional<Manifest> shown = manifest.durable().filter(unused -> accepted);
     Optional<JobLayout> layout = shown.map(Manifest::layout);
     boolean isVacant = waiting != null;
     return new JobUpdate(
@@ -312,7 +299,7 @@ public final class JobCoordinator {
     if (succession == null || failure.isPresent()) {
       return;
     }
-    Manifest stored = requireNonNull(manifest);
+    Manifest stored = manifest.latest();
     JobNodes nodes = effects.nodes();
     Optional<Manifest> taken = succession.takeCharge(stored, nodes, isAsked);
     if (taken.isPresent()) {
@@ -351,7 +338,7 @@ public final class JobCoordinator {
             .with(stored.deployment().running())
             .retaining(graph, clock);
     if (!current.obsolete().isEmpty()) {
-      save(
+      manifest.save(
           current,
           () ->
               perform(
@@ -359,7 +346,7 @@ public final class JobCoordinator {
                   () -> run(current.withoutObsolete())));
       return;
     }
-    save(
+    manifest.save(
         current,
         () -> {
           boolean isSwitching = current.deployment().isSwitching();
@@ -378,78 +365,34 @@ public final class JobCoordinator {
           }
           accepted |= !isSwitching;
           hasRun |= !current.deployment().awaitsGeneration();
-          effects.announce(update());
+          announce();
         });
   }
 
   /** The switch is stored before its drain, so that no successor takes that for the job's end. */
   private void beginSwitch(Manifest switching) {
-    if (!isExpiring) {
+    if (!expiry.isUnderWay()) {
       isUnderWay = true;
-      save(
+      manifest.save(
           switching,
           () -> {
             if (subtasks != null) {
               subtasks.drainForSwitch();
             }
-            effects.announce(update());
+            announce();
           });
-    }
-  }
-
-  private void take(JobRequest.Edit request, Manifest current) {
-    EditLog edits = current.edits();
-    if (request.from().equals(build)
-        && !edits.isFull()
-        && edits.lacks(request.edit(), request.after())) {
-      save(current.with(edits.plus(request.edit(), request.shown())), this::showEdits);
-    }
-  }
-
-  private void noteCommittedEdits(SubtaskTracker tracker, SubtaskReport report) {
-    Manifest current = requireNonNull(manifest);
-    Predicate<StateEdit> isCovered =
-        edit -> edit.number() <= report.lastEdit() && tracker.ownerOf(edit).equals(report.from());
-    if (current.edits().open().stream().anyMatch(isCovered)) {
-      current.edits().entries().stream()
-          .filter(entry -> !entry.isCommitted() && isCovered.test(entry.edit()))
-          .forEach(entry -> LOG.info("In job '{}', {}.", graph.name(), entry.shown()));
-      save(current.with(current.edits().committing(isCovered)), this::showEdits);
     }
   }
 
   private void showEdits() {
     if (subtasks != null) {
-      subtasks.assign(requireNonNull(durable).edits().open());
+      subtasks.assign(manifest.durable().orElseThrow().edits().open());
     }
+    announce();
+  }
+
+  private void announce() {
     effects.announce(update());
-  }
-
-  /** With no change of generation ahead, no other task can be under way. */
-  private void expireHistory() {
-    Manifest current = requireNonNull(manifest);
-    if (current.deployment().isSwitching()
-        || drainIsOver
-        || isExpiring
-        || clock < current.history().nextExpiryAt()) {
-      return;
-    }
-    isExpiring = true;
-    Manifest shorter = current.retaining(graph, clock);
-    save(
-        shorter,
-        () ->
-            perform(
-                ledgers -> shorter.obsolete().forEach(ledgers::erase),
-                () -> save(requireNonNull(manifest).withoutObsolete(), () -> isExpiring = false)));
-  }
-
-  private void forgetReplacedBuilds() {
-    Manifest current = requireNonNull(manifest);
-    List<String> gone = replacedBuilds.findGone(current.deployment(), effects.nodes(), clock);
-    if (!gone.isEmpty() && !current.deployment().isSwitching()) {
-      save(current.with(current.deployment().forgetting(gone)), () -> effects.announce(update()));
-    }
   }
 
   /** The way on may be to add a step, which only a drained job allows. */
@@ -463,7 +406,7 @@ public final class JobCoordinator {
 
   private void endDrain(SubtaskTracker drained) {
     drainIsOver = true;
-    Manifest current = requireNonNull(manifest);
+    Manifest current = manifest.latest();
     boolean finished = current.status() == Manifest.Status.FINISHED || drained.hasInputEnded();
     if (finished && failureAfterDrain.isEmpty()) {
       failureAfterDrain =
@@ -473,7 +416,7 @@ public final class JobCoordinator {
               .map(reason -> FailureReport.of("source", new ApusException(reason)));
     }
     Manifest stopped = current.with(finished ? Manifest.Status.FINISHED : Manifest.Status.DRAINED);
-    save(
+    manifest.save(
         stopped,
         () -> {
           if (failureAfterDrain.isPresent()) {
@@ -482,7 +425,7 @@ public final class JobCoordinator {
             switchOver(stopped);
           } else {
             outcome = Optional.of(outcomeOf(stopped));
-            effects.announce(update());
+            announce();
           }
         });
   }
@@ -497,11 +440,11 @@ public final class JobCoordinator {
     } else if (!effects.nodes().include(next.digest())) {
       takeOver(drained.with(deployment.withoutSwitch()));
     } else {
-      save(
+      manifest.save(
           drained.with(deployment.givenTo(next)),
           () -> {
             waiting = new Succession(graph, build, /* isUnderWay= */ true);
-            effects.announce(update());
+            announce();
           });
     }
   }
@@ -509,7 +452,7 @@ public final class JobCoordinator {
   /** Only the reservation is saved before the switch, so the old build can still take over. */
   private void migrate(Manifest stored, Manifest drained, LayoutChange change) {
     Migration migration = new Migration(graph, drained, change, clock, effects::checkOwnership);
-    save(
+    manifest.save(
         stored.reserving(graph.name(), change.to()),
         () ->
             perform(
@@ -528,33 +471,13 @@ public final class JobCoordinator {
   }
 
   /** A subtask is started only after a write has shown that this coordinator still owns the job. */
-  private long restartThoseDown(long now) {
-    long next = Long.MAX_VALUE;
-    for (SubtaskDown down : List.copyOf(downs.values())) {
-      OptionalLong dueAt =
-          restarts.dueAt(down, requireNonNull(subtasks).workDoneBy(down.of()), now);
-      if (dueAt.isEmpty()) {
-        fail(down.failure().orElseThrow());
-        return Long.MAX_VALUE;
-      }
-      if (dueAt.getAsLong() > now) {
-        next = Math.min(next, dueAt.getAsLong());
-        continue;
-      }
-      downs.remove(down.of());
-      afterNextSave.add(
-          () -> {
-            if (subtasks != null && subtasks.has(down.of())) {
-              subtasks.start(down, requireNonNull(manifest));
-            }
-          });
-    }
-    return next;
-  }
-
-  private void save(Manifest changed, Runnable then) {
-    manifest = changed;
-    afterNextSave.add(then);
+  private void restart(SubtaskDown down) {
+    manifest.afterWrite(
+        () -> {
+          if (subtasks != null && subtasks.has(down.of())) {
+            subtasks.start(down, manifest.latest());
+          }
+        });
   }
 
   private void perform(Consumer<LedgerAccess> task, Runnable then) {

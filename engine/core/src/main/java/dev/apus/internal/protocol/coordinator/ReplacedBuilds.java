@@ -1,13 +1,14 @@
 package dev.apus.internal.protocol.coordinator;
 
 import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.sharding.JobNodes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the replaced builds whose nodes are gone for good. One that is back within a minute is
+ * Forgets the replaced builds whose nodes are gone for good. One that is back within a minute is
  * taken for an old node that was restarted, and one that comes later for a rollback.
  */
 final class ReplacedBuilds {
@@ -15,7 +16,15 @@ final class ReplacedBuilds {
 
   private final Map<String, Long> absentSince = new HashMap<>();
 
-  List<String> findGone(Deployment deployment, JobNodes nodes, long now) {
+  void forgetThoseGone(ManifestWrites manifest, JobNodes nodes, long now, Runnable then) {
+    Manifest current = manifest.latest();
+    List<String> gone = findGone(current.deployment(), nodes, now);
+    if (!gone.isEmpty() && !current.deployment().isSwitching()) {
+      manifest.save(current.with(current.deployment().forgetting(gone)), then);
+    }
+  }
+
+  private List<String> findGone(Deployment deployment, JobNodes nodes, long now) {
     List<String> absent =
         deployment.replaced().stream().filter(digest -> !nodes.include(digest)).toList();
     absentSince.keySet().retainAll(absent);
