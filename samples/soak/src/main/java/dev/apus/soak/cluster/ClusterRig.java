@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * balancer's work, and throws a {@link SoakFailure} as soon as a check fails.
  */
 final class ClusterRig implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final long TICK_MILLIS = 200;
   private static final long POLL_MILLIS = 200;
 
@@ -40,7 +40,7 @@ final class ClusterRig implements AutoCloseable {
   private final Set<NodeProcess> retired = new HashSet<>();
   private final Set<NodeProcess> harmed = new HashSet<>();
   private final Set<NodeProcess> hindered = new HashSet<>();
-  private boolean isFounded;
+  private int replicas;
   private boolean isDatabaseDown;
   private int build = 1;
   private int victimsDowned;
@@ -128,7 +128,11 @@ final class ClusterRig implements AutoCloseable {
   /** Starts the nodes, and waits until results flow. */
   @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failure.
   void begin() throws IOException, InterruptedException {
-    awaitWhole();
+    // One at a time, since a busy machine can take minutes to let several cold JVMs in at once.
+    while (replicas < size) {
+      replicas++;
+      awaitWhole();
+    }
     traffic.tick();
     clients.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
     awaitResults();
@@ -140,7 +144,7 @@ final class ClusterRig implements AutoCloseable {
         "all nodes to serve",
         () -> {
           int all = fleet.nodes().size();
-          return all >= size
+          return all >= replicas
               && serving().size() == all
               && serving().stream().allMatch(node -> node.view().nodes() == all);
         });
@@ -237,11 +241,9 @@ final class ClusterRig implements AutoCloseable {
       node.lookAgain();
       if (node.isReady() && !retired.contains(node) && served.add(node)) {
         traffic.add(node);
-        isFounded = true;
       }
     }
-    // The first node founds the cluster sooner if no others are knocking.
-    while (fleet.nodes().size() < (isFounded ? size : 1)) {
+    while (fleet.nodes().size() < replicas) {
       start(build);
     }
   }
