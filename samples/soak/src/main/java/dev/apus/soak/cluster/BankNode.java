@@ -99,7 +99,8 @@ final class BankNode {
             Network.at(setup.address)
                 .boundTo(setup.bound)
                 .withSeeds(setup.seeds)
-                .withFailureTimeout(setup.failureTimeout),
+                .withFailureTimeout(setup.failureTimeout)
+                .withJoinTimeout(ClusterRig.PATIENCE),
             Settings.defaults().withBuild(String.valueOf(setup.build)));
     Runtime.getRuntime().addShutdownHook(new Thread(engine::close));
     BankBuild build = new BankBuild(setup.build);

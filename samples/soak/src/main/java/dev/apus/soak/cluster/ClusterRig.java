@@ -21,7 +21,9 @@ import java.util.function.Predicate;
  * balancer's work, and throws a {@link SoakFailure} as soon as a check fails.
  */
 final class ClusterRig implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  /** A longer wait for anything is a hang. */
+  static final Duration PATIENCE = Duration.ofMinutes(3);
+
   private static final long TICK_MILLIS = 200;
   private static final long POLL_MILLIS = 200;
 
