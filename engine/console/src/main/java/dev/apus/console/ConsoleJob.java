@@ -19,6 +19,11 @@ public interface ConsoleJob {
     return Optional.empty();
   }
 
+  /** The states that {@code set}, {@code delete} and {@code --initial-state} may change. */
+  default List<EditableState> editableStates() {
+    return List.of();
+  }
+
   /** Sentences to print after the summary. */
   default List<String> remarks(JobStatus status) {
     return List.of();

@@ -8,6 +8,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,11 @@ final class CsvLines<R extends Record> {
 
   String line(R row) {
     return join(columns.stream().map(column -> cell(column, row)));
+  }
+
+  /** The header, and a line for each row. */
+  String all(Stream<R> rows) {
+    return rows.map(this::line).collect(Collectors.joining("", header(), ""));
   }
 
   private String cell(Method column, R row) {

@@ -21,6 +21,10 @@ final class DatabaseOptions {
       description = "Take the database's password from this file.")
   private @Nullable Path passwordFile;
 
+  Optional<String> url() {
+    return Optional.ofNullable(url);
+  }
+
   Optional<Database> database() {
     return Optional.ofNullable(url)
         .map(Database::at)

@@ -120,7 +120,15 @@ public final class JobConsole {
         new CommandLine(new StateCommand(invocation)),
         new CommandLine(new JournalCommand(invocation)),
         new CommandLine(new MoveCommand(invocation)),
-        new CommandLine(new ResetSinkCommand(invocation)));
+        new CommandLine(new ResetSinkCommand(invocation)),
+        new CommandLine(new BackupCommand(invocation)),
+        new CommandLine(new RestoreCommand(invocation)),
+        new CommandLine(new UpgradeCommand(invocation)),
+        new CommandLine(new RescaleCommand(invocation)),
+        new CommandLine(new SetCommand(invocation)),
+        new CommandLine(new DeleteCommand(invocation)),
+        new CommandLine(new EditsCommand(invocation)),
+        new CommandLine(new AffectedCommand(invocation)));
   }
 
   private static boolean isRun(String[] arguments) {

@@ -1,7 +1,5 @@
 package dev.apus.console;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.apus.JournalReader;
 import dev.apus.StepWrites;
 import picocli.CommandLine.Command;
@@ -47,13 +45,9 @@ final class JournalCommand implements Runnable {
             .messages()
             .println("Every record in " + stored.place() + " passes its checksum.");
       }
-      CsvLines<Row> csv = new CsvLines<>(Row.class);
       invocation.print(
-          csv.header()
-              + journal.writes(stored.jobIn(journal)).stream()
-                  .map(Row::of)
-                  .map(csv::line)
-                  .collect(joining()));
+          new CsvLines<>(Row.class)
+              .all(journal.writes(stored.jobIn(journal)).stream().map(Row::of)));
     }
   }
 }

@@ -64,6 +64,10 @@ final class NetworkOptions {
     return listen != null;
   }
 
+  Optional<String> address() {
+    return Optional.ofNullable(listen);
+  }
+
   /** Empty if the run is no node. */
   Optional<Network> network(CommandLine command, Invocation invocation) {
     if (listen == null) {

@@ -1,5 +1,7 @@
 package dev.apus.console;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.apus.ApusException;
 import dev.apus.Database;
 import dev.apus.Engine;
@@ -7,10 +9,12 @@ import dev.apus.Job;
 import dev.apus.JournalReader;
 import dev.apus.Network;
 import dev.apus.Pipeline;
+import dev.apus.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,6 +48,8 @@ final class RunCommand implements Runnable {
   private final DatabaseOptions database = new DatabaseOptions();
   private final NetworkOptions network = new NetworkOptions();
   private final MonitorOptions monitoring = new MonitorOptions();
+  private final UpkeepOptions upkeep = new UpkeepOptions();
+  private final RepairOptions repairs = new RepairOptions();
   private final ConsoleJob definition;
   private final Invocation invocation;
   private final CommandSpec spec;
@@ -58,7 +64,9 @@ final class RunCommand implements Runnable {
             .addMixin("run", CommandSpec.forAnnotatedObject(options))
             .addMixin("database", CommandSpec.forAnnotatedObject(database))
             .addMixin("network", CommandSpec.forAnnotatedObject(network))
-            .addMixin("dashboard", CommandSpec.forAnnotatedObject(monitoring));
+            .addMixin("dashboard", CommandSpec.forAnnotatedObject(monitoring))
+            .addMixin("upkeep", CommandSpec.forAnnotatedObject(upkeep))
+            .addMixin("repairs", CommandSpec.forAnnotatedObject(repairs));
     if (replay != null) {
       spec.addMixin("replay", CommandSpec.forAnnotatedObject(replay));
     }
@@ -112,7 +120,7 @@ final class RunCommand implements Runnable {
               () -> options.input().orElseGet(this::example),
               this::exampleFile);
       definition.define(setup);
-      run(setup, engine.get(), monitor);
+      run(setup, engine, monitor);
       return;
     }
     if (options.input().isPresent() || options.follows()) {
@@ -126,17 +134,33 @@ final class RunCommand implements Runnable {
           JobSetup.withoutInput(spec, pipeline, options)
               .replaying(replay.inputsIn(journal, spec.name()));
       definition.define(setup);
-      run(setup, engine.get(), monitor);
+      run(setup, engine, monitor);
     }
   }
 
-  private void run(JobSetup setup, Engine engine, Monitor monitor) {
+  private void run(JobSetup setup, LazyEngine lazyEngine, Monitor monitor) {
+    List<InitialStateFile> initialStates =
+        repairs.applyTo(setup.pipeline(), definition, spec.commandLine());
+    Engine engine = lazyEngine.get();
     if (options.name().isEmpty()) {
       options.state().ifPresent(state -> refuseFolderOfOthers(state, engine.jobs()));
     }
+    boolean isContinued = !initialStates.isEmpty() && engine.jobs().contains(name());
+    Instant began = Instant.now();
     Job job = engine.start(setup.pipeline());
     monitor.show(job);
-    RunReport summary = await(job);
+    if (isContinued) {
+      initialStates.forEach(
+          file -> file.remarkIfUnread().ifPresent(invocation.messages()::println));
+    }
+    Optional<ControlServer> control =
+        lastingJournal().map(journal -> control(journal, job, engine));
+    RunReport summary;
+    try {
+      summary = await(job);
+    } finally {
+      control.ifPresent(ControlServer::close);
+    }
     if (summary.outcome() == Job.Outcome.HANDED_OVER) {
       invocation.messages().println("This node has left. The job goes on on the others.");
       return;
@@ -145,27 +169,41 @@ final class RunCommand implements Runnable {
     setup.printTable(job, invocation);
     summary.lines(options).forEach(invocation.messages()::println);
     definition.remarks(summary.status()).forEach(invocation.messages()::println);
+    upkeep.remarkIfBehind(job.status(), began).ifPresent(invocation.messages()::println);
+  }
+
+  /** How commands name the journal. They cannot name a temporary one. */
+  private Optional<String> lastingJournal() {
+    return options.state().map(ControlFolder::journalIn).or(database::url);
+  }
+
+  private ControlServer control(String journal, Job job, Engine engine) {
+    JobOperations operations =
+        new JobOperations(job, engine.journal(), definition.editableStates(), network.address());
+    return ControlServer.start(journal, operations, invocation);
   }
 
   private Engine engine() {
     Optional<Database> shared = database.database();
     Optional<Network> cluster = network.network(spec.commandLine(), invocation);
+    Settings settings =
+        upkeep.applyTo(options.settings(), lastingJournal().isPresent(), spec.commandLine());
+    upkeep.prepareFolder(options.state());
     if (shared.isEmpty()) {
       if (cluster.isPresent()) {
         throw wrongUsage(
             "A state folder (LevelDB) serves only one node. Give the cluster a database with --journal.");
       }
       return Engine.embedded(
-          options.state().orElseGet(() -> invocation.scratch().newFolder("state")),
-          options.settings());
+          options.state().orElseGet(() -> invocation.scratch().newFolder("state")), settings);
     }
     if (options.state().isPresent()) {
       throw wrongUsage(
           "Give either --state or --journal. The command 'move' takes a job from one to the other.");
     }
     return cluster.isPresent()
-        ? Engine.clustered(shared.get(), cluster.get(), options.settings())
-        : Engine.embedded(shared.get(), options.settings());
+        ? Engine.clustered(shared.get(), cluster.get(), settings)
+        : Engine.embedded(shared.get(), settings);
   }
 
   private ParameterException wrongUsage(String problem) {
@@ -234,6 +272,7 @@ final class RunCommand implements Runnable {
     if (network.isGiven()) {
       NodeReporter.showUntilEnd(job, invocation.messages());
     }
+    new NoticeReporter(invocation.messages()).showUntilEnd(job);
     RunProgress.showUntilEnd(job, invocation.messages());
     Job.Outcome outcome = job.await();
     return new RunReport(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));

@@ -3,12 +3,14 @@ package dev.apus.console;
 import dev.apus.ApusException;
 import dev.apus.JournalReader;
 import dev.apus.StoredState;
+import dev.apus.console.ControlProtocol.Reply;
+import dev.apus.console.ControlProtocol.ShowKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,19 +22,22 @@ import picocli.CommandLine.Option;
     description = "Show a stopped job's state, now or in the past.",
     sortOptions = false)
 final class StateCommand implements Runnable {
-  /** What a spreadsheet would take for a formula: a sign that does not begin a plain number. */
-  private static final Pattern FORMULA =
-      Pattern.compile("(?!-(\\d+(\\.\\d+)?(E[-+]?\\d+)?|Infinity)\\z)[-=+@\t\r\n]");
-
   record Row(String computation, String state, String key, String value) {
     static Row of(StoredState.Row row) {
-      return new Row(row.step(), row.state(), asText(row.key()), asText(row.value()));
+      return new Row(
+          row.step(),
+          row.state(),
+          Formulas.neutralised(row.key()),
+          Formulas.neutralised(row.value()));
     }
   }
 
   @Mixin private StoredJobOptions stored = new StoredJobOptions();
 
-  @Option(names = "--key", paramLabel = "K", description = "Only this key's state.")
+  @Option(
+      names = "--key",
+      paramLabel = "K",
+      description = "Only this key's state. The job may then be running.")
   private @Nullable String key;
 
   @Option(
@@ -50,9 +55,14 @@ final class StateCommand implements Runnable {
 
   @Override
   public void run() {
-    try (JournalReader journal = stored.open()) {
-      String job = stored.jobIn(journal);
-      print(at == null ? journal.state(job) : journal.stateAt(job, at), invocation.results());
+    try {
+      if (key != null && at == null) {
+        stored.read(invocation, new ShowKey(key), this::print);
+      } else {
+        try (JournalReader journal = stored.open()) {
+          print(journal, stored.jobIn(journal));
+        }
+      }
     } catch (UncheckedIOException e) {
       // A reader such as `head` leaves once it has seen enough, which is no failure.
       if (!"Broken pipe".equals(e.getMessage())) {
@@ -64,7 +74,13 @@ final class StateCommand implements Runnable {
     }
   }
 
-  private void print(StoredState state, Writer out) {
+  static Reply report(List<StoredState.Row> rows) {
+    return Reply.showing(new CsvLines<>(Row.class).all(rows.stream().map(Row::of)));
+  }
+
+  private void print(JournalReader journal, String job) {
+    StoredState state = at == null ? journal.state(job) : journal.stateAt(job, at);
+    Writer out = invocation.results();
     CsvLines<Row> csv = new CsvLines<>(Row.class);
     writing(() -> out.write(csv.header()));
     Consumer<StoredState.Row> each = row -> writing(() -> out.write(csv.line(Row.of(row))));
@@ -86,9 +102,5 @@ final class StateCommand implements Runnable {
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
-  }
-
-  private static String asText(String cell) {
-    return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
   }
 }

@@ -1,10 +1,13 @@
 package dev.apus.console;
 
 import dev.apus.ApusException;
+import dev.apus.Backup;
 import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.JournalReader;
+import dev.apus.Restore;
 import dev.apus.Settings;
+import dev.apus.console.ControlProtocol.Request;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -26,18 +29,71 @@ final class StoredJobOptions {
 
   @Mixin private DatabaseOptions journal = new DatabaseOptions();
 
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "The job, if the journal holds several.")
+  @Option(names = "--name", paramLabel = "NAME", description = "The job, if there are several.")
   private @Nullable String name;
 
-  JournalReader open() {
-    Optional<Database> database = journal.database();
-    if (database.isPresent() == (state != null)) {
+  Optional<Path> state() {
+    return Optional.ofNullable(state);
+  }
+
+  Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
+  void checkNamesJournal() {
+    if (journal.url().isPresent() == (state != null)) {
       throw new ParameterException(command.commandLine(), "Give either --state or --journal.");
     }
-    return state != null ? JournalReader.open(state) : JournalReader.open(database.orElseThrow());
+  }
+
+  JournalReader open() {
+    checkNamesJournal();
+    return state != null
+        ? JournalReader.open(state)
+        : JournalReader.open(journal.database().orElseThrow());
+  }
+
+  /** Reads the job here, or else sends the request to the process that holds its state folder. */
+  void read(Invocation invocation, Request request, BiConsumer<JournalReader, String> here) {
+    JournalReader reader;
+    try {
+      reader = open();
+    } catch (ApusException refusal) {
+      if (state == null) {
+        throw refusal;
+      }
+      try (LocalNodes nodes = localNodes(invocation)) {
+        if (nodes.isEmpty()) {
+          throw refusal;
+        }
+        nodes.ask(request);
+        return;
+      }
+    }
+    try (reader) {
+      here.accept(reader, jobIn(reader));
+    }
+  }
+
+  /** The job's processes on this machine, of which there must be one. */
+  LocalNodes running(Invocation invocation) {
+    checkNamesJournal();
+    LocalNodes nodes = localNodes(invocation);
+    if (nodes.isEmpty()) {
+      throw new ApusException(
+          "No job%s is running on %s, as far as can be seen from here. Once it has started, give this command on its machine, as its user, and with the same %s and %s."
+              .formatted(
+                  name == null ? "" : " '" + name + "'",
+                  place(),
+                  state != null ? "--state" : "--journal",
+                  ControlFolder.VARIABLE));
+    }
+    return nodes;
+  }
+
+  Backup restore(Restore restore) {
+    checkNamesJournal();
+    return state != null ? restore.into(state) : restore.into(journal.database().orElseThrow());
   }
 
   /** Does something to the job, in an engine on its journal. */
@@ -70,6 +126,11 @@ final class StoredJobOptions {
 
   String place() {
     return state != null ? "the state folder " + state : "the database";
+  }
+
+  private LocalNodes localNodes(Invocation invocation) {
+    String identity = state != null ? ControlFolder.journalIn(state) : journal.url().orElseThrow();
+    return LocalNodes.of(identity, name(), invocation);
   }
 
   String jobIn(JournalReader reader) {

@@ -3,6 +3,7 @@ package dev.apus.samples;
 import dev.apus.DataStream;
 import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
+import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
 import dev.apus.console.Table;
 import dev.apus.function.CoProcessor;
@@ -88,6 +89,11 @@ public final class Alerts implements ConsoleJob {
   public Optional<Table<?, ?>> table() {
     return Optional.of(
         Table.of(STEP, LATEST, Codec.STRING, Status.class, (sensor, status) -> status));
+  }
+
+  @Override
+  public List<EditableState> editableStates() {
+    return List.of(EditableState.of(STEP, LATEST, String.class, Status.class));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.apus.samples;
 import dev.apus.KeyedStream;
 import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
+import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
 import dev.apus.console.Table;
 import dev.apus.function.CoProcessor;
@@ -20,6 +21,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -114,6 +116,11 @@ public final class Clickstream implements ConsoleJob {
   public Optional<Table<?, ?>> table() {
     return Optional.of(
         Table.of("totals", SO_FAR, Codec.STRING, Totals.class, (user, totals) -> totals));
+  }
+
+  @Override
+  public List<EditableState> editableStates() {
+    return List.of(EditableState.of("totals", SO_FAR, String.class, Totals.class));
   }
 
   @Override

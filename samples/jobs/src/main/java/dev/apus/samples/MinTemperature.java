@@ -3,6 +3,7 @@ package dev.apus.samples;
 import dev.apus.KeyedStream;
 import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
+import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
 import dev.apus.console.Table;
 import dev.apus.function.Handler;
@@ -80,6 +81,11 @@ public final class MinTemperature implements ConsoleJob {
   @Override
   public Optional<Table<?, ?>> table() {
     return Optional.of(Table.of(STEP, LOWEST, Codec.STRING, Row.class, Row::of));
+  }
+
+  @Override
+  public List<EditableState> editableStates() {
+    return List.of(EditableState.of(STEP, LOWEST, String.class, Lowest.class));
   }
 
   @Override

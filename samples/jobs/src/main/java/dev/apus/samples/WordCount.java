@@ -3,6 +3,7 @@ package dev.apus.samples;
 import dev.apus.DataStream;
 import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
+import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
 import dev.apus.console.Table;
 import dev.apus.function.Handler;
@@ -14,6 +15,7 @@ import dev.apus.state.States;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -56,6 +58,11 @@ public final class WordCount implements ConsoleJob {
   @Override
   public Optional<Table<?, ?>> table() {
     return Optional.of(Table.of(STEP, COUNT, Codec.STRING, Row.class, Row::new));
+  }
+
+  @Override
+  public List<EditableState> editableStates() {
+    return List.of(EditableState.of(STEP, COUNT, String.class, Long.class));
   }
 
   @Override

@@ -1,0 +1,44 @@
+package dev.apus.console;
+
+import dev.apus.console.ControlProtocol.Edit;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code set}: replaces one key's state, as a committed and logged change. */
+@Command(
+    name = "set",
+    description = "Replace one key's state in a running job.",
+    sortOptions = false)
+final class SetCommand implements Runnable {
+  @Mixin private StoredJobOptions stored = new StoredJobOptions();
+
+  @Parameters(index = "0", paramLabel = "STEP/STATE", description = "The step and its state.")
+  private String state = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "KEY",
+      description = "The key. Put -- first if it begins with a dash.")
+  private String key = "";
+
+  @Parameters(
+      index = "2",
+      paramLabel = "VALUE",
+      description = "As the command 'state' shows it, or as JSON. Plain text needs no quotes.")
+  private String value = "";
+
+  private final Invocation invocation;
+
+  SetCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public void run() {
+    try (LocalNodes nodes = stored.running(invocation)) {
+      nodes.ask(new Edit(state, key, Optional.of(value)));
+    }
+  }
+}
