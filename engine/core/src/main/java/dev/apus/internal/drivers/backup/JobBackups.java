@@ -3,6 +3,7 @@ package dev.apus.internal.drivers.backup;
 import dev.apus.ApusException;
 import dev.apus.Backup;
 import dev.apus.Backups;
+import dev.apus.Job;
 import dev.apus.internal.drivers.concurrent.Daemons;
 import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.persistence.Journal;
@@ -34,7 +35,9 @@ import org.slf4j.LoggerFactory;
  * next is due, whichever node made the last.
  */
 public final class JobBackups {
-  private static final Logger LOG = LoggerFactory.getLogger(JobBackups.class);
+  /** That of all notices, which a program that shows them itself can silence. */
+  private static final Logger LOG = LoggerFactory.getLogger(Job.class);
+
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
   private static final Duration AFTER_FAILURE = Duration.ofMinutes(1);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);

@@ -1,5 +1,6 @@
 package dev.apus.internal.drivers.node;
 
+
 import dev.apus.ApusException;
 import dev.apus.Backup;
 import dev.apus.Inbox;
@@ -52,7 +53,7 @@ import org.slf4j.LoggerFactory;
 final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
 
-  /** A program that shows failures itself can silence this one alone. */
+  /** A program that shows failures and notices itself can silence this one alone. */
   private static final Logger FAILURES = LoggerFactory.getLogger(Job.class);
 
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
@@ -132,7 +133,7 @@ final class RunningJob implements Job {
       beginToRun(action);
       return;
     }
-    notices().forEach(notice -> LOG.warn("Job '{}': {}", name(), notice));
+    notices().forEach(notice -> FAILURES.warn("Job '{}': {}", name(), notice));
     inCharge
         .thenRunAsync(() -> beginToRun(action), callbacks)
         .exceptionally(
