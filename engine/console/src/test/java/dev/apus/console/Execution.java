@@ -1,6 +1,7 @@
 package dev.apus.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -20,10 +21,24 @@ record Execution(int status, String out, String err) {
   }
 
   static Execution of(Object... arguments) {
+    return in(Map.of(), arguments);
+  }
+
+  static Execution in(Map<String, String> environment, Object... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int status = execute(new Invocation(out, err, Map.of()), arguments);
+    int status = execute(new Invocation(out, err, environment), arguments);
     return new Execution(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  void assertSucceeds() {
+    assertThat(status).as(err).isZero();
+  }
+
+  void assertFails(String... words) {
+    assertThat(err).contains(words).hasLineCount(1);
+    assertThat(status).isOne();
+    assertThat(out).isEmpty();
   }
 
   static Execution writingTo(OutputStream out, Object... arguments) {
@@ -36,6 +51,7 @@ record Execution(int status, String out, String err) {
     return JobConsole.named("bank")
         .with(Totals::new)
         .with(Lines::new)
+        .with(Visits::new)
         .execute(invocation, Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
   }
 }

@@ -7,6 +7,7 @@ import dev.apus.state.States;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,6 +42,11 @@ class Totals implements ConsoleJob {
   @Override
   public Optional<Table<?, ?>> table() {
     return Optional.of(Table.of("sum", TOTAL, Codec.STRING, Entry.class, Entry::new));
+  }
+
+  @Override
+  public List<EditableState> editableStates() {
+    return List.of(EditableState.of("sum", TOTAL, String.class, Long.class));
   }
 
   @Override

@@ -13,9 +13,9 @@ class UsageTest {
       delimiter = '|',
       textBlock =
           """
-          run                              | Choose from: totals, lines.
-          run total                        | Choose from: totals, lines.
-          walk                             | Choose from: run, replay, describe, state, journal, move, reset-sink.
+          run                              | Choose from: totals, lines, visits.
+          run total                        | Choose from: totals, lines, visits.
+          walk                             | Choose from: run, replay, describe, state, journal, move, reset-sink, backup, restore, upgrade, rescale, set, delete, edits, affected.
           run totals --folow               | --follow
           run totals --input               | --input
           run totals --parallelism 0       | '--parallelism': '0' is not a whole number of 1 or more.
@@ -31,6 +31,19 @@ class UsageTest {
           run totals --dashboard 0.0.0.0   | is not a port, or HOST:PORT
           run totals --dashboard-token-file t | Give --dashboard.
           state                            | Give either --state or --journal.
+          run totals --backup-every 1m     | Give --backup-dir.
+          run totals --backup-dir b        | Give --state or --journal.
+          run totals --state s --backup-dir b --backup-every 10ms | Give 1 s or more.
+          run totals --build=              | The name of a build must be one line
+          run totals --rename-step sum     | Give --rename-step OLD=NEW.
+          run totals --rename-state a=b    | Give --rename-state STEP/OLD=NEW.
+          run totals --accept-loss-or-repeats sum | Give --accept-loss-or-repeats STEP=VERSION.
+          run totals --initial-state a.csv | Give --initial-state STEP/STATE=FILE.
+          run totals --initial-state sum/x=a.csv | Give one of [sum/total].
+          backup --to b                    | Give either --state or --journal.
+          restore --from b                 | Give either --state or --journal.
+          upgrade --state s                | --build
+          set --state s sum/total a        | VALUE
           run lines                        | Give it --input.
           """)
   void wrongUsageIsExplainedWithStatus2(String line, String explanation) {
