@@ -81,10 +81,11 @@ class OperationsTest extends WithWorkspace {
     workspace.command("upgrade", "--journal", journal, "--build", "2.0").assertSucceeds();
     workspace.command("rescale", "--journal", journal, "--parallelism", 3).assertSucceeds();
 
+    // Four of its steps have subtasks of their own.
     await()
         .atMost(PATIENCE)
         .untilAsserted(
-            () -> assertThat(sharesSeenBy(next)).isEqualTo("Subtasks: 6 on " + second + "."));
+            () -> assertThat(sharesSeenBy(next)).isEqualTo("Subtasks: 12 on " + second + "."));
     feedAndAwait("attic,5.0", "attic,41,2.0");
     assertThat(next.err()).containsOnlyOnce(STANDS_BY);
     assertThat(workspace.rows("")).containsExactlyInAnyOrder("attic,1,9.5", "attic,41,2.0");
