@@ -104,7 +104,13 @@ final class RunningJob implements Job {
             start.stored().isEmpty(),
             tails);
     queries = new StateQueries(system, nodeContext, graph, callbacks);
-    backups = new JobBackups(nodeContext.journal, hosted.local, nodeContext.settings.backups());
+    backups =
+        new JobBackups(
+            nodeContext.journal,
+            hosted.local,
+            nodeContext.settings.backups(),
+            nodeContext.backupTurns,
+            start.stored().map(stored -> stored.restores().times()).orElse(List.of()));
     control = new JobControl(nodeContext, hosted.local, this::hear);
   }
 
@@ -392,7 +398,7 @@ final class RunningJob implements Job {
 
   private void follow(JobLayout layout, Deployment deployment) {
     queries.follow(layout, deployment);
-    logs.follow(deployment);
+    logs.follow(layout, deployment);
     if (deployment.isSettledOn(start.build())) {
       inCharge.complete(null);
     }
