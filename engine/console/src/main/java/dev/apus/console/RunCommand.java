@@ -1,7 +1,5 @@
 package dev.apus.console;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.apus.ApusException;
 import dev.apus.Database;
 import dev.apus.Engine;
