@@ -20,6 +20,7 @@ final class DeleteCommand implements Runnable {
   @Parameters(
       index = "1",
       paramLabel = "KEY",
+      converter = Converters.IntactText.class,
       description = "The key. Put -- first if it begins with a dash.")
   private String key = "";
 

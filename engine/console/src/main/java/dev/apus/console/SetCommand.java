@@ -20,12 +20,14 @@ final class SetCommand implements Runnable {
   @Parameters(
       index = "1",
       paramLabel = "KEY",
+      converter = Converters.IntactText.class,
       description = "The key. Put -- first if it begins with a dash.")
   private String key = "";
 
   @Parameters(
       index = "2",
       paramLabel = "VALUE",
+      converter = Converters.IntactText.class,
       description = "As the command 'state' shows it, or as JSON. Plain text needs no quotes.")
   private String value = "";
 

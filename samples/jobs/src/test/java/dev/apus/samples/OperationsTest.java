@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** The commands that act on a running job, each in a process of its own. */
@@ -100,6 +101,14 @@ class OperationsTest extends WithWorkspace {
     List<Object> options = List.of("--journal", restored, "--build", "2.0", "--catch-up");
     assertThat(workspace.startNode(Main.class, JOB, options).table())
         .containsExactly("key,count,min", "attic,41,2.0");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aKeyThatTheLocaleHasGarbledIsRefused() throws Exception {
+    workspace
+        .commandEndingInUmlaut("delete", "--state", folder, STATE)
+        .assertFails(2, "KEY", "Set LC_ALL=C.UTF-8");
   }
 
   private Child startNode(String journal, String address, String seed, String build)

@@ -63,6 +63,12 @@ final class Workspace implements AutoCloseable {
     return launch(List.of(), List.of(arguments));
   }
 
+  /** As {@link #command}, in a locale without UTF-8, and with a last argument that needs it. */
+  Child commandEndingInUmlaut(Object... arguments) throws IOException {
+    return launch(
+        List.of("bash", "-c", "LC_ALL=C exec \"$@\" $'\\xc3\\xab'", "bash"), List.of(arguments));
+  }
+
   /** Runs a main class on this workspace's input and output, with no state folder. */
   Child startNode(Class<?> main, String job, List<Object> options) throws IOException {
     List<Object> arguments =
