@@ -3,6 +3,7 @@ package dev.apus.console;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.apus.ApusException;
 import dev.apus.KeyValue;
 import dev.apus.Pipeline;
@@ -112,8 +113,8 @@ final class InitialStateFile {
       }
       Iterator<CsvRecord> all =
           CsvReader.builder()
-              .allowExtraFields(true)
-              .allowMissingFields(true)
+              .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+              .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
               .ofCsvRecord(in)
               .iterator();
       header = all.hasNext() ? all.next().getFields() : List.of();
