@@ -49,7 +49,7 @@ record BackupHeader(String job, Instant time, Manifest manifest, List<String> lo
     }
     if (!mirrors.isEmpty()) {
       sentences.add(
-          "Mirror %s will be emptied and written anew when the job starts."
+          "Mirror %s will be emptied and written anew when the job starts. One in files needs a new folder instead."
               .formatted(quoted(mirrors)));
     }
     sentences.add("Edits of state, rescales and upgrades since then are undone.");

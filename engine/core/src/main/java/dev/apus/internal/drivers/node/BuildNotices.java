@@ -39,9 +39,10 @@ record BuildNotices(Build own, JobUpdate update, JobNodes nodes) {
                       : ""));
     }
     if (deployment.isSwitching()) {
+      Build next = deployment.pending().orElseThrow().build();
       return Optional.of(
-          "The job is moving its state to a new generation, for build %s. Sends are accepted, and queries wait."
-              .formatted(deployment.pending().orElseThrow().build().name()));
+          "The job is moving its state to a new generation%s. Sends are accepted, and queries wait."
+              .formatted(deployment.isWrittenBy(next) ? "" : ", for build " + next.name()));
     }
     if (!heldInboxes.isEmpty()) {
       return Optional.of(
