@@ -26,6 +26,7 @@ final class ClusterRig implements AutoCloseable {
 
   private static final long TICK_MILLIS = 200;
   private static final long POLL_MILLIS = 200;
+  private static final int POLLS_PER_NOTE = 25;
 
   /** One for the new node of a rolling upgrade, and one for an old build that is called back. */
   private static final int SPARE_ADDRESSES = 2;
@@ -186,6 +187,7 @@ final class ClusterRig implements AutoCloseable {
   void await(String what, Duration patience, BooleanSupplier condition)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
+    int polls = 0;
     for (supervise(); !condition.getAsBoolean(); supervise()) {
       if (System.nanoTime() - start > patience.toNanos()) {
         throw new SoakFailure(
@@ -194,6 +196,11 @@ final class ClusterRig implements AutoCloseable {
                     patience.toSeconds(),
                     what,
                     traffic.missing().stream().map(Book::toText).toList()));
+      }
+      if (++polls % POLLS_PER_NOTE == 0) {
+        report.log(
+            "waiting for %s: %s, %d keys behind"
+                .formatted(what, traffic.figures(), traffic.missing().size()));
       }
       Thread.sleep(POLL_MILLIS);
     }
