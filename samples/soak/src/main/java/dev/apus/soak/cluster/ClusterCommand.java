@@ -22,8 +22,13 @@ import picocli.CommandLine.Option;
     description = "Runs five nodes under faults and traffic, and checks every answer.",
     sortOptions = false)
 public final class ClusterCommand implements Callable<Integer> {
+  private static final int TOO_SHORT = 3;
+
   @Option(names = "--faults", description = "How many faults, at least (200).")
   private int faults = 200;
+
+  @Option(names = "--minutes", description = "Draws no more faults after so long (no limit).")
+  private long minutes = Integer.MAX_VALUE;
 
   @Option(names = "--seed", description = "Chooses the input and the faults (at random).")
   private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
@@ -49,8 +54,8 @@ public final class ClusterCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (faults <= 0 || timeoutSeconds <= 0) {
-      System.err.println("--faults and --failure-timeout must be above 0.");
+    if (faults <= 0 || minutes <= 0 || timeoutSeconds <= 0) {
+      System.err.println("--faults, --minutes and --failure-timeout must be above 0.");
       return CommandLine.ExitCode.USAGE;
     }
     Path folder = Files.createTempDirectory("apus-soak-");
@@ -62,6 +67,10 @@ public final class ClusterCommand implements Callable<Integer> {
       long start = System.nanoTime();
       try {
         soak(rig, saboteur, start);
+        if (saboteur.total() < faults) {
+          System.out.println("\nTOO SHORT: all was exact, but time ran out before the last fault.");
+          return TOO_SHORT;
+        }
         System.out.println(
             "\nPASSED: every acknowledged send counts once, and no answer went back.");
         return CommandLine.ExitCode.OK;
@@ -83,7 +92,7 @@ public final class ClusterCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     rig.begin();
     Deque<Fault> deck = new ArrayDeque<>();
-    while (saboteur.total() < faults) {
+    while (saboteur.total() < faults && secondsSince(start) < 60 * minutes) {
       if (deck.isEmpty()) {
         deck.addAll(saboteur.shuffledDeck(kinds.isEmpty() ? List.of(Fault.values()) : kinds));
       }

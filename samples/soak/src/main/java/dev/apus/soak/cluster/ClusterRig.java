@@ -28,6 +28,9 @@ final class ClusterRig implements AutoCloseable {
   private static final long POLL_MILLIS = 200;
   private static final int POLLS_PER_NOTE = 25;
 
+  /** While only a cold JVM is awaited, there is so many times less traffic, to leave it a core. */
+  private static final int EASING = 5;
+
   /** One for the new node of a rolling upgrade, and one for an old build that is called back. */
   private static final int SPARE_ADDRESSES = 2;
 
@@ -43,6 +46,8 @@ final class ClusterRig implements AutoCloseable {
   private final Set<NodeProcess> retired = new HashSet<>();
   private final Set<NodeProcess> harmed = new HashSet<>();
   private final Set<NodeProcess> hindered = new HashSet<>();
+  private volatile boolean isWaitingForJvm;
+  private long skippedTicks;
   private int replicas;
   private boolean isDatabaseDown;
   private int build = 1;
@@ -147,6 +152,7 @@ final class ClusterRig implements AutoCloseable {
         "all nodes to serve",
         () -> {
           int all = fleet.nodes().size();
+          isWaitingForJvm = serving().size() < all;
           return all >= replicas
               && serving().size() == all
               && serving().stream().allMatch(node -> node.view().nodes() == all);
@@ -230,7 +236,9 @@ final class ClusterRig implements AutoCloseable {
 
   private void tick() {
     try {
-      traffic.tick();
+      if (!isWaitingForJvm || ++skippedTicks % EASING == 0) {
+        traffic.tick();
+      }
     } catch (RuntimeException e) {
       ticking.completeExceptionally(e);
     }

@@ -2,12 +2,12 @@ package dev.apus.soak.cluster;
 
 /** What can be done to a cluster, with how often it is in the deck that faults are drawn from. */
 enum Fault {
-  KILL(5),
+  KILL(3),
   FREEZE(4),
   PARTITION(3),
-  DATABASE_CUT(2),
-  DATABASE_RESTART(4),
-  RESCALE(6),
+  DATABASE_CUT(4),
+  DATABASE_RESTART(7),
+  RESCALE(8),
   UPGRADE(1);
 
   final int cards;

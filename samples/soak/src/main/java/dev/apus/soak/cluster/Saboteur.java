@@ -26,7 +26,7 @@ final class Saboteur {
 
   /** Those that can strike while another lasts. */
   private static final List<Fault> SUDDEN =
-      List.of(Fault.KILL, Fault.KILL, Fault.FREEZE, Fault.DATABASE_RESTART, Fault.RESCALE);
+      List.of(Fault.KILL, Fault.FREEZE, Fault.DATABASE_RESTART, Fault.RESCALE);
 
   private final ClusterRig rig;
   private final long timeoutMillis;
