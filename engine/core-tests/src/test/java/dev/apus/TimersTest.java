@@ -14,6 +14,7 @@ import dev.apus.support.Results;
 import dev.apus.time.TimeDomain;
 import dev.apus.time.Watermarks;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -185,5 +186,36 @@ class TimersTest {
             })
         .sink("fired", fired.sink());
     return pipeline;
+  }
+
+  @Test
+  void timersTakeInstantsAndDurations() {
+    Pipeline pipeline = Pipeline.named("timers").parallelism(1);
+    Results<Instant> fired = new Results<>(Codec.INSTANT);
+    pipeline
+        .source(
+            "in", ListSource.bounded(Codec.INSTANT).add("p0", List.of(Instant.ofEpochSecond(10))))
+        .watermarks(Watermarks.of(time -> time, Duration.ZERO))
+        .keyBy(any -> "")
+        .transform(
+            "set",
+            Instant.class,
+            (context, out) -> {
+              Timers timers = context.timers();
+              context.onTimer(timer -> out.emit(timer.instant()));
+              return time -> {
+                timers.set(TimeDomain.EVENT_TIME, time.plusSeconds(1));
+                timers.setAfter(TimeDomain.EVENT_TIME, Duration.ofSeconds(2));
+                timers.cancel(
+                    TimeDomain.EVENT_TIME,
+                    timers.setAfter(TimeDomain.EVENT_TIME, Duration.ofSeconds(3)));
+              };
+            })
+        .sink("out", fired.sink());
+
+    Simulation.calm().start(pipeline).await();
+
+    assertThat(fired.records())
+        .containsExactly(Instant.ofEpochSecond(11), Instant.ofEpochSecond(12));
   }
 }

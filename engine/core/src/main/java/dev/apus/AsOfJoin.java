@@ -27,10 +27,21 @@ public final class AsOfJoin<K, A, B> {
     return step(name, codec, JoinOutput.inner(function));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> inner(String name, Class<O> type, BiFunction<A, B, O> function) {
+    return inner(name, Codec.of(type), function);
+  }
+
   /** A result for each record, with the row if there was one. */
   public <O> JoinStream<O, A, B> leftOuter(
       String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
     return step(name, codec, JoinOutput.left(function));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> leftOuter(
+      String name, Class<O> type, BiFunction<A, Optional<B>, O> function) {
+    return leftOuter(name, Codec.of(type), function);
   }
 
   private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, JoinOutput<A, B, O> pairing) {

@@ -30,10 +30,22 @@ public final class ConnectedStreams<K, A, B> {
     return through(new SwiftMap<>(first.pipeline, name, keys), codec, processor);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> StepStream<O> swift(
+      String name, Class<O> type, CoProcessor<KeyedContext<K>, A, B, O> processor) {
+    return swift(name, Codec.of(type), processor);
+  }
+
   /** A {@link Transform} with both inputs. */
   public <O> StepStream<O> transform(
       String name, Codec<O> codec, CoProcessor<KeyedContext<K>, A, B, O> processor) {
     return through(new Transform<>(first.pipeline, name, keys), codec, processor);
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> StepStream<O> transform(
+      String name, Class<O> type, CoProcessor<KeyedContext<K>, A, B, O> processor) {
+    return transform(name, Codec.of(type), processor);
   }
 
   <O> StepStream<O> through(

@@ -2,6 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Handler;
+import dev.apus.function.KeyFunction;
 import dev.apus.function.KeyedContext;
 import dev.apus.internal.contracts.util.WindowLimits;
 import dev.apus.internal.model.window.CountWindows;
@@ -11,8 +12,11 @@ import dev.apus.internal.model.window.RecordBuffer;
 import dev.apus.internal.model.window.WindowContents;
 import dev.apus.state.MergingAggregator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
 /**
  * A keyed stream that is cut into windows by counting each key's records, in the order of their
@@ -58,6 +62,15 @@ public final class CountedStream<K, T> {
         aggregator::result);
   }
 
+  /** The same, with classes for {@linkplain Codec#of(Class) their codecs}. */
+  public <A, R> StepStream<KeyValue<K, R>> aggregate(
+      String name,
+      Class<A> accumulator,
+      Class<R> result,
+      MergingAggregator<? super T, A, R> aggregator) {
+    return aggregate(name, Codec.of(accumulator), Codec.of(result), aggregator);
+  }
+
   /** Stores each window's records, and gives them to a deterministic function in their order. */
   public <R> StepStream<KeyValue<K, R>> apply(
       String name, Codec<R> result, Function<List<T>, R> function) {
@@ -66,6 +79,59 @@ public final class CountedStream<K, T> {
         result,
         context -> new RecordBuffer<>(context, "records", stream.routed.codec),
         function);
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <R> StepStream<KeyValue<K, R>> apply(
+      String name, Class<R> result, Function<List<T>, R> function) {
+    return apply(name, Codec.of(result), function);
+  }
+
+  /** See {@link WindowedStream#sum}. */
+  public StepStream<KeyValue<K, Long>> sum(String name, ToLongFunction<? super T> value) {
+    return ready(name, WindowAggregate.sum(value));
+  }
+
+  /** See {@link WindowedStream#sumDouble}. */
+  public StepStream<KeyValue<K, Double>> sumDouble(String name, ToDoubleFunction<? super T> value) {
+    return ready(name, WindowAggregate.sumDouble(value));
+  }
+
+  /** See {@link WindowedStream#average}. */
+  public StepStream<KeyValue<K, Double>> average(String name, ToDoubleFunction<? super T> value) {
+    return ready(name, WindowAggregate.average(value));
+  }
+
+  /** See {@link WindowedStream#min}. */
+  public <X extends Comparable<? super X>> StepStream<KeyValue<K, X>> min(
+      String name, KeyFunction<? super T, ? extends X> value) {
+    return ready(name, WindowAggregate.<T, X>min(value));
+  }
+
+  /** See {@link WindowedStream#max}. */
+  public <X extends Comparable<? super X>> StepStream<KeyValue<K, X>> max(
+      String name, KeyFunction<? super T, ? extends X> value) {
+    return ready(name, WindowAggregate.<T, X>max(value));
+  }
+
+  /**
+   * As {@link WindowedStream#fold}, in the order of arrival. For a value that needs a codec, use
+   * {@link #apply}.
+   */
+  public <V> StepStream<KeyValue<K, V>> fold(
+      String name, V initial, BiFunction<V, ? super T, V> function) {
+    Codec<V> codec = Aggregations.codecOf(initial);
+    return apply(
+        name, codec, records -> WindowAggregate.folded(records, codec.copy(initial), function));
+  }
+
+  private <A, R> StepStream<KeyValue<K, R>> ready(String name, WindowAggregate<T, A, R> aggregate) {
+    aggregate.pin(stream, name);
+    return step(
+        name,
+        aggregate.codec(),
+        context -> new Panes<>(context, aggregate.fold()),
+        aggregate.result());
   }
 
   private <V, R> StepStream<KeyValue<K, R>> step(

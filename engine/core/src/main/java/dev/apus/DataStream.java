@@ -4,11 +4,13 @@ import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.function.Context;
 import dev.apus.function.Inlet;
+import dev.apus.function.KeyFunction;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.function.Processor;
 import dev.apus.function.Wiring;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.builder.KeyCodecs;
 import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
@@ -21,8 +23,10 @@ import dev.apus.internal.model.log.LogSink;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.time.Windows;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,6 +38,8 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
   final Pipeline pipeline;
   final Codec<T> codec;
   final List<StreamRef> feeds;
+
+  private final List<String> subscriptions = new ArrayList<>();
 
   DataStream(Pipeline pipeline, Codec<T> codec, List<StreamRef> feeds) {
     this.pipeline = pipeline;
@@ -51,10 +57,22 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
     return swift(name, codec, (context, out) -> StatelessHandlers.mapping(function, out));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> map(
+      String name, Class<O> type, Function<? super T, ? extends O> function) {
+    return map(name, Codec.of(type), function);
+  }
+
   /** A Swift map of one record to any number. The function must be deterministic. */
   public final <O> StepStream<O> flatMap(
       String name, Codec<O> codec, BiConsumer<? super T, Output<O>> function) {
     return swift(name, codec, (context, out) -> StatelessHandlers.flatMapping(function, out));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> flatMap(
+      String name, Class<O> type, BiConsumer<? super T, Output<O>> function) {
+    return flatMap(name, Codec.of(type), function);
   }
 
   /** A Swift map that keeps some records. The predicate must be deterministic. */
@@ -67,16 +85,33 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
     return SwiftPassthrough.of(name, this, codec);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> convert(String name, Class<O> type) {
+    return convert(name, Codec.of(type));
+  }
+
   /** A {@link SwiftMap}: deterministic code whose output is not stored. */
   public final <O> StepStream<O> swift(
       String name, Codec<O> codec, Processor<Context, T, O> processor) {
     return through(SwiftMap.unkeyed(pipeline, name), codec, processor);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> swift(
+      String name, Class<O> type, Processor<Context, T, O> processor) {
+    return swift(name, Codec.of(type), processor);
+  }
+
   /** A {@link Transform}: any code, whose output is stored. */
   public final <O> StepStream<O> transform(
       String name, Codec<O> codec, Processor<Context, T, O> processor) {
     return through(Transform.unkeyed(pipeline, name), codec, processor);
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> transform(
+      String name, Class<O> type, Processor<Context, T, O> processor) {
+    return transform(name, Codec.of(type), processor);
   }
 
   /**
@@ -94,10 +129,24 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
     return inTurns(name, codec, out -> new AsyncCall<>(call, options, null, out));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public final <O> StepStream<O> callAsync(
+      String name,
+      Class<O> type,
+      Function<? super T, ? extends CompletionStage<? extends O>> call,
+      CallOptions options) {
+    return callAsync(name, Codec.of(type), call, options);
+  }
+
   /**
    * Sends all records of a key to that key's entity. Keys are equal when their encoded bytes are,
    * and a null key makes a bad record. The function must be deterministic.
    */
+  public final <K> KeyedStream<K, T> keyBy(KeyFunction<? super T, ? extends @Nullable K> key) {
+    return keyBy(key, KeyCodecs.<K>of(key));
+  }
+
+  /** The same, for keys that need a codec. */
   public final <K> KeyedStream<K, T> keyBy(
       Function<? super T, ? extends @Nullable K> key, Codec<K> keys) {
     return new KeyedStream<>(this, Unchecked.<Function<T, @Nullable K>>cast(key), keys);
@@ -155,9 +204,23 @@ public sealed class DataStream<T> permits SourceStream, StepStream {
 
   /** As {@link #subscription(String)}, with a choice of how a slow subscriber is treated. */
   public final SinkStep subscription(String name, SubscriptionOptions options) {
+    subscriptions.add(name);
     return sink(
         name,
         new LogSink<>(LogSpec.ofSubscription(name, codec, options), /* keepsPartitions= */ false));
+  }
+
+  /**
+   * This stream's one {@linkplain #subscription(String) subscription}, as {@link Job#subscription}
+   * gives it.
+   */
+  public final Flow.Publisher<Received<T>> subscriptionIn(Job job) {
+    if (subscriptions.size() != 1) {
+      throw new ApusException(
+          "This stream has the subscriptions %s. Give it exactly one, or name one to Job.subscription."
+              .formatted(subscriptions));
+    }
+    return job.subscription(subscriptions.get(0), codec);
   }
 
   /**

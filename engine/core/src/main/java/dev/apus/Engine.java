@@ -1,7 +1,9 @@
 package dev.apus;
 
+
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.drivers.cluster.Preloader;
+import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.drivers.node.Node;
 import dev.apus.pekko.ApusReadJournal;
@@ -24,6 +26,15 @@ public final class Engine implements AutoCloseable {
    */
   public static void preload() {
     Preloader.start();
+  }
+
+  /**
+   * Waits for a stage that has no blocking form of its own, such as that of {@link Job#rescale}.
+   *
+   * @throws ApusException if it fails, or the thread is interrupted
+   */
+  public static <T> T await(CompletionStage<T> stage) {
+    return Futures.await(stage.toCompletableFuture());
   }
 
   /**

@@ -39,10 +39,21 @@ public final class ForeignKeyJoin<K, A, B> {
     return table(name, codec, Pairing.inner(function));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> inner(String name, Class<O> type, BiFunction<A, B, O> function) {
+    return inner(name, Codec.of(type), function);
+  }
+
   /** A row for each row, with its partner if there is one. */
   public <O> Table<K, O> leftOuter(
       String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
     return table(name, codec, Pairing.left(function));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> leftOuter(
+      String name, Class<O> type, BiFunction<A, Optional<B>, O> function) {
+    return leftOuter(name, Codec.of(type), function);
   }
 
   private <O> Table<K, O> table(String name, Codec<O> codec, Pairing<A, B, O> pairing) {

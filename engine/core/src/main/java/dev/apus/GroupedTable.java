@@ -1,6 +1,8 @@
 package dev.apus;
 
 import dev.apus.codec.Codec;
+import dev.apus.function.KeyFunction;
+import dev.apus.internal.model.builder.KeyCodecs;
 import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.table.ExactSum;
 import dev.apus.internal.model.table.FirstMember;
@@ -70,16 +72,31 @@ public final class GroupedTable<G, K, V> {
   }
 
   /** Each group's least value, of a type that a {@link SortOrder} takes. All values are stored. */
+  public <X> Table<G, X> min(String name, KeyFunction<? super V, ? extends X> value) {
+    return min(name, value, KeyCodecs.<X>of(value));
+  }
+
+  /** The same, for values that need a codec. */
   public <X> Table<G, X> min(String name, Function<? super V, ? extends X> value, Codec<X> codec) {
     return ofValues(name, "min", value, codec, GroupValues.Result.MIN, codec);
   }
 
   /** As {@link #min}, for the greatest. */
+  public <X> Table<G, X> max(String name, KeyFunction<? super V, ? extends X> value) {
+    return max(name, value, KeyCodecs.<X>of(value));
+  }
+
+  /** The same, for values that need a codec. */
   public <X> Table<G, X> max(String name, Function<? super V, ? extends X> value, Codec<X> codec) {
     return ofValues(name, "max", value, codec, GroupValues.Result.MAX, codec);
   }
 
   /** Each group's number of different values. As keys do, they differ when their bytes do. */
+  public <X> Table<G, Long> countDistinct(String name, KeyFunction<? super V, ? extends X> value) {
+    return countDistinct(name, value, KeyCodecs.<X>of(value));
+  }
+
+  /** The same, for values that need a codec. */
   public <X> Table<G, Long> countDistinct(
       String name, Function<? super V, ? extends X> value, Codec<X> codec) {
     return ofValues(name, "distinct count", value, codec, GroupValues.Result.COUNT, Codec.LONG);
@@ -96,6 +113,15 @@ public final class GroupedTable<G, K, V> {
             result,
             (context, out) ->
                 new GroupAggregation<G, V, A, R>(context, accumulator, aggregator, out));
+  }
+
+  /** The same, with classes for {@linkplain Codec#of(Class) their codecs}. */
+  public <A, R> Table<G, R> aggregate(
+      String name,
+      Class<A> accumulator,
+      Class<R> result,
+      SubtractingAggregator<? super V, A, R> aggregator) {
+    return aggregate(name, Codec.of(accumulator), Codec.of(result), aggregator);
   }
 
   /**

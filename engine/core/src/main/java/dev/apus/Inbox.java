@@ -5,8 +5,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
 /**
- * The way for an application to send records to a running job. Any thread may use it, and no call
- * blocks. Records are read in the order in which they were sent.
+ * The way for an application to send records to a running job. Any thread may use it, and only
+ * {@link #sendAndWait} blocks. Records are read in the order in which they were sent.
  */
 public interface Inbox<T> {
   /** The largest record, once encoded. */
@@ -25,6 +25,19 @@ public interface Inbox<T> {
    * inbox remembers the 10,000 producers that it heard last.
    */
   CompletionStage<Void> send(T record, String producer, long number);
+
+  /**
+   * As {@link #send(Object)}, and returns once the record is journaled. It throws what that fails
+   * with.
+   */
+  default void sendAndWait(T record) {
+    throw new UnsupportedOperationException("sendAndWait");
+  }
+
+  /** The blocking form of {@link #send(Object, String, long)}. */
+  default void sendAndWait(T record, String producer, long number) {
+    throw new UnsupportedOperationException("sendAndWait");
+  }
 
   /**
    * A subscriber that sends all that it is given, with back-pressure.

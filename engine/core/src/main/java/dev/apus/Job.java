@@ -1,5 +1,7 @@
 package dev.apus;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.apus.codec.Codec;
 import dev.apus.state.KeyedSpec;
 import java.nio.file.Path;
@@ -33,8 +35,20 @@ public interface Job extends AutoCloseable {
    */
   CompletionStage<Outcome> drain();
 
+  /** The blocking form of {@link #drain}. */
+  default Outcome drainAndWait() {
+    drain();
+    return await();
+  }
+
   /** Drains once the sources have read all that is there now. */
   CompletionStage<Outcome> catchUp();
+
+  /** The blocking form of {@link #catchUp}. */
+  default Outcome catchUpAndWait() {
+    catchUp();
+    return await();
+  }
 
   /**
    * Hands this node's subtasks over to the others that run the job. If there are none, it hands the

@@ -54,12 +54,23 @@ public final class Join<K, A, B> {
     return step(name, codec, JoinOutput.inner(function));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> inner(String name, Class<O> type, BiFunction<A, B, O> function) {
+    return inner(name, Codec.of(type), function);
+  }
+
   /**
    * Also a result for each record of the first stream that gets no partner, once that is certain.
    */
   public <O> JoinStream<O, A, B> leftOuter(
       String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
     return step(name, codec, JoinOutput.left(function));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> leftOuter(
+      String name, Class<O> type, BiFunction<A, Optional<B>, O> function) {
+    return leftOuter(name, Codec.of(type), function);
   }
 
   /** As {@link #leftOuter}, for the second stream. */
@@ -74,6 +85,12 @@ public final class Join<K, A, B> {
             Optional.of(b -> function.apply(Optional.empty(), b))));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> rightOuter(
+      String name, Class<O> type, BiFunction<Optional<A>, B, O> function) {
+    return rightOuter(name, Codec.of(type), function);
+  }
+
   /** As {@link #leftOuter}, for both streams. */
   public <O> JoinStream<O, A, B> fullOuter(
       String name, Codec<O> codec, BiFunction<Optional<A>, Optional<B>, O> function) {
@@ -84,6 +101,12 @@ public final class Join<K, A, B> {
             (a, b) -> function.apply(Optional.of(a), Optional.of(b)),
             Optional.of(a -> function.apply(Optional.of(a), Optional.empty())),
             Optional.of(b -> function.apply(Optional.empty(), Optional.of(b)))));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> JoinStream<O, A, B> fullOuter(
+      String name, Class<O> type, BiFunction<Optional<A>, Optional<B>, O> function) {
+    return fullOuter(name, Codec.of(type), function);
   }
 
   private <O> JoinStream<O, A, B> step(String name, Codec<O> codec, JoinOutput<A, B, O> pairing) {

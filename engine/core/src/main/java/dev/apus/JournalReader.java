@@ -92,6 +92,11 @@ public final class JournalReader implements AutoCloseable {
     return stored.replay(job, stream, codec);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <T> Replay<T, ?> replay(String job, String stream, Class<T> type) {
+    return replay(job, stream, Codec.of(type));
+  }
+
   /** As {@link Job#backUp}, whether or not the job is running. It returns when that is done. */
   public Backup backUp(String job, Path folder) {
     return stored.backUp(job, folder);

@@ -15,6 +15,7 @@ import dev.apus.internal.model.table.LatestRows;
 import dev.apus.internal.model.table.RowWriter;
 import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.Aggregator;
+import dev.apus.state.KeyedSpec;
 import dev.apus.state.States;
 import dev.apus.state.TimeToLive;
 import dev.apus.state.ValueSpec;
@@ -36,12 +37,11 @@ import org.jspecify.annotations.Nullable;
  * A stream whose records go to the entity of their key.
  *
  * <p>The aggregations, from {@link #count} to {@link #aggregate}, are Swift maps that emit once per
- * input, so their functions must be deterministic. Each keeps one state, named in its description,
- * which a declaration of that name, kind and type can query:
+ * input, so their functions must be deterministic. Each keeps one state, named in its description:
  *
  * <pre>{@code
- * orders.keyBy(Order::customer, Codec.STRING).sum("spent", Order::cents);
- * job.query("spent", States.reducing("sum", Codec.LONG, Long::sum), "ada");
+ * KeyedState<String, Long> spent = KeyedState.of(orders.keyBy(Order::customer).sum("spent", Order::cents));
+ * spent.in(job).get("ada");
  * }</pre>
  */
 public final class KeyedStream<K, T> {
@@ -65,10 +65,22 @@ public final class KeyedStream<K, T> {
     return routed.through(SwiftMap.keyed(routed.pipeline, name, keys), codec, processor);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> StepStream<O> swift(
+      String name, Class<O> type, Processor<KeyedContext<K>, T, O> processor) {
+    return swift(name, Codec.of(type), processor);
+  }
+
   /** A {@link Transform}: any code, whose state and output are stored. */
   public <O> StepStream<O> transform(
       String name, Codec<O> codec, Processor<KeyedContext<K>, T, O> processor) {
     return routed.through(Transform.keyed(routed.pipeline, name, keys), codec, processor);
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> StepStream<O> transform(
+      String name, Class<O> type, Processor<KeyedContext<K>, T, O> processor) {
+    return transform(name, Codec.of(type), processor);
   }
 
   /**
@@ -82,6 +94,38 @@ public final class KeyedStream<K, T> {
       CallOptions options) {
     return routed.inTurns(
         name, codec, out -> new AsyncCall<>(call, options, Routing.byKey(key, keys), out));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> StepStream<O> callAsync(
+      String name,
+      Class<O> type,
+      Function<? super T, ? extends CompletionStage<? extends O>> call,
+      CallOptions options) {
+    return callAsync(name, Codec.of(type), call, options);
+  }
+
+  /** The handle of a state that one step on this stream registers, now or later. */
+  public <V> KeyedState<K, V> state(KeyedSpec<?, V> spec) {
+    return routed.pipeline.handles.stateAfter(this, spec);
+  }
+
+  /**
+   * Keeps one value for each key, in the value state {@code "value"}, and emits it after each
+   * record.
+   *
+   * @param initial what each key begins with. Its class gives {@linkplain Codec#of(Class) the
+   *     codec}
+   * @param function makes the next value from the last and a record. It must be deterministic
+   */
+  public <V> ValueStream<K, V> fold(String name, V initial, BiFunction<V, ? super T, V> function) {
+    return fold(name, States.value("value", Aggregations.codecOf(initial)), initial, function);
+  }
+
+  /** The same, in a state of your own, which may have any codec, a time to live and migrations. */
+  public <V> ValueStream<K, V> fold(
+      String name, ValueSpec<V> state, V initial, BiFunction<V, ? super T, V> function) {
+    return step(name).folding(state, initial, function);
   }
 
   /** Each key's number of records so far. Its state is the reducing state {@code "count"}. */
@@ -167,6 +211,12 @@ public final class KeyedStream<K, T> {
     return step(name).through(accumulator, result, aggregator);
   }
 
+  /** The same, with classes for {@linkplain Codec#of(Class) their codecs}. */
+  public <A, R> StepStream<KeyValue<K, R>> aggregate(
+      String name, Class<A> accumulator, Class<R> result, Aggregator<? super T, A, R> aggregator) {
+    return aggregate(name, Codec.of(accumulator), Codec.of(result), aggregator);
+  }
+
   /** Cuts each key's records into windows of event time. */
   public WindowedStream<K, T> window(Windows windows) {
     return new WindowedStream<>(this, WindowPolicy.of(windows), /* combines= */ false);
@@ -229,6 +279,16 @@ public final class KeyedStream<K, T> {
     return lookUp(name, updates, updates.routed.codec, upserts(deletes), codec, function);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <U, O> StepStream<O> lookUp(
+      String name,
+      KeyedStream<K, U> updates,
+      Predicate<? super U> deletes,
+      Class<O> type,
+      BiFunction<T, Optional<U>, O> function) {
+    return lookUp(name, updates, deletes, Codec.of(type), function);
+  }
+
   /** As the other {@code lookUp}, in a {@link Table}. */
   public <V, O> StepStream<O> lookUp(
       String name, Table<K, V> table, Codec<O> codec, BiFunction<T, Optional<V>, O> function) {
@@ -237,6 +297,12 @@ public final class KeyedStream<K, T> {
     results.step.followTable();
     routed.pipeline.pin("step '" + name + "' as", table.describing("look-up"));
     return results;
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <V, O> StepStream<O> lookUp(
+      String name, Table<K, V> table, Class<O> type, BiFunction<T, Optional<V>, O> function) {
+    return lookUp(name, table, Codec.of(type), function);
   }
 
   /** Passes on the first record of each key. Every key is remembered for good. */
@@ -264,6 +330,11 @@ public final class KeyedStream<K, T> {
       String name, Codec<V> codec, Function<? super T, Optional<V>> row) {
     return tableStep(name, "table")
         .owning(codec, (context, out) -> new LatestRows<>(out, key, row));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <V> Table<K, V> toTable(String name, Class<V> type, Function<? super T, Optional<V>> row) {
+    return toTable(name, Codec.of(type), row);
   }
 
   /**

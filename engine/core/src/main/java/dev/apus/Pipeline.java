@@ -13,6 +13,9 @@ import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.model.plan.PlanText;
 import dev.apus.state.KeyedSpec;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,6 +27,7 @@ import java.util.stream.Stream;
 public final class Pipeline {
 
   final GraphBuilder graph;
+  final Handles handles = new Handles(this);
 
   private Pipeline(String name) {
     graph = new GraphBuilder(Names.checked("job", name));
@@ -145,9 +149,14 @@ public final class Pipeline {
     return stream;
   }
 
-  /** A source of the records that the application sends through {@link Job#inbox}. */
+  /** A source of the records that the application sends, through {@link SourceStream#in}. */
   public <T> SourceStream<T> inbox(String name, Codec<T> codec) {
     return inbox(LogSpec.ofInbox(name, codec));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <T> SourceStream<T> inbox(String name, Class<T> type) {
+    return inbox(name, Codec.of(type));
   }
 
   /**
@@ -159,8 +168,37 @@ public final class Pipeline {
     return inbox(LogSpec.of(name, LogSpec.Kind.INBOX, codec, retention));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <T> SourceStream<T> inbox(String name, Class<T> type, Duration retention) {
+    return inbox(name, Codec.of(type), retention);
+  }
+
   private <T> SourceStream<T> inbox(LogSpec spec) {
-    return source(spec.name(), new InboxSource<T>(spec)).parallelism(1);
+    SourceStream<T> inbox = source(spec.name(), new InboxSource<T>(spec)).parallelism(1);
+    handles.inboxes.put(spec.name(), inbox);
+    return inbox;
+  }
+
+  /**
+   * The inboxes so far, by their names. This and the next two are for frameworks that inject
+   * handles.
+   */
+  public Map<String, SourceStream<?>> inboxes() {
+    return Collections.unmodifiableMap(handles.inboxes);
+  }
+
+  /** The tables so far, by their names. */
+  public Map<String, Table<?, ?>> tables() {
+    return Collections.unmodifiableMap(handles.tables);
+  }
+
+  /**
+   * The keyed states so far, but for those of tables, windows and joins.
+   *
+   * @throws ApusException if the pipeline is illegal
+   */
+  public List<KeyedState<?, ?>> states() {
+    return handles.states();
   }
 
   /**

@@ -67,4 +67,13 @@ public final class SourceStream<T> extends DataStream<T> {
   public DataStream<BadRecord> rejected() {
     return new DataStream<>(pipeline, BadRecord.CODEC, step.deadLetters());
   }
+
+  /**
+   * The way into this {@linkplain Pipeline#inbox inbox} of a running job.
+   *
+   * @throws ApusException if this source is no inbox
+   */
+  public Inbox<T> in(Job job) {
+    return job.inbox(step.name(), codec);
+  }
 }

@@ -7,7 +7,8 @@ import dev.apus.internal.model.builder.StepBuilder;
 import java.util.function.Function;
 
 /** The main output of a step, and that step's options. */
-public sealed class StepStream<T> extends DataStream<T> permits WindowStream, JoinStream {
+public sealed class StepStream<T> extends DataStream<T>
+    permits WindowStream, JoinStream, ValueStream {
   final StepBuilder step;
   private Outlet<T> main;
 

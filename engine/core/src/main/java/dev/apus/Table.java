@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
+import dev.apus.function.KeyFunction;
 import dev.apus.function.Output;
+import dev.apus.internal.model.builder.KeyCodecs;
 import dev.apus.internal.model.builder.StepBuilder;
 import dev.apus.internal.model.graph.FirstField;
 import dev.apus.internal.model.graph.MirroredTable;
@@ -26,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * another table.
  *
  * <pre>{@code
- * Table<String, Order> orders = events.keyBy(Order::id, Codec.STRING).toTable("orders", Order::cancelled);
- * Table<String, Long> spent = orders.groupBy(Order::customer, Codec.STRING).sum("spent", Order::cents);
+ * Table<String, Order> orders = events.keyBy(Order::id).toTable("orders", Order::cancelled);
+ * Table<String, Long> spent = orders.groupBy(Order::customer).sum("spent", Order::cents);
  * }</pre>
  *
  * <p>Once its input has settled, a table is what a batch query over that input would give. Its
@@ -52,6 +54,7 @@ public final class Table<K, V> {
     this.changes = new DataStream<>(changes.pipeline, changes.codec, changes.feeds);
     this.rows = rows;
     this.steps = List.copyOf(steps);
+    changes.pipeline.handles.tables.put(name, this);
   }
 
   /** That of the step which makes it. */
@@ -85,15 +88,31 @@ public final class Table<K, V> {
             Optional.of(requireNonNull(function.apply(key, row), "A map's result is null")));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> map(
+      String name, Class<O> type, BiFunction<? super K, ? super V, ? extends O> function) {
+    return map(name, Codec.of(type), function);
+  }
+
   /**
    * The same rows under another key. Of several that have one key, the table shows the row whose
    * old key is least.
    */
+  public <J> Table<J, V> keyBy(String name, KeyFunction<? super V, ? extends J> key) {
+    return keyBy(name, key, KeyCodecs.<J>of(key));
+  }
+
+  /** The same, for keys that need a codec. */
   public <J> Table<J, V> keyBy(String name, Function<? super V, ? extends J> key, Codec<J> keys) {
     return groupBy(key, keys).firstOfEach(name);
   }
 
   /** Puts each row in a group, to aggregate or rank them. A row moves when its group changes. */
+  public <G> GroupedTable<G, K, V> groupBy(KeyFunction<? super V, ? extends G> group) {
+    return groupBy(group, KeyCodecs.<G>of(group));
+  }
+
+  /** The same, for groups that need a codec. */
   public <G> GroupedTable<G, K, V> groupBy(
       Function<? super V, ? extends G> group, Codec<G> groups) {
     return new GroupedTable<>(this, group, groups);

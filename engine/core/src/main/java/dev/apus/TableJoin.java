@@ -24,16 +24,33 @@ public final class TableJoin<K, A, B> {
     return table(name, codec, Pairing.inner(function));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> inner(String name, Class<O> type, BiFunction<A, B, O> function) {
+    return inner(name, Codec.of(type), function);
+  }
+
   /** A row for each key of the first table. */
   public <O> Table<K, O> leftOuter(
       String name, Codec<O> codec, BiFunction<A, Optional<B>, O> function) {
     return table(name, codec, Pairing.left(function));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> leftOuter(
+      String name, Class<O> type, BiFunction<A, Optional<B>, O> function) {
+    return leftOuter(name, Codec.of(type), function);
+  }
+
   /** A row for each key of either table. */
   public <O> Table<K, O> fullOuter(
       String name, Codec<O> codec, BiFunction<Optional<A>, Optional<B>, O> function) {
     return table(name, codec, Pairing.full(function));
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> Table<K, O> fullOuter(
+      String name, Class<O> type, BiFunction<Optional<A>, Optional<B>, O> function) {
+    return fullOuter(name, Codec.of(type), function);
   }
 
   private <O> Table<K, O> table(String name, Codec<O> codec, Pairing<A, B, O> pairing) {

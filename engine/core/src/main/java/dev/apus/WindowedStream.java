@@ -2,6 +2,7 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Inlet;
+import dev.apus.function.KeyFunction;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Message;
 import dev.apus.function.Outlet;
@@ -26,15 +27,17 @@ import java.util.function.BinaryOperator;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
 /**
  * A keyed stream that is cut into windows of event time. Instances are immutable.
  *
  * <pre>{@code
  * readings
- *     .keyBy(Reading::sensor, Codec.STRING)
+ *     .keyBy(Reading::sensor)
  *     .window(Windows.tumbling(Duration.ofHours(1)))
- *     .reduce("coldest", (a, b) -> a.degrees() <= b.degrees() ? a : b);
+ *     .average("hourly", Reading::degrees);
  * }</pre>
  *
  * <p>A window's step is Swift, so its functions must be deterministic.
@@ -64,9 +67,9 @@ public final class WindowedStream<K, T> {
   }
 
   /**
-   * Has {@link #reduce} or {@link #aggregate} fold each batch before it is sent to its keys. That
-   * pays where a batch has many records of one key, and needs a fold that does not depend on their
-   * order.
+   * Has any result but {@link #fold} and {@link #apply} fold each batch before it is sent to its
+   * keys. That pays where a batch has many records of one key, and needs a fold that does not
+   * depend on their order.
    */
   public WindowedStream<K, T> combining() {
     if (policy.windows().slide().isEmpty()) {
@@ -76,10 +79,80 @@ public final class WindowedStream<K, T> {
     return new WindowedStream<>(stream, policy, true);
   }
 
+  /** Each window's number of records. */
+  public WindowStream<WindowResult<K, Long>, T> count(String name) {
+    return ready(name, WindowAggregate.count());
+  }
+
+  /** Each window's sum. An overflow fails the job. */
+  public WindowStream<WindowResult<K, Long>, T> sum(String name, ToLongFunction<? super T> value) {
+    return ready(name, WindowAggregate.sum(value));
+  }
+
+  /** As {@link #sum}, of doubles. Its last digits depend on the order of arrival. */
+  public WindowStream<WindowResult<K, Double>, T> sumDouble(
+      String name, ToDoubleFunction<? super T> value) {
+    return ready(name, WindowAggregate.sumDouble(value));
+  }
+
+  /** Each window's mean, as exact as {@link #sumDouble}. */
+  public WindowStream<WindowResult<K, Double>, T> average(
+      String name, ToDoubleFunction<? super T> value) {
+    return ready(name, WindowAggregate.average(value));
+  }
+
+  /** Each window's least value, which may be a number, a time or text. */
+  public <X extends Comparable<? super X>> WindowStream<WindowResult<K, X>, T> min(
+      String name, KeyFunction<? super T, ? extends X> value) {
+    return ready(name, WindowAggregate.<T, X>min(value));
+  }
+
+  /** As {@link #min}, for the greatest. */
+  public <X extends Comparable<? super X>> WindowStream<WindowResult<K, X>, T> max(
+      String name, KeyFunction<? super T, ? extends X> value) {
+    return ready(name, WindowAggregate.<T, X>max(value));
+  }
+
+  /**
+   * Folds each window's records, in no promised order. Windows that overlap, and sessions, store
+   * their records for that, which {@link #aggregate} need not.
+   *
+   * @param initial what each window begins with. Its class gives {@linkplain Codec#of(Class) the
+   *     codec}
+   */
+  public <V> WindowStream<WindowResult<K, V>, T> fold(
+      String name, V initial, BiFunction<V, ? super T, V> function) {
+    return fold(name, Aggregations.codecOf(initial), initial, function);
+  }
+
+  /** The same, for a value that needs a codec. */
+  public <V> WindowStream<WindowResult<K, V>, T> fold(
+      String name, Codec<V> codec, V initial, BiFunction<V, ? super T, V> function) {
+    if (combines) {
+      throw new ApusException(
+          "Step '"
+              + name
+              + "' is a fold, whose parts cannot be merged. Remove combining(), or use aggregate.");
+    }
+    if (policy.hasOnePaneEach()) {
+      Fold<T, V> fold =
+          Fold.unmerged(
+              codec, record -> function.apply(codec.copy(initial), record), function::apply);
+      return accumulate(name, fold, codec, value -> value);
+    }
+    return apply(
+        name,
+        WindowResult.codec(stream.keys, codec),
+        (key, window, records, out) ->
+            out.accept(
+                new WindowResult<>(
+                    key, window, WindowAggregate.folded(records, codec.copy(initial), function))));
+  }
+
   /** Folds each window's records as they arrive. The function also merges the parts of a window. */
   public WindowStream<WindowResult<K, T>, T> reduce(String name, BinaryOperator<T> function) {
     Codec<T> codec = stream.routed.codec;
-    return fold(name, Fold.reducing(codec, function), codec, reduced -> reduced);
+    return accumulate(name, Fold.reducing(codec, function), codec, reduced -> reduced);
   }
 
   /** Folds each window's records as they arrive, so only accumulators are stored. */
@@ -88,7 +161,16 @@ public final class WindowedStream<K, T> {
       Codec<A> accumulator,
       Codec<R> result,
       MergingAggregator<? super T, A, R> aggregator) {
-    return fold(name, Fold.of(accumulator, aggregator), result, aggregator::result);
+    return accumulate(name, Fold.of(accumulator, aggregator), result, aggregator::result);
+  }
+
+  /** The same, with classes for {@linkplain Codec#of(Class) their codecs}. */
+  public <A, R> WindowStream<WindowResult<K, R>, T> aggregate(
+      String name,
+      Class<A> accumulator,
+      Class<R> result,
+      MergingAggregator<? super T, A, R> aggregator) {
+    return aggregate(name, Codec.of(accumulator), Codec.of(result), aggregator);
   }
 
   /** Stores each window's records, and gives them to a function when it fires. */
@@ -113,7 +195,19 @@ public final class WindowedStream<K, T> {
                         result -> out.emitAt(TimeWindows.timeOf(window), result))));
   }
 
-  private <A, R> WindowStream<WindowResult<K, R>, T> fold(
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <O> WindowStream<O, T> apply(
+      String name, Class<O> type, WindowFunction<K, T, O> function) {
+    return apply(name, Codec.of(type), function);
+  }
+
+  private <A, R> WindowStream<WindowResult<K, R>, T> ready(
+      String name, WindowAggregate<T, A, R> aggregate) {
+    aggregate.pin(stream, name);
+    return accumulate(name, aggregate.fold(), aggregate.codec(), aggregate.result());
+  }
+
+  private <A, R> WindowStream<WindowResult<K, R>, T> accumulate(
       String name, Fold<T, A> fold, Codec<R> values, Function<A, R> result) {
     Codec<WindowResult<K, R>> codec = WindowResult.codec(stream.keys, values);
     if (!combines) {

@@ -1,5 +1,7 @@
 package dev.apus.codec;
 
+import dev.apus.internal.contracts.util.Unchecked;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -22,7 +24,7 @@ import java.util.function.Function;
  * <pre>{@code
  * record Meter(String id, long total) {}
  *
- * Codec<Meter> meters = Codec.ofRecord(Meter.class);
+ * Codec<Meter> meters = Codec.of(Meter.class);
  * Codec<List<Meter>> readings = Codec.listOf(meters);
  * Codec<URI> links = Codec.STRING.asImmutable(URI::create, URI::toString);
  * }</pre>
@@ -125,6 +127,24 @@ public interface Codec<T> {
   /** Like {@link #as}, with your promise that values of the other type never change. */
   default <U> Codec<U> asImmutable(Function<T, U> wrap, Function<U, T> unwrap) {
     return new MappedCodec<>(this, wrap, unwrap, /* isImmutable= */ true);
+  }
+
+  /**
+   * The codec of a record, a sealed interface of records, an enum, or the type of one of the
+   * constants above. Wherever Apus takes a class in place of a codec, it uses this.
+   *
+   * @throws CodecException if the class is none of those
+   */
+  static <T> Codec<T> of(Class<T> type) {
+    return Unchecked.cast(of((Type) type));
+  }
+
+  /**
+   * As {@link #of(Class)}, for a framework that has a type with its arguments, such as {@code
+   * List<String>}.
+   */
+  static Codec<?> of(Type type) {
+    return Derivation.codecOfRoot(type);
   }
 
   /** Stores an enum's constants by name, so that they can be reordered and added to. */

@@ -74,6 +74,14 @@ record Derivation(String path, Set<Class<?>> enclosing, Map<Type, Argument> argu
     return new Derivation(type.getSimpleName(), Set.of(type), Map.of());
   }
 
+  static Codec<?> codecOfRoot(Type type) {
+    Class<?> raw =
+        type instanceof ParameterizedType generic
+            ? (Class<?>) generic.getRawType()
+            : type instanceof Class<?> plain ? plain : Object.class;
+    return new Derivation(raw.getSimpleName(), Set.of(), Map.of()).codecOf(type);
+  }
+
   Codec<?> codecOf(RecordComponent component) {
     return at(component.getName()).codecOf(component.getGenericType());
   }
@@ -180,6 +188,11 @@ record Derivation(String path, Set<Class<?>> enclosing, Map<Type, Argument> argu
   }
 
   private CodecException unsupported(String reason) {
+    if (enclosing.isEmpty()) {
+      return new CodecException(
+          "No codec for %s: %s. Use a record, or give a Codec in place of the class."
+              .formatted(path, reason));
+    }
     String component = path.substring(path.lastIndexOf('.') + 1);
     return new CodecException(
         "No codec for %s: %s. Give the record that declares it one, with withField(\"%s\", codec)."

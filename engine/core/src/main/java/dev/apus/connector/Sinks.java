@@ -43,6 +43,11 @@ public final class Sinks {
     return new DeliveringSink<>(codec, handler);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public static <T> Sink<T, ?> delivering(Class<T> type, Handler<Delivery<T>> handler) {
+    return delivering(Codec.of(type), handler);
+  }
+
   /** The records of one committed epoch of one subtask. */
   public record Delivery<T>(String id, List<T> records) {}
 }

@@ -1,6 +1,8 @@
 package dev.apus.function;
 
 import dev.apus.state.OperatorSpec;
+import dev.apus.time.TimeDomain;
+import java.time.Instant;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
@@ -56,6 +58,11 @@ public interface Context {
 
   /** Processing time in epoch milliseconds. Unlike the wall clock, it replays. */
   long now();
+
+  /** {@link #eventTime} or {@link #now}, as an instant. */
+  default Instant time(TimeDomain domain) {
+    return Instant.ofEpochMilli(domain == TimeDomain.EVENT_TIME ? eventTime() : now());
+  }
 
   /** Random numbers for the current call that replay. */
   RandomGenerator random();

@@ -33,6 +33,11 @@ public final class Outlet<T> {
     return new Outlet<>(Names.checked("output", name), codec, null, null);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public static <T> Outlet<T> of(String name, Class<T> type) {
+    return of(name, Codec.of(type));
+  }
+
   /**
    * Declares all that may emit here; by default that is every input and the timers. The output's
    * watermark follows only these, and an emit from anything else fails the job.

@@ -1,6 +1,7 @@
 package dev.apus.function;
 
 import dev.apus.SwiftMap;
+import java.time.Instant;
 import java.util.List;
 
 /** Where a step's results go. Null is refused, and a mutable value is copied. */
@@ -10,6 +11,10 @@ public interface Output<T> {
 
   /** Emits a result with an event time of its own, which is late if it is behind the watermark. */
   void emitAt(long eventTime, T value);
+
+  default void emitAt(Instant eventTime, T value) {
+    emitAt(eventTime.toEpochMilli(), value);
+  }
 
   /** Emits a result of one record of the current batch. */
   void emitFrom(Message<?> parent, T value);

@@ -1,8 +1,13 @@
 package dev.apus.function;
 
 import dev.apus.time.TimeDomain;
+import java.time.Duration;
+import java.time.Instant;
 
-/** The current key's timers: a set of times, in epoch milliseconds, for each kind of time. */
+/**
+ * The current key's timers: a set of times for each kind of time. A {@code long} is in epoch
+ * milliseconds, and an {@link Instant} is cut to those.
+ */
 public interface Timers {
   /**
    * An event-time timer at this time fires at the end of the input, which need not have event time.
@@ -15,5 +20,21 @@ public interface Timers {
    */
   void set(TimeDomain domain, long time);
 
+  default void set(TimeDomain domain, Instant time) {
+    set(domain, time.toEpochMilli());
+  }
+
+  /**
+   * Sets one for a while after {@link Context#time}, and returns its time, by which it can be
+   * cancelled.
+   */
+  default Instant setAfter(TimeDomain domain, Duration delay) {
+    throw new UnsupportedOperationException("setAfter");
+  }
+
   void cancel(TimeDomain domain, long time);
+
+  default void cancel(TimeDomain domain, Instant time) {
+    cancel(domain, time.toEpochMilli());
+  }
 }

@@ -62,6 +62,19 @@ final class Specs {
     }
   }
 
+  record Sorted<K, V>(StateDescriptor descriptor)
+      implements SortedMapSpec<K, V>, Keyed<SortedMapState<K, V>, Map<K, V>> {
+    @Override
+    public SortedMapSpec<K, V> expiring(TimeToLive timeToLive) {
+      return new Sorted<>(descriptor.expiring(expiryOf(timeToLive)));
+    }
+
+    @Override
+    public <O> SortedMapSpec<K, V> migrating(Codec<O> old, Function<O, V> migration) {
+      return new Sorted<>(descriptor.migrating(old, migration));
+    }
+  }
+
   record Reducing<T>(StateDescriptor descriptor)
       implements ReducingSpec<T>, Keyed<ReducingState<T>, T> {
     @Override

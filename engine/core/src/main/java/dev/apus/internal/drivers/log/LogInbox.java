@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.Inbox;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Display;
+import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.protocol.log.LogAppend;
 import dev.apus.internal.protocol.log.LogClient;
@@ -48,6 +49,16 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<Strin
           null);
     }
     return appendUnlessFull(record, producer, number);
+  }
+
+  @Override
+  public void sendAndWait(T record) {
+    Futures.await(send(record).toCompletableFuture());
+  }
+
+  @Override
+  public void sendAndWait(T record, String producer, long number) {
+    Futures.await(send(record, producer, number).toCompletableFuture());
   }
 
   @Override

@@ -3,9 +3,10 @@ package dev.apus.internal.execution.state;
 import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.schema.Damage;
+import dev.apus.internal.contracts.state.SortKeys;
+import dev.apus.internal.contracts.state.SortedKeys;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.state.OrderedMap;
-import dev.apus.internal.model.state.SortKeys;
 import dev.apus.internal.sharding.KeyWords;
 import dev.apus.state.MapState;
 import java.util.ArrayList;
@@ -98,12 +99,28 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
 
   @Override
   public List<Map.Entry<K, V>> entries(K from, K until) {
-    return read(encodeKey(from), encodeKey(until), Integer.MAX_VALUE);
+    return read(
+        bound(from, /* isAfter= */ false), bound(until, /* isAfter= */ false), Integer.MAX_VALUE);
   }
 
   @Override
   public Optional<Map.Entry<K, V>> ceiling(K key) {
-    return read(encodeKey(key), null, 1).stream().findFirst();
+    return read(bound(key, /* isAfter= */ false), null, 1).stream().findFirst();
+  }
+
+  @Override
+  public Optional<Map.Entry<K, V>> floor(K key) {
+    return lastLiveBefore(bound(key, /* isAfter= */ true));
+  }
+
+  @Override
+  public Optional<Map.Entry<K, V>> firstEntry() {
+    return read(LEAST_KEY, null, 1).stream().findFirst();
+  }
+
+  @Override
+  public Optional<Map.Entry<K, V>> lastEntry() {
+    return lastLiveBefore(null);
   }
 
   @Override
@@ -121,6 +138,22 @@ final class MapHandle<K, V> extends StateHandle<V> implements OrderedMap<K, V> {
             });
     expired.forEach(key -> write(key, null));
     return live;
+  }
+
+  private Optional<Map.Entry<K, V>> lastLiveBefore(byte @Nullable [] end) {
+    Map.Entry<byte[], Object> found = all().before(end);
+    while (found != null && !isLive(found.getValue())) {
+      found = all().before(found.getKey());
+    }
+    return Optional.ofNullable(found)
+        .map(entry -> Map.entry(decode(entry.getKey()), read(entry.getKey(), entry.getValue())));
+  }
+
+  /** Only a sorted map is asked for what comes after a key. */
+  private byte[] bound(K key, boolean isAfter) {
+    return key != null && keys instanceof SortedKeys<K> sorted
+        ? sorted.bound(key, isAfter)
+        : encodeKey(key);
   }
 
   private SortedEntries all() {

@@ -15,6 +15,7 @@ import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.schema.Damage;
 import dev.apus.internal.contracts.schema.SchemaText;
 import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.state.SortedKeys;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.state.StateKind;
 import dev.apus.internal.contracts.state.StateSchema;
@@ -106,7 +107,11 @@ public final class StateText {
       case LIST -> bracketed(((List<?>) state).stream().map(element -> textOf(element, values)));
       case MAP -> {
         Codec<Object> keys = Codecs.erased(requireNonNull(declared.keys()));
-        yield textOf(state, keys, comparing(keys::toBytes, Arrays::compareUnsigned), values);
+        yield textOf(
+            state,
+            Codecs.erased(SortedKeys.unwrapped(keys)),
+            comparing(keys::toBytes, Arrays::compareUnsigned),
+            values);
       }
       case TIMELINE -> textOf(state, Codec.LONG, Comparator.<Long>naturalOrder(), values);
       default -> alone(values.schema(), new Decoder(values.toBytes(state)));
@@ -131,9 +136,7 @@ public final class StateText {
         last.name(),
         last.kind(),
         Codecs.erased(TEXT),
-        last.keys()
-            .map(keys -> new TextCodec(keys, in -> SchemaText.render(keys, in)))
-            .orElse(null),
+        last.keys().map(keys -> new TextCodec(keys, readerOfKeys(keys))).orElse(null),
         last.expiry()
             .map(domain -> new StateDescriptor.Expiry(ANY_LIFE, domain, false))
             .orElse(null),
@@ -154,6 +157,13 @@ public final class StateText {
     return Codecs.shapeOf(schema) == Shape.Scalar.STRING
         ? in.readString()
         : SchemaText.render(schema, in);
+  }
+
+  private static Function<Decoder, String> readerOfKeys(Schema keys) {
+    return SortedKeys.withSchema(keys)
+        .<Function<Decoder, String>>map(
+            sorted -> in -> textOf(sorted.decode(in), Codecs.erased(sorted.keys())))
+        .orElse(in -> SchemaText.render(keys, in));
   }
 
   private static Object keyOfEntry(Codec<?> keys, byte[] key) {

@@ -1,12 +1,12 @@
 package dev.apus.internal.execution.step;
 
+import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.model.graph.HeldRecord;
 import dev.apus.internal.model.graph.SourcePosition;
 import dev.apus.internal.model.state.OrderedMap;
-import dev.apus.internal.model.state.SortKeys;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
 import java.util.List;

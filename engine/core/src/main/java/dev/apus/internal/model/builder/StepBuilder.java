@@ -66,6 +66,10 @@ public final class StepBuilder {
     this.kind = kind;
   }
 
+  public String name() {
+    return name;
+  }
+
   @SuppressWarnings("ReferenceEquality") // Pipelines with one name are still two pipelines.
   public void input(String inlet, Codec<?> codec, List<StreamRef> feeds) {
     if (feeds.stream().anyMatch(feed -> feed.graph() != graph)) {

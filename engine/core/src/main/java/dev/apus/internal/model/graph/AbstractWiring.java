@@ -9,11 +9,11 @@ import dev.apus.function.Message;
 import dev.apus.function.Timer;
 import dev.apus.function.Timers;
 import dev.apus.function.Wiring;
+import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.contracts.state.StateDescriptor;
 import dev.apus.internal.contracts.util.DurationLimits;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.state.OrderedMap;
-import dev.apus.internal.model.state.SortKeys;
 import dev.apus.internal.model.state.StateRegistry;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
@@ -22,6 +22,7 @@ import dev.apus.state.KeyedSpec;
 import dev.apus.state.OperatorSpec;
 import dev.apus.time.TimeDomain;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -118,6 +119,13 @@ public abstract class AbstractWiring implements Wiring<Object> {
           checkTimer(domain);
         }
         (domain == TimeDomain.EVENT_TIME ? event : processing).set(beforeTheEnd(time));
+      }
+
+      @Override
+      public Instant setAfter(TimeDomain domain, Duration delay) {
+        Instant due = time(domain).plusMillis(DurationLimits.capped(delay).toMillis());
+        set(domain, due);
+        return due;
       }
 
       @Override

@@ -2,14 +2,14 @@ package dev.apus.internal.model.state;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyedContext;
-import dev.apus.state.MapState;
+import dev.apus.state.SortedMapState;
 import dev.apus.state.States;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Map state as the engine's operators search it. It must have no time to live. */
-public interface OrderedMap<K, V> extends MapState<K, V> {
+public interface OrderedMap<K, V> extends SortedMapState<K, V> {
   static <K, V> OrderedMap<K, V> register(
       KeyedContext<?> context, String name, Codec<K> keys, Codec<V> values) {
     return (OrderedMap<K, V>) context.register(States.map(name, keys, values));

@@ -8,10 +8,10 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
+import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.KeyRun;
 import dev.apus.internal.model.state.OrderedMap;
-import dev.apus.internal.model.state.SortKeys;
 import java.util.Map;
 
 /**

@@ -7,10 +7,10 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Encoder;
 import dev.apus.function.Handler;
 import dev.apus.function.KeyedContext;
+import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.KeyRun;
 import dev.apus.internal.model.state.OrderedMap;
-import dev.apus.internal.model.state.SortKeys;
 
 /**
  * Keeps each group's different values in order, so that the next is at hand when an extreme goes.

@@ -2,9 +2,8 @@ package dev.apus.internal.model.table;
 
 import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.util.Unchecked;
-import dev.apus.state.ValueSpec;
+import dev.apus.state.KeyedSpec;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -17,15 +16,17 @@ import java.util.stream.Stream;
  */
 public record TableRows<K, V>(
     String step,
-    ValueSpec<Object> state,
+    KeyedSpec<?, Object> state,
     Codec<K> keys,
     BiFunction<K, Object, Optional<V>> derive) {
   public static <K, V> TableRows<K, V> storedIn(String step, Codec<K> keys, Codec<V> rows) {
+    return of(step, RowWriter.stateOf(rows), keys);
+  }
+
+  /** Any keyed state, as a table. */
+  public static <K, V> TableRows<K, V> of(String step, KeyedSpec<?, V> state, Codec<K> keys) {
     return new TableRows<>(
-        step,
-        RowWriter.stateOf(Codecs.erased(rows)),
-        keys,
-        (key, stored) -> Optional.of(Unchecked.cast(stored)));
+        step, Unchecked.cast(state), keys, (key, stored) -> Optional.of(Unchecked.cast(stored)));
   }
 
   public <O> TableRows<K, O> then(BiFunction<K, V, Optional<O>> next) {

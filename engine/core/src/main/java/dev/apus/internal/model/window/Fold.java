@@ -23,6 +23,18 @@ public record Fold<T, A>(
         aggregator::merge);
   }
 
+  /** For windows of {@linkplain WindowPolicy#hasOnePaneEach one pane}. */
+  public static <T, A> Fold<T, A> unmerged(
+      Codec<A> codec, Function<T, A> first, BiFunction<A, T, A> add) {
+    return new Fold<>(
+        codec,
+        first,
+        add,
+        (earlier, later) -> {
+          throw new AssertionError("A window has two panes");
+        });
+  }
+
   Optional<A> merged(Optional<A> earlier, A later) {
     return Optional.of(earlier.isPresent() ? merge.apply(earlier.get(), later) : later);
   }

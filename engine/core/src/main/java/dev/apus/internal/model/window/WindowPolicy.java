@@ -28,6 +28,11 @@ public record WindowPolicy(Windows windows, OptionalLong lateness, long earlyMil
         windows, lateness, DurationLimits.positiveMillis("The period of early results", period));
   }
 
+  /** Whether no window is ever made of parts. */
+  public boolean hasOnePaneEach() {
+    return windows.slide().isPresent() && !WindowGrid.of(windows).overlaps();
+  }
+
   public <T, A> WindowContents<T, A> panes(KeyedContext<?> context, Fold<T, A> fold) {
     boolean slides = windows.slide().isPresent() && WindowGrid.of(windows).overlaps();
     return slides && lateness.isEmpty() && earlyMillis == 0

@@ -1,4 +1,4 @@
-package dev.apus.internal.model.state;
+package dev.apus.internal.contracts.state;
 
 import dev.apus.ApusException;
 import dev.apus.KeyValue;
@@ -6,6 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
+import dev.apus.internal.model.state.OrderedMap;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package dev.apus.internal.model.state;
+package dev.apus.internal.contracts.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
