@@ -1,6 +1,5 @@
 package dev.apus;
 
-
 import dev.apus.internal.contracts.util.Names;
 import dev.apus.internal.drivers.cluster.Preloader;
 import dev.apus.internal.drivers.concurrent.Futures;

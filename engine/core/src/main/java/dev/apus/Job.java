@@ -1,7 +1,5 @@
 package dev.apus;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.apus.codec.Codec;
 import dev.apus.state.KeyedSpec;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.apus.internal.drivers.node;
 
-
 import dev.apus.ApusException;
 import dev.apus.Backup;
 import dev.apus.Inbox;

@@ -1,6 +1,5 @@
 package dev.apus.internal.protocol.coordinator;
 
-
 import dev.apus.ApusException;
 import dev.apus.Job;
 import dev.apus.internal.contracts.util.ClockSteps;
