@@ -94,7 +94,7 @@ final class Aggregations<K, T> {
   static <V> Codec<V> codecOf(V initial) {
     Class<?> type =
         initial instanceof Enum<?> constant ? constant.getDeclaringClass() : initial.getClass();
-    if (type.isRecord() && Stream.of(type.getInterfaces()).anyMatch(Class::isSealed)
+    if ((type.isRecord() && Stream.of(type.getInterfaces()).anyMatch(Class::isSealed))
         || type.getTypeParameters().length > 0) {
       throw new ApusException(
           "A fold that begins with %s may go on with other types, so no codec follows from it. Give the fold its codec, or a state that has it."
