@@ -6,6 +6,7 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSpec;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class InboxFeed {
 
   private static final long RETRY_MILLIS = 100;
+  private static final String PRODUCER = "apus-testkit";
   private static final Codec<PartitionRow> ROWS = Codec.ofRecord(PartitionRow.class);
 
   record PartitionRow(int partition, long offset, MemorySource.Row row) {}
@@ -46,6 +48,9 @@ final class InboxFeed {
   private final Map<String, LogPosition> released = new HashMap<>();
   private int accepted;
   private boolean isSending;
+
+  /** How many of the rows came with numbers of the application's own. */
+  private int numbered;
 
   /** Rows that were added together are read together, so they show once all are in the inbox. */
   private int visible;
@@ -88,9 +93,7 @@ final class InboxFeed {
     int sent = rows.size();
     CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     for (int i = accepted; i < sent; i++) {
-      byte[] row = Codec.BYTES.toBytes(ROWS.toBytes(rows.get(i)));
-      LogAppend append =
-          new LogAppend(InboxSource.PARTITION, 1, row, "test", i + 1, /* isGapless= */ true);
+      LogAppend append = appendOf(rows.get(i), PRODUCER, i + 1L - numbered);
       last = log.get(client -> client.append(append));
     }
     last.whenComplete(
@@ -98,6 +101,27 @@ final class InboxFeed {
           accepted = failure == null ? sent : accepted;
           sendAfter(0, simulation);
         });
+  }
+
+  /** Adds an application's record to partition 0. The log judges its number, if it has one. */
+  void append(byte[] record, @Nullable String producer, long number, TestRun run) {
+    MemorySource.Row row = new MemorySource.Row(record, Optional.empty(), "");
+    if (producer == null) {
+      source.addRow(0, row);
+      return;
+    }
+    source.checkUnended(0);
+    LogHandle log = run.simulation.handleOf(source.name).orElseThrow();
+    LogAppend append = appendOf(new PartitionRow(0, taken[0] + 1L, row), producer, number);
+    CompletableFuture<Void> done = log.get(client -> client.append(append));
+    run.settle();
+    Futures.await(done);
+    if (log.reader().endIndex() > accepted) {
+      source.addRow(0, row);
+      takeNewRows();
+      accepted++;
+      numbered++;
+    }
   }
 
   /** The job's source, given the connected inbox. */
@@ -157,6 +181,11 @@ final class InboxFeed {
             }
           }
         });
+  }
+
+  private static LogAppend appendOf(PartitionRow row, String producer, long number) {
+    byte[] bytes = Codec.BYTES.toBytes(ROWS.toBytes(row));
+    return new LogAppend(InboxSource.PARTITION, 1, bytes, producer, number, /* isGapless= */ true);
   }
 
   private void takeNewRows() {

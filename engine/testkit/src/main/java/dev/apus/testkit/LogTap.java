@@ -1,6 +1,5 @@
 package dev.apus.testkit;
 
-import dev.apus.SubscriptionOptions;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
@@ -32,7 +31,7 @@ final class LogTap {
             own.kind(),
             own.codec(),
             Optional.of(FOR_EVER),
-            SubscriptionOptions.defaults().slowingTheJobAt(Long.MAX_VALUE));
+            own.options().slowingTheJobAt(Long.MAX_VALUE));
   }
 
   Sink<Object, Object> unconnected() {

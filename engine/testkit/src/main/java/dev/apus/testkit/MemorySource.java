@@ -47,6 +47,14 @@ final class MemorySource implements Source<Object, Integer> {
     }
   }
 
+  void addRow(int partition, Row row) {
+    unended(partition).rows.add(row);
+  }
+
+  void checkUnended(int partition) {
+    unended(partition);
+  }
+
   void addRejected(int partition, String reason, String text) {
     unended(partition).rows.add(new Row(new byte[0], Optional.of(reason), text));
   }

@@ -1,21 +1,20 @@
 package dev.apus.testkit;
 
 import dev.apus.ApusException;
+import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.Table;
 import dev.apus.codec.Codec;
-import dev.apus.internal.model.graph.SourceSpec;
-import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.simulation.PipelineGraphs;
-import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
-import dev.apus.time.Watermarks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a pipeline on the calling thread, with the engine's own protocol code but no actors, disk or
@@ -35,16 +34,14 @@ import java.util.function.Consumer;
  */
 public final class PipelineDriver implements AutoCloseable {
   final TestPipeline tested;
-  private final Simulation simulation;
+  private final TestRun run;
   private final KeyedStates states;
-  private final boolean crashes;
-  private boolean closed;
+  private volatile @Nullable DrivenJob job;
 
   private PipelineDriver(Pipeline pipeline, TestSettings settings) {
-    tested = new TestPipeline(pipeline, settings);
-    simulation = Simulation.stillAt(settings.start.toEpochMilli());
-    states = new KeyedStates(simulation, tested.graph.steps());
-    crashes = settings.crashes;
+    run = new TestRun(pipeline, settings);
+    tested = run.tested;
+    states = new KeyedStates(run.simulation, tested.graph.steps());
   }
 
   /** Starts a job with the {@linkplain TestSettings#defaults default settings}. */
@@ -63,9 +60,7 @@ public final class PipelineDriver implements AutoCloseable {
     PipelineDriver driver = new PipelineDriver(pipeline, settings);
     try {
       fill.accept(driver.tested);
-      driver.tested.startOn(driver.simulation);
-      driver.settle();
-      driver.tested.collectOutput(driver.simulation);
+      driver.run.turns.run(driver.run::start);
       return driver;
     } catch (RuntimeException e) {
       driver.close();
@@ -88,14 +83,15 @@ public final class PipelineDriver implements AutoCloseable {
   /** What a sink has committed, now and later. */
   public <T> TestOutput<T> output(String sink, Class<T> type) {
     MemorySink named = tested.sink(sink);
-    return new TestOutput<>(named.records, record -> named.cast(record, type));
+    return new TestOutput<>(run.turns, named.records, record -> named.cast(record, type));
   }
 
   /** As {@link #output(String, Class)}, for records whose type has parameters. */
   public <T> TestOutput<T> output(String sink, Codec<T> codec) {
     MemorySink named = tested.sink(sink);
     TestPipeline.checkCanRead("The records of sink '" + sink + "'", named.codec, codec);
-    return new TestOutput<>(named.records, record -> codec.fromBytes(named.codec.toBytes(record)));
+    return new TestOutput<>(
+        run.turns, named.records, record -> codec.fromBytes(named.codec.toBytes(record)));
   }
 
   /** Ends every source, which fires all event-time timers and windows, and finishes the job. */
@@ -105,7 +101,7 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** The processing time, which only {@link #advanceClock} moves. */
   public Instant now() {
-    return Instant.ofEpochMilli(simulation.now());
+    return Instant.ofEpochMilli(run.turns.get(run.simulation::now));
   }
 
   /** Lets time pass. Each processing-time timer and visit on the way happens at its own time. */
@@ -114,19 +110,17 @@ public final class PipelineDriver implements AutoCloseable {
       throw new ApusException(
           "The clock cannot go back. Give a duration of 0 or more, not " + time + ".");
     }
-    feed(() -> simulation.advance(time.toMillis()));
+    feed(() -> run.simulate(() -> run.simulation.advance(time.toMillis())));
   }
 
   /** The committed state of one key. */
   public <R> Optional<R> query(String step, KeyedSpec<?, R> state, Object key) {
-    checkOpen();
-    return states.query(step, state, key);
+    return read(() -> states.query(step, state, key));
   }
 
   /** The committed state of every key that has any. The keys need a proper {@code equals}. */
   public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
-    checkOpen();
-    return states.scan(step, state, keys);
+    return read(() -> states.scan(step, state, keys));
   }
 
   /** One key's committed row of a table. */
@@ -137,56 +131,56 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** The committed rows of a table. The keys need a proper {@code equals}. */
   public <K, V> Map<K, V> scan(Table<K, V> table) {
-    checkOpen();
-    return states.scan(table);
+    return read(() -> states.scan(table));
+  }
+
+  /**
+   * The job, for handles and application code that need one. Any thread may use it. A send or an
+   * edit is an input like any other, and returns when the job has done all that it can, which
+   * includes calling its subscribers and watchers. A failure shows as on a real job: in its
+   * completion, status and queries. It cannot be backed up, rescaled or upgraded. Closing it closes
+   * the driver.
+   */
+  public Job job() {
+    return run.turns.get(
+        () -> {
+          if (job == null) {
+            run.checkOpen();
+            job = new DrivenJob(run);
+          }
+          return job;
+        });
   }
 
   /** Runs the steps' {@code onClose} actions. Outputs can still be read. */
   @Override
   public void close() {
-    closed = true;
-    simulation.close();
+    DrivenJob given = job;
+    if (given == null) {
+      run.turns.run(run::close);
+    } else {
+      given.close();
+    }
   }
 
   void feed(Runnable change) {
-    checkOpen();
-    try {
-      change.run();
-      process();
-    } finally {
-      tested.collectOutput(simulation);
-    }
+    run.turns.run(
+        () ->
+            run.feed(
+                () -> {
+                  if (run.outcome().equals(Optional.of(Job.Outcome.DRAINED))) {
+                    throw new ApusException(
+                        "The job has been drained, and takes no more input. Start another driver.");
+                  }
+                  change.run();
+                }));
   }
 
-  private void process() {
-    tested.announceInput(simulation);
-    settle();
-    if (tested.sources.values().stream().allMatch(MemorySource::hasEnded)) {
-      simulation.await();
-    } else if (crashes) {
-      tested.graph.steps().stream()
-          .filter(step -> !timesSilence(step))
-          .map(Step::name)
-          .forEach(simulation::crash);
-      settle();
-    }
-  }
-
-  private void settle() {
-    simulation.advance(0);
-  }
-
-  private void checkOpen() {
-    if (closed) {
-      throw new ApusException("The driver is closed. Start another.");
-    }
-  }
-
-  /** A source times silence from its own start, so one that kept crashing would never see any. */
-  private static boolean timesSilence(Step step) {
-    SourceSpec reading = step.reading();
-    Watermarks<Object> watermarks = reading == null ? null : reading.watermarks();
-    return watermarks != null
-        && (watermarks.idleTimeout().isPresent() || watermarks.quietPeriod().isPresent());
+  private <T> T read(Supplier<T> question) {
+    return run.turns.get(
+        () -> {
+          run.checkOpen();
+          return question.get();
+        });
   }
 }

@@ -8,24 +8,29 @@ import java.util.function.Function;
  * every run of a test, but only one key's records from one sender keep theirs in production.
  */
 public final class TestOutput<T> {
+  private final Turns turns;
   private final List<Object> committed;
   private final Function<Object, T> typed;
   private int taken;
 
-  TestOutput(List<Object> committed, Function<Object, T> typed) {
+  TestOutput(Turns turns, List<Object> committed, Function<Object, T> typed) {
+    this.turns = turns;
     this.committed = committed;
     this.typed = typed;
   }
 
   /** All records so far. */
   public List<T> records() {
-    return committed.stream().map(typed).toList();
+    return turns.get(() -> committed.stream().map(typed).toList());
   }
 
   /** The records that this method of this instance has not yet returned. */
   public List<T> takeNew() {
-    List<T> fresh = committed.subList(taken, committed.size()).stream().map(typed).toList();
-    taken = committed.size();
-    return fresh;
+    return turns.get(
+        () -> {
+          List<T> fresh = committed.subList(taken, committed.size()).stream().map(typed).toList();
+          taken = committed.size();
+          return fresh;
+        });
   }
 }

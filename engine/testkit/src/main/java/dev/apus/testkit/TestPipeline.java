@@ -23,6 +23,9 @@ import java.util.Map;
 final class TestPipeline {
   private static final int DEFAULT_PARALLELISM = 3;
 
+  /** As the user wrote it. */
+  final Graph own;
+
   final Graph graph;
   final Map<String, MemorySource> sources = new LinkedHashMap<>();
   final Map<String, MemorySink> sinks = new LinkedHashMap<>();
@@ -32,7 +35,7 @@ final class TestPipeline {
 
   TestPipeline(Pipeline pipeline, TestSettings settings) {
     this.settings = settings;
-    Graph own = PipelineGraphs.of(pipeline);
+    own = PipelineGraphs.of(pipeline);
     Graph connected = own.connectedTo(this::replaceSource, this::replaceSink);
     graph =
         new Graph(
@@ -72,6 +75,10 @@ final class TestPipeline {
 
   MemorySource source(String name) {
     return named("source", name, sources);
+  }
+
+  InboxFeed feed(String inbox) {
+    return named("inbox", inbox, feeds);
   }
 
   MemorySink sink(String name) {

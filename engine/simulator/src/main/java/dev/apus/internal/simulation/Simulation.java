@@ -1,6 +1,7 @@
 package dev.apus.internal.simulation;
 
 import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
 
 import dev.apus.ApusException;
 import dev.apus.Job;
@@ -15,6 +16,7 @@ import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
 import dev.apus.internal.protocol.manifest.JobLayout;
@@ -318,6 +320,11 @@ public final class Simulation {
     return cluster().current().status();
   }
 
+  /** As the coordinator would tell it now. */
+  public JobUpdate update() {
+    return cluster().current();
+  }
+
   /** Hands a query to a subtask once, if it is running. */
   public void post(String step, int subtask, StateQuery query) {
     cluster()
@@ -427,7 +434,7 @@ public final class Simulation {
   }
 
   /** Makes a request at one node, and runs until that is settled or the node is gone. */
-  private CompletableFuture<Void> ask(Function<JobWatcher, CompletableFuture<Void>> request) {
+  public CompletableFuture<Void> ask(Function<JobWatcher, CompletableFuture<Void>> request) {
     runUntil(() -> cluster().members().stream().anyMatch(SimulatedNode::isReady));
     SimulatedNode node = readyNode().orElseThrow();
     CompletableFuture<Void> asked = request.apply(node.watcher);

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +25,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param beforeSend gives the reason, if the inbox takes nothing just now
  */
-public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<String>> beforeSend)
+public record LogInbox<T>(
+    String name,
+    Codec<T> codec,
+    BooleanSupplier isFull,
+    Supplier<Optional<String>> beforeSend,
+    Function<LogAppend, CompletableFuture<Void>> log)
     implements Inbox<T> {
   private static final int MAX_PRODUCER_CHARS = 200;
+
+  public LogInbox(LogHandle log, Codec<T> codec, Supplier<Optional<String>> beforeSend) {
+    this(
+        log.spec().name(),
+        codec,
+        () -> log.get(LogClient::isFull),
+        beforeSend,
+        append -> log.get(client -> client.append(append)));
+  }
 
   @Override
   public CompletionStage<Void> send(T record) {
@@ -67,7 +83,7 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<Strin
   }
 
   private CompletionStage<Void> appendUnlessFull(T record, @Nullable String producer, long number) {
-    return log.get(LogClient::isFull)
+    return isFull.getAsBoolean()
         ? refusal(
             "has no room, as it is full of records that wait for the job or the disk. Wait for earlier sends, and send it again",
             null)
@@ -110,12 +126,11 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<Strin
             producer,
             number,
             /* isGapless= */ true);
-    return log.get(client -> client.append(append));
+    return log.apply(append);
   }
 
   private CompletionStage<Void> refusal(String problem, @Nullable Throwable cause) {
     return CompletableFuture.failedFuture(
-        new ApusException(
-            "A record for inbox '" + log.spec().name() + "' " + problem + ".", cause));
+        new ApusException("A record for inbox '" + name + "' " + problem + ".", cause));
   }
 }

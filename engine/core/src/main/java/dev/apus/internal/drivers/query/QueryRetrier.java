@@ -1,8 +1,6 @@
 package dev.apus.internal.drivers.query;
 
 import dev.apus.ApusException;
-import dev.apus.internal.drivers.actor.NodeContext;
-import dev.apus.internal.drivers.actor.QueryClient;
 import dev.apus.internal.protocol.subtask.StateQuery;
 import java.time.Duration;
 import java.util.List;
@@ -10,11 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.pekko.actor.typed.ActorSystem;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +29,7 @@ final class QueryRetrier {
 
   private static final StateQuery.Version NO_STATE = new StateQuery.Version(0, 0, new byte[0]);
 
-  private final ActorSystem<?> system;
-  private final QueryClient line;
+  private final QueryLine line;
   final KeyOwners owners;
   private final Map<Long, Unanswered> open = new ConcurrentHashMap<>();
 
@@ -42,11 +39,9 @@ final class QueryRetrier {
   private final AtomicBoolean timerIsSet = new AtomicBoolean();
   private volatile @Nullable ApusException ended;
 
-  QueryRetrier(
-      ActorSystem<?> system, NodeContext nodeContext, KeyOwners owners, Executor callbacks) {
+  QueryRetrier(Function<LongFunction<@Nullable StateQuery>, QueryLine> lines, KeyOwners owners) {
     this.owners = owners;
-    this.system = system;
-    line = new QueryClient(nodeContext, this::queryOf, callbacks);
+    line = lines.apply(this::queryOf);
   }
 
   CompletableFuture<StateQuery.Page> askOwnerOf(String step, byte[] key, StateQuery query) {
@@ -79,6 +74,10 @@ final class QueryRetrier {
     return query.answer();
   }
 
+  void askAgain() {
+    open.forEach(this::send);
+  }
+
   /** Fails what is open, and whatever is asked from now on. */
   void end(ApusException reason) {
     if (ended == null) {
@@ -106,7 +105,7 @@ final class QueryRetrier {
 
   private void setTimer() {
     if (timerIsSet.compareAndSet(false, true)) {
-      system.scheduler().scheduleOnce(RETRY, this::repeat, system.executionContext());
+      line.after(RETRY, this::repeat);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.apus.codec.Schema;
 import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.drivers.actor.NodeContext;
+import dev.apus.internal.drivers.actor.QueryClient;
 import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.KeyCursor;
@@ -27,6 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -41,9 +44,23 @@ public final class StateQueries {
 
   public StateQueries(
       ActorSystem<?> system, NodeContext nodeContext, Graph graph, Executor callbacks) {
+    this(
+        open -> new ActorQueryLine(system, new QueryClient(nodeContext, open, callbacks)),
+        graph,
+        callbacks);
+  }
+
+  public StateQueries(QueryLine line, Graph graph, Executor callbacks) {
+    this(open -> line, graph, callbacks);
+  }
+
+  private StateQueries(
+      Function<LongFunction<@Nullable StateQuery>, QueryLine> lines,
+      Graph graph,
+      Executor callbacks) {
     this.graph = graph;
     this.callbacks = callbacks;
-    asker = new QueryRetrier(system, nodeContext, new KeyOwners(graph), callbacks);
+    asker = new QueryRetrier(lines, new KeyOwners(graph));
     watches = new KeyWatches(graph.name(), callbacks);
   }
 
@@ -102,6 +119,11 @@ public final class StateQueries {
                         page.next().map(tokens::format)));
     Futures.cancelAfter(result, asked);
     return result;
+  }
+
+  /** Repeats all that is open, now. */
+  public void askAgain() {
+    asker.askAgain();
   }
 
   /** Ends every watch with its key's last state. The result says when those have been read. */
