@@ -2,6 +2,7 @@ package dev.apus.testkit;
 
 import dev.apus.ApusException;
 import dev.apus.Pipeline;
+import dev.apus.SourceStream;
 import dev.apus.internal.simulation.Simulation;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -48,6 +49,13 @@ public final class FaultCheck {
   public FaultCheck input(String source, List<?>... partitions) {
     inputs.put(source, List.of(partitions));
     return this;
+  }
+
+  /** The same, with the source's handle from any build of the pipeline. */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  public final <T> FaultCheck input(SourceStream<T> source, List<? extends T>... partitions) {
+    return input(HandleNames.sourceOf(source), partitions);
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.model.graph.DrivenWatermarks;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSpec;
@@ -126,61 +127,7 @@ final class InboxFeed {
 
   /** The job's source, given the connected inbox. */
   Source<Object, Object> reading(Source<Object, Object> connected) {
-    Source<PartitionRow, LogPosition> inbox = Unchecked.cast(connected);
-    return Unchecked.cast(
-        new Source<Object, LogPosition>() {
-          @Override
-          public Codec<Object> codec() {
-            return source.codec();
-          }
-
-          @Override
-          public Codec<LogPosition> positionCodec() {
-            return inbox.positionCodec();
-          }
-
-          @Override
-          public boolean isBounded() {
-            return true;
-          }
-
-          @Override
-          public Duration pollInterval() {
-            return source.pollInterval();
-          }
-
-          @Override
-          public List<String> partitions() {
-            return source.partitions();
-          }
-
-          @Override
-          public SourceReader<Object, LogPosition> open(String name, @Nullable LogPosition position)
-              throws Exception {
-            return new InboxReader(
-                Integer.parseInt(name), inbox.open(InboxSource.PARTITION, position));
-          }
-
-          @Override
-          public boolean keepsWhatIsReleased() {
-            return inbox.keepsWhatIsReleased();
-          }
-
-          @Override
-          public Map<String, String> obstacles() {
-            return inbox.obstacles();
-          }
-
-          @Override
-          public void release(String name, LogPosition position) throws Exception {
-            released.put(name, position);
-            if (released.size() == taken.length) {
-              inbox.release(
-                  InboxSource.PARTITION,
-                  Collections.min(released.values(), Comparator.comparingLong(LogPosition::index)));
-            }
-          }
-        });
+    return Unchecked.cast(new FedSource(Unchecked.cast(connected)));
   }
 
   private static LogAppend appendOf(PartitionRow row, String producer, long number) {
@@ -204,6 +151,70 @@ final class InboxFeed {
           isSending = false;
           send(simulation);
         });
+  }
+
+  private final class FedSource implements Source<Object, LogPosition>, DrivenWatermarks {
+    private final Source<PartitionRow, LogPosition> inbox;
+
+    FedSource(Source<PartitionRow, LogPosition> inbox) {
+      this.inbox = inbox;
+    }
+
+    @Override
+    public long watermarkAfter(String partition, long reached) {
+      return source.watermarkAfter(partition, reached);
+    }
+
+    @Override
+    public Codec<Object> codec() {
+      return source.codec();
+    }
+
+    @Override
+    public Codec<LogPosition> positionCodec() {
+      return inbox.positionCodec();
+    }
+
+    @Override
+    public boolean isBounded() {
+      return true;
+    }
+
+    @Override
+    public Duration pollInterval() {
+      return source.pollInterval();
+    }
+
+    @Override
+    public List<String> partitions() {
+      return source.partitions();
+    }
+
+    @Override
+    public SourceReader<Object, LogPosition> open(String name, @Nullable LogPosition position)
+        throws Exception {
+      return new InboxReader(Integer.parseInt(name), inbox.open(InboxSource.PARTITION, position));
+    }
+
+    @Override
+    public boolean keepsWhatIsReleased() {
+      return inbox.keepsWhatIsReleased();
+    }
+
+    @Override
+    public Map<String, String> obstacles() {
+      return inbox.obstacles();
+    }
+
+    @Override
+    public void release(String name, LogPosition position) throws Exception {
+      released.put(name, position);
+      if (released.size() == taken.length) {
+        inbox.release(
+            InboxSource.PARTITION,
+            Collections.min(released.values(), Comparator.comparingLong(LogPosition::index)));
+      }
+    }
   }
 
   private final class InboxReader implements SourceReader<Object, LogPosition> {

@@ -1,12 +1,19 @@
 package dev.apus.testkit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.apus.KeyValue;
 import dev.apus.Table;
 import dev.apus.codec.Codec;
+import dev.apus.function.Timer;
+import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.simulation.PipelineGraphs;
 import dev.apus.internal.simulation.Simulation;
 import dev.apus.state.KeyedSpec;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +32,20 @@ final class KeyedStates {
 
   <R> Optional<R> query(String step, KeyedSpec<?, R> state, Object key) {
     byte[] bytes = stepNamed(step).encodeKey(state, key);
-    return simulation.entries(step, state).stream()
-        .filter(entry -> Arrays.equals(entry.key(), bytes))
-        .findFirst()
-        .map(entry -> entry.value());
+    return find(step, StateView.of(state), bytes);
+  }
+
+  List<Timer> timers(String name, Object key) {
+    Step step = stepNamed(name);
+    byte[] bytes = step.encodeKey(requireNonNull(step.keys()), key);
+    List<Timer> timers = new ArrayList<>();
+    for (TimerKind kind : List.of(TimerKind.EVENT, TimerKind.PROCESSING)) {
+      if (step.state(kind.stateName()).isPresent()) {
+        Optional<List<Long>> times = find(name, StateView.asStored(kind.descriptor()), bytes);
+        times.orElse(List.of()).forEach(time -> timers.add(new Timer(kind.domain(), time)));
+      }
+    }
+    return List.copyOf(timers);
   }
 
   <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
@@ -44,6 +61,13 @@ final class KeyedStates {
         stepNamed(rows.step()).keysOf(rows.state()),
         table.keys());
     return simulation.scan(table);
+  }
+
+  private <R> Optional<R> find(String step, StateView state, byte[] key) {
+    return simulation.<R>entries(step, state).stream()
+        .filter(entry -> Arrays.equals(entry.key(), key))
+        .findFirst()
+        .map(KeyValue::value);
   }
 
   private Step stepNamed(String name) {

@@ -7,6 +7,7 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.contracts.util.Display;
+import dev.apus.internal.model.graph.DrivenWatermarks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a source. Its partitions are numbered, and grow until they are ended. */
-final class MemorySource implements Source<Object, Integer> {
+final class MemorySource implements Source<Object, Integer>, DrivenWatermarks {
   /** The driver says when there is news, so moving the clock far costs no polls. */
   private static final Duration NEVER = Duration.ofDays(1000 * 365);
 
@@ -27,6 +28,11 @@ final class MemorySource implements Source<Object, Integer> {
     final List<Row> rows = new ArrayList<>();
 
     boolean ended;
+
+    /** The watermark that the test has set, and the one that the job last had. */
+    long wanted = Long.MIN_VALUE;
+
+    long reached = Long.MIN_VALUE;
   }
 
   final String name;
@@ -65,6 +71,27 @@ final class MemorySource implements Source<Object, Integer> {
 
   void endAll() {
     partitions.forEach(partition -> partition.ended = true);
+  }
+
+  /** The partitions that have not ended. */
+  IntStream unendedPartitions() {
+    return IntStream.range(0, partitions.size()).filter(number -> !hasEnded(number));
+  }
+
+  long watermarkOf(int partition) {
+    PartitionRows own = partition(partition);
+    return Math.max(own.wanted, own.reached);
+  }
+
+  void raiseWatermark(int partition, long time) {
+    partition(partition).wanted = Math.max(time, watermarkOf(partition));
+  }
+
+  @Override
+  public long watermarkAfter(String partition, long reached) {
+    PartitionRows own = partition(Integer.parseInt(partition));
+    own.reached = reached;
+    return own.wanted;
   }
 
   List<Row> rowsOf(int partition) {

@@ -1,15 +1,22 @@
 package dev.apus.testkit;
 
 import dev.apus.ApusException;
+import dev.apus.DataStream;
 import dev.apus.Job;
+import dev.apus.KeyedState;
 import dev.apus.Pipeline;
+import dev.apus.SourceStream;
 import dev.apus.Table;
+import dev.apus.ValueStream;
 import dev.apus.codec.Codec;
+import dev.apus.function.Timer;
+import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.simulation.PipelineGraphs;
 import dev.apus.state.KeyedSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
- *   driver.input("readings", Reading.class).send(new Reading("attic", 7), new Reading("attic", 9));
- *   assertEquals(Optional.of(7.0), driver.query("track", LOWEST, "attic"));
+ *   driver.input(readings).send(new Reading("attic", 7), new Reading("attic", 9));
+ *   assertEquals(Optional.of(7.0), driver.query(lowest, "attic"));
  * }
  * }</pre>
  *
@@ -34,13 +41,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PipelineDriver implements AutoCloseable {
   final TestPipeline tested;
+  final TestWatermarks watermarks;
+  private final Pipeline pipeline;
   private final TestRun run;
   private final KeyedStates states;
   private volatile @Nullable DrivenJob job;
 
   private PipelineDriver(Pipeline pipeline, TestSettings settings) {
     run = new TestRun(pipeline, settings);
+    this.pipeline = pipeline;
     tested = run.tested;
+    watermarks = new TestWatermarks(run);
     states = new KeyedStates(run.simulation, tested.graph.steps());
   }
 
@@ -68,7 +79,13 @@ public final class PipelineDriver implements AutoCloseable {
     }
   }
 
-  /** Partition 0 of a source. Each record is checked against the source's codec as it is sent. */
+  /** Partition 0 of a source or an inbox. */
+  public <T> TestInput<T> input(SourceStream<T> source) {
+    MemorySource named = tested.source(HandleNames.sourceOf(source));
+    return new TestInput<>(this, named, 0);
+  }
+
+  /** The same, by name. Each record is checked against the source's codec as it is sent. */
   public <T> TestInput<T> input(String source, Class<T> type) {
     return new TestInput<>(this, tested.source(source), 0);
   }
@@ -78,6 +95,15 @@ public final class PipelineDriver implements AutoCloseable {
     MemorySource named = tested.source(source);
     TestPipeline.checkCanWrite("The records of source '" + source + "'", named.codec(), codec);
     return new TestInput<>(this, named, 0);
+  }
+
+  /**
+   * What the stream's one sink or subscription has committed, now and later.
+   *
+   * @throws ApusException if the stream has none, or several
+   */
+  public <T> TestOutput<T> output(DataStream<T> stream) {
+    return output(HandleNames.sinkOf(stream, tested.own), PipelineGraphs.codecOf(stream));
   }
 
   /** What a sink has committed, now and later. */
@@ -99,6 +125,17 @@ public final class PipelineDriver implements AutoCloseable {
     feed(() -> tested.sources.values().forEach(MemorySource::endAll));
   }
 
+  /**
+   * Moves the watermark on, with no record, in every partition of every source that has one.
+   * Event-time timers before that time fire, and records before it are late from now on. The clock
+   * stays.
+   *
+   * @throws ApusException if the watermark is later already, or no source has one
+   */
+  public void setWatermark(Instant time) {
+    feed(() -> watermarks.setAll(time));
+  }
+
   /** The processing time, which only {@link #advanceClock} moves. */
   public Instant now() {
     return Instant.ofEpochMilli(run.turns.get(run.simulation::now));
@@ -114,11 +151,31 @@ public final class PipelineDriver implements AutoCloseable {
   }
 
   /** The committed state of one key. */
+  public <K, V> Optional<V> query(KeyedState<K, V> state, K key) {
+    return query(state.step(), PipelineGraphs.specOf(state), key);
+  }
+
+  /** The committed value of one key. */
+  public <K, V> Optional<V> query(ValueStream<K, V> values, K key) {
+    return query(KeyedState.of(values), key);
+  }
+
+  /** As {@link #query(KeyedState, Object)}, by the step's name. */
   public <R> Optional<R> query(String step, KeyedSpec<?, R> state, Object key) {
     return read(() -> states.query(step, state, key));
   }
 
   /** The committed state of every key that has any. The keys need a proper {@code equals}. */
+  public <K, V> Map<K, V> scan(KeyedState<K, V> state) {
+    return scan(state.step(), PipelineGraphs.specOf(state), state.keys());
+  }
+
+  /** The committed value of every key that has one. */
+  public <K, V> Map<K, V> scan(ValueStream<K, V> values) {
+    return scan(KeyedState.of(values));
+  }
+
+  /** As {@link #scan(KeyedState)}, by the step's name. */
   public <K, R> Map<K, R> scan(String step, KeyedSpec<?, R> state, Codec<K> keys) {
     return read(() -> states.scan(step, state, keys));
   }
@@ -132,6 +189,33 @@ public final class PipelineDriver implements AutoCloseable {
   /** The committed rows of a table. The keys need a proper {@code equals}. */
   public <K, V> Map<K, V> scan(Table<K, V> table) {
     return read(() -> states.scan(table));
+  }
+
+  /**
+   * The timers that a key has in the step with this state: those in event time and then those in
+   * processing time, each from the earliest.
+   */
+  public <K> List<Timer> timers(KeyedState<K, ?> state, K key) {
+    return timers(state.step(), key);
+  }
+
+  /** As {@link #timers(KeyedState, Object)}, by the step's name. */
+  public List<Timer> timers(String step, Object key) {
+    return read(() -> states.timers(step, key));
+  }
+
+  /**
+   * The handle of a keyed state, for a test that has none. The types are taken on trust.
+   *
+   * @param name that of its step, or {@code step/state} if the step has several
+   */
+  public <K, V> KeyedState<K, V> state(String name) {
+    return Unchecked.cast(run.turns.get(() -> HandleNames.stateNamed(name, pipeline)));
+  }
+
+  /** The handle of a table, for a test that has none. The types are taken on trust. */
+  public <K, V> Table<K, V> table(String name) {
+    return Unchecked.cast(TestPipeline.named("table", name, pipeline.tables()));
   }
 
   /**

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * @RegisterExtension
  * static final PipelineExtension APUS = PipelineExtension.of(Meters::pipeline);
  * }</pre>
+ *
+ * <p>In an instance field, it can run a pipeline whose handles are in other fields of the test.
  */
 public final class PipelineExtension implements ParameterResolver, AfterEachCallback {
   private final Supplier<Pipeline> pipelines;

@@ -1,5 +1,6 @@
 package dev.apus.testkit;
 
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 
@@ -40,6 +41,17 @@ public final class TestInput<T> {
   /** Sends input that the source cannot make into a record, and so reports as rejected. */
   public TestInput<T> sendUnreadable(String text, String reason) {
     driver.feed(() -> source.addRejected(partition, reason, text));
+    return this;
+  }
+
+  /**
+   * Moves this partition's watermark on, with no record. The job goes by its slowest partition;
+   * {@link PipelineDriver#setWatermark} moves them all.
+   *
+   * @throws ApusException if the watermark is later already, or the source has none
+   */
+  public TestInput<T> setWatermark(Instant time) {
+    driver.feed(() -> driver.watermarks.set(source, partition, time));
     return this;
   }
 

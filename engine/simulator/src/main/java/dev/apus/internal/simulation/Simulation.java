@@ -357,8 +357,12 @@ public final class Simulation {
 
   /** Every encoded key, with its state. */
   public <R> List<KeyValue<byte[], R>> entries(String step, KeyedSpec<?, R> state) {
+    return entries(step, StateView.of(state));
+  }
+
+  public <R> List<KeyValue<byte[], R>> entries(String step, StateView state) {
     runUntil(this::isAccepted);
-    return new KeyScan(this, step, StateView.of(state)).entries();
+    return new KeyScan(this, step, state).entries();
   }
 
   public Graph graph() {

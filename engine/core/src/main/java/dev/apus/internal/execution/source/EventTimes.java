@@ -6,6 +6,7 @@ import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.column.TimeColumn;
 import dev.apus.internal.execution.step.StepChain;
+import dev.apus.internal.model.graph.DrivenWatermarks;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.time.Watermarks;
 import java.time.Duration;
@@ -51,6 +52,15 @@ final class EventTimes {
   void begin(long latestBefore) {
     latest = latestBefore;
     largestDelay = 0;
+  }
+
+  /** Raises the partition's greatest time to what gives the watermark that its source wants. */
+  void follow(DrivenWatermarks source, String partition) {
+    long reached = watermark(latest, strategy);
+    long wanted = source.watermarkAfter(partition, reached);
+    if (wanted > reached) {
+      latest = Times.plus(wanted, strategy.maxDelay().toMillis());
+    }
   }
 
   void assign(RecordColumns records, long clock) {

@@ -48,7 +48,7 @@ public final class Partition {
 
   /** Takes in a read, and returns whether the state is to be stored. */
   boolean advance(ReadRunner.Taken taken, long latest, long now) {
-    if (taken.count() > 0) {
+    if (taken.isActive()) {
       activeAt = now;
       latestWhenActive = latest;
       idle = false;

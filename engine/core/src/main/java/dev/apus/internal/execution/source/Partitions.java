@@ -143,7 +143,7 @@ public final class Partitions {
     ready.remove();
 
     long latest = taken.latest();
-    if (taken.count() > 0) {
+    if (taken.isActive()) {
       anyActiveAt = now;
     } else if (taken.status() == SourceReader.Status.CAUGHT_UP && strategy != null) {
       latest = partition.whileQuiet(strategy, anyActiveAt, now);

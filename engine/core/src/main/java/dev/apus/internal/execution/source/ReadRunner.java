@@ -13,6 +13,7 @@ import dev.apus.internal.execution.commit.SourceRead;
 import dev.apus.internal.execution.commit.WorkDigest;
 import dev.apus.internal.execution.failure.RetryableFailure;
 import dev.apus.internal.execution.step.StepChain;
+import dev.apus.internal.model.graph.DrivenWatermarks;
 import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.sharding.Watermark;
@@ -53,6 +54,11 @@ public final class ReadRunner {
       long latestBefore,
       long latest,
       long largestDelay) {
+    /** Whether the partition has shown that it is not silent. */
+    boolean isActive() {
+      return count > 0 || latest > latestBefore;
+    }
+
     public boolean hasMoved() {
       return count > 0 || !Arrays.equals(range.from().orElse(null), range.to().orElse(null));
     }
@@ -170,6 +176,11 @@ public final class ReadRunner {
     if (stop == null) {
       chain.clear();
       return NOTHING;
+    }
+    if (times != null
+        && stop.status == SourceReader.Status.CAUGHT_UP
+        && source instanceof DrivenWatermarks driven) {
+      times.follow(driven, partition.name);
     }
     return new Taken(
         new SourceRead.ReadRange(partition.name, from, stop.position),

@@ -71,6 +71,7 @@ public record StateView(StateDescriptor descriptor, boolean isAsStored) {
       case LIST -> Optional.of(((ListState<?>) handle).get()).filter(list -> !list.isEmpty());
       case MAP -> Optional.of(entriesOf((MapState<?, ?>) handle)).filter(map -> !map.isEmpty());
       case TIMELINE -> Optional.of(entriesOf((Timeline<?>) handle)).filter(map -> !map.isEmpty());
+      case TIMERS -> Optional.of(((TimerHandle) handle).times()).filter(times -> !times.isEmpty());
       case AGGREGATING -> {
         AggregatingHandle<?, ?, ?> aggregate = (AggregatingHandle<?, ?, ?>) handle;
         yield isAsStored ? aggregate.accumulator().get() : aggregate.get();

@@ -2,6 +2,8 @@ package dev.apus.internal.execution.state;
 
 import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.model.state.TimerSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** See {@link TimerSet}. */
 public final class TimerHandle implements TimerSet {
@@ -26,6 +28,13 @@ public final class TimerHandle implements TimerSet {
     if (isSet(time)) {
       toggle(time);
     }
+  }
+
+  /** From the earliest. */
+  List<Long> times() {
+    return access.get(slot) instanceof TimerContent timers
+        ? IntStream.range(0, timers.size()).mapToObj(timers::get).toList()
+        : List.of();
   }
 
   /** Keeps one timer: the one that is there, or this if it is earlier. */
