@@ -161,16 +161,21 @@ final class DrivenJob implements Job {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Both are over when they return.
   public void close() {
-    drain();
-    queries.completeWatches();
-    turns.run(
-        () -> {
-          if (!run.isClosed()) {
-            queries.end(logs.closed());
-            logs.wakeSubscribers();
-            run.close();
-          }
-        });
+    try {
+      drain();
+      queries.completeWatches();
+    } finally {
+      turns.run(this::stop);
+    }
+  }
+
+  private void stop() {
+    if (!run.isClosed()) {
+      outcome.completeExceptionally(logs.closed());
+      queries.end(logs.closed());
+      logs.wakeSubscribers();
+      run.close();
+    }
   }
 
   private CompletionStage<Void> edit(EditDraft edit) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.ApusException;
+import dev.apus.DataStream;
 import dev.apus.Inbox;
 import dev.apus.Job;
 import dev.apus.KeyValue;
+import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.Received;
 import dev.apus.SourceStream;
@@ -16,13 +18,19 @@ import dev.apus.SubscriptionOptions;
 import dev.apus.Table;
 import dev.apus.ValueStream;
 import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.time.Watermarks;
+import dev.apus.time.Windows;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
+import java.util.concurrent.SubmissionPublisher;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -180,6 +188,7 @@ class DrivenJobTest {
     inbox.sendAndWait(new Order("ann", 1));
 
     assertThat(job.status().read()).isEqualTo(2);
+    assertThat(job.status().restarts()).isPositive();
     assertThat(job.status().lastFailure()).isEmpty();
   }
 
@@ -240,6 +249,70 @@ class DrivenJobTest {
         .forEach(CompletableFuture::join);
 
     assertThat(totals.in(job).get("ann")).contains(40L);
+  }
+
+  @Test
+  void aPublisherMayFeedAnInbox() {
+    CompletableFuture<Long> sent = new CompletableFuture<>();
+    try (SubmissionPublisher<Order> publisher = new SubmissionPublisher<>()) {
+      publisher.subscribe(inbox.subscriber(sent));
+      IntStream.rangeClosed(1, 3).forEach(cents -> publisher.submit(new Order("ann", cents)));
+    }
+
+    assertThat(sent.join()).isEqualTo(3);
+    assertThat(totals.in(job).get("ann")).contains(6L);
+  }
+
+  @Test
+  void aDrainLeavesWindowsOpenAndWaitsForNoTable() {
+    Pipeline waiting = Pipeline.named("waiting");
+    Codec<Object> codec = Unchecked.cast(Codec.STRING);
+    SourceStream<String> names =
+        Unchecked.cast(waiting.source("names", new MemorySource("unopened", codec, 1)));
+    SourceStream<Order> sales =
+        waiting
+            .inbox("sales", Order.class)
+            .watermarks(Watermarks.ofMillis(Order::cents, Duration.ZERO));
+    KeyedStream<String, Order> byCustomer = sales.keyBy(Order::customer);
+    byCustomer
+        .lookUp(
+            "named",
+            names.keyBy(name -> name, Codec.STRING).toTable("known"),
+            String.class,
+            (sale, name) -> name.orElse("nobody"))
+        .subscription("found");
+    DataStream<?> counts = byCustomer.window(Windows.tumbling(Duration.ofHours(1))).count("counts");
+    counts.subscription("hours");
+
+    try (PipelineDriver own = PipelineDriver.start(waiting)) {
+      Instant start = own.now();
+      sales.in(own.job()).sendAndWait(new Order("ann", 1));
+
+      assertThat(own.job().drainAndWait()).isEqualTo(Job.Outcome.DRAINED);
+      assertThat(own.output(counts).records()).isEmpty();
+      assertThat(own.now()).isEqualTo(start);
+    }
+  }
+
+  @Test
+  void aStepCannotWaitForItsOwnJob() {
+    Pipeline circular = Pipeline.named("circular");
+    SourceStream<Order> in = circular.inbox("in", Order.class);
+    AtomicReference<Inbox<Order>> back = new AtomicReference<>();
+    in.map(
+            "resend",
+            Order.class,
+            order -> {
+              back.get().sendAndWait(order);
+              return order;
+            })
+        .subscription("out");
+
+    try (PipelineDriver own = PipelineDriver.start(circular)) {
+      back.set(in.in(own.job()));
+      assertThatThrownBy(() -> own.input(in).send(new Order("ann", 1)))
+          .hasMessageContaining("A step has called its own job");
+    }
   }
 
   @Test
