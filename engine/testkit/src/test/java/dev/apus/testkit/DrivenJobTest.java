@@ -188,7 +188,7 @@ class DrivenJobTest {
     inbox.sendAndWait(new Order("ann", 1));
 
     assertThat(job.status().read()).isEqualTo(2);
-    assertThat(job.status().restarts()).isPositive();
+    assertThat(job.status().restarts()).isZero();
     assertThat(job.status().lastFailure()).isEmpty();
   }
 
