@@ -79,17 +79,6 @@ final class Aggregations<K, T> {
         });
   }
 
-  static long addExactly(long sum, long value) {
-    try {
-      return Math.addExact(sum, value);
-    } catch (ArithmeticException overflow) {
-      throw new ApusException(
-          "Adding %s to the sum %s overflows a long. Use sumDouble, or aggregate into a BigInteger."
-              .formatted(value, sum),
-          overflow);
-    }
-  }
-
   /** The codec of a fold, from its first value. */
   static <V> Codec<V> codecOf(V initial) {
     Class<?> type =

@@ -9,6 +9,7 @@ import dev.apus.internal.model.window.CountWindows;
 import dev.apus.internal.model.window.Fold;
 import dev.apus.internal.model.window.Panes;
 import dev.apus.internal.model.window.RecordBuffer;
+import dev.apus.internal.model.window.WindowAggregate;
 import dev.apus.internal.model.window.WindowContents;
 import dev.apus.state.MergingAggregator;
 import java.util.List;
@@ -126,7 +127,7 @@ public final class CountedStream<K, T> {
   }
 
   private <A, R> StepStream<KeyValue<K, R>> ready(String name, WindowAggregate<T, A, R> aggregate) {
-    aggregate.pin(stream, name);
+    stream.pinMeaning(name, aggregate.meaning());
     return step(
         name,
         aggregate.codec(),

@@ -2,8 +2,8 @@ package dev.apus;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyFunction;
-import dev.apus.internal.model.builder.KeyCodecs;
 import dev.apus.internal.model.graph.FirstField;
+import dev.apus.internal.model.graph.KeyCodecs;
 import dev.apus.internal.model.table.ExactSum;
 import dev.apus.internal.model.table.FirstMember;
 import dev.apus.internal.model.table.GroupAggregation;

@@ -13,6 +13,7 @@ import dev.apus.internal.model.graph.StepRole;
 import dev.apus.internal.model.table.ExpiringRows;
 import dev.apus.internal.model.table.LatestRows;
 import dev.apus.internal.model.table.RowWriter;
+import dev.apus.internal.model.window.Fold;
 import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.Aggregator;
 import dev.apus.state.KeyedSpec;
@@ -135,7 +136,7 @@ public final class KeyedStream<K, T> {
 
   /** Each key's sum so far, in the reducing state {@code "sum"}. An overflow fails the job. */
   public StepStream<KeyValue<K, Long>> sum(String name, ToLongFunction<? super T> value) {
-    return step(name).ofValues("sum", Codec.LONG, value::applyAsLong, Aggregations::addExactly);
+    return step(name).ofValues("sum", Codec.LONG, value::applyAsLong, Fold::addExactly);
   }
 
   /** As {@link #sum}, adding doubles in the order of their arrival. */
@@ -367,6 +368,10 @@ public final class KeyedStream<K, T> {
     step.step.role(StepRole.WINDOW);
     routed.pipeline.pin("step '" + name + "' over", windows);
     return step;
+  }
+
+  void pinMeaning(String step, String meaning) {
+    routed.pipeline.pin("step '" + step + "' as", meaning);
   }
 
   private <U, V, O> StepStream<O> lookUp(

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public final class Pipeline {
 
   final GraphBuilder graph;
-  final Handles handles = new Handles(this);
+  final PipelineHandles handles = new PipelineHandles(this);
 
   private Pipeline(String name) {
     graph = new GraphBuilder(Names.checked("job", name));

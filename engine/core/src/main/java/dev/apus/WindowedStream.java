@@ -15,6 +15,7 @@ import dev.apus.internal.model.window.Combiner;
 import dev.apus.internal.model.window.Fold;
 import dev.apus.internal.model.window.RecordBuffer;
 import dev.apus.internal.model.window.TimeWindows;
+import dev.apus.internal.model.window.WindowAggregate;
 import dev.apus.internal.model.window.WindowPolicy;
 import dev.apus.state.MergingAggregator;
 import dev.apus.time.WindowResult;
@@ -203,7 +204,7 @@ public final class WindowedStream<K, T> {
 
   private <A, R> WindowStream<WindowResult<K, R>, T> ready(
       String name, WindowAggregate<T, A, R> aggregate) {
-    aggregate.pin(stream, name);
+    stream.pinMeaning(name, aggregate.meaning());
     return accumulate(name, aggregate.fold(), aggregate.codec(), aggregate.result());
   }
 

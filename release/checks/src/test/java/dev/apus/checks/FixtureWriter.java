@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.Restore;
 import dev.apus.Settings;
 import dev.apus.localpostgres.LocalPostgres;
 import java.io.IOException;
@@ -49,10 +50,18 @@ class FixtureWriter {
   public static void main(String[] arguments) {
     try {
       Path folder = Path.of(arguments[0]);
+      Path backups = folder.resolve(StoredRepairs.BACKUPS);
+      StoredRepairs.backUp(backups);
+      if (arguments.length == 1) {
+        Restore.from(backups).into(folder.resolve(Fixture.STATE));
+      } else {
+        Restore.from(backups).into(Database.at(arguments[1]));
+      }
       Engine engine =
           arguments.length == 1
               ? Engine.embedded(folder.resolve(Fixture.STATE))
               : Engine.embedded(Database.at(arguments[1]), Settings.defaults());
+      StoredRepairs.repair(engine);
       new StoredTables().store(engine);
       drainOne(engine, folder);
       holdUpAnother(engine, folder);

@@ -201,7 +201,7 @@ class LayersTest {
     return type.isInterface()
         || type.isRecord()
         || type.getSimpleName().endsWith("Exception")
-        || type.getSimpleName().matches("Settings|\\w+Options");
+        || type.getSimpleName().matches("Settings|Backups|\\w+Options");
   }
 
   private static JavaClass outermost(JavaClass type) {

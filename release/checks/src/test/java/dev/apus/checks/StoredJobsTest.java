@@ -4,10 +4,13 @@ import static dev.apus.checks.StoredJob.CRASHED;
 import static dev.apus.checks.StoredJob.DRAINED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.apus.Affected;
 import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.KeyEdit;
 import dev.apus.Received;
+import dev.apus.Restore;
 import dev.apus.Settings;
 import dev.apus.StepWrites;
 import dev.apus.codec.Codec;
@@ -158,6 +161,29 @@ class StoredJobsTest {
     }
   }
 
+  @Test
+  void everyBackupCanBeRestored() throws Exception {
+    List<Fixture> withBackups = new ArrayList<>();
+    for (Fixture fixture : Fixture.all()) {
+      if (fixture.has("BackupFile 1")) {
+        withBackups.add(fixture);
+        Path own = Files.createDirectory(folder.resolve("" + withBackups.size()));
+        fixture.unpack(Fixture.IN_FOLDER, own);
+        Restore.from(own.resolve(StoredRepairs.BACKUPS)).into(own.resolve("elsewhere"));
+        try (Engine engine = Engine.embedded(own.resolve("elsewhere"))) {
+          assertRepairedGoesOn(engine);
+        }
+      }
+    }
+    assertThat(withBackups).isNotEmpty();
+  }
+
+  private static void assertRepairedGoesOn(Engine engine) {
+    assertThat(StoredRepairs.goOn(engine)).containsExactly(Map.entry(-7L, 2), Map.entry(300L, 2));
+    assertThat(engine.journal().affected(StoredRepairs.JOB))
+        .containsExactly(new Affected.Key("see", "all"));
+  }
+
   private static int subtasksOfSink(Engine engine, StoredJob stored, int parallelism) {
     try (Job job = engine.start(stored.pipeline(() -> {}).parallelism(parallelism))) {
       return job.status().steps().stream()
@@ -181,6 +207,12 @@ class StoredJobsTest {
     assertThat(receiveAll(crashed.subscription("tracked", Codec.STRING)))
         .containsExactlyInAnyOrderElementsOf(
             LINES.stream().filter(line -> line.matches("(track|timer) .*")).toList());
+    if (fixture.has("AffectedAccount 1")) {
+      assertRepairedGoesOn(engine);
+      assertThat(engine.journal().edits(StoredRepairs.JOB))
+          .extracting(KeyEdit::key)
+          .containsExactly("other");
+    }
     if (fixture.has("SortKeys 1")) {
       assertThat(new StoredTables().change(engine))
           .containsExactly(

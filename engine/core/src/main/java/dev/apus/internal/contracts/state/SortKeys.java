@@ -6,12 +6,10 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
 import dev.apus.codec.Schema;
-import dev.apus.internal.model.state.OrderedMap;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,7 +19,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -74,13 +71,6 @@ public final class SortKeys {
   /** For keys that end in a value's bytes, which a change of its type must then leave alone. */
   public static Codec<byte[]> codecEndingIn(Codec<?> values) {
     return new Raw(KeyValue.codec(CODEC, values).schema());
-  }
-
-  /** The key for an entry that is to follow all those of a map whose keys were made here. */
-  public static byte[] next(OrderedMap<byte[], ?> map) {
-    Map.Entry<byte[], ?> last = map.last();
-    long number = last == null ? 0 : ByteBuffer.wrap(last.getKey()).getLong() + 1;
-    return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.apus.internal.execution.step;
 
-import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.state.StateAccess;
@@ -9,6 +8,7 @@ import dev.apus.internal.model.graph.SourcePosition;
 import dev.apus.internal.model.state.OrderedMap;
 import dev.apus.internal.model.state.TimerKind;
 import dev.apus.internal.model.state.TimerSet;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
@@ -34,7 +34,7 @@ final class HeldRecords {
   void hold(Object record) {
     RecordMetadata causes = context.work.causes;
     records.put(
-        SortKeys.next(records),
+        nextKey(),
         new HeldRecord(
             record,
             causes.time(context.cause),
@@ -61,5 +61,11 @@ final class HeldRecords {
       keysToRelease.cancel(0);
     }
     context.access.commit();
+  }
+
+  private byte[] nextKey() {
+    Map.Entry<byte[], ?> last = records.last();
+    long number = last == null ? 0 : ByteBuffer.wrap(last.getKey()).getLong() + 1;
+    return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
   }
 }

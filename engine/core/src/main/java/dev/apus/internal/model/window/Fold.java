@@ -1,5 +1,6 @@
 package dev.apus.internal.model.window;
 
+import dev.apus.ApusException;
 import dev.apus.codec.Codec;
 import dev.apus.state.MergingAggregator;
 import java.util.Optional;
@@ -33,6 +34,17 @@ public record Fold<T, A>(
         (earlier, later) -> {
           throw new AssertionError("A window has two panes");
         });
+  }
+
+  public static long addExactly(long sum, long value) {
+    try {
+      return Math.addExact(sum, value);
+    } catch (ArithmeticException overflow) {
+      throw new ApusException(
+          "Adding %s to the sum %s overflows a long. Use sumDouble, or aggregate into a BigInteger."
+              .formatted(value, sum),
+          overflow);
+    }
   }
 
   Optional<A> merged(Optional<A> earlier, A later) {

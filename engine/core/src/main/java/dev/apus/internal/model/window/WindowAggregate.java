@@ -1,9 +1,8 @@
-package dev.apus;
+package dev.apus.internal.model.window;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.KeyFunction;
-import dev.apus.internal.model.builder.KeyCodecs;
-import dev.apus.internal.model.window.Fold;
+import dev.apus.internal.model.graph.KeyCodecs;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -17,36 +16,36 @@ import java.util.function.ToLongFunction;
  *
  * @param meaning is pinned, since a stored sum must not be taken for a minimum
  */
-record WindowAggregate<T, A, R>(
+public record WindowAggregate<T, A, R>(
     String meaning, Fold<T, A> fold, Codec<R> codec, Function<A, R> result) {
   /** The accumulator of an average. */
   record Mean(double sum, long count) {}
 
-  static <T> WindowAggregate<T, ?, Long> count() {
+  public static <T> WindowAggregate<T, ?, Long> count() {
     return of("count", Codec.LONG, record -> 1L, Long::sum);
   }
 
-  static <T> WindowAggregate<T, ?, Long> sum(ToLongFunction<? super T> value) {
-    return of("sum", Codec.LONG, value::applyAsLong, Aggregations::addExactly);
+  public static <T> WindowAggregate<T, ?, Long> sum(ToLongFunction<? super T> value) {
+    return of("sum", Codec.LONG, value::applyAsLong, Fold::addExactly);
   }
 
-  static <T> WindowAggregate<T, ?, Double> sumDouble(ToDoubleFunction<? super T> value) {
+  public static <T> WindowAggregate<T, ?, Double> sumDouble(ToDoubleFunction<? super T> value) {
     return of("sum", Codec.DOUBLE, value::applyAsDouble, Double::sum);
   }
 
-  static <T, X extends Comparable<? super X>> WindowAggregate<T, ?, X> min(
+  public static <T, X extends Comparable<? super X>> WindowAggregate<T, ?, X> min(
       KeyFunction<? super T, ? extends X> value) {
     return of(
         "min", KeyCodecs.<X>of(value), value, BinaryOperator.minBy(Comparator.<X>naturalOrder()));
   }
 
-  static <T, X extends Comparable<? super X>> WindowAggregate<T, ?, X> max(
+  public static <T, X extends Comparable<? super X>> WindowAggregate<T, ?, X> max(
       KeyFunction<? super T, ? extends X> value) {
     return of(
         "max", KeyCodecs.<X>of(value), value, BinaryOperator.maxBy(Comparator.<X>naturalOrder()));
   }
 
-  static <T> WindowAggregate<T, ?, Double> average(ToDoubleFunction<? super T> value) {
+  public static <T> WindowAggregate<T, ?, Double> average(ToDoubleFunction<? super T> value) {
     Fold<T, Mean> fold =
         new Fold<>(
             Codec.of(Mean.class),
@@ -57,16 +56,12 @@ record WindowAggregate<T, A, R>(
   }
 
   /** For a fold that cannot merge, and so needs the window's records. */
-  static <T, V> V folded(List<T> records, V first, BiFunction<V, ? super T, V> function) {
+  public static <T, V> V folded(List<T> records, V first, BiFunction<V, ? super T, V> function) {
     V value = first;
     for (T record : records) {
       value = function.apply(value, record);
     }
     return value;
-  }
-
-  void pin(KeyedStream<?, T> stream, String step) {
-    stream.routed.pipeline.pin("step '" + step + "' as", meaning);
   }
 
   private static <T, V> WindowAggregate<T, V, V> of(

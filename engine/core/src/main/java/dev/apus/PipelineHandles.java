@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The typed handles of one pipeline. */
-final class Handles {
+final class PipelineHandles {
   final Map<String, SourceStream<?>> inboxes = new LinkedHashMap<>();
   final Map<String, Table<?, ?>> tables = new LinkedHashMap<>();
 
@@ -30,7 +30,7 @@ final class Handles {
 
   private final Pipeline pipeline;
 
-  Handles(Pipeline pipeline) {
+  PipelineHandles(Pipeline pipeline) {
     this.pipeline = pipeline;
   }
 

@@ -1,4 +1,4 @@
-package dev.apus.internal.model.builder;
+package dev.apus.internal.model.graph;
 
 import dev.apus.ApusException;
 import dev.apus.codec.Codec;
