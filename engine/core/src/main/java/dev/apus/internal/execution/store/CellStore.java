@@ -15,6 +15,7 @@ import dev.apus.internal.execution.state.StateSlot;
 import dev.apus.internal.execution.state.TimerContent;
 import dev.apus.internal.persistence.spill.SpillStore;
 import dev.apus.internal.sharding.KeyWords;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -255,6 +256,29 @@ public final class CellStore {
           leave(cell);
           return goOn;
         });
+  }
+
+  /**
+   * Shows the cells that hold anything, group by group. It is quicker than a pass, and has no place
+   * to go on from.
+   */
+  public void forEach(Consumer<Cell> reader) {
+    if (spilled.store() != null) {
+      pass(
+          KeyCursor.START,
+          cell -> {
+            reader.accept(cell);
+            return true;
+          });
+      return;
+    }
+    for (int group = resources.first(); group < resources.end(); group++) {
+      List<Cell> cells = table.cellsOf(group);
+      // In the order of their rows they are near each other, and do not crowd the index that they
+      // next go into.
+      cells.sort(Comparator.comparingInt(cell -> cell.number));
+      cells.stream().filter(cell -> !cell.isEmpty()).forEach(reader);
+    }
   }
 
   /**

@@ -12,7 +12,6 @@ import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.ExpiryTimers;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
-import dev.apus.internal.execution.store.KeyCursor;
 import dev.apus.internal.execution.store.MemoryBudget;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
@@ -74,7 +73,7 @@ final class OldLedgers {
     return counts.inherited(change.renames()::newStep);
   }
 
-  /** Gives the cell of each of a step's keys in order, as today's states hold it. */
+  /** Gives the cell of each of a step's keys, group by group, as today's states hold it. */
   Remains read(String step, List<StateDescriptor> states, Consumer<Cell> eachKey) {
     List<String> ids = ledgersOf(step);
     List<StateSchema> stored = change.from().step(step).map(StoredStep::states).orElse(List.of());
@@ -102,14 +101,7 @@ final class OldLedgers {
         LedgerEnd end = new LedgerEnd(hasSink(step), store::recover, account);
         ledgers.read(ids.get(subtask), end);
         ExpiryTimers timers = new ExpiryTimers(access.slots(), stored, present);
-        store
-            .cells()
-            .pass(
-                KeyCursor.START,
-                cell -> {
-                  timers.show(cell, eachKey);
-                  return true;
-                });
+        store.cells().forEach(cell -> timers.show(cell, eachKey));
         operators.add(access.operator());
         progress.add(end.progress);
         totals = totals.plus(end.totals);
