@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.Inbox;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Display;
+import dev.apus.internal.drivers.concurrent.Futures;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.protocol.log.LogAppend;
 import dev.apus.internal.protocol.log.LogClient;
@@ -12,6 +13,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +25,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param beforeSend gives the reason, if the inbox takes nothing just now
  */
-public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<String>> beforeSend)
+public record LogInbox<T>(
+    String name,
+    Codec<T> codec,
+    BooleanSupplier isFull,
+    Supplier<Optional<String>> beforeSend,
+    Function<LogAppend, CompletableFuture<Void>> log)
     implements Inbox<T> {
   private static final int MAX_PRODUCER_CHARS = 200;
+
+  public LogInbox(LogHandle log, Codec<T> codec, Supplier<Optional<String>> beforeSend) {
+    this(
+        log.spec().name(),
+        codec,
+        () -> log.get(LogClient::isFull),
+        beforeSend,
+        append -> log.get(client -> client.append(append)));
+  }
 
   @Override
   public CompletionStage<Void> send(T record) {
@@ -51,12 +68,22 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<Strin
   }
 
   @Override
+  public void sendAndWait(T record) {
+    Futures.await(send(record).toCompletableFuture());
+  }
+
+  @Override
+  public void sendAndWait(T record, String producer, long number) {
+    Futures.await(send(record, producer, number).toCompletableFuture());
+  }
+
+  @Override
   public Flow.Subscriber<T> subscriber(CompletableFuture<Long> sent) {
     return new InboxSubscriber<>(this, sent);
   }
 
   private CompletionStage<Void> appendUnlessFull(T record, @Nullable String producer, long number) {
-    return log.get(LogClient::isFull)
+    return isFull.getAsBoolean()
         ? refusal(
             "has no room, as it is full of records that wait for the job or the disk. Wait for earlier sends, and send it again",
             null)
@@ -99,12 +126,11 @@ public record LogInbox<T>(LogHandle log, Codec<T> codec, Supplier<Optional<Strin
             producer,
             number,
             /* isGapless= */ true);
-    return log.get(client -> client.append(append));
+    return log.apply(append);
   }
 
   private CompletionStage<Void> refusal(String problem, @Nullable Throwable cause) {
     return CompletableFuture.failedFuture(
-        new ApusException(
-            "A record for inbox '" + log.spec().name() + "' " + problem + ".", cause));
+        new ApusException("A record for inbox '" + name + "' " + problem + ".", cause));
   }
 }
