@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class OpenRequests {
   private static final int MAX_OPEN_EDITS = 1000;
 
-  private record OpenRescale(int parallelism, CompletableFuture<Void> done) {}
+  /** It was asked for in a generation, and only a later one can have come of it. */
+  private record OpenRescale(int parallelism, int generation, CompletableFuture<Void> done) {}
 
   private record OpenEdit(StateEdit edit, KeyEdit shown, CompletableFuture<Void> done) {}
 
@@ -49,7 +50,8 @@ final class OpenRequests {
   }
 
   CompletableFuture<Void> rescale(int parallelism) {
-    rescales.add(new OpenRescale(parallelism, new CompletableFuture<>()));
+    int generation = latest.layout().map(JobLayout::generation).orElse(0);
+    rescales.add(new OpenRescale(parallelism, generation, new CompletableFuture<>()));
     return settled(rescales.getLast().done);
   }
 
@@ -134,13 +136,25 @@ final class OpenRequests {
           }
         });
     upgrades.values().removeIf(CompletableFuture::isDone);
-    int parallelism = runs ? latest.layout().map(JobLayout::parallelism).orElse(0) : 0;
     rescales.removeIf(open -> open.done.isDone());
-    while (!rescales.isEmpty() && rescales.getFirst().parallelism == parallelism) {
+    while (!rescales.isEmpty() && isMet(rescales.getFirst(), runs)) {
       rescales.removeFirst().done.complete(null);
     }
     edits.forEach(this::settle);
     edits.removeIf(open -> open.done.isDone());
+  }
+
+  /**
+   * Another node's rescale may follow so soon that this node never sees its own run. If it asked
+   * again then, the two would undo each other for ever.
+   */
+  private boolean isMet(OpenRescale open, boolean runs) {
+    boolean isFollowed = latest.deployment().isSwitching();
+    return latest
+        .layout()
+        .filter(layout -> layout.parallelism() == open.parallelism)
+        .filter(layout -> runs || (isFollowed && layout.generation() > open.generation))
+        .isPresent();
   }
 
   private void settle(OpenEdit open) {
