@@ -14,6 +14,7 @@ import dev.apus.Pipeline;
 import dev.apus.Settings;
 import dev.apus.codec.Codec;
 import dev.apus.localpostgres.LocalPostgres;
+import dev.apus.localpostgres.Switchboard;
 import dev.apus.state.ReducingSpec;
 import dev.apus.state.ReducingState;
 import dev.apus.state.States;
@@ -21,6 +22,7 @@ import dev.apus.support.Collector;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -28,6 +30,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
@@ -206,6 +209,31 @@ class MembershipTest {
       numbers.add("p0", IntStream.range(0, 20).mapToObj(key -> new Summand(key, 1)).toList());
 
       Nodes.awaitShares(job, "sum", 6L);
+      Jobs.catchUp(job);
+      assertThat(sums.records()).hasSize(20).allMatch(sum -> sum.value() == 1);
+    }
+  }
+
+  @Test
+  void aNodeWhoseDatabaseFallsSilentGivesItsWorkUp() throws IOException {
+    LocalPostgres postgres = LocalPostgres.shared();
+    String url = postgres.newDatabase();
+    try (Switchboard network = new Switchboard();
+        Nodes cluster = new Nodes(Database.at(url))) {
+      int unlucky = network.addNode();
+      int line = network.addDatabaseLine(unlucky, postgres.port());
+      Database behindLine = Database.at(url.replace(":" + postgres.port() + "/", ":" + line + "/"));
+      cluster.add(behindLine, own -> own).start(summing());
+      Job job = cluster.add().start(summing());
+      Nodes.awaitShares(job, "sum", 3L, 3L);
+
+      network.cutFromDatabase(Set.of(unlucky));
+      try {
+        Nodes.awaitShares(job, "sum", 6L);
+      } finally {
+        network.mend();
+      }
+      numbers.add("p0", IntStream.range(0, 20).mapToObj(key -> new Summand(key, 1)).toList());
       Jobs.catchUp(job);
       assertThat(sums.records()).hasSize(20).allMatch(sum -> sum.value() == 1);
     }

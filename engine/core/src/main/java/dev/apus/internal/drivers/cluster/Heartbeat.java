@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A node's sign of life in the database. It keeps a first seed that cannot reach its cluster from
@@ -18,15 +19,15 @@ public final class Heartbeat {
   private static final long INTERVAL_MILLIS = 1000;
   private static final Duration RECENT = Duration.ofSeconds(5);
 
-  /** So many that a restart of the database moves nothing. */
+  /** So many intervals that a restart of the database moves nothing. */
   private static final int MISSES_UNTIL_UNFIT = 8;
 
   private final SharedJournal journal;
   private final String cluster;
   private final Membership membership;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("apus-pulse"));
-  private int misses;
+      Executors.newScheduledThreadPool(2, Daemons.named("apus-pulse"));
+  private final AtomicInteger misses = new AtomicInteger();
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with its timer.
   public Heartbeat(SharedJournal journal, String cluster, Membership membership) {
@@ -34,6 +35,8 @@ public final class Heartbeat {
     this.cluster = cluster;
     this.membership = membership;
     timer.scheduleWithFixedDelay(this::beat, 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+    // Where packets are dropped a beat hangs for a minute, so another thread counts the misses.
+    timer.scheduleWithFixedDelay(this::miss, 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Whether another node with the same first seed is alive. */
@@ -49,10 +52,13 @@ public final class Heartbeat {
   private void beat() {
     try {
       journal.noteAlive(cluster, membership.self().address());
-      misses = 0;
-    } catch (JournalException e) {
-      misses++;
+      misses.set(0);
+    } catch (JournalException unreachable) {
+      // The misses add up.
     }
-    membership.setFit(misses < MISSES_UNTIL_UNFIT);
+  }
+
+  private void miss() {
+    membership.setFit(misses.getAndIncrement() < MISSES_UNTIL_UNFIT);
   }
 }
