@@ -86,10 +86,20 @@ public final class ActorSystems {
       if (isUpWithin(cluster, REJOIN_ROUND)) {
         return;
       }
+      checkIsNotDowned(cluster, network);
     }
     cluster.joinSeedNodes(seeds.isEmpty() ? List.of(cluster.selfAddress()) : seeds);
     if (!isUpWithin(cluster, network.joinTimeout())) {
+      checkIsNotDowned(cluster, network);
       throw network.notJoined();
+    }
+  }
+
+  private static void checkIsNotDowned(Cluster cluster, NetworkConfig network) {
+    if (cluster.isTerminated()) {
+      throw new ApusException(
+          "Node %s was downed while it joined its cluster. Nothing is lost. Start it again."
+              .formatted(network.address()));
     }
   }
 
@@ -152,7 +162,8 @@ public final class ActorSystems {
   private static boolean isUpWithin(Cluster cluster, Duration patience) {
     CompletableFuture<Boolean> up = new CompletableFuture<>();
     cluster.registerOnMemberUp((Runnable) () -> up.complete(true));
-    return !cluster.isTerminated() && Futures.holdsWithin(up::isDone, patience);
+    Futures.holdsWithin(() -> up.isDone() || cluster.isTerminated(), patience);
+    return up.isDone() && !cluster.isTerminated();
   }
 
   /** The settings of all libraries, which are parsed once. */
