@@ -23,6 +23,9 @@ import org.slf4j.LoggerFactory;
  * {@link NodeProcess}, and gives a line for each answer and for each change of its own.
  */
 final class BankNode {
+  /** Twice the default, for a busy machine. */
+  private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
+
   enum Call {
     SEND,
     QUERY,
@@ -100,7 +103,7 @@ final class BankNode {
                 .boundTo(setup.bound)
                 .withSeeds(setup.seeds)
                 .withFailureTimeout(setup.failureTimeout)
-                .withJoinTimeout(ClusterRig.PATIENCE),
+                .withJoinTimeout(JOIN_TIMEOUT),
             Settings.defaults().withBuild(String.valueOf(setup.build)));
     Runtime.getRuntime().addShutdownHook(new Thread(engine::close));
     BankBuild build = new BankBuild(setup.build);

@@ -113,7 +113,7 @@ public final class ClusterCommand implements Callable<Integer> {
         traffic.acknowledged(), traffic.repeats(), traffic.answers(), traffic.lostCalls());
     System.out.printf(
         "%d JVMs of %d builds: %d downed as victims and %d as bystanders,"
-            + " %d gave up starting without the database, %d called back to drain%n",
+            + " %d gave up starting, %d called back to drain%n",
         rig.fleet.lives(),
         rig.build(),
         rig.victimsDowned(),

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
  */
 final class ClusterRig implements AutoCloseable {
   /** A longer wait for anything is a hang. */
-  static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private static final long TICK_MILLIS = 200;
   private static final long POLL_MILLIS = 200;
@@ -90,7 +90,7 @@ final class ClusterRig implements AutoCloseable {
   /** Says whether the database is down. A node that starts meanwhile may give up. */
   void setDatabaseDown(boolean isDown) {
     isDatabaseDown = isDown;
-    fleet.nodes().stream().filter(node -> !node.wasReady()).forEach(hindered::add);
+    hinderStarts();
   }
 
   /** Says that a fault may have the node downed. */
@@ -223,7 +223,7 @@ final class ClusterRig implements AutoCloseable {
     return bystandersDowned;
   }
 
-  /** Nodes that gave up their start while the database was down. */
+  /** Nodes that gave up their start for want of the database, or of their cluster. */
   int failedStarts() {
     return failedStarts;
   }
@@ -265,6 +265,10 @@ final class ClusterRig implements AutoCloseable {
     }
   }
 
+  private void hinderStarts() {
+    fleet.nodes().stream().filter(node -> !node.wasReady()).forEach(hindered::add);
+  }
+
   private void withdraw(NodeProcess node) {
     served.remove(node);
     traffic.remove(node);
@@ -277,6 +281,8 @@ final class ClusterRig implements AutoCloseable {
       } else {
         report.log(gone + " was downed as a bystander");
         bystandersDowned++;
+        // The cluster that they were joining may be no more.
+        hinderStarts();
       }
     } else if (gone.stopReason().isEmpty()) {
       if (!gone.wasKilled() && !gone.wasTerminated()) {

@@ -5,7 +5,7 @@ enum Fault {
   KILL(3),
   FREEZE(4),
   PARTITION(3),
-  DATABASE_CUT(4),
+  DATABASE_CUT(3),
   DATABASE_RESTART(7),
   RESCALE(8),
   UPGRADE(1);

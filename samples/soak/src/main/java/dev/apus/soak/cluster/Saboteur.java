@@ -24,6 +24,9 @@ final class Saboteur {
   private static final int MAX_VICTIMS = 2;
   private static final int MAX_PARALLELISM = 7;
 
+  /** Beyond the ten seconds after which a node gives its subtasks away. */
+  private static final long MAX_DATABASE_CUT_MILLIS = 15_000;
+
   /** Those that can strike while another lasts. */
   private static final List<Fault> SUDDEN =
       List.of(Fault.KILL, Fault.FREEZE, Fault.DATABASE_RESTART, Fault.RESCALE);
@@ -125,11 +128,7 @@ final class Saboteur {
         last(dice, meanwhile);
         mend();
       }
-      case DATABASE_CUT -> {
-        rig.fleet.network.cutFromDatabase(entrancesOf(choose(1, dice)));
-        last(dice, meanwhile);
-        mend();
-      }
+      case DATABASE_CUT -> cutFromDatabase(dice, meanwhile);
       case DATABASE_RESTART -> restartDatabase(dice, meanwhile);
       case RESCALE -> {
         rescale(dice);
@@ -162,6 +161,17 @@ final class Saboteur {
     } else {
       rig.pause(millis);
     }
+  }
+
+  /** The job may not go on meanwhile: a subtask that hangs in a read cannot move for a minute. */
+  private void cutFromDatabase(Random dice, Rollout.Meanwhile meanwhile)
+      throws IOException, InterruptedException {
+    rig.fleet.network.cutFromDatabase(entrancesOf(choose(1, dice)));
+    meanwhile.run();
+    rig.traffic.mark();
+    rig.pause(dice.nextLong(MAX_DATABASE_CUT_MILLIS));
+    report.log(rig.traffic.missing().size() + " keys are behind");
+    mend();
   }
 
   private void mend() {
