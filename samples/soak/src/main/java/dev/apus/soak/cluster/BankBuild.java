@@ -15,7 +15,8 @@ import java.util.function.BiFunction;
 
 /**
  * One build of the job, which books deposits to accounts and then to branches. Builds count from 1.
- * Each adds an optional field to the state, and each third adds one to the inbox's records. Each second renames the Swift step and raises its version, so that the build before must drain it.
+ * Each adds an optional field to the state, and each third adds one to the inbox's records. Each
+ * second renames the Swift step and raises its version, so that the build before must drain it.
  */
 final class BankBuild {
   private static final String INBOX = "deposits";
@@ -56,7 +57,9 @@ final class BankBuild {
         .keyBy(slip -> Deposit.branchOf(slip.account), Codec.INT)
         .swift(branchesOf(number), slips, booking(Balance::plus))
         .version(1 + number / 2);
-    return number % 2 == 0 ? pipeline.renameStep(branchesOf(number - 1), branchesOf(number)) : pipeline;
+    return number % 2 == 0
+        ? pipeline.renameStep(branchesOf(number - 1), branchesOf(number))
+        : pipeline;
   }
 
   Teller tellerOf(Job job) {

@@ -188,7 +188,9 @@ final class NodeProcess implements Teller {
           call.complete(answer[1]);
         } else {
           call.completeExceptionally(
-              wasDowned() || answer[1].contains(DOWNED) ? new NodeLost(name) : new SoakFailure(answer[1]));
+              wasDowned() || answer[1].contains(DOWNED)
+                  ? new NodeLost(name)
+                  : new SoakFailure(answer[1]));
         }
         return;
       }

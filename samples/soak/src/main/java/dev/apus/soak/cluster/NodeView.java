@@ -31,7 +31,7 @@ record NodeView(int nodes, int hostingBuild, int parallelism, String notices) {
         Integer.parseInt(words[0]),
         Integer.parseInt(words[1]),
         Integer.parseInt(words[2]),
-words[3]);
+        words[3]);
   }
 
   String toText() {
