@@ -107,7 +107,7 @@ public final class Switchboard implements AutoCloseable {
   }
 
   private int listen(Call call) throws IOException {
-    ServerSocket entrance = new ServerSocket(0, 50, InetAddress.getByName(HOST));
+    ServerSocket entrance = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     sockets.add(entrance);
     threads.execute(
         () -> {
@@ -207,7 +207,7 @@ public final class Switchboard implements AutoCloseable {
   }
 
   private static Socket dial(int port) throws IOException {
-    return new Socket(InetAddress.getByName(HOST), port);
+    return new Socket(InetAddress.getLoopbackAddress(), port);
   }
 
   private static ByteBuffer littleEndian(byte[] bytes) {

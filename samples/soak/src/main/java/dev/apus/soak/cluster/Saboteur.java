@@ -201,7 +201,8 @@ final class Saboteur {
 
   private void upgrade(Random dice, Rollout.Meanwhile meanwhile)
       throws IOException, InterruptedException {
-    Rollout.Ending ending = Rollout.Ending.values()[dice.nextInt(Rollout.Ending.values().length)];
+    List<Rollout.Ending> endings = List.of(Rollout.Ending.values());
+    Rollout.Ending ending = endings.get(dice.nextInt(endings.size()));
     report.log("to build " + (rig.build() + 1) + ", ending with " + ending);
     Rollout rollout = new Rollout(rig, ending);
     rollout.run(
