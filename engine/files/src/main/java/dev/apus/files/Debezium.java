@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Debezium<Id, Order> events = Debezium.of(Id.class, Order.class);
  * pipeline
  *     .source("events", events.read(folder))
- *     .keyBy(event -> event.key().id(), Codec.LONG)
- *     .toTable("orders", Codec.ofRecord(Order.class), KeyValue::value);
+ *     .keyBy(event -> event.key().id())
+ *     .toTable("orders", Order.class, KeyValue::value);
  * }</pre>
  *
  * @param <K> has the columns of the primary key, which are all that a delete is sure to have

@@ -35,10 +35,9 @@ public final class Alerts implements ConsoleJob {
   record Status(String sensor, double temperature, double limit, boolean alert) {}
 
   private static final String STEP = "check";
-  private static final Codec<Status> STATUS = Codec.ofRecord(Status.class);
-  private static final ValueSpec<Status> LATEST = States.value("latest", STATUS);
+  private static final ValueSpec<Status> LATEST = States.value("latest", Status.class);
   private static final BroadcastSpec<String, Double> LIMITS =
-      States.broadcast("limits", Codec.STRING, Codec.DOUBLE);
+      States.broadcast("limits", String.class, Double.class);
   private static final String EXAMPLE_THRESHOLDS =
       "sensor,limit\nattic,30\ncellar,12\nkitchen,25\n";
 
@@ -55,9 +54,9 @@ public final class Alerts implements ConsoleJob {
     setup.write(
         setup
             .readCsv(Reading.class, csv -> csv)
-            .keyBy(Reading::sensor, Codec.STRING)
+            .keyBy(Reading::sensor)
             .connect(limits.broadcast())
-            .transform(STEP, STATUS, Alerts::check)
+            .transform(STEP, Status.class, Alerts::check)
             .dependingOn(Dependency.INPUTS, Dependency.VISITS),
         Status.class);
   }

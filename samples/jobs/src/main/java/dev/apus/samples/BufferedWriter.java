@@ -1,6 +1,5 @@
 package dev.apus.samples;
 
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
 import dev.apus.function.Handler;
@@ -31,7 +30,7 @@ public final class BufferedWriter implements ConsoleJob {
 
   private static final long HOUR = Duration.ofHours(1).toMillis();
   private static final OperatorListSpec<Reading> BUFFER =
-      States.operatorList("buffer", Codec.ofRecord(Reading.class));
+      States.operatorList("buffer", Reading.class);
 
   @Option(
       names = "--size",
@@ -48,8 +47,8 @@ public final class BufferedWriter implements ConsoleJob {
         setup
             .readCsv(Reading.class, csv -> csv)
             .watermarks(Watermarks.ofMillis(Reading::time, Duration.ZERO))
-            .keyBy(Reading::sensor, Codec.STRING)
-            .transform("buffer", Codec.ofRecord(Row.class), this::buffer),
+            .keyBy(Reading::sensor)
+            .transform("buffer", Row.class, this::buffer),
         Row.class);
   }
 

@@ -45,10 +45,9 @@ public final class Clickstream implements ConsoleJob {
   }
 
   private static final Duration REPEATS_COME_WITHIN = Duration.ofHours(1);
-  private static final Codec<Totals> TOTALS = Codec.ofRecord(Totals.class);
-  private static final ValueSpec<Long> SEEN_AT = States.value("seen-at", Codec.LONG);
+  private static final ValueSpec<Long> SEEN_AT = States.value("seen-at", Long.class);
   private static final ReducingSpec<Totals> SO_FAR =
-      States.reducing("so-far", TOTALS, Totals::plus);
+      States.reducing("so-far", Totals.class, Totals::plus);
   private static final String EXAMPLE_ORDERS =
       "user,amount\nu0,19.90\nu1,5.00\nu0,0.10\nu2,-3.00\n";
 
@@ -63,17 +62,23 @@ public final class Clickstream implements ConsoleJob {
     KeyedStream<String, View> views =
         setup
             .readCsv(Click.class, csv -> csv) // a Swift passthrough ordered source
-            .keyBy(Click::id, Codec.STRING)
-            .swift("unique", Codec.ofRecord(Click.class), Clickstream::dropRepeats) // a Swift map
-            .convert("views", Codec.ofRecord(View.class)) // a Swift passthrough
-            .keyBy(View::user, Codec.STRING);
+            .keyBy(Click::id)
+            .swift("unique", Click.class, Clickstream::dropRepeats) // a Swift map
+            .convert("views", View.class) // a Swift passthrough
+            .keyBy(View::user);
     KeyedStream<String, Totals> spending =
         setup // a Swift ordered source
             .readFurtherCsv(
-                "orders", orders, Order.class, EXAMPLE_ORDERS, TOTALS, Clickstream::toSpending)
-            .keyBy(Totals::user, Codec.STRING);
+                "orders",
+                orders,
+                Order.class,
+                EXAMPLE_ORDERS,
+                Codec.of(Totals.class),
+                Clickstream::toSpending)
+            .keyBy(Totals::user);
     setup.write(
-        views.connect(spending).transform("totals", TOTALS, Clickstream::addUp), Totals.class);
+        views.connect(spending).transform("totals", Totals.class, Clickstream::addUp),
+        Totals.class);
   }
 
   private static Handler<Click> dropRepeats(KeyedContext<String> context, Output<Click> out) {

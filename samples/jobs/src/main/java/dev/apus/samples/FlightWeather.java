@@ -2,7 +2,6 @@ package dev.apus.samples;
 
 import dev.apus.JoinStream;
 import dev.apus.KeyedStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
 import dev.apus.time.Watermarks;
@@ -67,14 +66,14 @@ public final class FlightWeather implements ConsoleJob {
             .readFurtherCsv("weather", weather, Weather.class, EXAMPLE_WEATHER)
             .watermarks(watermarks(setup, Weather::timeHour))
             .filter("measured", report -> report.temp.isPresent())
-            .keyBy(Weather::origin, Codec.STRING);
+            .keyBy(Weather::origin);
     JoinStream<Departure, Flight, Weather> departures =
         setup
             .readCsv(Flight.class, csv -> csv)
             .watermarks(watermarks(setup, Flight::timeHour))
-            .keyBy(Flight::origin, Codec.STRING)
+            .keyBy(Flight::origin)
             .joinAsOf(temperatures)
-            .leftOuter("departures", Codec.ofRecord(Departure.class), Departure::of);
+            .leftOuter("departures", Departure.class, Departure::of);
     setup.write(departures, Departure.class);
     setup.writeLate(departures.lateFirst(), Flight.class);
     setup.writeLate("weather", departures.lateSecond(), Weather.class);

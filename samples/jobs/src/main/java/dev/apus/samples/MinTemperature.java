@@ -40,7 +40,7 @@ public final class MinTemperature implements ConsoleJob {
 
   private static final String STEP = "minimum";
   private static final ReducingSpec<Lowest> LOWEST =
-      States.reducing("lowest", Codec.ofRecord(Lowest.class), Lowest::merge);
+      States.reducing("lowest", Lowest.class, Lowest::merge);
 
   @Option(
       names = "--key",
@@ -63,13 +63,12 @@ public final class MinTemperature implements ConsoleJob {
     KeyedStream<String, Reading> readings =
         setup
             .readCsv(Reading.class, csv -> csv.column("key", key).column("value", value))
-            .keyBy(Reading::key, Codec.STRING);
-    Codec<Row> rows = Codec.ofRecord(Row.class);
+            .keyBy(Reading::key);
     // The code is deterministic, so it may be Swift: its output is then recomputed, not stored.
     setup.write(
         swift
-            ? readings.swift(STEP, rows, MinTemperature::trackLowest)
-            : readings.transform(STEP, rows, MinTemperature::trackLowest),
+            ? readings.swift(STEP, Row.class, MinTemperature::trackLowest)
+            : readings.transform(STEP, Row.class, MinTemperature::trackLowest),
         Row.class);
   }
 

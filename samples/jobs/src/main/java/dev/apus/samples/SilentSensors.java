@@ -2,7 +2,6 @@ package dev.apus.samples;
 
 import dev.apus.JobStatus;
 import dev.apus.StepStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
 import dev.apus.function.Handler;
@@ -39,10 +38,9 @@ public final class SilentSensors implements ConsoleJob {
    * The last report in each stretch of time as long as the silence, and the first. Reports may come
    * out of order, and only such ones can begin or end a silence.
    */
-  private static final MapSpec<Long, Span> SPANS =
-      States.map("spans", Codec.LONG, Codec.ofRecord(Span.class));
+  private static final MapSpec<Long, Span> SPANS = States.map("spans", Long.class, Span.class);
 
-  private static final Outlet<Report> LATE = Outlet.of("late", Codec.ofRecord(Report.class));
+  private static final Outlet<Report> LATE = Outlet.of("late", Report.class);
 
   @Mixin private final TimedInput input = new TimedInput();
 
@@ -61,8 +59,8 @@ public final class SilentSensors implements ConsoleJob {
     StepStream<Alarm> alarms =
         input
             .read(setup, Report.class, Report::time, csv -> csv)
-            .keyBy(Report::key, Codec.STRING)
-            .transform("watch", Codec.ofRecord(Alarm.class), this::watch);
+            .keyBy(Report::key)
+            .transform("watch", Alarm.class, this::watch);
     setup.write(alarms, Alarm.class);
     setup.writeLate(alarms.output(LATE), Report.class);
   }
@@ -78,9 +76,7 @@ public final class SilentSensors implements ConsoleJob {
           long stretch = Math.floorDiv(seen, patience);
           spans.remove(stretch);
           if (spans.get(stretch + 1).filter(next -> next.first() <= timer.time()).isEmpty()) {
-            out.emit(
-                new Alarm(
-                    context.key(), Instant.ofEpochMilli(seen), Instant.ofEpochMilli(timer.time())));
+            out.emit(new Alarm(context.key(), Instant.ofEpochMilli(seen), timer.instant()));
           }
         });
     return report -> {

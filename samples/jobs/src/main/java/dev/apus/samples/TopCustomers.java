@@ -4,7 +4,6 @@ import dev.apus.KeyValue;
 import dev.apus.Rank;
 import dev.apus.SortOrder;
 import dev.apus.Table;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
 import java.io.IOException;
@@ -62,23 +61,23 @@ public final class TopCustomers implements ConsoleJob {
     Table<String, Customer> customers =
         setup
             .readFurtherCsv("customers", customerFiles, Customer.class, EXAMPLE_CUSTOMERS)
-            .keyBy(Customer::id, Codec.STRING)
+            .keyBy(Customer::id)
             .toTable("addresses", customer -> customer.deleted.orElse(false));
     Table<Rank<String>, Place> best =
         setup
             .readCsv(Order.class, csv -> csv)
-            .keyBy(Order::id, Codec.STRING)
+            .keyBy(Order::id)
             .toTable("orders", order -> order.deleted.orElse(false))
-            .groupBy(order -> order.customer.orElseThrow(), Codec.STRING)
+            .groupBy(order -> order.customer.orElseThrow())
             .sum("spent", order -> order.amount.orElseThrow())
             .join(customers)
             .inner(
                 "totals",
-                Codec.ofRecord(Total.class),
+                Total.class,
                 (spent, customer) -> new Total(customer.region.orElseThrow(), spent))
-            .groupBy(Total::region, Codec.STRING)
+            .groupBy(Total::region)
             .ranked("best", 3, SortOrder.descending(Total::amount))
-            .map("places", Codec.ofRecord(Place.class), Place::of);
+            .map("places", Place.class, Place::of);
     setup.write(best, Place.class, Comparator.comparing(Place::region).thenComparing(Place::rank));
   }
 

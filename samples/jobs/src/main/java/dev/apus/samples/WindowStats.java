@@ -5,7 +5,6 @@ import dev.apus.DataStream;
 import dev.apus.JobStatus;
 import dev.apus.WindowStream;
 import dev.apus.WindowedStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.JobSetup;
 import dev.apus.state.MergingAggregator;
@@ -61,7 +60,6 @@ public final class WindowStats implements ConsoleJob {
     }
   }
 
-  private static final Codec<Stats> STATS = Codec.ofRecord(Stats.class);
   private static final MergingAggregator<Measured, Stats, Stats> SUMMARY =
       MergingAggregator.of(() -> Stats.NONE, Stats::add, Stats::merge, all -> all);
 
@@ -111,15 +109,15 @@ public final class WindowStats implements ConsoleJob {
     } else {
       DataStream<Reading> all =
           input.read(setup, Reading.class, Reading::time, csv -> csv.column("value", value));
-      summarise(setup, all.keyBy(Reading::key, Codec.STRING).window(windows(setup)), Reading.class);
+      summarise(setup, all.keyBy(Reading::key).window(windows(setup)), Reading.class);
     }
   }
 
   private static <R extends Record & Measured> void summarise(
       JobSetup setup, WindowedStream<String, R> windows, Class<R> row) {
     WindowStream<WindowResult<String, Stats>, R> stats =
-        windows.aggregate("stats", STATS, STATS, SUMMARY);
-    setup.write(stats.map("rows", Codec.ofRecord(Row.class), Row::of), Row.class);
+        windows.aggregate("stats", Stats.class, Stats.class, SUMMARY);
+    setup.write(stats.map("rows", Row.class, Row::of), Row.class);
     setup.writeLate(stats.late(), row);
   }
 

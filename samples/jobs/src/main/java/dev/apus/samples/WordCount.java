@@ -29,17 +29,17 @@ public final class WordCount implements ConsoleJob {
 
   private static final String STEP = "count";
   private static final Pattern WORD = Pattern.compile("\\p{L}+");
-  private static final ReducingSpec<Long> COUNT = States.reducing("count", Codec.LONG, Long::sum);
+  private static final ReducingSpec<Long> COUNT = States.reducing("count", Long.class, Long::sum);
 
   @Override
   public void define(JobSetup setup) {
     DataStream<Row> counts =
         setup
             .readLines()
-            .flatMap("split", Codec.STRING, WordCount::split)
-            .map("lower-case", Codec.STRING, word -> word.toLowerCase(Locale.ROOT))
-            .keyBy(word -> word, Codec.STRING)
-            .transform(STEP, Codec.ofRecord(Row.class), WordCount::count);
+            .flatMap("split", String.class, WordCount::split)
+            .map("lower-case", String.class, word -> word.toLowerCase(Locale.ROOT))
+            .keyBy(word -> word)
+            .transform(STEP, Row.class, WordCount::count);
     setup.write(counts, Row.class);
   }
 

@@ -1,17 +1,16 @@
 package dev.apus.service;
 
-import static java.util.Objects.requireNonNull;
-
 import com.typesafe.config.ConfigFactory;
 import dev.apus.ApusException;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.KeyedStateView;
 import dev.apus.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.Cluster;
@@ -64,35 +63,32 @@ public final class EmbeddedService implements Callable<Integer> {
             Behaviors.empty(), "service-" + UUID.randomUUID(), ConfigFactory.load("service"));
     Cluster.get(system).manager().tell(Join.create(Cluster.get(system).selfMember().address()));
     try (Engine engine = Engine.in(system, state, Settings.defaults())) {
-      Job original = engine.start(Sensors.original());
-      Optional<Job> corrected =
-          correct
-              ? Optional.of(
-                  engine.start(
-                      Sensors.corrected(
-                          engine
-                              .journal()
-                              .replay(Sensors.JOB, Sensors.INBOX, Sensors.READING)
-                              .following())))
-              : Optional.empty();
+      Sensors original = Sensors.original();
+      Job job = engine.start(original.pipeline());
+      CompletionStage<Job.Outcome> firstEnd = job.completion();
+      Optional<KeyedStateView<String, Sensors.Total>> correctedTotals = Optional.empty();
+      if (correct) {
+        Sensors corrected =
+            Sensors.corrected(
+                engine
+                    .journal()
+                    .replay(Sensors.JOB, Sensors.INBOX, Sensors.Reading.class)
+                    .following());
+        Job replay = engine.start(corrected.pipeline());
+        correctedTotals = Optional.of(corrected.totals().in(replay));
+        firstEnd = firstEnd.applyToEither(replay.completion(), outcome -> outcome);
+      }
+      ServiceRoutes routes =
+          new ServiceRoutes(
+              original.readings().in(job), original.totals().in(job), correctedTotals);
       ServerBinding binding =
-          Http.get(system)
-              .newServerAt("127.0.0.1", port)
-              .bind(new ServiceRoutes(original, corrected).all())
-              .toCompletableFuture()
-              .join();
+          Engine.await(Http.get(system).newServerAt("127.0.0.1", port).bind(routes.all()));
       System.out.println("http://127.0.0.1:" + binding.localAddress().getPort());
-      original
-          .completion()
-          .applyToEither(corrected.orElse(original).completion(), outcome -> outcome)
-          .toCompletableFuture()
-          .join();
+      Engine.await(firstEnd);
       return 0;
     } catch (ApusException e) {
       System.err.println(e.getMessage());
-    } catch (CompletionException e) {
-      System.err.println(requireNonNull(e.getCause()).getMessage());
+      return 1;
     }
-    return 1;
   }
 }

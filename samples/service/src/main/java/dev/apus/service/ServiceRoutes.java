@@ -3,7 +3,7 @@ package dev.apus.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.apus.Inbox;
-import dev.apus.Job;
+import dev.apus.KeyedStateView;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -18,14 +18,17 @@ import org.apache.pekko.http.javadsl.unmarshalling.Unmarshaller;
 
 /** What the service answers. See docs/embedding.md. */
 final class ServiceRoutes extends AllDirectives {
-  private final Job original;
-  private final Optional<Job> corrected;
   private final Inbox<Sensors.Reading> inbox;
+  private final KeyedStateView<String, Sensors.Total> original;
+  private final Optional<KeyedStateView<String, Sensors.Total>> corrected;
 
-  ServiceRoutes(Job original, Optional<Job> corrected) {
+  ServiceRoutes(
+      Inbox<Sensors.Reading> inbox,
+      KeyedStateView<String, Sensors.Total> original,
+      Optional<KeyedStateView<String, Sensors.Total>> corrected) {
+    this.inbox = inbox;
     this.original = original;
     this.corrected = corrected;
-    inbox = original.inbox(Sensors.INBOX, Sensors.READING);
   }
 
   Route all() {
@@ -40,7 +43,7 @@ final class ServiceRoutes extends AllDirectives {
 
   private Route correctedTotal(String sensor) {
     return corrected
-        .map(job -> total(job, sensor))
+        .map(totals -> total(totals, sensor))
         .orElseGet(() -> complete(StatusCodes.NOT_FOUND, "Start the service with --corrected.\n"));
   }
 
@@ -74,9 +77,10 @@ final class ServiceRoutes extends AllDirectives {
                     : unavailable(failure)));
   }
 
-  private Route total(Job job, String sensor) {
+  private Route total(KeyedStateView<String, Sensors.Total> totals, String sensor) {
     return completeWithFuture(
-        job.query(Sensors.STEP, Sensors.TOTAL, sensor)
+        totals
+            .query(sensor)
             .thenApply(
                 found -> found.map(ServiceRoutes::asJson).orElseGet(ServiceRoutes::noReadings))
             .exceptionally(ServiceRoutes::unavailable));

@@ -2,7 +2,6 @@ package dev.apus.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.apus.Pipeline;
 import dev.apus.files.Csv;
 import dev.apus.testkit.PipelineDriver;
 import java.nio.file.Path;
@@ -17,8 +16,8 @@ class SensorsTest {
         .isEqualTo(new Sensors.Total(2, 30));
   }
 
-  private static Sensors.Total totalOf(Pipeline pipeline) {
-    try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
+  private static Sensors.Total totalOf(Sensors sensors) {
+    try (PipelineDriver driver = PipelineDriver.start(sensors.pipeline())) {
       DoubleStream.of(10, -999, 20)
           .forEach(
               degrees ->

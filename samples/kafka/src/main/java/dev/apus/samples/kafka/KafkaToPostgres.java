@@ -54,8 +54,7 @@ public final class KafkaToPostgres implements ConsoleJob {
   /** The cost of parsing grows with the square of the length. */
   private static final int MAX_NUMBER_CHARS = 1000;
 
-  private static final Codec<Low> LOW = Codec.ofRecord(Low.class);
-  private static final ReducingSpec<Low> LOWEST = States.reducing("lowest", LOW, Low::merge);
+  private static final ReducingSpec<Low> LOWEST = States.reducing("lowest", Low.class, Low::merge);
 
   @Option(names = "--brokers", paramLabel = "HOST:PORT", description = "Default: ${DEFAULT-VALUE}.")
   private String brokers = "localhost:9092";
@@ -100,14 +99,19 @@ public final class KafkaToPostgres implements ConsoleJob {
     setup.pipeline().pin("--topic", topic);
     Kafka kafka = Kafka.at(brokers).with(settings);
     KafkaSource<Low> readings =
-        kafka.read(List.of(topic), StringDeserializer::new, StringDeserializer::new, LOW, Low::of);
+        kafka.read(
+            List.of(topic),
+            StringDeserializer::new,
+            StringDeserializer::new,
+            Codec.of(Low.class),
+            Low::of);
     DataStream<Low> lows =
         setup
             .read(setup.follows() ? readings : readings.bounded())
-            .keyBy(Low::sensor, Codec.STRING)
+            .keyBy(Low::sensor)
             .swift(
                 "minimum",
-                LOW,
+                Low.class,
                 (context, out) -> {
                   ReducingState<Low> lowest = context.register(LOWEST);
                   return reading -> out.emit(lowest.add(reading));
