@@ -3,12 +3,14 @@ package dev.apus.benchmarks.apus;
 import dev.apus.DataStream;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.KeyValue;
 import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
 import dev.apus.benchmarks.apus.ApusGeneratorSource.Event;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.benchmarks.workload.KeyedWorkload;
+import dev.apus.benchmarks.workload.OutputTally;
 import dev.apus.benchmarks.workload.Stats;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
@@ -61,6 +63,22 @@ public final class ApusKeyedJob {
         .transform("stats", Codec.ofRecord(KeyStats.class), ApusKeyedJob::runningStats)
         .sink("digest", digestInto(workload));
     Jobs.runToEnd(pipeline, folder);
+  }
+
+  /** Runs until the input ends, as a fold with no codec given. */
+  public static void runAsFold(KeyedWorkload workload, Path folder) {
+    Pipeline pipeline = Pipeline.named("keyed").parallelism(Generator.PARTITIONS);
+    pipeline
+        .source("generator", ApusGeneratorSource.of(workload.input(), /* isBounded= */ true))
+        .keyBy(Event::key)
+        .fold("stats", Stats.EMPTY, (stats, event) -> stats.plus(event.value()))
+        .sink("digest", new ApusDigestSink<>(workload, ApusKeyedJob::addTo));
+    Jobs.runToEnd(pipeline, folder);
+  }
+
+  private static void addTo(KeyValue<Long, Stats> output, OutputTally tally) {
+    Stats stats = output.value();
+    tally.add(output.key(), stats.count(), stats.sum(), stats.min());
   }
 
   /** Runs until the input ends, with a brake on the sink. */

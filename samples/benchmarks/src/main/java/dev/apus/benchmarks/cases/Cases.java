@@ -24,6 +24,7 @@ public final class Cases {
         new KeyedThroughput("keyed-1k", 1_000, KeyedJob.PLAIN),
         new KeyedThroughput("keyed-100k", 100_000, KeyedJob.PLAIN),
         new KeyedThroughput("keyed-1m", 1_000_000, KeyedJob.PLAIN),
+        new KeyedThroughput("keyed-100k-short", 100_000, KeyedJob.FOLD),
         new KeyedThroughput("keyed-100k-transform", 100_000, KeyedJob.TRANSFORM),
         new KeyedThroughput(
             "keyed-100k-live-all", 100_000, KeyedJob.withLiveKeys(Settings.UNLIMITED)),

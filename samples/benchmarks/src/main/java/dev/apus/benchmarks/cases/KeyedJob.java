@@ -41,6 +41,8 @@ record KeyedJob(Map<Contender, Runner> runners) {
               Contender.FLINK,
               (workload, folder) -> FlinkKeyedJob.run(workload, folder, Duration.ofMillis(100))));
 
+  static final KeyedJob FOLD = new KeyedJob(Map.of(Contender.APUS, ApusKeyedJob::runAsFold));
+
   static final KeyedJob WITH_METRICS =
       new KeyedJob(Map.of(Contender.APUS, ApusKeyedJob::runWithMetrics));
 
