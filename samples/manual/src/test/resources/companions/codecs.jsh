@@ -10,3 +10,4 @@ record Account(String id) {}
 record Point(int x, int y) {}
 
 org.apache.avro.Schema clickV1, rowV1, rowV2, rowV3;
+Pipeline pipeline;

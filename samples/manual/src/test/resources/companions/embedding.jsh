@@ -1,6 +1,5 @@
 record Order(String customer, long cents) {}
 
-static Codec<Order> ORDER;
 Pipeline pipeline;
 Engine engine;
 Job job;

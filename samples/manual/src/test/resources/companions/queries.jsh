@@ -1,5 +1,9 @@
-static ReducingSpec<Double> LOWEST;
-Job job;
+record Reading(String sensor, double temperature) {}
+
+Pipeline pipeline;
+Engine engine;
+DataStream<Reading> readings;
+KeyedStateView<String, Double> lows;
 Flow.Subscriber<Optional<Double>> subscriber;
 String token;
 

@@ -1,5 +1,3 @@
-import static java.util.Comparator.comparingDouble;
-
 record Order(String id) {}
 record Payment(String orderId) {}
 
