@@ -5,3 +5,4 @@ Engine engine;
 Pipeline pipeline, corrected;
 Source<Reading, ?> source;
 Instant noon;
+ValueStream<String, Double> lowest;

@@ -24,6 +24,8 @@ class HandlesTest {
 
   record Total(long orders, long cents) {}
 
+  record Link(URI target) {}
+
   private static final ListSpec<Long> AMOUNTS = States.list("amounts", Long.class);
 
   @TempDir Path folder;
@@ -60,6 +62,8 @@ class HandlesTest {
           .containsExactlyInAnyOrder(
               new KeyValue<>("ann", new Total(2, 8)), new KeyValue<>("bob", new Total(7, 7)));
       assertThat(largest.in(job).get("ann")).contains(5L);
+      assertThat(totals.state().get(engine.journal().state("shop"), "ann"))
+          .contains(new Total(2, 8));
       assertThat(amounts.in(job).get("ann")).contains(List.of(5L, 3L));
       assertThat(sizes.in(job).get(3L)).contains(1L);
     }
@@ -153,6 +157,8 @@ class HandlesTest {
         .hasMessageContaining("gives KeyValue");
     assertThatThrownBy(() -> orders.keyBy(order -> URI.create(order.customer)))
         .hasMessageContaining("gives URI");
+    assertThatThrownBy(() -> pipeline.inbox("links", Link.class))
+        .hasMessageContaining("No codec for Link.target");
     assertThatThrownBy(() -> pipeline.inbox("links", URI.class))
         .hasMessageContainingAll("No codec for URI", "give a Codec");
     assertThatThrownBy(() -> byCustomer.fold("all", List.<Order>of(), (all, order) -> all))

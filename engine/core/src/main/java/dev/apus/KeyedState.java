@@ -40,7 +40,7 @@ public final class KeyedState<K, V> {
    */
   public static <K, V> KeyedState<K, V> of(StepStream<KeyValue<K, V>> aggregation) {
     if (aggregation instanceof ValueStream<K, V> values) {
-      return values.state;
+      return values.state();
     }
     throw new ApusException(
         "Step '%s' is no running aggregation. Get the handle of its state from KeyedStream.state."
@@ -50,6 +50,11 @@ public final class KeyedState<K, V> {
   /** The state as a running job has it, to query, scan, watch and edit. */
   public KeyedStateView<K, V> in(Job job) {
     return new KeyedStateView<>(job, TableRows.of(step(), spec, keys));
+  }
+
+  /** One key's state as a journal has it, now or in the past. */
+  public Optional<V> get(StoredState stored, K key) {
+    return stored.query(step(), spec, keys, key);
   }
 
   /** As {@link Pipeline#initialState}. The step must have been added. */

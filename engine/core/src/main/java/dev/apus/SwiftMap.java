@@ -20,6 +20,11 @@ public final class SwiftMap<K> extends Computation<K> {
     return new SwiftMap<>(pipeline, name, keys);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public static <K> SwiftMap<K> keyed(Pipeline pipeline, String name, Class<K> keys) {
+    return keyed(pipeline, name, Codec.of(keys));
+  }
+
   /** Adds a step that has no keys, and so no keyed state or timers. */
   public static SwiftMap<Void> unkeyed(Pipeline pipeline, String name) {
     return new SwiftMap<>(pipeline, name, null);

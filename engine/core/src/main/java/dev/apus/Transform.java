@@ -19,6 +19,11 @@ public final class Transform<K> extends Computation<K> {
     return new Transform<>(pipeline, name, keys);
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public static <K> Transform<K> keyed(Pipeline pipeline, String name, Class<K> keys) {
+    return keyed(pipeline, name, Codec.of(keys));
+  }
+
   /** Adds a step that has no keys, and so no keyed state or timers. */
   public static Transform<Void> unkeyed(Pipeline pipeline, String name) {
     return new Transform<>(pipeline, name, null);

@@ -2,7 +2,7 @@ package dev.apus;
 
 /** Each key's new value, from a step that keeps one value for each key. */
 public final class ValueStream<K, V> extends StepStream<KeyValue<K, V>> {
-  final KeyedState<K, V> state;
+  private final KeyedState<K, V> state;
 
   ValueStream(StepStream<KeyValue<K, V>> values, KeyedState<K, V> state) {
     super(values);
@@ -12,6 +12,11 @@ public final class ValueStream<K, V> extends StepStream<KeyValue<K, V>> {
   /** The values as a running job has them, to query, scan, watch and edit. */
   public KeyedStateView<K, V> in(Job job) {
     return state.in(job);
+  }
+
+  /** The handle of the values' state, to load it or to read its past. */
+  public KeyedState<K, V> state() {
+    return state;
   }
 
   @Override

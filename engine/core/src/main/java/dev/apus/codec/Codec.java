@@ -1,5 +1,7 @@
 package dev.apus.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.contracts.util.Unchecked;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -136,7 +138,10 @@ public interface Codec<T> {
    * @throws CodecException if the class is none of those
    */
   static <T> Codec<T> of(Class<T> type) {
-    return Unchecked.cast(of((Type) type));
+    Codec<T> codec = Unchecked.cast(of((Type) type));
+    // Nothing can give a record's component a codec later, so one that has none is reported now.
+    requireNonNull(codec.schema());
+    return codec;
   }
 
   /**

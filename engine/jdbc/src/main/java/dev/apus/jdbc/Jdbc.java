@@ -93,6 +93,11 @@ public final class Jdbc {
         Optional.empty());
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <T> JdbcSink<T> execute(String sql, Class<T> type, Binder<T> binder) {
+    return execute(sql, Codec.of(type), binder);
+  }
+
   private static List<String> keyOf(String first, String[] others) {
     return Stream.concat(Stream.of(first), Stream.of(others)).toList();
   }

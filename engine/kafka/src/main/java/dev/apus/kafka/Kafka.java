@@ -87,10 +87,26 @@ public final class Kafka {
             () -> new RecordDecoding<>(clients, keys.get(), values.get(), toRecord)));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <K, V, T> KafkaSource<T> read(
+      List<String> topics,
+      Supplier<? extends Deserializer<K>> keys,
+      Supplier<? extends Deserializer<V>> values,
+      Class<T> type,
+      Function<ConsumerRecord<K, V>, T> toRecord) {
+    return read(topics, keys, values, Codec.of(type), toRecord);
+  }
+
   /** Reads the values of one topic. A record without one is a bad record. */
   public <V> KafkaSource<V> readValues(
       String topic, Supplier<? extends Deserializer<V>> values, Codec<V> codec) {
     return read(List.of(topic), ByteArrayDeserializer::new, values, codec, ConsumerRecord::value);
+  }
+
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public <V> KafkaSource<V> readValues(
+      String topic, Supplier<? extends Deserializer<V>> values, Class<V> type) {
+    return readValues(topic, values, Codec.of(type));
   }
 
   /**
@@ -109,6 +125,16 @@ public final class Kafka {
         values,
         KeyValue.codec(keyCodec, Codec.optionalOf(valueCodec)),
         Kafka::upsertOf);
+  }
+
+  /** The same, with classes for {@linkplain Codec#of(Class) their codecs}. */
+  public <K, V> KafkaSource<KeyValue<K, Optional<V>>> readUpserts(
+      String topic,
+      Supplier<? extends Deserializer<K>> keys,
+      Class<K> keyType,
+      Supplier<? extends Deserializer<V>> values,
+      Class<V> valueType) {
+    return readUpserts(topic, keys, Codec.of(keyType), values, Codec.of(valueType));
   }
 
   /**
