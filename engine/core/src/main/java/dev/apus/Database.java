@@ -5,6 +5,7 @@ import dev.apus.internal.drivers.node.StoredJobs;
 import dev.apus.internal.persistence.SharedJournal;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A PostgreSQL database that holds a journal, for any number of nodes. It needs {@code
@@ -13,11 +14,13 @@ import java.util.Optional;
  */
 public final class Database {
   private final String url;
-  private final Optional<Path> passwordFile;
 
-  private Database(String url, Optional<Path> passwordFile) {
+  /** A password file is first read when the database is opened. */
+  private final Supplier<Supplier<Optional<String>>> passwords;
+
+  private Database(String url, Supplier<Supplier<Optional<String>>> passwords) {
     this.url = url;
-    this.passwordFile = passwordFile;
+    this.passwords = passwords;
   }
 
   /**
@@ -25,7 +28,7 @@ public final class Database {
    * password, if it needs one, is in the environment variable {@code APUS_JOURNAL_PASSWORD}.
    */
   public static Database at(String url) {
-    return new Database(url, Optional.empty());
+    return new Database(url, Databases::passwordInEnvironment);
   }
 
   /**
@@ -33,7 +36,15 @@ public final class Database {
    * connection.
    */
   public Database withPasswordFile(Path file) {
-    return new Database(url, Optional.of(file));
+    return new Database(url, () -> Databases.passwordIn(file));
+  }
+
+  /**
+   * Asks the application for the password instead, for each connection and on any thread. An empty
+   * answer leaves the login to the URL.
+   */
+  public Database withPassword(Supplier<Optional<String>> password) {
+    return new Database(url, () -> password);
   }
 
   /**
@@ -52,6 +63,6 @@ public final class Database {
   }
 
   SharedJournal open() {
-    return Databases.open(url, passwordFile);
+    return Databases.open(url, passwords.get());
   }
 }

@@ -147,6 +147,14 @@ public interface Codec<T> {
     return Derivation.codecOfRoot(type);
   }
 
+  /**
+   * The type of a codec's values, for a framework that chooses by type. It has {@code Object} for
+   * any part whose codec does not tell: one from {@link #as}, or one of the application's own.
+   */
+  static Type typeOf(Codec<?> codec) {
+    return ValueTypes.of(codec);
+  }
+
   /** Stores an enum's constants by name, so that they can be reordered and added to. */
   static <E extends Enum<E>> Codec<E> ofEnum(Class<E> type) {
     return new EnumCodec<>(type);

@@ -36,7 +36,7 @@ record Derivation(String path, Set<Class<?>> enclosing, Map<Type, Argument> argu
   /** A type argument, which has its meaning in the place where it was written. */
   record Argument(Type type, Derivation place) {}
 
-  private static final Map<Class<?>, Codec<?>> BUILT_IN =
+  static final Map<Class<?>, Codec<?>> BUILT_IN =
       Map.ofEntries(
           entry(boolean.class, Codec.BOOLEAN),
           entry(Boolean.class, Codec.BOOLEAN),

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 final class SealedCodec<T> implements Codec<T> {
   private record Variant<T>(Class<?> type, byte[] tag, Codec<T> codec) {}
 
+  final Class<T> declared;
   private final String name;
   private final Map<String, Variant<T>> byName = new TreeMap<>();
   private final Map<Class<?>, Variant<T>> byClass = new HashMap<>();
@@ -17,6 +18,7 @@ final class SealedCodec<T> implements Codec<T> {
   private final boolean immutable;
 
   SealedCodec(Class<T> type, List<RecordCodec<?>> given, Derivation derivation) {
+    declared = type;
     name = type.getSimpleName();
     if (!type.isSealed() || !type.isInterface()) {
       throw new CodecException(type.getName() + " is not a sealed interface");

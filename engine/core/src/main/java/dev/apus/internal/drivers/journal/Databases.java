@@ -18,11 +18,7 @@ public final class Databases {
   private Databases() {}
 
   /** No message shows the URL, which may hold a password. */
-  public static SharedJournal open(String url, Optional<Path> passwordFile) {
-    Supplier<Optional<String>> password =
-        passwordFile
-            .map(Databases::following)
-            .orElse(() -> Optional.ofNullable(System.getenv(PASSWORD_VARIABLE)));
+  public static SharedJournal open(String url, Supplier<Optional<String>> password) {
     for (SharedJournal.Provider provider :
         ServiceLoader.load(SharedJournal.Provider.class, Databases.class.getClassLoader())) {
       if (provider.accepts(url)) {
@@ -35,8 +31,12 @@ public final class Databases {
             : "The journal's URL is not one of PostgreSQL. Give jdbc:postgresql://HOST:PORT/DATABASE?user=NAME.");
   }
 
+  public static Supplier<Optional<String>> passwordInEnvironment() {
+    return () -> Optional.ofNullable(System.getenv(PASSWORD_VARIABLE));
+  }
+
   /** Reads the file each time. While it is being replaced, the last password stands. */
-  private static Supplier<Optional<String>> following(Path file) {
+  public static Supplier<Optional<String>> passwordIn(Path file) {
     AtomicReference<String> last = new AtomicReference<>(read(file));
     return () -> {
       try {
