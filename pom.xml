@@ -33,8 +33,12 @@
     <module>engine/console</module>
     <module>engine/testkit</module>
     <module>engine/codecs</module>
+    <module>engine/spring-boot-starter</module>
+    <module>engine/spring-boot-starter/boot-3</module>
+    <module>engine/spring-boot-starter/boot-4</module>
     <module>samples/jobs</module>
     <module>samples/service</module>
+    <module>samples/spring-boot</module>
     <module>samples/kafka</module>
     <module>samples/benchmarks</module>
     <module>samples/soak</module>
@@ -60,6 +64,9 @@
     <kafka.oldestClients.version>3.9.0</kafka.oldestClients.version>
     <pekko.version>1.7.0</pekko.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- The two poms in engine/spring-boot-starter/boot-*, and docs/spring-boot.md, repeat these. -->
+    <springBoot3.version>3.5.16</springBoot3.version>
+    <springBoot4.version>4.2.0</springBoot4.version>
   </properties>
 
   <dependencyManagement>

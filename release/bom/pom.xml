@@ -77,6 +77,11 @@
       </dependency>
       <dependency>
         <groupId>dev.apus</groupId>
+        <artifactId>apus-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.apus</groupId>
         <artifactId>apus-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

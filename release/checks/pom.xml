@@ -61,6 +61,12 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
+      <artifactId>apus-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
       <artifactId>apus-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

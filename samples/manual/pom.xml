@@ -58,6 +58,12 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
+      <artifactId>apus-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
       <artifactId>apus-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -89,6 +95,18 @@
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-heading-anchor</artifactId>
       <version>${commonmark.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <version>6.2.19</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test-autoconfigure</artifactId>
+      <version>${springBoot3.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

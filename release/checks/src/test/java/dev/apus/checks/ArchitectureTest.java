@@ -36,9 +36,12 @@ class ArchitectureTest {
     "dev.apus.jdbc..",
     "dev.apus.kafka..",
     "dev.apus.metrics..",
-    "dev.apus.samples.."
+    "dev.apus.samples..",
+    "dev.apus.spring.."
   };
-  private static final String[] FOR_TESTS = {"dev.apus.internal.simulation", "dev.apus.testkit"};
+  private static final String[] FOR_TESTS = {
+    "dev.apus.internal.simulation", "dev.apus.spring.test", "dev.apus.testkit"
+  };
   private static final String[] HIDDEN = {"dev.apus.internal..", "org.apache.pekko..", "scala.."};
 
   @Test

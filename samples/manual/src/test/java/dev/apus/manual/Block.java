@@ -28,11 +28,12 @@ record Block(Line start, String language, String label, String text) {
 
   /** Whether it brings its own imports, and so assumes nothing. */
   boolean isWholeFile() {
-    return isJava() && text.startsWith("import ");
+    return isJava() && (text.startsWith("import ") || text.startsWith("package "));
   }
 
+  /** A file with a path is part of a project, which release/check-install builds and runs. */
   boolean isProgram() {
-    return isWholeFile() && text.contains(" void main(");
+    return isWholeFile() && !isInputFile() && text.contains(" void main(");
   }
 
   boolean isOutput() {

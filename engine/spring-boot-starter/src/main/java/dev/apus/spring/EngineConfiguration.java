@@ -1,0 +1,58 @@
+package dev.apus.spring;
+
+import dev.apus.Engine;
+import dev.apus.metrics.JobMetrics;
+import io.micrometer.core.instrument.MeterRegistry;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+
+/** All that goes with jobs that run on a real engine. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnMissingBean(JobLauncher.class)
+@EnableConfigurationProperties(ApusProperties.class)
+final class EngineConfiguration {
+  /** It is lazy, so that an application without pipelines opens no journal. */
+  @Bean
+  @Lazy
+  @ConditionalOnMissingBean
+  @DependsOnDatabaseInitialization
+  Engine apusEngine(ApusProperties properties, ObjectProvider<DataSource> dataSource) {
+    return new EngineOpener(properties, dataSource).open();
+  }
+
+  @Bean
+  @Lazy
+  JobLauncher apusLauncher(Engine engine) {
+    return engine::start;
+  }
+
+  @Bean
+  JobObserver apusMetrics(ObjectProvider<MeterRegistry> registries) {
+    return job -> registries.ifUnique(registry -> JobMetrics.of(job).bindTo(registry));
+  }
+
+  /** The parameter has Boot's own listener registered first, so that it has the last word here. */
+  @Bean
+  JobAvailability apusAvailability(
+      ApplicationEventPublisher events, ObjectProvider<ApplicationAvailability> boots) {
+    boots.getIfUnique();
+    return new JobAvailability(events);
+  }
+
+  @Bean
+  @ConditionalOnProperty("apus.dashboard.port")
+  JobObserver apusDashboard(ApusProperties properties, PipelineBeans pipelines) {
+    SetupException.requireLibrary(
+        "apus.dashboard.port", "apus-dashboard", "dev.apus.dashboard.Dashboard");
+    return JobDashboard.open(properties.dashboard(), pipelines.names());
+  }
+}
