@@ -6,6 +6,8 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.model.graph.DrivenWatermarks;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSpec;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class InboxFeed {
 
   private static final long RETRY_MILLIS = 100;
+  private static final String PRODUCER = "apus-testkit";
   private static final Codec<PartitionRow> ROWS = Codec.ofRecord(PartitionRow.class);
 
   record PartitionRow(int partition, long offset, MemorySource.Row row) {}
@@ -46,6 +49,9 @@ final class InboxFeed {
   private final Map<String, LogPosition> released = new HashMap<>();
   private int accepted;
   private boolean isSending;
+
+  /** How many of the rows came with numbers of the application's own. */
+  private int numbered;
 
   /** Rows that were added together are read together, so they show once all are in the inbox. */
   private int visible;
@@ -88,9 +94,7 @@ final class InboxFeed {
     int sent = rows.size();
     CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     for (int i = accepted; i < sent; i++) {
-      byte[] row = Codec.BYTES.toBytes(ROWS.toBytes(rows.get(i)));
-      LogAppend append =
-          new LogAppend(InboxSource.PARTITION, 1, row, "test", i + 1, /* isGapless= */ true);
+      LogAppend append = appendOf(rows.get(i), PRODUCER, i + 1L - numbered);
       last = log.get(client -> client.append(append));
     }
     last.whenComplete(
@@ -100,63 +104,35 @@ final class InboxFeed {
         });
   }
 
+  /** Adds an application's record to partition 0. The log judges its number, if it has one. */
+  void append(byte[] record, @Nullable String producer, long number, TestRun run) {
+    MemorySource.Row row = new MemorySource.Row(record, Optional.empty(), "");
+    if (producer == null) {
+      source.addRow(0, row);
+      return;
+    }
+    source.checkUnended(0);
+    LogHandle log = run.simulation.handleOf(source.name).orElseThrow();
+    LogAppend append = appendOf(new PartitionRow(0, taken[0] + 1L, row), producer, number);
+    CompletableFuture<Void> done = log.get(client -> client.append(append));
+    run.settle();
+    Futures.await(done);
+    if (log.reader().endIndex() > accepted) {
+      source.addRow(0, row);
+      takeNewRows();
+      accepted++;
+      numbered++;
+    }
+  }
+
   /** The job's source, given the connected inbox. */
   Source<Object, Object> reading(Source<Object, Object> connected) {
-    Source<PartitionRow, LogPosition> inbox = Unchecked.cast(connected);
-    return Unchecked.cast(
-        new Source<Object, LogPosition>() {
-          @Override
-          public Codec<Object> codec() {
-            return source.codec();
-          }
+    return Unchecked.cast(new FedSource(Unchecked.cast(connected)));
+  }
 
-          @Override
-          public Codec<LogPosition> positionCodec() {
-            return inbox.positionCodec();
-          }
-
-          @Override
-          public boolean isBounded() {
-            return true;
-          }
-
-          @Override
-          public Duration pollInterval() {
-            return source.pollInterval();
-          }
-
-          @Override
-          public List<String> partitions() {
-            return source.partitions();
-          }
-
-          @Override
-          public SourceReader<Object, LogPosition> open(String name, @Nullable LogPosition position)
-              throws Exception {
-            return new InboxReader(
-                Integer.parseInt(name), inbox.open(InboxSource.PARTITION, position));
-          }
-
-          @Override
-          public boolean keepsWhatIsReleased() {
-            return inbox.keepsWhatIsReleased();
-          }
-
-          @Override
-          public Map<String, String> obstacles() {
-            return inbox.obstacles();
-          }
-
-          @Override
-          public void release(String name, LogPosition position) throws Exception {
-            released.put(name, position);
-            if (released.size() == taken.length) {
-              inbox.release(
-                  InboxSource.PARTITION,
-                  Collections.min(released.values(), Comparator.comparingLong(LogPosition::index)));
-            }
-          }
-        });
+  private static LogAppend appendOf(PartitionRow row, String producer, long number) {
+    byte[] bytes = Codec.BYTES.toBytes(ROWS.toBytes(row));
+    return new LogAppend(InboxSource.PARTITION, 1, bytes, producer, number, /* isGapless= */ true);
   }
 
   private void takeNewRows() {
@@ -175,6 +151,70 @@ final class InboxFeed {
           isSending = false;
           send(simulation);
         });
+  }
+
+  private final class FedSource implements Source<Object, LogPosition>, DrivenWatermarks {
+    private final Source<PartitionRow, LogPosition> inbox;
+
+    FedSource(Source<PartitionRow, LogPosition> inbox) {
+      this.inbox = inbox;
+    }
+
+    @Override
+    public long watermarkAfter(String partition, long reached) {
+      return source.watermarkAfter(partition, reached);
+    }
+
+    @Override
+    public Codec<Object> codec() {
+      return source.codec();
+    }
+
+    @Override
+    public Codec<LogPosition> positionCodec() {
+      return inbox.positionCodec();
+    }
+
+    @Override
+    public boolean isBounded() {
+      return true;
+    }
+
+    @Override
+    public Duration pollInterval() {
+      return source.pollInterval();
+    }
+
+    @Override
+    public List<String> partitions() {
+      return source.partitions();
+    }
+
+    @Override
+    public SourceReader<Object, LogPosition> open(String name, @Nullable LogPosition position)
+        throws Exception {
+      return new InboxReader(Integer.parseInt(name), inbox.open(InboxSource.PARTITION, position));
+    }
+
+    @Override
+    public boolean keepsWhatIsReleased() {
+      return inbox.keepsWhatIsReleased();
+    }
+
+    @Override
+    public Map<String, String> obstacles() {
+      return inbox.obstacles();
+    }
+
+    @Override
+    public void release(String name, LogPosition position) throws Exception {
+      released.put(name, position);
+      if (released.size() == taken.length) {
+        inbox.release(
+            InboxSource.PARTITION,
+            Collections.min(released.values(), Comparator.comparingLong(LogPosition::index)));
+      }
+    }
   }
 
   private final class InboxReader implements SourceReader<Object, LogPosition> {
