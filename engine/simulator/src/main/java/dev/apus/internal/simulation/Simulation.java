@@ -1,7 +1,6 @@
 package dev.apus.internal.simulation;
 
 import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
 
 import dev.apus.ApusException;
 import dev.apus.Job;
