@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.apus.spring.Injectable.TypeFit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.DependencyDescriptor;
@@ -13,6 +14,9 @@ import org.springframework.core.annotation.MergedAnnotations;
 
 /** Chooses what one field or parameter gets. It never guesses between two, or at a type. */
 final class HandleChoice {
+  private static final Set<String> QUALIFIERS =
+      Set.of(Qualifier.class.getName(), "jakarta.inject.Named");
+
   private final DependencyDescriptor point;
   private final ResolvableType wanted;
   private final List<Injectable> ofKind;
@@ -68,10 +72,7 @@ final class HandleChoice {
 
   private Optional<String> qualifier() {
     return MergedAnnotations.from(point.getAnnotations()).stream()
-        .filter(
-            annotation ->
-                annotation.getType() == Qualifier.class
-                    || annotation.getType().getName().equals("jakarta.inject.Named"))
+        .filter(annotation -> QUALIFIERS.contains(annotation.getType().getName()))
         .map(annotation -> annotation.getString("value"))
         .filter(name -> !name.isEmpty())
         .findFirst();
