@@ -17,6 +17,8 @@
   <properties>
     <argLine>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djunit.jupiter.execution.timeout.default=3m</argLine>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
+    <!-- Its search for changes warns that there are no classes but the tests. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>

@@ -40,10 +40,10 @@ final class EngineConfiguration {
     return job -> registries.ifUnique(registry -> JobMetrics.of(job).bindTo(registry));
   }
 
-  /** The parameter has Boot's own listener registered first, so that it has the last word here. */
   @Bean
   JobAvailability apusAvailability(
       ApplicationEventPublisher events, ObjectProvider<ApplicationAvailability> boots) {
+    // Boot's own listener must be made first, or it would hear of a refusal before what it answers.
     boots.getIfUnique();
     return new JobAvailability(events);
   }

@@ -3,13 +3,17 @@ package dev.apus.spring;
 import static java.util.stream.Collectors.joining;
 
 import dev.apus.spring.Injectable.TypeFit;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /** Chooses what one field or parameter gets. It never guesses between two, or at a type. */
@@ -71,7 +75,13 @@ final class HandleChoice {
   }
 
   private Optional<String> qualifier() {
-    return MergedAnnotations.from(point.getAnnotations()).stream()
+    Stream<MergedAnnotation<Annotation>> annotations =
+        MergedAnnotations.from(point.getAnnotations()).stream();
+    // As in Spring, a setter's own qualifier is that of its parameter.
+    if (point.getMember() instanceof Method method && method.getReturnType() == void.class) {
+      annotations = Stream.concat(annotations, MergedAnnotations.from(method).stream());
+    }
+    return annotations
         .filter(annotation -> QUALIFIERS.contains(annotation.getType().getName()))
         .map(annotation -> annotation.getString("value"))
         .filter(name -> !name.isEmpty())

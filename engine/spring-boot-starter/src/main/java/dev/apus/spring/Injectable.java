@@ -61,11 +61,12 @@ record Injectable(
         state.in(job));
   }
 
-  /** Whether a qualifier is its full name, or any run of that name's parts. */
+  /** Whether a qualifier is its full name, or any run of its parts but the job's alone. */
   boolean hasName(String qualifier) {
-    return !path.isEmpty() && qualifier.equals(job)
-        ? path.contains(qualifier)
-        : ("/" + fullName() + "/").contains("/" + qualifier + "/");
+    if (qualifier.equals(job) && !path.isEmpty()) {
+      return path.contains(qualifier);
+    }
+    return ("/" + fullName() + "/").contains("/" + qualifier + "/");
   }
 
   /** A variable {@code bestCustomers} is named after "best-customers". */

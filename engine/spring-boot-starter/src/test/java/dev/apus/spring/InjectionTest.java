@@ -20,6 +20,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.BeanCurrentlyInCreationException;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
@@ -99,6 +100,23 @@ class InjectionTest {
               assertThat(got.returns.name()).isEqualTo("returns");
               assertThat(got.all).extracting(Job::name).containsExactly("shop", "returns");
             });
+  }
+
+  static class BySetter {
+    Job job;
+
+    @Autowired
+    @Qualifier("returns")
+    void setJob(Job shop) {
+      job = shop;
+    }
+  }
+
+  @Test
+  void aSettersQualifierComesBeforeItsParametersName() {
+    two.withBean(BySetter.class)
+        .run(
+            context -> assertThat(context.getBean(BySetter.class).job.name()).isEqualTo("returns"));
   }
 
   record Ambiguous(TableView<String, Long> view) {}
