@@ -16,7 +16,6 @@
 
   <properties>
     <argLine>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djunit.jupiter.execution.timeout.default=3m</argLine>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <!-- Its search for changes warns that there are no classes but the tests. -->
     <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -84,5 +83,17 @@
         <directory>../src/test/resources</directory>
       </testResource>
     </testResources>
+    <plugins>
+      <!-- There are only tests here. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>
