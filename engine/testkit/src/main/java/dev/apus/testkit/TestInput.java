@@ -1,5 +1,6 @@
 package dev.apus.testkit;
 
+import dev.apus.ApusException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
