@@ -2,6 +2,8 @@ package dev.apus.spring;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -35,6 +37,22 @@ record ApusProperties(
     @Nullable ClusterProperties cluster,
     @Nullable BackupProperties backups,
     @DefaultValue DashboardProperties dashboard) {
+  boolean describesEngine() {
+    return journal.useDataSource()
+        || Stream.<@Nullable Object>of(
+                stateDir,
+                stateMemory,
+                build,
+                liveKeys,
+                commitInterval,
+                stallTimeout,
+                determinismCheck,
+                journal.url(),
+                journal.schema(),
+                cluster,
+                backups)
+            .anyMatch(Objects::nonNull);
+  }
 
   /**
    * A journal in PostgreSQL.

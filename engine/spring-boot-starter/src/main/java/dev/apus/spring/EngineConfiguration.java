@@ -4,6 +4,7 @@ import dev.apus.Engine;
 import dev.apus.metrics.JobMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -31,7 +32,12 @@ final class EngineConfiguration {
 
   @Bean
   @Lazy
-  JobLauncher apusLauncher(Engine engine) {
+  JobLauncher apusLauncher(Engine engine, ApusProperties properties, ListableBeanFactory beans) {
+    if (!beans.containsBeanDefinition("apusEngine") && properties.describesEngine()) {
+      throw new SetupException(
+          "The application has an Engine bean of its own, to which the apus.* properties for the journal, the cluster, backups and settings do not apply.",
+          "Remove that bean, or those properties.");
+    }
     return engine::start;
   }
 

@@ -3,9 +3,11 @@ package dev.apus.spring;
 import static dev.apus.spring.Shop.reportOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
 import dev.apus.Backups;
+import dev.apus.Engine;
 import dev.apus.Pipeline;
 import dev.apus.Settings;
 import java.io.IOException;
@@ -17,9 +19,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
@@ -56,6 +64,29 @@ class PropertiesTest {
         .run(
             context ->
                 assertThat(context).getFailure().hasStackTraceContaining("apus.state-folder"));
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void aMistypedPasswordIsNotPrinted(CapturedOutput output) {
+    SpringApplication application = new SpringApplication(EngineConfiguration.class);
+    application.setWebApplicationType(WebApplicationType.NONE);
+
+    assertThatThrownBy(() -> application.run("--apus.journal.pasword=s3cret"))
+        .hasStackTraceContaining("pasword");
+
+    assertThat(output)
+        .contains("does not know the properties [apus.journal.pasword]")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
+  void propertiesThatAnEngineOfOnesOwnWouldIgnoreAreRefused(@TempDir Path folder) {
+    assertThat(
+            reportOf(
+                shop.withBean(Engine.class, () -> Engine.embedded(folder))
+                    .withPropertyValues("apus.backups.dir=b")))
+        .contains("an Engine bean of its own");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.apus.spring.test;
 
+import dev.apus.Engine;
 import dev.apus.Pipeline;
 import dev.apus.spring.ApusAutoConfiguration;
 import dev.apus.testkit.PipelineDriver;
@@ -26,6 +27,10 @@ final class TestkitAutoConfiguration {
   @Bean
   static BeanFactoryPostProcessor apusDrivers() {
     return beans -> {
+      // The application's own would open its real journal.
+      for (String engine : beans.getBeanNamesForType(Engine.class, true, false)) {
+        ((BeanDefinitionRegistry) beans).removeBeanDefinition(engine);
+      }
       for (String name : beans.getBeanNamesForType(Pipeline.class, true, false)) {
         RootBeanDefinition driver =
             new RootBeanDefinition(
