@@ -45,6 +45,7 @@ class HandlesTest {
     KeyedState<String, Long> largest = KeyedState.of(byCustomer.max("largest", Order::cents));
     KeyedState<String, List<Long>> amounts = byCustomer.state(AMOUNTS);
     keepAmounts("history");
+    KeyedState<String, Order> least = byCustomer.state(byCustomer.minBy("least", Order::cents));
     Table<Long, Long> sizes = byCustomer.toTable("last").groupBy(Order::cents).count("sizes");
 
     try (Engine engine = Engine.embedded(folder)) {
@@ -62,6 +63,7 @@ class HandlesTest {
           .containsExactlyInAnyOrder(
               new KeyValue<>("ann", new Total(2, 8)), new KeyValue<>("bob", new Total(7, 7)));
       assertThat(largest.in(job).get("ann")).contains(5L);
+      assertThat(least.in(job).get("ann")).contains(new Order("ann", 3));
       assertThat(totals.state().get(engine.journal().state("shop"), "ann"))
           .contains(new Total(2, 8));
       assertThat(amounts.in(job).get("ann")).contains(List.of(5L, 3L));
@@ -75,6 +77,7 @@ class HandlesTest {
         .containsExactlyInAnyOrder(
             tuple("totals", "value", Codec.ofRecord(Total.class).schema()),
             tuple("largest", "max", Codec.LONG.schema()),
+            tuple("least", "minBy", Codec.of(Order.class).schema()),
             tuple("history", "amounts", Codec.listOf(Codec.LONG).schema()));
   }
 

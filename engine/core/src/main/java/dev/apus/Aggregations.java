@@ -38,6 +38,11 @@ final class Aggregations<K, T> {
 
   StepStream<T> ofRecords(String state, BinaryOperator<T> fold) {
     ReducingSpec<T> spec = States.reducing(state, stream.routed.codec, fold);
+    Pipeline pipeline = stream.routed.pipeline;
+    pipeline.handles.aggregations.put(
+        step,
+        new KeyedState<>(
+            pipeline, () -> step, spec, stream.keys, Optional.of(stream.routed.codec)));
     return stream.swift(
         step,
         stream.routed.codec,

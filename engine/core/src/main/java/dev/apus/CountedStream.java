@@ -115,13 +115,15 @@ public final class CountedStream<K, T> {
     return ready(name, WindowAggregate.<T, X>max(value));
   }
 
-  /**
-   * As {@link WindowedStream#fold}, in the order of arrival. For a value that needs a codec, use
-   * {@link #apply}.
-   */
+  /** As {@link WindowedStream#fold}, in the order of arrival. */
   public <V> StepStream<KeyValue<K, V>> fold(
       String name, V initial, BiFunction<V, ? super T, V> function) {
-    Codec<V> codec = Aggregations.codecOf(initial);
+    return fold(name, Aggregations.codecOf(initial), initial, function);
+  }
+
+  /** The same, for a value that needs a codec. */
+  public <V> StepStream<KeyValue<K, V>> fold(
+      String name, Codec<V> codec, V initial, BiFunction<V, ? super T, V> function) {
     return apply(
         name, codec, records -> WindowAggregate.folded(records, codec.copy(initial), function));
   }

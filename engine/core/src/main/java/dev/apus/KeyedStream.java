@@ -6,6 +6,7 @@ import dev.apus.function.CoProcessor;
 import dev.apus.function.Inlet;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
+import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.AsyncCall;
 import dev.apus.internal.model.graph.Routing;
@@ -109,6 +110,22 @@ public final class KeyedStream<K, T> {
   /** The handle of a state that one step on this stream registers, now or later. */
   public <V> KeyedState<K, V> state(KeyedSpec<?, V> spec) {
     return routed.pipeline.handles.stateAfter(this, spec);
+  }
+
+  /**
+   * The handle of the record that a {@link #reduce}, {@link #minBy} or {@link #maxBy} of this
+   * stream keeps.
+   */
+  public KeyedState<K, T> state(StepStream<T> reduction) {
+    KeyedState<?, ?> state = routed.pipeline.handles.aggregations.get(reduction.step.name());
+    if (state == null
+        || reduction instanceof ValueStream
+        || !state.keys().schema().equals(keys.schema())) {
+      throw new ApusException(
+          "Step '%s' is no reduction of this stream. Give the spec of its state."
+              .formatted(reduction.step.name()));
+    }
+    return Unchecked.cast(state);
   }
 
   /**

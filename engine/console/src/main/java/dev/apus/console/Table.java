@@ -46,6 +46,12 @@ public final class Table<K extends Comparable<? super K>, V> {
     return new Table<>(step, state, keys, csv.header(), toRow.andThen(csv::line));
   }
 
+  /** The same, with a class for {@linkplain Codec#of(Class) its codec}. */
+  public static <K extends Comparable<? super K>, V, R extends Record> Table<K, V> of(
+      String step, KeyedSpec<?, V> state, Class<K> keys, Class<R> row, BiFunction<K, V, R> toRow) {
+    return of(step, state, Codec.of(keys), row, toRow);
+  }
+
   void print(Job job, Invocation invocation) {
     SortedOutput.print(
         job.scan(step, state, keys)

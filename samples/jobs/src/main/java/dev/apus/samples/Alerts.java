@@ -1,7 +1,6 @@
 package dev.apus.samples;
 
 import dev.apus.DataStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
@@ -87,7 +86,7 @@ public final class Alerts implements ConsoleJob {
   @Override
   public Optional<Table<?, ?>> table() {
     return Optional.of(
-        Table.of(STEP, LATEST, Codec.STRING, Status.class, (sensor, status) -> status));
+        Table.of(STEP, LATEST, String.class, Status.class, (sensor, status) -> status));
   }
 
   @Override

@@ -120,7 +120,7 @@ public final class Clickstream implements ConsoleJob {
   @Override
   public Optional<Table<?, ?>> table() {
     return Optional.of(
-        Table.of("totals", SO_FAR, Codec.STRING, Totals.class, (user, totals) -> totals));
+        Table.of("totals", SO_FAR, String.class, Totals.class, (user, totals) -> totals));
   }
 
   @Override

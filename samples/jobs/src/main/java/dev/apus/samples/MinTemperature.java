@@ -1,7 +1,6 @@
 package dev.apus.samples;
 
 import dev.apus.KeyedStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
@@ -79,7 +78,7 @@ public final class MinTemperature implements ConsoleJob {
 
   @Override
   public Optional<Table<?, ?>> table() {
-    return Optional.of(Table.of(STEP, LOWEST, Codec.STRING, Row.class, Row::of));
+    return Optional.of(Table.of(STEP, LOWEST, String.class, Row.class, Row::of));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.apus.samples;
 
 import dev.apus.DataStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
@@ -57,7 +56,7 @@ public final class WordCount implements ConsoleJob {
 
   @Override
   public Optional<Table<?, ?>> table() {
-    return Optional.of(Table.of(STEP, COUNT, Codec.STRING, Row.class, Row::new));
+    return Optional.of(Table.of(STEP, COUNT, String.class, Row.class, Row::new));
   }
 
   @Override

@@ -135,6 +135,6 @@ public final class KafkaToPostgres implements ConsoleJob {
 
   @Override
   public Optional<Table<?, ?>> table() {
-    return Optional.of(Table.of("minimum", LOWEST, Codec.STRING, Low.class, (sensor, low) -> low));
+    return Optional.of(Table.of("minimum", LOWEST, String.class, Low.class, (sensor, low) -> low));
   }
 }
