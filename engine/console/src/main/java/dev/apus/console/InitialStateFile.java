@@ -113,6 +113,7 @@ final class InitialStateFile {
       }
       Iterator<CsvRecord> all =
           CsvReader.builder()
+              .allowUnclosedQuote(false)
               .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
               .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
               .ofCsvRecord(in)

@@ -53,7 +53,7 @@ final class LocalNodes implements AutoCloseable {
     checkIsOneJob();
     nodes.stream()
         .filter(node -> node.greeting().build().equals(build))
-        .findAny()
+        .min(Comparator.comparing(node -> node.greeting().isHosting()))
         .orElseThrow(
             () ->
                 new ApusException(

@@ -4,6 +4,7 @@ import dev.apus.ApusException;
 import dev.apus.Database;
 import dev.apus.Engine;
 import dev.apus.Job;
+import dev.apus.JobStatus;
 import dev.apus.JournalReader;
 import dev.apus.Network;
 import dev.apus.Pipeline;
@@ -147,7 +148,8 @@ final class RunCommand implements Runnable {
     Instant began = Instant.now();
     Job job = engine.start(setup.pipeline());
     monitor.show(job);
-    if (isContinued) {
+    // A node that stands by may yet load them, when it takes over.
+    if (isContinued && job.status().nodes().stream().allMatch(JobStatus.Node::isHosting)) {
       initialStates.forEach(
           file -> file.remarkIfUnread().ifPresent(invocation.messages()::println));
     }

@@ -119,6 +119,7 @@ class RepairOptionsTest extends WithRuns {
           track/last  | user,page,page/7,a,b       | field 'page' is given twice
           track/last  | user,value/7,Last(count: 1) | field 'page' is missing
           track/last  | user,page,count/x,a,1      | 'x' is not a whole number
+          track/last  | user,count,page/7,1,"a/8,1,b | quote
           """)
   void aFileOfAnotherFormIsExplained(String target, String lines, String explanation)
       throws IOException {

@@ -11,6 +11,7 @@ import dev.apus.Job;
 import dev.apus.Pipeline;
 import dev.apus.Received;
 import dev.apus.Restore;
+import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.state.ReducingState;
 import dev.apus.support.Collector;
@@ -129,6 +130,31 @@ public abstract class RestoreContract<P> {
 
     assertThat(mirror.rows).isEqualTo(Map.of("a", "a=1", "b", "b=1", "c", "c=3"));
     assertThat(mirror.clearings).hasValue(1);
+  }
+
+  @Test
+  void twoMirrorsMayShareADestination() {
+    MapMirror mirror = new MapMirror();
+    Pipeline pipeline = mirroring(mirror);
+    Table<String, String> more =
+        pipeline.inbox("more", String.class).keyBy(row -> row).toTable("more-rows");
+    more.mirror("more-copy", mirror);
+    try (Engine engine = engineOn(newJournal());
+        Job job = engine.start(pipeline)) {
+      send(job, "a=1");
+      job.inbox("more", Codec.STRING).sendAndWait("z");
+      await().until(() -> mirror.rows.size() == 2);
+      Jobs.join(job.backUp(backups()));
+    }
+    P journal = newJournal();
+    restore(Restore.from(backups()), journal);
+
+    try (Engine engine = engineOn(journal);
+        Job job = engine.start(pipeline)) {
+      Jobs.catchUp(job);
+    }
+
+    assertThat(mirror.rows).isEqualTo(Map.of("a", "a=1", "z", "z"));
   }
 
   @Test

@@ -247,6 +247,28 @@ class UpgradeTest {
   }
 
   @Test
+  void aBuildWhoseRecordsAreReadWholeDoesNotTakeOverBySending() {
+    Pipeline earlier =
+        oldBuild()
+            .renameStep("spending", "totals")
+            .renameState("totals", "spent", "total")
+            .dropState("totals", "visits");
+    try (Job next = newNode.start(newBuild());
+        Job stray = oldNode.start(earlier)) {
+      send(next, new NewOrder("ida", 1, Optional.of("kept")));
+
+      send(stray, new OldOrder("ida", 2));
+
+      awaitTotal(next, "ida", new NewTotal(3, Optional.of("kept")));
+      assertThat(stray.status().nodes())
+          .filteredOn(JobStatus.Node::isHosting)
+          .extracting(JobStatus.Node::build)
+          .containsExactly("2.0");
+      join(next.drain());
+    }
+  }
+
+  @Test
   void aSubscriberThatWouldDropFieldsMakesWayForOneOfTheNewBuild() {
     Pipeline before = Pipeline.named(name);
     before.inbox("orders", OLD_ORDER).subscription("out");

@@ -6,6 +6,8 @@ import dev.apus.codec.Decoder;
 import dev.apus.codec.Schema;
 import dev.apus.internal.contracts.shape.Shape;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reads data that was stored under an earlier schema.
@@ -39,5 +41,41 @@ public final class Evolution {
     } catch (CodecException incompatible) {
       return false;
     }
+  }
+
+  /**
+   * Whether values of the stored schema can be read under the current one, with no field left out.
+   */
+  public static boolean keepsAll(Schema stored, Schema current) {
+    Shape from = Codecs.shapeOf(stored);
+    Shape to = Codecs.shapeOf(current);
+    try {
+      Rewrite.between(from, to);
+    } catch (CodecException incompatible) {
+      return false;
+    }
+    return fieldsOf(to, "").collect(Collectors.toSet()).containsAll(fieldsOf(from, "").toList());
+  }
+
+  /** The path of each field, at any depth. */
+  private static Stream<String> fieldsOf(Shape shape, String path) {
+    if (shape instanceof Shape.Struct struct) {
+      return struct.fields().stream()
+          .flatMap(
+              field ->
+                  Stream.concat(
+                      Stream.of(path + "." + field.name()),
+                      fieldsOf(field.shape(), path + "." + field.name())));
+    } else if (shape instanceof Shape.Union union) {
+      return union.members().stream()
+          .flatMap(member -> fieldsOf(member, path + "/" + member.name()));
+    } else if (shape instanceof Shape.MapOf map) {
+      return Stream.concat(fieldsOf(map.key(), path + "/key"), fieldsOf(map.value(), path));
+    } else if (shape instanceof Shape.OptionalOf optional) {
+      return fieldsOf(optional.element(), path);
+    } else if (shape instanceof Shape.ListOf list) {
+      return fieldsOf(list.element(), path);
+    }
+    return shape instanceof Shape.SetOf set ? fieldsOf(set.element(), path) : Stream.empty();
   }
 }

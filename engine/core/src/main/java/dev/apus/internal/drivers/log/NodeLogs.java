@@ -38,11 +38,16 @@ public final class NodeLogs {
   private final Executor callbacks;
   private final CompletableFuture<?> jobEnd;
   private final Consumer<ApusException> onFailure;
+  private final Consumer<String> onHeld;
   private final JobLogs<LogConnection> logs;
   private final Map<String, SubscriberThread<?>> subscribers = new ConcurrentHashMap<>();
   private volatile boolean isClosed;
 
-  /** Subscribers end as the job does, once they have had all that it published. */
+  /**
+   * Subscribers end as the job does, once they have had all that it published.
+   *
+   * @param onHeld is told of an inbox that is {@linkplain #held held}
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only wakes them.
   public NodeLogs(
       NodeContext nodeContext,
@@ -51,7 +56,9 @@ public final class NodeLogs {
       Build build,
       Executor callbacks,
       CompletableFuture<?> jobEnd,
-      Consumer<ApusException> onFailure) {
+      Consumer<ApusException> onFailure,
+      Consumer<String> onHeld) {
+    this.onHeld = onHeld;
     this.nodeContext = nodeContext;
     this.ledgers = ledgers;
     this.callbacks = callbacks;
@@ -158,6 +165,9 @@ public final class NodeLogs {
       subscriber.wake();
     } else if (spec.kind() == LogSpec.Kind.INBOX) {
       nodeContext.wakeSource(job, spec.name());
+      if (logs.isHeld(spec.name())) {
+        onHeld.accept(spec.name());
+      }
     }
   }
 }

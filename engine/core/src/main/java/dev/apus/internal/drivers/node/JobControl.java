@@ -5,7 +5,9 @@ import dev.apus.internal.drivers.actor.EntityConnection;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.manifest.Build;
+import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.JobLayout;
+import dev.apus.internal.protocol.manifest.Renaming;
 import dev.apus.internal.protocol.manifest.StoredStep;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.protocol.ownership.EditDraft;
@@ -13,8 +15,8 @@ import dev.apus.internal.protocol.ownership.JobWatcher;
 import dev.apus.internal.protocol.ownership.LocalJob;
 import dev.apus.internal.protocol.subtask.Directive;
 import dev.apus.internal.sharding.EntityId;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,7 +27,8 @@ final class JobControl {
   private final EntityConnection coordinator;
   private final Consumer<JobUpdate> onUpdate;
 
-  private final Map<String, String> shapes = new ConcurrentHashMap<>();
+  /** The inboxes that this node has sent to while its build waited for its turn. */
+  private final Set<String> sentAhead = ConcurrentHashMap.newKeySet();
 
   /** Guarded by this. */
   private final JobWatcher watcher;
@@ -77,8 +80,8 @@ final class JobControl {
   }
 
   /**
-   * Comes before each send. The build in charge stops at a record of another schema, so a build
-   * that is to follow it and sends one takes over at once. Returns why there can be no send.
+   * Comes before each send. The build in charge never reads an inbox that it lacks, so a build that
+   * is to follow it and sends to one takes over at once. Returns why there can be no send.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // The send does not depend on the upgrade.
   Optional<String> prepareSend(String inbox) {
@@ -96,13 +99,26 @@ final class JobControl {
               "has nowhere to go, as build %s has removed the inbox. Send it another way"
                   .formatted(now.deployment().build().name()));
     }
-    String shape =
-        shapes.computeIfAbsent(
-            inbox, name -> StoredStep.shapeOf(job.graph, job.graph.stepNamed(name)));
-    if (!running.map(StoredStep::shape).equals(Optional.of(shape))) {
+    sentAhead.add(inbox);
+    if (running.isEmpty()
+        && layout.step(Renaming.dueIn(layout, job.graph).oldStep(inbox)).isEmpty()) {
       upgrade(job.build);
     }
     return Optional.empty();
+  }
+
+  /**
+   * The build in charge has stopped at a record whose fields it would drop, so its sender takes
+   * over.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the upgrade.
+  void noteHeld(String inbox) {
+    Deployment deployment = latest.deployment();
+    if (sentAhead.contains(inbox)
+        && !deployment.isOf(job.build)
+        && !deployment.hasReplaced(job.build)) {
+      upgrade(job.build);
+    }
   }
 
   void close(ApusException reason) {

@@ -94,7 +94,16 @@ final class RunningJob implements Job {
     this.nodeContext = nodeContext;
     this.lock = lock;
     LogTails tails = new LogTails(nodeContext.journal);
-    logs = new NodeLogs(nodeContext, tails, graph, start.build(), callbacks, outcome, this::end);
+    logs =
+        new NodeLogs(
+            nodeContext,
+            tails,
+            graph,
+            start.build(),
+            callbacks,
+            outcome,
+            this::end,
+            this::noteHeld);
     hosted =
         nodeContext.host(
             logs.connect(graph),
@@ -313,6 +322,10 @@ final class RunningJob implements Job {
             edge -> edge.surprise().ifPresent(text -> LOG.warn("In job '{}', {}", name(), text)));
     logs.open(log -> true);
     action.run();
+  }
+
+  private void noteHeld(String inbox) {
+    control.noteHeld(inbox);
   }
 
   private BuildNotices builds() {

@@ -1,11 +1,15 @@
 package dev.apus.internal.protocol.log;
 
+import dev.apus.codec.Schema;
 import dev.apus.connector.SourceReader;
+import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.model.log.InboxSource;
 import dev.apus.internal.model.log.LogPosition;
 import dev.apus.internal.model.log.LogSpec;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class ConnectedInbox<T> extends InboxSource<T> {
   private final Supplier<LogHandle> handle;
   private final Optional<String> build;
-  private final byte[] schema;
+  private final Map<ByteBuffer, Boolean> readsWhole = new ConcurrentHashMap<>();
 
   /** The digest is that of this node's build. */
   ConnectedInbox(LogSpec spec, String digest, Supplier<LogHandle> handle) {
     super(spec);
     build = Optional.of(digest);
-    schema = RecordOrigin.of(spec).schema();
+
     this.handle = handle;
   }
 
@@ -54,10 +58,16 @@ final class ConnectedInbox<T> extends InboxSource<T> {
     return position.identity() == log.awaitIdentity() || log.reader().continues(position);
   }
 
-  /** It stops before a record of the next build, until that has taken over. */
+  /**
+   * It stops before a record of the next build that it would cut short, until that has taken over.
+   */
   private boolean mayRead(LogCursor.Item item, LogHandle log) {
     boolean isAhead =
-        item.origin().aheadOf().equals(build) && !Arrays.equals(item.origin().schema(), schema);
+        item.origin().aheadOf().equals(build)
+            && !readsWhole.computeIfAbsent(
+                ByteBuffer.wrap(item.origin().schema()),
+                schema ->
+                    Evolution.keepsAll(Schema.CODEC.fromBytes(schema.array()), codec().schema()));
     if (isAhead) {
       log.run(client -> client.noteHeldAt(item.index()));
     }

@@ -97,6 +97,11 @@ public final class JobLogs<H extends LogHandle> {
         .toList();
   }
 
+  /** As {@link #held}, for one inbox. */
+  public boolean isHeld(String inbox) {
+    return handle(inbox).get(LogClient::isHeld);
+  }
+
   public synchronized List<H> opened() {
     return List.copyOf(open.values());
   }

@@ -122,6 +122,7 @@ public final class LogClient {
     boolean isNews =
         latest == null
             || latest.endIndex() != response.endIndex()
+            || latest.isHeld() != response.isHeld()
             || !latest.subscriber().equals(response.subscriber());
     latest = response;
     awaitsResponse = false;

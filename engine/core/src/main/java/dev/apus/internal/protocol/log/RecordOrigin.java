@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param schema that of the records
  * @param aheadOf the digest of the build that was in charge, if they came from one that was to
- *     follow it. That build must not read them with another schema, since it would drop fields
+ *     follow it. That build must not read them if it would drop fields
  */
 public record RecordOrigin(byte[] schema, Optional<String> aheadOf) {
   static RecordOrigin of(LogSpec spec) {

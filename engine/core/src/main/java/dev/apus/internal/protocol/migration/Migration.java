@@ -15,7 +15,6 @@ import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.InitialState;
-import dev.apus.internal.model.graph.MirroredTable;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepKind;
 import dev.apus.internal.protocol.manifest.LayoutChange;
@@ -61,9 +60,7 @@ public final class Migration {
   public void run(LedgerAccess ledgers, long memoryBytes) {
     drained.obsolete().forEach(ledgers::erase);
     AffectedAccount account = new AffectedAccount(ledgers, graph.name(), change);
-    for (String mirror : drained.restores().staleMirrors()) {
-      rebuild(change.renames().newStep(mirror), ledgers, memoryBytes);
-    }
+    rebuildMirrors(ledgers, memoryBytes);
     OldLedgers old = new OldLedgers(graph, change, ledgers, account::add, memoryBytes, now);
     for (StoredStep step : change.from().steps()) {
       if (change.to().step(step.name()).filter(StoredStep::hasLedger).isEmpty()) {
@@ -86,13 +83,22 @@ public final class Migration {
     }
   }
 
-  private void rebuild(String mirror, LedgerAccess ledgers, long memoryBytes) {
-    MirroredTable table = graph.repairs().mirrors().get(mirror);
-    if (table != null) {
-      String id = JobIds.of(KeyWords.hash(now) + change.to().generation());
-      new MirrorRebuild(
-              graph, graph.step(mirror).orElseThrow(), id, change.to().generation(), checkOwnership)
-          .from(table, new OldLedgers(graph, change, ledgers, affected -> {}, memoryBytes, now));
+  /** All are emptied before any is filled, since two may share a destination. */
+  private void rebuildMirrors(LedgerAccess ledgers, long memoryBytes) {
+    int generation = change.to().generation();
+    String id = JobIds.of(KeyWords.hash(now) + generation);
+    List<MirrorRebuild> rebuilds =
+        drained.restores().staleMirrors().stream()
+            .map(change.renames()::newStep)
+            .filter(graph.repairs().mirrors()::containsKey)
+            .map(
+                mirror ->
+                    new MirrorRebuild(
+                        graph, graph.stepNamed(mirror), id, generation, checkOwnership))
+            .toList();
+    rebuilds.forEach(MirrorRebuild::clear);
+    for (MirrorRebuild rebuild : rebuilds) {
+      rebuild.fillFrom(new OldLedgers(graph, change, ledgers, affected -> {}, memoryBytes, now));
     }
   }
 

@@ -30,7 +30,13 @@ record MirrorRebuild(
     implements SinkContext {
   private static final int EPOCH_ROWS = 8192;
 
-  void from(MirroredTable table, OldLedgers old) {
+  void clear() {
+    checkOwnership.run();
+    attempt(() -> requireNonNull(mirror.sink()).clear(this));
+  }
+
+  void fillFrom(OldLedgers old) {
+    MirroredTable table = requireNonNull(graph.repairs().mirrors().get(step()));
     List<StateDescriptor> states = graph.step(table.step()).orElseThrow().states();
     StateSlot slot =
         StateAccess.withoutHandles(table.step(), states).slots().stream()
@@ -38,8 +44,7 @@ record MirrorRebuild(
             .findFirst()
             .orElseThrow();
     Sink<Object, Object> sink = requireNonNull(mirror.sink());
-    checkOwnership.run();
-    attempt(() -> sink.clear(this));
+
     attempt(
         () -> {
           Epochs epochs = new Epochs(sink.open(this), checkOwnership);
