@@ -24,6 +24,8 @@ class HandlesTest {
 
   record Total(long orders, long cents) {}
 
+  record Link(URI target) {}
+
   private static final ListSpec<Long> AMOUNTS = States.list("amounts", Long.class);
 
   @TempDir Path folder;
@@ -43,6 +45,7 @@ class HandlesTest {
     KeyedState<String, Long> largest = KeyedState.of(byCustomer.max("largest", Order::cents));
     KeyedState<String, List<Long>> amounts = byCustomer.state(AMOUNTS);
     keepAmounts("history");
+    KeyedState<String, Order> least = byCustomer.state(byCustomer.minBy("least", Order::cents));
     Table<Long, Long> sizes = byCustomer.toTable("last").groupBy(Order::cents).count("sizes");
 
     try (Engine engine = Engine.embedded(folder)) {
@@ -60,6 +63,9 @@ class HandlesTest {
           .containsExactlyInAnyOrder(
               new KeyValue<>("ann", new Total(2, 8)), new KeyValue<>("bob", new Total(7, 7)));
       assertThat(largest.in(job).get("ann")).contains(5L);
+      assertThat(least.in(job).get("ann")).contains(new Order("ann", 3));
+      assertThat(totals.state().get(engine.journal().state("shop"), "ann"))
+          .contains(new Total(2, 8));
       assertThat(amounts.in(job).get("ann")).contains(List.of(5L, 3L));
       assertThat(sizes.in(job).get(3L)).contains(1L);
     }
@@ -71,6 +77,7 @@ class HandlesTest {
         .containsExactlyInAnyOrder(
             tuple("totals", "value", Codec.ofRecord(Total.class).schema()),
             tuple("largest", "max", Codec.LONG.schema()),
+            tuple("least", "minBy", Codec.of(Order.class).schema()),
             tuple("history", "amounts", Codec.listOf(Codec.LONG).schema()));
   }
 
@@ -153,6 +160,8 @@ class HandlesTest {
         .hasMessageContaining("gives KeyValue");
     assertThatThrownBy(() -> orders.keyBy(order -> URI.create(order.customer)))
         .hasMessageContaining("gives URI");
+    assertThatThrownBy(() -> pipeline.inbox("links", Link.class))
+        .hasMessageContaining("No codec for Link.target");
     assertThatThrownBy(() -> pipeline.inbox("links", URI.class))
         .hasMessageContainingAll("No codec for URI", "give a Codec");
     assertThatThrownBy(() -> byCustomer.fold("all", List.<Order>of(), (all, order) -> all))

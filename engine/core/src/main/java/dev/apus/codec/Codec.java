@@ -1,5 +1,7 @@
 package dev.apus.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.contracts.util.Unchecked;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -136,7 +138,10 @@ public interface Codec<T> {
    * @throws CodecException if the class is none of those
    */
   static <T> Codec<T> of(Class<T> type) {
-    return Unchecked.cast(of((Type) type));
+    Codec<T> codec = Unchecked.cast(of((Type) type));
+    // Nothing can give a record's component a codec later, so one that has none is reported now.
+    requireNonNull(codec.schema());
+    return codec;
   }
 
   /**
@@ -145,6 +150,14 @@ public interface Codec<T> {
    */
   static Codec<?> of(Type type) {
     return Derivation.codecOfRoot(type);
+  }
+
+  /**
+   * The type of a codec's values, for a framework that chooses by type. It has {@code Object} for
+   * any part whose codec does not tell: one from {@link #as}, or one of the application's own.
+   */
+  static Type typeOf(Codec<?> codec) {
+    return ValueTypes.of(codec);
   }
 
   /** Stores an enum's constants by name, so that they can be reordered and added to. */

@@ -1,7 +1,6 @@
 package dev.apus.samples;
 
 import dev.apus.DataStream;
-import dev.apus.codec.Codec;
 import dev.apus.console.ConsoleJob;
 import dev.apus.console.EditableState;
 import dev.apus.console.JobSetup;
@@ -29,17 +28,17 @@ public final class WordCount implements ConsoleJob {
 
   private static final String STEP = "count";
   private static final Pattern WORD = Pattern.compile("\\p{L}+");
-  private static final ReducingSpec<Long> COUNT = States.reducing("count", Codec.LONG, Long::sum);
+  private static final ReducingSpec<Long> COUNT = States.reducing("count", Long.class, Long::sum);
 
   @Override
   public void define(JobSetup setup) {
     DataStream<Row> counts =
         setup
             .readLines()
-            .flatMap("split", Codec.STRING, WordCount::split)
-            .map("lower-case", Codec.STRING, word -> word.toLowerCase(Locale.ROOT))
-            .keyBy(word -> word, Codec.STRING)
-            .transform(STEP, Codec.ofRecord(Row.class), WordCount::count);
+            .flatMap("split", String.class, WordCount::split)
+            .map("lower-case", String.class, word -> word.toLowerCase(Locale.ROOT))
+            .keyBy(word -> word)
+            .transform(STEP, Row.class, WordCount::count);
     setup.write(counts, Row.class);
   }
 
@@ -57,7 +56,7 @@ public final class WordCount implements ConsoleJob {
 
   @Override
   public Optional<Table<?, ?>> table() {
-    return Optional.of(Table.of(STEP, COUNT, Codec.STRING, Row.class, Row::new));
+    return Optional.of(Table.of(STEP, COUNT, String.class, Row.class, Row::new));
   }
 
   @Override
