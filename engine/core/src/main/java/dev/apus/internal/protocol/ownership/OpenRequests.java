@@ -131,7 +131,9 @@ final class OpenRequests {
     boolean runs = latest.isWhole() && !latest.isVacant() && !deployment.isSwitching();
     upgrades.forEach(
         (to, done) -> {
-          if (deployment.isOf(to) && (runs || !to.equals(build))) {
+          // Another build's upgrade may follow at once. Asking again would then undo that.
+          boolean isFollowed = deployment.isWrittenBy(to) && deployment.isSwitching();
+          if (deployment.isOf(to) && (runs || isFollowed || !to.equals(build))) {
             done.complete(null);
           }
         });

@@ -46,6 +46,18 @@ class OpenRequestsTest {
     assertThat(requests.toSend()).containsExactly(new JobRequest.Rescale(4, 2));
   }
 
+  @Test
+  void anUpgradeThatAnotherBuildsFollowsAtOnceIsDoneAndNotRepeated() {
+    Build next = new Build("other", "2.0");
+    hear(1, 4, Deployment.NONE.givenTo(next).running(), /* isWhole= */ true);
+    CompletableFuture<Void> upgrade = requests.upgrade(BUILD);
+
+    hear(2, 4, SETTLED.running().switchingTo(next, 0), /* isWhole= */ true);
+
+    assertThat(upgrade).isCompleted();
+    assertThat(requests.toSend()).isEmpty();
+  }
+
   private void hear(int generation, int parallelism, Deployment deployment, boolean isWhole) {
     requests.hear(
         new JobUpdate(
