@@ -15,6 +15,7 @@ import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -72,14 +73,14 @@ final class Aggregations<K, T> {
         codec,
         (context, out) -> {
           ValueState<V> state = context.register(spec);
+          Function<T, K> key = keysIn(context);
+          boolean isShared = codec.isImmutable();
           return record -> {
             V before =
-                codec.isImmutable()
-                    ? state.orElse(initial)
-                    : state.get().orElseGet(() -> codec.copy(initial));
+                isShared ? state.orElse(initial) : state.get().orElseGet(() -> codec.copy(initial));
             V after = function.apply(before, record);
             state.set(after);
-            out.emit(new KeyValue<>(context.key(), after));
+            out.emit(new KeyValue<>(key.apply(record), after));
           };
         });
   }
@@ -97,6 +98,15 @@ final class Aggregations<K, T> {
     return Unchecked.cast(Codec.of(type));
   }
 
+  /**
+   * A number or a text is the same in the record as in its stored bytes, and need not be decoded.
+   */
+  private Function<T, K> keysIn(KeyedContext<K> context) {
+    return List.of(Codec.LONG, Codec.INT, Codec.STRING).contains(stream.keys)
+        ? Unchecked.cast(stream.key)
+        : record -> context.key();
+  }
+
   private <I, V> ValueStream<K, V> withKeys(
       KeyedSpec<? extends AggregatingState<I, V>, V> spec, Function<T, I> input, Codec<V> codec) {
     return values(
@@ -104,7 +114,9 @@ final class Aggregations<K, T> {
         codec,
         (context, out) -> {
           AggregatingState<I, V> state = context.register(spec);
-          return record -> out.emit(new KeyValue<>(context.key(), state.add(input.apply(record))));
+          Function<T, K> key = keysIn(context);
+          return record ->
+              out.emit(new KeyValue<>(key.apply(record), state.add(input.apply(record))));
         });
   }
 

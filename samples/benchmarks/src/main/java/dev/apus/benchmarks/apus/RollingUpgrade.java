@@ -9,7 +9,7 @@ import java.util.List;
 /** Three {@link UpgradedNode}s, which are replaced one at a time as Kubernetes does it. */
 public final class RollingUpgrade implements AutoCloseable {
   private static final int NODES = 3;
-  private static final int EPOCHS_OF_RECOVERY = 200;
+  private static final int EPOCHS_OF_RECOVERY = 100;
 
   private final NodeProcesses nodes = new NodeProcesses(this::hear);
   private final Silences silences = new Silences();

@@ -42,7 +42,7 @@ public final class UpgradedNode {
   static final String COUNTED = "counted ";
   static final String COUNT = "count";
 
-  private static final Duration BETWEEN_SENDS = Duration.ofMillis(2);
+  private static final Duration BETWEEN_SENDS = Duration.ofMillis(30);
 
   /** The state of the first build. */
   record Total(long count) {}

@@ -47,6 +47,10 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   final PortOutput[] outputs;
   private final long salt;
   private final boolean timed;
+
+  /** A bit for each input that is a broadcast, as in a trigger. */
+  private final long broadcasts;
+
   private final List<String> namesByInput;
 
   /** Tells one attempt at a call from all others. */
@@ -72,6 +76,11 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   public StepContext(Graph graph, Step step, WorkContext work) {
     super(step.name(), step.inputs());
     this.step = step;
+    broadcasts =
+        IntStream.range(0, step.inputs().size())
+            .filter(input -> step.inputs().get(input).isBroadcast())
+            .mapToLong(input -> 1L << input)
+            .sum();
     access = new StateAccess(registry, this::eventTime);
     this.work = work;
     salt = KeyWords.hash(step.name().hashCode()) + work.subtask;
@@ -327,8 +336,7 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   }
 
   private boolean isBroadcastCall() {
-    return (trigger & OutputPort.INPUTS) != 0
-        && step.inputs().get(Long.numberOfTrailingZeros(trigger)).isBroadcast();
+    return (Long.lowestOneBit(trigger) & broadcasts) != 0;
   }
 
   private int currentCause() {
