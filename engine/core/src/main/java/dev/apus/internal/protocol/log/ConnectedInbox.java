@@ -66,8 +66,9 @@ final class ConnectedInbox<T> extends InboxSource<T> {
         item.origin().aheadOf().equals(build)
             && !readsWhole.computeIfAbsent(
                 ByteBuffer.wrap(item.origin().schema()),
-                schema ->
-                    Evolution.keepsAll(Schema.CODEC.fromBytes(schema.array()), codec().schema()));
+                unused ->
+                    Evolution.keepsAll(
+                        Schema.CODEC.fromBytes(item.origin().schema()), codec().schema()));
     if (isAhead) {
       log.run(client -> client.noteHeldAt(item.index()));
     }
