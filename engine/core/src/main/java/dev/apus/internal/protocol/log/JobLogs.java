@@ -77,8 +77,7 @@ public final class JobLogs<H extends LogHandle> {
   /** Takes in which build is in charge, and whether the job drains for a switch. */
   public synchronized void follow(JobLayout layout, Deployment deployment) {
     Optional<String> ahead = deployment.readerBehind(build);
-    Set<String> changed =
-        deployment.hasReplaced(build) ? changedIn(layout, deployment.renamed()) : Set.of();
+    Set<String> changed = outdatedIn(layout, deployment);
     if (!ahead.equals(aheadOf)
         || isSwitching != deployment.isSwitching()
         || !changed.equals(outdated)) {
@@ -137,6 +136,16 @@ public final class JobLogs<H extends LogHandle> {
           "The %s '%s' holds %s, not %s. Give the codec of its stream."
               .formatted(what, name, spec.codec().schema(), codec.schema()));
     }
+  }
+
+  /**
+   * Another build may publish before this node hears of its steps, so a switch to one outdates all.
+   */
+  private Set<String> outdatedIn(JobLayout layout, Deployment deployment) {
+    if (deployment.pending().filter(next -> !next.build().equals(build)).isPresent()) {
+      return specs.keySet();
+    }
+    return deployment.hasReplaced(build) ? changedIn(layout, deployment.renamed()) : Set.of();
   }
 
   private Set<String> changedIn(JobLayout layout, Renames renamed) {
