@@ -56,7 +56,7 @@ class DamagedCommitsTest {
     assertThatThrownBy(() -> Commit.fromBytes(Arrays.copyOf(commit, commit.length + 1)))
         .hasMessageContainingAll("damaged", "Restore");
     assertThatThrownBy(() -> Commit.fromBytes(new byte[] {0})).hasMessageContaining("damaged");
-    assertThatThrownBy(() -> Commit.fromBytes(new byte[] {3})).hasMessageContaining("Upgrade");
+    assertThatThrownBy(() -> Commit.fromBytes(new byte[] {4})).hasMessageContaining("Upgrade");
   }
 
   @Test
