@@ -225,6 +225,9 @@
             <org.slf4j.simpleLogger.log.kafka>off</org.slf4j.simpleLogger.log.kafka>
             <org.slf4j.simpleLogger.log.state.change>off</org.slf4j.simpleLogger.log.state.change>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
+            <!-- A test that ignores its interrupt fails too, and shows where it hangs. -->
+            <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
+            <junit.jupiter.execution.timeout.threaddump.enabled>true</junit.jupiter.execution.timeout.threaddump.enabled>
             <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
           </systemPropertyVariables>
