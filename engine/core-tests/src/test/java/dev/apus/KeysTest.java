@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.apus.codec.Codec;
+import dev.apus.function.Context;
+import dev.apus.function.Output;
 import dev.apus.support.ChildJvm;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
 import dev.apus.support.SharedEngine;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -82,6 +86,34 @@ class KeysTest {
     assertThat(counts(Codec.ofSealed(Five.class), fives))
         .containsExactlyInAnyOrderElementsOf(
             fives.stream().map(five -> new KeyValue<>(five, 1L)).toList());
+  }
+
+  @Test
+  void aFoldEmitsTheKeyThatItsStateIsUnder() {
+    List<Long> longs = new ArrayList<>(List.of(0L));
+    for (int bit = 0; bit < Long.SIZE; bit++) {
+      longs.addAll(List.of(1L << bit, ~(1L << bit), 0x5555_5555_5555_5555L >> bit));
+    }
+    assertEmitsItsKeys(Codec.LONG, longs);
+    assertEmitsItsKeys(Codec.INT, longs.stream().map(Long::intValue).toList());
+    assertEmitsItsKeys(Codec.STRING, List.of("", "a", "a", "a longer key", "a longer kez", "a"));
+  }
+
+  /** The key's function gives another key each time that it is called for a record. */
+  private static <K> void assertEmitsItsKeys(Codec<K> codec, List<K> keys) {
+    Iterator<K> next = keys.iterator();
+    Results<KeyValue<K, Long>> counts = new Results<>(KeyValue.codec(codec, Codec.LONG));
+    Pipeline pipeline = Pipeline.named(ENGINE.newName()).parallelism(1);
+    pipeline
+        .source("in", ListSource.of(codec, keys))
+        .transform("copy", codec, (Context context, Output<K> out) -> out::emit)
+        .keyBy(record -> next.next(), codec)
+        .fold("count", 0L, (count, record) -> count + 1)
+        .sink("out", counts.sink());
+    try (Job job = ENGINE.start(pipeline)) {
+      job.await();
+    }
+    assertThat(counts.records()).map(KeyValue::key).containsExactlyInAnyOrderElementsOf(keys);
   }
 
   @Test

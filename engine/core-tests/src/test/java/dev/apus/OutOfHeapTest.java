@@ -1,11 +1,13 @@
 package dev.apus;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.apus.codec.Codec;
 import dev.apus.support.ListSource;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -45,19 +47,27 @@ class OutOfHeapTest {
 
   @Test
   void aJobFailsAndSaysSoThoughTheHeapStaysFull(@TempDir Path folder) throws IOException {
+    Path output = folder.resolve("output");
     Process process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx64m",
+                "-Xmx48m",
+                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Leak.class.getName(),
-                folder.toString())
+                folder.resolve("state").toString())
             .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
             .start();
     try {
-      assertThat(process.inputReader().lines().filter(line -> line.startsWith(OUTCOME)).findFirst())
-          .hasValueSatisfying(line -> assertThat(line).contains("OutOfMemoryError", "more heap"));
+      await()
+          .atMost(Duration.ofSeconds(150))
+          .untilAsserted(
+              () ->
+                  assertThat(output)
+                      .content()
+                      .containsPattern(OUTCOME + ".*OutOfMemoryError.*more heap"));
     } finally {
       process.destroyForcibly().onExit().join();
     }

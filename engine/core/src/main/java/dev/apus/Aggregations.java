@@ -15,7 +15,6 @@ import dev.apus.state.States;
 import dev.apus.state.ValueSpec;
 import dev.apus.state.ValueState;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -39,11 +38,7 @@ final class Aggregations<K, T> {
 
   StepStream<T> ofRecords(String state, BinaryOperator<T> fold) {
     ReducingSpec<T> spec = States.reducing(state, stream.routed.codec, fold);
-    Pipeline pipeline = stream.routed.pipeline;
-    pipeline.handles.aggregations.put(
-        step,
-        new KeyedState<>(
-            pipeline, () -> step, spec, stream.keys, Optional.of(stream.routed.codec)));
+    declareHandle(spec, stream.routed.codec);
     return stream.swift(
         step,
         stream.routed.codec,
@@ -73,14 +68,13 @@ final class Aggregations<K, T> {
         codec,
         (context, out) -> {
           ValueState<V> state = context.register(spec);
-          Function<T, K> key = keysIn(context);
           boolean isShared = codec.isImmutable();
           return record -> {
             V before =
                 isShared ? state.orElse(initial) : state.get().orElseGet(() -> codec.copy(initial));
             V after = function.apply(before, record);
             state.set(after);
-            out.emit(new KeyValue<>(key.apply(record), after));
+            out.emit(new KeyValue<>(context.key(), after));
           };
         });
   }
@@ -98,15 +92,6 @@ final class Aggregations<K, T> {
     return Unchecked.cast(Codec.of(type));
   }
 
-  /**
-   * A number or a text is the same in the record as in its stored bytes, and need not be decoded.
-   */
-  private Function<T, K> keysIn(KeyedContext<K> context) {
-    return List.of(Codec.LONG, Codec.INT, Codec.STRING).contains(stream.keys)
-        ? Unchecked.cast(stream.key)
-        : record -> context.key();
-  }
-
   private <I, V> ValueStream<K, V> withKeys(
       KeyedSpec<? extends AggregatingState<I, V>, V> spec, Function<T, I> input, Codec<V> codec) {
     return values(
@@ -114,9 +99,7 @@ final class Aggregations<K, T> {
         codec,
         (context, out) -> {
           AggregatingState<I, V> state = context.register(spec);
-          Function<T, K> key = keysIn(context);
-          return record ->
-              out.emit(new KeyValue<>(key.apply(record), state.add(input.apply(record))));
+          return record -> out.emit(new KeyValue<>(context.key(), state.add(input.apply(record))));
         });
   }
 
@@ -124,12 +107,16 @@ final class Aggregations<K, T> {
       KeyedSpec<?, V> spec,
       Codec<V> codec,
       Processor<KeyedContext<K>, T, KeyValue<K, V>> processor) {
+    return new ValueStream<>(
+        stream.swift(step, KeyValue.codec(stream.keys, codec), processor),
+        declareHandle(spec, codec));
+  }
+
+  private <V> KeyedState<K, V> declareHandle(KeyedSpec<?, V> spec, Codec<V> codec) {
     Pipeline pipeline = stream.routed.pipeline;
-    StepStream<KeyValue<K, V>> values =
-        stream.swift(step, KeyValue.codec(stream.keys, codec), processor);
     KeyedState<K, V> state =
         new KeyedState<>(pipeline, () -> step, spec, stream.keys, Optional.of(codec));
     pipeline.handles.aggregations.put(step, state);
-    return new ValueStream<>(values, state);
+    return state;
   }
 }

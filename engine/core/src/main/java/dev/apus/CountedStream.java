@@ -129,7 +129,7 @@ public final class CountedStream<K, T> {
   }
 
   private <A, R> StepStream<KeyValue<K, R>> ready(String name, WindowAggregate<T, A, R> aggregate) {
-    stream.pinMeaning(name, aggregate.meaning());
+    stream.routed.pipeline.graph.pinMeaning(name, aggregate.meaning());
     return step(
         name,
         aggregate.codec(),

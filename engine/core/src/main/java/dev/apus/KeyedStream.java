@@ -313,7 +313,7 @@ public final class KeyedStream<K, T> {
     StepStream<O> results =
         lookUp(name, table.keyedChanges(), table.codec(), Change::after, codec, function);
     results.step.followTable();
-    routed.pipeline.pin("step '" + name + "' as", table.describing("look-up"));
+    routed.pipeline.graph.pinMeaning(name, table.describing("look-up"));
     return results;
   }
 
@@ -385,10 +385,6 @@ public final class KeyedStream<K, T> {
     step.step.role(StepRole.WINDOW);
     routed.pipeline.pin("step '" + name + "' over", windows);
     return step;
-  }
-
-  void pinMeaning(String step, String meaning) {
-    routed.pipeline.pin("step '" + step + "' as", meaning);
   }
 
   private <U, V, O> StepStream<O> lookUp(

@@ -154,7 +154,7 @@ public final class Table<K, V> {
   public SinkStep mirror(String name, Sink<? super Change<K, V>, ?> sink) {
     SinkStep mirror = changes.sink(name, sink);
     mirror.step.followTable();
-    pipeline().pin("step '" + name + "' as", describing(MirroredTable.OPERATION));
+    pipeline().graph.pinMeaning(name, describing(MirroredTable.OPERATION));
     pipeline()
         .graph
         .mirror(name, new MirroredTable(rows.step(), rows.state().name(), this::insertion));
@@ -212,7 +212,7 @@ public final class Table<K, V> {
             name,
             Change.codec(keys(), results),
             () -> new RowMapping<>(function, new ValueEquality<>(results)));
-    pipeline().pin("step '" + name + "' as", describing(operation));
+    pipeline().graph.pinMeaning(name, describing(operation));
     return new Table<>(name, results, mapped, rows.then(function), List.of(mapped.step));
   }
 }

@@ -34,7 +34,7 @@ final class TableStep<K> {
     this.keys = keys;
     step = SwiftMap.keyed(pipeline, name, keys);
     step.step.role(StepRole.TABLE);
-    pipeline.pin("step '" + name + "' as", meaning);
+    pipeline.graph.pinMeaning(name, meaning);
   }
 
   TableStep<K> readingStream(KeyedStream<K, ?> records) {

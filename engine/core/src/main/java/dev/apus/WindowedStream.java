@@ -204,7 +204,7 @@ public final class WindowedStream<K, T> {
 
   private <A, R> WindowStream<WindowResult<K, R>, T> ready(
       String name, WindowAggregate<T, A, R> aggregate) {
-    stream.pinMeaning(name, aggregate.meaning());
+    stream.routed.pipeline.graph.pinMeaning(name, aggregate.meaning());
     return accumulate(name, aggregate.fold(), aggregate.codec(), aggregate.result());
   }
 

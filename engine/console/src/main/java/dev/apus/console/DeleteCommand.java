@@ -4,7 +4,6 @@ import dev.apus.console.ControlProtocol.Edit;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 /** {@code delete}: deletes one key's state, as a committed and logged change. */
 @Command(
@@ -14,15 +13,7 @@ import picocli.CommandLine.Parameters;
 final class DeleteCommand implements Runnable {
   @Mixin private StoredJobOptions stored = new StoredJobOptions();
 
-  @Parameters(index = "0", paramLabel = "STEP/STATE", description = "The step and its state.")
-  private String state = "";
-
-  @Parameters(
-      index = "1",
-      paramLabel = "KEY",
-      converter = Converters.IntactText.class,
-      description = "The key. Put -- first if it begins with a dash.")
-  private String key = "";
+  @Mixin private KeyOfState target = new KeyOfState();
 
   private final Invocation invocation;
 
@@ -33,7 +24,7 @@ final class DeleteCommand implements Runnable {
   @Override
   public void run() {
     try (LocalNodes nodes = stored.running(invocation)) {
-      nodes.ask(new Edit(state, key, Optional.empty()));
+      nodes.ask(new Edit(target.state, target.key, Optional.empty()));
     }
   }
 }

@@ -14,15 +14,7 @@ import picocli.CommandLine.Parameters;
 final class SetCommand implements Runnable {
   @Mixin private StoredJobOptions stored = new StoredJobOptions();
 
-  @Parameters(index = "0", paramLabel = "STEP/STATE", description = "The step and its state.")
-  private String state = "";
-
-  @Parameters(
-      index = "1",
-      paramLabel = "KEY",
-      converter = Converters.IntactText.class,
-      description = "The key. Put -- first if it begins with a dash.")
-  private String key = "";
+  @Mixin private KeyOfState target = new KeyOfState();
 
   @Parameters(
       index = "2",
@@ -40,7 +32,7 @@ final class SetCommand implements Runnable {
   @Override
   public void run() {
     try (LocalNodes nodes = stored.running(invocation)) {
-      nodes.ask(new Edit(state, key, Optional.of(value)));
+      nodes.ask(new Edit(target.state, target.key, Optional.of(value)));
     }
   }
 }

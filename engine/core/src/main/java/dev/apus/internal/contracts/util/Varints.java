@@ -18,4 +18,11 @@ public final class Varints {
     long groups = (quarters & 0x007F007F007F007FL) | (quarters & 0x3F803F803F803F80L) << 1;
     return groups | (MORE_FOLLOWS & ((1L << (Byte.SIZE * (size - 1))) - 1));
   }
+
+  /** The value whose {@link #bytes} these are. */
+  public static long value(long bytes) {
+    long quarters = (bytes & 0x007F007F007F007FL) | (bytes & 0x7F007F007F007F00L) >>> 1;
+    long halves = (quarters & 0x00003FFF00003FFFL) | (quarters & 0x3FFF00003FFF0000L) >>> 2;
+    return (halves & 0x0FFFFFFFL) | (halves & 0x0FFFFFFF00000000L) >>> 4;
+  }
 }

@@ -9,6 +9,7 @@ import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
 import dev.apus.internal.protocol.log.LogHandle;
 import dev.apus.internal.protocol.log.LogReader;
+import dev.apus.internal.protocol.log.LogResponse;
 import dev.apus.internal.protocol.ownership.ControlMessage;
 import dev.apus.internal.sharding.EntityId;
 import java.util.UUID;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class LogConnection implements LogHandle {
   private final LogSpec spec;
   private final LogReader reader;
-  private final Runnable onNews;
+  private final Consumer<LogResponse> onNews;
   private final Consumer<ApusException> onFailure;
   private final EntityConnection server;
   private final LogClient client;
@@ -34,7 +35,7 @@ final class LogConnection implements LogHandle {
       String job,
       LogSpec spec,
       Executor callbacks,
-      Runnable onNews,
+      Consumer<LogResponse> onNews,
       Consumer<ApusException> onFailure) {
     this.spec = spec;
     this.onNews = onNews;
@@ -101,7 +102,7 @@ final class LogConnection implements LogHandle {
       abandon(reason);
     } else if (message instanceof ControlMessage.FromLog news
         && get(own -> own.receive(news.response()))) {
-      onNews.run();
+      onNews.accept(news.response());
     }
   }
 }

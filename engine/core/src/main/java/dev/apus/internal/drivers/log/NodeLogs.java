@@ -13,6 +13,7 @@ import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.protocol.log.JobLogs;
 import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.log.LogClient;
+import dev.apus.internal.protocol.log.LogResponse;
 import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.JobLayout;
@@ -146,7 +147,13 @@ public final class NodeLogs {
     }
     LogConnection log =
         new LogConnection(
-            nodeContext, ledgers, job, spec, callbacks, () -> wakeConsumer(spec), onFailure);
+            nodeContext,
+            ledgers,
+            job,
+            spec,
+            callbacks,
+            news -> wakeConsumer(spec, news),
+            onFailure);
     log.start();
     // A failed job starts no server, and in a cluster the one that it has may be gone.
     jobEnd.whenComplete(
@@ -159,13 +166,13 @@ public final class NodeLogs {
     return log;
   }
 
-  private void wakeConsumer(LogSpec spec) {
+  private void wakeConsumer(LogSpec spec, LogResponse news) {
     SubscriberThread<?> subscriber = subscribers.get(spec.name());
     if (subscriber != null) {
       subscriber.wake();
     } else if (spec.kind() == LogSpec.Kind.INBOX) {
       nodeContext.wakeSource(job, spec.name());
-      if (logs.isHeld(spec.name())) {
+      if (news.isHeld()) {
         onHeld.accept(spec.name());
       }
     }

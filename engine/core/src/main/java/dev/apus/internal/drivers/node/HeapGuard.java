@@ -3,6 +3,8 @@ package dev.apus.internal.drivers.node;
 import dev.apus.internal.drivers.concurrent.Daemons;
 import dev.apus.internal.drivers.concurrent.Futures;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -20,7 +22,10 @@ final class HeapGuard {
   /** By then the failed jobs have stopped, which is what the reserve was given up for. */
   private static final int PROBES_UNTIL_NEW_RESERVE = 120;
 
-  private static final long LEAST_RESERVE_BYTES = 4 << 20;
+  /** The code that filled the heap may still be running, and take the first. */
+  private static final int RESERVES = 2;
+
+  private static final long LEAST_RESERVE_BYTES = 2 << 20;
 
   /** G1 gives out heap by the region, of which there are about twice as many as this. */
   private static final int RESERVES_PER_HEAP = 1024;
@@ -29,7 +34,7 @@ final class HeapGuard {
   private final Thread thread;
   private volatile boolean isStopped;
 
-  private volatile byte @Nullable [] reserve;
+  private final Deque<byte[]> reserves = new ArrayDeque<>(RESERVES);
 
   @SuppressWarnings("UnusedVariable")
   private volatile byte @Nullable [] probe;
@@ -54,13 +59,14 @@ final class HeapGuard {
     for (int failures = 0; !isStopped; LockSupport.parkNanos(PERIOD_NANOS)) {
       try {
         probe = new byte[PROBE_BYTES];
-        if (reserve == null && --untilReserve < 0) {
-          reserve = new byte[reserveBytes];
+        untilReserve = Math.max(0, untilReserve - 1);
+        while (untilReserve == 0 && reserves.size() < RESERVES) {
+          reserves.add(new byte[reserveBytes]);
         }
         failures = 0;
       } catch (OutOfMemoryError full) {
         if (++failures >= FAILURES_IN_A_ROW) {
-          reserve = null;
+          reserves.poll();
           untilReserve = PROBES_UNTIL_NEW_RESERVE;
           report(full);
         }
@@ -71,8 +77,8 @@ final class HeapGuard {
   private void report(OutOfMemoryError full) {
     try {
       whenFull.accept(full);
-    } catch (OutOfMemoryError again) {
-      // The next probe fails too, and it is reported again.
+    } catch (OutOfMemoryError | LinkageError again) {
+      // A class whose set-up found no room stays unusable. The next probe that fails is reported.
     }
   }
 }

@@ -53,7 +53,7 @@ final class RunningJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
 
   /** A program that shows failures and notices itself can silence this one alone. */
-  private static final Logger FAILURES = LoggerFactory.getLogger(Job.class);
+  private static final Logger JOB_LOG = LoggerFactory.getLogger(Job.class);
 
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
@@ -147,7 +147,7 @@ final class RunningJob implements Job {
       beginToRun(action);
       return;
     }
-    notices().forEach(notice -> FAILURES.warn("Job '{}': {}", name(), notice));
+    notices().forEach(notice -> JOB_LOG.warn("Job '{}': {}", name(), notice));
     inCharge
         .thenRunAsync(() -> beginToRun(action), callbacks)
         .exceptionally(
@@ -163,10 +163,18 @@ final class RunningJob implements Job {
     Futures.await(recovered);
   }
 
-  /** Its subtasks are stopped first, or they might take what room there is. */
+  /**
+   * Its subtasks are stopped first, or they might take what room there is. Whatever then fails for
+   * want of room, those who wait for the job are told.
+   */
   void runOutOfHeap(OutOfMemoryError full) {
-    nodeContext.interrupt(name());
-    end(FailureReport.of("engine", full).toException());
+    ApusException reason = FailureReport.of("engine", full).toException();
+    try {
+      nodeContext.interrupt(name());
+      end(reason);
+    } finally {
+      completeWith(reason);
+    }
   }
 
   void abandon() {
@@ -420,7 +428,7 @@ final class RunningJob implements Job {
   /** Gives the job up on this node, because it has failed. A refusal is thrown by the start. */
   void end(ApusException reason) {
     if (accepted.isDone() && !outcome.isDone() && hasFailed.compareAndSet(false, true)) {
-      FAILURES.error("Job '{}' has failed. {}", name(), reason.getMessage(), reason.getCause());
+      JOB_LOG.error("Job '{}' has failed. {}", name(), reason.getMessage(), reason.getCause());
     }
     stop(reason);
   }
@@ -434,9 +442,13 @@ final class RunningJob implements Job {
       control.close(reason);
       lock.close();
     }
+    completeWith(reason);
+    queries.end(reason);
+  }
+
+  private void completeWith(ApusException reason) {
     accepted.completeExceptionally(reason);
     outcome.completeExceptionally(reason);
     recovered.complete(null);
-    queries.end(reason);
   }
 }

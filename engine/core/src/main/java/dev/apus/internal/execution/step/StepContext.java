@@ -47,6 +47,7 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
   final PortOutput[] outputs;
   private final long salt;
   private final boolean timed;
+  private final @Nullable KeyDecoder keys;
 
   /** A bit for each input that is a broadcast, as in a trigger. */
   private final long broadcasts;
@@ -85,6 +86,7 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
     this.work = work;
     salt = KeyWords.hash(step.name().hashCode()) + work.subtask;
     timed = step.isTimed();
+    keys = step.keys() == null ? null : new KeyDecoder(step.keys());
     namesByInput =
         step.inputs().stream()
             .map(
@@ -198,12 +200,14 @@ public final class StepContext extends AbstractWiring implements AsyncHandler.Ho
           "asks for the key in a call that has none. Ask only for keyed records, timers and visits.");
     }
     Cell cell = access.current();
-    return requireNonNull(step.keys()).fromBytes(cell == null ? input.keyOf(index) : cell.key());
+    return cell == null
+        ? requireNonNull(step.keys()).fromBytes(input.keyOf(index))
+        : requireNonNull(keys).keyOf(cell.word(), cell.longKey());
   }
 
   /** Without a cell, as in a step that has no state, the key is that of the record. */
   boolean hasKey() {
-    return step.keys() != null
+    return keys != null
         && trigger != 0
         && !isBroadcastCall()
         && (access.current() != null || (index != NO_RECORD && input.hasKey(index)));

@@ -83,6 +83,11 @@ public final class GraphBuilder {
     pins.put(setting, value);
   }
 
+  /** Pins what a built-in step makes of its state, which no schema shows. */
+  public void pinMeaning(String step, String meaning) {
+    pin(Graph.meaningPinOf(step), meaning);
+  }
+
   public void drop(String path) {
     dropped.add(path);
   }

@@ -170,4 +170,9 @@ public record Graph(
                 .anyMatch(
                     port -> streamsWithIds.contains(StreamRef.streamOf(step.name(), port.name()))));
   }
+
+  /** The name of the pin that says what a built-in step makes of its state. */
+  public static String meaningPinOf(String step) {
+    return "step '" + step + "' as";
+  }
 }

@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 /** The logs of one job on one node. Each is opened at its first use, once the job is stored. */
 public final class JobLogs<H extends LogHandle> {
   private final Graph graph;
-  private final String job;
+
   private final Build build;
   private final Map<String, LogSpec> specs;
   private final Function<LogSpec, H> opener;
@@ -48,7 +48,7 @@ public final class JobLogs<H extends LogHandle> {
   public JobLogs(Graph graph, Build build, Function<LogSpec, H> opener) {
     this.graph = graph;
     this.build = build;
-    job = graph.name();
+
     specs = LogSpec.allOf(graph);
     this.opener = opener;
   }
@@ -96,11 +96,6 @@ public final class JobLogs<H extends LogHandle> {
         .toList();
   }
 
-  /** As {@link #held}, for one inbox. */
-  public boolean isHeld(String inbox) {
-    return handle(inbox).get(LogClient::isHeld);
-  }
-
   public synchronized List<H> opened() {
     return List.copyOf(open.values());
   }
@@ -129,7 +124,7 @@ public final class JobLogs<H extends LogHandle> {
       List<String> names =
           specs.values().stream().filter(other -> other.kind() == kind).map(LogSpec::name).toList();
       throw new ApusException(
-          "Job '%s' has no %s '%s'. It has %s.".formatted(job, what, name, names));
+          "Job '%s' has no %s '%s'. It has %s.".formatted(graph.name(), what, name, names));
     }
     if (!spec.codec().schema().equals(codec.schema())) {
       throw new ApusException(

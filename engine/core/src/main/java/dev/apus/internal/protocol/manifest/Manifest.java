@@ -189,7 +189,7 @@ public record Manifest(
     return sinks().stream()
         .filter(
             sink ->
-                pins.getOrDefault("step '" + sink + "' as", "")
+                pins.getOrDefault(Graph.meaningPinOf(sink), "")
                     .startsWith(MirroredTable.OPERATION + " "))
         .toList();
   }
