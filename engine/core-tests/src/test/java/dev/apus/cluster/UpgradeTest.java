@@ -169,26 +169,36 @@ class UpgradeTest {
   }
 
   @Test
-  void ifTheNewBuildFailsToMigrateTheOldOneGoesOn() {
-    ValueSpec<String> text =
-        States.value("total", Codec.STRING)
-            .migrating(
-                Codec.ofRecord(OldTotal.class),
-                total -> {
-                  throw new IllegalStateException("a bug");
-                });
+  void aBuildThatFailsOnAStoredValueIsRefusedWhenItJoins() {
     try (Job old = oldNode.start(oldBuild())) {
-      send(old, new OldOrder("eve", 1));
-      awaitOldTotal(old, "eve", 1);
-      try (Job next =
-          newNode.start(
-              build(
-                  OLD_ORDER,
-                  "totals",
-                  (context, out) -> {
-                    context.register(text);
-                    return order -> {};
-                  }))) {
+      send(old, new OldOrder("eva", 1));
+      await()
+          .atMost(Nodes.PATIENCE)
+          .until(
+              () ->
+                  oldNode
+                      .journal()
+                      .state(name)
+                      .query("totals", OLD_TOTAL, Codec.STRING, "eva")
+                      .isPresent());
+
+      assertThatThrownBy(() -> newNode.start(buildThatCannotMigrate()))
+          .hasMessageContainingAll(
+              "Build 2.0 cannot follow build 1.0", "OldTotal[cents=1]", "a bug");
+
+      send(old, new OldOrder("eva", 1));
+      awaitOldTotal(old, "eva", 2);
+      assertThat(old.status().restarts()).isZero();
+    }
+  }
+
+  @Test
+  void ifTheNewBuildFailsOnAValueThatCameLaterTheOldOneGoesOn() {
+    try (Job old = oldNode.start(oldBuild())) {
+      try (Job next = newNode.start(buildThatCannotMigrate())) {
+        send(old, new OldOrder("eve", 1));
+        awaitOldTotal(old, "eve", 1);
+
         assertThatThrownBy(() -> join(next.upgrade())).hasMessageContaining("a bug");
       }
 
@@ -296,6 +306,23 @@ class UpgradeTest {
           ValueState<OldTotal> total = context.register(OLD_TOTAL);
           return order ->
               total.set(new OldTotal(total.orElse(new OldTotal(0)).cents + order.cents));
+        });
+  }
+
+  private Pipeline buildThatCannotMigrate() {
+    ValueSpec<String> text =
+        States.value("total", Codec.STRING)
+            .migrating(
+                Codec.ofRecord(OldTotal.class),
+                total -> {
+                  throw new IllegalStateException("a bug");
+                });
+    return build(
+        OLD_ORDER,
+        "totals",
+        (context, out) -> {
+          context.register(text);
+          return order -> {};
         });
   }
 

@@ -4,15 +4,19 @@ import dev.apus.ApusException;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.archive.JobCopies;
 import dev.apus.internal.drivers.backup.BackupFolder;
+import dev.apus.internal.drivers.journal.Journals;
 import dev.apus.internal.drivers.lock.JobLocks;
 import dev.apus.internal.drivers.log.StoredLogs;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.persistence.Journal;
+import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.protocol.manifest.Deployment;
+import dev.apus.internal.protocol.manifest.LayoutChange;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.protocol.manifest.Renaming;
 import dev.apus.internal.protocol.manifest.StartPlan;
+import dev.apus.internal.protocol.migration.TrialMigration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +25,9 @@ import java.util.Set;
  * A pipeline that has been checked against what the journal holds, before any node hears of it.
  *
  * @param stored empty for a job that is new
+ * @param joins whether other nodes ran the job when it was checked
  */
-record JobStart(Graph graph, Build build, Optional<Manifest> stored) {
+record JobStart(Graph graph, Build build, Optional<Manifest> stored, boolean joins) {
   /** Changes nothing. */
   static JobStart of(Graph pipeline, NodeContext node, StoredJobs jobs, JobLocks locks) {
     String job = pipeline.name();
@@ -40,14 +45,17 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored) {
       }
       locks.checkIsNew(job);
       backups.ifPresent(folder -> refuseOthers(backedUp, "", job, folder));
-      return new JobStart(SourceCheck.checkAndAssign(pipeline), build, Optional.empty());
+      return new JobStart(
+          SourceCheck.checkAndAssign(pipeline), build, Optional.empty(), /* joins= */ false);
     }
     Manifest manifest = jobs.manifestOf(job);
     backups.ifPresent(folder -> refuseOthers(backedUp, manifest.jobId(), job, folder));
     Graph graph = pipeline.withStoredLogNames(Renaming.storedLogNames(manifest, pipeline));
     StoredLogs.check(node.journal, ledgers, manifest, graph);
-    JobStart start = new JobStart(graph, build, Optional.of(manifest));
-    if (node.membership.nodesOf(job).isUnderWay()) {
+    JobStart start =
+        new JobStart(
+            graph, build, Optional.of(manifest), node.membership.nodesOf(job).isUnderWay());
+    if (start.joins) {
       start.checkCanFollow(manifest, node.journal);
     }
     return start;
@@ -57,14 +65,29 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored) {
     return stored.map(Manifest::deployment).orElse(Deployment.NONE);
   }
 
+  /** The job may have been new, not yet under way, or in other hands when this was checked. */
+  void checkAgainIfOvertaken(Manifest running, Journal journal) {
+    if (!joins || running.deployment().term() != deployment().term()) {
+      checkCanFollow(running, journal);
+    }
+  }
+
   /** Refuses a build that could not take the job over from the one that runs it. */
-  void checkCanFollow(Manifest running, Journal journal) {
+  private void checkCanFollow(Manifest running, Journal journal) {
     if (running.deployment().isOf(build)) {
       return;
     }
+    Manifest handedOver =
+        running
+            .with(Manifest.Status.DRAINED)
+            .with(running.deployment().givenTo(build).switchingTo(build, 0));
     try {
-      StartPlan.of(graph, running.with(Manifest.Status.DRAINED), /* isUnderWay= */ false);
+      LayoutChange change =
+          StartPlan.of(graph, handedOver, /* isUnderWay= */ true).change().orElseThrow();
       StoredLogs.checkReadable(journal, graph);
+      new TrialMigration(graph, change, Journals.readerOf(journal)).run();
+    } catch (JournalException e) {
+      throw Journals.explain(e);
     } catch (ApusException e) {
       throw new ApusException(
           "Build %s cannot follow build %s, which goes on running. %s"

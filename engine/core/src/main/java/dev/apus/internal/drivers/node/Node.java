@@ -128,8 +128,7 @@ public final class Node {
     try {
       job.awaitAcceptance();
       if (!job.isInCharge()) {
-        // The job may have been new, or not yet under way, when the pipeline was checked.
-        start.checkCanFollow(stored.manifestOf(graph.name()), journal);
+        start.checkAgainIfOvertaken(stored.manifestOf(graph.name()), journal);
       }
       job.onceInCharge(
           () -> {

@@ -31,4 +31,16 @@ public record StoreResources(
   int groupOf(long word) {
     return groups.groupOf(KeyWords.hash(word));
   }
+
+  /** For the few cells of a moment, which may be of any group and are never spilled. */
+  public static StoreResources unbounded(KeyGroups groups) {
+    return of(
+        groups,
+        0,
+        1,
+        new MemoryBudget(Long.MAX_VALUE),
+        () -> {
+          throw new IllegalStateException("An unbounded store does not spill");
+        });
+  }
 }

@@ -1,11 +1,11 @@
 package dev.apus.internal.protocol.coordinator;
 
-import dev.apus.internal.protocol.manifest.Deployment;
 import dev.apus.internal.protocol.manifest.Manifest;
 import dev.apus.internal.sharding.JobNodes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Forgets the replaced builds whose nodes are gone for good. One that is back within a minute is
@@ -18,15 +18,14 @@ final class ReplacedBuilds {
 
   void forgetThoseGone(ManifestWrites manifest, JobNodes nodes, long now, Runnable then) {
     Manifest current = manifest.latest();
-    List<String> gone = findGone(current.deployment(), nodes, now);
+    List<String> gone = findGone(current.deployment().replaced(), nodes::include, now);
     if (!gone.isEmpty() && !current.deployment().isSwitching()) {
       manifest.save(current.with(current.deployment().forgetting(gone)), then);
     }
   }
 
-  private List<String> findGone(Deployment deployment, JobNodes nodes, long now) {
-    List<String> absent =
-        deployment.replaced().stream().filter(digest -> !nodes.include(digest)).toList();
+  List<String> findGone(List<String> replaced, Predicate<String> hasNodes, long now) {
+    List<String> absent = replaced.stream().filter(hasNodes.negate()).toList();
     absentSince.keySet().retainAll(absent);
     return absent.stream()
         .filter(

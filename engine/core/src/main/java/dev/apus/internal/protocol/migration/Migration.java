@@ -106,7 +106,7 @@ public final class Migration {
   private final class NewLedgers {
     private final StoredStep stored;
     private final Step step;
-    private final LedgerAccess ledgers;
+
     private final List<StateSlot> slots;
     private final PendingChanges pending;
     private final List<LedgerAccess.LedgerWriter> writers;
@@ -114,7 +114,7 @@ public final class Migration {
 
     NewLedgers(StoredStep stored, LedgerAccess ledgers) {
       this.stored = stored;
-      this.ledgers = ledgers;
+
       step = graph.step(stored.name()).orElseThrow();
       StateAccess target = StateAccess.withoutHandles(step.name(), step.states());
       slots = target.slots();
@@ -131,7 +131,7 @@ public final class Migration {
         if (initial.step().equals(step.name())) {
           new StateLoader(
                   step, stored, initial, keyGroups, old.presentOf(step.name(), remains.progress()))
-              .load(ledgers, this::append);
+              .load(this::append);
         }
       }
       List<SinkState> sinks =

@@ -8,7 +8,6 @@ import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.CellStore;
-import dev.apus.internal.execution.store.MemoryBudget;
 import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
@@ -67,11 +66,10 @@ final class StateLoader {
             .toList();
   }
 
-  void load(LedgerAccess ledgers, Records records) {
-    StoreResources resources =
-        StoreResources.of(
-            keyGroups, 0, 1, new MemoryBudget(Long.MAX_VALUE), ledgers::newSpillStore);
-    StateStore rows = new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});
+  void load(Records records) {
+    StateStore rows =
+        new StateStore(
+            access, format, StoreResources.unbounded(keyGroups), Integer.MAX_VALUE, cell -> {});
     try (Stream<? extends KeyValue<?, ?>> entries = initial.entries().get()) {
       entries.sequential().forEachOrdered(entry -> add(entry, rows.cells(), records));
     } catch (JournalException e) {

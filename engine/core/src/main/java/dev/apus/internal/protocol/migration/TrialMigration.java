@@ -1,0 +1,110 @@
+package dev.apus.internal.protocol.migration;
+
+import dev.apus.internal.contracts.state.StateSchema;
+import dev.apus.internal.execution.commit.Commit;
+import dev.apus.internal.execution.state.StateAccess;
+import dev.apus.internal.execution.store.CellFormat;
+import dev.apus.internal.execution.store.PendingChanges;
+import dev.apus.internal.execution.store.StateDelta;
+import dev.apus.internal.execution.store.StateStore;
+import dev.apus.internal.execution.store.StoreResources;
+import dev.apus.internal.model.graph.Graph;
+import dev.apus.internal.model.graph.Step;
+import dev.apus.internal.persistence.Journal;
+import dev.apus.internal.persistence.JournalEntry;
+import dev.apus.internal.persistence.LedgerRecord;
+import dev.apus.internal.persistence.failure.JournalException;
+import dev.apus.internal.protocol.log.LedgerReader;
+import dev.apus.internal.protocol.manifest.LayoutChange;
+import dev.apus.internal.protocol.manifest.StoredStep;
+import dev.apus.internal.sharding.KeyGroups;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Converts a sample of a running job's state as a {@link Migration} would, reads the result back,
+ * and writes nothing. So a build that fails on real values is found out while the old one still
+ * runs. It also has that code compiled before results wait for it.
+ */
+public final class TrialMigration {
+  private static final int SAMPLE_BYTES = 32 << 20;
+  private static final int PAGE_BYTES = 1 << 20;
+
+  private final Graph graph;
+  private final LayoutChange change;
+  private final LedgerReader ledgers;
+
+  public TrialMigration(Graph graph, LayoutChange change, LedgerReader ledgers) {
+    this.graph = graph;
+    this.change = change;
+    this.ledgers = ledgers;
+  }
+
+  /** Throws what the migration would, if the sample has the cause. */
+  public void run() {
+    List<StoredStep> kept =
+        change.from().steps().stream()
+            .filter(old -> old.hasLedger() && !old.states().isEmpty())
+            .filter(old -> change.to().step(old.name()).isPresent())
+            .toList();
+    int count = kept.stream().mapToInt(StoredStep::parallelism).sum();
+    for (StoredStep old : kept) {
+      for (String id : change.ledgersOf(graph.name(), old)) {
+        sample(id, Math.max(1, SAMPLE_BYTES / count), page -> convert(old, page));
+      }
+    }
+  }
+
+  private void sample(String id, int bytes, Consumer<List<LedgerRecord>> eachPage) {
+    Journal.Range range = ledgers.range(id);
+    long next = range.first();
+    for (int left = bytes; left > 0 && next <= range.last(); left -= PAGE_BYTES) {
+      List<JournalEntry> page = fetch(id, next, range.last(), Math.min(left, PAGE_BYTES));
+      if (page.isEmpty()) {
+        return;
+      }
+      eachPage.accept(LedgerRecord.among(page));
+      next = page.get(page.size() - 1).sequence() + 1;
+    }
+  }
+
+  /** Empty if the ledger's writer has released these records meanwhile. */
+  private List<JournalEntry> fetch(String id, long from, long to, int maxBytes) {
+    try {
+      return ledgers.fetch(id, from, to, maxBytes);
+    } catch (JournalException e) {
+      if (e.kind() != JournalException.Kind.FENCED) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  /** Each page is converted by itself, as changes may be applied without what came before them. */
+  private void convert(StoredStep old, List<LedgerRecord> page) {
+    Step step = graph.stepNamed(old.name());
+    List<StateSchema> next = change.to().step(old.name()).orElseThrow().states();
+    StateAccess read = StateAccess.withoutHandles(step.name(), step.states());
+    StateStore before = emptyStore(step, read, old.states());
+    for (LedgerRecord record : page) {
+      Commit.fromBytes(record.payload())
+          .checkpoint()
+          .ifPresent(checkpoint -> before.recover(StateDelta.of(checkpoint.changes().cells()), 0));
+    }
+    PendingChanges converted =
+        new PendingChanges(read, new CellFormat(step.name(), read.slots(), next));
+    before.cells().forEach(cell -> converted.encodeWhole(cell, false));
+    converted.encodeWhole(read.operator(), true);
+    emptyStore(step, StateAccess.withoutHandles(step.name(), step.states()), next)
+        .recover(StateDelta.of(converted.take()), 0);
+  }
+
+  private StateStore emptyStore(Step step, StateAccess access, List<StateSchema> stored) {
+    return new StateStore(
+        access,
+        new CellFormat(step.name(), access.slots(), stored),
+        StoreResources.unbounded(new KeyGroups(change.from().keyGroups())),
+        Integer.MAX_VALUE,
+        cell -> {});
+  }
+}
