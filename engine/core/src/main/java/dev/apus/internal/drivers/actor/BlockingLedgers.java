@@ -23,7 +23,7 @@ import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
-/** Ledger actors for code that runs on a thread of its own, and waits for each answer. */
+/** Ledger actors for code that runs on a thread of its own, and waits for their answers. */
 public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
   private static final AtomicLong NAMES = new AtomicLong();
 
@@ -108,6 +108,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
   private final class BlockingWriter implements LedgerWriter {
     private final BlockingQueue<Ledger.Notice> notices = new LinkedBlockingQueue<>();
     private final ActorRef<Object> owner;
+    private boolean awaitsNotice;
 
     BlockingWriter(String id) {
       owner =
@@ -119,7 +120,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
 
     @Override
     public void append(byte[] payload) {
-      ask(new Ledger.Append(payload, 0, false));
+      send(new Ledger.Append(payload, 0, false));
     }
 
     @Override
@@ -129,16 +130,29 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     }
 
     void readAll(Consumer<LedgerRecord> each) {
+      send(new Ledger.ReadMore());
       Ledger.Replayed page;
       do {
-        page = (Ledger.Replayed) ask(new Ledger.ReadMore());
+        page = (Ledger.Replayed) await();
+        if (!page.last()) {
+          send(new Ledger.ReadMore());
+        }
         page.records().forEach(each);
       } while (!page.last());
     }
 
-    Ledger.Notice ask(Ledger.Command command) {
+    void ask(Ledger.Command command) {
+      send(command);
+      await();
+    }
+
+    /** The journal works on one command while the caller prepares the next. */
+    private void send(Ledger.Command command) {
+      if (awaitsNotice) {
+        await();
+      }
       owner.tell(command);
-      return await();
+      awaitsNotice = true;
     }
 
     void end() {
@@ -149,6 +163,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     private Ledger.Notice await() {
       try {
         Ledger.Notice notice = notices.take();
+        awaitsNotice = false;
         if (notice instanceof Ledger.Failed failed) {
           throw failed.cause();
         }

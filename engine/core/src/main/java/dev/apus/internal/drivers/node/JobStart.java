@@ -74,9 +74,7 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored, boolean joi
 
   /** Refuses a build that could not take the job over from the one that runs it. */
   private void checkCanFollow(Manifest running, Journal journal) {
-    if (running.deployment().isOf(build)) {
-      return;
-    }
+
     Manifest handedOver =
         running
             .with(Manifest.Status.DRAINED)
@@ -89,6 +87,9 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored, boolean joi
     } catch (JournalException e) {
       throw Journals.explain(e);
     } catch (ApusException e) {
+      if (running.deployment().isOf(build)) {
+        throw e;
+      }
       throw new ApusException(
           "Build %s cannot follow build %s, which goes on running. %s"
               .formatted(build.name(), running.deployment().build().name(), e.getMessage()),

@@ -33,12 +33,23 @@ public final class CellFormat {
 
   private record SlotWriter(StateSlot slot, int tag, BiConsumer<Object, Encoder> values) {}
 
-  private record SlotReader(StateSlot slot, Function<Decoder, Object> values) {}
+  /**
+   * Reads one stored state.
+   *
+   * @param values gives each as today's codec has it
+   * @param entries gives each as a cell keeps it
+   */
+  private record SlotReader(
+      StateSlot slot, Function<Decoder, Object> values, Function<Decoder, Object> entries) {}
 
   private final String step;
   private final List<SlotWriter> keyed = new ArrayList<>();
   private final List<SlotWriter> operator = new ArrayList<>();
   private final @Nullable SlotReader[] readers;
+
+  /** By slot. */
+  private final int[] tags;
+
   private final Encoder content = new Encoder();
 
   /** What is stored for a state that has no slot is skipped. */
@@ -58,20 +69,20 @@ public final class CellFormat {
       ToLongFunction<TimeDomain> present) {
     this.step = step;
     readers = new SlotReader[stored.size()];
+    tags = new int[slots.size()];
     for (StateSlot slot : slots) {
       int last = -1;
       for (int id = 0; id < stored.size(); id++) {
         if (stored.get(id).name().equals(slot.descriptor.name())) {
-          readers[id] =
-              new SlotReader(
-                  slot,
-                  StateReaders.of(step, stored.get(id), slot.descriptor, present)
-                      .andThen(slot.format::entryOf));
+          Function<Decoder, Object> values =
+              StateReaders.of(step, stored.get(id), slot.descriptor, present);
+          readers[id] = new SlotReader(slot, values, values.andThen(slot.format::entryOf));
           last = id;
         }
       }
+      tags[slot.index] = 1 + last * OPERATIONS;
       (slot.keyed ? keyed : operator)
-          .add(new SlotWriter(slot, 1 + last * OPERATIONS, slot.format::write));
+          .add(new SlotWriter(slot, tags[slot.index], slot.format::write));
     }
   }
 
@@ -105,20 +116,14 @@ public final class CellFormat {
 
   void read(Cell cell, boolean isOperator, Decoder in) {
     for (int tag = in.readCount(); tag != END; tag = in.readCount()) {
-      int id = (tag - 1) / OPERATIONS;
-      if (id >= readers.length) {
-        throw Damage.at(in, "there is no state number " + id);
-      }
-      SlotReader reader = readers[id];
+      SlotReader reader = readerOf(tag, isOperator, in);
       int operation = (tag - 1) % OPERATIONS;
       int length = operation == CLEAR ? 0 : in.readCount();
       if (reader == null) {
         in.skip(length);
         continue;
       }
-      if (reader.slot.keyed == isOperator) {
-        throw Damage.at(in, "state '" + reader.slot.descriptor.name() + "' is in the wrong cell");
-      }
+
       if (operation != AMEND) {
         reader.slot.clear(cell);
       }
@@ -128,27 +133,99 @@ public final class CellFormat {
     }
   }
 
+  /**
+   * Reads what a ledger has for one key, and writes it in another format of the same slots. All but
+   * the values is copied as it is, so a change is converted without what came before it.
+   */
+  void convert(byte[] changes, Decoder in, CellFormat target, Encoder out) {
+    for (int tag = in.readCount(); tag != END; tag = in.readCount()) {
+      SlotReader reader = readerOf(tag, /* isOperator= */ false, in);
+      int operation = (tag - 1) % OPERATIONS;
+      int length = operation == CLEAR ? 0 : in.readCount();
+      if (reader == null) {
+        in.skip(length);
+      } else if (operation == CLEAR) {
+        out.writeCount(target.tags[reader.slot.index] + CLEAR);
+      } else {
+        convertExactly(reader, changes, in, length);
+        writeContent(target.tags[reader.slot.index] + operation, out);
+      }
+    }
+    out.writeCount(END);
+  }
+
   String step() {
     return step;
+  }
+
+  /** Null for a state that has no slot. */
+  private @Nullable SlotReader readerOf(int tag, boolean isOperator, Decoder in) {
+    int id = (tag - 1) / OPERATIONS;
+    if (id >= readers.length) {
+      throw Damage.at(in, "there is no state number " + id);
+    }
+    SlotReader reader = readers[id];
+    if (reader != null && reader.slot.keyed == isOperator) {
+      throw Damage.at(in, "state '" + reader.slot.descriptor.name() + "' is in the wrong cell");
+    }
+    return reader;
+  }
+
+  private void convertExactly(SlotReader reader, byte[] changes, Decoder in, int length) {
+    int start = in.position();
+    content.reset();
+    try {
+      if (reader.slot.shape == StateKind.Structure.VALUE) {
+        reader.slot.format.write(reader.values.apply(in), content);
+      } else {
+        convertCollection(reader, changes, in);
+      }
+      expectLength(length, start, in);
+    } catch (CodecException e) {
+      throw naming(reader.slot, e);
+    }
+  }
+
+  /** Only the collection knows where its values lie, so it reads them. */
+  private void convertCollection(SlotReader reader, byte[] changes, Decoder in) {
+    int[] copiedTo = {in.position()};
+    CollectionContent.empty(reader.slot)
+        .read(
+            unused -> {
+              content.writeRaw(changes, copiedTo[0], in.position() - copiedTo[0]);
+              Object entry = reader.entries.apply(in);
+              reader.slot.format.write(entry, content);
+              copiedTo[0] = in.position();
+              return entry;
+            },
+            in);
+    content.writeRaw(changes, copiedTo[0], in.position() - copiedTo[0]);
   }
 
   private static void readExactly(SlotReader reader, Cell cell, Decoder in, int length) {
     int start = in.position();
     try {
       read(reader, cell, in, length);
-      if (in.position() - start != length) {
-        throw Damage.at(in, (in.position() - start) + " bytes were read of " + length);
-      }
+      expectLength(length, start, in);
     } catch (CodecException e) {
-      throw new CodecException(
-          "state '" + reader.slot.descriptor.name() + "': " + e.getMessage(), e);
+      throw naming(reader.slot, e);
     }
+  }
+
+  private static void expectLength(int length, int start, Decoder in) {
+    if (in.position() - start != length) {
+      throw Damage.at(in, (in.position() - start) + " bytes were read of " + length);
+    }
+  }
+
+  private static CodecException naming(StateSlot slot, CodecException e) {
+    return new CodecException("state '" + slot.descriptor.name() + "': " + e.getMessage(), e);
   }
 
   private static void read(SlotReader reader, Cell cell, Decoder in, int length) {
     StateSlot slot = reader.slot;
     if (slot.shape == StateKind.Structure.VALUE) {
-      slot.restore(cell, reader.values.apply(in));
+      slot.restore(cell, reader.entries.apply(in));
       slot.observe(length);
       return;
     }
@@ -157,7 +234,7 @@ public final class CellFormat {
             ? known
             : CollectionContent.empty(slot);
     int before = entries.size();
-    entries.read(reader.values, in);
+    entries.read(reader.entries, in);
     entries.markWritten();
     cell.setContent(slot.index, entries);
     if (entries.size() > before) {

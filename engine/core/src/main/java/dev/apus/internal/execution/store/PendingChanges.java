@@ -1,5 +1,6 @@
 package dev.apus.internal.execution.store;
 
+import dev.apus.ApusException;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Decoder;
 import dev.apus.codec.Encoder;
@@ -9,6 +10,7 @@ import dev.apus.internal.execution.state.CollectionContent;
 import dev.apus.internal.execution.state.Prefetch;
 import dev.apus.internal.execution.state.StateAccess;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * The changes that have yet to go into a ledger record. Each entry is a header, the key and the
@@ -125,27 +127,68 @@ public final class PendingChanges {
         applyEntry(in, cells, operator);
       }
     } catch (CodecException e) {
-      throw Damage.inValues("The state of step '" + format.step() + "'", e);
+      throw damage(e);
     }
+  }
+
+  /**
+   * Passes what {@link #take} gave on to the changes of another format, key by key. The operator's
+   * entries are applied to its cell instead.
+   *
+   * @param receivers gives the changes that a key belongs in
+   */
+  public void convert(byte[] changes, Function<byte[], PendingChanges> receivers) {
+    Decoder in = new Decoder(changes);
+    try {
+      while (in.hasMore()) {
+        convertEntry(changes, in, receivers);
+      }
+    } catch (CodecException e) {
+      throw damage(e);
+    }
+  }
+
+  private void convertEntry(
+      byte[] changes, Decoder in, Function<byte[], PendingChanges> receivers) {
+    int header = in.readCount();
+    if (header / 2 == OPERATOR) {
+      read(header, access.operator(), in);
+      return;
+    }
+    byte[] key = in.readRaw(header / 2 - 1);
+    PendingChanges receiver = receivers.apply(key);
+    receiver.writeHeader(key, false, isWhole(header));
+    format.convert(changes, in, receiver.format, receiver.encoded);
   }
 
   private void applyEntry(Decoder in, CellStore cells, Cell operator) {
     int header = in.readCount();
-    boolean isOperator = header / 2 == OPERATOR;
-    Cell cell = isOperator ? operator : cells.cell(in.readRaw(header / 2 - 1));
-    if (!isOperator) {
-      cells.enter(cell);
+    if (header / 2 == OPERATOR) {
+      read(header, operator, in);
+      return;
     }
-    if (header % 2 == 1) {
+    Cell cell = cells.cell(in.readRaw(header / 2 - 1));
+    cells.enter(cell);
+    read(header, cell, in);
+    cells.leave(cell);
+  }
+
+  private void read(int header, Cell cell, Decoder in) {
+    if (isWhole(header)) {
       cell.clear();
     }
-    format.read(cell, isOperator, in);
+    format.read(cell, header / 2 == OPERATOR, in);
     cell.set(Cell.IN_LEDGER, true);
     cell.set(Cell.UNSETTLED, true);
     cell.set(Cell.SPILL_IS_CURRENT, false);
-    if (!isOperator) {
-      cells.leave(cell);
-    }
+  }
+
+  private static boolean isWhole(int header) {
+    return header % 2 == 1;
+  }
+
+  private ApusException damage(CodecException cause) {
+    return Damage.inValues("The state of step '" + format.step() + "'", cause);
   }
 
   private void writeHeader(byte[] key, boolean isOperator, boolean whole) {

@@ -4,7 +4,7 @@ import dev.apus.internal.persistence.LedgerRecord;
 import dev.apus.internal.persistence.spill.SpillStore;
 import java.util.function.Consumer;
 
-/** The journal as a change of generation uses it. Every call blocks until it is done. */
+/** The journal as a change of generation uses it. Its calls block. */
 public interface LedgerAccess {
   /** Claims a ledger, and gives all its records, oldest first. */
   void read(String id, Consumer<LedgerRecord> each);
@@ -18,9 +18,12 @@ public interface LedgerAccess {
 
   /** Appends to one ledger. */
   interface LedgerWriter {
+    /** It may return before the record is stored. If that fails, the next call throws. */
     void append(byte[] payload);
 
-    /** Appends the last record, with the journal's high-water mark. */
+    /**
+     * Appends the last record, with the journal's high-water mark, and waits until all are stored.
+     */
     void finish(byte[] payload);
   }
 }

@@ -7,7 +7,6 @@ import dev.apus.internal.execution.commit.Counts;
 import dev.apus.internal.execution.commit.Progress;
 import dev.apus.internal.execution.commit.SinkState;
 import dev.apus.internal.execution.commit.VisitProgress;
-import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.state.StateSlot;
 import dev.apus.internal.execution.store.CellFormat;
@@ -37,8 +36,6 @@ import org.slf4j.LoggerFactory;
 public final class Migration {
   private static final Logger LOG = LoggerFactory.getLogger(Migration.class);
 
-  private static final int RECORD_BYTES = 1 << 20;
-
   private final Graph graph;
   private final Manifest drained;
   private final LayoutChange change;
@@ -64,7 +61,7 @@ public final class Migration {
     OldLedgers old = new OldLedgers(graph, change, ledgers, account::add, memoryBytes, now);
     for (StoredStep step : change.from().steps()) {
       if (change.to().step(step.name()).filter(StoredStep::hasLedger).isEmpty()) {
-        old.read(step.name(), List.of(), cell -> {});
+        old.skip(step.name());
       }
     }
     // The first step goes last, to be given the counts of all the old ledgers.
@@ -108,9 +105,8 @@ public final class Migration {
     private final Step step;
 
     private final List<StateSlot> slots;
-    private final PendingChanges pending;
     private final List<LedgerAccess.LedgerWriter> writers;
-    private int receiver;
+    private final KeyedChanges changes;
 
     NewLedgers(StoredStep stored, LedgerAccess ledgers) {
       this.stored = stored;
@@ -118,15 +114,16 @@ public final class Migration {
       step = graph.step(stored.name()).orElseThrow();
       StateAccess target = StateAccess.withoutHandles(step.name(), step.states());
       slots = target.slots();
-      pending = new PendingChanges(target, new CellFormat(step.name(), slots, stored.states()));
+      CellFormat format = new CellFormat(step.name(), slots, stored.states());
+      changes = new KeyedChanges(target, format, keyGroups, stored.parallelism(), this::append);
       writers = change.to().ledgerIds(graph.name(), stored).stream().map(ledgers::create).toList();
       // A successor may have erased them already, and nobody would erase them again.
       checkOwnership.run();
     }
 
     void fillFrom(OldLedgers old, boolean takesCounts) {
-      OldLedgers.Remains remains = old.read(step.name(), step.states(), this::add);
-      append(receiver, pending);
+      OldLedgers.Remains remains = old.convert(step.name(), step.states(), changes::of);
+      changes.flush();
       for (InitialState initial : change.loads()) {
         if (initial.step().equals(step.name())) {
           new StateLoader(
@@ -140,6 +137,7 @@ public final class Migration {
               .flatMap(sink -> old.sinkStatesOf(sink.name()).stream())
               .toList();
       for (int subtask = 0; subtask < stored.parallelism(); subtask++) {
+        PendingChanges pending = changes.ofSubtask(subtask);
         pending.encodeWhole(
             OperatorStateRepartitioner.of(
                 step.name(),
@@ -162,23 +160,10 @@ public final class Migration {
       }
     }
 
-    private void add(Cell cell) {
-      int owner =
-          keyGroups.ownerOf(keyGroups.groupOf(KeyWords.hash(cell.word())), stored.parallelism());
-      if (owner != receiver || pending.encodedBytes() >= RECORD_BYTES) {
-        append(receiver, pending);
-      }
-      receiver = owner;
-      pending.encodeWhole(cell, false);
-    }
-
-    private void append(int subtask, PendingChanges changes) {
-      if (changes.encodedBytes() > 0) {
-        writers
-            .get(subtask)
-            .append(
-                record(changes, Progress.NONE, Counts.NONE, Commit.Totals.NONE, Optional.empty()));
-      }
+    private void append(int subtask, PendingChanges full) {
+      writers
+          .get(subtask)
+          .append(record(full, Progress.NONE, Counts.NONE, Commit.Totals.NONE, Optional.empty()));
     }
 
     /** A source's watermark follows from its partitions. An end holds unless the steps changed. */

@@ -13,6 +13,7 @@ import dev.apus.internal.execution.state.ExpiryTimers;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.MemoryBudget;
+import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
@@ -30,7 +31,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.ToLongFunction;
 
@@ -73,45 +76,68 @@ final class OldLedgers {
     return counts.inherited(change.renames()::newStep);
   }
 
+  /**
+   * Passes a step's keyed state on as today's states hold it. That goes change by change, and so
+   * takes no memory, unless a state gains a time to live, for which each key's timer must be known.
+   *
+   * @param receivers gives the changes that a key belongs in
+   */
+  Remains convert(
+      String step, List<StateDescriptor> states, Function<byte[], PendingChanges> receivers) {
+    List<StateSchema> stored = storedStatesOf(step);
+    if (states.stream().anyMatch(state -> ExpiryTimers.isGained(state, stored))) {
+      return read(step, states, cell -> receivers.apply(cell.key()).encodeWhole(cell, false));
+    }
+    return eachLedger(
+        step,
+        states,
+        (subtask, access) -> {
+          PendingChanges old =
+              new PendingChanges(access, new CellFormat(step, access.slots(), stored));
+          return readLedger(
+              step, subtask, (changes, sequence) -> old.convert(changes.cells(), receivers));
+        });
+  }
+
   /** Gives the cell of each of a step's keys, group by group, as today's states hold it. */
   Remains read(String step, List<StateDescriptor> states, Consumer<Cell> eachKey) {
     List<String> ids = ledgersOf(step);
-    List<StateSchema> stored = change.from().step(step).map(StoredStep::states).orElse(List.of());
+    List<StateSchema> stored = storedStatesOf(step);
     boolean needsWatermark =
         states.stream()
             .filter(state -> ExpiryTimers.isGained(state, stored))
             .anyMatch(state -> state.schema().expiry().equals(Optional.of(TimeDomain.EVENT_TIME)));
     ToLongFunction<TimeDomain> present =
         presentOf(step, needsWatermark ? ids.stream().map(this::progressOf).toList() : List.of());
-    List<Cell> operators = new ArrayList<>();
-    List<Progress> progress = new ArrayList<>();
-    Commit.Totals totals = Commit.Totals.NONE;
-    for (int subtask = 0; subtask < ids.size(); subtask++) {
-      StateAccess access = StateAccess.withoutHandles(step, states);
-      StoreResources resources =
-          StoreResources.of(
-              new KeyGroups(change.from().keyGroups()),
-              subtask,
-              ids.size(),
-              new MemoryBudget(memoryBytes),
-              ledgers::newSpillStore);
-      CellFormat format = new CellFormat(step, access.slots(), stored, present);
-      StateStore store = new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});
-      try {
-        LedgerEnd end = new LedgerEnd(hasSink(step), store::recover, account);
-        ledgers.read(ids.get(subtask), end);
-        ExpiryTimers timers = new ExpiryTimers(access.slots(), stored, present);
-        store.cells().forEach(cell -> timers.show(cell, eachKey));
-        operators.add(access.operator());
-        progress.add(end.progress);
-        totals = totals.plus(end.totals);
-        counts = counts.plus(end.counts);
-        sinkStates.put(ids.get(subtask), end.sink);
-      } finally {
-        store.close();
-      }
-    }
-    return new Remains(operators, progress, totals);
+    return eachLedger(
+        step,
+        states,
+        (subtask, access) -> {
+          StoreResources resources =
+              StoreResources.of(
+                  new KeyGroups(change.from().keyGroups()),
+                  subtask,
+                  ids.size(),
+                  new MemoryBudget(memoryBytes),
+                  ledgers::newSpillStore);
+          CellFormat format = new CellFormat(step, access.slots(), stored, present);
+          StateStore store =
+              new StateStore(access, format, resources, Integer.MAX_VALUE, cell -> {});
+          try {
+            LedgerEnd end = readLedger(step, subtask, store::recover);
+            ExpiryTimers timers = new ExpiryTimers(access.slots(), stored, present);
+            store.cells().forEach(cell -> timers.show(cell, eachKey));
+            return end;
+          } finally {
+            store.close();
+          }
+        });
+  }
+
+  /** Takes in the counts and the account of a step that the next generation has no ledger for. */
+  void skip(String step) {
+    eachLedger(
+        step, List.of(), (subtask, access) -> readLedger(step, subtask, (changes, sequence) -> {}));
   }
 
   /** The time from which a step's entries live, if they are given their time to live now. */
@@ -142,6 +168,36 @@ final class OldLedgers {
                     .computeIfAbsent(id, unread -> endOf(id, /* hasSink= */ true).sink)
                     .inherited())
         .toList();
+  }
+
+  private Remains eachLedger(
+      String step,
+      List<StateDescriptor> states,
+      BiFunction<Integer, StateAccess, LedgerEnd> reader) {
+    List<String> ids = ledgersOf(step);
+    List<Cell> operators = new ArrayList<>();
+    List<Progress> progress = new ArrayList<>();
+    Commit.Totals totals = Commit.Totals.NONE;
+    for (int subtask = 0; subtask < ids.size(); subtask++) {
+      StateAccess access = StateAccess.withoutHandles(step, states);
+      LedgerEnd end = reader.apply(subtask, access);
+      operators.add(access.operator());
+      progress.add(end.progress);
+      totals = totals.plus(end.totals);
+      counts = counts.plus(end.counts);
+      sinkStates.put(ids.get(subtask), end.sink);
+    }
+    return new Remains(operators, progress, totals);
+  }
+
+  private LedgerEnd readLedger(String step, int subtask, ObjLongConsumer<StateDelta> state) {
+    LedgerEnd end = new LedgerEnd(hasSink(step), state, account);
+    ledgers.read(ledgersOf(step).get(subtask), end);
+    return end;
+  }
+
+  private List<StateSchema> storedStatesOf(String step) {
+    return change.from().step(step).map(StoredStep::states).orElse(List.of());
   }
 
   private List<String> ledgersOf(String step) {

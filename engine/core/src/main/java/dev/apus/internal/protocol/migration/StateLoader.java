@@ -8,7 +8,6 @@ import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.CellStore;
-import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
 import dev.apus.internal.model.graph.InitialState;
@@ -18,20 +17,12 @@ import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.manifest.StoredStep;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.time.TimeDomain;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Encodes an {@link InitialState} for the subtasks of a new generation, one entry at a time. */
 final class StateLoader {
-  /** Entries come in any order, so every subtask has a record under way. */
-  private static final int RECORD_BYTES = 128 << 10;
-
-  /** Takes the encoded changes of one subtask's keys. */
-  interface Records {
-    void append(int subtask, PendingChanges changes);
-  }
 
   private final Step step;
   private final InitialState initial;
@@ -40,7 +31,7 @@ final class StateLoader {
   private final StateAccess access;
   private final StateView view;
   private final CellFormat format;
-  private final List<PendingChanges> pending;
+  private final int subtasks;
 
   StateLoader(
       Step step,
@@ -60,18 +51,16 @@ final class StateLoader {
     access.setClock(present.applyAsLong(TimeDomain.PROCESSING_TIME));
     access.allow(StateAccess.Mode.WRITE);
     format = new CellFormat(step.name(), access.slots(), stored.states());
-    pending =
-        Stream.generate(() -> new PendingChanges(access, format))
-            .limit(stored.parallelism())
-            .toList();
+    subtasks = stored.parallelism();
   }
 
-  void load(Records records) {
+  void load(KeyedChanges.Records records) {
+    KeyedChanges changes = new KeyedChanges(access, format, keyGroups, subtasks, records);
     StateStore rows =
         new StateStore(
             access, format, StoreResources.unbounded(keyGroups), Integer.MAX_VALUE, cell -> {});
     try (Stream<? extends KeyValue<?, ?>> entries = initial.entries().get()) {
-      entries.sequential().forEachOrdered(entry -> add(entry, rows.cells(), records));
+      entries.sequential().forEachOrdered(entry -> add(entry, rows.cells(), changes));
     } catch (JournalException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -82,27 +71,22 @@ final class StateLoader {
     } finally {
       rows.close();
     }
-    for (int subtask = 0; subtask < pending.size(); subtask++) {
-      records.append(subtask, pending.get(subtask));
-    }
+    changes.flush();
   }
 
   /** The cell is only borrowed, so that nothing piles up. */
-  private void add(KeyValue<?, ?> entry, CellStore cells, Records records) {
+  private void add(KeyValue<?, ?> entry, CellStore cells, KeyedChanges changes) {
     byte[] key = step.encodeKey(keys, entry.key());
-    int subtask = keyGroups.ownerOf(keyGroups.groupOf(key), pending.size());
+
     Cell cell = cells.cell(key);
     access.select(cell);
     access.write(view, Optional.of(entry.value()));
     access.commit();
     access.select(null);
     if (!cell.isEmpty()) {
-      pending.get(subtask).encodeOver(cell);
+      changes.of(key).encodeOver(cell);
     }
     cell.clear();
     cells.dropIfUnused(cell);
-    if (pending.get(subtask).encodedBytes() >= RECORD_BYTES) {
-      records.append(subtask, pending.get(subtask));
-    }
   }
 }

@@ -24,10 +24,10 @@ import java.util.function.Consumer;
 /**
  * Converts a sample of a running job's state as a {@link Migration} would, reads the result back,
  * and writes nothing. So a build that fails on real values is found out while the old one still
- * runs. It also has that code compiled before results wait for it.
+ * runs. It also has that code compiled before results wait for it, in an upgrade or a hand-over.
  */
 public final class TrialMigration {
-  private static final int SAMPLE_BYTES = 32 << 20;
+  private static final int SAMPLE_BYTES = 16 << 20;
   private static final int PAGE_BYTES = 1 << 20;
 
   private final Graph graph;
@@ -80,31 +80,29 @@ public final class TrialMigration {
     }
   }
 
-  /** Each page is converted by itself, as changes may be applied without what came before them. */
   private void convert(StoredStep old, List<LedgerRecord> page) {
     Step step = graph.stepNamed(old.name());
     List<StateSchema> next = change.to().step(old.name()).orElseThrow().states();
-    StateAccess read = StateAccess.withoutHandles(step.name(), step.states());
-    StateStore before = emptyStore(step, read, old.states());
+    StateAccess access = StateAccess.withoutHandles(step.name(), step.states());
+    CellFormat format = new CellFormat(step.name(), access.slots(), next);
+    KeyGroups groups = new KeyGroups(change.from().keyGroups());
+    StateStore store =
+        new StateStore(
+            access, format, StoreResources.unbounded(groups), Integer.MAX_VALUE, cell -> {});
+    KeyedChanges converted =
+        new KeyedChanges(
+            access,
+            format,
+            groups,
+            1,
+            (subtask, full) -> store.recover(StateDelta.of(full.take()), 0));
+    PendingChanges stored =
+        new PendingChanges(access, new CellFormat(step.name(), access.slots(), old.states()));
     for (LedgerRecord record : page) {
       Commit.fromBytes(record.payload())
           .checkpoint()
-          .ifPresent(checkpoint -> before.recover(StateDelta.of(checkpoint.changes().cells()), 0));
+          .ifPresent(checkpoint -> stored.convert(checkpoint.changes().cells(), converted::of));
     }
-    PendingChanges converted =
-        new PendingChanges(read, new CellFormat(step.name(), read.slots(), next));
-    before.cells().forEach(cell -> converted.encodeWhole(cell, false));
-    converted.encodeWhole(read.operator(), true);
-    emptyStore(step, StateAccess.withoutHandles(step.name(), step.states()), next)
-        .recover(StateDelta.of(converted.take()), 0);
-  }
-
-  private StateStore emptyStore(Step step, StateAccess access, List<StateSchema> stored) {
-    return new StateStore(
-        access,
-        new CellFormat(step.name(), access.slots(), stored),
-        StoreResources.unbounded(new KeyGroups(change.from().keyGroups())),
-        Integer.MAX_VALUE,
-        cell -> {});
+    converted.flush();
   }
 }
