@@ -1,46 +1,26 @@
 package dev.apus.internal.persistence;
 
-import com.typesafe.config.Config;
 import dev.apus.internal.persistence.JournalEntry.Kind;
 import dev.apus.internal.persistence.Ledger.Command;
 import dev.apus.internal.persistence.Ledger.Notice;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.persistence.failure.JournalFailures;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.BackoffSupervisorStrategy;
-import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.persistence.typed.JournalPersistFailed;
 import org.apache.pekko.persistence.typed.JournalPersistRejected;
-import org.apache.pekko.persistence.typed.PersistenceId;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;
 import org.apache.pekko.persistence.typed.RecoveryFailed;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
 import org.apache.pekko.persistence.typed.javadsl.Effect;
 import org.apache.pekko.persistence.typed.javadsl.EventHandler;
-import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
-import org.apache.pekko.persistence.typed.javadsl.Recovery;
 import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The actor behind {@link Ledger}. Pekko recovers only its sequence number, and replays nothing.
- */
-final class LedgerBehavior
-    extends EventSourcedBehavior<Command, JournalEntry, LedgerBehavior.LedgerState> {
+/** The actor behind {@link Ledger}. */
+final class LedgerBehavior extends UnreplayedBehavior<Command, LedgerBehavior.LedgerState> {
   private static final byte[] NO_PAYLOAD = {};
-
-  /**
-   * Pekko's default logs a failed recovery with a stack trace, and only a back-off can replace it.
-   */
-  private static final BackoffSupervisorStrategy STOP_QUIETLY =
-      (BackoffSupervisorStrategy)
-          SupervisorStrategy.restartWithBackoff(Duration.ofSeconds(1), Duration.ofSeconds(1), 0)
-              .withMaxRestarts(0)
-              .withLoggingEnabled(false);
 
   /** The header of the last entry that this incarnation wrote. */
   record LedgerState(long sequence, long claimant, long keepFrom) {
@@ -54,7 +34,7 @@ final class LedgerBehavior
   record Fetched(List<JournalEntry> entries, @Nullable Throwable failure) implements Command {}
 
   private final ActorContext<Command> context;
-  private final Journal journal;
+
   private final String id;
   private final ActorRef<Notice> owner;
 
@@ -68,32 +48,11 @@ final class LedgerBehavior
 
   LedgerBehavior(
       ActorContext<Command> context, Journal journal, String id, ActorRef<Notice> owner) {
-    super(PersistenceId.ofUniqueId(id), STOP_QUIETLY);
+    super(journal, id);
     this.context = context;
-    this.journal = journal;
     this.id = id;
     this.owner = owner;
     this.cursor = new LedgerCursor(id, 0, 0);
-  }
-
-  @Override
-  public String journalPluginId() {
-    return journal.pluginId();
-  }
-
-  @Override
-  public Optional<Config> journalPluginConfig() {
-    return Optional.of(journal.config());
-  }
-
-  @Override
-  public String snapshotPluginId() {
-    return "pekko.persistence.no-snapshot-store";
-  }
-
-  @Override
-  public Recovery recovery() {
-    return Recovery.disabled();
   }
 
   @Override

@@ -32,12 +32,18 @@ public final class RollingUpgrade implements AutoCloseable {
     }
   }
 
-  /** Returns the longest that a subtask of the sink published nothing meanwhile. */
-  public Duration upgrade() throws IOException, InterruptedException {
+  /**
+   * Returns the longest that a subtask of the sink published nothing meanwhile.
+   *
+   * @param minReady how long a new node serves before an old one is stopped, as Kubernetes' {@code
+   *     minReadySeconds}
+   */
+  public Duration upgrade(Duration minReady) throws IOException, InterruptedException {
     List<Duration> pauses = new ArrayList<>();
     silences.takeLongest();
     for (int i = 0; i < NODES; i++) {
       add("2");
+      Thread.sleep(minReady.toMillis());
       nodes.endOldest(/* gracefully= */ true);
       nodes.await("recover", silences.afterEpochs(EPOCHS_OF_RECOVERY));
       pauses.add(silences.takeLongest());

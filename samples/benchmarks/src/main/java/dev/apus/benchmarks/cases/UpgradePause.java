@@ -26,15 +26,14 @@ record UpgradePause(String name, int keys) implements Case {
 
   @Override
   public Duration extraTime() {
-    return Duration.ofMinutes(3);
+    return Duration.ofMinutes(4);
   }
 
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     try (RollingUpgrade cluster = new RollingUpgrade(keys)) {
       cluster.startFirstBuild();
-      Thread.sleep(timing.warmUp().toMillis());
-      Duration pause = cluster.upgrade();
+      Duration pause = cluster.upgrade(timing.warmUp());
       cluster.finishAndVerify();
       return pause.toMillis();
     }

@@ -8,6 +8,7 @@ import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.log.LogSpec;
 import dev.apus.internal.persistence.Journal;
 import dev.apus.internal.persistence.Ledger;
+import dev.apus.internal.persistence.PluginStarter;
 import dev.apus.internal.persistence.SharedJournal;
 import dev.apus.internal.persistence.failure.JournalException;
 import dev.apus.internal.protocol.manifest.Build;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
@@ -33,6 +35,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.sharding.typed.javadsl.EntityContext;
 
@@ -74,6 +77,10 @@ public final class NodeContext {
             Runtime.getRuntime().availableProcessors(),
             new SecureRandom()::nextLong);
     extension.enter(this);
+    if (isShared()) {
+      system.systemActorOf(
+          PluginStarter.create(journal), "apus-plugin-" + UUID.randomUUID(), Props.empty());
+    }
   }
 
   /** Whether other nodes may use the journal too, and so take part in this one's jobs. */

@@ -17,6 +17,11 @@ final class Compactor {
   /** A sweep is only larger than this in a record whose changes are. */
   private static final int USUAL_SWEEP_BYTES = 4 << 20;
 
+  /**
+   * A migration's ledger has never been swept. To catch up at once would delay the first results.
+   */
+  private static final int BACKLOG_BYTES_PER_RECORD = 512 << 10;
+
   private final int firstGroup;
   private final int minSweepBytes;
   private final CompactionRounds rounds;
@@ -25,6 +30,9 @@ final class Compactor {
   private byte @Nullable [] lastKey;
   private long appendedBytes;
 
+  /** What recovery found appended since the last sweep, and has yet to be earned. */
+  private long backlogBytes;
+
   Compactor(StoreResources resources, int minSweepBytes) {
     this.minSweepBytes = minSweepBytes;
     firstGroup = resources.first();
@@ -32,6 +40,17 @@ final class Compactor {
   }
 
   void earn(long bytes) {
+    appendedBytes += bytes;
+  }
+
+  void earnLater(long bytes) {
+    backlogBytes += bytes;
+  }
+
+  /** To be called once for each record that may sweep. */
+  void earnSomeBacklog() {
+    long bytes = Math.min(backlogBytes, BACKLOG_BYTES_PER_RECORD);
+    backlogBytes -= bytes;
     appendedBytes += bytes;
   }
 
@@ -60,6 +79,7 @@ final class Compactor {
     if (stop == null) {
       pending.encodeWhole(operator, true);
       appendedBytes = 0;
+      backlogBytes = 0;
     }
     appendedBytes -= (long) (pending.encodedBytes() - start) * APPENDED_PER_REWRITTEN;
     range = stop == null ? 0 : stop.group() - firstGroup;
@@ -76,6 +96,7 @@ final class Compactor {
     written(sweep, sequence);
     range = (sweep.firstRange() + sweep.completed()) % rounds.ranges();
     appendedBytes = 0;
+    backlogBytes = 0;
   }
 
   long keepFrom() {

@@ -75,6 +75,7 @@ public final class StateStore {
       pending.encodeChanges(operator, true);
     }
     cleaner.earn(pending.encodedBytes());
+    cleaner.earnSomeBacklog();
     Optional<StateDelta.Sweep> sweep =
         cleaner.isDue(cells)
             ? Optional.of(cleaner.sweep(cells, operator, pending))
@@ -89,7 +90,7 @@ public final class StateStore {
 
   public void recover(StateDelta changes, long sequence) {
     pending.apply(changes.cells(), cells, operator);
-    cleaner.earn(changes.cells().length);
+    cleaner.earnLater(changes.cells().length);
     changes.sweep().ifPresent(sweep -> cleaner.recovered(sweep, sequence));
   }
 
