@@ -3,6 +3,7 @@ package dev.apus.internal.drivers.node;
 import dev.apus.internal.drivers.actor.HostedJob;
 import dev.apus.internal.drivers.actor.NodeContext;
 import dev.apus.internal.drivers.concurrent.Futures;
+import dev.apus.internal.protocol.coordinator.JobUpdate;
 import dev.apus.internal.protocol.manifest.Build;
 import dev.apus.internal.sharding.JobNodes;
 import dev.apus.internal.sharding.NodeBuild;
@@ -42,7 +43,19 @@ record HandOver(NodeContext nodeContext, HostedJob hosted, JobControl control) {
         () -> request.isDone() || !control.isInCharge() || !nodes().include(next.digest()),
         DRAIN_PATIENCE);
     request.cancel(false);
-    Futures.holdsWithin(() -> jobIsOver.getAsBoolean() || isSettled(), PATIENCE);
+    Futures.holdsWithin(
+        () -> jobIsOver.getAsBoolean() || (isSettled() && !isBeginning(next)), PATIENCE);
+  }
+
+  /**
+   * This node is likely the oldest, so its leaving moves the coordinator of all shards. That would
+   * hold the next build up, just while results wait for it.
+   */
+  private boolean isBeginning(NodeBuild next) {
+    JobUpdate latest = control.latest();
+    return !control.isInCharge()
+        && nodes().include(next.digest())
+        && (latest.deployment().isSwitching() || !latest.isWhole());
   }
 
   private boolean isLastInCharge() {

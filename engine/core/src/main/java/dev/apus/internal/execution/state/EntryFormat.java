@@ -19,6 +19,7 @@ public final class EntryFormat {
   private final Codec<Object> codec;
   private final boolean isStamped;
   final boolean keepsBytes;
+  private Encoder scratch = new Encoder();
 
   EntryFormat(StateDescriptor descriptor, boolean isFlat) {
     codec = descriptor.codec();
@@ -53,9 +54,11 @@ public final class EntryFormat {
     if (!keepsBytes) {
       return read;
     }
-    Encoder encoded = new Encoder();
-    encode(unstamped(read), encoded);
-    Object kept = kept(unstamped(read), encoded);
+    scratch.reset();
+    encode(unstamped(read), scratch);
+    Object kept = kept(unstamped(read), scratch);
+    // The room of a large value is not held on to.
+    scratch = scratch.size() > MAX_KEPT_BYTES ? new Encoder() : scratch;
     return read instanceof Timestamped stamped ? new Timestamped(stamped.time(), kept) : kept;
   }
 
