@@ -21,7 +21,7 @@ record UpgradePause(String name, int keys) implements Case {
   /** Four nodes share the machine. */
   @Override
   public List<String> jvmFlags(Contender contender) {
-    return List.of("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch");
+    return List.of("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:MetaspaceSize=128m");
   }
 
   @Override
