@@ -9,7 +9,9 @@ import dev.apus.Engine;
 import dev.apus.Job;
 import dev.apus.JobStatus;
 import dev.apus.KeyValue;
+import dev.apus.KeyedState;
 import dev.apus.Pipeline;
+import dev.apus.SourceStream;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
 import dev.apus.function.KeyedContext;
@@ -52,6 +54,7 @@ class UpgradeTest {
 
   private static Nodes nodes;
   private static Engine oldNode;
+  private static Engine secondOldNode;
   private static Engine newNode;
 
   private static Engine thirdNode;
@@ -62,6 +65,7 @@ class UpgradeTest {
   static void startNodes() {
     nodes = new Nodes();
     oldNode = nodes.add(settings -> settings.withBuild("1.0"));
+    secondOldNode = nodes.add(settings -> settings.withBuild("1.0"));
     newNode = nodes.add(settings -> settings.withBuild("2.0"));
     thirdNode = nodes.add(settings -> settings.withBuild("3.0"));
   }
@@ -204,6 +208,36 @@ class UpgradeTest {
 
       send(old, new OldOrder("eve", 1));
       awaitOldTotal(old, "eve", 2);
+    }
+  }
+
+  @Test
+  void aNodeOfTheBuildInChargeJoinsThoughItCannotReadTheLastRecordOfItsInbox() {
+    record Anonymous(long cents) {}
+    Pipeline before = Pipeline.named(name);
+    before.inbox("orders", OLD_ORDER).sink("out", Sinks.discarding());
+    Pipeline after = Pipeline.named(name);
+    SourceStream<Anonymous> orders = after.inbox("orders", Anonymous.class);
+    KeyedState.of(orders.keyBy(Anonymous::cents).count("count"))
+        .loadFrom(
+            () -> {
+              throw new IllegalStateException("a missing file");
+            });
+    try (Job old = oldNode.start(before)) {
+      try (Job next = newNode.start(after)) {
+        orders.in(next).sendAndWait(new Anonymous(1));
+        assertThatThrownBy(next::await).hasMessageContaining("a missing file");
+      }
+
+      try (Job second = secondOldNode.start(before)) {
+        await()
+            .atMost(Nodes.PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(second.status().nodes())
+                        .hasSameElementsAs(old.status().nodes())
+                        .hasSize(2));
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import dev.apus.KeyedStream;
 import dev.apus.Pipeline;
 import dev.apus.StepStream;
 import dev.apus.codec.Codec;
+import dev.apus.connector.Sinks;
 import dev.apus.function.KeyedContext;
 import dev.apus.function.Processor;
 import dev.apus.internal.simulation.Simulation;
@@ -32,7 +33,7 @@ import net.jqwik.api.ShrinkingMode;
 
 /**
  * Each kind of keyed state agrees with a plain collection, in a Transform and in a Swift map, under
- * random operations, failed calls, crashes, restarts and rescales.
+ * random operations, failed calls, crashes, restarts, rescales and other migrations.
  */
 class KeyedStatePropertiesTest {
   private static final int TRIES = 6;
@@ -98,6 +99,7 @@ class KeyedStatePropertiesTest {
     private final Map<String, Plain> model = new HashMap<>();
     private final List<KeyValue<Integer, String>> expected = new ArrayList<>();
     private int made;
+    private int extraSinks;
 
     Trial(long seed, boolean swift) {
       this.swift = swift;
@@ -111,6 +113,9 @@ class KeyedStatePropertiesTest {
           add(randomCall(operations));
         }
         simulation.start(pipeline(1 + random.nextInt(3))).runFor(random.nextInt(300));
+        if (random.nextBoolean()) {
+          migrate();
+        }
         if (round == ROUNDS - 1 || random.nextBoolean()) {
           simulation.catchUp();
         }
@@ -123,6 +128,13 @@ class KeyedStatePropertiesTest {
       assertStored(Operation.MAP, plain -> Optional.of(plain.map).filter(m -> !m.isEmpty()));
       assertStored(Operation.REDUCING, plain -> Operation.joined(plain.reducing, ""));
       assertStored(Operation.AGGREGATING, plain -> Operation.joined(plain.aggregating, "+"));
+    }
+
+    /** One more step makes a new generation, in which each subtask keeps its keys. */
+    private void migrate() {
+      simulation.drain();
+      extraSinks++;
+      simulation.start(pipeline(simulation.status().parallelism())).runFor(random.nextInt(100));
     }
 
     private Call randomCall(List<Integer> operations) {
@@ -169,6 +181,7 @@ class KeyedStatePropertiesTest {
       StepStream<KeyValue<Integer, String>> step =
           swift ? keyed.swift("step", codec, applying) : keyed.transform("step", codec, applying);
       step.sink("answers", answers.sink());
+      IntStream.range(0, extraSinks).forEach(i -> step.sink("extra" + i, Sinks.discarding()));
       step.deadLetters().sink("letters", letters.sink());
       return pipeline;
     }

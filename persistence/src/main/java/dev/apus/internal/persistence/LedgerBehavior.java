@@ -34,7 +34,6 @@ final class LedgerBehavior extends UnreplayedBehavior<Command, LedgerBehavior.Le
   record Fetched(List<JournalEntry> entries, @Nullable Throwable failure) implements Command {}
 
   private final ActorContext<Command> context;
-
   private final String id;
   private final ActorRef<Notice> owner;
 

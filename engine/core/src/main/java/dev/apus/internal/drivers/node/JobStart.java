@@ -74,7 +74,7 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored, boolean joi
 
   /** Refuses a build that could not take the job over from the one that runs it. */
   private void checkCanFollow(Manifest running, Journal journal) {
-
+    boolean isInCharge = running.deployment().isOf(build);
     Manifest handedOver =
         running
             .with(Manifest.Status.DRAINED)
@@ -82,12 +82,15 @@ record JobStart(Graph graph, Build build, Optional<Manifest> stored, boolean joi
     try {
       LayoutChange change =
           StartPlan.of(graph, handedOver, /* isUnderWay= */ true).change().orElseThrow();
-      StoredLogs.checkReadable(journal, graph);
+      // The build that has run the job stops at a later one's record, and may be needed to drain.
+      if (!isInCharge && !running.deployment().isWrittenBy(build)) {
+        StoredLogs.checkReadable(journal, graph);
+      }
       new TrialMigration(graph, change, Journals.readerOf(journal)).run();
     } catch (JournalException e) {
       throw Journals.explain(e);
     } catch (ApusException e) {
-      if (running.deployment().isOf(build)) {
+      if (isInCharge) {
         throw e;
       }
       throw new ApusException(

@@ -139,7 +139,7 @@ public final class Node {
         job.awaitRecovery();
       }
       return job;
-    } catch (ApusException e) {
+    } catch (RuntimeException e) {
       job.close();
       throw e;
     }

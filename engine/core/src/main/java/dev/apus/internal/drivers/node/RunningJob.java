@@ -168,9 +168,9 @@ final class RunningJob implements Job {
    * want of room, those who wait for the job are told.
    */
   void runOutOfHeap(OutOfMemoryError full) {
+    nodeContext.interrupt(name());
     ApusException reason = FailureReport.of("engine", full).toException();
     try {
-      nodeContext.interrupt(name());
       end(reason);
     } finally {
       completeWith(reason);
@@ -427,10 +427,13 @@ final class RunningJob implements Job {
 
   /** Gives the job up on this node, because it has failed. A refusal is thrown by the start. */
   void end(ApusException reason) {
-    if (accepted.isDone() && !outcome.isDone() && hasFailed.compareAndSet(false, true)) {
-      JOB_LOG.error("Job '{}' has failed. {}", name(), reason.getMessage(), reason.getCause());
+    try {
+      if (accepted.isDone() && !outcome.isDone() && hasFailed.compareAndSet(false, true)) {
+        JOB_LOG.error("Job '{}' has failed. {}", name(), reason.getMessage(), reason.getCause());
+      }
+    } finally {
+      stop(reason);
     }
-    stop(reason);
   }
 
   private void stop(ApusException reason) {

@@ -47,7 +47,7 @@ public final class CellFormat {
   private final List<SlotWriter> operator = new ArrayList<>();
   private final @Nullable SlotReader[] readers;
 
-  /** By slot. */
+  /** By the index of a keyed slot. */
   private final int[] tags;
 
   private final Encoder content = new Encoder();
@@ -80,10 +80,10 @@ public final class CellFormat {
           last = id;
         }
       }
-      tags[slot.index] = 1 + last * OPERATIONS;
       (slot.keyed ? keyed : operator)
-          .add(new SlotWriter(slot, tags[slot.index], slot.format::write));
+          .add(new SlotWriter(slot, 1 + last * OPERATIONS, slot.format::write));
     }
+    keyed.forEach(writer -> tags[writer.slot.index] = writer.tag);
   }
 
   public void writeAll(Cell cell, boolean isOperator, Encoder out) {
@@ -176,7 +176,7 @@ public final class CellFormat {
     content.reset();
     try {
       if (reader.slot.shape == StateKind.Structure.VALUE) {
-        reader.slot.format.write(reader.values.apply(in), content);
+        encode(reader.slot, reader.values.apply(in));
       } else {
         convertCollection(reader, changes, in);
       }
@@ -193,13 +193,28 @@ public final class CellFormat {
         .read(
             unused -> {
               content.writeRaw(changes, copiedTo[0], in.position() - copiedTo[0]);
-              Object entry = reader.entries.apply(in);
-              reader.slot.format.write(entry, content);
+              Object value = reader.values.apply(in);
+              encode(reader.slot, value);
               copiedTo[0] = in.position();
-              return entry;
+              return reader.slot.format.entryOf(value);
             },
             in);
     content.writeRaw(changes, copiedTo[0], in.position() - copiedTo[0]);
+  }
+
+  private void encode(StateSlot slot, Object value) {
+    try {
+      slot.format.write(value, content);
+    } catch (RuntimeException e) {
+      throw unstorable(slot, e);
+    }
+  }
+
+  private ApusException unstorable(StateSlot slot, RuntimeException cause) {
+    return new ApusException(
+        "State '%s' of step '%s' holds a value that its codec cannot store: %s"
+            .formatted(slot.descriptor.name(), step, cause.getMessage()),
+        cause);
   }
 
   private static void readExactly(SlotReader reader, Cell cell, Decoder in, int length) {
@@ -262,10 +277,7 @@ public final class CellFormat {
         NoInline.run(() -> entries.writeAll(writer.values, content));
       }
     } catch (RuntimeException e) {
-      throw new ApusException(
-          "State '%s' of step '%s' holds a value that its codec cannot store: %s"
-              .formatted(writer.slot.descriptor.name(), step, e.getMessage()),
-          e);
+      throw unstorable(writer.slot, e);
     }
     writeContent(writer.tag + operation, out);
   }

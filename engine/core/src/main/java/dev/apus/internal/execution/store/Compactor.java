@@ -17,9 +17,7 @@ final class Compactor {
   /** A sweep is only larger than this in a record whose changes are. */
   private static final int USUAL_SWEEP_BYTES = 4 << 20;
 
-  /**
-   * A migration's ledger has never been swept. To catch up at once would delay the first results.
-   */
+  /** To do at once all the cleaning that recovery finds due would delay the first results. */
   private static final int BACKLOG_BYTES_PER_RECORD = 512 << 10;
 
   private final int firstGroup;

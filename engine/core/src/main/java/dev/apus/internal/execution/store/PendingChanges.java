@@ -10,7 +10,6 @@ import dev.apus.internal.execution.state.CollectionContent;
 import dev.apus.internal.execution.state.Prefetch;
 import dev.apus.internal.execution.state.StateAccess;
 import java.util.Arrays;
-import java.util.function.Function;
 
 /**
  * The changes that have yet to go into a ledger record. Each entry is a header, the key and the
@@ -132,33 +131,30 @@ public final class PendingChanges {
   }
 
   /**
-   * Passes what {@link #take} gave on to the changes of another format, key by key. The operator's
-   * entries are applied to its cell instead.
-   *
-   * @param receivers gives the changes that a key belongs in
+   * Adds the keys' entries of what {@link #take} gave to the changes of another format. The
+   * operator's entries are applied to its cell instead.
    */
-  public void convert(byte[] changes, Function<byte[], PendingChanges> receivers) {
+  void convert(byte[] changes, PendingChanges target) {
     Decoder in = new Decoder(changes);
     try {
       while (in.hasMore()) {
-        convertEntry(changes, in, receivers);
+        convertEntry(changes, in, target);
       }
     } catch (CodecException e) {
       throw damage(e);
     }
   }
 
-  private void convertEntry(
-      byte[] changes, Decoder in, Function<byte[], PendingChanges> receivers) {
+  private void convertEntry(byte[] changes, Decoder in, PendingChanges target) {
+    int start = in.position();
     int header = in.readCount();
     if (header / 2 == OPERATOR) {
       read(header, access.operator(), in);
       return;
     }
-    byte[] key = in.readRaw(header / 2 - 1);
-    PendingChanges receiver = receivers.apply(key);
-    receiver.writeHeader(key, false, isWhole(header));
-    format.convert(changes, in, receiver.format, receiver.encoded);
+    in.skip(header / 2 - 1);
+    target.encoded.writeRaw(changes, start, in.position() - start);
+    format.convert(changes, in, target.format, target.encoded);
   }
 
   private void applyEntry(Decoder in, CellStore cells, Cell operator) {
@@ -174,17 +170,13 @@ public final class PendingChanges {
   }
 
   private void read(int header, Cell cell, Decoder in) {
-    if (isWhole(header)) {
+    if (header % 2 == 1) {
       cell.clear();
     }
     format.read(cell, header / 2 == OPERATOR, in);
     cell.set(Cell.IN_LEDGER, true);
     cell.set(Cell.UNSETTLED, true);
     cell.set(Cell.SPILL_IS_CURRENT, false);
-  }
-
-  private static boolean isWhole(int header) {
-    return header % 2 == 1;
   }
 
   private ApusException damage(CodecException cause) {

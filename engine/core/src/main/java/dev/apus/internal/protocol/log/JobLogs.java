@@ -31,7 +31,6 @@ import java.util.stream.Collectors;
 /** The logs of one job on one node. Each is opened at its first use, once the job is stored. */
 public final class JobLogs<H extends LogHandle> {
   private final Graph graph;
-
   private final Build build;
   private final Map<String, LogSpec> specs;
   private final Function<LogSpec, H> opener;
@@ -48,7 +47,6 @@ public final class JobLogs<H extends LogHandle> {
   public JobLogs(Graph graph, Build build, Function<LogSpec, H> opener) {
     this.graph = graph;
     this.build = build;
-
     specs = LogSpec.allOf(graph);
     this.opener = opener;
   }

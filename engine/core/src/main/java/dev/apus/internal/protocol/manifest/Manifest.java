@@ -199,7 +199,6 @@ public record Manifest(
         draft -> {
           draft.status = newStatus;
           if (newStatus != Status.RUNNING) {
-
             draft.edits = edits.drained();
           }
         });

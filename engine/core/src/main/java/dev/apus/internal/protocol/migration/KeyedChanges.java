@@ -3,8 +3,10 @@ package dev.apus.internal.protocol.migration;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.PendingChanges;
+import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.sharding.KeyGroups;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -17,18 +19,17 @@ final class KeyedChanges {
   private static final int MIN_RECORD_BYTES = 128 << 10;
   private static final int MAX_RECORD_BYTES = 1 << 20;
 
-  /** Takes the encoded changes of one subtask's keys. */
-  interface Records {
-    void append(int subtask, PendingChanges changes);
-  }
-
   private final KeyGroups keyGroups;
-  private final Records records;
+  private final ObjIntConsumer<StateDelta> records;
   private final List<PendingChanges> pending;
   private final int recordBytes;
 
   KeyedChanges(
-      StateAccess access, CellFormat format, KeyGroups keyGroups, int subtasks, Records records) {
+      StateAccess access,
+      CellFormat format,
+      KeyGroups keyGroups,
+      int subtasks,
+      ObjIntConsumer<StateDelta> records) {
     this.keyGroups = keyGroups;
     this.records = records;
     pending = Stream.generate(() -> new PendingChanges(access, format)).limit(subtasks).toList();
@@ -41,7 +42,7 @@ final class KeyedChanges {
     int subtask = keyGroups.ownerOf(keyGroups.groupOf(key), pending.size());
     PendingChanges changes = pending.get(subtask);
     if (changes.encodedBytes() >= recordBytes) {
-      records.append(subtask, changes);
+      passOn(subtask);
     }
     return changes;
   }
@@ -53,8 +54,12 @@ final class KeyedChanges {
   void flush() {
     for (int subtask = 0; subtask < pending.size(); subtask++) {
       if (pending.get(subtask).encodedBytes() > 0) {
-        records.append(subtask, pending.get(subtask));
+        passOn(subtask);
       }
     }
+  }
+
+  private void passOn(int subtask) {
+    records.accept(StateDelta.of(pending.get(subtask).take()), subtask);
   }
 }

@@ -103,14 +103,12 @@ public final class Migration {
   private final class NewLedgers {
     private final StoredStep stored;
     private final Step step;
-
     private final List<StateSlot> slots;
     private final List<LedgerAccess.LedgerWriter> writers;
     private final KeyedChanges changes;
 
     NewLedgers(StoredStep stored, LedgerAccess ledgers) {
       this.stored = stored;
-
       step = graph.step(stored.name()).orElseThrow();
       StateAccess target = StateAccess.withoutHandles(step.name(), step.states());
       slots = target.slots();
@@ -122,8 +120,7 @@ public final class Migration {
     }
 
     void fillFrom(OldLedgers old, boolean takesCounts) {
-      OldLedgers.Remains remains = old.convert(step.name(), step.states(), changes::of);
-      changes.flush();
+      OldLedgers.Remains remains = moveKeys(old);
       for (InitialState initial : change.loads()) {
         if (initial.step().equals(step.name())) {
           new StateLoader(
@@ -152,7 +149,7 @@ public final class Migration {
             .get(subtask)
             .finish(
                 record(
-                    pending,
+                    StateDelta.of(pending.take()),
                     inherited(remains.progress(), subtask),
                     first && takesCounts ? old.counts() : Counts.NONE,
                     first ? remains.totals() : Commit.Totals.NONE,
@@ -160,10 +157,23 @@ public final class Migration {
       }
     }
 
-    private void append(int subtask, PendingChanges full) {
+    /** A conversion would carry along all that an old ledger keeps only as history. */
+    private OldLedgers.Remains moveKeys(OldLedgers old) {
+      boolean hasHistory = drained.history().isKept() || graph.keepsHistory(/* byDefault= */ false);
+      if (!hasHistory && old.canConvert(stored, step.states())) {
+        return old.convert(stored, step.states(), this::append);
+      }
+      OldLedgers.Remains remains =
+          old.read(
+              step.name(), step.states(), cell -> changes.of(cell.key()).encodeWhole(cell, false));
+      changes.flush();
+      return remains;
+    }
+
+    private void append(StateDelta state, int subtask) {
       writers
           .get(subtask)
-          .append(record(full, Progress.NONE, Counts.NONE, Commit.Totals.NONE, Optional.empty()));
+          .append(record(state, Progress.NONE, Counts.NONE, Commit.Totals.NONE, Optional.empty()));
     }
 
     /** A source's watermark follows from its partitions. An end holds unless the steps changed. */
@@ -200,13 +210,12 @@ public final class Migration {
   }
 
   private static byte[] record(
-      PendingChanges pending,
+      StateDelta state,
       Progress progress,
       Counts counts,
       Commit.Totals totals,
       Optional<SinkState> sink) {
-    Checkpoint checkpoint =
-        new Checkpoint(0, new long[0], progress, counts, StateDelta.of(pending.take()));
+    Checkpoint checkpoint = new Checkpoint(0, new long[0], progress, counts, state);
     return new Commit(
             new long[0], totals, Optional.of(checkpoint), Optional.empty(), sink, List.of())
         .toBytes();

@@ -12,8 +12,8 @@ import dev.apus.internal.execution.state.Cell;
 import dev.apus.internal.execution.state.ExpiryTimers;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
+import dev.apus.internal.execution.store.DeltaConverter;
 import dev.apus.internal.execution.store.MemoryBudget;
-import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
@@ -33,7 +33,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.ToLongFunction;
 
@@ -77,25 +77,34 @@ final class OldLedgers {
   }
 
   /**
-   * Passes a step's keyed state on as today's states hold it. That goes change by change, and so
-   * takes no memory, unless a state gains a time to live, for which each key's timer must be known.
-   *
-   * @param receivers gives the changes that a key belongs in
+   * Whether each of a step's ledgers can be {@linkplain #convert converted} into one new ledger. To
+   * share keys out anew, to find their first expiry, or to be rid of them, they must be loaded.
    */
+  boolean canConvert(StoredStep next, List<StateDescriptor> states) {
+    List<StateSchema> stored = storedStatesOf(next.name());
+    return ledgersOf(next.name()).size() == next.parallelism()
+        && states.stream().noneMatch(state -> ExpiryTimers.isGained(state, stored))
+        && stored.stream().anyMatch(old -> old.kind().isKeyed() && next.hasState(old.name()));
+  }
+
+  /** Gives each subtask's keyed state as records for its new ledger, without loading it. */
   Remains convert(
-      String step, List<StateDescriptor> states, Function<byte[], PendingChanges> receivers) {
-    List<StateSchema> stored = storedStatesOf(step);
-    if (states.stream().anyMatch(state -> ExpiryTimers.isGained(state, stored))) {
-      return read(step, states, cell -> receivers.apply(cell.key()).encodeWhole(cell, false));
-    }
+      StoredStep next, List<StateDescriptor> states, ObjIntConsumer<StateDelta> records) {
+    String step = next.name();
     return eachLedger(
         step,
         states,
         (subtask, access) -> {
-          PendingChanges old =
-              new PendingChanges(access, new CellFormat(step, access.slots(), stored));
-          return readLedger(
-              step, subtask, (changes, sequence) -> old.convert(changes.cells(), receivers));
+          DeltaConverter converter =
+              new DeltaConverter(
+                  step,
+                  access,
+                  storedStatesOf(step),
+                  next.states(),
+                  delta -> records.accept(delta, subtask));
+          LedgerEnd end = readLedger(step, subtask, (delta, sequence) -> converter.add(delta));
+          converter.flush();
+          return end;
         });
   }
 

@@ -8,6 +8,7 @@ import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.state.StateView;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.CellStore;
+import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
 import dev.apus.internal.model.graph.InitialState;
@@ -18,12 +19,12 @@ import dev.apus.internal.protocol.manifest.StoredStep;
 import dev.apus.internal.sharding.KeyGroups;
 import dev.apus.time.TimeDomain;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Encodes an {@link InitialState} for the subtasks of a new generation, one entry at a time. */
 final class StateLoader {
-
   private final Step step;
   private final InitialState initial;
   private final Codec<Object> keys;
@@ -54,7 +55,7 @@ final class StateLoader {
     subtasks = stored.parallelism();
   }
 
-  void load(KeyedChanges.Records records) {
+  void load(ObjIntConsumer<StateDelta> records) {
     KeyedChanges changes = new KeyedChanges(access, format, keyGroups, subtasks, records);
     StateStore rows =
         new StateStore(
@@ -77,7 +78,6 @@ final class StateLoader {
   /** The cell is only borrowed, so that nothing piles up. */
   private void add(KeyValue<?, ?> entry, CellStore cells, KeyedChanges changes) {
     byte[] key = step.encodeKey(keys, entry.key());
-
     Cell cell = cells.cell(key);
     access.select(cell);
     access.write(view, Optional.of(entry.value()));

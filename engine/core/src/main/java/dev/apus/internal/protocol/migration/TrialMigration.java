@@ -1,10 +1,11 @@
 package dev.apus.internal.protocol.migration;
 
 import dev.apus.internal.contracts.state.StateSchema;
+import dev.apus.internal.execution.commit.Checkpoint;
 import dev.apus.internal.execution.commit.Commit;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
-import dev.apus.internal.execution.store.PendingChanges;
+import dev.apus.internal.execution.store.DeltaConverter;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
@@ -89,20 +90,19 @@ public final class TrialMigration {
     StateStore store =
         new StateStore(
             access, format, StoreResources.unbounded(groups), Integer.MAX_VALUE, cell -> {});
-    KeyedChanges converted =
-        new KeyedChanges(
+    DeltaConverter converter =
+        new DeltaConverter(
+            step.name(),
             access,
-            format,
-            groups,
-            1,
-            (subtask, full) -> store.recover(StateDelta.of(full.take()), 0));
-    PendingChanges stored =
-        new PendingChanges(access, new CellFormat(step.name(), access.slots(), old.states()));
+            old.states(),
+            next,
+            delta -> store.recover(StateDelta.of(delta.cells()), 0));
     for (LedgerRecord record : page) {
       Commit.fromBytes(record.payload())
           .checkpoint()
-          .ifPresent(checkpoint -> stored.convert(checkpoint.changes().cells(), converted::of));
+          .map(Checkpoint::changes)
+          .ifPresent(converter::add);
     }
-    converted.flush();
+    converter.flush();
   }
 }
