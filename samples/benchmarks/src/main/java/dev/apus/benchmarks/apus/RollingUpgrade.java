@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Three {@link UpgradedNode}s, which are replaced one at a time as Kubernetes does it. */
+/** Three {@link UpgradedNode}s, which are replaced one at a time as those of a StatefulSet are. */
 public final class RollingUpgrade implements AutoCloseable {
   private static final int NODES = 3;
   private static final int EPOCHS_OF_RECOVERY = 100;
@@ -32,20 +32,13 @@ public final class RollingUpgrade implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns the longest that a subtask of the sink published nothing meanwhile.
-   *
-   * @param minReady how long a new node serves before an old one is stopped, as Kubernetes' {@code
-   *     minReadySeconds}
-   */
-  public Duration upgrade(Duration minReady) throws IOException, InterruptedException {
+  /** Returns the longest that a subtask of the sink published nothing meanwhile. */
+  public Duration upgrade() throws IOException, InterruptedException {
     List<Duration> pauses = new ArrayList<>();
     silences.takeLongest();
     for (int i = 0; i < NODES; i++) {
-      add("2");
-      Thread.sleep(minReady.toMillis());
       nodes.endOldest(/* gracefully= */ true);
-      nodes.await("recover", silences.afterEpochs(EPOCHS_OF_RECOVERY));
+      add("2");
       pauses.add(silences.takeLongest());
     }
     System.err.println(

@@ -18,7 +18,7 @@ record UpgradePause(String name, int keys) implements Case {
     return Set.of(Contender.APUS);
   }
 
-  /** Four nodes share the machine. */
+  /** Three nodes share the machine. Loading classes is not to set off full collections. */
   @Override
   public List<String> jvmFlags(Contender contender) {
     return List.of("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:MetaspaceSize=128m");
@@ -26,14 +26,15 @@ record UpgradePause(String name, int keys) implements Case {
 
   @Override
   public Duration extraTime() {
-    return Duration.ofMinutes(4);
+    return Duration.ofMinutes(3);
   }
 
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     try (RollingUpgrade cluster = new RollingUpgrade(keys)) {
       cluster.startFirstBuild();
-      Duration pause = cluster.upgrade(timing.warmUp());
+      Thread.sleep(timing.warmUp().toMillis());
+      Duration pause = cluster.upgrade();
       cluster.finishAndVerify();
       return pause.toMillis();
     }

@@ -6,6 +6,7 @@ import dev.apus.internal.execution.commit.Commit;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.execution.store.CellFormat;
 import dev.apus.internal.execution.store.DeltaConverter;
+import dev.apus.internal.execution.store.PendingChanges;
 import dev.apus.internal.execution.store.StateDelta;
 import dev.apus.internal.execution.store.StateStore;
 import dev.apus.internal.execution.store.StoreResources;
@@ -19,8 +20,9 @@ import dev.apus.internal.protocol.log.LedgerReader;
 import dev.apus.internal.protocol.manifest.LayoutChange;
 import dev.apus.internal.protocol.manifest.StoredStep;
 import dev.apus.internal.sharding.KeyGroups;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Converts a sample of a running job's state as a {@link Migration} would, reads the result back,
@@ -29,7 +31,9 @@ import java.util.function.Consumer;
  */
 public final class TrialMigration {
   private static final int SAMPLE_BYTES = 16 << 20;
-  private static final int PAGE_BYTES = 1 << 20;
+  private static final int PAGE_BYTES = 256 << 10;
+
+  private record Sample(StoredStep step, List<List<LedgerRecord>> pages) {}
 
   private final Graph graph;
   private final LayoutChange change;
@@ -49,24 +53,35 @@ public final class TrialMigration {
             .filter(old -> change.to().step(old.name()).isPresent())
             .toList();
     int count = kept.stream().mapToInt(StoredStep::parallelism).sum();
+    List<Sample> samples = new ArrayList<>();
     for (StoredStep old : kept) {
       for (String id : change.ledgersOf(graph.name(), old)) {
-        sample(id, Math.max(1, SAMPLE_BYTES / count), page -> convert(old, page));
+        samples.add(new Sample(old, pagesOf(id, Math.max(1, SAMPLE_BYTES / count))));
+      }
+    }
+    samples.removeIf(sample -> sample.pages.isEmpty());
+    // Ledgers take turns, since code that is compiled before it has met some state is thrown away.
+    int turns = samples.stream().mapToInt(sample -> sample.pages.size()).max().orElse(0);
+    for (int turn = 0; turn < turns; turn++) {
+      for (Sample sample : samples) {
+        convert(sample.step, sample.pages.get(turn % sample.pages.size()));
       }
     }
   }
 
-  private void sample(String id, int bytes, Consumer<List<LedgerRecord>> eachPage) {
+  private List<List<LedgerRecord>> pagesOf(String id, int bytes) {
+    List<List<LedgerRecord>> pages = new ArrayList<>();
     Journal.Range range = ledgers.range(id);
     long next = range.first();
     for (int left = bytes; left > 0 && next <= range.last(); left -= PAGE_BYTES) {
       List<JournalEntry> page = fetch(id, next, range.last(), Math.min(left, PAGE_BYTES));
       if (page.isEmpty()) {
-        return;
+        break;
       }
-      eachPage.accept(LedgerRecord.among(page));
+      pages.add(LedgerRecord.among(page));
       next = page.get(page.size() - 1).sequence() + 1;
     }
+    return pages;
   }
 
   /** Empty if the ledger's writer has released these records meanwhile. */
@@ -90,13 +105,9 @@ public final class TrialMigration {
     StateStore store =
         new StateStore(
             access, format, StoreResources.unbounded(groups), Integer.MAX_VALUE, cell -> {});
+    List<StateDelta> converted = new ArrayList<>();
     DeltaConverter converter =
-        new DeltaConverter(
-            step.name(),
-            access,
-            old.states(),
-            next,
-            delta -> store.recover(StateDelta.of(delta.cells()), 0));
+        new DeltaConverter(step.name(), access, old.states(), next, converted::add);
     for (LedgerRecord record : page) {
       Commit.fromBytes(record.payload())
           .checkpoint()
@@ -104,5 +115,11 @@ public final class TrialMigration {
           .ifPresent(converter::add);
     }
     converter.flush();
+    PendingChanges operator = new PendingChanges(access, format);
+    operator.encodeWhole(access.operator(), /* isOperator= */ true);
+    converted.add(StateDelta.of(operator.take()));
+    // Twice, as a recovery meets keys that it knows as well as new ones.
+    Stream.concat(converted.stream(), converted.stream())
+        .forEach(delta -> store.recover(StateDelta.of(delta.cells()), 0));
   }
 }
