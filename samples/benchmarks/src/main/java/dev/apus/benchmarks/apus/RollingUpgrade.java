@@ -11,6 +11,9 @@ public final class RollingUpgrade implements AutoCloseable {
   private static final int NODES = 3;
   private static final int EPOCHS_OF_RECOVERY = 100;
 
+  /** The {@code minReadySeconds} of the manifest in docs/production.md. */
+  private static final Duration MIN_READY = Duration.ofSeconds(10);
+
   private final NodeProcesses nodes = new NodeProcesses(this::hear);
   private final Silences silences = new Silences();
   private final int keys;
@@ -39,6 +42,7 @@ public final class RollingUpgrade implements AutoCloseable {
     for (int i = 0; i < NODES; i++) {
       nodes.endOldest(/* gracefully= */ true);
       add("2");
+      Thread.sleep(MIN_READY.toMillis());
       pauses.add(silences.takeLongest());
     }
     System.err.println(
