@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +47,7 @@ class OutOfHeapTest {
   }
 
   @Test
+  @Tag("long-2")
   void aJobFailsAndSaysSoThoughTheHeapStaysFull(@TempDir Path folder) throws IOException {
     Path output = folder.resolve("output");
     Process process =

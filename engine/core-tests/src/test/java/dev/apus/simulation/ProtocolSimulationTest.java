@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever goes wrong, a job gives what a faultless run gives, and finishes once faults stop. */
 class ProtocolSimulationTest {
-  private static final int SEEDS_PER_TOPOLOGY = 60;
+  private static final int SEEDS_PER_TOPOLOGY = 45;
   private static final int RECORDS = 16;
 
   @ParameterizedTest

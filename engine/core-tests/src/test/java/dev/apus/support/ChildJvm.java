@@ -19,6 +19,7 @@ public final class ChildJvm {
     command.addAll(flags);
     command.addAll(
         List.of(
+            "-XX:TieredStopAtLevel=1",
             "--enable-native-access=ALL-UNNAMED",
             "-Dsun.misc.unsafe.memory.access=allow",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",

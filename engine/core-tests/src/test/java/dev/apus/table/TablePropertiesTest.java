@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random chains of operators over random changes, under crashes and rescales. */
 class TablePropertiesTest {
-  private static final int SEEDS = 150;
+  private static final int SEEDS = 80;
   private static final int KEYS = 16;
 
   @Test

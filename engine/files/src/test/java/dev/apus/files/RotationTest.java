@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -166,6 +167,7 @@ class RotationTest {
   }
 
   @Test
+  @Tag("long-1")
   void aHundredThousandFilesMayBeAwayForAStart(@TempDir Path elsewhere) throws IOException {
     int count = 100_000;
     Path input = Files.createDirectory(folder.resolve("in"));

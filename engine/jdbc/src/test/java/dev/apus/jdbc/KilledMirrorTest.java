@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,7 @@ class KilledMirrorTest {
   record Total(long region, long amount) {}
 
   @Test
+  @Tag("long-3")
   void theMirrorsEqualTheBatchAnswer(@TempDir Path folder) throws Exception {
     TestDatabase database = TestDatabase.postgres();
     database.query(

@@ -30,6 +30,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -70,6 +71,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-2")
   void theOldestNodeIsKilledAndThenAnother() throws Exception {
     List<Child> nodes = startThree();
     nodes.get(0).kill();
@@ -82,6 +84,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-3")
   void aFrozenNodeWakesAfterItsLedgersWereTakenOverAndCleaned() throws Exception {
     List<Child> nodes = startThree();
     Child frozen = nodes.get(0);
@@ -107,6 +110,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-4")
   void theNetworkIsCutWhileBothSidesReachTheDatabase() throws Exception {
     options.add("--swift");
     try (Switchboard network = new Switchboard()) {
@@ -131,6 +135,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-2")
   void postgresCrashesAndComesBack() throws Exception {
     try (LocalPostgres postgres = LocalPostgres.start()) {
       journal = postgres.newDatabase();
@@ -148,6 +153,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-3")
   void anAddedNodeTakesItsShare() throws Exception {
     parallelism = 4;
     options.add("--swift");
@@ -164,6 +170,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-4")
   void everyNodeIsRestartedInTurn() throws Exception {
     options.add("--swift");
     List<Child> nodes = startThree();
@@ -178,6 +185,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-3")
   void allAreKilledAndStartedAtAnotherParallelism() throws Exception {
     startThree().forEach(Child::kill);
     parallelism = 5;
@@ -187,6 +195,7 @@ class ClusterFaultsTest extends WithWorkspace {
   }
 
   @Test
+  @Tag("long-2")
   void aRecordOfTenMegabytesCrossesBetweenNodes() throws Exception {
     addresses.subList(2, 4).clear();
     parallelism = 2;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +37,7 @@ class EmbeddedServiceTest {
   }
 
   @Test
+  @Tag("long-4")
   void everyAcknowledgedReadingCountsOnceThroughKillsUnderLoad() throws Exception {
     AtomicLongArray acknowledged = new AtomicLongArray(SENDERS);
     for (int round = 1; round <= 3; round++) {

@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +48,7 @@ class KafkaToPostgresTest {
   }
 
   @Test
+  @Tag("long-4")
   void killedInALoopItLeavesExactlyTheRightRowsInKafkaAndPostgres() throws Exception {
     try (LocalKafka broker = LocalKafka.start();
         Connection connection = DriverManager.getConnection(database)) {

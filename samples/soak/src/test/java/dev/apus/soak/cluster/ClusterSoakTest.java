@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.apus.soak.SoakFailure;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -23,6 +24,7 @@ class ClusterSoakTest extends WithCluster {
   private static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(6);
 
   @Test
+  @Tag("long-2")
   void fiveNodesStayExactUnderFaults() throws Exception {
     List<Fault> faults =
         List.of(Fault.KILL, Fault.RESCALE, Fault.FREEZE, Fault.DATABASE_RESTART, Fault.PARTITION);
@@ -40,6 +42,7 @@ class ClusterSoakTest extends WithCluster {
   }
 
   @Test
+  @Tag("long-4")
   void aHangAndADeathWithoutCauseEachFailTheRun() throws Exception {
     try (ClusterRig rig = new ClusterRig(1, FAILURE_TIMEOUT, SEED, report)) {
       rig.begin();

@@ -3,6 +3,7 @@ package dev.apus.soak.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -32,6 +33,7 @@ class RollingUpgradeTest extends WithCluster {
   }
 
   @Test
+  @Tag("long-3")
   void ifTheLastOldNodeIsKilledSendsAreAcceptedUntilItsBuildComesBackToDrain() throws Exception {
     try (ClusterRig rig = new ClusterRig(NODES, Duration.ofSeconds(8), 2, report)) {
       Rollout rollout = upgrade(rig, Rollout.Ending.LAST_OLD_NODE_IS_KILLED);
