@@ -231,7 +231,10 @@ public final class Membership {
     if (update.serial() >= peer.serial) {
       peer.serial = update.serial();
       peer.registrations = update.registrations();
-      peer.acknowledged = Math.max(peer.acknowledged, update.heard());
+      // A question goes to an address, and may be meant for the node that had this one before.
+      if (!update.asks()) {
+        peer.acknowledged = Math.max(peer.acknowledged, update.heard());
+      }
     }
   }
 

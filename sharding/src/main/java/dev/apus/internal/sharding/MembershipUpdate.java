@@ -6,7 +6,8 @@ import java.util.Map;
  * What one node tells another of its registrations.
  *
  * @param serial rises whenever the registrations change
- * @param heard the latest of the recipient's serials that the sender has
+ * @param heard the latest of the recipient's serials that the sender has. It counts only in an
+ *     answer
  * @param asks whether the sender wants an answer
  */
 public record MembershipUpdate(

@@ -60,6 +60,21 @@ class MembershipRulesTest {
     assertThat(one.reachesAllOf(both)).isTrue();
   }
 
+  @Test
+  void whatWasHeardOfALostNodeDoesNotCountForItsSuccessor() {
+    other.apply("job", OLD);
+    other.describe("job", Map.of("step", 2));
+    ask(other, one);
+    Membership successor = new Membership(new Member("other:1", 3));
+    successor.update(List.of(one.self(), successor.self()), Set.of());
+
+    successor.hear(one.updateFor(other.self(), true));
+    successor.apply("job", OLD);
+
+    assertThat(successor.unaware()).containsExactly(one.self());
+    assertThat(successor.decide("job")).isEqualTo(new Membership.Decision.Awaiting("one:1"));
+  }
+
   @Property(tries = 500, seed = "7")
   void ofTwoThatDifferExactlyOneIsSeatedInAnyOrderOfEvents(@ForAll long seed) {
     MembershipRulesTest pair = new MembershipRulesTest();

@@ -237,7 +237,7 @@ public final class Node {
 
   private static <T> T orClose(Runnable close, Supplier<T> start) {
     try {
-      return start.get();
+      return Journals.explained(start);
     } catch (RuntimeException e) {
       close.run();
       throw e;
