@@ -73,12 +73,16 @@ public final class TrialMigration {
     List<List<LedgerRecord>> pages = new ArrayList<>();
     Journal.Range range = ledgers.range(id);
     long next = range.first();
-    for (int left = bytes; left > 0 && next <= range.last(); left -= PAGE_BYTES) {
+    int left = bytes;
+    while (left > 0 && next <= range.last()) {
       List<JournalEntry> page = fetch(id, next, range.last(), Math.min(left, PAGE_BYTES));
       if (page.isEmpty()) {
         break;
       }
       pages.add(LedgerRecord.among(page));
+      // A page has at least one whole entry, however large.
+      left -=
+          page.stream().mapToInt(entry -> JournalEntry.HEADER_BYTES + entry.payload().length).sum();
       next = page.get(page.size() - 1).sequence() + 1;
     }
     return pages;
