@@ -33,6 +33,7 @@
     <module>engine/console</module>
     <module>engine/testkit</module>
     <module>engine/codecs</module>
+    <module>engine/sql</module>
     <module>engine/spring-boot-starter</module>
     <module>engine/spring-boot-starter/boot-3</module>
     <module>engine/spring-boot-starter/boot-4</module>
@@ -96,6 +97,11 @@
         <version>2.23.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

@@ -52,6 +52,11 @@
       </dependency>
       <dependency>
         <groupId>dev.apus</groupId>
+        <artifactId>apus-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.apus</groupId>
         <artifactId>apus-codecs</artifactId>
         <version>${project.version}</version>
       </dependency>

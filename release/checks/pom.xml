@@ -37,6 +37,12 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
+      <artifactId>apus-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
       <artifactId>apus-codecs</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

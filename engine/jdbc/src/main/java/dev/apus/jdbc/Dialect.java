@@ -29,28 +29,28 @@ enum Dialect {
    */
   void begin(Connection connection) throws SQLException {
     if (this == POSTGRES) {
-      Sql.run(
+      OwnStatements.run(
           connection,
           """
           SELECT set_config('TimeZone', 'UTC', true),
             set_config('idle_in_transaction_session_timeout', '30s', true),
             set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)""");
     } else if (this == MYSQL) {
-      Sql.run(connection, "SET @apus_time_zone = @@time_zone, time_zone = '+00:00'");
+      OwnStatements.run(connection, "SET @apus_time_zone = @@time_zone, time_zone = '+00:00'");
     }
   }
 
   /** Takes back what {@link #begin} set beyond the transaction. */
   void end(Connection connection) throws SQLException {
     if (this == MYSQL) {
-      Sql.run(connection, "SET time_zone = @apus_time_zone, @apus_time_zone = NULL");
+      OwnStatements.run(connection, "SET time_zone = @apus_time_zone, @apus_time_zone = NULL");
     }
   }
 
   /** Checks deferred constraints now, and from here on with each statement. */
   void checkConstraints(Connection connection) throws SQLException {
     if (this == POSTGRES) {
-      Sql.run(connection, "SET CONSTRAINTS ALL IMMEDIATE");
+      OwnStatements.run(connection, "SET CONSTRAINTS ALL IMMEDIATE");
     }
   }
 
@@ -58,7 +58,7 @@ enum Dialect {
   void syncCommit(Connection connection) throws SQLException {
     if (this == H2) {
       try {
-        Sql.run(connection, "CHECKPOINT SYNC");
+        OwnStatements.run(connection, "CHECKPOINT SYNC");
       } catch (SQLException e) {
         // Without that right, a lost commit still shows as a mark that is behind.
         if (e.getErrorCode() != H2_NEEDS_ADMIN) {

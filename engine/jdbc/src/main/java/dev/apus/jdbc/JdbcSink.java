@@ -35,7 +35,7 @@ public final class JdbcSink<T> implements Sink<T, byte[]> {
    * @throws ApusException if that is not the name of a table
    */
   public JdbcSink<T> rejectingTo(String table) {
-    return new JdbcSink<>(lender, codec, operation, Optional.of(Sql.tableName(table)));
+    return new JdbcSink<>(lender, codec, operation, Optional.of(OwnStatements.tableName(table)));
   }
 
   @Override

@@ -25,7 +25,7 @@ final class MarkRow {
   }
 
   static void ensureTable(Connection connection) throws SQLException {
-    Sql.ensureTable(connection, "apus_marks", COLUMNS);
+    OwnStatements.ensureTable(connection, "apus_marks", COLUMNS);
   }
 
   /** Returns the mark, if it agrees with the journal. The row is created if need be. */
@@ -55,7 +55,7 @@ final class MarkRow {
    */
   boolean move(Connection connection, Mark from, Mark to) throws SQLException {
     int moved =
-        Sql.run(
+        OwnStatements.run(
             connection,
             "UPDATE apus_marks SET generation = ?, epoch = ? WHERE writer = ? AND generation = ? AND epoch = ?",
             to.generation(),
@@ -85,13 +85,13 @@ final class MarkRow {
 
   /** The update waits for a commit that is under way, and fails on a replica, which may lag. */
   private Optional<Mark> lock(Connection connection) throws SQLException {
-    Sql.run(connection, "UPDATE apus_marks SET epoch = epoch WHERE writer = ?", writer);
+    OwnStatements.run(connection, "UPDATE apus_marks SET epoch = epoch WHERE writer = ?", writer);
     return first(connection, "writer = ?", writer);
   }
 
   private void insert(Connection connection) throws SQLException {
     try {
-      Sql.run(connection, "INSERT INTO apus_marks VALUES (?, 0, 0)", writer);
+      OwnStatements.run(connection, "INSERT INTO apus_marks VALUES (?, 0, 0)", writer);
     } catch (SQLException e) {
       if (SqlErrors.isRefusal(e)) {
         // A writer that has been replaced may have inserted it just then.
@@ -106,7 +106,7 @@ final class MarkRow {
     try (PreparedStatement statement =
         connection.prepareStatement(
             "SELECT generation, epoch FROM apus_marks WHERE " + condition)) {
-      Sql.bind(statement, values);
+      OwnStatements.bind(statement, values);
       try (ResultSet row = statement.executeQuery()) {
         return row.next() ? Optional.of(new Mark(row.getInt(1), row.getLong(2))) : Optional.empty();
       }

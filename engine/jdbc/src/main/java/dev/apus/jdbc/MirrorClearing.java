@@ -28,7 +28,7 @@ record MirrorClearing(String step, String table) {
       session.begin();
       if (hasRows(session.connection())) {
         refuseCascades(session.connection());
-        Sql.run(session.connection(), "DELETE FROM " + table);
+        OwnStatements.run(session.connection(), "DELETE FROM " + table);
       }
       session.commit();
     } catch (SQLException e) {
@@ -54,7 +54,7 @@ record MirrorClearing(String step, String table) {
   private void refuseCascades(Connection connection) throws SQLException {
     DatabaseMetaData catalog = connection.getMetaData();
     List<String> names = new ArrayList<>();
-    for (String part : Sql.partsOf(table)) {
+    for (String part : OwnStatements.partsOf(table)) {
       names.add(0, asStored(part, catalog));
     }
     // Without a schema all are searched, since the table may be in any on the search path.

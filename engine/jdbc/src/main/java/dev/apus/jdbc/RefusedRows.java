@@ -16,7 +16,7 @@ record RefusedRows(Optional<String> table) {
 
   void ensureTable(Connection connection) throws SQLException {
     if (table.isPresent()) {
-      Sql.ensureTable(connection, table.get(), COLUMNS);
+      OwnStatements.ensureTable(connection, table.get(), COLUMNS);
     }
   }
 
@@ -32,7 +32,7 @@ record RefusedRows(Optional<String> table) {
                   SqlErrors.isDuplicate(cause) ? AFTER_A_RESTORE : ""),
           cause);
     }
-    Sql.run(
+    OwnStatements.run(
         connection,
         "INSERT INTO "
             + table.get()

@@ -33,7 +33,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   private final List<Method> keyAccessors;
 
   RowStatement(String table, Class<R> type, List<String> key) {
-    this.table = Sql.tableName(table);
+    this.table = OwnStatements.tableName(table);
     this.key = key;
     components = List.of(type.getRecordComponents());
     accessors = components.stream().map(RecordComponent::getAccessor).toList();
@@ -51,7 +51,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   public RowOperation<R> in(Connection connection) throws SQLException {
     Dialect dialect = Dialect.of(connection);
     components.forEach(component -> checkType(component, dialect));
-    List<Column> existing = columnsIn(connection, dialect);
+    List<TableColumn> existing = columnsIn(connection, dialect);
     Function<String, String> columnOf = quotedColumns(connection, existing);
     List<String> columns = components.stream().map(RecordComponent::getName).map(columnOf).toList();
     String sql =
@@ -73,7 +73,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
               + ") DO "
               + (updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates);
     }
-    List<Column> targets =
+    List<TableColumn> targets =
         components.stream().map(component -> columnFor(component.getName(), existing)).toList();
     return new RowOperation<>(
         sql,
@@ -83,12 +83,12 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
 
   /** The deletion of the row that has a record's key. */
   RowOperation<R> deletionIn(Connection connection) throws SQLException {
-    List<Column> existing = columnsIn(connection, Dialect.of(connection));
+    List<TableColumn> existing = columnsIn(connection, Dialect.of(connection));
     String sql =
         key.stream()
             .map(quotedColumns(connection, existing))
             .collect(Collectors.joining(" = ? AND ", "DELETE FROM " + table + " WHERE ", " = ?"));
-    List<Column> targets = key.stream().map(name -> columnFor(name, existing)).toList();
+    List<TableColumn> targets = key.stream().map(name -> columnFor(name, existing)).toList();
     return new RowOperation<>(
         sql,
         (record, statement) -> bind(record, keyAccessors, statement, targets),
@@ -102,7 +102,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     return values;
   }
 
-  private Function<String, String> quotedColumns(Connection connection, List<Column> existing)
+  private Function<String, String> quotedColumns(Connection connection, List<TableColumn> existing)
       throws SQLException {
     String quote = connection.getMetaData().getIdentifierQuoteString().strip();
     return name -> quote + columnFor(name, existing).name().replace(quote, quote + quote) + quote;
@@ -131,20 +131,21 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     return type instanceof Class<?> plain ? plain : Object.class;
   }
 
-  private List<Column> columnsIn(Connection connection, Dialect dialect) throws SQLException {
+  private List<TableColumn> columnsIn(Connection connection, Dialect dialect) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
       ResultSetMetaData shape = none.getMetaData();
-      List<Column> columns = new ArrayList<>();
+      List<TableColumn> columns = new ArrayList<>();
       for (int column = 1; column <= shape.getColumnCount(); column++) {
-        columns.add(new Column(shape.getColumnName(column), shape.getColumnType(column), dialect));
+        columns.add(
+            new TableColumn(shape.getColumnName(column), shape.getColumnType(column), dialect));
       }
       return columns;
     }
   }
 
-  private Column columnFor(String component, List<Column> columns) {
-    List<String> existing = columns.stream().map(Column::name).toList();
+  private TableColumn columnFor(String component, List<TableColumn> columns) {
+    List<String> existing = columns.stream().map(TableColumn::name).toList();
     List<String> matches =
         existing.contains(component)
             ? List.of(component)
@@ -165,7 +166,7 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   }
 
   private void bind(
-      R record, List<Method> accessors, PreparedStatement statement, List<Column> columns)
+      R record, List<Method> accessors, PreparedStatement statement, List<TableColumn> columns)
       throws SQLException {
     for (int i = 0; i < accessors.size(); i++) {
       columns.get(i).bind(statement, i + 1, valueOf(accessors.get(i), record));

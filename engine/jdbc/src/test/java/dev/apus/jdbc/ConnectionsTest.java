@@ -136,7 +136,7 @@ class ConnectionsTest {
   @ValueSource(booleans = {true, false})
   void aConnectionComesBackWithItsSettings(boolean autoCommit) throws Exception {
     try (Connection only = DriverManager.getConnection(database.url())) {
-      Sql.run(only, "SET TIME ZONE 'Asia/Tokyo'; SET synchronous_commit = off");
+      OwnStatements.run(only, "SET TIME ZONE 'Asia/Tokyo'; SET synchronous_commit = off");
       only.setAutoCommit(autoCommit);
       SinkWriter<Stock, byte[]> writer =
           writers.open(Jdbc.of(lending(only)).insert("stock", Stock.class));

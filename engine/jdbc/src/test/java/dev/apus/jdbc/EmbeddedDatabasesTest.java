@@ -54,7 +54,7 @@ class EmbeddedDatabasesTest {
         new TestDatabase("jdbc:sqlite:" + folder.resolve("db") + "?busy_timeout=10").withStock();
     SinkWriter<Stock, byte[]> writer = writers.open(database.inserting());
     try (Connection other = DriverManager.getConnection(database.url())) {
-      Sql.run(other, "BEGIN EXCLUSIVE");
+      OwnStatements.run(other, "BEGIN EXCLUSIVE");
       assertThatThrownBy(() -> prepare(writer, 1, ONE)).isInstanceOf(UnavailableException.class);
       assertThatThrownBy(() -> writers.open(database.inserting()))
           .isInstanceOf(UnavailableException.class);

@@ -10,11 +10,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Runs the statements that Apus itself needs. */
-final class Sql {
+final class OwnStatements {
   private static final String NAME = "([\\p{L}_][\\p{L}\\d_$]*|\"[^\"]+\")";
   private static final Pattern TABLE = Pattern.compile(NAME + "(\\." + NAME + "){0,2}");
 
-  private Sql() {}
+  private OwnStatements() {}
 
   /** A name cannot be bound, so only what is surely a name gets into a statement. */
   static String tableName(String table) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type one of {@link Types}
  */
-record Column(String name, int type, Dialect dialect) {
+record TableColumn(String name, int type, Dialect dialect) {
   void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
     boolean isPostgres = dialect == Dialect.POSTGRES;
     if (value instanceof String
