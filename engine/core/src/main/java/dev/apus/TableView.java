@@ -35,7 +35,8 @@ public sealed class TableView<K, V> permits KeyedStateView {
 
   /** One key's row, without blocking. */
   public final CompletionStage<Optional<V>> query(K key) {
-    return job.query(rows.step(), rows.state(), key).thenApply(stored -> rows.rowOf(key, stored));
+    return job.query(rows.step(), rows.state(), key)
+        .thenCombine(rows.check().apply(job), (stored, passed) -> rows.rowOf(key, stored));
   }
 
   /** One key's row and then each change to it, as {@link Job#watch} gives them. */
@@ -52,13 +53,16 @@ public sealed class TableView<K, V> permits KeyedStateView {
 
   /** Every row, as {@link Job#scan} gives them. */
   public final Stream<KeyValue<K, V>> scan() {
+    Engine.await(rows.check().apply(job));
     return rows.rowsOf(job.scan(rows.step(), rows.state(), rows.keys()));
   }
 
   /** See {@link Job#scanPage}. A filtered table's page may be short, or empty, and not the last. */
   public final CompletionStage<StatePage<K, V>> scanPage(int limit, @Nullable String token) {
     return job.scanPage(rows.step(), rows.state(), rows.keys(), limit, token)
-        .thenApply(
-            page -> new StatePage<>(rows.rowsOf(page.entries().stream()).toList(), page.next()));
+        .thenCombine(
+            rows.check().apply(job),
+            (page, passed) ->
+                new StatePage<>(rows.rowsOf(page.entries().stream()).toList(), page.next()));
   }
 }

@@ -9,8 +9,8 @@ record ShapeSchema(Shape shape) implements Schema, Shape.HasShape {
   }
 
   static Shape shapeOf(Schema schema) {
-    if (schema instanceof ShapeSchema own) {
-      return own.shape;
+    if (schema instanceof Shape.HasShape own) {
+      return own.shape();
     }
     throw new CodecException(
         "A codec's schema must come from Schema.opaque(name) or from another codec, but is "

@@ -9,6 +9,7 @@ import dev.apus.connector.Sink;
 import dev.apus.connector.Source;
 import dev.apus.internal.contracts.schema.Evolution;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.graph.ConstantSource;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.model.graph.Step;
@@ -148,6 +149,9 @@ final class TestPipeline {
   }
 
   private Source<Object, Object> replaceSource(Step step) {
+    if (requireNonNull(step.reading()).source() instanceof ConstantSource) {
+      return step.reading().source();
+    }
     MemorySource source =
         new MemorySource(
             step.name(),

@@ -66,6 +66,6 @@ public abstract class FlatLayout {
   }
 
   private static FlatLayout compile(FlatPart part) {
-    return (FlatLayout) Templates.instantiate(Templates.copy(CompiledLayout.class, part));
+    return (FlatLayout) Templates.withConstant(CompiledLayout.class, part);
   }
 }

@@ -48,8 +48,16 @@ public sealed interface FlatPart {
   /** Of type {@code (long[], int) type}. */
   MethodHandle unpacker(int offset);
 
+  /** A codec of a class that is no record, but can be taken apart as one. */
+  interface HasPart {
+    @Nullable FlatPart part();
+  }
+
   /** Returns null if the codec's values are collections, or only the codec knows their parts. */
   static @Nullable FlatPart of(Codec<?> codec, Class<?> declared) {
+    if (codec instanceof HasPart own) {
+      return own.part();
+    }
     if (codec instanceof RecordLayout.HasLayout source) {
       return Composite.of(source.layout());
     }
@@ -277,6 +285,11 @@ public sealed interface FlatPart {
       }
     }
 
+    public Composite(
+        Class<?> type, List<FlatPart> parts, List<MethodHandle> accessors, MethodHandle factory) {
+      this(type, parts, new Handles(accessors, factory));
+    }
+
     static @Nullable Composite of(RecordLayout<?> record) {
       List<FlatPart> parts = new ArrayList<>();
       for (RecordField field : record.fields()) {
@@ -289,7 +302,7 @@ public sealed interface FlatPart {
       List<MethodHandle> accessors = record.fields().stream().map(RecordField::accessor).toList();
       return parts.isEmpty()
           ? null
-          : new Composite(record.type(), parts, new Handles(accessors, record.constructor()));
+          : new Composite(record.type(), parts, accessors, record.constructor());
     }
 
     @Override

@@ -84,6 +84,7 @@ final class Scalars {
     return new FlatPart.Composite(
         factory.type().returnType(),
         Collections.nCopies(accessors.length, new FlatPart.Word(long.class)),
-        new FlatPart.Composite.Handles(List.of(accessors), factory));
+        List.of(accessors),
+        factory);
   }
 }

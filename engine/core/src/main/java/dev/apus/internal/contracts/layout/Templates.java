@@ -56,6 +56,11 @@ public final class Templates {
     return (FlatLayout) layout.orElse(null);
   }
 
+  /** Makes an instance of a new copy, which gets its constant from {@link #constantOf}. */
+  public static Object withConstant(Class<?> template, Object constant) {
+    return instantiate(copy(template, constant));
+  }
+
   /** Returns the only constructor of a new copy. */
   static Constructor<?> copy(Class<?> template, Object constant) {
     try (InputStream code = template.getResourceAsStream(template.getSimpleName() + ".class")) {
@@ -78,7 +83,7 @@ public final class Templates {
     }
   }
 
-  static <T> T constantOf(MethodHandles.Lookup copy, Class<T> type) {
+  public static <T> T constantOf(MethodHandles.Lookup copy, Class<T> type) {
     try {
       return MethodHandles.classData(copy, ConstantDescs.DEFAULT_NAME, type);
     } catch (IllegalAccessException e) {

@@ -27,6 +27,12 @@ public final class Codecs {
         : shapeOf(Schema.CODEC.fromBytes(Schema.CODEC.toBytes(schema)));
   }
 
+  /** The schema of a codec that writes such bytes, although it is none of the built-in ones. */
+  public static Schema schemaOf(Shape shape) {
+    record Described(Shape shape) implements Schema, Shape.HasShape {}
+    return Schema.CODEC.fromBytes(Schema.CODEC.toBytes(new Described(shape)));
+  }
+
   /** A codec as it is inside another value: with a length before its bytes if it is opaque. */
   public static <T> Codec<T> framed(Codec<T> codec) {
     return Unchecked.cast(((Wrapper) Codec.optionalOf(codec)).content());

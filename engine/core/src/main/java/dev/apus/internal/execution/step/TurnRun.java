@@ -54,6 +54,11 @@ final class TurnRun implements KeyRun {
   }
 
   @Override
+  public boolean isLate(int index) {
+    return context.isLate(records.causes[from + index]);
+  }
+
+  @Override
   public long latestTime() {
     return Arrays.stream(records.causes, from, to).mapToLong(context::timeOf).max().orElseThrow();
   }

@@ -12,6 +12,7 @@ import dev.apus.internal.model.graph.Renames;
 import dev.apus.internal.model.graph.Repairs;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepKind;
+import dev.apus.internal.model.graph.StreamRef;
 import dev.apus.internal.sharding.KeyGroups;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,6 +112,17 @@ public final class GraphBuilder {
 
   public void load(InitialState initial) {
     initialStates.add(initial);
+  }
+
+  /** Whether every source that a stream comes from has watermarks so far. */
+  public boolean isTimed(List<StreamRef> feeds) {
+    return feeds.stream()
+        .map(feed -> requireNonNull(steps.get(feed.step())))
+        .allMatch(
+            step ->
+                step.kind == StepKind.SOURCE
+                    ? step.hasWatermarks()
+                    : isTimed(step.feeds().toList()));
   }
 
   /** Sets up each step's code once to see what it registers, and checks the whole. */

@@ -186,6 +186,10 @@ public final class StepBuilder {
     return kind.isSwift() && !role.emitsFromTimers();
   }
 
+  boolean hasWatermarks() {
+    return reading != null && reading.watermarks() != null;
+  }
+
   Stream<StreamRef> feeds() {
     return inputs.stream().flatMap(input -> input.feeds().stream());
   }
@@ -223,8 +227,7 @@ public final class StepBuilder {
     }
     DryRunWiring dryRun = new DryRunWiring(this, keys != null, resolved, outlets);
     code.accept(dryRun);
-    boolean timedSource = reading != null && reading.watermarks() != null;
-    List<OutputPort> ports = StepRules.ports(this, resolved, dryRun, timedSource);
+    List<OutputPort> ports = StepRules.ports(this, resolved, dryRun, hasWatermarks());
     StepRules.checkCode(this, resolved, dryRun);
     List<StateDescriptor> states =
         reading == null ? dryRun.states() : PartitionState.descriptors(reading.source());

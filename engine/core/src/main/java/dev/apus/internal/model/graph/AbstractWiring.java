@@ -48,6 +48,9 @@ public abstract class AbstractWiring implements Wiring<Object> {
   /** Whether the handler of each input is one of {@link #onRun}. */
   public boolean takesRuns;
 
+  /** See {@link #takeLongTurns}. */
+  public boolean takesLongTurns;
+
   /** Whether timers that Apus 0.1 recorded are being fired again, and must give what they gave. */
   private boolean repeatsFirstRelease;
 
@@ -200,6 +203,14 @@ public abstract class AbstractWiring implements Wiring<Object> {
   public final void onRun(Handler<KeyRun> handler) {
     inputs.forEach(input -> on(Inlet.named(input), handler));
     takesRuns = true;
+  }
+
+  /**
+   * Has each turn take all the input that waits. It is for a handler whose run costs about the same
+   * however short it is, which shorter turns would only slow down.
+   */
+  public final void takeLongTurns() {
+    takesLongTurns = true;
   }
 
   /** Returns a way to have an action run for the current key soon, before any further record. */

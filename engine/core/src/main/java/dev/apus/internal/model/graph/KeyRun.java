@@ -11,6 +11,9 @@ public interface KeyRun {
   /** A record, which is made only when it is asked for. */
   Object get(int index);
 
+  /** See {@link dev.apus.function.Context#isLate}. */
+  boolean isLate(int index);
+
   /** The greatest of the records' event times. */
   long latestTime();
 }

@@ -30,7 +30,7 @@ public final class RowWriter<K, V> {
   }
 
   /** Replaces the row, or deletes it for null, and emits the change if it is one. */
-  void set(K key, @Nullable V after) {
+  public void set(K key, @Nullable V after) {
     V before = row.orNull();
     if (rows.areSame(before, after)) {
       return;

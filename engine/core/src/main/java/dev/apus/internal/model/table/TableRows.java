@@ -1,11 +1,15 @@
 package dev.apus.internal.model.table;
 
+import dev.apus.Job;
 import dev.apus.KeyValue;
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.state.KeyedSpec;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -13,12 +17,14 @@ import java.util.stream.Stream;
  * those of the step before it.
  *
  * @param derive gives the row for a key and what that step stores for it
+ * @param check is made before a read, and fails if the rows are known to be wrong
  */
 public record TableRows<K, V>(
     String step,
     KeyedSpec<?, Object> state,
     Codec<K> keys,
-    BiFunction<K, Object, Optional<V>> derive) {
+    BiFunction<K, Object, Optional<V>> derive,
+    Function<Job, CompletionStage<?>> check) {
   public static <K, V> TableRows<K, V> storedIn(String step, Codec<K> keys, Codec<V> rows) {
     return of(step, RowWriter.stateOf(rows), keys);
   }
@@ -26,7 +32,15 @@ public record TableRows<K, V>(
   /** Any keyed state, as a table. */
   public static <K, V> TableRows<K, V> of(String step, KeyedSpec<?, V> state, Codec<K> keys) {
     return new TableRows<>(
-        step, Unchecked.cast(state), keys, (key, stored) -> Optional.of(Unchecked.cast(stored)));
+        step,
+        Unchecked.cast(state),
+        keys,
+        (key, stored) -> Optional.of(Unchecked.cast(stored)),
+        job -> CompletableFuture.completedFuture(true));
+  }
+
+  public TableRows<K, V> checkedBy(Function<Job, CompletionStage<?>> other) {
+    return new TableRows<>(step, state, keys, derive, other);
   }
 
   public <O> TableRows<K, O> then(BiFunction<K, V, Optional<O>> next) {
@@ -34,7 +48,8 @@ public record TableRows<K, V>(
         step,
         state,
         keys,
-        (key, stored) -> derive.apply(key, stored).flatMap(row -> next.apply(key, row)));
+        (key, stored) -> derive.apply(key, stored).flatMap(row -> next.apply(key, row)),
+        check);
   }
 
   public Optional<V> rowOf(K key, Optional<Object> stored) {

@@ -378,6 +378,9 @@ final class StatefulOperator {
   }
 
   private boolean isTurnFull() {
+    if (chain.head().context.takesLongTurns) {
+      return chain.admittedBytes() >= inputBytes;
+    }
     int rows = chain.admitted();
     return rows >= Math.max(pace.limit(), wantedInTurn)
         || rows >= Math.max(Rows.MAX, RECORDS_PER_RUN * keyed.runsInTurn())

@@ -1,0 +1,90 @@
+package dev.apus.internal.sql.function;
+
+import java.math.BigDecimal;
+
+/** The order of values. As in PostgreSQL, the zeros are equal, and NaN is above all others. */
+public final class Comparisons {
+  private Comparisons() {}
+
+  public static long compare(long a, long b) {
+    return Long.compare(a, b);
+  }
+
+  public static long compare(boolean a, boolean b) {
+    return Boolean.compare(a, b);
+  }
+
+  public static long compare(double a, double b) {
+    return Double.compare(canonical(a), canonical(b));
+  }
+
+  public static long compare(BigDecimal a, BigDecimal b) {
+    return a.compareTo(b);
+  }
+
+  public static long compare(String a, String b) {
+    return a.compareTo(b);
+  }
+
+  public static boolean equal(long a, long b) {
+    return a == b;
+  }
+
+  public static boolean equal(boolean a, boolean b) {
+    return a == b;
+  }
+
+  public static boolean equal(double a, double b) {
+    return compare(a, b) == 0;
+  }
+
+  public static boolean equal(BigDecimal a, BigDecimal b) {
+    return compare(a, b) == 0;
+  }
+
+  public static boolean equal(String a, String b) {
+    return a.equals(b);
+  }
+
+  public static boolean less(long a, long b) {
+    return a < b;
+  }
+
+  public static boolean less(boolean a, boolean b) {
+    return !a && b;
+  }
+
+  public static boolean less(double a, double b) {
+    return compare(a, b) < 0;
+  }
+
+  public static boolean less(BigDecimal a, BigDecimal b) {
+    return compare(a, b) < 0;
+  }
+
+  public static boolean less(String a, String b) {
+    return compare(a, b) < 0;
+  }
+
+  public static boolean not(boolean value) {
+    return !value;
+  }
+
+  /** One form for all equal numbers, so that they are one key. */
+  public static double canonical(double value) {
+    return value + 0.0;
+  }
+
+  public static BigDecimal canonical(BigDecimal value) {
+    BigDecimal stripped = value.stripTrailingZeros();
+    return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+
+  /** Whether a scalar subquery has a row. */
+  public static boolean isSingle(long rows) throws EvaluationException {
+    if (rows > 1) {
+      throw new EvaluationException("a subquery that is used as a value gives more than one row");
+    }
+    return rows == 1;
+  }
+}

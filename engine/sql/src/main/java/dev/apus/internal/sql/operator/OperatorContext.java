@@ -1,0 +1,128 @@
+package dev.apus.internal.sql.operator;
+
+import dev.apus.codec.Codec;
+import dev.apus.function.Handler;
+import dev.apus.function.Inlet;
+import dev.apus.function.Output;
+import dev.apus.function.Wiring;
+import dev.apus.internal.model.graph.AbstractWiring;
+import dev.apus.internal.model.graph.KeyRun;
+import dev.apus.internal.model.state.ValueHandle;
+import dev.apus.internal.sql.code.Linker;
+import dev.apus.internal.sql.code.Tuple;
+import dev.apus.internal.sql.code.TupleClass;
+import dev.apus.internal.sql.physical.EventTime;
+import dev.apus.internal.sql.physical.Operator;
+import dev.apus.internal.sql.physical.RowLayout;
+import dev.apus.state.States;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator is set up with.
+ *
+ * @param late for each input, where a timed operator puts the rows that come too late
+ */
+public record OperatorContext(
+    Wiring<Object> step,
+    List<RowLayout> inputs,
+    StepKeys keys,
+    Linker linker,
+    RowCollector out,
+    List<Output<Tuple>> late) {
+  public static final List<String> INPUTS = List.of("first", "second");
+
+  /** Makes the step run an operator. */
+  public void setUp(Operator operator) {
+    if (operator.isTimed()) {
+      step.requireEventTime();
+    }
+    if (operator instanceof Operator.Latest latest) {
+      LatestOperator.setUp(this, latest);
+    } else if (operator instanceof Operator.Aggregate aggregate) {
+      new AggregateOperator(this, aggregate).setUp();
+    } else if (operator instanceof Operator.WindowAggregate windows) {
+      new WindowAggregateOperator(this, windows).setUp();
+    } else if (operator instanceof Operator.SessionAggregate sessions) {
+      new SessionAggregateOperator(this, sessions).setUp();
+    } else if (operator instanceof Operator.EquiJoin join) {
+      if (join.isTimed()) {
+        new IntervalJoinOperator(this, join).setUp();
+      } else {
+        new JoinOperator(this, join).setUp();
+      }
+    } else if (operator instanceof Operator.AsOf join) {
+      if (join.isTimed()) {
+        new TimedAsOfOperator(this, join).setUp();
+      } else {
+        new AsOfOperator(this, join).setUp();
+      }
+    } else if (operator instanceof Operator.LookUp lookUp) {
+      LookUpOperator.setUp(this, lookUp);
+    } else if (operator instanceof Operator.TopN top) {
+      new TopOperator(this, top).setUp();
+    } else if (operator instanceof Operator.Over over) {
+      new OverOperator(this, over).setUp();
+    } else if (operator instanceof Operator.Sessions sessions) {
+      new SessionsOperator(this, sessions).setUp();
+    } else {
+      SteadyOperator.setUp(this);
+    }
+  }
+
+  TupleClass tuples(int input) {
+    return TupleClass.of(inputs.get(input));
+  }
+
+  <T> ValueHandle<T> value(String name, Codec<T> codec) {
+    return (ValueHandle<T>) step.register(States.value(name, codec));
+  }
+
+  void onRun(Handler<KeyRun> handler) {
+    wiring().onRun(out.around(handler));
+  }
+
+  /** Handles the rows of an input one by one, but for those that are late. */
+  void onTimelyRow(int input, Handler<Tuple> handler) {
+    step.<Tuple>on(
+        Inlet.named(INPUTS.get(input)),
+        row -> {
+          if (step.isLate()) {
+            late.get(input).emit(row);
+          } else {
+            handler.handle(row);
+          }
+        });
+  }
+
+  /** A row of a run of the only input, or null if it is late. */
+  @Nullable Tuple timely(KeyRun run, int index) {
+    Tuple row = (Tuple) run.get(index);
+    if (late.isEmpty() || !run.isLate(index)) {
+      return row;
+    }
+    late.get(0).emit(row);
+    return null;
+  }
+
+  /** The rows of a run that came by one input. */
+  static List<Tuple> rowsOf(KeyRun run, int input) {
+    List<Tuple> rows = new ArrayList<>();
+    for (int i = 0; i < run.size(); i++) {
+      if (run.inputOf(i) == input) {
+        rows.add((Tuple) run.get(i));
+      }
+    }
+    return rows;
+  }
+
+  /** The greatest value of a column that the watermark has closed. */
+  long closed(EventTime time) {
+    return time.closedBy(step.watermark() - 1);
+  }
+
+  AbstractWiring wiring() {
+    return (AbstractWiring) step;
+  }
+}
