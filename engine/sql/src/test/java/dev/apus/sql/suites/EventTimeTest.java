@@ -1,0 +1,102 @@
+package dev.apus.sql.suites;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.apus.sql.Row;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Where a query bounds time, its rows come once the watermark allows, and are final. */
+class EventTimeTest {
+  private static final InputTable A =
+      InputTable.of("a", "k BIGINT, n BIGINT, ts TIMESTAMP").timed();
+  private static final InputTable B =
+      InputTable.of("b", "k BIGINT, n BIGINT, ts TIMESTAMP").timed();
+  private static final InputTable V =
+      InputTable.of("v", "k BIGINT, n BIGINT, ts TIMESTAMP").keyedBy("k").timed();
+
+  /** A query, and its rows when a has 1 at 1 s and 2 at 12 s, and b and v have 4 at 0 s. */
+  record Example(String text, List<Row> rows) {}
+
+  static Stream<Example> examples() {
+    String sum = "SELECT SUM(n) FROM TABLE(%s) GROUP BY k, window_start, window_end";
+    String near = "a.k = b.k AND b.ts BETWEEN a.ts - INTERVAL '5' SECOND AND a.ts";
+    return Stream.of(
+        example(sum.formatted("TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND)"), 1, 2),
+        example(
+            sum.formatted(
+                "HOP(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '20' SECOND)"),
+            1,
+            3,
+            2),
+        example(
+            sum.formatted("SESSION(TABLE a, DESCRIPTOR(ts), DESCRIPTOR(k), INTERVAL '12' SECOND)"),
+            3),
+        // Sessions that only touch do not merge.
+        example(
+            sum.formatted("SESSION(TABLE a, DESCRIPTOR(ts), DESCRIPTOR(k), INTERVAL '11' SECOND)"),
+            1,
+            2),
+        example(
+            """
+            SELECT n FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '20' SECOND))
+            QUALIFY ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY n DESC) = 1""",
+            2),
+        example("SELECT a.n + b.n FROM a JOIN b ON " + near, 5),
+        example("SELECT a.n + COALESCE(b.n, 0) FROM a LEFT JOIN b ON " + near, 5, 2),
+        example("SELECT n FROM a WHERE EXISTS (SELECT 1 FROM b WHERE " + near + ")", 1),
+        example("SELECT n FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE " + near + ")", 2),
+        example(
+            "SELECT a.n + b.n FROM a ASOF JOIN b MATCH_CONDITION a.ts >= b.ts ON a.k = b.k", 5, 6),
+        example("SELECT a.n + v.n FROM a JOIN v FOR SYSTEM_TIME AS OF a.ts ON a.k = v.k", 5, 6),
+        example("SELECT SUM(n) OVER (PARTITION BY k ORDER BY ts ROWS 1 PRECEDING) FROM a", 1, 3));
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void resultsOnlyGrowAndLateRowsAreDroppedAndCounted(Example example) {
+    try (QueryRun run = QueryRun.start(example.text(), A, B, V)) {
+      assertThat(run.query.isChanging()).as("Whether the result changes").isFalse();
+      run.send(A, 1, 1, second(1)).send(A, 1, 2, second(12));
+      run.send(B, 1, 4, second(0)).send(V, 1, 4, second(0), false);
+      run.driver.setWatermark(second(60));
+      assertThat(run.rows()).containsExactlyInAnyOrderElementsOf(example.rows());
+
+      run.send(A, 1, 100, second(2));
+      assertThat(run.driver.job().status().late()).as("Late records").isEqualTo(1);
+      assertThat(run.finish()).containsExactlyInAnyOrderElementsOf(example.rows());
+    }
+  }
+
+  @Test
+  void aWindowComesOnlyOnceTheWatermarkHasReachedItsEnd() {
+    String text =
+        """
+        SELECT window_start, window_end, COUNT(*)
+        FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end""";
+    InputTable untimed = InputTable.of("a", A.columns());
+
+    try (QueryRun run = QueryRun.start(text, untimed)) {
+      run.send(A, 1, 1, Instant.EPOCH.minusNanos(1000))
+          .send(A, 1, 1, second(4))
+          .send(A, 1, 1, second(-1));
+      assertThat(run.rows()).isEmpty();
+
+      assertThat(run.send(A, 1, 1, second(6)).rows())
+          .containsExactly(Rows.of(second(-10), second(0), 2));
+    }
+  }
+
+  private static Example example(String text, int... values) {
+    return new Example(text, Arrays.stream(values).mapToObj(value -> Rows.of(value)).toList());
+  }
+
+  private static Instant second(int second) {
+    return Instant.ofEpochSecond(second);
+  }
+}
