@@ -191,7 +191,7 @@ public final class FrontEnd {
     CalciteCatalogReader catalog = new CalciteCatalogReader(schema, List.of(), types, connection);
     SqlValidator validator =
         SqlValidatorUtil.newValidator(
-            functions.operators(),
+            functions.operatorsFor(query),
             catalog,
             types,
             SqlValidator.Config.DEFAULT

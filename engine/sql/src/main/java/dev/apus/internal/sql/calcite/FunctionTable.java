@@ -7,6 +7,7 @@ import static dev.apus.internal.sql.function.SqlType.PATTERN;
 import static dev.apus.internal.sql.function.SqlType.TEXT;
 import static dev.apus.internal.sql.function.SqlType.TIMESTAMP;
 import static dev.apus.internal.sql.function.SqlType.TIME_PATTERN;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CaseFormat;
 import dev.apus.internal.sql.function.Form;
@@ -23,8 +24,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.fun.SqlMinMaxAggFunction;
@@ -33,6 +37,7 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeTransforms;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 
 /**
@@ -73,7 +78,7 @@ final class FunctionTable {
         .findFirst();
   }
 
-  SqlOperatorTable operators() {
+  private SqlOperatorTable operators() {
     List<SqlOperator> added = new ArrayList<>();
     FURTHER.forEach((name, signature) -> added.add(declare(name, signature)));
     own.forEach((name, signature) -> added.add(declare(name, signature)));
@@ -88,6 +93,27 @@ final class FunctionTable {
     added.add(new SqlMinMaxAggFunction("BOOL_AND", SqlKind.MIN, OperandTypes.BOOLEAN));
     added.add(new SqlMinMaxAggFunction("BOOL_OR", SqlKind.MAX, OperandTypes.BOOLEAN));
     return SqlOperatorTables.chain(SqlStdOperatorTable.instance(), SqlOperatorTables.of(added));
+  }
+
+  /**
+   * The parser takes two operators from a library of Calcite's, which is too slow to always load.
+   */
+  SqlOperatorTable operatorsFor(SqlNode query) {
+    List<SqlOperator> likes = new ArrayList<>();
+    query.accept(
+        new SqlBasicVisitor<Void>() {
+          @Override
+          public Void visit(SqlCall call) {
+            String name = call.getOperator().getName();
+            if (name.endsWith("ILIKE") && !likes.contains(call.getOperator())) {
+              likes.add(call.getOperator());
+            } else if (name.equals("DATE_TRUNC") && call instanceof SqlBasicCall plain) {
+              plain.setOperator(declare(name, requireNonNull(FURTHER.get(name))));
+            }
+            return super.visit(call);
+          }
+        });
+    return SqlOperatorTables.chain(operators(), SqlOperatorTables.of(likes));
   }
 
   private static SqlOperator declare(String name, Signature signature) {

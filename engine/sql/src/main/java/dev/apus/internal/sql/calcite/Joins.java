@@ -35,7 +35,8 @@ record Joins(RelationConverter converter) {
     Converted pairs =
         new Converted(left.relation().join(JoinKind.INNER, right.relation(), List.of()), fields);
     if (join.getJoinType() == JoinRelType.INNER) {
-      return converter.filter(pairs, join.getCondition(), join.getVariablesSet());
+      converter.bind(join.getVariablesSet(), join.getRowType(), fields);
+      return converter.filter(pairs, join.getCondition());
     }
     List<Expr> conditions = conditionsOf(join.getCondition(), pairs);
     return switch (join.getJoinType()) {
@@ -57,7 +58,7 @@ record Joins(RelationConverter converter) {
   /** A {@code LATERAL} subquery, or a table {@code FOR SYSTEM_TIME AS OF} a column. */
   Converted correlate(Correlate join) {
     Converted left = converter.convert(join.getLeft());
-    converter.bind(Set.of(join.getCorrelationId()), left.fields());
+    converter.bind(Set.of(join.getCorrelationId()), join.getLeft().getRowType(), left.fields());
     boolean isInner = join.getJoinType() == JoinRelType.INNER;
     RelNode table = join.getRight() instanceof Filter filter ? filter.getInput() : join.getRight();
     if (table instanceof Snapshot snapshot) {

@@ -42,6 +42,8 @@ import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexNode;
@@ -52,6 +54,9 @@ final class RelationConverter {
   /** A column of a table. */
   private record Provenance(TableSchema table, int field) {}
 
+  /** The row of an enclosing query. */
+  private record Enclosing(RelDataType type, List<Expr> fields) {}
+
   final Refs refs = new Refs();
   final RexBuilder rexBuilder;
   final FunctionTable functions;
@@ -59,7 +64,7 @@ final class RelationConverter {
   /** The event time of each table that is read and has one. */
   final Map<String, Integer> times = new HashMap<>();
 
-  private final Map<CorrelationId, List<Expr>> correlations = new HashMap<>();
+  private final Map<CorrelationId, Enclosing> correlations = new HashMap<>();
   private final Map<Ref, Provenance> provenance = new HashMap<>();
   private final Set<Ref> windowEnds = new HashSet<>();
   private final Set<Expr> processingTimes = new HashSet<>();
@@ -77,7 +82,9 @@ final class RelationConverter {
     } else if (node instanceof Project project) {
       return project(project);
     } else if (node instanceof Filter filter) {
-      return filter(convert(filter.getInput()), filter.getCondition(), filter.getVariablesSet());
+      Converted input = convert(filter.getInput());
+      bind(filter.getVariablesSet(), filter.getRowType(), input.fields());
+      return filter(input, filter.getCondition());
     } else if (node instanceof Aggregate aggregate) {
       return new Groupings(this, aggregate).convert();
     } else if (node instanceof Join join) {
@@ -105,8 +112,7 @@ final class RelationConverter {
   }
 
   /** The conditions without a subquery go first, so that subqueries are asked for fewer values. */
-  Converted filter(Converted input, RexNode condition, Set<CorrelationId> variables) {
-    bind(variables, input.fields());
+  Converted filter(Converted input, RexNode condition) {
     Relation rows = input.relation();
     Map<Boolean, List<RexNode>> parts =
         RelOptUtil.conjunctions(condition).stream()
@@ -119,18 +125,25 @@ final class RelationConverter {
     return new Converted(rows, input.fields());
   }
 
-  void bind(Set<CorrelationId> variables, List<Expr> fields) {
-    variables.forEach(variable -> correlations.put(variable, fields));
+  void bind(Set<CorrelationId> variables, RelDataType type, List<Expr> fields) {
+    variables.forEach(variable -> correlations.put(variable, new Enclosing(type, fields)));
   }
 
-  List<Expr> fieldsOf(RexCorrelVariable variable) {
-    List<Expr> fields = correlations.get(variable.id);
-    if (fields == null) {
+  /**
+   * Calcite numbers the fields of a whole {@code FROM}, which a join's input must be the start of.
+   */
+  Expr fieldOf(RexCorrelVariable variable, RelDataTypeField field) {
+    Enclosing row = correlations.get(variable.id);
+    if (row == null
+        || field.getIndex() >= row.fields.size()
+        || row.fields.size() > variable.getType().getFieldCount()
+        || (row.fields.size() < variable.getType().getFieldCount()
+            && !row.type.getFieldNames().get(field.getIndex()).equals(field.getName()))) {
       throw new Unsupported(
-          "SELECT",
-          "A subquery here cannot use the enclosing query's columns. Select its value in a WITH first.");
+          field.getName(),
+          "This column of the enclosing query cannot be used here. Select it in a WITH first.");
     }
-    return fields;
+    return row.fields.get(field.getIndex());
   }
 
   /** Makes a column its table's event time, unless that has one. */
@@ -199,7 +212,7 @@ final class RelationConverter {
 
   private Converted project(Project project) {
     Converted input = convert(project.getInput());
-    bind(project.getVariablesSet(), input.fields());
+    bind(project.getVariablesSet(), project.getInput().getRowType(), input.fields());
     Scope scope = new Scope(this, input);
     List<Expr> values = Lists.map(project.getProjects(), scope::convert);
     scope.rewrite(rows -> rows);

@@ -129,13 +129,8 @@ final class Scope {
 
   private Expr fieldOf(RexFieldAccess access) {
     RexNode row = access.getReferenceExpr();
-    List<Expr> fields =
-        row instanceof RexCorrelVariable outer
-            ? converter.fieldsOf(outer)
-            : convert(row).split(ROW);
-    if (fields.size() != row.getType().getFieldCount()) {
-      throw new Unsupported(access.getField().getName(), "This field cannot be reached from here.");
-    }
-    return fields.get(access.getField().getIndex());
+    return row instanceof RexCorrelVariable outer
+        ? converter.fieldOf(outer, access.getField())
+        : convert(row).split(ROW).get(access.getField().getIndex());
   }
 }
