@@ -28,6 +28,16 @@
       <version>1.42.0</version>
     </dependency>
     <dependency>
+      <groupId>org.codehaus.janino</groupId>
+      <artifactId>janino</artifactId>
+      <version>3.1.12</version>
+    </dependency>
+    <dependency>
+      <groupId>org.codehaus.janino</groupId>
+      <artifactId>commons-compiler</artifactId>
+      <version>3.1.12</version>
+    </dependency>
+    <dependency>
       <groupId>dev.apus</groupId>
       <artifactId>apus-testkit</artifactId>
       <version>${project.version}</version>

@@ -36,7 +36,7 @@ public sealed class TableView<K, V> permits KeyedStateView {
   /** One key's row, without blocking. */
   public final CompletionStage<Optional<V>> query(K key) {
     return job.query(rows.step(), rows.state(), key)
-        .thenCombine(rows.check().apply(job), (stored, passed) -> rows.rowOf(key, stored));
+        .thenCombine(rows.check(job), (stored, passed) -> rows.rowOf(key, stored));
   }
 
   /** One key's row and then each change to it, as {@link Job#watch} gives them. */
@@ -53,7 +53,7 @@ public sealed class TableView<K, V> permits KeyedStateView {
 
   /** Every row, as {@link Job#scan} gives them. */
   public final Stream<KeyValue<K, V>> scan() {
-    Engine.await(rows.check().apply(job));
+    Engine.await(rows.check(job));
     return rows.rowsOf(job.scan(rows.step(), rows.state(), rows.keys()));
   }
 
@@ -61,7 +61,7 @@ public sealed class TableView<K, V> permits KeyedStateView {
   public final CompletionStage<StatePage<K, V>> scanPage(int limit, @Nullable String token) {
     return job.scanPage(rows.step(), rows.state(), rows.keys(), limit, token)
         .thenCombine(
-            rows.check().apply(job),
+            rows.check(job),
             (page, passed) ->
                 new StatePage<>(rows.rowsOf(page.entries().stream()).toList(), page.next()));
   }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -182,12 +183,13 @@ public final class PipelineDriver implements AutoCloseable {
 
   /** One key's committed row of a table. */
   public <K, V> Optional<V> query(Table<K, V> table, K key) {
-    TableRows<K, V> rows = PipelineGraphs.rowsOf(table);
+    TableRows<K, V> rows = checked(table);
     return rows.rowOf(key, query(rows.step(), rows.state(), key));
   }
 
   /** The committed rows of a table. The keys need a proper {@code equals}. */
   public <K, V> Map<K, V> scan(Table<K, V> table) {
+    checked(table);
     return read(() -> states.scan(table));
   }
 
@@ -258,6 +260,17 @@ public final class PipelineDriver implements AutoCloseable {
                   }
                   change.run();
                 }));
+  }
+
+  /** Fails where a read of a real job's table would. */
+  private <K, V> TableRows<K, V> checked(Table<K, V> table) {
+    TableRows<K, V> rows = PipelineGraphs.rowsOf(table);
+    try {
+      rows.guard().ifPresent(guard -> guard.apply(job()).toCompletableFuture().join());
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException own ? own : e;
+    }
+    return rows;
   }
 
   private <T> T read(Supplier<T> question) {

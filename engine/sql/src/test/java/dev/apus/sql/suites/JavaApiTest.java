@@ -247,12 +247,17 @@ class JavaApiTest {
   void aValueThatItsComponentCannotHoldIsAnError() {
     record Small(int cents) {}
     sql.register("sales", sales);
+    Query wide = sql.query("wide", "SELECT cents * 10000000 AS cents FROM sales");
     DataStream<Small> small =
-        sql.query("q", "SELECT cents * 10000000 AS cents FROM sales").toStream(Small.class);
+        sql.query("q", "SELECT CAST(cents AS INT) * 10000000 AS cents FROM sales")
+            .toStream(Small.class);
 
-    assertThatThrownBy(() -> resultOf(small))
+    assertThatThrownBy(() -> wide.toStream(Small.class))
         .isInstanceOf(ApusException.class)
         .hasMessageContaining("cents");
+    assertThatThrownBy(() -> resultOf(small))
+        .isInstanceOf(ApusException.class)
+        .hasMessageContaining("overflow");
   }
 
   @Test

@@ -17,14 +17,14 @@ import java.util.stream.Stream;
  * those of the step before it.
  *
  * @param derive gives the row for a key and what that step stores for it
- * @param check is made before a read, and fails if the rows are known to be wrong
+ * @param guard is asked before a read, and fails if the rows are known to be wrong
  */
 public record TableRows<K, V>(
     String step,
     KeyedSpec<?, Object> state,
     Codec<K> keys,
     BiFunction<K, Object, Optional<V>> derive,
-    Function<Job, CompletionStage<?>> check) {
+    Optional<Function<Job, CompletionStage<?>>> guard) {
   public static <K, V> TableRows<K, V> storedIn(String step, Codec<K> keys, Codec<V> rows) {
     return of(step, RowWriter.stateOf(rows), keys);
   }
@@ -36,11 +36,15 @@ public record TableRows<K, V>(
         Unchecked.cast(state),
         keys,
         (key, stored) -> Optional.of(Unchecked.cast(stored)),
-        job -> CompletableFuture.completedFuture(true));
+        Optional.empty());
   }
 
   public TableRows<K, V> checkedBy(Function<Job, CompletionStage<?>> other) {
-    return new TableRows<>(step, state, keys, derive, other);
+    return new TableRows<>(step, state, keys, derive, Optional.of(other));
+  }
+
+  public CompletionStage<?> check(Job job) {
+    return guard.isEmpty() ? CompletableFuture.completedFuture(true) : guard.get().apply(job);
   }
 
   public <O> TableRows<K, O> then(BiFunction<K, V, Optional<O>> next) {
@@ -49,7 +53,7 @@ public record TableRows<K, V>(
         state,
         keys,
         (key, stored) -> derive.apply(key, stored).flatMap(row -> next.apply(key, row)),
-        check);
+        guard);
   }
 
   public Optional<V> rowOf(K key, Optional<Object> stored) {

@@ -10,6 +10,7 @@ import dev.apus.function.Inlet;
 import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.function.Wiring;
+import dev.apus.internal.contracts.util.Display;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.KeyRun;
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a table of a query's result, with a step that has the query's name. */
 public final class ResultTables {
-  private static final String DUPLICATE = "two rows of its result have the same key";
 
   /** Sets up what the step does with a key's run. */
   private interface Keeper<K, V> {
@@ -103,7 +103,9 @@ public final class ResultTables {
                         rowMaker.make(tuples.valuesOf(present.get(present.size() - 1)), 1));
             table.set(context.key(), row);
             if (hadSeveral != areSeveral(present)) {
-              errors.emit(new KeyValue<>(DUPLICATE, hadSeveral ? -1L : 1L));
+              String problem =
+                  "several rows of its result have the key " + Display.of(context.key());
+              errors.emit(new KeyValue<>(problem, hadSeveral ? -1L : 1L));
             }
           };
         });

@@ -91,7 +91,7 @@ final class Calls {
       case PLUS_PREFIX -> first;
       case MINUS_PREFIX -> numeric("negate", operands);
       case FLOOR, CEIL -> rounded(kind == SqlKind.FLOOR, operands);
-      case LIKE -> like(call, operands);
+      case LIKE, SIMILAR -> like(call, operands);
       case TRIM -> trim(textOf(first), operands.get(1), operands.get(2));
       case EXTRACT -> TimeCalls.extract(textOf(first), operands.get(1));
       case TIMESTAMP_DIFF ->
@@ -110,10 +110,32 @@ final class Calls {
       case "CONCAT" ->
           operands.stream()
               .map(part -> Exprs.coalesce(Coercions.to(SqlType.TEXT, part), Exprs.text("")))
-              .reduce((a, b) -> Exprs.call("concat", SqlType.TEXT, a, b))
+              .reduce(Calls::concat)
               .orElseThrow();
+      case "CONCAT_WS" -> separated(Lists.map(operands, each -> Coercions.to(SqlType.TEXT, each)));
       default -> typed(functions.find(name).orElseThrow(() -> unknown(name)), operands);
     };
+  }
+
+  /** Puts the separator before each part that is there, and takes the first off again. */
+  private static Expr separated(List<Expr> operands) {
+    Expr separator = operands.get(0);
+    Expr all =
+        operands.stream()
+            .skip(1)
+            .map(part -> Exprs.coalesce(concat(separator, part), Exprs.text("")))
+            .reduce(Exprs.text(""), Calls::concat);
+    Expr start =
+        Exprs.call(
+            Exprs.PLUS,
+            SqlType.BIGINT,
+            Exprs.call("length", SqlType.BIGINT, separator),
+            Exprs.number(1));
+    return Exprs.call("substring", SqlType.TEXT, all, start);
+  }
+
+  private static Expr concat(Expr a, Expr b) {
+    return Exprs.call("concat", SqlType.TEXT, a, b);
   }
 
   private static Unsupported unknown(String name) {
@@ -127,7 +149,8 @@ final class Calls {
             "A window goes in the FROM, as in TABLE(TUMBLE(TABLE t, DESCRIPTOR(at), INTERVAL '1' HOUR)). Then group by window_start and window_end.")
         : new Unsupported(
             name,
-            name + " is not supported. If it is the name of a column, put it in double quotes.");
+            "%s is not supported. If it is the name of a column, quote it: \"%s\"."
+                .formatted(name, name.toLowerCase(Locale.ROOT)));
   }
 
   private static Expr typed(Signature signature, List<Expr> operands) {
@@ -207,7 +230,11 @@ final class Calls {
         text -> operator.isCaseSensitive() ? text : Exprs.call("lower", SqlType.TEXT, text);
     Expr escape = texts.size() > 2 ? texts.get(2) : Exprs.text("\\");
     Expr pattern =
-        Exprs.call("like", SqlType.PATTERN, folded.apply(texts.get(1)), folded.apply(escape));
+        Exprs.call(
+            call.isA(SqlKind.LIKE) ? "like" : "similar",
+            SqlType.PATTERN,
+            folded.apply(texts.get(1)),
+            folded.apply(escape));
     Expr matches = Exprs.call("matches", SqlType.BOOLEAN, folded.apply(texts.get(0)), pattern);
     return operator.isNegated() ? Exprs.not(matches) : matches;
   }

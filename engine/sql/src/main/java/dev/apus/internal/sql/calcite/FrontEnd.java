@@ -171,8 +171,13 @@ public final class FrontEnd {
     try {
       List<SqlNode> statements =
           mistakes.text().isBlank() ? List.of() : parser.parseStmtList().getList();
-      if (statements.size() != 1 || !statements.get(0).isA(SqlKind.QUERY)) {
-        throw mistakes.at(0, "Give one query, such as a SELECT. Nothing else can be run.", null);
+      if (statements.size() != 1) {
+        throw new Unsupported(";", "Give exactly one query.");
+      }
+      if (!statements.get(0).isA(SqlKind.QUERY)) {
+        String kind = statements.get(0).getKind().name();
+        throw new Unsupported(
+            kind, kind + " is not supported. Only a query can be run, such as a SELECT.");
       }
       return statements.get(0);
     } catch (SqlParseException e) {

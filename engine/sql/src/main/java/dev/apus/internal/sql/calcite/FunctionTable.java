@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -90,13 +91,16 @@ final class FunctionTable {
               OperandTypes.SAME_VARIADIC));
     }
     added.add(SqlBasicFunction.create("CONCAT", ReturnTypes.VARCHAR, OperandTypes.ONE_OR_MORE));
+    added.add(
+        SqlBasicFunction.create(
+            "CONCAT_WS", ReturnTypes.VARCHAR_NULLABLE, OperandTypes.ONE_OR_MORE));
     added.add(new SqlMinMaxAggFunction("BOOL_AND", SqlKind.MIN, OperandTypes.BOOLEAN));
     added.add(new SqlMinMaxAggFunction("BOOL_OR", SqlKind.MAX, OperandTypes.BOOLEAN));
     return SqlOperatorTables.chain(SqlStdOperatorTable.instance(), SqlOperatorTables.of(added));
   }
 
   /**
-   * The parser takes two operators from a library of Calcite's, which is too slow to always load.
+   * The parser takes some operators from a library of Calcite's, which is too slow to always load.
    */
   SqlOperatorTable operatorsFor(SqlNode query) {
     List<SqlOperator> likes = new ArrayList<>();
@@ -107,7 +111,8 @@ final class FunctionTable {
             String name = call.getOperator().getName();
             if (name.endsWith("ILIKE") && !likes.contains(call.getOperator())) {
               likes.add(call.getOperator());
-            } else if (name.equals("DATE_TRUNC") && call instanceof SqlBasicCall plain) {
+            } else if (Set.of("DATE_TRUNC", "TRANSLATE3").contains(name)
+                && call instanceof SqlBasicCall plain) {
               plain.setOperator(declare(name, requireNonNull(FURTHER.get(name))));
             }
             return super.visit(call);
@@ -157,7 +162,7 @@ final class FunctionTable {
     add(all, Signature.of("atan2", DOUBLE, DOUBLE, DOUBLE));
     add(all, Signature.of("pi", DOUBLE));
     add(all, Signature.of("ascii", BIGINT, TEXT));
-    add(all, Signature.of("octetLength", BIGINT, TEXT));
+
     add(all, Signature.of("substring", TEXT, TEXT, BIGINT, BIGINT));
     add(all, Signature.of("position", BIGINT, TEXT, TEXT, BIGINT));
     add(all, Signature.of("overlay", TEXT, TEXT, TEXT, BIGINT, BIGINT));
@@ -172,6 +177,10 @@ final class FunctionTable {
   private static Map<String, Signature> further() {
     Map<String, Signature> all = new HashMap<>();
     add(all, Signature.of("length", BIGINT, TEXT));
+    add(all, Signature.of("octetLength", BIGINT, TEXT));
+    add(all, Signature.of("chr", TEXT, BIGINT));
+    add(all, Signature.of("md5", TEXT, TEXT));
+    all.put("TRANSLATE3", Signature.of("translate", TEXT, TEXT, TEXT, TEXT));
     add(all, Signature.of("strpos", BIGINT, TEXT, TEXT));
     add(all, Signature.of("left", TEXT, TEXT, BIGINT));
     add(all, Signature.of("right", TEXT, TEXT, BIGINT));

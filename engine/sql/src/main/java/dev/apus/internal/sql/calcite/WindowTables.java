@@ -98,12 +98,15 @@ record WindowTables(RelationConverter converter) {
     }
     throw new Unsupported(
         function,
-        "A window's intervals must be constants of whole milliseconds, up to 10,000 years. For months, group by FLOOR(t TO MONTH).");
+        "The intervals of "
+            + function
+            + " must be constants of whole milliseconds, up to 10,000 years. For months, group by FLOOR(t TO MONTH).");
   }
 
   private static long positive(long length, String function) {
     if (length <= 0) {
-      throw new Unsupported(function, "A window's size, slide and gap must be more than 0.");
+      throw new Unsupported(
+          function, "The size, slide or gap of " + function + " must be more than 0.");
     }
     return length;
   }

@@ -2,7 +2,10 @@ package dev.apus.internal.sql.function;
 
 import java.math.BigDecimal;
 
-/** The order of values. As in PostgreSQL, the zeros are equal, and NaN is above all others. */
+/**
+ * The order of values. Text goes by code point. As in PostgreSQL, the zeros are equal, and NaN is
+ * above all others.
+ */
 public final class Comparisons {
   private Comparisons() {}
 
@@ -23,7 +26,22 @@ public final class Comparisons {
   }
 
   public static long compare(String a, String b) {
-    return a.compareTo(b);
+    int shorter = Math.min(a.length(), b.length());
+    for (int i = 0; i < shorter; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return rankOf(a.charAt(i)) - rankOf(b.charAt(i));
+      }
+    }
+    return a.length() - b.length();
+  }
+
+  /** Text whose UTF-16 units sort as the code points of a text do. */
+  public static String sortable(String text) {
+    char[] units = text.toCharArray();
+    for (int i = 0; i < units.length; i++) {
+      units[i] = rankOf(units[i]);
+    }
+    return new String(units);
   }
 
   public static boolean equal(long a, long b) {
@@ -86,5 +104,13 @@ public final class Comparisons {
       throw new EvaluationException("a subquery that is used as a value gives more than one row");
     }
     return rows == 1;
+  }
+
+  /** Surrogates stand for the highest code points, and so go after all other units. */
+  private static char rankOf(char unit) {
+    if (unit < Character.MIN_SURROGATE) {
+      return unit;
+    }
+    return (char) (Character.isSurrogate(unit) ? unit + 0x2000 : unit - 0x800);
   }
 }

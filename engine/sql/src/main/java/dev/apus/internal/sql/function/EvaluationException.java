@@ -15,7 +15,7 @@ public final class EvaluationException extends ApusException {
   }
 
   static EvaluationException overflow() {
-    return new EvaluationException("a number is out of range");
+    return new EvaluationException("overflow, as a value is out of range");
   }
 
   static EvaluationException divisionByZero() {
@@ -29,7 +29,7 @@ public final class EvaluationException extends ApusException {
   /** The error that stops a query. */
   public static ApusException failureOf(String query, String problem) {
     return new ApusException(
-        "Query '%s' has no result for some row: %s. Correct that row, or run a query that guards against it, as with NULLIF, CASE or a cast to DECIMAL."
+        "Query '%s' has an error: %s. Correct the input, or run a query that guards against that."
             .formatted(query, problem));
   }
 }

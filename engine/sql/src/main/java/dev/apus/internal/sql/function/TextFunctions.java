@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The functions on text. They count code points, and positions from 1. */
@@ -149,6 +150,29 @@ public final class TextFunctions {
     return text.isEmpty() ? 0 : text.codePointAt(0);
   }
 
+  public static String chr(long point) throws EvaluationException {
+    if (point < 1
+        || point > Character.MAX_CODE_POINT
+        || Character.getType((int) point) == Character.SURROGATE) {
+      throw new EvaluationException("no character has the code " + point);
+    }
+    return Character.toString((int) point);
+  }
+
+  /** Replaces each of some characters by the one in its place among others, or by none. */
+  public static String translate(String text, String from, String to) {
+    StringBuilder result = new StringBuilder();
+    for (int point : text.codePoints().toArray()) {
+      long place = position(Character.toString(point), from);
+      result.append(place == 0 ? Character.toString(point) : substring(to, place, 1));
+    }
+    return result.toString();
+  }
+
+  public static String md5(String text) {
+    return DigestUtils.md5Hex(text);
+  }
+
   public static boolean startsWith(String text, String prefix) {
     return text.startsWith(prefix);
   }
@@ -209,11 +233,31 @@ public final class TextFunctions {
         regex.append(isInGroup ? ")" : "").append("(?>.*?");
         isInGroup = true;
       } else {
-        regex.append(
-            !isEscaped && points[i] == '_' ? "." : "\\x{" + Integer.toHexString(points[i]) + "}");
+        regex.append(!isEscaped && points[i] == '_' ? "." : literally(points[i]));
       }
     }
     return Pattern.compile(regex + (isInGroup ? "\\z)" : ""), Pattern.DOTALL);
+  }
+
+  /** The regular expression for a pattern of {@code SIMILAR TO}. */
+  public static Pattern similar(String pattern, String escape) throws EvaluationException {
+    StringBuilder regex = new StringBuilder("(?s)");
+    int[] points = pattern.codePoints().toArray();
+    boolean isInClass = false;
+    for (int i = 0; i < points.length; i++) {
+      boolean isEscaped = escape.equals(Character.toString(points[i])) && i + 1 < points.length;
+      int point = points[isEscaped ? ++i : i];
+      if (isEscaped || point == '\\' || (!isInClass && ".^$".indexOf(point) >= 0)) {
+        regex.append(literally(point));
+      } else {
+        regex.append(
+            isInClass || "%_".indexOf(point) < 0
+                ? Character.toString(point)
+                : point == '%' ? ".*" : ".");
+        isInClass = point == '[' || (isInClass && point != ']');
+      }
+    }
+    return regex(regex.toString());
   }
 
   public static boolean matches(String text, Pattern pattern) {
@@ -245,6 +289,10 @@ public final class TextFunctions {
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw EvaluationException.unreadable(replacement, "replacement");
     }
+  }
+
+  private static String literally(int point) {
+    return "\\x{" + Integer.toHexString(point) + "}";
   }
 
   private static String padding(String text, long length, String fill) {

@@ -38,6 +38,9 @@ public sealed interface Relation {
   }
 
   default Relation filter(List<Expr> conditions) {
+    if (this instanceof Filter before) {
+      return before.input.filter(Lists.concat(before.conditions, conditions));
+    }
     Expr all = Exprs.and(conditions);
     return all.equals(Expr.TRUE) ? this : new Filter(this, all.split(Form.AND));
   }

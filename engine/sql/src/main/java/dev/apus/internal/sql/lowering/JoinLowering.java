@@ -147,7 +147,8 @@ final class JoinLowering {
     Ref partners = lowering.refs.create(SqlType.BIGINT);
     return program
         .bind(Program.NUMBER, partners)
-        .define(List.of(found), List.of(Exprs.isPositive(partners)));
+        .define(List.of(found), List.of(Exprs.isPositive(partners)))
+        .givenIf(found);
   }
 
   private static Program condition(Keyed left, Keyed right, List<Expr> conditions) {

@@ -35,6 +35,9 @@ final class ProgramBuilder {
 
   private final Map<Ref, Integer> columns = new HashMap<>();
 
+  /** The term that is true if no argument is absent, or -1. */
+  private int allGiven = -1;
+
   ProgramBuilder(List<Program.Argument> arguments) {
     this.arguments = arguments;
   }
@@ -61,6 +64,12 @@ final class ProgramBuilder {
   ProgramBuilder define(List<Ref> defined, List<? extends Expr> values) {
     List<Integer> added = Lists.map(values, this::add);
     IntStream.range(0, defined.size()).forEach(i -> columns.put(defined.get(i), added.get(i)));
+    return this;
+  }
+
+  /** Says that where a column is true, even the optional arguments are there. */
+  ProgramBuilder givenIf(Ref column) {
+    allGiven = add(column);
     return this;
   }
 
@@ -156,7 +165,8 @@ final class ProgramBuilder {
     return switch (term.function()) {
       case Program.COLUMN -> {
         Program.Argument argument = arguments.get(operands.get(0));
-        yield argument.isOptional() || argument.layout().slot(operands.get(1)).isNullable();
+        yield (argument.isOptional() && !conditions.contains(allGiven))
+            || argument.layout().slot(operands.get(1)).isNullable();
       }
       case Program.LITERAL -> term.text().isEmpty();
       case Form.IS_NULL, Form.SAME -> false;

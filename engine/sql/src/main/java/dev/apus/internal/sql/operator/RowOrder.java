@@ -1,7 +1,10 @@
 package dev.apus.internal.sql.operator;
 
+import dev.apus.codec.Encoder;
+import dev.apus.internal.contracts.state.SortKeys;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.sql.code.Tuple;
+import dev.apus.internal.sql.function.Comparisons;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.physical.RowLayout;
 import dev.apus.internal.sql.physical.RowLayout.Slot;
@@ -37,8 +40,18 @@ public final class RowOrder implements Comparator<Tuple> {
     if (a == null || b == null) {
       return Boolean.compare(a == null, b == null) * (column.nullsFirst() ? -1 : 1);
     }
-    int natural = Integer.signum(Unchecked.<Comparable<Object>>cast(a).compareTo(b));
+    int natural =
+        Long.signum(
+            a instanceof String text
+                ? Comparisons.compare(text, (String) b)
+                : Unchecked.<Comparable<Object>>cast(a).compareTo(b));
     return column.isDescending() ? -natural : natural;
+  }
+
+  /** Appends bytes that sort as a value does. */
+  static void write(@Nullable Object value, boolean isDescending, Encoder out) {
+    SortKeys.write(
+        value instanceof String text ? Comparisons.sortable(text) : value, isDescending, out);
   }
 
   @Override

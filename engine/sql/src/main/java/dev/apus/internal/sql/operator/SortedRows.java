@@ -136,7 +136,7 @@ final class SortedRows {
     for (SortColumn column : order) {
       Object value = row.get(column.column());
       scratch.writeByte(value != null ? VALUE : column.nullsFirst() ? NULL_FIRST : NULL_LAST);
-      SortKeys.write(value, column.isDescending(), scratch);
+      RowOrder.write(value, column.isDescending(), scratch);
     }
     int start = scratch.size();
     row.write(scratch);

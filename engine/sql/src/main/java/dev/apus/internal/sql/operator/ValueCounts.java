@@ -145,7 +145,7 @@ final class ValueCounts {
   private byte[] keyOf(long window, @Nullable Object value) {
     scratch.reset();
     SortKeys.write(window, /* isDescending= */ false, scratch);
-    SortKeys.write(value, /* isDescending= */ false, scratch);
+    RowOrder.write(value, /* isDescending= */ false, scratch);
     return scratch.toByteArray();
   }
 }

@@ -20,11 +20,11 @@ public final class Explanation {
       PlanStep step = plan.steps().get(i);
       Summary summary = summaryOf(step);
       text.append(nameOf(query, plan, i)).append(": ").append(summary.action);
-      text.append(step.subject().isEmpty() ? "" : " " + step.subject()).append('\n');
+      text.append(step.subject().isEmpty() ? "" : " " + step.subject());
+      text.append(summary.state.isEmpty() ? "" : ". State: " + summary.state).append('\n');
       for (Feed input : step.inputs()) {
         text.append("  from ").append(sourcesOf(query, plan, input)).append('\n');
       }
-      text.append(summary.state.isEmpty() ? "" : "  state: " + summary.state + "\n");
     }
     return text.append("result: ")
         .append(plan.result().layout().isWeighted() ? "its rows can change" : "it only grows")
