@@ -68,8 +68,8 @@ class EventTimeTest {
       assertThat(run.rows()).containsExactlyInAnyOrderElementsOf(example.rows());
 
       run.send(A, 1, 100, second(2));
-      assertThat(run.driver.job().status().late()).as("Late records").isEqualTo(1);
       assertThat(run.finish()).containsExactlyInAnyOrderElementsOf(example.rows());
+      assertThat(run.driver.job().status().late()).as("Late records").isEqualTo(1);
     }
   }
 

@@ -240,19 +240,7 @@ class JavaApiTest {
 
     assertThatThrownBy(() -> resultOf(changes))
         .isInstanceOf(ApusException.class)
-        .hasMessageContaining("ann");
-  }
-
-  @Test
-  void aValueThatItsComponentCannotHoldIsAnError() {
-    record Small(int cents) {}
-    sql.register("sales", sales);
-    DataStream<Small> small =
-        sql.query("q", "SELECT cents * 10000000 AS cents FROM sales").toStream(Small.class);
-
-    assertThatThrownBy(() -> resultOf(small))
-        .isInstanceOf(ApusException.class)
-        .hasMessageContaining("cents");
+        .hasMessageContaining("same key");
   }
 
   @Test

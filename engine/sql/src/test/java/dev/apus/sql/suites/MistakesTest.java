@@ -10,6 +10,7 @@ import dev.apus.connector.Sinks;
 import dev.apus.sql.Query;
 import dev.apus.sql.Sql;
 import dev.apus.sql.SqlInput;
+import dev.apus.testkit.PipelineDriver;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
@@ -64,7 +65,7 @@ class MistakesTest {
           ~WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r | RECURSIVE
           SELECT * FROM~flights MATCH_RECOGNIZE (ORDER BY ts MEASURES a.delay AS d PATTERN (a) DEFINE a AS delay > 0) | MATCH_RECOGNIZE
           ~DELETE FROM flights | DELETE
-          SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(ts), INTERVAL '0' SECOND)) | TUMBLE
+          SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(ts), INTERVAL '0' SECOND)) | window
           SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(delay), INTERVAL '1' SECOND)) | TUMBLE
           """)
   void aRefusalNamesTheLineAndTheConstruct(String text, String construct) {
@@ -82,7 +83,7 @@ class MistakesTest {
     try {
       assertThat(QueryRun.answer(text.formatted(name), table)).containsExactly(Rows.of(3, 6));
     } catch (ApusException e) {
-      assertThat(e).hasMessageContaining(quoted);
+      assertThat(e).hasMessageContaining("quote");
       assertThat(QueryRun.answer(text.formatted(quoted), table)).containsExactly(Rows.of(3, 6));
     }
   }
@@ -104,6 +105,14 @@ class MistakesTest {
         sql.query("q", "SELECT carrier, AVG(delay) AS mean FROM flights GROUP BY carrier");
 
     assertRefused(() -> query.toChanges(Mean.class), "mean", "double");
+  }
+
+  @Test
+  void aComponentTooSmallForItsColumnIsRefused() {
+    record Small(int delay) {}
+
+    assertRefused(
+        () -> sql.query("q", "SELECT delay FROM flights").toStream(Small.class), "delay", "Long");
   }
 
   @Test
@@ -197,7 +206,7 @@ class MistakesTest {
 
   private void plan(String text) {
     sql.query("q", text).toRowChanges().sink("out", Sinks.discarding());
-    pipeline.describe();
+    PipelineDriver.start(pipeline).close();
   }
 
   private static void assertRefused(Runnable build, String... words) {

@@ -1,5 +1,8 @@
 package dev.apus.sql.suites;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.apus.KeyValue;
 import dev.apus.Table;
 import dev.apus.sql.Query;
 import dev.apus.sql.Row;
@@ -69,6 +72,12 @@ final class QueryRun implements AutoCloseable {
   /** The result as it stands. */
   List<Row> rows() {
     return built.rowsOf(driver.scan(counts));
+  }
+
+  /** The result as an application reads it, which fails while an error stands. */
+  List<Row> read() {
+    return built.rowsOf(
+        counts.in(driver.job()).scan().collect(toMap(KeyValue::key, KeyValue::value)));
   }
 
   /** Ends the input, and gives the final result. */

@@ -128,14 +128,15 @@ final class RandomExpressions {
               "EXTRACT(DAY FROM $t)",
               "CAST(FLOOR($x) AS BIGINT)",
               "CAST($d AS BIGINT)");
+      // All have two places, since DuckDB may round where wide decimals of two scales meet.
       case DECIMAL ->
           dice.pick(
               "($d + $d)",
-              "($d - $i)",
+              "($d - CAST($i AS BIGINT))",
               "($d * 2)",
               "ROUND($d * 1.5, 2)",
               "ABS($d)",
-              "CEIL($d)",
+              "CAST(CEIL($d) AS DECIMAL(15, 2))",
               "CAST($i AS DECIMAL(15, 2))");
       case DOUBLE ->
           dice.pick(
@@ -169,7 +170,7 @@ final class RandomExpressions {
     }
     return switch (type) {
       case INTEGER -> dice.pick("0", "1", "2", "3", "(-1)");
-      case DECIMAL -> dice.pick("2.5", "0.10", "3.00");
+      case DECIMAL -> dice.pick("2.50", "0.10", "3.00");
       case DOUBLE -> dice.pick("0E0", "2.5E0", "1E0");
       case TEXT -> dice.pick("'a'", "'ab'", "''", "'b'");
       case DATE -> dice.pick("DATE '2024-01-31'", "DATE '2024-02-29'");

@@ -155,11 +155,11 @@ class SqlSemanticsTest {
             0,
             "division by zero",
             2),
-        new Failing("SELECT SUM(n) FROM t", Long.MAX_VALUE, "overflow", 3),
+        new Failing("SELECT SUM(n) FROM t", Long.MAX_VALUE, "out of range", 3),
         new Failing(
             "SELECT MAX(s) FROM (SELECT SUM(n) OVER (ORDER BY id) AS s FROM t)",
             Long.MAX_VALUE,
-            "overflow",
+            "out of range",
             3),
         new Failing("SELECT (SELECT id FROM t WHERE n = 1)", 1, "more than one", 1));
   }
@@ -195,12 +195,12 @@ class SqlSemanticsTest {
   void anErrorThatHasStoodForLongFailsReadsUntilItsRowIsMended() {
     try (QueryRun run = QueryRun.start("SELECT 10 / n FROM t", CHANGING)) {
       run.send(CHANGING, 1, 0, false).driver.advanceClock(Duration.ofSeconds(11));
-      assertThatThrownBy(run::rows)
+      assertThatThrownBy(run::read)
           .isInstanceOf(ApusException.class)
           .message()
           .containsIgnoringCase("division by zero");
 
-      assertThat(run.send(CHANGING, 1, 5, false).rows()).containsExactly(Rows.of(2));
+      assertThat(run.send(CHANGING, 1, 5, false).read()).containsExactly(Rows.of(2));
     }
   }
 
@@ -209,7 +209,7 @@ class SqlSemanticsTest {
     try (QueryRun run = QueryRun.start("SELECT 10 / n FROM t", CHANGING)) {
       run.send(CHANGING, 1, 0, false).driver.job().drainAndWait();
 
-      assertThatThrownBy(run::rows)
+      assertThatThrownBy(run::read)
           .isInstanceOf(ApusException.class)
           .message()
           .containsIgnoringCase("division by zero");

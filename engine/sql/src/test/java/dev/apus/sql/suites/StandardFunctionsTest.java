@@ -209,7 +209,7 @@ class StandardFunctionsTest {
           n NOT IN (7, NULL)
           n IS DISTINCT FROM 7
           n BETWEEN SYMMETRIC 10 AND 0 <=> n BETWEEN 0 AND 10
-          (n, s) = (0, '')
+          (n, s) = (0, '') <=> n = 0 AND s = ''
           COALESCE(n, d, 0)
           NULLIF(n, 7)
           CASE n WHEN 7 THEN d WHEN 0 THEN 1 END

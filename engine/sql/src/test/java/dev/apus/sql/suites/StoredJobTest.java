@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -169,18 +170,14 @@ class StoredJobTest {
   @ParameterizedTest
   @MethodSource("unbounded")
   void explainNamesJustTheStepsThatGrow(String text) {
-    List<String> marked =
-        new Build("unused", text)
-            .query
-            .explain()
-            .lines()
-            .filter(line -> line.contains(UNBOUNDED))
-            .toList();
+    // Each step has a line, and indented ones below it.
+    String[] steps = new Build("unused", text).query.explain().split("\n(?! )", -1);
+    List<String> marked = Arrays.stream(steps).filter(step -> step.contains(UNBOUNDED)).toList();
 
     assertThat(growingSteps(text))
         .isNotEmpty()
         .hasSameSizeAs(marked)
-        .allSatisfy(step -> assertThat(marked).anyMatch(line -> line.contains(step)));
+        .allSatisfy(step -> assertThat(marked).anyMatch(lines -> lines.contains(step)));
   }
 
   /** The steps that store more than twice as much after ten times the input. */

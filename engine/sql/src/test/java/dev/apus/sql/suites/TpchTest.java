@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.sql.Row;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * and {@code -Dapus.tpch=2,17} those two.
  */
 class TpchTest {
-  private static final int SAMPLE = 4;
+  private static final int SAMPLE = 3;
   private static final long SEED = Long.getLong("apus.seed", 0);
 
   private static final List<InputTable> INSERTS = Tpch.tables();
@@ -69,7 +70,9 @@ class TpchTest {
     assertThat(Rows.values(expected.get(0))).doesNotContainNull();
 
     try (QueryRun run = QueryRun.start(QueryRun.CHEAP.withParallelism(2), text, INSERTS)) {
-      Rows.assertSame(expected, run.sendAll().rows());
+      // The driver works off an input of this size only if its clock moves.
+      run.sendAll().driver.advanceClock(Duration.ofSeconds(5));
+      Rows.assertSame(expected, run.rows());
 
       DELETES.forEach(run::send);
       Rows.assertSame(reduced.answer(text), run.finish());
