@@ -65,7 +65,7 @@ class MistakesTest {
           ~WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r | RECURSIVE
           SELECT * FROM~flights MATCH_RECOGNIZE (ORDER BY ts MEASURES a.delay AS d PATTERN (a) DEFINE a AS delay > 0) | MATCH_RECOGNIZE
           ~DELETE FROM flights | DELETE
-          SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(ts), INTERVAL '0' SECOND)) | window
+          SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(ts), INTERVAL '0' SECOND)) | TUMBLE
           SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(delay), INTERVAL '1' SECOND)) | TUMBLE
           """)
   void aRefusalNamesTheLineAndTheConstruct(String text, String construct) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -38,6 +39,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -48,6 +50,9 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
  */
 public final class FrontEnd {
   private static final int MAX_CHARACTERS = 1_000_000;
+
+  /** Each keyword that is quoted for the user costs another parse. */
+  private static final int MAX_QUOTED = 200;
 
   private static final SqlParser.Config PARSER =
       SqlParser.config()
@@ -72,12 +77,14 @@ public final class FrontEnd {
                       .withBloat(-1));
 
   private final Mistakes mistakes;
+  private final QueryText text;
   private final FunctionTable functions;
   private final RelDataTypeFactory types = TypeRules.newFactory();
   private final RexBuilder rexBuilder = SqlRules.newRexBuilder(types);
 
   private FrontEnd(Mistakes mistakes, Collection<Signature> registered) {
     this.mistakes = mistakes;
+    text = new QueryText(mistakes.text(), mistakes.tables());
     functions = new FunctionTable(registered);
   }
 
@@ -89,10 +96,11 @@ public final class FrontEnd {
           "A query may have a million characters. Put long lists in a table.",
           null);
     }
+    FrontEnd frontEnd = new FrontEnd(query, functions);
     try {
-      return new FrontEnd(query, functions).bind();
+      return frontEnd.bind();
     } catch (CalciteContextException e) {
-      throw query.of(e);
+      throw query.of(e, frontEnd.text);
     } catch (Unsupported e) {
       throw query.of(e);
     } catch (StackOverflowError e) {
@@ -167,24 +175,34 @@ public final class FrontEnd {
   }
 
   private SqlNode parse() {
-    SqlParser parser = SqlParser.create(mistakes.text(), PARSER);
-    try {
-      List<SqlNode> statements =
-          mistakes.text().isBlank() ? List.of() : parser.parseStmtList().getList();
-      if (statements.size() != 1) {
-        throw new Unsupported(";", "Give exactly one query.");
+    List<SqlNode> statements = mistakes.text().isBlank() ? List.of() : statements();
+    if (statements.size() != 1) {
+      throw new Unsupported(";", "Give exactly one query.");
+    }
+    if (!statements.get(0).isA(SqlKind.QUERY)) {
+      String kind = statements.get(0).getKind().name();
+      throw new Unsupported(
+          kind, kind + " is not supported. Only a query can be run, such as a SELECT.");
+    }
+    return statements.get(0);
+  }
+
+  private List<SqlNode> statements() {
+    for (int quoted = 0; ; quoted++) {
+      SqlParser parser = SqlParser.create(text.quoted(), PARSER);
+      try {
+        return parser.parseStmtList().getList();
+      } catch (SqlParseException e) {
+        if (e.getCause() instanceof StackOverflowError overflow) {
+          throw overflow;
+        }
+        SqlParserPos place = e.getPos();
+        int index = place == null ? 0 : text.indexOf(place.getLineNum(), place.getColumnNum());
+        Predicate<String> isReserved = parser.getMetadata()::isReservedWord;
+        if (quoted == MAX_QUOTED || !text.quoteNameAt(index, isReserved)) {
+          throw mistakes.of(e, index, isReserved);
+        }
       }
-      if (!statements.get(0).isA(SqlKind.QUERY)) {
-        String kind = statements.get(0).getKind().name();
-        throw new Unsupported(
-            kind, kind + " is not supported. Only a query can be run, such as a SELECT.");
-      }
-      return statements.get(0);
-    } catch (SqlParseException e) {
-      if (e.getCause() instanceof StackOverflowError overflow) {
-        throw overflow;
-      }
-      throw mistakes.of(e, parser.getMetadata());
     }
   }
 

@@ -45,6 +45,9 @@ import org.apache.calcite.sql.util.SqlOperatorTables;
  * The functions with fixed types, by their names in SQL. Calcite is told of those that it lacks.
  */
 final class FunctionTable {
+  /** Stands in for OCTET_LENGTH, which Calcite has only for bytes. */
+  private static final String BYTE_LENGTH = "BYTE_LENGTH";
+
   /** Calcite's standard table has these. */
   private static final Map<String, Signature> STANDARD = standard();
 
@@ -114,6 +117,9 @@ final class FunctionTable {
             } else if (Set.of("DATE_TRUNC", "TRANSLATE3").contains(name)
                 && call instanceof SqlBasicCall plain) {
               plain.setOperator(declare(name, requireNonNull(FURTHER.get(name))));
+            } else if (name.equalsIgnoreCase("OCTET_LENGTH")
+                && call instanceof SqlBasicCall plain) {
+              plain.setOperator(declare(BYTE_LENGTH, requireNonNull(FURTHER.get(BYTE_LENGTH))));
             }
             return super.visit(call);
           }
@@ -177,7 +183,7 @@ final class FunctionTable {
   private static Map<String, Signature> further() {
     Map<String, Signature> all = new HashMap<>();
     add(all, Signature.of("length", BIGINT, TEXT));
-    add(all, Signature.of("octetLength", BIGINT, TEXT));
+    all.put(BYTE_LENGTH, Signature.of("octetLength", BIGINT, TEXT));
     add(all, Signature.of("chr", TEXT, BIGINT));
     add(all, Signature.of("md5", TEXT, TEXT));
     all.put("TRANSLATE3", Signature.of("translate", TEXT, TEXT, TEXT, TEXT));
