@@ -33,6 +33,17 @@
       <artifactId>apus-dashboard</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Before Flink, so that Calcite gets its own Janino, not the one in Flink's table runtime. -->
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>com.hazelcast</groupId>
       <artifactId>hazelcast</artifactId>
@@ -70,7 +81,6 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-runtime</artifactId>
       <version>${flink.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

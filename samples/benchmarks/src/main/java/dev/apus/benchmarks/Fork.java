@@ -69,7 +69,7 @@ final class Fork {
     command.addAll(run.contender().jvmFlags());
     command.addAll(run.benchmark().jvmFlags(run.contender()));
     command.addAll(extraFlags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Run.class.getName()));
+    command.addAll(List.of("-cp", run.contender().classPath(), Run.class.getName()));
     command.addAll(run.arguments(scratch));
     return command;
   }

@@ -66,7 +66,9 @@ public final class Main {
   }
 
   private static void summarize(List<Ratio> ratios, BenchOptions options) throws IOException {
-    Ratio.describeMean("nexmark", ratios).ifPresent(System.err::println);
+    for (String group : List.of("nexmark", "sql")) {
+      Ratio.describeMean(group, ratios).ifPresent(System.err::println);
+    }
     if (options.chart().isPresent()) {
       if (ratios.isEmpty()) {
         throw new IllegalArgumentException(

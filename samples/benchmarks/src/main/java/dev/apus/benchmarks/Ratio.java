@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** How Apus does in a case beside the better of its peers. Above 1 it is ahead, in any unit. */
 record Ratio(String benchmark, String peer, double value) {
-  /** One for each case that has rows of Apus and of a peer. The plain loop is no peer. */
+  /** One for each case that has rows of Apus and of a peer. A limit is no peer. */
   static List<Ratio> allIn(List<ResultLine> table) {
     Map<String, List<ResultLine>> byCase =
         table.stream()
@@ -55,12 +55,16 @@ record Ratio(String benchmark, String peer, double value) {
         .flatMap(
             apus ->
                 rows.stream()
-                    .filter(row -> !isOf(Contender.APUS, row) && !isOf(Contender.LOOP, row))
+                    .filter(row -> !isOf(Contender.APUS, row) && !isOfALimit(row))
                     .map(
                         peer ->
                             new Ratio(apus.benchmark(), peer.engine(), apus.advantageOver(peer))))
         .filter(ratio -> ratio.value > 0 && Double.isFinite(ratio.value))
         .min(Comparator.comparingDouble(Ratio::value));
+  }
+
+  private static boolean isOfALimit(ResultLine row) {
+    return isOf(Contender.LOOP, row) || isOf(Contender.DUCKDB, row);
   }
 
   private static boolean isOf(Contender contender, ResultLine row) {

@@ -15,6 +15,8 @@ class RatioTest {
       rate,jet,records/s,300,1,1
       rate,loop,records/s,9000,1,1
       alone,apus,ms,1,1,1
+      limited,apus,rows/s,1,1,1
+      limited,duckdb,rows/s,5,1,1
 
       case,engine,unit,median,min,max
       time,apus,ms,10.0,1,1
@@ -25,7 +27,7 @@ class RatioTest {
   private final List<Ratio> ratios = Ratio.allIn(ResultLine.parseAll(TABLE.lines().toList()));
 
   @Test
-  void theBetterPeerHasTheHigherRateOrTheShorterTimeAndIsNotTheLoop() {
+  void theBetterPeerHasTheHigherRateOrTheShorterTimeAndIsNotALimit() {
     assertThat(ratios)
         .containsExactly(new Ratio("rate", "jet", 2), new Ratio("time", "flink", 0.5));
   }

@@ -2,6 +2,7 @@ package dev.apus.benchmarks.cases;
 
 import dev.apus.Settings;
 import dev.apus.benchmarks.nexmark.Nexmark;
+import dev.apus.benchmarks.sql.SqlCases;
 import dev.apus.benchmarks.startup.Startup;
 import dev.apus.benchmarks.tables.Tables;
 import dev.apus.benchmarks.workload.Spread;
@@ -14,7 +15,7 @@ public final class Cases {
   private Cases() {}
 
   public static List<Case> all() {
-    return Stream.of(general(), Nexmark.cases(), Tables.cases(), Startup.cases())
+    return Stream.of(general(), Nexmark.cases(), SqlCases.all(), Tables.cases(), Startup.cases())
         .flatMap(List::stream)
         .toList();
   }

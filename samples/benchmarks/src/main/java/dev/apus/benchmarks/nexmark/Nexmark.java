@@ -17,6 +17,11 @@ public final class Nexmark {
         .toList();
   }
 
+  /** {@code -Dnexmark.scale=N} multiplies the events, for longer runs. */
+  public static long scaled(long events) {
+    return Math.round(events * Double.parseDouble(System.getProperty("nexmark.scale", "1")));
+  }
+
   /** The more a query does for each event, the fewer it gets, so that all runs are short. */
   private static long eventsOf(Query query) {
     return switch (query) {

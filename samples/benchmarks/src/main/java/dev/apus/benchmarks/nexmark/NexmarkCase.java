@@ -15,9 +15,6 @@ import java.util.Set;
 
 /** The rate at which one query gets through a fixed number of events, after a shorter job. */
 record NexmarkCase(Query query, long events) implements Case {
-  /** {@code -Dnexmark.scale=N} multiplies the events, for longer runs. */
-  private static final String SCALE = "nexmark.scale";
-
   private static final long WARM_UP_SEED = 1;
   private static final long MEASURED_SEED = 2;
 
@@ -38,19 +35,19 @@ record NexmarkCase(Query query, long events) implements Case {
 
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
-    long count = Math.round(events * Double.parseDouble(System.getProperty(SCALE, "1")));
+    long count = Nexmark.scaled(events);
     run(contender, new Events(WARM_UP_SEED, count / 2), folder.resolve("warm-up"));
     ManagementFactory.getMemoryMXBean().gc();
     Trial measured = run(contender, new Events(MEASURED_SEED, count), folder.resolve("measured"));
-    measured.verify();
+    measured.verify(query);
     return measured.eventsPerSecond();
   }
 
   private Trial run(Contender contender, Events input, Path folder) throws Exception {
-    Trial trial = new Trial(query, input);
+    Trial trial = new Trial(input);
     switch (contender) {
-      case APUS -> ApusNexmark.run(trial, folder);
-      case FLINK -> FlinkNexmark.run(trial, folder);
+      case APUS -> ApusNexmark.run(query, trial, folder);
+      case FLINK -> FlinkNexmark.run(query, trial, folder);
       default -> throw new IllegalArgumentException(contender.label());
     }
     return trial;

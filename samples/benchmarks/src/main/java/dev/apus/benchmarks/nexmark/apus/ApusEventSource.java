@@ -1,6 +1,6 @@
 package dev.apus.benchmarks.nexmark.apus;
 
-import dev.apus.benchmarks.nexmark.workload.Event;
+import dev.apus.benchmarks.nexmark.workload.EventForm;
 import dev.apus.benchmarks.nexmark.workload.Trial;
 import dev.apus.benchmarks.workload.Generator;
 import dev.apus.codec.Codec;
@@ -8,18 +8,13 @@ import dev.apus.connector.Source;
 import dev.apus.connector.SourceOutput;
 import dev.apus.connector.SourceReader;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A trial's events as a source. */
-record ApusEventSource(Trial trial) implements Source<Event, Long> {
-  private static final Codec<Event> EVENT = Codec.ofRecord(Event.class);
-
-  @Override
-  public Codec<Event> codec() {
-    return EVENT;
-  }
-
+/** A trial's events as a source. Each reader makes them with a form of its own. */
+public record ApusEventSource<E>(Trial trial, Codec<E> codec, Supplier<EventForm<E>> forms)
+    implements Source<E, Long> {
   @Override
   public Codec<Long> positionCodec() {
     return Codec.LONG;
@@ -36,13 +31,14 @@ record ApusEventSource(Trial trial) implements Source<Event, Long> {
   }
 
   @Override
-  public SourceReader<Event, Long> open(String partition, @Nullable Long position) {
+  public SourceReader<E, Long> open(String partition, @Nullable Long position) {
     Trial.Cursor cursor = trial.open(Integer.parseInt(partition), position == null ? 0 : position);
+    EventForm<E> form = forms.get();
     return new SourceReader<>() {
       @Override
-      public Status read(SourceOutput<Event> out) {
+      public Status read(SourceOutput<E> out) {
         while (out.wantsMore()) {
-          Event event = cursor.next();
+          E event = cursor.next(form);
           if (event == null) {
             return Status.END;
           }

@@ -5,10 +5,13 @@ import dev.apus.Pipeline;
 import dev.apus.SourceStream;
 import dev.apus.benchmarks.apus.Jobs;
 import dev.apus.benchmarks.nexmark.workload.Event;
+import dev.apus.benchmarks.nexmark.workload.Query;
 import dev.apus.benchmarks.nexmark.workload.Row;
+import dev.apus.benchmarks.nexmark.workload.RowTally;
 import dev.apus.benchmarks.nexmark.workload.Rules;
 import dev.apus.benchmarks.nexmark.workload.Trial;
 import dev.apus.benchmarks.workload.Generator;
+import dev.apus.codec.Codec;
 import dev.apus.time.Watermarks;
 import java.nio.file.Path;
 
@@ -17,11 +20,13 @@ public final class ApusNexmark {
   private ApusNexmark() {}
 
   /** Runs until the events end. */
-  public static void run(Trial trial, Path folder) {
+  public static void run(Query query, Trial trial, Path folder) {
     Pipeline pipeline = Pipeline.named("nexmark").parallelism(Generator.PARTITIONS);
-    SourceStream<Event> events = pipeline.source("events", new ApusEventSource(trial));
+    SourceStream<Event> events =
+        pipeline.source(
+            "events", new ApusEventSource<>(trial, Codec.ofRecord(Event.class), () -> Event.FORM));
     DataStream<? extends Row> rows =
-        switch (trial.query()) {
+        switch (query) {
           case Q0 -> ApusBids.all(events);
           case Q1 -> ApusBids.inEuros(events);
           case Q2 -> ApusBids.selected(events);
@@ -32,7 +37,7 @@ public final class ApusNexmark {
           case Q8 -> ApusNewSellers.of(timed(events));
           case Q11 -> ApusSessions.of(timed(events));
         };
-    rows.sink("digest", new ApusRowSink(trial));
+    rows.sink("digest", new ApusRowSink<Row>(RowTally::add, trial::publish));
     Jobs.runToEnd(pipeline, folder);
   }
 

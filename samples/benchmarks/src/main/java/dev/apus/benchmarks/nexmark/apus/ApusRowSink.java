@@ -1,16 +1,17 @@
 package dev.apus.benchmarks.nexmark.apus;
 
-import dev.apus.benchmarks.nexmark.workload.Row;
 import dev.apus.benchmarks.nexmark.workload.RowDigest;
 import dev.apus.benchmarks.nexmark.workload.RowTally;
-import dev.apus.benchmarks.nexmark.workload.Trial;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
 import dev.apus.connector.SinkContext;
 import dev.apus.connector.SinkWriter;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Stages a digest of each epoch, so a row counts only once its epoch is published. */
-record ApusRowSink(Trial trial) implements Sink<Row, RowDigest> {
+public record ApusRowSink<T>(BiConsumer<RowTally, T> adder, Consumer<RowDigest> published)
+    implements Sink<T, RowDigest> {
   private static final Codec<RowDigest> DIGEST = Codec.ofRecord(RowDigest.class);
 
   @Override
@@ -19,12 +20,12 @@ record ApusRowSink(Trial trial) implements Sink<Row, RowDigest> {
   }
 
   @Override
-  public SinkWriter<Row, RowDigest> open(SinkContext context) {
+  public SinkWriter<T, RowDigest> open(SinkContext context) {
     RowTally tally = new RowTally();
     return new SinkWriter<>() {
       @Override
-      public void write(Row row) {
-        tally.add(row);
+      public void write(T row) {
+        adder.accept(tally, row);
       }
 
       @Override
@@ -34,7 +35,7 @@ record ApusRowSink(Trial trial) implements Sink<Row, RowDigest> {
 
       @Override
       public void publish(RowDigest staged) {
-        trial.publish(staged);
+        published.accept(staged);
       }
     };
   }

@@ -35,7 +35,7 @@ record FlinkEventSource(Shared<Trial> trial, boolean timed) implements Partition
     @Override
     public InputStatus pollNext(ReaderOutput<Event> out) {
       for (int i = 0; i < FlinkGeneratorSource.RECORDS_PER_POLL; i++) {
-        Event event = cursor.next();
+        Event event = cursor.next(Event.FORM);
         if (event == null) {
           return InputStatus.END_OF_INPUT;
         }

@@ -2,6 +2,7 @@ package dev.apus.benchmarks.nexmark.flink;
 
 import dev.apus.benchmarks.flink.LocalFlink;
 import dev.apus.benchmarks.nexmark.workload.Event;
+import dev.apus.benchmarks.nexmark.workload.Query;
 import dev.apus.benchmarks.nexmark.workload.Row;
 import dev.apus.benchmarks.nexmark.workload.Rules;
 import dev.apus.benchmarks.nexmark.workload.Trial;
@@ -22,11 +23,11 @@ public final class FlinkNexmark {
   private FlinkNexmark() {}
 
   /** Runs until the events end. */
-  public static void run(Trial trial, Path folder) throws Exception {
+  public static void run(Query query, Trial trial, Path folder) throws Exception {
     StreamExecutionEnvironment flink = LocalFlink.environment(folder, OPTIONS);
     Shared<Trial> shared = Shared.of(Trial.class, trial);
     DataStream<? extends Row> rows =
-        switch (trial.query()) {
+        switch (query) {
           case Q0 -> FlinkBids.all(untimed(flink, shared));
           case Q1 -> FlinkBids.inEuros(untimed(flink, shared));
           case Q2 -> FlinkBids.selected(untimed(flink, shared));

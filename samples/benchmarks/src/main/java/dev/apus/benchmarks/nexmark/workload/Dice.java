@@ -15,7 +15,7 @@ final class Dice {
     return (int) (((state >>> 32) * bound) >>> 32);
   }
 
-  String oneOf(String[] texts) {
-    return texts[below(texts.length)];
+  int placeIn(String[] texts) {
+    return below(texts.length);
   }
 }

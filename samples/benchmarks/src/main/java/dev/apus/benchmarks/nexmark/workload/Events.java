@@ -1,16 +1,17 @@
 package dev.apus.benchmarks.nexmark.workload;
 
 import dev.apus.benchmarks.workload.SplitMix;
+import java.util.function.Consumer;
 
 /** Nexmark's events in the order of time. Each follows from the seed and its number alone. */
 public final class Events {
   /** A round is one person, three auctions and 46 bids. */
-  static final int ROUND = 50;
+  public static final int ROUND = 50;
 
   private static final int AUCTIONS_PER_ROUND = 3;
 
   /** The place of the first bid in a round. */
-  static final int FIRST_BID = 1 + AUCTIONS_PER_ROUND;
+  public static final int FIRST_BID = 1 + AUCTIONS_PER_ROUND;
 
   private static final int EVENTS_PER_MILLI = 10;
 
@@ -51,56 +52,72 @@ public final class Events {
   }
 
   Event get(long number) {
+    return get(number, Event.FORM);
+  }
+
+  /** Makes one event, in an engine's own form. */
+  <E> E get(long number, EventForm<E> form) {
     long round = number / ROUND;
     long place = number % ROUND;
     long time = FIRST_TIME + number / EVENTS_PER_MILLI;
     if (place >= FIRST_BID) {
-      return new Event(null, null, bid(salt + number, round, time));
+      return bid(salt + number, round, time, form);
     }
     return place == 0
-        ? new Event(person(salt + number, round, time), null, null)
-        : new Event(null, auction(salt + number, round, place - 1, time), null);
+        ? person(salt + number, round, time, form)
+        : auction(salt + number, round, place - 1, time, form);
   }
 
-  private static Person person(long seed, long round, long time) {
+  /** Makes only the events at some places of each round, which keeps a check short. */
+  public <E> void forEach(int fromPlace, int toPlace, EventForm<E> form, Consumer<E> action) {
+    for (long first = 0; first < count; first += ROUND) {
+      long end = Math.min(first + toPlace, count);
+      for (long number = first + fromPlace; number < end; number++) {
+        action.accept(get(number, form));
+      }
+    }
+  }
+
+  private static <E> E person(long seed, long round, long time, EventForm<E> form) {
     Dice dice = new Dice(seed);
-    return new Person(
+    return form.person(
         FIRST_ID + round,
-        dice.oneOf(Texts.NAMES),
-        dice.oneOf(Texts.EMAILS),
-        dice.oneOf(Texts.CREDIT_CARDS),
-        dice.oneOf(Texts.CITIES),
-        dice.oneOf(Texts.STATES),
+        dice.placeIn(Texts.NAMES),
+        dice.placeIn(Texts.EMAILS),
+        dice.placeIn(Texts.CREDIT_CARDS),
+        dice.placeIn(Texts.CITIES),
+        dice.placeIn(Texts.STATES),
         time,
-        dice.oneOf(Texts.PERSON_EXTRAS));
+        dice.placeIn(Texts.PERSON_EXTRAS));
   }
 
-  private static Auction auction(long seed, long round, long place, long time) {
+  private static <E> E auction(long seed, long round, long place, long time, EventForm<E> form) {
     Dice dice = new Dice(seed);
     long initialBid = Prices.draw(dice);
-    return new Auction(
+    return form.auction(
         FIRST_ID + round * AUCTIONS_PER_ROUND + place,
-        dice.oneOf(Texts.ITEMS),
-        dice.oneOf(Texts.DESCRIPTIONS),
+        dice.placeIn(Texts.ITEMS),
+        dice.placeIn(Texts.DESCRIPTIONS),
         initialBid,
         initialBid + Prices.draw(dice),
         time,
         time + 1 + dice.below(2 * MEAN_AUCTION_MILLIS),
         choose(dice, round, ACTIVE_PEOPLE, PERSON_ODDS, 0),
         FIRST_CATEGORY + dice.below(CATEGORIES),
-        dice.oneOf(Texts.AUCTION_EXTRAS));
+        dice.placeIn(Texts.AUCTION_EXTRAS));
   }
 
-  private static Bid bid(long seed, long round, long time) {
+  private static <E> E bid(long seed, long round, long time, EventForm<E> form) {
     Dice dice = new Dice(seed);
     long latestAuction = (round + 1) * AUCTIONS_PER_ROUND - 1;
-    return new Bid(
+    return form.bid(
         choose(dice, latestAuction, OPEN_AUCTIONS + 1, AUCTION_ODDS, 0),
         // The hot bidder is the person after the hot seller.
         choose(dice, round, ACTIVE_PEOPLE, PERSON_ODDS, 1),
         Prices.draw(dice),
         time,
-        dice.oneOf(Texts.BID_EXTRAS));
+        dice.placeIn(Texts.BID_EXTRAS),
+        dice.below(Channels.PLACES));
   }
 
   /** The id of the hot one of the latest batch, or else of any that is recent or about to come. */

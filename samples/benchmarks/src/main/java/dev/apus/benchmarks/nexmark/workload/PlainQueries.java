@@ -169,24 +169,19 @@ final class PlainQueries {
   }
 
   private void forEachPerson(Consumer<Person> action) {
-    forEach(0, 1, event -> action.accept(requireNonNull(event.person())));
+    events.forEach(0, 1, Event.FORM, event -> action.accept(requireNonNull(event.person())));
   }
 
   private void forEachAuction(Consumer<Auction> action) {
-    forEach(1, Events.FIRST_BID, event -> action.accept(requireNonNull(event.auction())));
+    events.forEach(
+        1, Events.FIRST_BID, Event.FORM, event -> action.accept(requireNonNull(event.auction())));
   }
 
   private void forEachBid(Consumer<Bid> action) {
-    forEach(Events.FIRST_BID, Events.ROUND, event -> action.accept(requireNonNull(event.bid())));
-  }
-
-  /** Makes only the events at some places of each round, which keeps the check short. */
-  private void forEach(int fromPlace, int toPlace, Consumer<Event> action) {
-    for (long first = 0; first < events.count(); first += Events.ROUND) {
-      long end = Math.min(first + toPlace, events.count());
-      for (long number = first + fromPlace; number < end; number++) {
-        action.accept(events.get(number));
-      }
-    }
+    events.forEach(
+        Events.FIRST_BID,
+        Events.ROUND,
+        Event.FORM,
+        event -> action.accept(requireNonNull(event.bid())));
   }
 }

@@ -1,7 +1,9 @@
 package dev.apus.benchmarks.nexmark.workload;
 
+import java.util.function.Consumer;
+
 /** The queries, by their published numbers. */
-public enum Query {
+public enum Query implements Expectation {
   /** Every bid. */
   Q0,
   /** Every bid, with its price in euros. */
@@ -19,5 +21,10 @@ public enum Query {
   /** The people who joined and opened an auction in one window. */
   Q8,
   /** The number of bids in each session of each bidder. */
-  Q11
+  Q11;
+
+  @Override
+  public void rows(Events events, Consumer<Row> out) {
+    PlainQueries.run(this, events, out);
+  }
 }

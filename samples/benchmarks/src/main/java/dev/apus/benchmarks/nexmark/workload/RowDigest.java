@@ -2,9 +2,9 @@ package dev.apus.benchmarks.nexmark.workload;
 
 /** What is kept of some rows. */
 public record RowDigest(long rows, long checksum) {
-  static final RowDigest EMPTY = new RowDigest(0, 0);
+  public static final RowDigest EMPTY = new RowDigest(0, 0);
 
-  RowDigest plus(RowDigest other) {
+  public RowDigest plus(RowDigest other) {
     return new RowDigest(rows + other.rows, checksum + other.checksum);
   }
 }

@@ -6,8 +6,13 @@ public final class RowTally {
   private long checksum;
 
   public void add(Row row) {
-    rows += row.added();
-    checksum += row.checksum();
+    add(row.added(), row.checksum());
+  }
+
+  /** Negative numbers take rows away. */
+  public void add(long moreRows, long theirChecksum) {
+    rows += moreRows;
+    checksum += theirChecksum;
   }
 
   /** Returns the digest so far, and begins the next. */

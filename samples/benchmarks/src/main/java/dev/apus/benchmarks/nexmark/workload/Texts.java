@@ -23,7 +23,7 @@ final class Texts {
     return pool(seed, POOL_SIZE, meanLength - meanLength / 5, meanLength + meanLength / 5);
   }
 
-  private static String[] pool(long seed, int size, int shortest, int longest) {
+  static String[] pool(long seed, int size, int shortest, int longest) {
     Dice dice = new Dice(seed);
     String[] pool = new String[size];
     for (int i = 0; i < size; i++) {

@@ -5,20 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The two ends of one job, from which it is timed and checked. */
 public final class Trial {
-  private final Query query;
   private final Events events;
   private boolean hasBegun;
   private long firstRead;
+  private long lastRead;
   private long lastResult;
   private RowDigest published = RowDigest.EMPTY;
 
-  public Trial(Query query, Events events) {
-    this.query = query;
+  public Trial(Events events) {
     this.events = events;
-  }
-
-  public Query query() {
-    return query;
   }
 
   /** Opens a partition after its first {@code position} events. */
@@ -38,14 +33,19 @@ public final class Trial {
     return events.count() * 1e9 / (lastResult - firstRead);
   }
 
+  /** From the first event to the last, for a job whose last results wait for the clock. */
+  public synchronized double eventsReadPerSecond() {
+    return events.count() * 1e9 / (lastRead - firstRead);
+  }
+
   /**
    * Checks a job that has ended.
    *
    * @throws IllegalStateException if it published anything but what a plain loop gives
    */
-  public synchronized void verify() {
+  public synchronized void verify(Expectation query) {
     RowTally tally = new RowTally();
-    PlainQueries.run(query, events, tally::add);
+    query.rows(events, tally::add);
     RowDigest expected = tally.take();
     if (!published.equals(expected)) {
       throw new IllegalStateException(
@@ -60,6 +60,10 @@ public final class Trial {
     }
   }
 
+  private synchronized void end() {
+    lastRead = System.nanoTime();
+  }
+
   /** Reads one partition. Partitions take whole rounds in turn, so each has all kinds of event. */
   public final class Cursor {
     private final int partition;
@@ -71,17 +75,18 @@ public final class Trial {
     }
 
     /** Returns null at the end of the partition. */
-    public @Nullable Event next() {
+    public <E> @Nullable E next(EventForm<E> form) {
       if (position == 0) {
         begin();
       }
       long round = position / Events.ROUND * Generator.PARTITIONS + partition;
       long number = round * Events.ROUND + position % Events.ROUND;
       if (number >= events.count()) {
+        end();
         return null;
       }
       position++;
-      return events.get(number);
+      return events.get(number, form);
     }
 
     /** How many events lie behind the cursor. */

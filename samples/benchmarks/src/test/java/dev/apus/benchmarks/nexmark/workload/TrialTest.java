@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,18 +23,18 @@ class TrialTest {
   void onlyTheRightRowsPassInAnyOrder(Query query) {
     List<Row> rows = rowsOf(query, EVENTS);
     Collections.shuffle(rows, new Random(1));
-    assertThatNoException().isThrownBy(having(query, rows)::verify);
+    assertThatNoException().isThrownBy(checkOf(query, rows));
 
     Row first = rows.remove(0);
-    assertThatIllegalStateException().as("lost").isThrownBy(having(query, rows)::verify);
+    assertThatIllegalStateException().as("lost").isThrownBy(checkOf(query, rows));
 
     List<Row> others = rowsOf(query, new Events(8, EVENTS.count()));
     rows.add(others.stream().filter(row -> !row.equals(first)).findFirst().orElseThrow());
-    assertThatIllegalStateException().as("wrong").isThrownBy(having(query, rows)::verify);
+    assertThatIllegalStateException().as("wrong").isThrownBy(checkOf(query, rows));
 
     rows.set(rows.size() - 1, first);
     rows.add(first);
-    assertThatIllegalStateException().as("repeated").isThrownBy(having(query, rows)::verify);
+    assertThatIllegalStateException().as("repeated").isThrownBy(checkOf(query, rows));
   }
 
   @Test
@@ -43,21 +44,21 @@ class TrialTest {
     Sales between = new Sales(1, 500);
     rows.add(new SalesChange(whole.category(), Sales.NONE, between));
     rows.add(new SalesChange(whole.category(), between, whole.after()));
-    assertThatNoException().isThrownBy(having(Query.Q4, rows)::verify);
+    assertThatNoException().isThrownBy(checkOf(Query.Q4, rows));
 
     rows.set(rows.size() - 1, new SalesChange(whole.category(), between.plus(0, 1), whole.after()));
-    assertThatIllegalStateException().isThrownBy(having(Query.Q4, rows)::verify);
+    assertThatIllegalStateException().isThrownBy(checkOf(Query.Q4, rows));
   }
 
   @Test
   void aPartitionContinuesFromAPosition() {
-    Trial trial = new Trial(Query.Q0, EVENTS);
+    Trial trial = new Trial(EVENTS);
     Trial.Cursor cursor = trial.open(1, 0);
     for (int i = 0; i < 77; i++) {
-      cursor.next();
+      cursor.next(Event.FORM);
     }
-    assertThat(trial.open(1, cursor.position()).next())
-        .isEqualTo(cursor.next())
+    assertThat(trial.open(1, cursor.position()).next(Event.FORM))
+        .isEqualTo(cursor.next(Event.FORM))
         .isEqualTo(EVENTS.get(177));
   }
 
@@ -67,11 +68,11 @@ class TrialTest {
     return rows;
   }
 
-  private static Trial having(Query query, List<Row> rows) {
+  private static ThrowingCallable checkOf(Query query, List<Row> rows) {
     RowTally tally = new RowTally();
     rows.forEach(tally::add);
-    Trial trial = new Trial(query, EVENTS);
+    Trial trial = new Trial(EVENTS);
     trial.publish(tally.take());
-    return trial;
+    return () -> trial.verify(query);
   }
 }
