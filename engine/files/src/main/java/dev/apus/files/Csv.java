@@ -29,7 +29,7 @@ public final class Csv {
 
   /** Writes files into a folder, which is created if need be, with a column for each component. */
   public static <R extends Record> CsvSink<R> write(Path folder, Class<R> type) {
-    RowFormat<R> format = new RowFormat<>(type, /* neutralising= */ false, ',');
+    RowFormat<R> format = RowFormat.of(type);
     return new CsvSink<>(FileSink.of(folder, format), format);
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a CSV file's rows, under the header that is in force for each. */
-final class CsvCursor<R extends Record> extends RecordCursor<R> {
+final class CsvCursor<R> extends RecordCursor<R> {
   private static final String A_HEADER = "the row repeats the header";
 
   private final OpenRequest opening;
@@ -26,7 +26,7 @@ final class CsvCursor<R extends Record> extends RecordCursor<R> {
     goOnWith(rows);
   }
 
-  static <R extends Record> @Nullable CsvCursor<R> open(OpenRequest opening, RowType<R> type)
+  static <R> @Nullable CsvCursor<R> open(OpenRequest opening, RowType<R> type)
       throws IOException, HeaderSearch.IsJson {
     FilePosition from = opening.position();
     if (from != null) {

@@ -12,7 +12,10 @@ record CsvLayout(String text, char separator, List<String> names) {
   static CsvLayout of(String text, ReadOptions options, List<String> wanted) {
     CsvLayout best = null;
     for (char separator : options.separators.toCharArray()) {
-      CsvLayout next = new CsvLayout(text, separator, CellSplitter.cellsOf(text, separator));
+      List<String> cells = CellSplitter.cellsOf(text, separator);
+      CsvLayout next =
+          new CsvLayout(
+              text, separator, options.namesEveryColumn ? ColumnNames.distinct(cells) : cells);
       best = best == null || next.isBetterThan(best, wanted) ? next : best;
     }
     return requireNonNull(best);

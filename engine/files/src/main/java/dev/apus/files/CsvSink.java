@@ -41,9 +41,7 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    * @throws ApusException if it is a quote, a line end or not ASCII
    */
   public CsvSink<R> separator(char separator) {
-    return new CsvSink<>(
-        files,
-        new RowFormat<>(format.type(), format.neutralising(), CellSplitter.checked(separator)));
+    return new CsvSink<>(files, format.separatedBy(CellSplitter.checked(separator)));
   }
 
   /**
@@ -52,7 +50,7 @@ public final class CsvSink<R extends Record> implements Sink<R, String> {
    * are.
    */
   public CsvSink<R> neutralisingFormulas() {
-    return new CsvSink<>(files, new RowFormat<>(format.type(), true, format.separator()));
+    return new CsvSink<>(files, format.neutralisingFormulas());
   }
 
   /**

@@ -24,7 +24,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
 
   CsvSource(Class<R> type, ReadOptions options) {
     super(options);
-    this.type = new RowType<>(type, options, options.columns);
+    this.type = RowType.of(type, options, options.columns);
     this.type.requireCells();
   }
 
@@ -82,10 +82,8 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
    * @throws ApusException if it is neither a point nor a comma
    */
   public CsvSource<R> decimalMark(char mark) {
-    if (mark != '.' && mark != ',') {
-      throw new ApusException("A decimal mark must be a point or a comma.");
-    }
-    return with(changed -> changed.setDecimalMark(mark));
+
+    return with(changed -> changed.setDecimalMark(NumberParser.checked(mark)));
   }
 
   /**
@@ -138,7 +136,7 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
         throw new ApusException(opening.file() + " is JSON, and not CSV. Use JsonLines.read.", e);
       }
       // Jackson is slow to load. Threads that race here each make an equal one.
-      JsonRecords<R> made = json != null ? json : new JsonRecords<>(type.recordClass, options);
+      JsonRecords<R> made = json != null ? json : JsonRecords.of(type.recordClass, options);
       json = made;
       return made.open(opening);
     }

@@ -40,7 +40,7 @@ final class DebeziumColumns<R extends Record> {
   private final Map<String, Type> types = new HashMap<>();
 
   DebeziumColumns(Class<R> type) {
-    json = new JsonRecords<>(type, new ReadOptions(Path.of("")));
+    json = JsonRecords.of(type, new ReadOptions(Path.of("")));
     for (RecordComponent component : RecordClasses.components(type)) {
       types.put(ColumnNames.loosely(component.getName()), RecordClasses.valueTypeOf(component));
     }

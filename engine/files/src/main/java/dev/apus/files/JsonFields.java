@@ -1,5 +1,8 @@
 package dev.apus.files;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -10,6 +13,7 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.apus.ApusException;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Instant;
@@ -36,11 +40,11 @@ final class JsonFields {
   private final ReadOptions options;
   private final Set<Type> known = new HashSet<>();
 
-  JsonFields(Class<? extends Record> type, ReadOptions options) {
+  JsonFields(RowType<?> type, ReadOptions options) {
     this.options = options;
     module.addSerializer(Instant.class, ToStringSerializer.instance);
     module.addSerializer(LocalDate.class, ToStringSerializer.instance);
-    addRecord(new RowType<>(type, options, options.columns));
+    addRecord(type);
   }
 
   private void addRecord(RowType<?> type) {
@@ -58,7 +62,7 @@ final class JsonFields {
       add((Class<?>) type, (in, json) -> single(parser, in));
     } else if (type instanceof Class<?> plain && plain.isRecord()) {
       if (!known.contains(type)) {
-        addRecord(new RowType<>(plain.asSubclass(Record.class), options, Map.of()));
+        addRecord(RowType.of(plain.asSubclass(Record.class), options, Map.of()));
       }
     } else if (type.getTypeName().matches("java.util.(List<|Map<java.lang.String,).*")) {
       Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();
@@ -96,12 +100,15 @@ final class JsonFields {
     if (!in.currentToken().isScalarValue()) {
       throw new BadCellException("is not a single value");
     }
-    // A point is decimal, as between commas. The first edition guessed in text, as between tabs.
+    return parser.parse(in.getText(), numbersFor(in));
+  }
+
+  /** A point is decimal, as between commas. The first edition guessed in text, as between tabs. */
+  private NumberParser numbersFor(JsonParser in) {
     boolean guesses = options.isFirstEdition;
-    NumberParser inText =
-        new NumberParser(guesses ? '\t' : ',', NumberParser.UNKNOWN_MARK, guesses);
-    return parser.parse(
-        in.getText(), in.currentToken().isNumeric() ? NumberParser.withMark('.') : inText);
+    return in.currentToken().isNumeric()
+        ? NumberParser.withMark('.')
+        : new NumberParser(guesses ? '\t' : ',', NumberParser.UNKNOWN_MARK, guesses);
   }
 
   private Object read(RowType<?> type, JsonParser in, DeserializationContext json)
@@ -110,7 +117,10 @@ final class JsonFields {
     @Nullable Object[] values = new Object[type.fields.size()];
     for (int i = 0; i < values.length; i++) {
       RowType.Component field = type.fields.get(i);
-      TokenBuffer found = find(field.column(), fields, json);
+      TokenBuffer found =
+          field.path().isEmpty()
+              ? find(field.column(), fields, json)
+              : follow(field.path(), fields, json);
       if (found == null
           && json.getAttribute(type.recordClass) instanceof Map<?, ?> folders
           && folders.get(ColumnNames.loosely(field.column())) instanceof String text) {
@@ -121,7 +131,10 @@ final class JsonFields {
         throw new BadCellException(field.column() + ABSENT + ColumnNames.listed(fields.keySet()));
       }
       if (found != null && found.firstToken() != JsonToken.VALUE_NULL) {
-        values[i] = valueOf(field, found.asParserOnFirstToken(), json);
+        values[i] =
+            field.path().isEmpty()
+                ? valueOf(field, found.asParserOnFirstToken(), json)
+                : cellOf(field, found, json);
       }
     }
     return type.construct(values);
@@ -139,6 +152,39 @@ final class JsonFields {
     } catch (BadCellException e) {
       throw e.of(field.column());
     }
+  }
+
+  /** For a {@link FileColumn}, to which an array or an object is its text. */
+  private @Nullable Object cellOf(
+      RowType.Component field, TokenBuffer value, DeserializationContext json)
+      throws IOException, BadCellException {
+    JsonParser in = value.asParserOnFirstToken();
+    String text = in.currentToken().isScalarValue() ? in.getText() : textOf(value, json);
+    try {
+      return requireNonNull(field.parser()).parse(text, numbersFor(in));
+    } catch (BadCellException e) {
+      throw e.of(field.column() + " '" + ColumnNames.shown(text) + "'");
+    }
+  }
+
+  private static String textOf(TokenBuffer value, DeserializationContext json) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = json.getParser().getCodec().getFactory().createGenerator(text)) {
+      value.serialize(out);
+    }
+    return text.toString();
+  }
+
+  private static @Nullable TokenBuffer follow(
+      List<String> path, Map<String, TokenBuffer> fields, DeserializationContext json)
+      throws IOException, BadCellException {
+    TokenBuffer found = fields.get(path.get(0));
+    if (found == null || path.size() == 1) {
+      return found;
+    }
+    return found.firstToken() == JsonToken.START_OBJECT
+        ? follow(path.subList(1, path.size()), fieldsOf(found.asParserOnFirstToken(), json), json)
+        : null;
   }
 
   private static Map<String, TokenBuffer> fieldsOf(JsonParser in, DeserializationContext json)

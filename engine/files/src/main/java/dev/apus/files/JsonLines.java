@@ -23,13 +23,13 @@ public final class JsonLines {
   /** Writes files into a folder, which is created if need be. */
   public static <R extends Record> FileSink<R> write(Path folder, Class<R> type) {
     // What cannot be read back is refused now, and not written as its toString().
-    JsonRecords<R> json = new JsonRecords<>(type, new ReadOptions(folder));
+    JsonRecords<R> json = JsonRecords.of(type, new ReadOptions(folder));
     return FileSink.of(folder, new FileFormat.Lines<>(".jsonl", json::write));
   }
 
   /** As {@link CsvSink#asMirror}, with the weight in a first field. */
   public static <R extends Record> FileSink<Change<?, R>> mirror(Path folder, Class<R> type) {
     return FileSink.of(
-        folder, WeightedFormat.ofJson(new JsonRecords<>(type, new ReadOptions(folder))));
+        folder, WeightedFormat.ofJson(JsonRecords.of(type, new ReadOptions(folder))));
   }
 }

@@ -19,7 +19,7 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
   JsonLinesSource(Class<R> type, ReadOptions options) {
     super(options);
     this.type = type;
-    json = new JsonRecords<>(type, options);
+    json = JsonRecords.of(type, options);
   }
 
   /** Names the field that a component is read from. See {@link CsvSource#column}. */

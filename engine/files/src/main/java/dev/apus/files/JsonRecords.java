@@ -22,7 +22,7 @@ import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as lines of JSON, bound by Jackson. */
-final class JsonRecords<R extends Record> {
+final class JsonRecords<R> {
   static final String DOCUMENT =
       "the file is one JSON document, not JSON Lines. Put each object on a line of its own, as jq -c does";
 
@@ -37,11 +37,15 @@ final class JsonRecords<R extends Record> {
   private final Class<R> type;
   private final ObjectMapper mapper;
 
-  JsonRecords(Class<R> type, ReadOptions options) {
-    this.type = type;
+  static <R extends Record> JsonRecords<R> of(Class<R> type, ReadOptions options) {
+    return new JsonRecords<>(RowType.of(type, options, options.columns), options);
+  }
+
+  JsonRecords(RowType<R> rows, ReadOptions options) {
+    type = rows.recordClass;
     mapper =
         JsonMapper.builder(JsonFactory.builder().streamReadConstraints(LIMITS).build())
-            .addModules(new Jdk8Module(), new JsonFields(type, options).module)
+            .addModules(new Jdk8Module(), new JsonFields(rows, options).module)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             // A record has the same fields as in CSV: its components, whatever else it declares.
             .disable(MapperFeature.USE_ANNOTATIONS)
@@ -71,9 +75,13 @@ final class JsonRecords<R extends Record> {
     }
   }
 
+  R read(String line) throws BadCellException {
+    return read(mapper.readerFor(type), line);
+  }
+
   /** Binds an object that was part of a line. */
   R read(JsonNode object) throws BadCellException {
-    return read(mapper.readerFor(type), object.toString());
+    return read(object.toString());
   }
 
   /** Reads a line as it is, with its numbers as they were written. */

@@ -2,6 +2,7 @@ package dev.apus.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.apus.ApusException;
 import java.math.BigDecimal;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -19,6 +20,8 @@ final class NumberParser {
 
   /** Bounds both length and exponent, since the cost of arithmetic grows faster than either. */
   static final int MAX_DIGITS = 1000;
+
+  static final int DIGITS_THAT_FIT_A_LONG = 18;
 
   /** The numbers that could be either. */
   static final Pattern DOUBTFUL = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
@@ -62,6 +65,13 @@ final class NumberParser {
     return new NumberParser(GIVEN, mark, /* guesses= */ false);
   }
 
+  static char checked(char mark) {
+    if (mark != '.' && mark != ',') {
+      throw new ApusException("A decimal mark must be a point or a comma.");
+    }
+    return mark;
+  }
+
   static boolean isMark(char mark) {
     return Set.of(UNKNOWN_MARK, '.', ',', BOTH_MARKS, GUESSED_POINT, GUESSED_COMMA).contains(mark);
   }
@@ -95,6 +105,12 @@ final class NumberParser {
       } else {
         return null;
       }
+    }
+    if (type == BigDecimal.class && count > 0 && count <= DIGITS_THAT_FIT_A_LONG) {
+      return BigDecimal.valueOf(negative == 1 ? -digits : digits, Math.max(0, decimals));
+    }
+    if (type == Long.class && count > 0 && count <= DIGITS_THAT_FIT_A_LONG && decimals < 0) {
+      return negative == 1 ? -digits : digits;
     }
     if (count <= 0 || count > DIGITS_THAT_FIT_A_DOUBLE) {
       return null;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * and faultless. It reads such a row in one pass over its bytes, and leaves any other untouched for
  * {@link RowParser}, which would make the same record of it.
  */
-final class PlainRows<R extends Record> {
+final class PlainRows<R> {
   private static final int NONE = -1;
   private static final int KNOWN_CELLS = 1 << 13;
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -37,6 +37,7 @@ final class PlainRows<R extends Record> {
   private final @Nullable Known[] known = new Known[KNOWN_CELLS];
 
   private final boolean applies;
+  private final boolean keepsBlankRows;
 
   PlainRows(RecordScanner scanner, RowParser<R> parser) {
     this.scanner = scanner;
@@ -46,6 +47,7 @@ final class PlainRows<R extends Record> {
     parser.columns.stream()
         .filter(one -> one.index() >= 0)
         .forEach(one -> columns[one.index()] = one);
+    keepsBlankRows = parser.options.namesEveryColumn;
     // Each field needs a cell of its own, and no number may stand for a missing one, as -999 does.
     applies =
         Stream.of(columns).filter(Objects::nonNull).count() == parser.values.length
@@ -87,7 +89,7 @@ final class PlainRows<R extends Record> {
       }
     }
     int lineFeed = bytes[to] == '\r' ? to + 1 : to;
-    if (bytes[lineFeed] != '\n' || isBlank || isHeader(bytes, start, to) || parser.namesAColumn()) {
+    if (bytes[lineFeed] != '\n' || (isBlank && !keepsBlankRows) || isHeader(bytes, start, to)) {
       return null;
     }
     R record = parser.type.construct(parser.values);
@@ -100,7 +102,8 @@ final class PlainRows<R extends Record> {
     Class<?> type = (Class<?>) column.definition().type();
     boolean isNumber = Number.class.isAssignableFrom(type);
     if (isNumber || to - from > 2 * Long.BYTES) {
-      Object plain = isNumber ? parser.numbers.readPlain(type, bytes, from, to) : null;
+      boolean isPlain = isNumber && !(column.definition().isGuessed() && isPadded(bytes, from));
+      Object plain = isPlain ? parser.numbers.readPlain(type, bytes, from, to) : null;
       return plain != null ? plain : parse(column, bytes, from, to);
     }
     long first = paddedAt(bytes, from, to - from);
@@ -125,7 +128,17 @@ final class PlainRows<R extends Record> {
   private @Nullable Object parse(RowParser.BoundColumn column, byte[] bytes, int from, int to)
       throws BadCellException {
     String cell = CellParsers.trimmed(new String(bytes, from, to - from, ISO_8859_1));
-    return parser.valueOf(column.definition(), cell, /* isQuoted= */ false);
+    Object value = parser.valueOf(column.definition(), cell, /* isQuoted= */ false);
+    if (parser.isName(value)) {
+      throw new BadCellException("may be in a header");
+    }
+    return value;
+  }
+
+  /** Whether a number begins with a zero that its value would lose. */
+  private static boolean isPadded(byte[] bytes, int from) {
+    int first = bytes[from] == '-' ? from + 1 : from;
+    return bytes[first] == '0' && bytes[first + 1] >= '0' && bytes[first + 1] <= '9';
   }
 
   /** Finds the next separator, control character, quote or byte beyond ASCII, eight at a time. */

@@ -21,6 +21,10 @@ final class ReadOptions implements Cloneable {
 
   boolean hasHeader = true;
   boolean admitsJson;
+
+  /** Whether columns with no name, or with that of another, are given one. */
+  boolean namesEveryColumn;
+
   char decimalMark = NumberParser.UNKNOWN_MARK;
   @Nullable String missing;
 
@@ -89,6 +93,10 @@ final class ReadOptions implements Cloneable {
 
   void omitHeader() {
     hasHeader = false;
+  }
+
+  void nameEveryColumn() {
+    namesEveryColumn = true;
   }
 
   void admitJson() {

@@ -51,6 +51,9 @@ abstract class RecordCursor<T> implements Closeable {
     try {
       Optional.ofNullable(parse(scanner.text())).ifPresent(one -> out.emit(one, scanner.line()));
     } catch (BadCellException e) {
+      if (e.isFatal) {
+        throw scanner.refusal(e.complaint());
+      }
       out.reject(scanner.line(), e.complaint(), scanner.text());
     }
     return true;

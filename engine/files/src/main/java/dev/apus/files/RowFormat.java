@@ -17,19 +17,68 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A record class as a sink sees it. What it writes, a source reads back as it was. */
-record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char separator)
+/**
+ * A record class or a {@link RowShape} as a sink sees it. What it writes, a source reads back as it
+ * was.
+ *
+ * @param marksLoneNull whether a missing value is NA where an empty cell would be an empty line
+ */
+record RowFormat<R>(
+    List<String> header,
+    List<Type> types,
+    RowShape.ValueAt<R> values,
+    boolean marksLoneNull,
+    boolean neutralising,
+    char separator)
     implements FileFormat<R> {
   private static final Pattern FORMULA = Pattern.compile(" *+[-=+@\t\r\n]");
 
-  RowFormat {
-    for (RecordComponent component : RecordClasses.components(type)) {
-      if (RecordClasses.opened(component.getAccessor()).getReturnType().isArray()) {
+  static <R extends Record> RowFormat<R> of(Class<R> type) {
+    List<RecordComponent> components = RecordClasses.components(type);
+    for (RecordComponent component : components) {
+      if (component.getType().isArray()) {
         throw new ApusException(
             "%s.%s is an array, which cannot be written in a cell. Make it a String."
                 .formatted(type.getSimpleName(), component.getName()));
       }
     }
+    List<Method> accessors =
+        components.stream().map(one -> RecordClasses.opened(one.getAccessor())).toList();
+    return new RowFormat<>(
+        components.stream().map(RecordComponent::getName).toList(),
+        components.stream().map(RecordClasses::valueTypeOf).toList(),
+        (record, column) -> {
+          try {
+            return accessors.get(column).invoke(record);
+          } catch (ReflectiveOperationException e) {
+            throw RecordClasses.thrownIn(e);
+          }
+        },
+        /* marksLoneNull= */ true,
+        /* neutralising= */ false,
+        ',');
+  }
+
+  static <R> RowFormat<R> of(RowShape<R> shape, boolean marksLoneNull) {
+    return new RowFormat<>(
+        shape.columns().stream().map(FileColumn::name).toList(),
+        shape.columns().stream().<Type>map(FileColumn::type).toList(),
+        (row, column) -> {
+          Object value = shape.values().get(row, column);
+          return value == null ? null : RowShape.textOf(value);
+        },
+        marksLoneNull,
+        /* neutralising= */ false,
+        ',');
+  }
+
+  RowFormat<R> separatedBy(char other) {
+    return new RowFormat<>(header, types, values, marksLoneNull, neutralising, other);
+  }
+
+  RowFormat<R> neutralisingFormulas() {
+    return new RowFormat<>(
+        header, types, values, marksLoneNull, /* neutralising= */ true, separator);
   }
 
   @Override
@@ -39,11 +88,6 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
 
   @Override
   public Consumer<R> begin(Writer out) {
-    List<RecordComponent> components = RecordClasses.components(type);
-    List<String> header = components.stream().map(RecordComponent::getName).toList();
-    List<Method> accessors =
-        components.stream().map(one -> RecordClasses.opened(one.getAccessor())).toList();
-    List<Type> types = components.stream().map(RecordClasses::valueTypeOf).toList();
     boolean isAllText = types.size() > 1 && types.stream().allMatch(String.class::equals);
     CsvWriter csv =
         CsvWriter.builder()
@@ -56,18 +100,15 @@ record RowFormat<R extends Record>(Class<R> type, boolean neutralising, char sep
             .writeRecord(header);
     // Most readers would skip an empty line, but as text NA would be a value.
     boolean needsNa =
-        types.size() == 1
+        marksLoneNull
+            && types.size() == 1
             && types.get(0) instanceof Class<?> only
             && only != String.class
             && !only.isEnum();
     return record -> {
-      @Nullable String[] cells = new String[accessors.size()];
-      try {
-        for (int i = 0; i < cells.length; i++) {
-          cells[i] = textOf(accessors.get(i).invoke(record));
-        }
-      } catch (ReflectiveOperationException e) {
-        throw RecordClasses.thrownIn(e);
+      @Nullable String[] cells = new String[header.size()];
+      for (int i = 0; i < cells.length; i++) {
+        cells[i] = textOf(values.get(record, i));
       }
       csv.writeRecord(needsNa && cells[0] == null ? new String[] {"NA"} : cells);
     };

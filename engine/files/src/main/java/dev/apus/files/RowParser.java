@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows under one header into records. */
-final class RowParser<R extends Record> {
+final class RowParser<R> {
   /** Where a field's text is: in the cell of an index, or for -1 in the name of a folder. */
   record BoundColumn(int field, RowType.Component definition, int index, String ofFolder) {}
 
@@ -74,18 +74,29 @@ final class RowParser<R extends Record> {
       return record(cells);
     }
     try {
-      boolean isAllRead = cells.size() == values.length && header.width() == values.length;
+      // What a table has must not depend on which of its columns are read.
+      boolean isAllRead =
+          cells.size() == header.width()
+              && (options.namesEveryColumn || header.width() == values.length);
       return isAllRead && !options.isFirstEdition ? record(cells) : null;
     } catch (BadCellException blank) {
+      if (options.namesEveryColumn) {
+        throw blank;
+      }
       return null;
     }
   }
 
-  /** Whether the last row's fields are all text, and one is a column's name, as in a header. */
+  /** Whether a value of a row that is all text is a column's name, as in a header. */
+  boolean isName(@Nullable Object value) {
+    return isAllText && value instanceof String text && names.contains(ColumnNames.loosely(text));
+  }
+
+  /** Whether that holds for any field of the last row. */
   boolean namesAColumn() {
     for (int i = 0; i < values.length && isAllText; i++) {
       Object value = values[i] instanceof Optional<?> optional ? optional.orElse(null) : values[i];
-      if (value instanceof String text && names.contains(ColumnNames.loosely(text))) {
+      if (isName(value)) {
         return true;
       }
     }
@@ -113,7 +124,10 @@ final class RowParser<R extends Record> {
     return extreme != null ? extreme : requireNonNull(field.parser()).parse(cell, numbers);
   }
 
-  /** A doubtful number gives way to other problems, and lets later cells show its mark. */
+  /**
+   * What would stop the job gives way to other problems, and a doubtful number lets later cells
+   * show its mark.
+   */
   private R record(List<String> cells) throws BadCellException {
     BadCellException doubt = null;
     for (BoundColumn column : columns) {
@@ -125,7 +139,7 @@ final class RowParser<R extends Record> {
         values[column.field] = isThere ? valueOf(column.definition, cell, isQuoted) : null;
       } catch (BadCellException e) {
         doubt = e.of(column.definition.column() + " '" + ColumnNames.shown(cell) + "'");
-        if (!numbers.isInDoubt(e)) {
+        if (!numbers.isInDoubt(e) && !e.isFatal) {
           throw doubt;
         }
       }

@@ -11,31 +11,59 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A record class as a source sees it: the column and parser of each component. */
-final class RowType<R extends Record> {
-  /** It has no parser if no cell can be read as its type, which is that within an Optional. */
+/**
+ * A record class or a {@link RowShape} as a source sees it: the column and parser of each field.
+ */
+final class RowType<R> {
+  /**
+   * It has no parser if no cell can be read as its type, which is that within an Optional.
+   *
+   * @param path the exact names that lead to it in JSON. A record's component has none
+   */
   record Component(
       String name,
       String column,
+      List<String> path,
       Type type,
       CellParsers.@Nullable Parser parser,
-      boolean optional) {}
+      boolean optional,
+      boolean isGuessed) {}
+
+  private interface Maker<R> {
+    R make(@Nullable Object[] values) throws BadCellException;
+  }
 
   final Class<R> recordClass;
-  final List<Component> fields = new ArrayList<>();
+  final List<Component> fields;
   private final ReadOptions options;
-  private final Constructor<R> constructor;
+  private final Maker<R> maker;
 
-  RowType(Class<R> recordClass, ReadOptions options, Map<String, String> columns) {
+  private RowType(
+      Class<R> recordClass, List<Component> fields, ReadOptions options, Maker<R> maker) {
     this.recordClass = recordClass;
+    this.fields = fields;
     this.options = options;
+    this.maker = maker;
+  }
+
+  static <R extends Record> RowType<R> of(
+      Class<R> recordClass, ReadOptions options, Map<String, String> columns) {
+    List<Component> fields = new ArrayList<>();
     for (RecordComponent component : RecordClasses.components(recordClass)) {
       String name = component.getName();
       Type type = RecordClasses.valueTypeOf(component);
       CellParsers.Parser parser =
           type instanceof Class<?> plain ? CellParsers.parserOf(plain, options) : null;
       boolean optional = component.getType() == Optional.class;
-      fields.add(new Component(name, columns.getOrDefault(name, name), type, parser, optional));
+      fields.add(
+          new Component(
+              name,
+              columns.getOrDefault(name, name),
+              List.of(),
+              type,
+              parser,
+              optional,
+              /* isGuessed= */ false));
     }
     List<String> names = fields.stream().map(Component::name).toList();
     for (String name : columns.keySet()) {
@@ -45,7 +73,30 @@ final class RowType<R extends Record> {
                 .formatted(recordClass.getSimpleName(), name, ColumnNames.listed(names)));
       }
     }
-    constructor = RecordClasses.constructor(recordClass);
+    Constructor<R> constructor = RecordClasses.constructor(recordClass);
+    return new RowType<>(
+        recordClass, fields, options, values -> record(constructor, fields, values));
+  }
+
+  static <R> RowType<R> of(RowShape<R> shape, ReadOptions options) {
+    CellTypes types = new CellTypes(options);
+    List<Component> fields = new ArrayList<>();
+    for (FileColumn column : shape.columns()) {
+      String name = column.name();
+      fields.add(
+          new Component(
+              name,
+              options.hasHeader
+                  ? name
+                  : name.replaceFirst("^" + ColumnNames.UNNAMED + "(?=\\d+$)", ""),
+              column.path(),
+              column.type(),
+              types.parserOf(column, options),
+              !column.isRequired,
+              column.advice != null));
+    }
+    return new RowType<>(
+        shape.type(), fields, options, values -> shape.make().apply(values.clone()));
   }
 
   void requireCells() {
@@ -83,13 +134,22 @@ final class RowType<R extends Record> {
         .toList();
   }
 
-  /** Takes null for a missing value, and changes the array. */
+  /** Takes null for a missing value, and may change the array. */
   R construct(@Nullable Object[] values) throws BadCellException {
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == null && !fields.get(i).optional) {
+        throw new BadCellException(fields.get(i).column + CellParsers.MISSING);
+      }
+    }
+    return maker.make(values);
+  }
+
+  private static <R> R record(
+      Constructor<R> constructor, List<Component> fields, @Nullable Object[] values)
+      throws BadCellException {
     for (int i = 0; i < values.length; i++) {
       if (fields.get(i).optional) {
         values[i] = Optional.ofNullable(values[i]);
-      } else if (values[i] == null) {
-        throw new BadCellException(fields.get(i).column + CellParsers.MISSING);
       }
     }
     try {

@@ -15,6 +15,7 @@ import java.nio.file.PathMatcher;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,11 +58,19 @@ final class SourcePath {
   /** The columns that a file has from its {@code name=value} folders. A missing value is empty. */
   static Map<String, String> columnsOf(String name) {
     Map<String, String> columns = new HashMap<>();
+    namedColumnsOf(name)
+        .forEach((column, value) -> columns.put(ColumnNames.loosely(column), value));
+    return columns;
+  }
+
+  /** The same, from the outermost, under their names as they are written. */
+  static Map<String, String> namedColumnsOf(String name) {
+    Map<String, String> columns = new LinkedHashMap<>();
     for (String folder : name.substring(0, name.lastIndexOf('/') + 1).split("/", -1)) {
       String[] sides = folder.replace("=__HIVE_DEFAULT_PARTITION__", "=").split("=", 2);
       if (sides.length == 2) {
         String escaped = sides[1].replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
-        columns.put(ColumnNames.loosely(sides[0]), URLDecoder.decode(escaped, UTF_8));
+        columns.put(sides[0], URLDecoder.decode(escaped, UTF_8));
       }
     }
     return columns;

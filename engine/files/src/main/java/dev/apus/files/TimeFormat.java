@@ -75,6 +75,11 @@ record TimeFormat(ReadOptions options) {
     return (cell, numbers) -> parse(cell, formatter, complaint);
   }
 
+  /** Whether text is a date whose day and month could be either way round. */
+  static boolean needsPattern(String text) {
+    return YEAR_LAST.matcher(text).matches();
+  }
+
   /** With the year first, slashes leave no doubt about the order of month and day. */
   static String withDashes(String text) {
     return text.startsWith("/", 4) && text.startsWith("/", 7)

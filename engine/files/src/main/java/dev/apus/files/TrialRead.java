@@ -2,6 +2,7 @@ package dev.apus.files;
 
 import dev.apus.connector.SourceOutput;
 import java.io.IOException;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,23 @@ final class TrialRead<T> implements SourceOutput<T> {
 
   String header = "";
 
+  private final Consumer<T> action;
+
+  private TrialRead(Consumer<T> action) {
+    this.action = action;
+  }
+
   /** Closes the cursor. */
   static <T> TrialRead<T> of(@Nullable RecordCursor<T> cursor, Predicate<TrialRead<T>> goesOn)
       throws IOException {
-    TrialRead<T> probe = new TrialRead<>();
+    return of(cursor, goesOn, record -> {});
+  }
+
+  /** The same, and shows each record to an action. */
+  static <T> TrialRead<T> of(
+      @Nullable RecordCursor<T> cursor, Predicate<TrialRead<T>> goesOn, Consumer<T> action)
+      throws IOException {
+    TrialRead<T> probe = new TrialRead<>(action);
     try (cursor) {
       while (cursor != null && goesOn.test(probe) && cursor.advance(probe)) {
         probe.header = cursor.header;
@@ -42,6 +56,7 @@ final class TrialRead<T> implements SourceOutput<T> {
   public void emit(T record, long offset) {
     rows++;
     records++;
+    action.accept(record);
   }
 
   @Override

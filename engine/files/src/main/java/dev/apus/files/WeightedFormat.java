@@ -14,7 +14,24 @@ final class WeightedFormat {
 
   private WeightedFormat() {}
 
-  static <R extends Record> FileFormat<Change<?, R>> ofCsv(RowFormat<R> rows) {
+  static <R> FileFormat<Change<?, R>> ofCsv(RowFormat<R> rows) {
+    return weighted(rows, WeightedFormat::forEachHalf);
+  }
+
+  /** For a table of how often each row occurs. */
+  static <R> FileFormat<Change<R, Long>> ofCounts(RowFormat<R> rows) {
+    return weighted(
+        rows,
+        (change, action) -> {
+          long growth = change.after().orElse(0L) - change.before().orElse(0L);
+          for (long left = Math.abs(growth); left > 0; left--) {
+            action.accept(growth > 0 ? "1" : "-1", change.key());
+          }
+        });
+  }
+
+  private static <C, R> FileFormat<C> weighted(
+      RowFormat<R> rows, BiConsumer<C, BiConsumer<String, R>> forEachRow) {
     return new FileFormat<>() {
       @Override
       public String extension() {
@@ -22,13 +39,13 @@ final class WeightedFormat {
       }
 
       @Override
-      public Consumer<Change<?, R>> begin(Writer out) {
+      public Consumer<C> begin(Writer out) {
         Consumer<String> firstCell =
             cell -> Uncheck.run(() -> out.append(cell).append(rows.separator()));
         firstCell.accept(COLUMN);
         Consumer<R> rest = rows.begin(out);
         return change ->
-            forEachHalf(
+            forEachRow.accept(
                 change,
                 (weight, row) -> {
                   firstCell.accept(weight);

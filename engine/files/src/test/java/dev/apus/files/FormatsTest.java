@@ -260,7 +260,7 @@ class FormatsTest {
                 + "\n{\"name\":\"a\",\"is_new\":\"yes\",\"getSize\":\"NA\"}\n"
                 + line.replace("\"a\"", "\"\""));
 
-    assertThat(new JsonRecords<>(Odd.class, new ReadOptions(file)).write(new Odd("a")))
+    assertThat(JsonRecords.of(Odd.class, new ReadOptions(file)).write(new Odd("a")))
         .isEqualTo(line);
     assertThat(Reading.values(JsonLines.read(file, Odd.class)))
         .startsWith(new Odd("a"), new Odd("a"))

@@ -102,7 +102,7 @@ class RoundTripTest {
     List<R> records = Stream.generate(any).limit(random.nextInt(1, 60)).toList();
     Path file = folder.resolve("out.csv");
     try (Writer out = Files.newBufferedWriter(file)) {
-      records.forEach(new RowFormat<>(type, false, separator).begin(out));
+      records.forEach(RowFormat.of(type).separatedBy(separator).begin(out));
     }
 
     Csv.read(file, type).check();
