@@ -1,5 +1,6 @@
 package dev.apus.jdbc;
 
+import dev.apus.ApusException;
 import dev.apus.Change;
 import dev.apus.Table;
 import dev.apus.codec.Codec;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way to a SQL database, from which sinks are made. The driver is the application's to add.
@@ -26,6 +28,12 @@ public final class Jdbc {
   public interface Binder<T> {
     /** Sets every parameter from a record, and does not run the statement. */
     void bind(T record, PreparedStatement statement) throws SQLException;
+  }
+
+  /** Gives a row's value in a column, counted from 0. */
+  @FunctionalInterface
+  public interface ValueAt<R> {
+    @Nullable Object get(R row, int column);
   }
 
   private final ConnectionLender lender;
@@ -59,7 +67,7 @@ public final class Jdbc {
    * @param table as it is written in SQL, perhaps with its schema
    */
   public <R extends Record> JdbcSink<R> insert(String table, Class<R> type) {
-    return rows(new RowStatement<>(table, type, List.of()), type);
+    return rows(table, type, List.of());
   }
 
   /**
@@ -68,7 +76,7 @@ public final class Jdbc {
    */
   public <R extends Record> JdbcSink<R> upsert(
       String table, Class<R> type, String key, String... moreOfKey) {
-    return rows(new RowStatement<>(table, type, keyOf(key, moreOfKey)), type);
+    return rows(table, type, keyOf(key, moreOfKey));
   }
 
   /**
@@ -80,8 +88,33 @@ public final class Jdbc {
    */
   public <R extends Record> JdbcSink<Change<?, R>> mirror(
       String table, Class<R> type, String key, String... moreOfKey) {
-    MirrorStatements<R> statements = new MirrorStatements<>(table, type, keyOf(key, moreOfKey));
-    return new JdbcSink<>(lender, statements.codec(), statements, Optional.empty());
+    List<String> names = keyOf(key, moreOfKey);
+    return mirroring(
+        new MirrorStatements<>(
+            table, RowField.of(type, names), Codec.ofRecord(type), names, /* checksKey= */ true));
+  }
+
+  /** As {@link #insert}, for rows whose columns are known only at run time. */
+  public <R> JdbcSink<R> insertColumns(
+      String table, Codec<R> codec, List<String> columns, ValueAt<R> values) {
+    RowStatement<R> statement =
+        new RowStatement<>(table, RowField.of(columns, values, List.of()), List.of());
+    return new JdbcSink<>(lender, codec, statement, Optional.empty());
+  }
+
+  /**
+   * As {@link #mirror}, for rows whose columns are known only at run time.
+   *
+   * @param key at least one of the columns. They must hold the table's key, which is not checked
+   */
+  public <R> JdbcSink<Change<?, R>> mirrorColumns(
+      String table, Codec<R> codec, List<String> columns, ValueAt<R> values, List<String> key) {
+    if (key.isEmpty()) {
+      throw new ApusException("The mirror in " + table + " has no key. Name at least one column.");
+    }
+    return mirroring(
+        new MirrorStatements<>(
+            table, RowField.of(columns, values, key), codec, key, /* checksKey= */ false));
   }
 
   /** Runs a statement of your own for each record. */
@@ -102,7 +135,12 @@ public final class Jdbc {
     return Stream.concat(Stream.of(first), Stream.of(others)).toList();
   }
 
-  private <R extends Record> JdbcSink<R> rows(RowStatement<R> statement, Class<R> type) {
+  private <R> JdbcSink<Change<?, R>> mirroring(MirrorStatements<R> statements) {
+    return new JdbcSink<>(lender, statements.codec(), statements, Optional.empty());
+  }
+
+  private <R extends Record> JdbcSink<R> rows(String table, Class<R> type, List<String> key) {
+    RowStatement<R> statement = new RowStatement<>(table, RowField.of(type, key), key);
     return new JdbcSink<>(lender, Codec.ofRecord(type), statement, Optional.empty());
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The upserts and deletes of a table's changes. Deletes go first, since they may free a value of
  * another unique index, and each kind goes in the order of its keys.
  */
-final class MirrorStatements<R extends Record> implements RowOperation.Maker<Change<?, R>> {
+final class MirrorStatements<R> implements RowOperation.Maker<Change<?, R>> {
   /** All that is staged of a change. */
   record StagedChange<R>(boolean isDelete, R row) {}
 
@@ -29,11 +29,16 @@ final class MirrorStatements<R extends Record> implements RowOperation.Maker<Cha
   private final RowStatement<R> rows;
   private final Codec<R> codec;
 
-  MirrorStatements(String table, Class<R> type, List<String> key) {
+  /** Whether the table's key is a record or a single value, and so can be held against the row. */
+  private final boolean checksKey;
+
+  MirrorStatements(
+      String table, List<RowField<R>> fields, Codec<R> codec, List<String> key, boolean checksKey) {
     this.table = table;
     this.key = key;
-    rows = new RowStatement<>(table, type, key);
-    codec = Codec.ofRecord(type);
+    rows = new RowStatement<>(table, fields, key);
+    this.codec = codec;
+    this.checksKey = checksKey;
   }
 
   /** A change is checked as it is staged, and comes back with its row's key values for a key. */
@@ -74,7 +79,7 @@ final class MirrorStatements<R extends Record> implements RowOperation.Maker<Cha
           "The mirror in %s cannot find %s again, since its key %s holds a null. Map that to a value first."
               .formatted(table, row, key));
     }
-    if (!textsOf(values.stream()).equals(textsOf(partsOf(change.key())))) {
+    if (checksKey && !textsOf(values.stream()).equals(textsOf(partsOf(change.key())))) {
       throw new ApusException(
           ("The mirror in %s has the key %s, which is %s in the row that its table has under %s. Name the components that"
                   + " hold the table's key, in its order, or give the table that key with Table.keyBy.")
@@ -107,7 +112,7 @@ final class MirrorStatements<R extends Record> implements RowOperation.Maker<Cha
     return accessors.flatMap(
         accessor -> {
           accessor.setAccessible(true);
-          return partsOf(RowStatement.valueOf(accessor, key));
+          return partsOf(RowField.valueOf(accessor, key));
         });
   }
 

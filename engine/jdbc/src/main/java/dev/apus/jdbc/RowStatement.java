@@ -1,10 +1,6 @@
 package dev.apus.jdbc;
 
 import dev.apus.ApusException;
-import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,38 +18,28 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The insert or upsert of a record's components. Names are the table's own, and values are bound.
- */
-final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
+/** The insert or upsert of a row's fields. Names are the table's own, and values are bound. */
+final class RowStatement<R> implements RowOperation.Maker<R> {
   private final String table;
-  private final List<RecordComponent> components;
-  private final List<Method> accessors;
+  private final List<RowField<R>> fields;
   private final List<String> key;
-  private final List<Method> keyAccessors;
+  private final List<RowField<R>> keyFields;
 
-  RowStatement(String table, Class<R> type, List<String> key) {
+  RowStatement(String table, List<RowField<R>> fields, List<String> key) {
     this.table = OwnStatements.tableName(table);
+    this.fields = fields;
     this.key = key;
-    components = List.of(type.getRecordComponents());
-    accessors = components.stream().map(RecordComponent::getAccessor).toList();
-    accessors.forEach(accessor -> accessor.setAccessible(true));
-    List<String> names = components.stream().map(RecordComponent::getName).toList();
-    if (!names.containsAll(key)) {
-      throw new ApusException(
-          "The key %s is not among the components of %s, which are %s."
-              .formatted(key, type.getSimpleName(), names));
-    }
-    keyAccessors = key.stream().map(name -> accessors.get(names.indexOf(name))).toList();
+    List<String> names = fields.stream().map(RowField::name).toList();
+    keyFields = key.stream().map(name -> fields.get(names.indexOf(name))).toList();
   }
 
   @Override
   public RowOperation<R> in(Connection connection) throws SQLException {
     Dialect dialect = Dialect.of(connection);
-    components.forEach(component -> checkType(component, dialect));
+    fields.forEach(field -> checkType(field, dialect));
     List<TableColumn> existing = columnsIn(connection, dialect);
     Function<String, String> columnOf = quotedColumns(connection, existing);
-    List<String> columns = components.stream().map(RecordComponent::getName).map(columnOf).toList();
+    List<String> columns = fields.stream().map(RowField::name).map(columnOf).toList();
     String sql =
         "INSERT INTO %s (%s) VALUES (%s)"
             .formatted(
@@ -74,10 +60,10 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
               + (updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates);
     }
     List<TableColumn> targets =
-        components.stream().map(component -> columnFor(component.getName(), existing)).toList();
+        fields.stream().map(field -> columnFor(field.name(), existing)).toList();
     return new RowOperation<>(
         sql,
-        (record, statement) -> bind(record, accessors, statement, targets),
+        (record, statement) -> bind(record, fields, statement, targets),
         key.isEmpty() ? Optional.empty() : Optional.of(this::keyOf));
   }
 
@@ -90,15 +76,13 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
             .collect(Collectors.joining(" = ? AND ", "DELETE FROM " + table + " WHERE ", " = ?"));
     List<TableColumn> targets = key.stream().map(name -> columnFor(name, existing)).toList();
     return new RowOperation<>(
-        sql,
-        (record, statement) -> bind(record, keyAccessors, statement, targets),
-        Optional.empty());
+        sql, (record, statement) -> bind(record, keyFields, statement, targets), Optional.empty());
   }
 
   /** The values of the key's components, in the order in which they were named. */
   List<@Nullable Object> keyValuesOf(R record) {
     List<@Nullable Object> values = new ArrayList<>();
-    keyAccessors.forEach(accessor -> values.add(valueOf(accessor, record)));
+    keyFields.forEach(field -> values.add(field.value().apply(record)));
     return values;
   }
 
@@ -109,8 +93,8 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   }
 
   /** PostgreSQL takes a map as an hstore, and SQLite takes anything as its text. */
-  private void checkType(RecordComponent component, Dialect dialect) {
-    Class<?> type = valueTypeOf(component.getGenericType());
+  private void checkType(RowField<R> field, Dialect dialect) {
+    Class<?> type = field.type();
     boolean isComposite =
         type.isRecord()
             || (type.isInterface() && type.isSealed())
@@ -119,16 +103,8 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
     if (isComposite && dialect != Dialect.SQLITE) {
       throw new ApusException(
           "'%s' is a %s, which no column of table %s takes. Map it to plain values or an array first, or use Jdbc.execute."
-              .formatted(component.getName(), type.getSimpleName(), table));
+              .formatted(field.name(), type.getSimpleName(), table));
     }
-  }
-
-  private static Class<?> valueTypeOf(Type type) {
-    if (type instanceof ParameterizedType generic) {
-      Type raw = generic.getRawType();
-      return valueTypeOf(raw.equals(Optional.class) ? generic.getActualTypeArguments()[0] : raw);
-    }
-    return type instanceof Class<?> plain ? plain : Object.class;
   }
 
   private List<TableColumn> columnsIn(Connection connection, Dialect dialect) throws SQLException {
@@ -166,10 +142,10 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
   }
 
   private void bind(
-      R record, List<Method> accessors, PreparedStatement statement, List<TableColumn> columns)
+      R record, List<RowField<R>> bound, PreparedStatement statement, List<TableColumn> columns)
       throws SQLException {
-    for (int i = 0; i < accessors.size(); i++) {
-      columns.get(i).bind(statement, i + 1, valueOf(accessors.get(i), record));
+    for (int i = 0; i < bound.size(); i++) {
+      columns.get(i).bind(statement, i + 1, bound.get(i).value().apply(record));
     }
   }
 
@@ -183,14 +159,5 @@ final class RowStatement<R extends Record> implements RowOperation.Maker<R> {
       values.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
     }
     return values;
-  }
-
-  static @Nullable Object valueOf(Method accessor, Object record) {
-    try {
-      Object value = accessor.invoke(record);
-      return value instanceof Optional<?> optional ? optional.orElse(null) : value;
-    } catch (ReflectiveOperationException e) {
-      throw new ApusException("Cannot read " + accessor + ": " + e.getCause(), e);
-    }
   }
 }

@@ -6,6 +6,7 @@ import dev.apus.KeyValue;
 import dev.apus.Table;
 import dev.apus.codec.Codec;
 import dev.apus.connector.Sink;
+import dev.apus.connector.UnavailableException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,6 +108,22 @@ public final class Kafka {
   public <V> KafkaSource<V> readValues(
       String topic, Supplier<? extends Deserializer<V>> values, Class<V> type) {
     return readValues(topic, values, Codec.of(type));
+  }
+
+  /**
+   * Up to a number of the first committed values of a topic, and about 32 MiB at most, to look at
+   * before a pipeline is built. It waits for no record, and stores no offset.
+   *
+   * @throws ApusException if there is no such topic, or no broker answers
+   */
+  public List<byte[]> firstValues(String topic, int limit) throws InterruptedException {
+    try {
+      return TopicSample.of(clients, topic, limit);
+    } catch (UnavailableException e) {
+      throw KafkaFailures.isMissingTopic(e)
+          ? KafkaFailures.lackOfTopic(clients, List.of(topic), e)
+          : new ApusException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   /**

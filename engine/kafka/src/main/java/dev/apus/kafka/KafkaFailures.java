@@ -99,6 +99,11 @@ final class KafkaFailures {
     return failure.getCause() instanceof UnknownTopicOrPartitionException;
   }
 
+  static ApusException lackOfTopic(Clients clients, List<String> topics, Throwable cause) {
+    return new ApusException(
+        clients + " lacks a topic of " + topics + ". Create it, or check its name.", cause);
+  }
+
   /** Begins with the failure itself. */
   static List<Throwable> causesOf(Throwable failure) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)

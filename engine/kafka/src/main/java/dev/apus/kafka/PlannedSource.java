@@ -34,8 +34,6 @@ abstract class PlannedSource<T> implements Source<T, KafkaPosition> {
   }
 
   final ApusException lackOfTopic(Throwable cause) {
-    return new ApusException(
-        plan.clients() + " lacks a topic of " + plan.topics() + ". Create it, or check its name.",
-        cause);
+    return KafkaFailures.lackOfTopic(plan.clients(), plan.topics(), cause);
   }
 }
