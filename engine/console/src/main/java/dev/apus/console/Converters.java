@@ -90,21 +90,6 @@ final class Converters {
     }
   }
 
-  /** Text that is to be stored. Outside a UTF-8 locale, the JVM replaces what it cannot decode. */
-  static final class IntactText implements ITypeConverter<String> {
-    private static final int REPLACEMENT = 0xFFFD;
-
-    @Override
-    public String convert(String text) {
-      if (text.indexOf(REPLACEMENT) >= 0
-          && !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
-        throw new TypeConversionException(
-            "it has characters that this locale lacks. Set LC_ALL=C.UTF-8");
-      }
-      return text;
-    }
-  }
-
   /** A whole number from 0. */
   static final class CountConverter implements ITypeConverter<Integer> {
     @Override

@@ -1,6 +1,8 @@
 package dev.apus.console;
 
+import dev.apus.Pipeline;
 import dev.apus.files.CsvSource;
+import dev.apus.files.TableFiles;
 import dev.apus.files.TextSource;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ final class FileOptions {
           "What divides cells, or 'tab'. Default: a comma, semicolon, tab or pipe, as each file shows.")
   private @Nullable Character separator;
 
-  @Option(names = "--no-header", description = "Every row is data. Give columns by number, from 1.")
+  @Option(names = "--no-header", description = "Every row is data. Columns go by number, from 1.")
   private boolean noHeader;
 
   @Option(
@@ -59,6 +61,19 @@ final class FileOptions {
     CsvSource<R> source = glob == null ? plain : plain.matching(glob);
     source = separator == null ? source : source.separator(separator);
     return applyToFurther(noHeader ? source.withoutHeader() : source);
+  }
+
+  /** Pins those that change what a cell means. The others only say what the files do not show. */
+  TableFiles applyTo(TableFiles plain, Pipeline pipeline) {
+    pipeline
+        .pin("--missing", missing == null ? "(none)" : missing)
+        .pin("--no-header", String.valueOf(noHeader));
+    TableFiles files = glob == null ? plain : plain.matching(glob);
+    files = separator == null ? files : files.separator(separator);
+    files = noHeader ? files.withoutHeader() : files;
+    files = charset == null ? files : files.charset(charset);
+    files = missing == null ? files : files.missing(missing);
+    return decimalMark == null ? files : files.decimalMark(decimalMark);
   }
 
   TextSource applyTo(TextSource plain) {

@@ -4,12 +4,15 @@ import dev.apus.Engine;
 import dev.apus.Pipeline;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,6 +29,7 @@ import picocli.CommandLine.Model.CommandSpec;
 public final class JobConsole {
   private final String program;
   private final List<Supplier<? extends ConsoleJob>> jobs = new ArrayList<>();
+  private final List<Supplier<? extends ConsoleJob>> commands = new ArrayList<>();
   private String description = "Runs exactly-once stream jobs.";
 
   private JobConsole(String program) {
@@ -66,11 +70,20 @@ public final class JobConsole {
   }
 
   /**
+   * Adds a job as a command of its own, beside {@code run}. It names its inputs itself, so it has
+   * the options of {@code run} but for {@code --input} and those that repair or replay a job.
+   */
+  public JobConsole withCommand(Supplier<? extends ConsoleJob> job) {
+    commands.add(job);
+    return this;
+  }
+
+  /**
    * Takes over SIGTERM and SIGINT, carries out a command, and ends the JVM with status 0 (done or
    * stopped cleanly), 1 (failed) or 2 (wrong usage). Call it early: until then a signal kills.
    */
   public void runAndExit(String... arguments) {
-    if (isRun(arguments)) {
+    if (isRun(arguments) || (jobs.isEmpty() && !commands.isEmpty())) {
       Engine.preload();
     }
     // System.out would hide a failure to write the results.
@@ -78,6 +91,15 @@ public final class JobConsole {
         new Invocation(new FileOutputStream(FileDescriptor.out), System.err, System.getenv());
     StopSignals.deliverTo(invocation);
     System.exit(execute(invocation, arguments));
+  }
+
+  /**
+   * Carries out a command within this process, as a test does, and returns its exit status. No
+   * signal reaches it.
+   */
+  public int execute(
+      OutputStream out, OutputStream err, Map<String, String> environment, String... arguments) {
+    return execute(new Invocation(out, err, environment), arguments);
   }
 
   int execute(Invocation invocation, String... arguments) {
@@ -113,6 +135,17 @@ public final class JobConsole {
         }
       }
     }
+    List<CommandLine> own =
+        commands.stream().map(job -> RunCommand.standalone(job.get(), invocation)).toList();
+    boolean isOwn =
+        arguments.length > 0
+            && own.stream().anyMatch(one -> one.getCommandName().equals(arguments[0]));
+    return isOwn
+        ? own
+        : Stream.concat(own.stream(), standardCommands(invocation).stream()).toList();
+  }
+
+  private List<CommandLine> standardCommands(Invocation invocation) {
     return List.of(
         RunCommand.forEach(jobs, invocation),
         RunCommand.replayForEach(jobs, invocation),

@@ -15,6 +15,9 @@ import dev.apus.connector.Source;
 import dev.apus.files.Csv;
 import dev.apus.files.CsvSink;
 import dev.apus.files.CsvSource;
+import dev.apus.files.FileSink;
+import dev.apus.files.RowShape;
+import dev.apus.files.TableFiles;
 import dev.apus.files.Text;
 import dev.apus.files.TextSource;
 import dev.apus.function.Context;
@@ -24,12 +27,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -41,7 +46,9 @@ import picocli.CommandLine.ParameterException;
  * output-late}.
  */
 public final class JobSetup {
-  static final String OUTPUT = "output";
+  /** The name of the sink whose records the summary counts as committed. */
+  public static final String OUTPUT = "output";
+
   static final String REJECTED = "rejected";
   private static final String HISTORY = "-history";
 
@@ -59,6 +66,10 @@ public final class JobSetup {
 
   private @Nullable Journaled replayed;
   private BiConsumer<Job, Invocation> printing = (job, invocation) -> {};
+  private @Nullable CountedRows<?> liveRows;
+  private @Nullable String explanation;
+  private @Nullable Invocation invocation;
+
   private final Pipeline pipeline;
   private final CommandSpec command;
   private final RunOptions options;
@@ -90,9 +101,44 @@ public final class JobSetup {
     return this;
   }
 
+  JobSetup in(Invocation process) {
+    invocation = process;
+    return this;
+  }
+
   /** The pipeline, for pinning settings and for further sources. */
   public Pipeline pipeline() {
     return pipeline;
+  }
+
+  /** What the job has {@linkplain Pipeline#pin pinned} in earlier runs. A new job has nothing. */
+  public Map<String, String> storedPins() {
+    return options.storedPins();
+  }
+
+  /** A variable of the environment, which is where a password belongs. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(invocation).flatMap(process -> process.variable(name));
+  }
+
+  /** Prints a sentence or two to standard error, now. */
+  public void remark(String text) {
+    if (invocation != null) {
+      invocation.messages().println(Terminals.harmless(text));
+    }
+  }
+
+  /** Has the command print this, and run nothing. */
+  public void explain(String text) {
+    explanation = text;
+  }
+
+  /**
+   * Files whose columns are known only at run time, under the command line's options for reading.
+   */
+  public TableFiles tableFiles(Path fileOrFolder) {
+    TableFiles files = options.files().applyTo(TableFiles.at(fileOrFolder), pipeline);
+    return options.follows() ? files.following() : files;
   }
 
   /**
@@ -118,11 +164,26 @@ public final class JobSetup {
     return options.follows();
   }
 
+  /** Whether the command line has {@code --output}. */
+  public boolean hasOutput() {
+    return options.output().isPresent();
+  }
+
   /** Reads any source at {@code --rate}, and reports what it rejects. */
   public <T> SourceStream<T> read(Source<T, ?> source) {
     SourceStream<T> records = source("input", source);
     options.rate().ifPresent(records::atMost);
     report(records, "input", "", REJECTED);
+    return records;
+  }
+
+  /**
+   * Reads one of several sources, each at {@code --rate}. Its rejected rows go to {@code
+   * rejected/NAME}.
+   */
+  public <T> SourceStream<T> read(String name, Source<T, ?> source) {
+    SourceStream<T> records = reported(name, source(name, source));
+    options.rate().ifPresent(records::atMost);
     return records;
   }
 
@@ -179,6 +240,34 @@ public final class JobSetup {
                 invocation);
   }
 
+  /** As the other {@code write}, for rows whose columns are known only at run time. */
+  public <R> void writeRows(DataStream<R> results, RowShape<R> shape) {
+    results.sink(OUTPUT, files("", folder -> lingering(TableFiles.write(folder, shape))));
+  }
+
+  /**
+   * Writes the changes of a table that says how often each row occurs to {@code --output}, with a
+   * first column {@code _weight}.
+   */
+  public <R> void writeCounts(Table<R, Long> counts, RowShape<R> shape) {
+    counts.mirror(OUTPUT, files("", folder -> lingering(TableFiles.mirrorCounts(folder, shape))));
+  }
+
+  /**
+   * Prints rows as CSV once the job has finished or drained. Until then, a job with {@code
+   * --follow} shows the first of them on a terminal, in place of its progress.
+   *
+   * @param scan gives each row that the job has, and how often it occurs
+   */
+  public <R> void print(
+      RowShape<R> shape,
+      Comparator<? super R> order,
+      Function<Job, Stream<KeyValue<R, Long>>> scan) {
+    CountedRows<R> rows = new CountedRows<>(shape, order, scan);
+    liveRows = rows;
+    printing = rows::print;
+  }
+
   /**
    * As the other {@code writeLate}, to {@code late/NAME}, for a {@linkplain #readFurtherCsv further
    * input}.
@@ -210,6 +299,14 @@ public final class JobSetup {
   /** What to throw for options that do not go together. The command then exits with status 2. */
   public RuntimeException wrongUsage(String problem) {
     return new ParameterException(command.commandLine(), problem);
+  }
+
+  Optional<CountedRows<?>> liveRows() {
+    return Optional.ofNullable(liveRows);
+  }
+
+  Optional<String> explanation() {
+    return Optional.ofNullable(explanation);
   }
 
   /** Prints the table that the job has written, if it has. */
@@ -252,18 +349,29 @@ public final class JobSetup {
         .sink("output-rejected" + suffix, files(subfolder, Rejection.class, sink -> sink));
   }
 
-  /** There is a sink either way, so that {@code --output} does not change the job's steps. */
   private <R extends Record, T> Sink<T, ?> files(
       String subfolder, Class<R> row, Function<CsvSink<R>, Sink<T, ?>> form) {
+    return files(
+        subfolder,
+        folder -> {
+          CsvSink<R> sink = Csv.write(folder, row);
+          // People open these reports in a spreadsheet, and they hold whatever the input did.
+          sink = row == Rejection.class ? sink.neutralisingFormulas() : sink;
+          return form.apply(options.commitInterval().map(sink::linger).orElse(sink));
+        });
+  }
+
+  /** There is a sink either way, so that {@code --output} does not change the job's steps. */
+  private <T> Sink<T, ?> files(String subfolder, Function<Path, Sink<T, ?>> inFolder) {
     if (options.hasForgottenOutput()) {
-      return new ForgottenOutput<>(Csv.write(Path.of(subfolder), row).stagedCodec());
+      return new ForgottenOutput<>(inFolder.apply(Path.of(subfolder)).stagedCodec());
     }
-    if (options.output().isEmpty()) {
-      return Sinks.discarding();
-    }
-    CsvSink<R> sink = Csv.write(options.output().get().resolve(subfolder), row);
-    // People open these reports in a spreadsheet, and they hold whatever the input did.
-    sink = row == Rejection.class ? sink.neutralisingFormulas() : sink;
-    return form.apply(options.commitInterval().map(sink::linger).orElse(sink));
+    return options.output().isEmpty()
+        ? Sinks.discarding()
+        : inFolder.apply(options.output().get().resolve(subfolder));
+  }
+
+  private <T> FileSink<T> lingering(FileSink<T> sink) {
+    return options.commitInterval().map(sink::linger).orElse(sink);
   }
 }

@@ -10,7 +10,7 @@ final class KeyOfState {
   @Parameters(
       index = "1",
       paramLabel = "KEY",
-      converter = Converters.IntactText.class,
+      converter = IntactText.class,
       description = "The key. Put -- first if it begins with a dash.")
   String key = "";
 }

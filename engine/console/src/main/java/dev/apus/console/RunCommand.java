@@ -52,20 +52,34 @@ final class RunCommand implements Runnable {
   private final ConsoleJob definition;
   private final Invocation invocation;
   private final CommandSpec spec;
+  private final boolean isStandalone;
 
   private RunCommand(ConsoleJob definition, Invocation invocation, @Nullable ReplayOptions replay) {
+    this(definition, invocation, replay, /* isStandalone= */ false);
+  }
+
+  private RunCommand(
+      ConsoleJob definition,
+      Invocation invocation,
+      @Nullable ReplayOptions replay,
+      boolean isStandalone) {
+    this.isStandalone = isStandalone;
     this.replay = replay;
     this.definition = definition;
     this.invocation = invocation;
     spec =
         CommandSpec.forAnnotatedObject(this)
             .addMixin("job", CommandSpec.forAnnotatedObject(definition))
-            .addMixin("run", CommandSpec.forAnnotatedObject(options))
+            .addMixin(
+                "run",
+                isStandalone ? options.specWithoutInput() : CommandSpec.forAnnotatedObject(options))
             .addMixin("database", CommandSpec.forAnnotatedObject(database))
             .addMixin("network", CommandSpec.forAnnotatedObject(network))
             .addMixin("dashboard", CommandSpec.forAnnotatedObject(monitoring))
-            .addMixin("upkeep", CommandSpec.forAnnotatedObject(upkeep))
-            .addMixin("repairs", CommandSpec.forAnnotatedObject(repairs));
+            .addMixin("upkeep", CommandSpec.forAnnotatedObject(upkeep));
+    if (!isStandalone) {
+      spec.addMixin("repairs", CommandSpec.forAnnotatedObject(repairs));
+    }
     if (replay != null) {
       spec.addMixin("replay", CommandSpec.forAnnotatedObject(replay));
     }
@@ -76,6 +90,11 @@ final class RunCommand implements Runnable {
     CommandLine group = new CommandLine(new Group());
     jobs.forEach(job -> group.addSubcommand(new RunCommand(job.get(), invocation, null).spec));
     return group;
+  }
+
+  /** See {@link JobConsole#withCommand}. */
+  static CommandLine standalone(ConsoleJob job, Invocation invocation) {
+    return new CommandLine(new RunCommand(job, invocation, null, /* isStandalone= */ true).spec);
   }
 
   static CommandLine replayForEach(
@@ -113,11 +132,12 @@ final class RunCommand implements Runnable {
     if (replay == null) {
       JobSetup setup =
           new JobSetup(
-              spec,
-              pipeline,
-              options,
-              () -> options.input().orElseGet(this::example),
-              this::exampleFile);
+                  spec,
+                  pipeline,
+                  options,
+                  () -> options.input().orElseGet(this::example),
+                  this::exampleFile)
+              .in(invocation);
       definition.define(setup);
       run(setup, engine, monitor);
       return;
@@ -138,6 +158,10 @@ final class RunCommand implements Runnable {
   }
 
   private void run(JobSetup setup, LazyEngine lazyEngine, Monitor monitor) {
+    if (setup.explanation().isPresent()) {
+      invocation.print(Terminals.harmlessOnStandardOutput().apply(setup.explanation().get()));
+      return;
+    }
     List<InitialStateFile> initialStates =
         repairs.applyTo(setup.pipeline(), definition, spec.commandLine());
     Engine engine = lazyEngine.get();
@@ -157,7 +181,7 @@ final class RunCommand implements Runnable {
         lastingJournal().map(journal -> control(journal, job, engine));
     RunReport summary;
     try {
-      summary = await(job);
+      summary = await(job, setup);
     } finally {
       control.ifPresent(ControlServer::close);
     }
@@ -219,9 +243,8 @@ final class RunCommand implements Runnable {
     options.applyTo(pipeline);
     pipeline.pin("the command", spec.name());
     // Results of the example must never pass for those of real input.
-    pipeline.pin(
-        "its input",
-        replay != null ? "replayed" : options.input().isPresent() ? "given" : "generated");
+    boolean isGiven = isStandalone || options.input().isPresent();
+    pipeline.pin("its input", replay != null ? "replayed" : isGiven ? "given" : "generated");
 
     return pipeline;
   }
@@ -263,7 +286,7 @@ final class RunCommand implements Runnable {
     }
   }
 
-  private RunReport await(Job job) {
+  private RunReport await(Job job, JobSetup setup) {
     long began = System.nanoTime();
     invocation.onStop(job::leave);
     if (options.catchesUp()) {
@@ -273,7 +296,13 @@ final class RunCommand implements Runnable {
       NodeReporter.showUntilEnd(job, invocation.messages());
     }
     new NoticeReporter(invocation.messages()).showUntilEnd(job);
-    RunProgress.showUntilEnd(job, invocation.messages());
+    Optional<CountedRows<?>> live =
+        setup.liveRows().filter(rows -> options.follows() && !options.catchesUp());
+    if (live.isPresent() && LiveTable.suits(invocation)) {
+      LiveTable.showUntilEnd(job, live.get(), invocation.messages());
+    } else {
+      RunProgress.showUntilEnd(job, invocation.messages());
+    }
     Job.Outcome outcome = job.await();
     return new RunReport(outcome, job.status(), Duration.ofNanos(System.nanoTime() - began));
   }

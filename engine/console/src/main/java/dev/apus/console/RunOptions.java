@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options that every job has. */
@@ -16,6 +18,7 @@ final class RunOptions {
   private static final String OUTPUT_PIN = "its output";
   private static final String DELAY_PIN = "the default delay of input that ends";
   private static final String NO_DELAY = "0";
+  private static final Set<String> FOR_RUN_ALONE = Set.of("--input", "--retain", "--live-keys");
 
   @Option(
       names = "--input",
@@ -45,6 +48,7 @@ final class RunOptions {
   private boolean hadOutput;
 
   private String defaultDelay = "any";
+  private Map<String, String> storedPins = Map.of();
 
   @Option(
       names = "--name",
@@ -103,6 +107,20 @@ final class RunOptions {
 
   @Mixin private FileOptions files = new FileOptions();
 
+  /** The options that suit a job which names its own inputs, and cannot be replayed. */
+  CommandSpec specWithoutInput() {
+    CommandSpec spec = CommandSpec.forAnnotatedObject(this);
+    CommandSpec kept = CommandSpec.create();
+    spec.options().stream()
+        .filter(option -> !FOR_RUN_ALONE.contains(option.longestName()))
+        .forEach(kept::addOption);
+    return kept;
+  }
+
+  Map<String, String> storedPins() {
+    return storedPins;
+  }
+
   FileOptions files() {
     return files;
   }
@@ -110,6 +128,7 @@ final class RunOptions {
   /** Takes on what an earlier run was given, where leaving it out would lose something. */
   void recall(JournalReader journal, String job) {
     Map<String, String> pins = journal.pins(job);
+    storedPins = pins;
     hadOutput = pins.containsKey(OUTPUT_PIN);
     // Apus 0.1 did not store its default.
     defaultDelay = pins.getOrDefault(DELAY_PIN, NO_DELAY);

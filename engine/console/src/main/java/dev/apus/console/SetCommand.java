@@ -19,7 +19,7 @@ final class SetCommand implements Runnable {
   @Parameters(
       index = "2",
       paramLabel = "VALUE",
-      converter = Converters.IntactText.class,
+      converter = IntactText.class,
       description = "As the command 'state' shows it, or as JSON. Plain text needs no quotes.")
   private String value = "";
 

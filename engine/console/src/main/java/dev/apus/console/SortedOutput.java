@@ -11,6 +11,10 @@ import java.util.stream.Stream;
 
 /** Prints any number of rows as CSV, in an order. */
 final class SortedOutput {
+  interface Printer<T> {
+    void print(Iterator<T> sorted, Writer out) throws IOException;
+  }
+
   private SortedOutput() {}
 
   /** Closes the rows. */
@@ -21,15 +25,31 @@ final class SortedOutput {
       String header,
       Function<T, String> line,
       Invocation invocation) {
+    print(
+        rows,
+        codec,
+        order,
+        invocation,
+        (sorted, out) -> {
+          out.write(header);
+          while (sorted.hasNext()) {
+            out.write(line.apply(sorted.next()));
+          }
+        });
+  }
+
+  static <T> void print(
+      Stream<T> rows,
+      Codec<T> codec,
+      Comparator<? super T> order,
+      Invocation invocation,
+      Printer<T> printer) {
     try (rows;
         ExternalSort<T> sort =
             new ExternalSort<>(codec, order, () -> invocation.scratch().newFolder("table"))) {
       rows.forEach(sort::add);
       Writer out = invocation.results();
-      out.write(header);
-      for (Iterator<T> sorted = sort.sorted(); sorted.hasNext(); ) {
-        out.write(line.apply(sorted.next()));
-      }
+      printer.print(sort.sorted(), out);
       out.flush();
     } catch (IOException e) {
       // A reader such as `head` leaves once it has seen enough, which is no failure.

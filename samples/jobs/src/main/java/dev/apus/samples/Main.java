@@ -8,7 +8,8 @@ public final class Main {
 
   public static void main(String[] arguments) {
     JobConsole.named("apus")
-        .describedAs("Runs the sample jobs of Apus. For the benchmarks, see 'apus bench --help'.")
+        .describedAs(
+            "Runs the sample jobs of Apus. For queries, see 'apus sql --help', and for the benchmarks, 'apus bench --help'.")
         .with(MinTemperature::new)
         .with(WordCount::new)
         .with(WindowStats::new)

@@ -2,23 +2,21 @@ package dev.apus.samples;
 
 import dev.apus.JobStatus;
 import dev.apus.SourceStream;
-import dev.apus.console.Durations;
 import dev.apus.console.JobSetup;
+import dev.apus.console.TimeOptions;
 import dev.apus.files.CsvSource;
-import dev.apus.time.Watermarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the samples that read readings with a time. */
@@ -35,25 +33,7 @@ final class TimedInput {
       description = "The column of the times. Default: ${DEFAULT-VALUE}.")
   private String time = "timestamp";
 
-  @Option(
-      names = "--time-format",
-      paramLabel = "PATTERN",
-      description =
-          "Such as 'dd/MM/yyyy HH:mm', epoch-seconds, epoch-millis, epoch-micros or epoch-nanos. Default: ISO-8601, or epoch time.")
-  private @Nullable String timeFormat;
-
-  @Option(
-      names = "--zone",
-      paramLabel = "ID",
-      description = "For calendar days, and for times that name no zone. Default: UTC.")
-  private ZoneId zone = ZoneOffset.UTC;
-
-  @Option(
-      names = "--max-delay",
-      paramLabel = "D",
-      description =
-          "How far a row may be behind the latest of its file. Default: any way if the input ends, and otherwise 0.")
-  private @Nullable Duration maxDelay;
+  @Mixin private TimeOptions times = new TimeOptions();
 
   /** Reads records that have a {@code key} and a {@code time}. */
   <R extends Record> SourceStream<R> read(
@@ -84,45 +64,23 @@ final class TimedInput {
       Class<R> row,
       Function<R, Instant> timeOf,
       UnaryOperator<CsvSource<R>> format) {
-    setup
-        .pipeline()
-        .pin("--time", time)
-        .pin("--time-format", String.valueOf(timeFormat))
-        .pin("--zone", zone.normalized().getId());
+    times.pin(setup.pipeline().pin("--time", time));
     return setup
         .readCsv(
             row,
             csv -> {
-              CsvSource<R> timed = format.apply(csv).column("time", time).zone(zone);
-              return timeFormat == null ? timed : timed.timePattern(timeFormat);
+              CsvSource<R> timed = format.apply(csv).column("time", time).zone(zone());
+              return times.pattern().map(timed::timePattern).orElse(timed);
             })
-        .watermarks(
-            setup.withIdleOption(
-                maxDelay == null
-                    ? setup.defaultWatermarks(timeOf)
-                    : Watermarks.of(timeOf, maxDelay)));
+        .watermarks(times.watermarks(setup, timeOf));
   }
 
   ZoneId zone() {
-    return zone;
+    return times.zone();
   }
 
   List<String> adviceOnLateRows(JobStatus status) {
-    if (status.late() == 0) {
-      return List.of();
-    }
-    String kept = Durations.atLeast(status.largestDelay());
-    return List.of(
-        status.largestDelay().compareTo(maxDelay == null ? Duration.ZERO : maxDelay) > 0
-            ? String.format(
-                Locale.ROOT,
-                "%,d rows were late, and --max-delay %s would have kept them.",
-                status.late(),
-                kept)
-            : String.format(
-                Locale.ROOT,
-                "%,d rows were late, in an earlier run with a shorter --max-delay, or since their file was new or idle when the others had moved on.",
-                status.late()));
+    return times.adviceOnLateRows(status);
   }
 
   /** Three sensors that report every ten minutes for a day, of which one falls silent twice. */
