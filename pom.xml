@@ -34,10 +34,12 @@
     <module>engine/testkit</module>
     <module>engine/codecs</module>
     <module>engine/sql</module>
+    <module>engine/sql-console</module>
     <module>engine/spring-boot-starter</module>
     <module>engine/spring-boot-starter/boot-3</module>
     <module>engine/spring-boot-starter/boot-4</module>
     <module>samples/jobs</module>
+    <module>samples/sql</module>
     <module>samples/service</module>
     <module>samples/spring-boot</module>
     <module>samples/kafka</module>

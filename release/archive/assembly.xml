@@ -37,6 +37,19 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>dev.apus:apus-sql*</exclude>
+        <exclude>org.apache.calcite*:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- The other commands would load Calcite's JDBC driver, if it were on their class path. -->
+    <dependencySet>
+      <outputDirectory>lib/sql</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.apus:apus-sql*</include>
+        <include>org.apache.calcite*:*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

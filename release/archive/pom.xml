@@ -23,6 +23,11 @@
       <artifactId>apus-samples</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
+      <artifactId>apus-sql-command</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

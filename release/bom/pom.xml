@@ -57,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>dev.apus</groupId>
+        <artifactId>apus-sql-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.apus</groupId>
         <artifactId>apus-codecs</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -43,6 +43,12 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
+      <artifactId>apus-sql-console</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
       <artifactId>apus-codecs</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -16,7 +16,12 @@ rem A Java before 17 refuses this option.
 set "APUS_COLLECTOR=-XX:+UseParallelGC -XX:GCTimeRatio=19"
 set | findstr /r /c:"^J[A-Z_]*OPT[A-Z]*=.*-XX:+Use[A-Za-z0-9]*GC\>" >nul && set "APUS_COLLECTOR="
 
-"%APUS_JAVA%" "@%APUS_HOME%\config\jvm.options" %APUS_COLLECTOR% %JAVA_OPTS% -cp "%APUS_HOME%\lib\*" dev.apus.samples.Main %*
+set "APUS_LIBRARIES=%APUS_HOME%\lib\*"
+set "APUS_MAIN=dev.apus.samples.Main"
+if "%~1"=="sql" set "APUS_LIBRARIES=%APUS_HOME%\lib\sql\*;%APUS_LIBRARIES%"
+if "%~1"=="sql" set "APUS_MAIN=dev.apus.samples.sql.SqlMain"
+
+"%APUS_JAVA%" "@%APUS_HOME%\config\jvm.options" %APUS_COLLECTOR% %JAVA_OPTS% -cp "%APUS_LIBRARIES%" %APUS_MAIN% %*
 exit /b %ERRORLEVEL%
 
 :lacking

@@ -30,7 +30,6 @@ final class LiveTable {
 
   private static final String ERASE_LINE = "\u001B[2K";
   private static final String ERASE_BELOW = "\u001B[J";
-  private static final String UP = "\u001B[%dA";
 
   private LiveTable() {}
 
@@ -98,6 +97,10 @@ final class LiveTable {
             .map(line -> "\n" + ERASE_LINE + line)
             .collect(Collectors.joining("", "\r" + ERASE_LINE, ERASE_BELOW))
         + "\r"
-        + String.format(Locale.ROOT, UP, lines.size());
+        + up(lines.size());
+  }
+
+  private static String up(int lines) {
+    return "\u001B[" + lines + "A";
   }
 }

@@ -75,7 +75,7 @@ final class Terminals {
               .exitValue()
           == 0;
     } catch (IOException notPosix) {
-      return System.console() != null;
+      return false;
     }
   }
 }

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Tells which type holds a cell without loss. */
 final class CellTypes {
 
-  private static final int NANOS_PER_MICRO = 1000;
-
   /** What a number would not give back: a code's zeros, a telephone's plus, an IP address. */
   private static final Pattern LOOKS_LIKE_A_CODE =
       Pattern.compile("[-+\u2212]?0\\d.*|\\+[\\d\\h]{8,}|\\d+(\\.\\d{3}){3}");
@@ -119,7 +117,7 @@ final class CellTypes {
   }
 
   private static boolean isInMicros(Instant time) {
-    return time.getNano() % NANOS_PER_MICRO == 0;
+    return time.equals(inMicros(time));
   }
 
   /** Most cells are, and are spared the patterns. */

@@ -37,6 +37,7 @@ class ArchitectureTest {
     "dev.apus.kafka..",
     "dev.apus.metrics..",
     "dev.apus.samples..",
+    "dev.apus.sqlconsole..",
     "dev.apus.spring.."
   };
   private static final String[] FOR_TESTS = {

@@ -1,0 +1,37 @@
+package dev.apus.sqlconsole;
+
+import dev.apus.connector.Source;
+import dev.apus.files.ColumnGuess;
+import dev.apus.files.RowShape;
+import dev.apus.files.TableFiles;
+import dev.apus.sql.Row;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a table's rows come from. */
+interface TableOrigin {
+  /** What must stay the same while a job lives. */
+  String identity();
+
+  List<ColumnGuess> guessColumns(int rows);
+
+  Source<Row, ?> read(RowShape<Row> shape);
+
+  /** Known by its last name alone, so that the folder around it can be moved. */
+  record InFiles(Path path, TableFiles files) implements TableOrigin {
+    @Override
+    public String identity() {
+      return String.valueOf(path.toAbsolutePath().normalize().getFileName());
+    }
+
+    @Override
+    public List<ColumnGuess> guessColumns(int rows) {
+      return files.guessColumns(rows);
+    }
+
+    @Override
+    public Source<Row, ?> read(RowShape<Row> shape) {
+      return files.read(shape);
+    }
+  }
+}
