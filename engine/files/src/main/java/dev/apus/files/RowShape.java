@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands in for a record class where the columns are known only at run time.
  *
- * @param make is given a value or null for each column, in an array that it may keep
+ * @param make is given a value or null for each column, in an array that is used again
  */
 public record RowShape<R>(
     Class<R> type,

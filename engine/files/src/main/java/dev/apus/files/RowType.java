@@ -95,8 +95,7 @@ final class RowType<R> {
               !column.isRequired,
               column.advice != null));
     }
-    return new RowType<>(
-        shape.type(), fields, options, values -> shape.make().apply(values.clone()));
+    return new RowType<>(shape.type(), fields, options, shape.make()::apply);
   }
 
   void requireCells() {

@@ -260,7 +260,7 @@ class TableFilesTest {
         (Class<List<@Nullable Object>>) (Class<?>) List.class,
         (Codec<List<@Nullable Object>>) (Codec<?>) Codec.listOf(Codec.STRING),
         columns,
-        Arrays::asList,
+        values -> Arrays.asList(values.clone()),
         List::get);
   }
 }
