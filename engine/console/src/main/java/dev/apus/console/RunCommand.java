@@ -111,6 +111,10 @@ final class RunCommand implements Runnable {
     try (Monitor monitor = monitoring.open(spec.commandLine(), invocation);
         LazyEngine engine = new LazyEngine(this::engine)) {
       try {
+        // Such a job may be slow to define, and a temporary journal leaves no trace of a mistake.
+        if (isStandalone && lastingJournal().isEmpty()) {
+          engine.startEarly();
+        }
         if (mayBeStored() && engine.get().jobs().contains(name())) {
           options.recall(engine.get().journal(), name());
         }

@@ -177,7 +177,7 @@ class SqlCommandTest {
             state());
 
     assertThat(run.status()).isZero();
-    assertThat(run.out()).containsIgnoringCase("max");
+    assertThat(run.out()).contains("aggregate by k", "grows without bound");
     assertThat(run.err())
         .contains("t.v is text, since it has 'n/a'", "t.w is text, since it has no values");
     assertThat(state()).doesNotExist();
