@@ -105,6 +105,16 @@ public final class LaneReceiver {
     }
   }
 
+  /** Whether a sender is waiting for batches that are taken, but are not durable. */
+  public boolean isHurried() {
+    for (Inbound lane : lanes) {
+      if (lane.wanted > lane.durable && lane.taken >= lane.wanted) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether a sender is waiting for batches that are taken, but are beyond these numbers. */
   public boolean isHurriedBeyond(long[] covered) {
     for (int i = 0; i < lanes.length; i++) {

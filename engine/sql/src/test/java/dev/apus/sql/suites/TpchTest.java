@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.sql.Row;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -70,8 +69,7 @@ class TpchTest {
     assertThat(Rows.values(expected.get(0))).doesNotContainNull();
 
     try (QueryRun run = QueryRun.start(QueryRun.CHEAP.withParallelism(2), text, INSERTS)) {
-      // The driver works off an input of this size only if its clock moves.
-      run.sendAll().driver.advanceClock(Duration.ofSeconds(5));
+      run.sendAll();
       Rows.assertSame(expected, run.rows());
 
       DELETES.forEach(run::send);

@@ -90,7 +90,7 @@ final class SwiftSubtask extends StatefulSubtask {
         && (isPacking(now)
             || isCutPressing()
             || hasUncommittedEdit()
-            || laneReceiver.isHurriedBeyond(lastCutMarks))) {
+            || laneReceiver.isHurried())) {
       laneSender.hurry();
     }
     if (isPacking(now) && cut == null && writtenCutEpoch == epoch && !isEpochOpen()) {

@@ -1,11 +1,13 @@
 package dev.apus.internal.sql.function;
 
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The functions on text. They count code points, and positions from 1. */
@@ -170,7 +172,12 @@ public final class TextFunctions {
   }
 
   public static String md5(String text) {
-    return DigestUtils.md5Hex(text);
+    try {
+      byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(utf8));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public static boolean startsWith(String text, String prefix) {
