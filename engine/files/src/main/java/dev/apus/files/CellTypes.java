@@ -49,8 +49,9 @@ final class CellTypes {
     if (text.isEmpty() || text.equals("NA")) {
       return null;
     }
-    if (isShortWholeNumber(text)) {
-      return Long.class;
+    Class<?> plain = ofPlainNumber(text);
+    if (plain != null) {
+      return plain;
     }
     if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
       return Boolean.class;
@@ -60,7 +61,7 @@ final class CellTypes {
       return String.class;
     }
     // Any number can be read with a given mark. Which one the file has is settled later.
-    if (parses(text, BigDecimal.class)) {
+    if (text.indexOf(':') < 0 && parses(text, BigDecimal.class)) {
       boolean isLong = WHOLE.matcher(text).matches() && parses(text, Long.class);
       return LOOKS_LIKE_A_CODE.matcher(text).matches()
           ? String.class
@@ -107,7 +108,7 @@ final class CellTypes {
       return !LOOKS_LIKE_A_CODE.matcher(text).matches();
     }
     if (value instanceof Instant time) {
-      return isInMicros(time) && !text.chars().allMatch(Character::isDigit);
+      return isInMicros(time) && (text.indexOf(':') >= 0 || !WHOLE.matcher(text).matches());
     }
     return !(value instanceof Boolean) || text.equalsIgnoreCase(value.toString());
   }
@@ -120,19 +121,20 @@ final class CellTypes {
     return time.equals(inMicros(time));
   }
 
-  /** Most cells are, and are spared the patterns. */
-  private static boolean isShortWholeNumber(String text) {
+  /** The type of a number such as -12 or 0.5. Most cells are such, and are spared the patterns. */
+  private static @Nullable Class<?> ofPlainNumber(String text) {
     int first = text.charAt(0) == '-' ? 1 : 0;
-    int digits = text.length() - first;
+    int point = text.indexOf('.');
     for (int at = first; at < text.length(); at++) {
-      if (text.charAt(at) < '0' || text.charAt(at) > '9') {
-        return false;
+      if (at != point && (text.charAt(at) < '0' || text.charAt(at) > '9')) {
+        return null;
       }
     }
-    return digits == 1
-        || (digits > 1
-            && digits <= NumberParser.DIGITS_THAT_FIT_A_LONG
-            && text.charAt(first) != '0');
+    int whole = (point < 0 ? text.length() : point) - first;
+    boolean isPlain =
+        text.length() <= NumberParser.DIGITS_THAT_FIT_A_LONG
+            && (whole == 1 || (whole > 1 && text.charAt(first) != '0'));
+    return !isPlain ? null : point < 0 ? Long.class : BigDecimal.class;
   }
 
   private static boolean parses(String text, Class<?> number) {

@@ -52,8 +52,7 @@ record TimeFormat(ReadOptions options) {
           .withResolverStyle(ResolverStyle.STRICT);
 
   /** Nearly every time has this shape, and is read without the formatter, which is slow. */
-  private static final Pattern USUAL =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\dZ?");
+  private static final String USUAL = "0000-00-00T00:00:00Z";
 
   private static final Pattern NUMBER = Pattern.compile("(-?)([0-9]{1,19})([.,][0-9]{1,9})?");
   private static final Pattern YEAR_LAST =
@@ -89,13 +88,16 @@ record TimeFormat(ReadOptions options) {
 
   private Instant read(String text) throws BadCellException {
     String complaint = "is not a time such as 2024-03-31T14:05:00Z. Other forms need a pattern";
-    if (USUAL.matcher(text).matches()) {
+    if (isUsual(text)) {
       IntUnaryOperator pair = at -> Integer.parseInt(text, at, at + 2, 10);
       try {
         LocalDateTime local =
             LocalDate.of(Integer.parseInt(text, 0, 4, 10), pair.applyAsInt(5), pair.applyAsInt(8))
                 .atTime(pair.applyAsInt(11), pair.applyAsInt(14), pair.applyAsInt(17));
-        return local.atZone(text.endsWith("Z") ? ZoneOffset.UTC : options.zone).toInstant();
+        ZoneId zone = text.endsWith("Z") ? ZoneOffset.UTC : options.zone;
+        return zone instanceof ZoneOffset offset
+            ? local.toInstant(offset)
+            : local.atZone(zone).toInstant();
       } catch (DateTimeException e) {
         throw new BadCellException(complaint);
       }
@@ -114,6 +116,18 @@ record TimeFormat(ReadOptions options) {
       throw new BadCellException(AMBIGUOUS);
     }
     return parse(withDashes(text), ISO, complaint);
+  }
+
+  /** The T may be a space, and the Z may be left out. */
+  private static boolean isUsual(String text) {
+    boolean fits = text.length() == USUAL.length() || text.length() == USUAL.length() - 1;
+    for (int at = 0; fits && at < text.length(); at++) {
+      char due = USUAL.charAt(at);
+      char found = text.charAt(at);
+      fits =
+          due == '0' ? found >= '0' && found <= '9' : found == due || (due == 'T' && found == ' ');
+    }
+    return fits;
   }
 
   private Instant parse(String text, DateTimeFormatter formatter, String complaint)
