@@ -47,9 +47,9 @@ record InputTable(TableDeclaration table, TableSchema schema, TimeOptions times,
   public DataStream<Row> open(List<Column> wanted, Optional<Column> time) {
     List<FileColumn> columns = new ArrayList<>();
     for (Column column : wanted) {
-      boolean isRequired = time.equals(Optional.of(column)) || primaryKey().contains(column.name());
-      FileColumn read = fileColumn(schema.entries().get(columns().indexOf(column)));
-      columns.add(isRequired ? read.required() : read);
+      boolean isTime = time.equals(Optional.of(column));
+      FileColumn read = fileColumn(schema.entries().get(columns().indexOf(column)), isTime);
+      columns.add(isTime || primaryKey().contains(column.name()) ? read.required() : read);
     }
     SourceStream<Row> rows =
         setup.read(stepName(), table.origin().read(RowShapes.of(wanted, columns)));
@@ -69,18 +69,21 @@ record InputTable(TableDeclaration table, TableSchema schema, TimeOptions times,
     return table.primaryKey().stream().map(name -> schema.named(name).name()).toList();
   }
 
-  private FileColumn fileColumn(TableSchema.Entry entry) {
+  private FileColumn fileColumn(TableSchema.Entry entry, boolean isTime) {
     FileColumn column = FileColumn.of(entry.path(), entry.type().javaClass);
-    return entry.isGuessed()
-        ? column.guessed(wider -> advice(entry, ColumnType.of(wider)))
-        : column;
-  }
-
-  /** State holds values of the old type, so only that type lets the same job go on. */
-  private String advice(TableSchema.Entry entry, ColumnType wider) {
-    return ("Give %s, which takes it, and if the job has a --state or an --output, new ones."
-            + " Or let this job go on with %s, which converts what it can and rejects the other rows")
-        .formatted(
-            schema.typeOption(entry, wider.name()), schema.typeOption(entry, entry.type().name()));
+    if (!entry.isGuessed()) {
+      return column;
+    }
+    String keeping =
+        schema.typeOption(entry, entry.type().name())
+            + ", which converts what it can and rejects the other rows";
+    // State holds values of the old type, so only that lets the same job go on. A window takes no
+    // other.
+    return column.guessed(
+        wider ->
+            isTime
+                ? "Go on with " + keeping
+                : "Give %s, which takes it, and if the job has a --state or an --output, new ones. Or let this job go on with %s"
+                    .formatted(schema.typeOption(entry, ColumnType.of(wider).name()), keeping));
   }
 }

@@ -71,6 +71,10 @@ final class QueryResult {
   }
 
   private Kept writeChanges() {
+    if (setup.hasOutput() && namesOf(query.columns()).contains("_weight")) {
+      throw new ApusException(
+          "The files of a result that changes have a column _weight of their own. Give yours another name with AS.");
+    }
     Table<Row, Long> counts = query.toRowCounts();
     setup.writeCounts(counts, shape(counts.keys()));
     return new Kept(counts.keys(), job -> counts.in(job).scan());

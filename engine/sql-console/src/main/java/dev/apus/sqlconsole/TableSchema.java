@@ -139,8 +139,8 @@ final class TableSchema {
               }
               given.put(named(name).name(), type);
             });
-    table.time().ifPresent(name -> imply(given, name, ColumnType.TIMESTAMP));
-    table.deleted().ifPresent(name -> imply(given, name, ColumnType.BOOLEAN));
+    table.time().ifPresent(name -> given.putIfAbsent(named(name).name(), ColumnType.TIMESTAMP));
+    table.deleted().ifPresent(name -> given.putIfAbsent(named(name).name(), ColumnType.BOOLEAN));
     given.forEach(
         (name, type) -> {
           Entry old = named(name);
@@ -152,13 +152,6 @@ final class TableSchema {
           entries.set(
               entries.indexOf(old), new Entry(old.path, old.sqlPath, type, /* isGuessed= */ false));
         });
-  }
-
-  /** A guess that is right already stays one, so that a value which refutes it is not rejected. */
-  private void imply(Map<String, ColumnType> given, String name, ColumnType type) {
-    if (named(name).type != type) {
-      given.putIfAbsent(named(name).name(), type);
-    }
   }
 
   /** A field of JSON may come later. In CSV, the job then says that the column is lacking. */

@@ -167,6 +167,27 @@ class SqlCommandTest {
   }
 
   @Test
+  void theTypesThatOptionsImplyHoldWhenTheJobIsContinued() throws IOException {
+    List<String> table = table("k,v,ts,gone\na,1,1711893900,0\nb,2,1711893901,0\n");
+    List<Object> job =
+        List.of(
+            SUMS,
+            "--primary-key",
+            "t.k",
+            "--deleted",
+            "t.GONE",
+            "--time",
+            "t.ts",
+            "--state",
+            state(),
+            "--catch-up");
+    SqlRun.of(job, table).prints("k,total", "a,1", "b,2");
+    Files.writeString(input(), "a,,1711893902,1\nb,3,1711893903,no\n", APPEND);
+
+    SqlRun.of(job, table).prints("k,total", "b,3");
+  }
+
+  @Test
   void explainingRunsNothingAndRemarksOnDoubtfulText() throws IOException {
     SqlRun run =
         SqlRun.of(
