@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A table of the command line, as SQL reads it. */
-record InputTable(TableDeclaration table, TableSchema schema, TimeOptions times, JobSetup setup)
+record InputTable(TableDeclaration table, InputSchema schema, TimeOptions times, JobSetup setup)
     implements RowSource {
 
   void registerIn(Sql sql) {
@@ -40,7 +40,7 @@ record InputTable(TableDeclaration table, TableSchema schema, TimeOptions times,
 
   @Override
   public List<Column> columns() {
-    return schema.entries().stream().map(TableSchema.Entry::column).toList();
+    return schema.entries().stream().map(InputSchema.Entry::column).toList();
   }
 
   @Override
@@ -69,7 +69,7 @@ record InputTable(TableDeclaration table, TableSchema schema, TimeOptions times,
     return table.primaryKey().stream().map(name -> schema.named(name).name()).toList();
   }
 
-  private FileColumn fileColumn(TableSchema.Entry entry, boolean isTime) {
+  private FileColumn fileColumn(InputSchema.Entry entry, boolean isTime) {
     FileColumn column = FileColumn.of(entry.path(), entry.type().javaClass);
     if (!entry.isGuessed()) {
       return column;

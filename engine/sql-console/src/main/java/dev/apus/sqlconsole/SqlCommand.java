@@ -55,7 +55,7 @@ public final class SqlCommand implements ConsoleJob {
     times.pin(setup.pipeline());
     Sql sql = Sql.of(setup.pipeline(), setup.storedPins());
     for (TableDeclaration table : tables.declarations(setup, times, brokers)) {
-      new InputTable(table, TableSchema.of(table, text, setup), times, setup).registerIn(sql);
+      new InputTable(table, InputSchema.of(table, text, setup), times, setup).registerIn(sql);
     }
     Query planned = sql.query("query", text);
     if (explain) {

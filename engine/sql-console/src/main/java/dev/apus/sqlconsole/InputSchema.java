@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table's columns and their types: guessed by a new job, and from then on stored with it. */
-final class TableSchema {
+final class InputSchema {
   private static final int SAMPLE_ROWS = 20_000;
 
   /** For a table that the query does not name, and whose types therefore do not matter. */
@@ -49,13 +49,13 @@ final class TableSchema {
 
   private final Set<List<String>> takenInLowerCase = new HashSet<>();
 
-  private TableSchema(TableDeclaration table, JobSetup setup) {
+  private InputSchema(TableDeclaration table, JobSetup setup) {
     this.table = table;
     this.setup = setup;
   }
 
-  static TableSchema of(TableDeclaration table, String query, JobSetup setup) {
-    TableSchema schema = new TableSchema(table, setup);
+  static InputSchema of(TableDeclaration table, String query, JobSetup setup) {
+    InputSchema schema = new InputSchema(table, setup);
     String pin = "the columns of " + table.name();
     String stored = setup.storedPins().get(pin);
     if (stored == null) {
