@@ -24,6 +24,7 @@ class ArchitectureTest {
     "dev.apus.connector",
     "dev.apus.function",
     "dev.apus.pekko",
+    "dev.apus.sql",
     "dev.apus.state",
     "dev.apus.time",
     "dev.apus.internal.."

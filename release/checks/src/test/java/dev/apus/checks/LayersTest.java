@@ -75,7 +75,7 @@ class LayersTest {
         .resideInAPackage("dev.apus.internal..")
         .and(are("in no layer", type -> Layer.of(type).isEmpty()))
         .should()
-        .resideOutsideOfPackages("..persistence..", "..sharding..", "..simulation")
+        .resideOutsideOfPackages("..persistence..", "..sharding..", "..simulation", "..sql..")
         .check(Product.CLASSES);
   }
 

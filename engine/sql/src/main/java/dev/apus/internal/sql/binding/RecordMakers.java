@@ -70,7 +70,7 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
               part.record() != null
                   ? nested(part, own)
                   : valueOf(part, indexOf(own), layout.type().getSimpleName() + "." + field.name());
-          return part.isOptional() ? Handles.then(value, Handles.OF_NULLABLE) : value;
+          return part.isOptional() ? ValueHandles.then(value, ValueHandles.OF_NULLABLE) : value;
         });
   }
 
@@ -88,10 +88,11 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
             columns,
             each -> new TableSchema.Attribute(each.path(), each.type(), false, each.isNarrow()));
     MethodHandle ifAny =
-        Handles.of(
+        ValueHandles.of(
             values ->
                 IntStream.of(own).anyMatch(i -> ((Object[]) values)[i] != null) ? values : null);
-    return Handles.thenUnlessNull(ifAny, new RecordMakers(query, required).recordOf(record, path));
+    return ValueHandles.thenUnlessNull(
+        ifAny, new RecordMakers(query, required).recordOf(record, path));
   }
 
   private MethodHandle valueOf(Component component, int index, String place) {
@@ -115,7 +116,7 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
     MethodHandle value =
         MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index);
     Function<Object, Object> fromSql = type.fromSql();
-    return fromSql == null ? value : Handles.thenUnlessNull(value, Handles.of(fromSql));
+    return fromSql == null ? value : ValueHandles.thenUnlessNull(value, ValueHandles.of(fromSql));
   }
 
   private List<Integer> matching(List<String> path, UnaryOperator<String> form) {

@@ -70,23 +70,23 @@ public final class RecordReaders {
   private MethodHandle handleOf(List<RecordField> path) {
     Component value = root;
     List<MethodHandle> steps =
-        new ArrayList<>(root.isOptional() ? List.of(Handles.OR_NULL) : List.of());
+        new ArrayList<>(root.isOptional() ? List.of(ValueHandles.OR_NULL) : List.of());
     boolean isNullable = root.isNullable();
     for (RecordField field : path) {
       value = Component.of(field);
       isNullable |= value.isNullable();
       steps.add(field.accessor());
       if (value.isOptional()) {
-        steps.add(Handles.OR_NULL);
+        steps.add(ValueHandles.OR_NULL);
       }
     }
     Function<Object, Object> toSql = JavaType.of(value.type()).orElseThrow().toSql();
     if (toSql != null) {
-      steps.add(Handles.of(toSql));
+      steps.add(ValueHandles.of(toSql));
     }
     return steps.stream()
         .reduce(
             MethodHandles.identity(Object.class),
-            isNullable ? Handles::thenUnlessNull : Handles::then);
+            isNullable ? ValueHandles::thenUnlessNull : ValueHandles::then);
   }
 }

@@ -2,6 +2,7 @@ package dev.apus.internal.sql.calcite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.internal.sql.function.Builtins;
 import dev.apus.internal.sql.function.Casts;
 import dev.apus.internal.sql.function.Comparisons;
 import dev.apus.internal.sql.function.Form;
@@ -82,7 +83,7 @@ final class Calls {
       case IS_FALSE -> Exprs.not(Exprs.coalesce(booleans(operands).get(0), Expr.TRUE));
       case IS_NOT_FALSE -> Exprs.coalesce(booleans(operands).get(0), Expr.TRUE);
       case CASE -> Predicates.choice(operands);
-      case CAST -> Coercions.cast(first, call.getOperands().get(0).getType(), call.getType());
+      case CAST -> Coercions.implicitCast(first, call.getType());
       case ROW -> new Call(Scope.ROW, operands, SqlType.ROW);
       case PLUS, MINUS -> additive(call, first, operands.get(1));
       case TIMES -> multiplicative("times", first, operands.get(1));
@@ -96,12 +97,19 @@ final class Calls {
       case EXTRACT -> TimeCalls.extract(textOf(first), operands.get(1));
       case TIMESTAMP_DIFF ->
           TimeCalls.unitsBetween(TimeUnit.valueOf(textOf(first)), operands.get(1), operands.get(2));
-      default -> byName(call.getOperator().getName(), operands, functions);
+      default ->
+          call.getOperator().equals(SqlRules.WRITTEN_CAST)
+              ? Coercions.cast(first, call.getType())
+              : byName(call.getOperator().getName(), operands, functions);
     };
   }
 
   private static Expr byName(String name, List<Expr> operands, FunctionTable functions) {
     return switch (name) {
+      case "*" -> multiplicative("times", operands.get(0), operands.get(1));
+      case "DATE_TRUNC" ->
+          TimeCalls.rounded(
+              "dateTrunc", operands.get(0), Coercions.to(SqlType.TIMESTAMP, operands.get(1)));
       case "ABS", "SIGN" -> numeric(name.toLowerCase(Locale.ROOT), operands);
       case "ROUND", "TRUNCATE" -> toDigits(name.toLowerCase(Locale.ROOT), operands);
       case "COALESCE", "IFNULL" -> form(Form.COALESCE, operands);
@@ -171,22 +179,20 @@ final class Calls {
   }
 
   private static Expr numeric(String function, List<Expr> operands) {
-    return form(
-        function,
-        Lists.map(
-            operands,
-            each -> each.type() == SqlType.TEXT ? Coercions.to(SqlType.DECIMAL, each) : each));
+    return form(function, Lists.map(operands, Calls::asNumber));
+  }
+
+  private static Expr asNumber(Expr value) {
+    return value.type() == SqlType.TEXT ? Coercions.to(SqlType.DECIMAL, value) : value;
   }
 
   private static Expr additive(RexCall call, Expr a, Expr b) {
     boolean isPlus = call.getKind() == SqlKind.PLUS;
     if (TimeCalls.isInterval(a) != TimeCalls.isInterval(b)) {
-      int place = TimeCalls.isInterval(a) ? 0 : 1;
-      Expr interval = place == 0 ? a : b;
+      Expr interval = TimeCalls.isInterval(a) ? a : b;
       return TimeCalls.plus(
-          place == 0 ? b : a,
-          isPlus ? interval : Exprs.call("negate", interval.type(), interval),
-          call.getOperands().get(place).getType());
+          TimeCalls.isInterval(a) ? b : a,
+          isPlus ? interval : Exprs.call("negate", interval.type(), interval));
     }
     SqlType type = TypeRules.sqlTypeOf(call.getType());
     return !TimeCalls.isInterval(a) && !type.isNumber() && !isPlus
@@ -209,12 +215,11 @@ final class Calls {
     }
     return operands.size() == 1
         ? numeric(isDown ? "floor" : "ceil", operands)
-        : TimeCalls.rounded(
-            isDown ? "dateTrunc" : "dateCeil", textOf(operands.get(1)), operands.get(0));
+        : TimeCalls.rounded(isDown ? "dateTrunc" : "dateCeil", operands.get(1), operands.get(0));
   }
 
   private static Expr toDigits(String function, List<Expr> operands) {
-    Expr value = operands.get(0);
+    Expr value = asNumber(operands.get(0));
     if (operands.size() == 1 && function.equals("round") && value.type() == SqlType.DOUBLE) {
       return Exprs.call(function, value.type(), value);
     }
@@ -235,6 +240,13 @@ final class Calls {
             SqlType.PATTERN,
             folded.apply(texts.get(1)),
             folded.apply(escape));
+    if (pattern instanceof Call compile
+        && compile.operands().stream().allMatch(Literal.class::isInstance)) {
+      Object[] constants = Lists.map(compile.operands(), Calls::textOf).toArray();
+      Coercions.checkConstant(
+          "'" + constants[0] + "'",
+          () -> Builtins.invoke(Exprs.builtinOf(compile).orElseThrow(), constants));
+    }
     Expr matches = Exprs.call("matches", SqlType.BOOLEAN, folded.apply(texts.get(0)), pattern);
     return operator.isNegated() ? Exprs.not(matches) : matches;
   }

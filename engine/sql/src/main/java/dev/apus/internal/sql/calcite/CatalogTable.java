@@ -98,6 +98,7 @@ final class CatalogTable extends AbstractTable implements TemporalTable {
             : column.type() == SqlType.DECIMAL
                 ? TypeRules.anyDecimal(types)
                 : TypeRules.relTypeOf(types, column.type());
-    return types.createTypeWithNullability(type, column.isNullable());
+    // Calcite would take a nested field to be there even where an outer join lacks its row.
+    return types.createTypeWithNullability(type, column.isNullable() || column.path().size() > 1);
   }
 }

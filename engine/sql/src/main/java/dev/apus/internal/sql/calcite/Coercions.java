@@ -14,7 +14,6 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Converts expressions from one type to another. */
 final class Coercions {
@@ -40,29 +39,45 @@ final class Coercions {
         .orElse(values.get(0).type());
   }
 
-  /** An explicit or an implicit {@code CAST}. */
-  static Expr cast(Expr value, RelDataType from, RelDataType to) {
-    if (SqlTypeUtil.equalSansNullability(from, to) || value.type() == SqlType.ROW) {
-      return value;
-    }
+  /** A cast that Calcite has added, by its own idea of the value's type. It only widens. */
+  static Expr implicitCast(Expr value, RelDataType to) {
     SqlType type = TypeRules.sqlTypeOf(to);
+    boolean isWider =
+        WIDENINGS.stream()
+            .anyMatch(
+                chain -> chain.contains(type) && chain.indexOf(value.type()) > chain.indexOf(type));
+    return isWider ? value : to(type, value);
+  }
+
+  static Expr cast(Expr value, RelDataType to) {
+    SqlType type = TypeRules.sqlTypeOf(to);
+    if (type == SqlType.ROW) {
+      throw new Unsupported("CAST", "A CAST cannot make nested fields. Select them one by one.");
+    }
     Expr converted = to(type, value);
+    Expr precision = Exprs.number(to.getPrecision());
     int bits = TypeRules.bitsOf(to);
-    int bitsBefore = TypeRules.bitsOf(from);
-    if (bits > 0 && bits < Long.SIZE && (bitsBefore == 0 || bitsBefore > bits)) {
+    if (bits > 0 && bits < Long.SIZE) {
       return Exprs.call("narrow", type, converted, Exprs.number(bits));
+    } else if (type == SqlType.DECIMAL && !TypeRules.isAnyDecimal(to)) {
+      return Exprs.call("rescale", type, converted, precision, Exprs.number(to.getScale()));
+    } else if ((type == SqlType.TIMESTAMP || type == SqlType.TIME)
+        && to.getPrecision() < TypeRules.MICROSECOND_DIGITS) {
+      Expr digits = Exprs.number(to.getPrecision() - TypeRules.MICROSECOND_DIGITS);
+      return Exprs.call("round", type, converted, digits);
     }
-    if (type == SqlType.DECIMAL && !TypeRules.isAnyDecimal(to)) {
-      return Exprs.call(
-          "rescale", type, converted, Exprs.number(to.getPrecision()), Exprs.number(to.getScale()));
-    }
-    boolean fits =
-        SqlTypeUtil.isCharacter(from)
-            && from.getPrecision() >= 0
-            && from.getPrecision() <= to.getPrecision();
-    return SqlTypeUtil.isCharacter(to) && to.getPrecision() >= 0 && !fits
-        ? Exprs.call("left", type, converted, Exprs.number(to.getPrecision()))
+    return type == SqlType.TEXT && to.getPrecision() >= 0
+        ? Exprs.call("left", type, converted, precision)
         : converted;
+  }
+
+  /** Refuses an argument that is a mistake in the query, whether or not a row ever needs it. */
+  static void checkConstant(String text, Runnable use) {
+    try {
+      use.run();
+    } catch (EvaluationException e) {
+      throw new Unsupported(text, e.getMessage() + ".");
+    }
   }
 
   static Expr to(SqlType type, Expr value) {
@@ -73,9 +88,7 @@ final class Coercions {
     if (isNull(value)) {
       return Exprs.nullOf(type);
     }
-    if (type == SqlType.DATE && from == SqlType.TEXT) {
-      return to(type, to(SqlType.TIMESTAMP, value));
-    }
+
     String function = functionFor(from, type);
     Expr converted = Exprs.call(function, type, value);
     if (converted instanceof Call call) {
@@ -83,7 +96,9 @@ final class Coercions {
           Exprs.builtinOf(call)
               .orElseThrow(
                   () -> new Unsupported("CAST", "A " + from + " cannot be made a " + type + "."));
-      checkConstant(method, value);
+      if (value instanceof Literal literal && literal.value() instanceof String text) {
+        checkConstant(text, () -> Builtins.invoke(method, text));
+      }
     }
     return converted;
   }
@@ -94,24 +109,13 @@ final class Coercions {
       case BOOLEAN, BIGINT, DOUBLE, DECIMAL ->
           isPlain ? "to" + CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, to.name()) : "";
       case TEXT -> isPlain ? "toText" : from.name().toLowerCase(Locale.ROOT) + "ToText";
-      case DATE -> from == SqlType.TIMESTAMP ? "toDate" : "";
+      case DATE -> from == SqlType.TIMESTAMP || from == SqlType.TEXT ? "toDate" : "";
       case TIME -> from == SqlType.TIMESTAMP || from == SqlType.TEXT ? "toTime" : "";
       case TIMESTAMP -> from == SqlType.DATE || from == SqlType.TEXT ? "toTimestamp" : "";
       case PATTERN -> "regex";
       case TIME_PATTERN -> "timePattern";
       default -> "";
     };
-  }
-
-  /** Text that is no date, say, is a mistake in the query, whether or not a row ever needs it. */
-  private static void checkConstant(Method conversion, Expr value) {
-    if (value instanceof Literal literal && literal.value() instanceof String text) {
-      try {
-        Builtins.invoke(conversion, text);
-      } catch (EvaluationException e) {
-        throw new Unsupported(text, e.getMessage() + ".");
-      }
-    }
   }
 
   private static boolean isNull(Expr value) {

@@ -50,6 +50,7 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
  */
 public final class FrontEnd {
   private static final int MAX_CHARACTERS = 1_000_000;
+  private static final String UNNAMED = "EXPR$";
 
   /** Each keyword that is quoted for the user costs another parse. */
   private static final int MAX_QUOTED = 200;
@@ -136,7 +137,9 @@ public final class FrontEnd {
     List<Ref> values = new ArrayList<>();
     for (Map.Entry<Integer, String> field : root.fields) {
       RelDataType type = root.rel.getRowType().getFieldList().get(field.getKey()).getType();
-      addColumns(List.of(field.getValue()), type, rows.fields().get(field.getKey()), columns);
+      Expr selected = rows.fields().get(field.getKey());
+      addColumns(
+          List.of(nameOf(field.getValue(), selected, columns.size())), type, selected, columns);
       Converted.flat(rows.fields().get(field.getKey()))
           .forEach(value -> values.add(scope.column(value, field.getValue())));
     }
@@ -154,6 +157,18 @@ public final class FrontEnd {
         .forEach(values::add);
     return new BoundQuery(
         converter.refs, scope.relation(), columns, values, order, converter.times);
+  }
+
+  /** A column without a name takes that of its aggregate function, or else its number. */
+  private static String nameOf(String given, Expr value, int index) {
+    if (!given.startsWith(UNNAMED)) {
+      return given;
+    }
+    return value instanceof Ref column
+            && !column.name().isEmpty()
+            && !column.name().startsWith(UNNAMED)
+        ? column.name()
+        : "column" + (index + 1);
   }
 
   private static void addColumns(
@@ -219,6 +234,7 @@ public final class FrontEnd {
             types,
             SqlValidator.Config.DEFAULT
                 .withIdentifierExpansion(true)
+                .withTypeCoercionFactory(SqlRules::newCoercion)
                 .withConformance(SqlRules.INSTANCE));
     SqlNode validated = validator.validate(query);
     RelOptCluster cluster =

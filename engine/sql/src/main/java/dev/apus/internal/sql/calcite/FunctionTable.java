@@ -14,6 +14,7 @@ import dev.apus.internal.sql.function.Form;
 import dev.apus.internal.sql.function.SqlType;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Signature;
+import dev.apus.internal.sql.logical.Unsupported;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,7 +29,9 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
@@ -122,6 +125,17 @@ final class FunctionTable {
               plain.setOperator(declare(BYTE_LENGTH, requireNonNull(FURTHER.get(BYTE_LENGTH))));
             }
             return super.visit(call);
+          }
+
+          @Override
+          public Void visit(SqlLiteral literal) {
+            if (literal instanceof SqlIntervalLiteral
+                && String.valueOf(literal.getValue()).matches(".*\\.\\d{3}0*[1-9].*")) {
+              throw new Unsupported(
+                  "INTERVAL",
+                  "An INTERVAL is written in whole milliseconds. Multiply one by a fraction for less.");
+            }
+            return super.visit(literal);
           }
         });
     return SqlOperatorTables.chain(operators(), SqlOperatorTables.of(likes));

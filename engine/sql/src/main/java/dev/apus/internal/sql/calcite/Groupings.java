@@ -6,6 +6,7 @@ import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Measure;
+import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.Unsupported;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -46,6 +47,17 @@ record Groupings(RelationConverter converter, Aggregate aggregate) {
     return new Converted(results.relation(), fields);
   }
 
+  /** The standard makes such an aggregate one of the enclosing query, and Calcite does not. */
+  private static boolean isOfEnclosingQuery(Expr argument, Relation input) {
+    if (!(input instanceof Relation.Project project)) {
+      return false;
+    }
+    Expr value = argument.replacing(project.definitions());
+    return value.usesAnyOf(project.input().columns())
+        ? isOfEnclosingQuery(value, project.input())
+        : value.refs().findAny().isPresent();
+  }
+
   /** A window's start is grouped by through its end, so that the two are one key. */
   private static Expr keyOf(Expr field, Scope scope, Set<Ref> keys) {
     if (field instanceof Call) {
@@ -68,6 +80,12 @@ record Groupings(RelationConverter converter, Aggregate aggregate) {
       throw Unsupported.construct(call.getAggregation().getName());
     }
     List<Expr> fields = scope.input.fields();
+    if (!call.getArgList().isEmpty()
+        && isOfEnclosingQuery(fields.get(call.getArgList().get(0)), scope.input.relation())) {
+      String name = call.getAggregation().getName();
+      throw new Unsupported(
+          name, name + " takes only columns of an enclosing query. Move it to that query.");
+    }
     Ref filter = call.hasFilter() ? scope.column(fields.get(call.filterArg), "") : null;
     return Measures.convert(
         scope,

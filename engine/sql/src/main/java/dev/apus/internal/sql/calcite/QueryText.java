@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A query as the parser gets it. SQL reserves words such as MONTH and VALUE, which are common names
@@ -18,6 +19,15 @@ import java.util.regex.Pattern;
 final class QueryText {
   static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
   static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+
+  /** Text in quotes, a comment, or a word, which is the group. */
+  private static final Pattern TOKEN =
+      Pattern.compile("'[^']*+'|\"[^\"]*+\"|--[^\r\n]*+|/\\*(?s:.*?)\\*/|(" + WORD + ")");
+
+  private static final Pattern OPERAND = Pattern.compile("\\s*+[(']");
+
+  /** The parser would take these for constants, and so not stumble. */
+  private static final Set<String> CONSTANTS = Set.of("PI", "UNKNOWN", "USER");
 
   private final String original;
   private final List<MatchResult> words;
@@ -28,7 +38,7 @@ final class QueryText {
 
   QueryText(String original, Collection<TableSchema> tables) {
     this.original = original;
-    words = WORD.matcher(original).results().toList();
+    words = TOKEN.matcher(original).results().filter(token -> token.group(1) != null).toList();
     for (TableSchema table : tables) {
       names.add(table.name());
       table.columns().forEach(column -> names.addAll(column.path()));
@@ -40,7 +50,11 @@ final class QueryText {
         names.add(words.get(i).group());
       }
     }
-    names.removeAll(List.of("SELECT", "FROM", "OF"));
+    List.of("SELECT", "FROM", "OF").forEach(names::remove);
+    for (int i = 1; i < words.size(); i++) {
+      boolean isTest = words.get(i - 1).group().matches("(?i)IS|NOT");
+      quote(words.get(i), word -> CONSTANTS.contains(word) && !(isTest && word.equals("UNKNOWN")));
+    }
   }
 
   String quoted() {
@@ -69,16 +83,16 @@ final class QueryText {
    */
   boolean quoteNameAt(int index, Predicate<String> isReserved) {
     int next = (int) words.stream().filter(word -> word.start() < index).count();
-    for (int i : List.of(next, next - 1, next + 1)) {
-      MatchResult word = i < 0 || i >= words.size() ? null : words.get(i);
-      if (word != null
-          && names.contains(word.group())
-          && isReserved.test(word.group().toUpperCase(Locale.ROOT))
-          && !original.substring(word.end()).matches("(?s)(\"|\\s*[('\"]).*")
-          && quotes.add(word.start())) {
-        return quotes.add(word.end());
-      }
-    }
-    return false;
+    return IntStream.of(next, next - 1, next + 1)
+        .anyMatch(i -> i >= 0 && i < words.size() && quote(words.get(i), isReserved));
+  }
+
+  /** A word before a bracket or a text is a function or a type. */
+  private boolean quote(MatchResult word, Predicate<String> isKeyword) {
+    return names.contains(word.group())
+        && isKeyword.test(word.group().toUpperCase(Locale.ROOT))
+        && !OPERAND.matcher(original).region(word.end(), original.length()).lookingAt()
+        && quotes.add(word.start())
+        && quotes.add(word.end());
   }
 }

@@ -242,12 +242,14 @@ final class RelationConverter {
             : Coercions.to(SqlType.BIGINT, scope.convert(sort.offset));
     List<Expr> conditions = new ArrayList<>(List.of(Exprs.less(skipped, number)));
     if (sort.fetch != null) {
+      Expr count = Coercions.to(SqlType.BIGINT, scope.convert(sort.fetch));
+      Expr room = Exprs.call("minus", SqlType.BIGINT, Exprs.number(Long.MAX_VALUE), skipped);
       Expr last =
           Exprs.call(
               Exprs.PLUS,
               SqlType.BIGINT,
               skipped,
-              Coercions.to(SqlType.BIGINT, scope.convert(sort.fetch)));
+              Exprs.less(room, count).equals(Expr.TRUE) ? room : count);
       conditions.add(Exprs.not(Exprs.less(last, number)));
     }
     return new Converted(

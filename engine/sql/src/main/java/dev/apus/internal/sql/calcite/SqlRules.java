@@ -11,12 +11,19 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.implicit.TypeCoercion;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
@@ -39,7 +46,29 @@ final class SqlRules extends SqlAbstractConformance implements SqlRexConvertletT
           SqlKind.IS_NOT_DISTINCT_FROM,
           SqlKind.TIMESTAMP_DIFF);
 
+  /** A cast that the query has. Those that Calcite adds must never cut a value. */
+  static final SqlOperator WRITTEN_CAST = new SqlSpecialOperator("CAST", SqlKind.OTHER_FUNCTION);
+
   private SqlRules() {}
+
+  /** Text that meets another type becomes that type, where Calcite would make both text. */
+  static TypeCoercion newCoercion(RelDataTypeFactory types, SqlValidator validator) {
+    return new TypeCoercionImpl(types, validator) {
+      @Override
+      public @Nullable RelDataType getWiderTypeForTwo(
+          @Nullable RelDataType a, @Nullable RelDataType b, boolean promotesToText) {
+        if (a == null
+            || b == null
+            || SqlTypeUtil.isNull(a)
+            || SqlTypeUtil.isNull(b)
+            || SqlTypeUtil.isCharacter(a) == SqlTypeUtil.isCharacter(b)) {
+          return super.getWiderTypeForTwo(a, b, promotesToText);
+        }
+        return types.createTypeWithNullability(
+            SqlTypeUtil.isCharacter(a) ? b : a, a.isNullable() || b.isNullable());
+      }
+    };
+  }
 
   /** One that leaves casts of constants to us, as it does all others. */
   static RexBuilder newRexBuilder(RelDataTypeFactory types) {
@@ -66,6 +95,19 @@ final class SqlRules extends SqlAbstractConformance implements SqlRexConvertletT
 
   @Override
   public @Nullable SqlRexConvertlet get(SqlCall call) {
+    if (call.getKind() == SqlKind.CAST
+        && call.operandCount() == 2
+        && call.operand(1) instanceof SqlDataTypeSpec type
+        && !type.getTypeNameSpec().getParserPos().equals(SqlParserPos.ZERO)
+        && !SqlUtil.isNullLiteral(call.operand(0), false)) {
+      return (context, cast) ->
+          context
+              .getRexBuilder()
+              .makeCall(
+                  context.getValidator().getValidatedNodeType(cast),
+                  WRITTEN_CAST,
+                  List.of(context.convertExpression(cast.operand(0))));
+    }
     return KEPT.contains(call.getKind()) || call.getOperator().equals(SqlStdOperatorTable.SQRT)
         ? SqlRules::asItIs
         : StandardConvertletTable.INSTANCE.get(call);

@@ -60,7 +60,9 @@ final class Subqueries {
   private Expr scalar(Converted rows) {
     Expr value = rows.fields().get(0);
     Relation relation = rows.relation();
-    for (; relation instanceof Relation.Project project; relation = project.input()) {
+    for (;
+        relation instanceof Relation.Project project && !value.isLarge();
+        relation = project.input()) {
       value = value.replacing(project.definitions());
     }
     if (relation instanceof Relation.Grouped total && total.keys().isEmpty()) {

@@ -4,6 +4,7 @@ import dev.apus.internal.sql.function.Builtins;
 import dev.apus.internal.sql.function.SqlType;
 import dev.apus.internal.sql.function.TimeFunctions;
 import dev.apus.internal.sql.logical.Expr;
+import dev.apus.internal.sql.logical.Expr.Call;
 import dev.apus.internal.sql.logical.Expr.Literal;
 import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.Unsupported;
@@ -11,8 +12,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.avatica.util.TimeUnit;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Makes the expressions on dates, times and intervals. */
 final class TimeCalls {
@@ -23,17 +22,13 @@ final class TimeCalls {
   }
 
   /** A date stays one if the interval has only days or months. */
-  static Expr plus(Expr time, Expr interval, RelDataType intervalType) {
+  static Expr plus(Expr time, Expr interval) {
     Expr start = asTimestamp(time);
     Expr sum =
         interval.type() == SqlType.MONTHS
             ? Exprs.call("plusMonths", SqlType.TIMESTAMP, start, interval)
             : Exprs.call(Exprs.PLUS, SqlType.TIMESTAMP, start, interval);
-    boolean isInDays =
-        interval.type() == SqlType.MONTHS
-            || (interval instanceof Literal literal && literal.value() instanceof Long micros
-                ? micros % TimeFunctions.DAY == 0
-                : intervalType.getSqlTypeName() == SqlTypeName.INTERVAL_DAY);
+    boolean isInDays = interval.type() == SqlType.MONTHS || isInDays(interval);
     return time.type() == SqlType.DATE && !isInDays ? sum : Coercions.to(time.type(), sum);
   }
 
@@ -78,9 +73,20 @@ final class TimeCalls {
   }
 
   /** {@code FLOOR} or {@code CEIL} to a unit. */
-  static Expr rounded(String function, String unit, Expr time) {
+  static Expr rounded(String function, Expr unit, Expr time) {
+    if (unit instanceof Literal literal && literal.value() instanceof String name) {
+      Coercions.checkConstant(name, () -> TimeFunctions.dateTrunc(name, 0));
+    }
     return Coercions.to(
-        time.type(), Exprs.call(function, SqlType.TIMESTAMP, Exprs.text(unit), asTimestamp(time)));
+        time.type(), Exprs.call(function, SqlType.TIMESTAMP, unit, asTimestamp(time)));
+  }
+
+  private static boolean isInDays(Expr interval) {
+    return interval.is("times") || interval.is("negate")
+        ? isInDays(((Call) interval).operand(0))
+        : interval instanceof Literal literal
+            && literal.value() instanceof Long micros
+            && micros % TimeFunctions.DAY == 0;
   }
 
   /** A time of day is held as a timestamp on the first day is. */

@@ -23,7 +23,7 @@ final class TypeRules extends RelDataTypeSystemImpl {
   static final int ANY_SCALE = MathFunctions.MAX_DIGITS;
 
   private static final int ANY_PRECISION = 2 * MathFunctions.MAX_DIGITS;
-  private static final int MICROSECOND_DIGITS = 6;
+  static final int MICROSECOND_DIGITS = 6;
   private static final int INTERVAL_DIGITS = 9;
 
   static RelDataTypeFactory newFactory() {

@@ -160,6 +160,12 @@ public final class Casts {
     return Math.floorDiv(timestamp, TimeFunctions.DAY);
   }
 
+  /** The date as it is written, whatever time and offset follow it. */
+  public static long toDate(String text) throws EvaluationException {
+    toTimestamp(text);
+    return toDate(toTimestamp(text.strip().substring(0, "yyyy-mm-dd".length())));
+  }
+
   public static long toTime(long timestamp) {
     return Math.floorMod(timestamp, TimeFunctions.DAY);
   }

@@ -15,6 +15,8 @@ public final class TextFunctions {
   /** The most characters that a function makes by repeating others. */
   private static final int MAX_LENGTH = 1 << 24;
 
+  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:([a-zA-Z]+):]");
+
   private TextFunctions() {}
 
   public static String concat(String a, String b) {
@@ -254,7 +256,15 @@ public final class TextFunctions {
     for (int i = 0; i < points.length; i++) {
       boolean isEscaped = escape.equals(Character.toString(points[i])) && i + 1 < points.length;
       int point = points[isEscaped ? ++i : i];
-      if (isEscaped || point == '\\' || (!isInClass && ".^$".indexOf(point) >= 0)) {
+      Matcher posix =
+          POSIX_CLASS.matcher(pattern).region(pattern.offsetByCodePoints(0, i), pattern.length());
+      if (isInClass && !isEscaped && posix.lookingAt()) {
+        regex
+            .append("\\p{")
+            .append(posix.group(1).equals("xdigit") ? "XDigit" : initcap(posix.group(1)))
+            .append('}');
+        i += posix.group().length() - 1;
+      } else if (isEscaped || point == '\\' || (!isInClass && ".^$".indexOf(point) >= 0)) {
         regex.append(literally(point));
       } else {
         regex.append(

@@ -57,7 +57,9 @@ public final class Decorrelator {
       List<Expr> conditions = Lists.concat(filter.conditions(), join.conditions());
       return new Relation.Joined(join.kind(), join.left(), filter.input(), conditions, join.mark());
     }
-    if (join.right() instanceof Relation.Project project && !join.kind().givesPairs()) {
+    if (join.right() instanceof Relation.Project project
+        && !join.kind().givesPairs()
+        && join.uses().noneMatch(Expr::isLarge)) {
       Map<Ref, Expr> values = project.definitions();
       List<Expr> conditions = Lists.map(join.conditions(), each -> each.replacing(values));
       return new Relation.Joined(

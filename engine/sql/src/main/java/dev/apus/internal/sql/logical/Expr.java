@@ -39,6 +39,11 @@ public sealed interface Expr {
         : Stream.of(this);
   }
 
+  /** Whether it has grown so much by taking in definitions that it should take in no more. */
+  default boolean isLarge() {
+    return parts().skip(200).findAny().isPresent();
+  }
+
   default Stream<Ref> refs() {
     return parts().filter(Ref.class::isInstance).map(Ref.class::cast);
   }

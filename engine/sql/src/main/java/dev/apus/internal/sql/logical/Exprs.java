@@ -128,7 +128,8 @@ public final class Exprs {
   /** The columns that cannot be null where a condition is true. */
   public static Stream<Ref> neededBy(Expr condition) {
     if (condition.is(NOT) && ((Call) condition).operand(0).is(Form.IS_NULL)) {
-      return neededBy(((Call) ((Call) condition).operand(0)).operand(0));
+      Expr tested = ((Call) ((Call) condition).operand(0)).operand(0);
+      return tested.is(NOT) ? Stream.empty() : neededBy(tested);
     }
     if (condition instanceof Call call) {
       return call.is(Form.IN) || builtinOf(call).isPresent()

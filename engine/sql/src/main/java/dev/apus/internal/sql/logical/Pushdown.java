@@ -8,8 +8,6 @@ import java.util.Map;
 
 /** Applies each condition as early as it can be, so that less is sent and stored. */
 public final class Pushdown {
-  /** A condition that grows beyond this by taking in a projection stays above it. */
-  private static final int MAX_PARTS = 200;
 
   private Pushdown() {}
 
@@ -79,8 +77,7 @@ public final class Pushdown {
       Expr inlined = condition.replacing(values);
       boolean stays =
           !inlined.equals(condition)
-              && (inlined.parts().count() > MAX_PARTS
-                  || inlined.parts().anyMatch(part -> part.is(Form.NOW)));
+              && (inlined.isLarge() || inlined.parts().anyMatch(part -> part.is(Form.NOW)));
       if (stays || !above.isEmpty()) {
         above.add(condition);
       } else {

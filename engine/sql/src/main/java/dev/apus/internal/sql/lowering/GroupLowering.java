@@ -75,7 +75,7 @@ final class GroupLowering {
     ProgramBuilder results = results(input, folds).bind(Program.NUMBER, end);
     Flow.TimeBound bound = rows.bound(end).orElseThrow();
     EventTime time = new EventTime(input.keys(), bound.lag());
-    Operator operator = new Operator.WindowAggregate(input.keys(), folds.build(), time, grid);
+    Operator operator = new Operator.WindowedAggregate(input.keys(), folds.build(), time, grid);
     return lowering.add(operator, keys, List.of(input), false, results).bounded(end, bound);
   }
 

@@ -42,7 +42,7 @@ public record OperatorContext(
       LatestOperator.setUp(this, latest);
     } else if (operator instanceof Operator.Aggregate aggregate) {
       new AggregateOperator(this, aggregate).setUp();
-    } else if (operator instanceof Operator.WindowAggregate windows) {
+    } else if (operator instanceof Operator.WindowedAggregate windows) {
       new WindowAggregateOperator(this, windows).setUp();
     } else if (operator instanceof Operator.SessionAggregate sessions) {
       new SessionAggregateOperator(this, sessions).setUp();

@@ -11,7 +11,7 @@ import dev.apus.time.TimeDomain;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** See {@link Operator.WindowAggregate}. A pane has one state, which all its windows share. */
+/** See {@link Operator.WindowedAggregate}. A pane has one state, which all its windows share. */
 final class WindowAggregateOperator {
   private final OperatorContext context;
   private final EventTime end;
@@ -21,7 +21,7 @@ final class WindowAggregateOperator {
   private final Timers timers;
   private final Function<Object, Tuple> keys;
 
-  WindowAggregateOperator(OperatorContext context, Operator.WindowAggregate windows) {
+  WindowAggregateOperator(OperatorContext context, Operator.WindowedAggregate windows) {
     this.context = context;
     end = windows.end();
     grid = windows.grid().orElse(null);

@@ -63,7 +63,7 @@ public final class Explanation {
       return new Summary("latest", "keep the latest row", UNBOUNDED + "the keys");
     } else if (operator instanceof Operator.Aggregate aggregate) {
       return new Summary("group", "aggregate", stateOf(aggregate));
-    } else if (operator instanceof Operator.WindowAggregate) {
+    } else if (operator instanceof Operator.WindowedAggregate) {
       return new Summary("window", "aggregate in windows", FREED);
     } else if (operator instanceof Operator.SessionAggregate) {
       return new Summary("session", "aggregate in sessions", FREED);

@@ -56,7 +56,7 @@ public sealed interface Operator {
    *
    * @param end of a row's window or, with a grid, of its pane
    */
-  record WindowAggregate(int keys, Folding folding, EventTime end, Optional<Grid> grid)
+  record WindowedAggregate(int keys, Folding folding, EventTime end, Optional<Grid> grid)
       implements Operator {
     @Override
     public boolean isTimed() {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Method handles on objects that may be null. */
-final class Handles {
+final class ValueHandles {
   private static final MethodHandle APPLY = find(Function.class, "apply", Object.class);
   private static final MethodHandle IS_NULL = find(Objects.class, "isNull", Object.class);
 
@@ -16,7 +16,7 @@ final class Handles {
       MethodHandles.insertArguments(find(Optional.class, "orElse", Object.class), 1, (Object) null);
   static final MethodHandle OF_NULLABLE = find(Optional.class, "ofNullable", Object.class);
 
-  private Handles() {}
+  private ValueHandles() {}
 
   /** Applies a function of one value to what a handle gives. */
   static MethodHandle then(MethodHandle first, MethodHandle next) {
