@@ -46,6 +46,12 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
+      <artifactId>apus-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.apus</groupId>
       <artifactId>apus-kafka</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

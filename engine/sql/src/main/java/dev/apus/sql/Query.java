@@ -62,7 +62,7 @@ public final class Query {
 
   /** The plan for people: each step, and whether its state grows without bound. */
   public String explain() {
-    return Explanation.of(definition.name(), plan);
+    return Explanation.of(definition.name(), definition.plan());
   }
 
   /**

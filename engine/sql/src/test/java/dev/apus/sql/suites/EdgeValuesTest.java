@@ -75,6 +75,13 @@ class EdgeValuesTest {
     answers.put("COALESCE(id, id / zero)", 1L);
     answers.put("DATE '2024-01-31' + id * INTERVAL '1' MONTH", LocalDate.of(2024, 2, 29));
     answers.put("DATE '1582-10-04' + id * INTERVAL '1' DAY", LocalDate.of(1582, 10, 5));
+    answers.put(
+        "CAST(DATE '2024-01-01' + id * INTERVAL '1' HOUR AS DATE)", LocalDate.of(2024, 1, 1));
+    answers.put(
+        "CASE WHEN id > 0 THEN id * 2000000000 * 10 ELSE half END", new BigDecimal("20000000000"));
+    answers.put("CAST(word AS VARCHAR(2))", "a😀");
+    answers.put("CAST(id AS VARCHAR) SIMILAR TO '[[:digit:]]+'", true);
+    answers.put("id * 10 > '9'", true);
     answers.put("TIME '23:30:00' + id * INTERVAL '1' HOUR", LocalTime.of(0, 30));
     Map<String, List<@Nullable Object>> expected = new LinkedHashMap<>();
     answers.forEach(
@@ -109,6 +116,7 @@ class EdgeValuesTest {
         "CAST(huge AS BIGINT)",
         "CAST(most + half AS BIGINT)",
         "CAST(most AS INTEGER)",
+        "CAST(id * 3000000000 AS INTEGER)",
         "CAST(half * 200 AS DECIMAL(4, 2))",
         "CAST(word AS BIGINT)",
         "CAST(word AS DOUBLE)",

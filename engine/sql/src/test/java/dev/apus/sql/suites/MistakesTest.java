@@ -65,6 +65,9 @@ class MistakesTest {
           ~WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r | RECURSIVE
           SELECT * FROM~flights MATCH_RECOGNIZE (ORDER BY ts MEASURES a.delay AS d PATTERN (a) DEFINE a AS delay > 0) | MATCH_RECOGNIZE
           ~DELETE FROM flights | DELETE
+          ~SELECT ts + INTERVAL '0.0005' SECOND FROM flights | interval
+          ~SELECT DATE_TRUNC('fortnight', ts) FROM flights | fortnight
+          ~SELECT (SELECT MAX(f.delay) FROM flights g) FROM flights f | enclosing
           SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(ts), INTERVAL '0' SECOND)) | TUMBLE
           SELECT * FROM~TABLE(TUMBLE(TABLE flights, DESCRIPTOR(delay), INTERVAL '1' SECOND)) | TUMBLE
           """)

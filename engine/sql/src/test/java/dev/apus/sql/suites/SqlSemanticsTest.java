@@ -41,6 +41,34 @@ class SqlSemanticsTest {
         .containsExactly(Rows.of(3, 4, 5));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT COUNT(*) FROM (SELECT 'row 2' AS row FROM t) WHERE row = 'row 2' | 4
+          SELECT pi + unknown + user FROM (SELECT id AS pi, id AS unknown, id AS user FROM t) WHERE pi = 2 | 6
+          SELECT MAX(COALESCE(id * 4, '9')) FROM t | 16
+          SELECT id FROM t ORDER BY id LIMIT 9223372036854775807 OFFSET 3 | 4
+          SELECT id FROM t WHERE id IN (1.5, 2.0) | 2
+          """)
+  void wordsTextAndLimitsAreReadAsMeant(String text, long answer) {
+    assertThat(QueryRun.answer(text, WITH_NULLS)).containsExactly(Rows.of(answer));
+  }
+
+  @Test
+  void ofVersionsWithOneTimeTheLaterHoldsWithoutEventTimeToo() {
+    InputTable prices = InputTable.of("p", "id BIGINT, n BIGINT, price BIGINT");
+    String text = "SELECT price FROM t ASOF JOIN p MATCH_CONDITION t.n >= p.n ON t.id = p.id";
+
+    try (QueryRun run = QueryRun.start(text, CHANGING, prices)) {
+      run.send(prices, 1, 5, 10).send(CHANGING, 1, 7, false).send(prices, 1, 5, 9);
+
+      assertThat(run.rows()).containsExactly(Rows.of(9));
+    }
+  }
+
   @Test
   void theAverageOfIntegersHasAFraction() {
     assertThat(QueryRun.answer("SELECT AVG(id), SUM(id) / COUNT(*) FROM t", WITH_NULLS))

@@ -14,6 +14,7 @@ import dev.apus.connector.Sinks;
 import dev.apus.sql.Query;
 import dev.apus.sql.Sql;
 import dev.apus.time.Watermarks;
+import dev.apus.time.Windows;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -120,6 +121,51 @@ class StoredJobTest {
       assertThat(sums.in(job).scan().map(KeyValue::value))
           .containsExactlyInAnyOrder(new Sum(0, 4), new Sum(1, 2));
     }
+  }
+
+  @Test
+  void aJobRefusesAnotherKeyForItsResult() {
+    Build first = new Build("keys", SUMS);
+    first.query.toTable(Sum.class, Long.class, "k");
+    first.run(0, 3).close();
+    Build other = new Build("keys", SUMS);
+    other.query.toTable(Sum.class, Long.class, "n");
+
+    assertThatThrownBy(() -> other.run(3, 7))
+        .isInstanceOf(ApusException.class)
+        .hasMessageContaining("by the key");
+  }
+
+  @Test
+  void aJoinOnAForeignKeyContinuesFromItsStoredPlan() {
+    String text = "SELECT s.k, v.k AS n FROM (" + SUMS + ") s JOIN v ON s.n = v.n";
+    Build first = new Build("foreign", text);
+    first.query.toTable(Sum.class, Long.class, "k");
+    first.run(0, 3).close();
+
+    Build same = new Build("foreign", text);
+    Table<Long, Sum> joined = same.query.toTable(Sum.class, Long.class, "k");
+    try (Job job = same.run(3, 7)) {
+      assertThat(joined.in(job).scan().map(KeyValue::value)).containsExactly(new Sum(1, 1));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"SELECT a.k, b.n FROM a JOIN b ON a.k = b.k", "SELECT DISTINCT k, n FROM a"})
+  void resultsWhoseTimesWouldDependOnArrivalHaveNone(String text) {
+    Build build = new Build("unused", text);
+    build
+        .query
+        .toStream(Sum.class)
+        .keyBy(Sum::k)
+        .window(Windows.tumbling(Duration.ofSeconds(1)))
+        .count("count")
+        .sink("out", Sinks.discarding());
+
+    assertThatThrownBy(() -> engine.start(build.pipeline))
+        .isInstanceOf(ApusException.class)
+        .hasMessageContaining("needs event time");
   }
 
   static Stream<String> bounded() {

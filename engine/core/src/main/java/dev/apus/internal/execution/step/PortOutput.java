@@ -187,7 +187,7 @@ class PortOutput implements Output<Object> {
       attempt = context.attempt;
       attemptStart = records.size;
       emittedInAttempt = 1;
-    } else if (++emittedInAttempt > MAX_PER_CALL && !context.step.fansOut()) {
+    } else if (++emittedInAttempt > MAX_PER_CALL && !context.step.hasUnlimitedCalls()) {
       throw tooMany();
     }
   }

@@ -122,7 +122,7 @@ public final class GraphBuilder {
             step ->
                 step.kind == StepKind.SOURCE
                     ? step.hasWatermarks()
-                    : isTimed(step.feeds().toList()));
+                    : !step.dropsEventTime && isTimed(step.feeds().toList()));
   }
 
   /** Sets up each step's code once to see what it registers, and checks the whole. */

@@ -55,6 +55,7 @@ public final class StepBuilder {
   private boolean mayMerge;
   private StepRole role = StepRole.USER;
   private boolean followsTable;
+  boolean dropsEventTime;
   private int batchRows = Rows.MAX;
   private boolean deadLettersAreRead;
   private boolean dropsRejected;
@@ -175,6 +176,11 @@ public final class StepBuilder {
 
   public void role(StepRole role) {
     this.role = role;
+  }
+
+  /** For a step whose outputs' times would depend on the order in which its input arrives. */
+  public void dropEventTime() {
+    dropsEventTime = true;
   }
 
   public void followTable() {

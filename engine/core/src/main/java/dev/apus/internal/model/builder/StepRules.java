@@ -149,7 +149,7 @@ final class StepRules {
     if (needsEventTime
         && inputs.stream().anyMatch(input -> !input.timed() && !input.isBroadcast())) {
       throw step.illegal(
-          "needs event time, which its input lacks. Call watermarks(...) on every source that feeds it.");
+          "needs event time, which its input lacks. Call watermarks(...) on every source that feeds it. In SQL, a join or DISTINCT keeps event time only if it bounds time.");
     }
   }
 
@@ -191,7 +191,8 @@ final class StepRules {
       }
       long triggers = triggers(step, code, outlet);
       boolean timed =
-          (timedSource && outlet.name().equals(Step.MAIN_OUTPUT)) || isTimed(inputs, triggers);
+          (timedSource && outlet.name().equals(Step.MAIN_OUTPUT))
+              || (!step.dropsEventTime && isTimed(inputs, triggers));
       Function<Object, String> suffix =
           outlet.idSuffix().map(Unchecked::<Function<Object, String>>cast).orElse(null);
       ports.add(

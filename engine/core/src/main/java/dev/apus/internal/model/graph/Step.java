@@ -83,6 +83,11 @@ public record Step(
     return options.role == StepRole.TABLE || (options.role == StepRole.WINDOW && inputs.size() > 1);
   }
 
+  /** Whether a call may emit any number of outputs. A window in SQL can give all of its rows. */
+  public boolean hasUnlimitedCalls() {
+    return fansOut() || (options.role == StepRole.WINDOW && options.followsTable);
+  }
+
   public boolean isStateless() {
     return kind == StepKind.SWIFT_MAP && !ordered;
   }

@@ -39,6 +39,8 @@ final class StatefulOperator {
    */
   private static final int RECORDS_PER_RUN = 256;
 
+  private static final int RUNS_IN_LONG_TURN = 64;
+
   /** A turn has its records as they came, and again in the order of their keys. */
   private static final int COPIES_OF_INPUT = 2;
 
@@ -379,7 +381,9 @@ final class StatefulOperator {
 
   private boolean isTurnFull() {
     if (chain.head().context.takesLongTurns) {
-      return chain.admittedBytes() >= inputBytes;
+      // One key that outweighs a turn must not cut every turn short, but many keys must.
+      return chain.admittedBytes() >= inputBytes
+          || (keyed.runsInTurn() > RUNS_IN_LONG_TURN && keyed.weightOfTurn() >= turnBytes);
     }
     int rows = chain.admitted();
     return rows >= Math.max(pace.limit(), wantedInTurn)

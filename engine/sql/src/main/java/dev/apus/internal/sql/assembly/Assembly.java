@@ -191,6 +191,8 @@ public final class Assembly {
     SwiftMap<Object> step = tableStep(name, keys.codec());
     if (operator.isTimed() || operator instanceof Operator.LookUp) {
       CoreAccess.builderOf(step).role(operator.isTimed() ? StepRole.WINDOW : StepRole.LOOK_UP);
+    } else if (!planned.changes()) {
+      CoreAccess.builderOf(step).dropEventTime();
     }
     if (operator instanceof Operator.Aggregate aggregate && aggregate.isTotal()) {
       step.parallelism(1);

@@ -28,7 +28,7 @@ public final class QueryDefinition {
   private final Map<String, TableInput> tables;
   private final Map<String, RegisteredFunction> functions;
   private final Function<List<Integer>, QueryPlan> planner;
-  private final QueryPlan plan;
+  private QueryPlan plan;
   private boolean isAssembled;
 
   /** The pins are those of the stored job, or none. */
@@ -56,6 +56,7 @@ public final class QueryDefinition {
     return name;
   }
 
+  /** The plan that runs, once that is chosen. */
   public QueryPlan plan() {
     return plan;
   }
@@ -69,15 +70,18 @@ public final class QueryDefinition {
               + "' has given its result already. Use that twice, or make a second query.");
     }
     isAssembled = true;
-    QueryPlan chosen = key.isEmpty() ? plan : planner.apply(key);
-    String stored = chosen.toText();
+    plan = key.isEmpty() ? plan : planner.apply(key);
+    String stored = plan.toText();
     // A job compares its pins in the order of their names, and shows the first that differs.
     pipeline.pin(textPin(), text.strip());
+    pipeline.pin(
+        textPin() + " by the key",
+        Lists.map(key, column -> plan.columns().get(column).name()).toString());
     pipeline.pin(
         textPin() + " planned (see Sql.of with pins) as",
         Digests.of(stored.getBytes(StandardCharsets.US_ASCII)));
     pipeline.pin(planPin(), stored);
-    return new Assembly(pipeline, name, chosen, tables, this::function);
+    return new Assembly(pipeline, name, plan, tables, this::function);
   }
 
   private Function<List<Integer>, QueryPlan> planner() {

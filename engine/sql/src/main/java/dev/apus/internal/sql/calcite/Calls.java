@@ -62,7 +62,7 @@ final class Calls {
 
   static Expr call(RexCall call, List<Expr> operands, FunctionTable functions) {
     SqlKind kind = call.getKind();
-    Expr first = operands.isEmpty() ? Expr.TRUE : operands.get(0);
+    Expr first = operands.isEmpty() ? Exprs.TRUE : operands.get(0);
     return switch (kind) {
       case AND -> Exprs.and(booleans(operands));
       case OR -> Predicates.anyOf(booleans(operands));
@@ -78,10 +78,10 @@ final class Calls {
           Predicates.compare(kind, first, operands.get(1));
       case IS_NULL -> Predicates.isNull(first);
       case IS_NOT_NULL -> Exprs.not(Predicates.isNull(first));
-      case IS_TRUE -> Exprs.coalesce(booleans(operands).get(0), Expr.FALSE);
-      case IS_NOT_TRUE -> Exprs.not(Exprs.coalesce(booleans(operands).get(0), Expr.FALSE));
-      case IS_FALSE -> Exprs.not(Exprs.coalesce(booleans(operands).get(0), Expr.TRUE));
-      case IS_NOT_FALSE -> Exprs.coalesce(booleans(operands).get(0), Expr.TRUE);
+      case IS_TRUE -> Exprs.coalesce(booleans(operands).get(0), Exprs.FALSE);
+      case IS_NOT_TRUE -> Exprs.not(Exprs.coalesce(booleans(operands).get(0), Exprs.FALSE));
+      case IS_FALSE -> Exprs.not(Exprs.coalesce(booleans(operands).get(0), Exprs.TRUE));
+      case IS_NOT_FALSE -> Exprs.coalesce(booleans(operands).get(0), Exprs.TRUE);
       case CASE -> Predicates.choice(operands);
       case CAST -> Coercions.implicitCast(first, call.getType());
       case ROW -> new Call(Scope.ROW, operands, SqlType.ROW);

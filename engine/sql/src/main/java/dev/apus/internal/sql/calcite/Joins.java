@@ -12,6 +12,7 @@ import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.TableSchema;
+import dev.apus.internal.sql.logical.UniqueKeys;
 import dev.apus.internal.sql.logical.Unsupported;
 import java.util.List;
 import java.util.Set;
@@ -107,8 +108,8 @@ record Joins(RelationConverter converter) {
     }
     Expr isDelete =
         table.deleted().isEmpty()
-            ? Expr.FALSE
-            : Exprs.coalesce(columns.get(table.deleted().getAsInt()), Expr.FALSE);
+            ? Exprs.FALSE
+            : Exprs.coalesce(columns.get(table.deleted().getAsInt()), Exprs.FALSE);
     Relation.AsOf join =
         new Relation.AsOf(
             left.relation(),
@@ -116,6 +117,7 @@ record Joins(RelationConverter converter) {
             Lists.filter(equalities, equality -> key.contains(equality.right())),
             new Relation.AsOf.Version(period, columns.get(table.time().getAsInt()), isDelete),
             conditions,
+            List.of(),
             converter.refs.create(SqlType.BOOLEAN));
     return resultOf(join, left, right, isInner);
   }
@@ -136,8 +138,10 @@ record Joins(RelationConverter converter) {
           "ASOF", "The ON of an ASOF JOIN may only equate columns of its two sides.");
     }
     Ref found = converter.refs.create(SqlType.BOOLEAN);
+    List<Ref> rowKey =
+        version == null ? UniqueKeys.of(right.relation()).orElse(List.of()) : List.of();
     return resultOf(
-        new Relation.AsOf(left.relation(), right.relation(), keys, version, others, found),
+        new Relation.AsOf(left.relation(), right.relation(), keys, version, others, rowKey, found),
         left,
         right,
         isInner);
@@ -163,7 +167,7 @@ record Joins(RelationConverter converter) {
     boolean looksBack = later.usesAnyOf(left.columns());
     Expr own = looksBack ? later : Exprs.call("negate", earlier.type(), earlier);
     Expr other = looksBack ? earlier : Exprs.call("negate", later.type(), later);
-    return new Relation.AsOf.Version(isStrict ? Exprs.shifted(own, -1) : own, other, Expr.FALSE);
+    return new Relation.AsOf.Version(isStrict ? Exprs.shifted(own, -1) : own, other, Exprs.FALSE);
   }
 
   private List<Expr> conditionsOf(RexNode condition, Converted input) {
@@ -172,7 +176,7 @@ record Joins(RelationConverter converter) {
           "ON", "Only an inner join can have a subquery in its ON. Filter one side first.");
     }
     Expr all = Coercions.to(SqlType.BOOLEAN, new Scope(converter, input).convert(condition));
-    return all.equals(Expr.TRUE) ? List.of() : all.split(Form.AND);
+    return all.equals(Exprs.TRUE) ? List.of() : all.split(Form.AND);
   }
 
   private static List<Equality> equalitiesOf(List<Expr> conditions, Relation left, Relation right) {

@@ -249,7 +249,7 @@ final class RelationConverter {
               Exprs.PLUS,
               SqlType.BIGINT,
               skipped,
-              Exprs.less(room, count).equals(Expr.TRUE) ? room : count);
+              Exprs.less(room, count).equals(Exprs.TRUE) ? room : count);
       conditions.add(Exprs.not(Exprs.less(last, number)));
     }
     return new Converted(

@@ -87,7 +87,7 @@ final class Subqueries {
     }
     // Every row of the outer query would meet each of its changes, so those are made few.
     Ref any = refs.create(SqlType.BOOLEAN);
-    return mark(rows.extend(any, Expr.TRUE).group(List.of(any), List.of()), List.of());
+    return mark(rows.extend(any, Exprs.TRUE).group(List.of(any), List.of()), List.of());
   }
 
   /** True if the comparison holds for a row. Otherwise it is null if that is unknown for one. */
@@ -106,7 +106,7 @@ final class Subqueries {
                 List.of(
                     exists(rows.relation().filter(List.of(Exprs.isNull(rows.fields().get(0))))),
                     Exprs.and(List.of(Exprs.isNull(operands.get(0)), exists(rows.relation())))));
-    return Exprs.or(List.of(holds, Exprs.when(Exprs.not(isUnknown), Expr.FALSE)));
+    return Exprs.or(List.of(holds, Exprs.when(Exprs.not(isUnknown), Exprs.FALSE)));
   }
 
   private Ref mark(Relation rows, List<Expr> conditions) {

@@ -82,7 +82,7 @@ final class TimeCalls {
   }
 
   private static boolean isInDays(Expr interval) {
-    return interval.is("times") || interval.is("negate")
+    return (interval.is("times") || interval.is("negate"))
         ? isInDays(((Call) interval).operand(0))
         : interval instanceof Literal literal
             && literal.value() instanceof Long micros

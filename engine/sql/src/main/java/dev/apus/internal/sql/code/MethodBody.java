@@ -37,6 +37,7 @@ final class MethodBody {
   private final Set<Class<?>> imports = new LinkedHashSet<>();
   private int names;
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
   void add(String format, Object... arguments) {
     statements.append(format.formatted(arguments)).append('\n');
   }

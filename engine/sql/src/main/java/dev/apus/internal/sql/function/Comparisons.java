@@ -29,10 +29,10 @@ public final class Comparisons {
     int shorter = Math.min(a.length(), b.length());
     for (int i = 0; i < shorter; i++) {
       if (a.charAt(i) != b.charAt(i)) {
-        return rankOf(a.charAt(i)) - rankOf(b.charAt(i));
+        return (long) rankOf(a.charAt(i)) - rankOf(b.charAt(i));
       }
     }
-    return a.length() - b.length();
+    return (long) a.length() - b.length();
   }
 
   /** Text whose UTF-16 units sort as the code points of a text do. */

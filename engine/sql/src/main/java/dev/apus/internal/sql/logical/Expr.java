@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A scalar expression. */
 public sealed interface Expr {
-  Literal TRUE = new Literal(true, SqlType.BOOLEAN);
-  Literal FALSE = new Literal(false, SqlType.BOOLEAN);
 
   SqlType type();
 

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Makes expressions, in the simplest form that is plain to see. */
 public final class Exprs {
+  public static final Expr.Literal TRUE = new Expr.Literal(true, SqlType.BOOLEAN);
+  public static final Expr.Literal FALSE = new Expr.Literal(false, SqlType.BOOLEAN);
   public static final String EQUAL = "equal";
   public static final String LESS = "less";
   public static final String NOT = "not";
@@ -64,11 +66,11 @@ public final class Exprs {
   }
 
   public static Expr and(List<Expr> operands) {
-    return connect(Form.AND, operands, Expr.TRUE);
+    return connect(Form.AND, operands, TRUE);
   }
 
   public static Expr or(List<Expr> operands) {
-    return connect(Form.OR, operands, Expr.FALSE);
+    return connect(Form.OR, operands, FALSE);
   }
 
   public static Expr not(Expr operand) {
@@ -100,9 +102,7 @@ public final class Exprs {
   }
 
   public static Expr when(Expr condition, Expr then, Expr otherwise) {
-    return condition.equals(Expr.TRUE)
-        ? then
-        : call(Form.CASE, then.type(), condition, then, otherwise);
+    return condition.equals(TRUE) ? then : call(Form.CASE, then.type(), condition, then, otherwise);
   }
 
   /** A value that is null unless a condition holds. */

@@ -49,11 +49,11 @@ public final class Pushdown {
           Lists.filter(cases.get(0), part -> cases.stream().allMatch(each -> each.contains(part)));
       all.addAll(shared);
       List<Expr> rest = Lists.map(cases, each -> Exprs.and(without(each, shared)));
-      if (!rest.contains(Expr.TRUE)) {
+      if (!rest.contains(Exprs.TRUE)) {
         all.add(Exprs.or(rest));
       }
     }
-    return without(all, List.of(Expr.TRUE));
+    return without(all, List.of(Exprs.TRUE));
   }
 
   /** The columns by which the first input may be filtered in place of the result. */
@@ -95,7 +95,7 @@ public final class Pushdown {
       boolean isWanted = conditions.contains(mark);
       Relation kept =
           left.join(isWanted ? JoinKind.SEMI : JoinKind.ANTI, right, join.conditions())
-              .extend(mark, isWanted ? Expr.TRUE : Expr.FALSE);
+              .extend(mark, isWanted ? Exprs.TRUE : Exprs.FALSE);
       return push(kept, without(conditions, List.of(isWanted ? mark : Exprs.not(mark))));
     }
     boolean needsRight =

@@ -42,7 +42,7 @@ public sealed interface Relation {
       return before.input.filter(Lists.concat(before.conditions, conditions));
     }
     Expr all = Exprs.and(conditions);
-    return all.equals(Expr.TRUE) ? this : new Filter(this, all.split(Form.AND));
+    return all.equals(Exprs.TRUE) ? this : new Filter(this, all.split(Form.AND));
   }
 
   /** The same rows with more columns. */
@@ -278,6 +278,7 @@ public sealed interface Relation {
       List<Equality> keys,
       @Nullable Version version,
       List<Expr> conditions,
+      List<Ref> rowKey,
       Ref found)
       implements Relation {
     /** The right row with the greatest time up to the left one's holds, unless it is a delete. */
@@ -295,13 +296,14 @@ public sealed interface Relation {
 
     @Override
     public Relation withInputs(List<Relation> inputs) {
-      return new AsOf(inputs.get(0), inputs.get(1), keys, version, conditions, found);
+      return new AsOf(inputs.get(0), inputs.get(1), keys, version, conditions, rowKey, found);
     }
 
     @Override
     public Stream<Expr> uses() {
       return Stream.of(
               conditions.stream(),
+              rowKey.stream().map(Expr.class::cast),
               keys.stream().flatMap(key -> Stream.of(key.left(), key.right())),
               Stream.ofNullable(version)
                   .flatMap(own -> Stream.of(own.leftTime, own.rightTime, own.isDelete)))

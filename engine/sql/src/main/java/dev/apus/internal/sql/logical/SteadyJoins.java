@@ -73,7 +73,7 @@ public final class SteadyJoins {
     if (join.kind() == JoinKind.INNER) {
       conditions.add(found);
     }
-    return left.join(JoinKind.LEFT, referred.extend(found, Expr.TRUE), join.conditions());
+    return left.join(JoinKind.LEFT, referred.extend(found, Exprs.TRUE), join.conditions());
   }
 
   private static boolean mayChange(Relation relation) {

@@ -54,7 +54,7 @@ final class Folds {
     this.takesBack = takesBack;
     this.mayBeEmpty = mayBeEmpty;
     weight = refs.create(SqlType.BIGINT);
-    sum(new Intake(null, Expr.TRUE, Expr.TRUE, weight), Exprs.number(1));
+    sum(new Intake(null, Exprs.TRUE, Exprs.TRUE, weight), Exprs.number(1));
     rows = accumulators.values().iterator().next();
   }
 
@@ -85,7 +85,7 @@ final class Folds {
 
   /** The column with the least of some values, in rows that only come. */
   Ref least(Ref value) {
-    return extreme(new Intake(null, value, Expr.TRUE, weight), Form.LEAST);
+    return extreme(new Intake(null, value, Exprs.TRUE, weight), Form.LEAST);
   }
 
   Folding build() {
@@ -143,14 +143,14 @@ final class Folds {
         set.filters.add(column);
         set.weights.add(refs.create(SqlType.BIGINT));
       }
-      return new Intake(set, set.value, Expr.TRUE, set.weights.get(set.filters.indexOf(column)));
+      return new Intake(set, set.value, Exprs.TRUE, set.weights.get(set.filters.indexOf(column)));
     }
     Expr condition =
         Exprs.and(
             List.of(
-                filter == null ? Expr.TRUE : filter,
-                value != null && isNullable(value) ? Exprs.isNotNull(value) : Expr.TRUE));
-    return new Intake(null, value == null ? Expr.TRUE : value, condition, weight);
+                filter == null ? Exprs.TRUE : filter,
+                value != null && isNullable(value) ? Exprs.isNotNull(value) : Exprs.TRUE));
+    return new Intake(null, value == null ? Exprs.TRUE : value, condition, weight);
   }
 
   private boolean hasEveryRow(Measure measure) {

@@ -6,6 +6,7 @@ import dev.apus.internal.sql.logical.Expr;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.JoinKind;
+import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.Shift;
 import dev.apus.internal.sql.logical.Unsupported;
@@ -70,8 +71,10 @@ final class JoinLowering {
     List<Ref> rightKeys = keysOf(rights, join.keys(), Equality::right, /* keepsNulls= */ false);
     Relation.AsOf.Version version = join.version();
     if (version == null) {
-      return lookUp(
-          join, lefts, leftKeys, rights.sealKeyed(rightKeys, List.of(), join.right().columns()));
+      List<Expr> rest =
+          List.copyOf(Lists.filter(join.rowKey(), column -> !rightKeys.contains(column)));
+      Keyed table = rights.sealKeyed(rightKeys, rest, join.right().columns());
+      return lookUp(join, lefts, leftKeys, table, rest.size());
     }
     rights.filter(List.of(Exprs.isNotNull(version.rightTime())));
     Keyed left = lefts.sealKeyed(leftKeys, List.of(version.leftTime()), join.left().columns());
@@ -104,9 +107,11 @@ final class JoinLowering {
         new Operator.Steady(owner.keys()), key, List.of(owner, answers), true, answers.program());
   }
 
-  private Flow lookUp(Relation.AsOf join, Flow lefts, List<Ref> keys, Keyed right) {
+  private Flow lookUp(Relation.AsOf join, Flow lefts, List<Ref> keys, Keyed right, int restOfKey) {
     Keyed left = lefts.sealKeyed(keys, List.of(), join.left().columns());
-    Operator operator = new Operator.LookUp(left.keys(), condition(left, right, join.conditions()));
+    Optional<Integer> rowKey = Optional.of(restOfKey).filter(unused -> !join.rowKey().isEmpty());
+    Operator operator =
+        new Operator.LookUp(left.keys(), rowKey, condition(left, right, join.conditions()));
     ProgramBuilder program = defineFound(pairs(left, false, right, true), join.found());
     if (lefts.changes()) {
       throw new Unsupported(

@@ -155,7 +155,9 @@ public final class Lowering {
     Function<Integer, Ref> columnOf = field -> columns.get(fields.indexOf(field));
     List<Expr> key = Lists.map(table.key(), field -> Exprs.canonical(columnOf.apply(field)));
     Expr isDelete =
-        deleted.isEmpty() ? Expr.FALSE : Exprs.coalesce(columnOf.apply(deleted.get(0)), Expr.FALSE);
+        deleted.isEmpty()
+            ? Exprs.FALSE
+            : Exprs.coalesce(columnOf.apply(deleted.get(0)), Exprs.FALSE);
     // The table's time means nothing here, and a delete need not have one.
     Keyed input =
         scan(new Relation.Scan(table, columns, fields, /* isHistory= */ true), -1)

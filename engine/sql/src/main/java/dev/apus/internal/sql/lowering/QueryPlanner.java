@@ -51,6 +51,9 @@ public final class QueryPlanner {
             (column, slot) ->
                 new TableSchema.Attribute(
                     column.path(), slot.type(), slot.isNullable(), column.isNarrow()));
-    return new QueryPlan(lowering.steps(), result, columns, order, unique);
+    // A key changes how the result is kept, and not what it can hold.
+    List<TableSchema.Attribute> declared =
+        key.isEmpty() ? columns : plan(query, List.of()).columns();
+    return new QueryPlan(lowering.steps(), result, declared, order, unique);
   }
 }

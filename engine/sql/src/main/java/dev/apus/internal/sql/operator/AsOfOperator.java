@@ -4,6 +4,9 @@ import static dev.apus.internal.sql.operator.JoinRules.LEFT;
 import static dev.apus.internal.sql.operator.JoinRules.RIGHT;
 import static java.util.Objects.requireNonNull;
 
+import dev.apus.codec.Codec;
+import dev.apus.internal.model.graph.SourcePosition;
+import dev.apus.internal.model.state.Timeline;
 import dev.apus.internal.sql.code.Tuple;
 import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.physical.Operator;
@@ -32,14 +35,40 @@ final class AsOfOperator {
   }
 
   void setUp() {
-    context.onRun(
-        run -> {
-          changeVersions(OperatorContext.rowsOf(run, RIGHT));
-          for (Tuple row : OperatorContext.rowsOf(run, LEFT)) {
-            lefts.add(row);
-            give(row, row.get(time) == null ? null : versionAt(row.getLong(time)), row.weight);
-          }
-        });
+    if (context.inputs().get(RIGHT).isWeighted()) {
+      context.onRun(
+          run -> {
+            changeVersions(OperatorContext.rowsOf(run, RIGHT));
+            OperatorContext.rowsOf(run, LEFT).forEach(this::takeLeft);
+          });
+      return;
+    }
+    Timeline<SourcePosition> positions =
+        context.step().register(Timeline.of("positions", Codec.ofRecord(SourcePosition.class)));
+    context.onRow(LEFT, this::takeLeft);
+    context.onRow(RIGHT, row -> addVersion(row, positions));
+  }
+
+  private void takeLeft(Tuple row) {
+    lefts.add(row);
+    give(row, row.get(time) == null ? null : versionAt(row.getLong(time)), row.weight);
+  }
+
+  /** Of two at one time, the later in its source holds, as in {@link TimedAsOfOperator}. */
+  private void addVersion(Tuple row, Timeline<SourcePosition> positions) {
+    long at = row.getLong(time);
+    SourcePosition position = context.wiring().position();
+    SourcePosition rival = positions.get(at);
+    if (rival == null || rival.compareTo(position) <= 0) {
+      positions.put(at, position);
+      change(
+          at,
+          at,
+          () -> {
+            versions.between(at, at).forEach(versions::remove);
+            versions.add(row);
+          });
+    }
   }
 
   private void changeVersions(List<Tuple> changes) {
@@ -48,11 +77,16 @@ final class AsOfOperator {
     }
     LongSummaryStatistics times =
         changes.stream().mapToLong(row -> row.getLong(time)).summaryStatistics();
-    long until = versions.timeAfter(times.getMax());
-    List<StoredRow> affected = lefts.between(times.getMin(), until);
-    long from = versions.timeBefore(times.getMin());
+    change(times.getMin(), times.getMax(), () -> changes.forEach(versions::add));
+  }
+
+  /** Changes versions between two times, and corrects the results. */
+  private void change(long first, long last, Runnable change) {
+    long until = versions.timeAfter(last);
+    List<StoredRow> affected = lefts.between(first, until);
+    long from = versions.timeBefore(first);
     NavigableMap<Long, Tuple> before = affected.isEmpty() ? new TreeMap<>() : byTime(from, until);
-    changes.forEach(versions::add);
+    change.run();
     NavigableMap<Long, Tuple> after = affected.isEmpty() ? before : byTime(from, until);
     for (StoredRow left : affected) {
       Tuple was = valueOf(before.floorEntry(left.row().getLong(time)));
@@ -69,7 +103,9 @@ final class AsOfOperator {
     return valueOf(byTime(latest, at).lastEntry());
   }
 
-  /** Of several versions with one time, the last in their order holds. */
+  /**
+   * Changing rows have no order in a source, so of several with one time the last by value holds.
+   */
   private NavigableMap<Long, Tuple> byTime(long from, long to) {
     NavigableMap<Long, Tuple> found = new TreeMap<>();
     for (StoredRow version : versions.between(from, to)) {

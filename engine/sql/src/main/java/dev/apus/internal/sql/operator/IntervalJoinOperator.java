@@ -53,7 +53,8 @@ final class IntervalJoinOperator {
     int otherSide = LEFT + RIGHT - side;
     boolean hasPartner = false;
     for (StoredRow other : sides.get(otherSide).between(time + lower, time + upper)) {
-      if (rules.pair(side, row, other.row(), other.weight())) {
+      long later = Math.max(timeOf(side, row), timeOf(otherSide, other.row()));
+      if (rules.pairAt(later, side, row, other.row(), other.weight())) {
         hasPartner = true;
         if (other.matches() == 0 && rules.tracks(otherSide)) {
           sides.get(otherSide).setMatches(other, 1);
@@ -62,6 +63,11 @@ final class IntervalJoinOperator {
     }
     sides.get(side).add(row, hasPartner ? 1 : 0);
     timer.fireBy(expiry.closing(time));
+  }
+
+  private long timeOf(int side, Tuple row) {
+    EventTime time = side == LEFT ? band.left() : band.right();
+    return time.closing(row.getLong(time.column()));
   }
 
   private void expire(int side) {

@@ -58,13 +58,17 @@ final class JoinRules {
 
   /** Gives a row of one side and a row of the other if they are partners, and says if they are. */
   boolean pair(int side, Tuple row, Tuple other, long weight) {
+    return pairAt(RowCollector.OWN_TIME, side, row, other, weight);
+  }
+
+  boolean pairAt(long time, int side, Tuple row, Tuple other, long weight) {
     Tuple left = side == LEFT ? row : other;
     Tuple right = side == LEFT ? other : row;
     if (condition != null && out.evaluate(condition, left, right, 0, weight) == null) {
       return false;
     }
     if (kind.givesPairs()) {
-      out.emit(left, right, 1, weight);
+      out.emitAt(time, left, right, 1, weight);
     }
     return true;
   }

@@ -59,7 +59,7 @@ public record OperatorContext(
         new AsOfOperator(this, join).setUp();
       }
     } else if (operator instanceof Operator.LookUp lookUp) {
-      LookUpOperator.setUp(this, lookUp);
+      new LookUpOperator(this, lookUp).setUp();
     } else if (operator instanceof Operator.TopN top) {
       new TopOperator(this, top).setUp();
     } else if (operator instanceof Operator.Over over) {
@@ -81,6 +81,10 @@ public record OperatorContext(
 
   void onRun(Handler<KeyRun> handler) {
     wiring().onRun(out.around(handler));
+  }
+
+  void onRow(int input, Handler<Tuple> handler) {
+    step.on(Inlet.named(INPUTS.get(input)), out.around(handler));
   }
 
   /** Handles the rows of an input one by one, but for those that are late. */

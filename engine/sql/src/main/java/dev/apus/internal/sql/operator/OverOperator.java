@@ -34,6 +34,9 @@ final class OverOperator {
    */
   private record History(long rows, long places, List<Tuple> recent, List<Tuple> totals) {}
 
+  /** Replays depend on this. */
+  private static final int ROWS_PER_FIRING = 1 << 16;
+
   private final OperatorContext context;
   private final Operator.Over over;
   private final RowOrder peers;
@@ -145,7 +148,7 @@ final class OverOperator {
     }
 
     private void fire() {
-      List<StoredRow> due = rows.between(Long.MIN_VALUE, context.closed(time));
+      List<StoredRow> due = rows.upTo(context.closed(time), ROWS_PER_FIRING);
       due.forEach(rows::remove);
       History before =
           new History(
@@ -173,9 +176,10 @@ final class OverOperator {
     private void freeAfter(Tuple last) {
       long reach =
           over.frames().stream().mapToLong(frame -> -frame.extent().lower()).max().orElse(0);
-      if (closingOf(last, reach) < context.step().watermark()) {
+      long next = rows.firstTime().orElse(Long.MAX_VALUE);
+      if (closingOf(last, reach) < context.step().watermark() && next > context.closed(time)) {
         recent.clear();
-      } else {
+      } else if (next > context.closed(time)) {
         timer.fireBy(closingOf(last, reach));
       }
     }

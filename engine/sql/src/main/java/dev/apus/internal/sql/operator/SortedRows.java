@@ -83,6 +83,21 @@ final class SortedRows {
         rows.from(last == null ? null : Arrays.copyOf(last.key(), last.key().length + 1), limit));
   }
 
+  /** About so many rows up to a time: those with one time are not parted. */
+  List<StoredRow> upTo(long time, int limit) {
+    // The reads grow, so that few due rows cost little among many that wait.
+    int count = 1;
+    List<Map.Entry<byte[], Tally>> first = rows.from(null, count);
+    while (first.size() == count && timeOf(rowOf(first.get(count - 1).getKey())) <= time) {
+      if (count >= limit) {
+        return between(Long.MIN_VALUE, timeOf(rowOf(first.get(count - 1).getKey())));
+      }
+      count *= 4;
+      first = rows.from(null, count);
+    }
+    return between(Long.MIN_VALUE, time);
+  }
+
   /** Both times are included. */
   List<StoredRow> between(long from, long to) {
     return rows.isEmpty() ? List.of() : read(rows.entries(before(from), beyond(to)));

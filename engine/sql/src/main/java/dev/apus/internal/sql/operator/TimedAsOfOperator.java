@@ -63,10 +63,7 @@ final class TimedAsOfOperator {
 
   private void fire() {
     long closed = context.closed(time);
-    for (StoredRow left : waiting.after(null, ROWS_PER_FIRING)) {
-      if (timeOf(left.row()) > closed) {
-        break;
-      }
+    for (StoredRow left : waiting.upTo(closed, ROWS_PER_FIRING)) {
       join(left);
       waiting.remove(left);
     }

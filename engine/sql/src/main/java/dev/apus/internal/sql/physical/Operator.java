@@ -118,8 +118,12 @@ public sealed interface Operator {
     }
   }
 
-  /** As {@link AsOf}, with each right row that is there when the left one comes. */
-  record LookUp(int keys, Program condition) implements Operator {}
+  /**
+   * As {@link AsOf}, with each right row that is there when the left one comes.
+   *
+   * @param restOfKey if the table has a primary key, how many columns after the keys complete it
+   */
+  record LookUp(int keys, Optional<Integer> restOfKey, Program condition) implements Operator {}
 
   /**
    * Gives the first rows of each key, and their ranks.

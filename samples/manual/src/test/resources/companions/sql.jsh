@@ -1,0 +1,4 @@
+import dev.apus.sql.*;
+
+Engine engine;
+Pipeline pipeline;
