@@ -63,6 +63,7 @@ class FixtureWriter {
               : Engine.embedded(Database.at(arguments[1]), Settings.defaults());
       StoredRepairs.repair(engine);
       new StoredTables().store(engine);
+      StoredQueries.store(engine);
       drainOne(engine, folder);
       holdUpAnother(engine, folder);
       Runtime.getRuntime().halt(0);

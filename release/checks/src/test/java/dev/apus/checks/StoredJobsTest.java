@@ -162,6 +162,24 @@ class StoredJobsTest {
   }
 
   @Test
+  void queriesGoOnFromTheirStoredPlans() throws Exception {
+    List<Fixture> withQueries = new ArrayList<>();
+    for (Fixture fixture : Fixture.all()) {
+      if (fixture.has("QueryPlan 1")) {
+        withQueries.add(fixture);
+        Path own = Files.createDirectory(folder.resolve("" + withQueries.size()));
+        fixture.unpack(Fixture.IN_FOLDER, own);
+        try (Engine engine = Engine.embedded(own.resolve(Fixture.STATE))) {
+          assertThat(StoredQueries.goOn(engine))
+              .noneMatch(Map::isEmpty)
+              .isEqualTo(StoredQueries.expected(engine));
+        }
+      }
+    }
+    assertThat(withQueries).isNotEmpty();
+  }
+
+  @Test
   void everyBackupCanBeRestored() throws Exception {
     List<Fixture> withBackups = new ArrayList<>();
     for (Fixture fixture : Fixture.all()) {

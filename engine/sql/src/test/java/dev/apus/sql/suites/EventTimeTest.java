@@ -48,6 +48,22 @@ class EventTimeTest {
             QUALIFY ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY n DESC) = 1""",
             2),
         example("SELECT a.n + b.n FROM a JOIN b ON " + near, 5),
+        // 1 and 754 are in one bucket.
+        example(
+            """
+            SELECT a.n + COALESCE(w.n, 0) FROM a LEFT JOIN (
+              SELECT MAX(n) * 251 - 250 AS n, window_end AS closes
+              FROM TABLE(TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end) w
+            ON a.n = w.n AND a.ts BETWEEN w.closes - INTERVAL '20' SECOND AND w.closes""",
+            1,
+            2),
+        example(
+            """
+            SELECT a.n + w.n FROM a JOIN (
+              SELECT MAX(n) - 2 AS n, window_end AS closes
+              FROM TABLE(TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end) w
+            ON a.n = w.n AND a.ts BETWEEN w.closes - INTERVAL '20' SECOND AND w.closes""",
+            4),
         example("SELECT a.n + COALESCE(b.n, 0) FROM a LEFT JOIN b ON " + near, 5, 2),
         example("SELECT n FROM a WHERE EXISTS (SELECT 1 FROM b WHERE " + near + ")", 1),
         example("SELECT n FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE " + near + ")", 2),

@@ -2,6 +2,7 @@ package dev.apus.benchmarks.sql;
 
 import dev.apus.DataStream;
 import dev.apus.Pipeline;
+import dev.apus.SourceStream;
 import dev.apus.benchmarks.apus.Jobs;
 import dev.apus.benchmarks.nexmark.apus.ApusEventSource;
 import dev.apus.benchmarks.nexmark.apus.ApusRowSink;
@@ -18,6 +19,7 @@ import dev.apus.codec.Codec;
 import dev.apus.files.Csv;
 import dev.apus.sql.Query;
 import dev.apus.sql.Sql;
+import dev.apus.sql.SqlInput;
 import dev.apus.sql.Weighted;
 import dev.apus.time.Watermarks;
 import java.io.IOException;
@@ -38,21 +40,22 @@ final class ApusSql {
   /** Runs until the events end. */
   static void run(SqlQuery query, Trial trial, Path folder) throws IOException {
     Pipeline pipeline = Pipeline.named("nexmark").parallelism(Generator.PARTITIONS);
-    DataStream<FullEvent> events =
-        pipeline
-            .source(
-                "events",
-                new ApusEventSource<>(trial, Codec.ofRecord(FullEvent.class), RecordForm::new))
-            .watermarks(Watermarks.ofMillis(FullEvent::millis, Rules.WATERMARK_DELAY));
+    SourceStream<FullEvent> events =
+        pipeline.source(
+            "events",
+            new ApusEventSource<>(trial, Codec.ofRecord(FullEvent.class), RecordForm::new));
+    if (query.hasEventTime()) {
+      events.watermarks(Watermarks.ofMillis(FullEvent::millis, Rules.WATERMARK_DELAY));
+    }
     Sql sql = Sql.of(pipeline);
     if (reads(query, "person")) {
-      register(sql, events, "person", Person.class, FullEvent::person);
+      register(sql, query, events, "person", Person.class, FullEvent::person);
     }
     if (reads(query, "auction")) {
-      register(sql, events, "auction", Auction.class, FullEvent::auction);
+      register(sql, query, events, "auction", Auction.class, FullEvent::auction);
     }
     if (reads(query, "bid")) {
-      register(sql, events, "bid", Bid.class, FullEvent::bid);
+      register(sql, query, events, "bid", Bid.class, FullEvent::bid);
     }
     if (reads(query, "side_input")) {
       Path file = writeSideInput(folder);
@@ -88,6 +91,7 @@ final class ApusSql {
 
   private static <T extends Record> void register(
       Sql sql,
+      SqlQuery query,
       DataStream<FullEvent> events,
       String name,
       Class<T> type,
@@ -102,7 +106,10 @@ final class ApusSql {
                 out.emit(record);
               }
             });
-    sql.register(name, records).time("created");
+    SqlInput table = sql.register(name, records);
+    if (query.hasEventTime()) {
+      table.time("created");
+    }
   }
 
   private static Path writeSideInput(Path folder) throws IOException {

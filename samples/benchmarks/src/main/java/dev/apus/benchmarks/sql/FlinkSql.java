@@ -31,8 +31,7 @@ record FlinkSql(SqlQuery query, Trial trial, boolean isChecked) {
     String connector =
         "WITH ('connector' = '%s', '%s' = '%s')"
             .formatted(FlinkSqlConnector.NAME, FlinkSqlConnector.JOB.key(), id);
-    String watermark =
-        FlinkTuning.hasEventTime(query) ? ", WATERMARK FOR created AS SOURCE_WATERMARK()" : "";
+    String watermark = query.hasEventTime() ? ", WATERMARK FOR created AS SOURCE_WATERMARK()" : "";
     flink.executeSql(
         "CREATE TABLE events (%s%s) %s".formatted(RowDataForm.COLUMNS, watermark, connector));
     RowDataForm.VIEWS.forEach(

@@ -48,14 +48,6 @@ final class FlinkTuning {
     return options;
   }
 
-  /** The other queries are spared watermarks. With them, query 18 is planned as a deduplication. */
-  static boolean hasEventTime(SqlQuery query) {
-    return switch (query) {
-      case Q5, Q7, Q8, Q11, Q18 -> true;
-      default -> false;
-    };
-  }
-
   static String textOf(SqlQuery query) {
     return query == SqlQuery.Q11 ? SESSIONS : query.text;
   }

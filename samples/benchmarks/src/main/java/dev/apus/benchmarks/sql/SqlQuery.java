@@ -260,4 +260,14 @@ enum SqlQuery implements Expectation {
         COUNT(%1$s) FILTER (WHERE price >= 1000000) AS high_%2$s"""
         .formatted(counted, name);
   }
+
+  /**
+   * The other queries are spared watermarks. With them, Flink plans query 18 as a deduplication.
+   */
+  boolean hasEventTime() {
+    return switch (this) {
+      case Q5, Q7, Q8, Q11, Q18 -> true;
+      default -> false;
+    };
+  }
 }

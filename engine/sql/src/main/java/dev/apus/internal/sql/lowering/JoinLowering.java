@@ -9,6 +9,7 @@ import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.Shift;
+import dev.apus.internal.sql.logical.UniqueKeys;
 import dev.apus.internal.sql.logical.Unsupported;
 import dev.apus.internal.sql.physical.EventTime;
 import dev.apus.internal.sql.physical.Operator;
@@ -22,6 +23,9 @@ import java.util.stream.IntStream;
 
 /** Lowers joins. Equalities become the key, and the other conditions are tried on each pair. */
 final class JoinLowering {
+  /** A prime, so that round numbers spread. */
+  private static final int BUCKETS = 251;
+
   private final Lowering lowering;
 
   JoinLowering(Lowering lowering) {
@@ -38,6 +42,11 @@ final class JoinLowering {
     }
     Flow lefts = lowering.lower(join.left());
     Flow rights = lowering.lower(join.right());
+    if (keys.size() == 1 && meetsTotalsOfWindows(join, keys.get(0), lefts, rights)) {
+      Equality key = keys.get(0);
+      keys.set(0, new Equality(bucketOf(key.left()), bucketOf(key.right()), false));
+      others.add(0, Exprs.equal(key.left(), key.right()));
+    }
     boolean keepsLeft = kind != JoinKind.INNER && kind != JoinKind.SEMI;
     List<Ref> leftKeys = keysOf(lefts, keys, Equality::left, keepsLeft);
     List<Ref> rightKeys = keysOf(rights, keys, Equality::right, kind == JoinKind.FULL);
@@ -105,6 +114,28 @@ final class JoinLowering {
     Keyed answers = lowering.lower(steady.answers()).sealKeyed(key, List.of(), steady.columns());
     return lowering.add(
         new Operator.Steady(owner.keys()), key, List.of(owner, answers), true, answers.program());
+  }
+
+  /**
+   * Whether an interval join has just one row for each window on its right. A left row then has
+   * next to no rows to try, so many keys can share a bucket, and with it their state and timer.
+   */
+  private static boolean meetsTotalsOfWindows(
+      Relation.Joined join, Equality key, Flow lefts, Flow rights) {
+    List<Ref> unique = UniqueKeys.of(join.right()).orElse(List.of());
+    return key.left().type() == SqlType.BIGINT
+        && !key.matchesNull()
+        && unique.size() == 1
+        && rights.windowAmong(unique).isPresent()
+        && join.left().columns().stream()
+            .anyMatch(
+                own ->
+                    lefts.bound(own).isPresent()
+                        && TimeBands.areClose(own, unique.get(0), join.conditions()));
+  }
+
+  private static Expr bucketOf(Expr number) {
+    return Exprs.call("mod", SqlType.BIGINT, number, Exprs.number(BUCKETS));
   }
 
   private Flow lookUp(Relation.AsOf join, Flow lefts, List<Ref> keys, Keyed right, int restOfKey) {

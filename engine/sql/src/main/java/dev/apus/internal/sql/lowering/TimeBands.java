@@ -28,10 +28,7 @@ record TimeBands(Flow lefts, Keyed left, Flow rights, Keyed right) {
   Optional<Operator.Band> find(List<Expr> conditions) {
     for (Ref own : timesOf(lefts, left)) {
       for (Ref other : timesOf(rights, right)) {
-        Limits limits =
-            conditions.stream()
-                .map(condition -> limitsOf(condition, own, other))
-                .reduce(Limits.NONE, Limits::and);
+        Limits limits = limitsOf(conditions, own, other);
         if (limits.isClosed()) {
           return Optional.of(
               new Operator.Band(
@@ -43,6 +40,16 @@ record TimeBands(Flow lefts, Keyed left, Flow rights, Keyed right) {
       }
     }
     return Optional.empty();
+  }
+
+  static boolean areClose(Ref own, Ref other, List<Expr> conditions) {
+    return limitsOf(conditions, own, other).isClosed();
+  }
+
+  private static Limits limitsOf(List<Expr> conditions, Ref own, Ref other) {
+    return conditions.stream()
+        .map(condition -> limitsOf(condition, own, other))
+        .reduce(Limits.NONE, Limits::and);
   }
 
   /** The limits may be wider than the condition, which is still tried on each pair. */
