@@ -46,7 +46,7 @@
     </dependency>
     <dependency>
       <groupId>dev.apus</groupId>
-      <artifactId>apus-sql</artifactId>
+      <artifactId>apus-sql-console</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -11,6 +11,11 @@ import java.time.Instant;
 final class RecordForm implements EventForm<FullEvent> {
   private static final TextPools<String> TEXTS = TextPools.of(text -> text);
 
+  // A list would cast each text, and so fetch it from memory, which Flink's form does not.
+  private static final String[] CHANNELS = TEXTS.channels().toArray(String[]::new);
+  private static final String[] URLS = TEXTS.urls().toArray(String[]::new);
+  private static final String[] BID_EXTRAS = TEXTS.bidExtras().toArray(String[]::new);
+
   private long millis;
   private Instant instant = Instant.EPOCH;
 
@@ -64,10 +69,10 @@ final class RecordForm implements EventForm<FullEvent> {
             auction,
             bidder,
             price,
-            TEXTS.channels().get(channel),
-            TEXTS.urls().get(channel),
+            CHANNELS[channel],
+            URLS[channel],
             instantOf(time),
-            TEXTS.bidExtras().get(extra));
+            BID_EXTRAS[extra]);
     return new FullEvent(null, null, bid, time);
   }
 

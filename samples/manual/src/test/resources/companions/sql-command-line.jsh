@@ -1,0 +1,4 @@
+import dev.apus.console.*;
+import dev.apus.sqlconsole.*;
+
+String[] arguments;
