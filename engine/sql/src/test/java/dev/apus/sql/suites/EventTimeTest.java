@@ -6,6 +6,7 @@ import dev.apus.sql.Row;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,40 @@ class EventTimeTest {
 
       assertThat(run.send(A, 1, 1, second(6)).rows())
           .containsExactly(Rows.of(second(-10), second(0), 2));
+    }
+  }
+
+  @Test
+  void aFrameReachesBackAcrossTheFiringsOfManyDueRows() {
+    int count = 70_000;
+    InputTable many =
+        A.with(
+            IntStream.range(0, count)
+                .mapToObj(i -> Rows.of(1, 1, Instant.ofEpochMilli(i)))
+                .toList());
+    String text =
+        """
+        SELECT seen, COUNT(*) FROM (
+          SELECT SUM(n) OVER (ORDER BY ts RANGE INTERVAL '0.001' SECOND PRECEDING) AS seen FROM a)
+        GROUP BY seen""";
+
+    assertThat(QueryRun.answer(text, many))
+        .containsExactlyInAnyOrder(Rows.of(1, 1), Rows.of(2, count - 1));
+  }
+
+  @Test
+  void aLookUpByAnotherColumnThanTheKeyFindsEachRowAsItIsNow() {
+    String text =
+        """
+        SELECT x.k, v.k FROM (SELECT *, PROCTIME() AS arrived FROM a) x
+        JOIN v FOR SYSTEM_TIME AS OF x.arrived ON x.n = v.n""";
+
+    try (QueryRun run = QueryRun.start(text, A, V)) {
+      run.send(V, 1, 7, second(0), false).send(V, 2, 7, second(0), false).send(A, 10, 7, second(1));
+      run.send(V, 2, 8, second(2), false).send(A, 20, 7, second(3));
+
+      assertThat(run.finish())
+          .containsExactlyInAnyOrder(Rows.of(10, 1), Rows.of(10, 2), Rows.of(20, 1));
     }
   }
 
