@@ -64,7 +64,9 @@ class RandomQueryTest {
     String stage = "while it was built";
     try {
       QueryPipeline built = new QueryPipeline(test.text(), test.tables());
-      Table<Row, Long> counts = dice.oneIn(2) ? built.query.toRowCounts() : built.toSumOfStream();
+      // The sum of a stream leaves out what rows are only sorted by.
+      boolean isCounted = dice.oneIn(2) || built.query.order().isPresent();
+      Table<Row, Long> counts = isCounted ? built.query.toRowCounts() : built.toSumOfStream();
       built.pipeline.parallelism(dice.between(1, 3));
       stage = "in the driver";
       try (QueryRun run = new QueryRun(built, counts, TestSettings.defaults())) {
