@@ -52,6 +52,7 @@ class SqlSemanticsTest {
           SELECT MAX(COALESCE(id * 4, '9')) FROM t | 16
           SELECT id FROM t ORDER BY id LIMIT 9223372036854775807 OFFSET 3 | 4
           SELECT id FROM t WHERE id IN (1.5, 2.0) | 2
+          SELECT CASE (SELECT u.id FROM t u ORDER BY u.id DESC LIMIT 1) WHEN 1 THEN 7 WHEN 4 THEN 8 END | 8
           """)
   void wordsTextAndLimitsAreReadAsMeant(String text, long answer) {
     assertThat(QueryRun.answer(text, WITH_NULLS)).containsExactly(Rows.of(answer));

@@ -1,5 +1,7 @@
 package dev.apus.internal.sql.calcite;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import dev.apus.ApusException;
 import dev.apus.internal.contracts.util.Display;
@@ -236,7 +238,7 @@ public final class FrontEnd {
                 .withIdentifierExpansion(true)
                 .withTypeCoercionFactory(SqlRules::newCoercion)
                 .withConformance(SqlRules.INSTANCE));
-    SqlNode validated = validator.validate(query);
+    SqlNode validated = validator.validate(requireNonNull(query.accept(new OrderedQueries())));
     RelOptCluster cluster =
         RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder);
     // The usual handlers are each compiled on first use.
