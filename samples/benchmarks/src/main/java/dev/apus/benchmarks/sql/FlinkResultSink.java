@@ -2,15 +2,12 @@ package dev.apus.benchmarks.sql;
 
 import dev.apus.benchmarks.nexmark.workload.RowTally;
 import dev.apus.benchmarks.nexmark.workload.Trial;
+import dev.apus.benchmarks.workload.FlinkDigestSink;
 import dev.apus.benchmarks.workload.Shared;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -22,32 +19,11 @@ import org.apache.flink.types.RowKind;
  * Digests changes as {@link Results} does, straight from Flink's rows. The last ones count at the
  * end of the input, without waiting for a checkpoint.
  */
-record FlinkResultSink(Shared<FlinkSql> job, RowType columns)
-    implements DynamicTableSink, Sink<RowData> {
+record FlinkResultSink(Shared<FlinkSql> job, RowType columns) implements FlinkDigestSink {
   /** Of a BIGINT times 0.908. */
   private static final int PRECISION = 23;
 
   private static final int SCALE = 3;
-
-  @Override
-  public ChangelogMode getChangelogMode(ChangelogMode requested) {
-    return ChangelogMode.all();
-  }
-
-  @Override
-  public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-    return SinkV2Provider.of(this);
-  }
-
-  @Override
-  public DynamicTableSink copy() {
-    return this;
-  }
-
-  @Override
-  public String asSummaryString() {
-    return "digest";
-  }
 
   @Override
   public SinkWriter<RowData> createWriter(WriterInitContext context) {

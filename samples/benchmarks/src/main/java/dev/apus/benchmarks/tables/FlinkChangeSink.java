@@ -1,39 +1,16 @@
 package dev.apus.benchmarks.tables;
 
+import dev.apus.benchmarks.workload.FlinkDigestSink;
 import dev.apus.benchmarks.workload.Shared;
-import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 
 /**
  * Digests changes. The last ones count at the end of the input, without waiting for a checkpoint.
  */
-record FlinkChangeSink(Shared<TableTrial> shared) implements DynamicTableSink, Sink<RowData> {
-  @Override
-  public ChangelogMode getChangelogMode(ChangelogMode requested) {
-    return ChangelogMode.all();
-  }
-
-  @Override
-  public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-    return SinkV2Provider.of(this);
-  }
-
-  @Override
-  public DynamicTableSink copy() {
-    return this;
-  }
-
-  @Override
-  public String asSummaryString() {
-    return "digest";
-  }
-
+record FlinkChangeSink(Shared<TableTrial> shared) implements FlinkDigestSink {
   @Override
   public SinkWriter<RowData> createWriter(WriterInitContext context) {
     TableTrial trial = shared.get();
