@@ -70,7 +70,8 @@ public final class QueryDefinition {
               + "' has given its result already. Use that twice, or make a second query.");
     }
     isAssembled = true;
-    plan = key.isEmpty() ? plan : planner.apply(key);
+    // A key changes how the result is kept, and not what it can hold.
+    plan = key.isEmpty() ? plan : planner.apply(key).withColumns(plan.columns());
     String stored = plan.toText();
     // A job compares its pins in the order of their names, and shows the first that differs.
     pipeline.pin(textPin(), text.strip());

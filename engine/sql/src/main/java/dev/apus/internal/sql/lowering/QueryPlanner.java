@@ -51,9 +51,6 @@ public final class QueryPlanner {
             (column, slot) ->
                 new TableSchema.Attribute(
                     column.path(), slot.type(), slot.isNullable(), column.isNarrow()));
-    // A key changes how the result is kept, and not what it can hold.
-    List<TableSchema.Attribute> declared =
-        key.isEmpty() ? columns : plan(query, List.of()).columns();
-    return new QueryPlan(lowering.steps(), result, declared, order, unique);
+    return new QueryPlan(lowering.steps(), result, columns, order, unique);
   }
 }

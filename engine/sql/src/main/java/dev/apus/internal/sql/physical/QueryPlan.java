@@ -22,6 +22,10 @@ public record QueryPlan(
   private static final int FORMAT = 1;
   private static final Codec<QueryPlan> CODEC = Codec.ofRecord(QueryPlan.class);
 
+  public QueryPlan withColumns(List<TableSchema.Attribute> others) {
+    return new QueryPlan(steps, result, others, order, key);
+  }
+
   /** As a job stores it. */
   public String toText() {
     return FORMAT + ":" + Base64.getEncoder().encodeToString(CODEC.toBytes(this));
