@@ -7,11 +7,15 @@ import dev.apus.codec.Codec;
 import dev.apus.support.Jobs;
 import dev.apus.support.ListSource;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +99,40 @@ class CopiesTest {
       }
     }
     assertThat(refused).isGreaterThan(10);
+  }
+
+  @Test
+  void aCopyThatEndsWhileARecordIsBeingStoredIsErasedAndCalledDamaged() throws IOException {
+    Path copy = folder.resolve("words.zip");
+    Path cut = folder.resolve("cut.zip");
+    try (Engine engine = Engine.embedded(folder.resolve("state"))) {
+      try (Job job = engine.start(counting("words", 1))) {
+        Jobs.catchUp(job);
+      }
+      engine.saveCopy("words", copy);
+      endAfterALargeRecord(copy, cut);
+      for (int i = 0; i < 10; i++) {
+        assertThatThrownBy(() -> engine.restoreCopy(cut, "copy")).hasMessageContaining("damaged");
+      }
+      engine.restoreCopy(copy, "copy");
+      assertThat(Jobs.query(engine.start(counting("copy", 1)), "count", Jobs.COUNT, "a"))
+          .contains(2L);
+    }
+  }
+
+  /** The first ledger gets a record that takes long to store, an empty one, and no end. */
+  private static void endAfterALargeRecord(Path copy, Path cut) throws IOException {
+    try (ZipInputStream in = new ZipInputStream(Files.newInputStream(copy));
+        ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(cut))) {
+      ZipEntry entry = in.getNextEntry();
+      for (; entry.getName().startsWith("apus-"); entry = in.getNextEntry()) {
+        zip.putNextEntry(new ZipEntry(entry.getName()));
+        in.transferTo(zip);
+      }
+      zip.putNextEntry(new ZipEntry(entry.getName()));
+      int length = 1 << 22;
+      zip.write(ByteBuffer.allocate(length + 2 * Integer.BYTES).putInt(length).array());
+    }
   }
 
   private Pipeline counting(String name, int parallelism) {

@@ -100,8 +100,13 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
   }
 
   @Override
+  public void abandonWriters() {
+    List.copyOf(sessions).forEach(BlockingWriter::abandon);
+  }
+
+  @Override
   public void close() {
-    List.copyOf(sessions).forEach(BlockingWriter::end);
+    abandonWriters();
   }
 
   /** One claim of one ledger. */
@@ -111,6 +116,7 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     private boolean awaitsNotice;
 
     BlockingWriter(String id) {
+
       owner =
           nodeContext.system.systemActorOf(
               owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());
@@ -158,6 +164,17 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     void end() {
       sessions.remove(this);
       owner.tell(EntityMessage.Stop.INSTANCE);
+    }
+
+    void abandon() {
+      try {
+        if (awaitsNotice) {
+          notices.take();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      end();
     }
 
     private Ledger.Notice await() {

@@ -90,6 +90,7 @@ public record JobCopies(Journal journal, LedgerAccess ledgers) {
   }
 
   private void eraseRemains(String job) {
+    ledgers.abandonWriters();
     ledgersOf(job, journal).forEach(ledgers::erase);
   }
 }

@@ -14,6 +14,12 @@ public interface LedgerAccess {
 
   void erase(String id);
 
+  /**
+   * Ends the writers that have not finished, once their last records are stored. A record that
+   * landed later would escape an erasure, or take the number of the next claim.
+   */
+  default void abandonWriters() {}
+
   SpillStore newSpillStore();
 
   /** Appends to one ledger. */
