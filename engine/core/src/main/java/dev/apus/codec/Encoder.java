@@ -99,7 +99,7 @@ public final class Encoder {
       return;
     }
     byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
-    if (Wtf8.mayDifferFrom(utf8)) {
+    if (Wtf8.mayDifferFrom(utf8) && !value.equals(new String(utf8, StandardCharsets.UTF_8))) {
       writeByCharacters(value);
     } else {
       writeBytes(utf8);

@@ -1,13 +1,14 @@
 package dev.apus.codec;
 
 import dev.apus.internal.contracts.shape.Shape;
+import dev.apus.internal.contracts.shape.Variants;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Stores a member of a sealed interface as its simple name and its fields. */
-final class SealedCodec<T> implements Codec<T> {
+final class SealedCodec<T> implements Codec<T>, Variants {
   private record Variant<T>(Class<?> type, byte[] tag, Codec<T> codec) {}
 
   final Class<T> declared;
@@ -76,6 +77,11 @@ final class SealedCodec<T> implements Codec<T> {
   @Override
   public T copy(T value) {
     return immutable ? value : memberOf(value).codec().copy(value);
+  }
+
+  @Override
+  public List<?> members() {
+    return byName.values().stream().map(Variant::codec).toList();
   }
 
   private Variant<T> memberOf(T value) {

@@ -14,6 +14,9 @@ final class Wtf8 {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
 
+  /** What the JDK's decoder makes of damage, and of an unpaired surrogate. */
+  private static final char REPLACEMENT = 0xFFFD;
+
   private Wtf8() {}
 
   /**
@@ -64,12 +67,8 @@ final class Wtf8 {
 
   /** Accepts only what {@link #encode} can write, so that a string has one form. */
   static String decode(byte[] bytes, int offset, int length) {
-    for (int i = offset; i < offset + length; i++) {
-      if (bytes[i] < 0) {
-        return decodeUnicode(bytes, offset, offset + length);
-      }
-    }
-    return new String(bytes, offset, length, StandardCharsets.ISO_8859_1);
+    String text = new String(bytes, offset, length, StandardCharsets.UTF_8);
+    return text.indexOf(REPLACEMENT) < 0 ? text : decodeUnicode(bytes, offset, offset + length);
   }
 
   private static String decodeUnicode(byte[] bytes, int offset, int end) {

@@ -42,6 +42,14 @@ public sealed interface FlatPart {
   /** Of type {@code (ValueHasher, type) void}. */
   MethodHandle hasher();
 
+  /** Of type {@code (type) void}. It throws for a value that cannot be encoded. */
+  default MethodHandle checker() {
+    return type().isPrimitive()
+        ? MethodHandles.empty(methodType(void.class, type()))
+        : Scalars.method(Objects.class, "requireNonNull", Object.class)
+            .asType(methodType(void.class, type()));
+  }
+
   /** Of type {@code (type, long[], int) void}, for a part so many words into the value. */
   MethodHandle packer(int offset);
 
@@ -258,6 +266,17 @@ public sealed interface FlatPart {
       return isOptional ? filterReturnValue(orNull, wrap) : orNull;
     }
 
+    @Override
+    public MethodHandle checker() {
+      MethodType ofAny = methodType(void.class, Object.class);
+      return unwrapping(
+          MethodHandles.guardWithTest(
+              Scalars.method(Objects.class, "nonNull", Object.class),
+              content.checker().asType(ofAny),
+              MethodHandles.empty(ofAny)),
+          0);
+    }
+
     private MethodHandle unwrapping(MethodHandle takesNull, int argument) {
       MethodHandle orElse = Scalars.method(Optional.class, "orElse", Object.class);
       return isOptional
@@ -340,6 +359,11 @@ public sealed interface FlatPart {
       int[] arguments = IntStream.range(0, 2 * parts.size()).map(i -> i % 2).toArray();
       return MethodHandles.permuteArguments(
           whole, methodType(type, long[].class, int.class), arguments);
+    }
+
+    @Override
+    public MethodHandle checker() {
+      return joined(0, parts.size(), i -> filterArguments(parts.get(i).checker(), 0, accessor(i)));
     }
 
     /** Joins the parts as a balanced tree, so that wide records stay within the inlining depth. */

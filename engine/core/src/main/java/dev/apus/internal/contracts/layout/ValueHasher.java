@@ -25,22 +25,18 @@ public final class ValueHasher {
 
   private long hash;
   private long textLength;
-  private boolean onlyChecks;
+  private final boolean onlyChecks;
   private final CRC32C checksum = new CRC32C();
 
-  private ValueHasher(MethodHandle parts) {
+  ValueHasher(MethodHandle parts, boolean onlyChecks) {
+    this.onlyChecks = onlyChecks;
     this.parts = parts;
   }
 
   /** Returns null if only the codec knows the parts of its values. */
   public static @Nullable ValueHasher of(Codec<?> codec) {
     FlatPart part = FlatPart.of(codec, Object.class);
-    return part == null ? null : new ValueHasher(KNOWN.get(part));
-  }
-
-  /** For one that is only to tell whether values can be encoded, and how large they are. */
-  public void onlyCheck() {
-    onlyChecks = true;
+    return part == null ? null : new ValueHasher(KNOWN.get(part), /* onlyChecks= */ false);
   }
 
   /** Returns false, and leaves the hash as it was, if the value cannot be encoded. */

@@ -190,7 +190,7 @@ public final class SortKeys {
     writeNumber(second, out);
   }
 
-  private static void writeNumber(long number, Encoder out) {
+  public static void writeNumber(long number, Encoder out) {
     int length = Long.BYTES - Long.numberOfLeadingZeros(number ^ number >> 63) / Byte.SIZE;
     out.writeByte(number < 0 ? ZERO - 1 - length : ZERO + length);
     for (int shift = (length - 1) * Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {

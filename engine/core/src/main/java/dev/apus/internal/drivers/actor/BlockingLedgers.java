@@ -116,7 +116,6 @@ public final class BlockingLedgers implements LedgerAccess, AutoCloseable {
     private boolean awaitsNotice;
 
     BlockingWriter(String id) {
-
       owner =
           nodeContext.system.systemActorOf(
               owner(id), "apus-ledger-" + NAMES.incrementAndGet(), Props.empty());

@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** Values as objects, which any can be. */
 public final class ObjectColumn implements ValueColumn {
+  private static final int MAX_REPLACED = 1 << 14;
+
   private Object[] objects = {};
 
   @Override
@@ -16,7 +18,9 @@ public final class ObjectColumn implements ValueColumn {
 
   @Override
   public boolean add(int row, Object value) {
-    reserve(row + 1);
+    if (row >= objects.length) {
+      reserve(row + 1);
+    }
     objects[row] = value;
     return true;
   }
@@ -35,10 +39,17 @@ public final class ObjectColumn implements ValueColumn {
     objects[to] = objects[from];
   }
 
-  /** Lets go of the objects, or they would outlive their batch. */
+  /**
+   * Lets go of the objects, or they would outlive their batch. A small array that was well used is
+   * replaced, since each write into an old one marks a card that other threads may be marking too.
+   */
   @Override
   public void truncate(int size, int newSize) {
-    Arrays.fill(objects, newSize, size, null);
+    if (newSize == 0 && size > 0 && objects.length <= Math.min(MAX_REPLACED, 4 * size)) {
+      objects = new Object[objects.length];
+    } else {
+      Arrays.fill(objects, newSize, size, null);
+    }
   }
 
   @Override

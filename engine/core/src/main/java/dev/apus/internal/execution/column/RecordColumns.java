@@ -64,7 +64,7 @@ public final class RecordColumns {
   }
 
   public void add(Object value, int cause) {
-    if (!values.add(size, value)) {
+    if (!put(size, value)) {
       turnIntoObjects();
       objects.add(size, value);
     }
@@ -107,7 +107,8 @@ public final class RecordColumns {
 
   /** Puts a value in the next row of the column. See {@link #adopt}. */
   public boolean put(int row, Object value) {
-    return values.add(row, value);
+    // The test spares the most common form a call that has met all the others.
+    return values instanceof ObjectColumn column ? column.add(row, value) : values.add(row, value);
   }
 
   /** Adds so many records whose values are in their column already, with consecutive causes. */

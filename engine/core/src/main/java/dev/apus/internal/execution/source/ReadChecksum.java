@@ -6,6 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.layout.Digester;
+import dev.apus.internal.contracts.layout.ValueCheck;
 import dev.apus.internal.contracts.layout.ValueHasher;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.sharding.KeyWords;
@@ -29,15 +30,35 @@ final class ReadChecksum {
   /** Stands for all of a record but its text. */
   private static final int HASHED_RECORD_BYTES = 32;
 
+  /** A record with more text than this has all those after it measured, for a while. */
+  private static final int LARGE_TEXT = 2048;
+
+  private static final int MEASURED_AFTER_LARGE = 1 << 20;
+
+  /**
+   * After a start, so many are all measured. A job that a large one has killed then gets past it.
+   */
+  private static final int MEASURED_AT_FIRST = 1 << 17;
+
+  private static final int UNMEASURED_IN_A_ROW = 60;
+
   private final Codec<Object> codec;
   private final RecordColumns records;
   private final boolean isFlat;
   private final boolean coversValues;
   private final @Nullable ValueHasher hasher;
+
+  /** Null if each record must be hashed or encoded. */
+  private final @Nullable ValueCheck check;
+
   private final Encoder bytes = new Encoder();
   private final CRC32C crc = new CRC32C();
   private boolean encodesAll;
-  private int hashed;
+  private long hashedBytes;
+
+  /** How many more records must all be measured. */
+  private int allMeasured = MEASURED_AT_FIRST;
+
   private long rejects;
   private long values;
 
@@ -51,10 +72,8 @@ final class ReadChecksum {
     this.records = records;
     isFlat = records.layout() != null;
     this.coversValues = coversValues;
-    hasher = isFlat ? null : ValueHasher.of(codec);
-    if (hasher != null && !coversValues) {
-      hasher.onlyCheck();
-    }
+    check = isFlat || coversValues ? null : ValueCheck.of(codec);
+    hasher = check != null ? check.newMeasurer() : isFlat ? null : ValueHasher.of(codec);
   }
 
   /** Apus 0.1 recorded only checksums of bytes, so what it has read must all be encoded. */
@@ -77,20 +96,35 @@ final class ReadChecksum {
 
   /** About how large the slice is, without the records that were only packed. */
   long size() {
-    return bytes.size()
-        + (hasher == null ? 0 : hasher.textLength() + (long) HASHED_RECORD_BYTES * hashed);
+    return bytes.size() + hashedBytes;
   }
 
   /**
-   * Takes a record that was not packed.
+   * Takes a record that was not packed, and returns how many after it need only be {@linkplain
+   * #isEncodable encodable}. To measure a text is to fetch it from memory, which costs more than
+   * all else if the job never reads it. So while records are small, those are taken to be as large
+   * as this one.
    *
+   * @param maxBytes the size that the slice is to keep to
    * @throws CodecException for a record that cannot be encoded, which leaves no trace
    */
-  void add(Object record) {
-    hashed++;
+  int add(Object record, long maxBytes) {
+    long before = hasher == null ? 0 : hasher.textLength();
     if (hasher == null || !hasher.add(record) || encodesAll) {
       encode(record);
+      return 0;
     }
+    long length = hasher.textLength() - before;
+    allMeasured = length > LARGE_TEXT ? MEASURED_AFTER_LARGE : Math.max(0, allMeasured - 1);
+    long each = HASHED_RECORD_BYTES + length;
+    boolean haveRoom = size() + each * (1 + UNMEASURED_IN_A_ROW) < maxBytes;
+    int unmeasured = haveRoom && check != null && allMeasured == 0 ? UNMEASURED_IN_A_ROW : 0;
+    hashedBytes += each * (1 + unmeasured);
+    return unmeasured;
+  }
+
+  boolean isEncodable(Object record) {
+    return check != null && check.isEncodable(record);
   }
 
   void addRejected(String text) {
@@ -114,7 +148,7 @@ final class ReadChecksum {
   }
 
   private void forgetSlice() {
-    hashed = 0;
+    hashedBytes = 0;
     bytes.reset();
     if (hasher != null) {
       hasher.reset();

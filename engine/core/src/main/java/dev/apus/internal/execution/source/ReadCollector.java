@@ -27,8 +27,13 @@ class ReadCollector implements SourceOutput<Object> {
   private final Codec<Object> codec;
   private final boolean immutable;
   private final ReadChecksum checksum;
+
+  /** How many more records the checksum need not see. */
+  private int unmeasured;
+
   private String partition = "";
   private long maxBytes;
+  private long bytesOfSlice;
   private int rejects;
   private int count;
   boolean encodesAll;
@@ -49,6 +54,7 @@ class ReadCollector implements SourceOutput<Object> {
     this.records = records;
     causes = chain.causes();
     immutable = codec.isImmutable();
+
     checksum = new ReadChecksum(codec, records, /* coversValues= */ !chain.digestsAllValues());
   }
 
@@ -78,6 +84,7 @@ class ReadCollector implements SourceOutput<Object> {
     maxBytes = byteLimit;
     rows = 0;
     rejects = 0;
+    unmeasured = 0;
     offsets = offsets.length < countLimit ? new long[countLimit] : offsets;
   }
 
@@ -91,6 +98,7 @@ class ReadCollector implements SourceOutput<Object> {
     if (observer != null) {
       Arrays.stream(offsets, 0, rows).forEach(observer);
     }
+    bytesOfSlice = checksum.size();
     // A replay stops at the last record, and so never sees an empty slice.
     if (countOfSlice() > 0) {
       checksum.endSlice();
@@ -105,6 +113,11 @@ class ReadCollector implements SourceOutput<Object> {
 
   final int countOfSlice() {
     return rows + rejects;
+  }
+
+  /** About how large the last finished slice was, without the records that were only packed. */
+  final long bytesOfSlice() {
+    return bytesOfSlice;
   }
 
   /** The first input of this read that could not be made into a record. */
@@ -133,18 +146,31 @@ class ReadCollector implements SourceOutput<Object> {
 
   @Override
   public void emit(Object record, long offset) {
+    if (unmeasured > 0 && rows < maxRows && checksum.isEncodable(record)) {
+      unmeasured--;
+      put(record, offset);
+    } else {
+      measureAndPut(record, offset);
+    }
+  }
+
+  private void measureAndPut(Object record, long offset) {
     checkRoom();
     try {
-      checksum.add(record);
+      unmeasured = checksum.add(record, maxBytes);
     } catch (CodecException e) {
       reject(offset, String.valueOf(e.getMessage()), Display.of(record));
       return;
     }
+    put(record, offset);
+    stopIfLarge();
+  }
+
+  private void put(Object record, long offset) {
     if (!records.put(rows, immutable ? record : codec.copy(record))) {
       throw new IllegalStateException("A record that was encoded could not be packed");
     }
     note(offset);
-    stopIfLarge();
   }
 
   /** The reason is left out of the checksum, so that a later release may word it better. */

@@ -274,6 +274,7 @@ public final class ReadRunner {
     }
     chain.endSlice();
     return sinkHasRoom.getAsBoolean()
+        && chain.rowsInReducers() * collector.bytesOfSlice() / sliceRows <= maxBytes
         && chain.holdsAtMost(batchRows - sliceRows, HEAP_PER_ENCODED_BYTE * maxBytes);
   }
 

@@ -18,12 +18,13 @@ public final class ListContent implements CollectionContent {
   /** A long list is cut into blocks of about this size, so that it is never copied to grow. */
   private static final int BLOCK_BYTES = 32 << 10;
 
+  private static final int FIRST_BYTES = 16;
   private static final int OWN_BYTES = 96;
 
   private final EntryFormat format;
   private List<byte[]> blocks = List.of();
   private long bytesInBlocks;
-  private final Encoder tail = new Encoder(16);
+  private Encoder tail = new Encoder(FIRST_BYTES);
   private int size;
 
   /** How many of the elements the ledger has, and their bytes. */
@@ -59,15 +60,27 @@ public final class ListContent implements CollectionContent {
     return length;
   }
 
-  /** Takes back the last element, which has so many bytes. */
-  void removeLast(Object element, int length) {
+  /** Appends some elements that have no time to live, and are encoded already. */
+  void addAll(Encoder elements, int count) {
+    tail.writeRaw(elements.array(), 0, elements.size());
+    size += count;
+    endBlockIfFull();
+  }
+
+  /** Takes back what was appended last: so many elements, of so many bytes in all. */
+  void removeLast(int count, int length) {
     if (tail.size() == 0) {
       byte[] last = blocks.remove(blocks.size() - 1);
       bytesInBlocks -= last.length;
       tail.writeRaw(last, 0, last.length);
     }
     tail.truncate(tail.size() - length);
-    size--;
+    size -= count;
+  }
+
+  /** Likewise, for one element. */
+  void removeLastElement(Object element, int length) {
+    removeLast(1, length);
     if (expiries != null) {
       expiries.replace(element, null);
     }
@@ -82,6 +95,11 @@ public final class ListContent implements CollectionContent {
   @Override
   public int size() {
     return size;
+  }
+
+  /** How many of the elements the ledger lacks. */
+  int unwritten() {
+    return size - written;
   }
 
   @Override
@@ -126,14 +144,19 @@ public final class ListContent implements CollectionContent {
 
   private void added(Object element) {
     size++;
+    endBlockIfFull();
+    if (expiries != null) {
+      expiries.replace(null, element);
+    }
+  }
+
+  private void endBlockIfFull() {
     if (tail.size() >= BLOCK_BYTES) {
       blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
       blocks.add(tail.toByteArray());
       bytesInBlocks += tail.size();
+      tail = tail.size() > 2 * BLOCK_BYTES ? new Encoder(FIRST_BYTES) : tail;
       tail.reset();
-    }
-    if (expiries != null) {
-      expiries.replace(null, element);
     }
   }
 

@@ -15,6 +15,9 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public List<T> get() {
+    if (!expires()) {
+      return Unchecked.cast(all());
+    }
     List<Object> live = live();
     if (isRefreshedByReads() && !live.isEmpty()) {
       replaceWith(live.stream().map(this::refreshed).toList());
@@ -32,15 +35,15 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
 
   @Override
   public void addAll(Collection<? extends T> elements) {
-    encodeAll(elements).forEach(Runnable::run);
+    prepare(elements).run();
   }
 
   @Override
   public void set(Collection<? extends T> elements) {
-    List<Runnable> appends = encodeAll(elements);
+    Runnable append = prepare(elements);
     access.noteWrite(slot, 0);
     replaceWith(List.of());
-    appends.forEach(Runnable::run);
+    append.run();
     releaseExpiry();
   }
 
@@ -53,28 +56,39 @@ final class ListHandle<T> extends StateHandle<T> implements ListState<T> {
     return live;
   }
 
-  /** Refuses what cannot be stored before the list is changed at all, and gives the appends. */
-  private List<Runnable> encodeAll(Collection<? extends T> elements) {
+  /** Refuses what cannot be stored before the list is changed at all, and gives the append. */
+  private Runnable prepare(Collection<? extends T> elements) {
     if (elements == null) {
       throw refusedNull();
+    }
+    if (!expires() && !elements.isEmpty()) {
+      Encoder encoded = encodeAll(elements);
+      return () -> appendAll(encoded, elements.size());
     }
     List<Runnable> appends = new ArrayList<>(elements.size());
     for (T element : elements) {
       byte[] bytes = encode(element).toByteArray();
       appends.add(() -> append(element, bytes, bytes.length));
     }
-    return appends;
+    return () -> appends.forEach(Runnable::run);
+  }
+
+  private void appendAll(Encoder encoded, int count) {
+    ListContent content = (ListContent) access.amend(slot, count);
+    int length = encoded.size();
+    content.addAll(encoded, count);
+    access.onRollBack(() -> content.removeLast(count, length));
   }
 
   private void append(T value, byte[] bytes, int size) {
     Object element = element(value);
     ListContent content = (ListContent) access.amend(slot);
     int length = content.add(element, bytes, size);
-    access.onRollBack(() -> content.removeLast(element, length));
+    access.onRollBack(() -> content.removeLastElement(element, length));
   }
 
   private List<Object> all() {
-    return access.get(slot) instanceof ListContent content ? content.elements() : List.of();
+    return access.get(slot) instanceof ListContent content ? content.elements() : new ArrayList<>();
   }
 
   private List<Object> live() {

@@ -299,6 +299,9 @@ public final class StateAccess {
 
   void replace(StateSlot slot, @Nullable Object content) {
     Cell cell = changing(slot);
+    if (cell.content(slot.index) instanceof ListContent replaced) {
+      unencodedBytes = Math.max(0, unencodedBytes - slot.encodedBytes(replaced.unwritten()));
+    }
     if (content instanceof ListContent list) {
       unencodedBytes += slot.encodedBytes(list.size());
     }
@@ -329,6 +332,12 @@ public final class StateAccess {
     CollectionContent content = CollectionContent.empty(slot);
     replace(slot, content);
     return content;
+  }
+
+  /** The same, for a change of so many entries. */
+  CollectionContent amend(StateSlot slot, int entries) {
+    unencodedBytes += slot.encodedBytes(entries - 1);
+    return amend(slot);
   }
 
   void onRollBack(Runnable action) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What all handles share: the way of a value into its slot and back, and its time to live. */
 abstract class StateHandle<T> {
   private static final int SAMPLING_MASK = 1023;
-  private static final int MAX_SCRATCH_BYTES = 64 << 10;
+  private static final int MAX_SCRATCH_BYTES = 256 << 10;
 
   /** Expiry may wait this share of the time to live, so that one pass removes many entries. */
   private static final int EXPIRY_PASSES = 4;
@@ -119,21 +119,41 @@ abstract class StateHandle<T> {
 
   /** Encodes what is being written, and digests it. The bytes last until the next write. */
   final Encoder encode(@Nullable T value) {
+    Encoder out = emptyScratch();
+    encodeOnto(out, value);
+    return out;
+  }
+
+  /** Likewise, for some values in a row. */
+  final Encoder encodeAll(Collection<? extends T> values) {
+    Encoder out = emptyScratch();
+    for (T value : values) {
+      encodeOnto(out, value);
+    }
+    return out;
+  }
+
+  private Encoder emptyScratch() {
+    encoded = encoded.size() > MAX_SCRATCH_BYTES ? new Encoder() : encoded;
+    encoded.reset();
+    return encoded;
+  }
+
+  private void encodeOnto(Encoder out, @Nullable T value) {
     if (value == null) {
       throw refusedNull();
     }
-    encoded = encoded.size() > MAX_SCRATCH_BYTES ? new Encoder() : encoded;
-    encoded.reset();
+    int start = out.size();
     try {
-      slot.format.encode(value, encoded);
+      slot.format.encode(value, out);
     } catch (RuntimeException e) {
       throw slot.unencodable(e);
     }
-    slot.observe((long) keyBytes + encoded.size());
+    int length = out.size() - start;
+    slot.observe((long) keyBytes + length);
     if (access.digestsValues() && digester().hasStableBytes) {
-      access.noteWrite(slot, digester().termOfBytes(encoded.array(), 0, encoded.size(), 0));
+      access.noteWrite(slot, digester().termOfBytes(out.array(), start, length, 0));
     }
-    return encoded;
   }
 
   /** A value that stays an object is encoded only where something needs that. */

@@ -22,7 +22,7 @@ class PortOutput implements Output<Object> {
    * A call's output is on the heap until it returns, so a loop that never ends must be stopped. A
    * join is exempt: its loops end, and no change of code would get it past a window that it holds.
    */
-  private static final int MAX_PER_CALL = 10_000_000;
+  static final int MAX_PER_CALL = 10_000_000;
 
   final OutputPort port;
   final RecordColumns records;
@@ -210,7 +210,7 @@ class PortOutput implements Output<Object> {
         "names a parent that is not in the current batch. Do not keep messages between calls.");
   }
 
-  private ApusException tooMany() {
+  final ApusException tooMany() {
     return context.illegal(
         "emits more than %d records to output '%s' in one call. Look for a loop that does not end, or split the work over more records, keys or windows."
             .formatted(MAX_PER_CALL, port.name()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.layout.FlatLayout;
+import dev.apus.internal.execution.column.ByteColumn;
 import dev.apus.internal.execution.column.KeyColumn;
 import dev.apus.internal.execution.column.ObjectColumn;
 import dev.apus.internal.execution.column.RecordColumns;
@@ -12,6 +13,7 @@ import dev.apus.internal.execution.column.Selection;
 import dev.apus.internal.execution.column.ValueColumn;
 import dev.apus.internal.execution.column.WordColumn;
 import dev.apus.internal.model.graph.Routing;
+import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.plan.Edge;
 import dev.apus.internal.model.plan.Plan;
 import dev.apus.internal.model.plan.Stage;
@@ -75,7 +77,8 @@ final class Router {
             : null;
     timed = edge.carriesTime();
     // It pays only where a turn would hold the objects, and visit them out of their order.
-    form = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
+    ValueColumn flat = edge.carriesKeys() ? ValueColumn.flatFor(edge.codec()) : null;
+    form = flat instanceof ByteColumn && mixesForms(edge.to().head()) ? null : flat;
     hasOneText = FlatLayout.textsIn(edge.codec()) == 1;
     pool = edge.carriesKeys() && plan.forgetsWhatIsTaken(edge.from()) ? work.pool : null;
     oneBatchEach = edge.from().kind() == Stage.Kind.RELAY;
@@ -124,6 +127,13 @@ final class Router {
       } while (from < end);
     }
     return digest;
+  }
+
+  /**
+   * A turn with records of two types holds them all as objects, so bytes would be decoded at once.
+   */
+  private static boolean mixesForms(Step receiver) {
+    return receiver.inputs().stream().map(input -> input.codec().schema()).distinct().count() > 1;
   }
 
   /** For each lane, where its records begin and end. */

@@ -285,7 +285,7 @@ public final class StepChain {
 
   /** Runs the fused steps over a slice of a read, and keeps only what is for a lane. */
   public void endSlice() {
-    runFused();
+    runFused(/* emptiesReducers= */ false);
     unrouted.forEach(RecordColumns::forget);
     input.forget();
     if (!hasLanes()) {
@@ -297,6 +297,13 @@ public final class StepChain {
   public void dropSlice() {
     unrouted.forEach(records -> records.truncate(0));
     input.truncate(0);
+  }
+
+  /** How many records its steps hold, to emit when the unit ends. */
+  public int rowsInReducers() {
+    return invokers.stream()
+        .mapToInt(each -> each.reduction == null ? 0 : each.reduction.rows())
+        .sum();
   }
 
   /** See {@link OutputRoutes#holdAtMost}. */
@@ -345,7 +352,7 @@ public final class StepChain {
   }
 
   private long send(List<Watermark> after, Batches out, ObjLongConsumer<String> counter) {
-    runFused();
+    runFused(/* emptiesReducers= */ true);
     long digest = routes.send(before, after, out);
     digestOfValues = values.take();
     outputsByName.forEach(
@@ -359,7 +366,7 @@ public final class StepChain {
 
   private void passOn() {
     passedOn = emittedByHead();
-    runFused();
+    runFused(/* emptiesReducers= */ true);
     values.beforeForgetting();
     unrouted.forEach(RecordColumns::forget);
     work.causes.forgetAfterInput();
@@ -371,7 +378,10 @@ public final class StepChain {
     passedOn = 0;
   }
 
-  private void runFused() {
+  private void runFused(boolean emptiesReducers) {
+    if (emptiesReducers && head.reduction != null) {
+      head.reduction.emitAll();
+    }
     if (!head.context.step.namesOutputsByParent()) {
       nameByPlace();
     }
@@ -382,6 +392,9 @@ public final class StepChain {
       work.thread.enter(step.invoker.context.step.name());
       step.invoker.context.reserveOutput(records.size);
       step.invoker.takeAll(0, records, 0, records.size);
+      if (emptiesReducers && step.invoker.reduction != null) {
+        step.invoker.reduction.emitAll();
+      }
     }
     work.setWatermark(watermarkOfHead);
     work.thread.enter(head.context.step.name());

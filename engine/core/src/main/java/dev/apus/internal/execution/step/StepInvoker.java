@@ -6,6 +6,7 @@ import dev.apus.codec.Codec;
 import dev.apus.function.Action;
 import dev.apus.function.Handler;
 import dev.apus.function.Message;
+import dev.apus.function.Output;
 import dev.apus.function.Timer;
 import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.contracts.util.Unchecked;
@@ -17,9 +18,12 @@ import dev.apus.internal.execution.failure.CallCount;
 import dev.apus.internal.execution.failure.Exceptions;
 import dev.apus.internal.execution.failure.SubtaskThread;
 import dev.apus.internal.execution.state.StateAccess;
+import dev.apus.internal.model.graph.FlatMapping;
 import dev.apus.internal.model.graph.Graph;
 import dev.apus.internal.model.graph.OutputPort;
 import dev.apus.internal.model.graph.Pointwise;
+import dev.apus.internal.model.graph.Projecting;
+import dev.apus.internal.model.graph.Reducing;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepInput;
 import dev.apus.internal.model.graph.StepKind;
@@ -71,6 +75,9 @@ public final class StepInvoker {
 
   private boolean isHolding;
 
+  /** Null unless the step reduces its records. Results with several parents could have no ids. */
+  final @Nullable Reduction reduction;
+
   StepInvoker(Graph graph, Step step, WorkContext work) {
     this.step = step;
     context = new StepContext(graph, step, work);
@@ -85,6 +92,10 @@ public final class StepInvoker {
     derivesIds = Arrays.stream(context.outputs).anyMatch(PortOutput::derivesIds);
     checksDeterminism =
         step.kind().isSwift() && !step.options().passthrough() && work.sampler.isOn();
+    reduction =
+        context.handlerOf(0) instanceof Reducing reducing && !derivesIds
+            ? new Reduction(context, reducing)
+            : null;
     thread = work.thread;
     returns = thread.returns();
     loopsByInput =
@@ -108,6 +119,11 @@ public final class StepInvoker {
     select(input, records);
     if (context.inBatch) {
       takeBatch(IntStream.range(from, to).filter(this::hasKeyIfNeeded).toArray());
+      return;
+    }
+    if (reduction != null) {
+      NoInline.run(() -> reduction.take(records, from, to));
+      afterCall();
       return;
     }
     if (step.keys() == null && isPlain) {
@@ -245,6 +261,9 @@ public final class StepInvoker {
     context.setTrigger(0);
     access.allow(StateAccess.Mode.CLOSED);
     timeHasPassed = false;
+    if (reduction != null) {
+      reduction.clear();
+    }
   }
 
   private void select(long trigger, Handler<Object> selected, boolean broadcast) {
@@ -268,10 +287,20 @@ public final class StepInvoker {
 
   private Loops loopsOf(int input) {
     Handler<Object> own = context.handlerOf(input);
-    return own instanceof Pointwise<Object, ?> pointwise
-            && ((PortOutput) pointwise.out()).takesValuesAsTheyAre()
-        ? new Loops(PointwiseLoop.class, pointwise.callee(), this, pointwise)
-        : new Loops(HandlerLoop.class, own, this, own);
+    if (own instanceof Pointwise<Object, ?> step && takesAsTheyAre(step.out())) {
+      return new Loops(PointwiseLoop.class, step.callee(), this, step);
+    }
+    if (own instanceof FlatMapping<Object, ?> step && takesAsTheyAre(step.out())) {
+      return new Loops(FlatMapLoop.class, step.function(), this, step);
+    }
+    if (own instanceof Projecting step && takesAsTheyAre(step.out())) {
+      return new Loops(ProjectionLoop.class, step.projection(), this, step);
+    }
+    return new Loops(HandlerLoop.class, own, this, own);
+  }
+
+  private static boolean takesAsTheyAre(Output<?> out) {
+    return ((PortOutput) out).takesValuesAsTheyAre();
   }
 
   void take(int index, int cause) {

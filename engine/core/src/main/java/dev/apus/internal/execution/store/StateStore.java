@@ -16,6 +16,12 @@ public final class StateStore {
   private final CellStore cells;
   private final Compactor cleaner;
 
+  /** The weight of the cells at the last record. */
+  private long lastWeight;
+
+  /** What has been appended as the state grew, and has earned no cleaning yet. */
+  private long deferredBytes;
+
   /**
    * Starts empty.
    *
@@ -74,7 +80,13 @@ public final class StateStore {
     if (operator.hasChanged()) {
       pending.encodeChanges(operator, true);
     }
-    cleaner.earn(pending.encodedBytes());
+    // Bytes that only add to the state leave nothing behind to clean, until that state goes. Growth
+    // is known only by weight, which overstates it. That delays the first round, and no later one.
+    long growth = Math.min(cells.totalWeight() - lastWeight, pending.encodedBytes());
+    long deferred = Math.max(growth, -deferredBytes);
+    deferredBytes += deferred;
+    lastWeight = cells.totalWeight();
+    cleaner.earn(pending.encodedBytes() - deferred);
     cleaner.earnSomeBacklog();
     Optional<StateDelta.Sweep> sweep =
         cleaner.isDue(cells)
@@ -90,6 +102,7 @@ public final class StateStore {
 
   public void recover(StateDelta changes, long sequence) {
     pending.apply(changes.cells(), cells, operator);
+    lastWeight = cells.totalWeight();
     cleaner.earnLater(changes.cells().length);
     changes.sweep().ifPresent(sweep -> cleaner.recovered(sweep, sequence));
   }

@@ -1,21 +1,13 @@
 package dev.apus.internal.model.graph;
 
 import dev.apus.function.Output;
-import dev.apus.internal.contracts.layout.Templates;
 import java.util.function.BiConsumer;
 
-/** The handler of a flat map. Each function has a {@link Templates copy} of this. */
-final class FlatMapping implements StatelessHandlers.Pure<Object> {
-  private final BiConsumer<Object, Output<Object>> function;
-  private final Output<Object> out;
-
-  FlatMapping(BiConsumer<Object, Output<Object>> function, Output<Object> out) {
-    this.function = function;
-    this.out = out;
-  }
-
+/** The handler of a flat map. Its function reaches no state, and no output but this one. */
+public record FlatMapping<T, O>(BiConsumer<? super T, Output<O>> function, Output<O> out)
+    implements StatelessHandlers.Pure<T> {
   @Override
-  public void handle(Object record) {
+  public void handle(T record) {
     function.accept(record, out);
   }
 }

@@ -2,8 +2,6 @@ package dev.apus.internal.model.graph;
 
 import dev.apus.function.Handler;
 import dev.apus.function.Output;
-import dev.apus.internal.contracts.layout.Templates;
-import dev.apus.internal.contracts.util.Unchecked;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,7 +28,6 @@ public final class StatelessHandlers {
 
   public static <T, O> Handler<T> flatMapping(
       BiConsumer<? super T, Output<O>> function, Output<O> out) {
-    return Unchecked.cast(
-        Templates.specialise(FlatMapping.class, null, function.getClass(), function, out));
+    return new FlatMapping<>(function, out);
   }
 }

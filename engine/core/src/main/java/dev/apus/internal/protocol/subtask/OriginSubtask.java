@@ -31,7 +31,7 @@ public abstract class OriginSubtask extends Subtask {
   /** How long acknowledgements may wait for a record that has to be written anyway. */
   private static final long IDLE_RECORD_MILLIS = 1000;
 
-  private static final long BUSY_EPOCH_MILLIS = 20;
+  static final long BUSY_EPOCH_MILLIS = 20;
 
   /** An epoch's record, for as long as the ledger has to keep it. */
   private record Retained(long sequence, long epoch, long[] made) {}
@@ -302,10 +302,9 @@ public abstract class OriginSubtask extends Subtask {
    * Whether to end an epoch now. Under load a commit costs about as much as a unit of work, so the
    * epoch goes on for a while if there is more to do.
    */
-  final boolean isTimeToCommit(boolean hasMoreWork, long openedAt, long now) {
+  final boolean isTimeToCommit(boolean hasMoreWork, long openedAt, long busyMillis, long now) {
     return !isWriting()
-        && (!hasMoreWork
-            || hasCome(openedAt + Math.min(BUSY_EPOCH_MILLIS, limits.epochMillis()), now));
+        && (!hasMoreWork || hasCome(openedAt + Math.min(busyMillis, limits.epochMillis()), now));
   }
 
   /** Whether new work must wait. Receivers are hurried well before it comes to that. */

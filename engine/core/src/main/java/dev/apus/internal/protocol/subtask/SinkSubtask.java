@@ -66,7 +66,9 @@ final class SinkSubtask extends OriginSubtask {
     if (lane >= 0) {
       take(lane, now);
     }
-    if (epochIsOpen && isTimeToCommit(lane >= 0, epochOpenedAt, now) && isEpochOver(now)) {
+    if (epochIsOpen
+        && isTimeToCommit(lane >= 0, epochOpenedAt, BUSY_EPOCH_MILLIS, now)
+        && isEpochOver(now)) {
       commit(now);
       return true;
     }

@@ -48,6 +48,8 @@ import java.util.function.Consumer;
  * source with no lane is never read again behind a commit, and records only its positions.
  */
 final class SourceSubtask extends OriginSubtask {
+  private static final int BACKLOG_PER_EPOCH = 10;
+
   private final SourceSpec reading;
   private final StateStore store;
   private final ReaderContext context;
@@ -66,6 +68,9 @@ final class SourceSubtask extends OriginSubtask {
   private long clock;
   private long epochOpenedAt;
   private long durableEpoch;
+
+  /** Since when a source with no lane to keep busy has always had more to read. */
+  private long behindSince = Long.MAX_VALUE;
 
   /** The epoch that holds the last read that catching up asked for. */
   private long caughtUpIn = Long.MAX_VALUE;
@@ -182,7 +187,8 @@ final class SourceSubtask extends OriginSubtask {
     boolean hasMoreWork =
         (worked || laneSender.isBackedUp())
             && (outLanes.isEmpty() || 4 * open.size() < limits.credit());
-    if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
+    behindSince = hasMoreWork && outLanes.isEmpty() ? Math.min(behindSince, now) : Long.MAX_VALUE;
+    if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, busyEpochMillis(now), now)) {
       byte[] ranges = SourceRead.toBytes(outLanes.isEmpty() ? List.of() : open);
       EpochRecord epochRecord = new EpochRecord(++epoch, laneSender.made(), ranges);
       open.clear();
@@ -270,6 +276,11 @@ final class SourceSubtask extends OriginSubtask {
   @Override
   boolean waitsForReceivers() {
     return super.waitsForReceivers() || isAtReadBound();
+  }
+
+  /** Results that have waited behind a backlog are hardly later for a longer epoch. */
+  private long busyEpochMillis(long now) {
+    return Math.max(BUSY_EPOCH_MILLIS, (now - Math.min(behindSince, now)) / BACKLOG_PER_EPOCH);
   }
 
   private Optional<String> refusal() {

@@ -8,11 +8,18 @@ import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ValueHasherTest {
+  private sealed interface Member {}
+
+  private record First(String text) implements Member {}
+
+  private record Second(Inner inner) implements Member {}
+
   private record Inner(String text, double number) {}
 
   private record Outer(
@@ -57,8 +64,37 @@ class ValueHasherTest {
     assertThat(hasher.add(outer(ONE, new Inner(null, 1)))).isFalse();
     assertThat(hasher.hash()).isEqualTo(before);
 
-    hasher.onlyCheck();
-    assertThat(hasher.add(outer(new Inner(null, 1), null))).isFalse();
+    ValueHasher measurer = ValueCheck.of(Codec.ofRecord(Outer.class)).newMeasurer();
+    assertThat(measurer.add(outer(new Inner(null, 1), null))).isFalse();
+  }
+
+  @Test
+  void aNullCheckPassesJustWhatCanBeHashed() {
+    Predicate<Object> check = ValueCheck.of(Codec.ofRecord(Outer.class))::isEncodable;
+    Inner spoilt = new Inner(null, 1);
+    List<Outer> sound = List.of(outer(ONE, ONE), outer(null, null));
+    List<Outer> unsound =
+        List.of(
+            outer(spoilt, null),
+            outer(null, spoilt),
+            new Outer(ONE, null, DayOfWeek.MONDAY, Instant.EPOCH),
+            new Outer(ONE, Optional.empty(), null, Instant.EPOCH),
+            new Outer(ONE, Optional.empty(), DayOfWeek.MONDAY, null));
+    assertThat(sound).allMatch(check).allMatch(hasher::add);
+    assertThat(unsound).noneMatch(check).noneMatch(hasher::add);
+  }
+
+  @Test
+  void aNullCheckTakesEachMemberOfASealedInterfaceAsItsOwnKind() {
+    ValueCheck check = ValueCheck.of(Codec.of(Member.class));
+    ValueHasher measurer = check.newMeasurer();
+    assertThat(List.<Object>of(new First("abc"), new Second(new Inner("de", 1))))
+        .allMatch(check::isEncodable)
+        .allMatch(measurer::add);
+    assertThat(measurer.textLength()).isEqualTo(5);
+    assertThat(List.<Object>of(new First(null), new Second(new Inner(null, 1)), ONE))
+        .noneMatch(check::isEncodable)
+        .noneMatch(measurer::add);
   }
 
   @Test

@@ -1,0 +1,23 @@
+package dev.apus.internal.model.graph;
+
+import dev.apus.function.Handler;
+import dev.apus.function.Output;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handler of a step of the engine's own that makes at most one record of each, with a short cut
+ * that does the same. A record on which the short cut throws is left to the handler.
+ */
+public record Projecting(Handler<Object> handler, Projection projection, Output<Object> out)
+    implements StatelessHandlers.Pure<Object> {
+  /** It returns soon, and never touches its thread's interrupt. */
+  public interface Projection {
+    /** Null for no record. The times are the record's and the clock's, in milliseconds. */
+    @Nullable Object project(Object record, long eventTime, long now);
+  }
+
+  @Override
+  public void handle(Object record) throws Exception {
+    handler.handle(record);
+  }
+}
