@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query that has been planned. One of the methods that begin with {@code to} adds its steps to
@@ -33,7 +34,7 @@ public final class Query {
   Query(QueryDefinition definition) {
     this.definition = definition;
     plan = definition.plan();
-    makers = new RecordMakers(definition.name(), plan.columns());
+    makers = RecordMakers.of(definition.name(), plan);
   }
 
   public List<Column> columns() {
@@ -94,21 +95,22 @@ public final class Query {
         keyColumns.length == 0 && key.isRecord()
             ? makers.columnsOf(keys)
             : indexesOf(List.of(keyColumns));
-    RecordMaker keyMaker =
-        new RecordMakers(definition.name(), Lists.map(columns, plan.columns()::get)).maker(keys);
-    RecordMaker rowMaker = makers.maker(codec);
-    return new ResultTables(definition.assemble(columns))
-        .byKey(keys, keyMaker, columns, codec, rowMaker);
+    // A mismatch is refused before any step is added. The plan for a key may have another layout.
+    makers.only(columns).maker(keys);
+    makers.maker(codec);
+    ResultTables tables = new ResultTables(definition.assemble(columns));
+    RecordMakers keyed = RecordMakers.of(definition.name(), definition.plan());
+    return tables.byKey(keys, keyed.only(columns).maker(keys), codec, keyed.maker(codec));
   }
 
   /** As {@link #toStream}, for columns that are known only at run time. */
   public DataStream<Row> toRows() {
-    return stream(Row.codec(rowColumns()), makerOf(rowColumns()));
+    return stream(Row.codec(rowColumns()), rowMaker());
   }
 
   /** As {@link #toChanges}, likewise. */
   public DataStream<Weighted<Row>> toRowChanges() {
-    return changes(Row.codec(rowColumns()), makerOf(rowColumns()));
+    return changes(Row.codec(rowColumns()), rowMaker());
   }
 
   /** As {@link #toTable}, likewise. */
@@ -116,14 +118,13 @@ public final class Query {
     List<Integer> indexes = indexesOf(keyColumns);
     List<Column> key = Lists.map(indexes, columns()::get);
     return new ResultTables(definition.assemble(indexes))
-        .byKey(
-            Row.codec(key), makerOf(key), indexes, Row.codec(rowColumns()), makerOf(rowColumns()));
+        .byKey(Row.codec(key), makerOf(indexes), Row.codec(rowColumns()), rowMaker());
   }
 
   /** Any result as a table: each distinct row, and how often it occurs. */
   public Table<Row, Long> toRowCounts() {
     return new ResultTables(definition.assemble(List.of()))
-        .counts(Row.codec(rowColumns()), makerOf(rowColumns()));
+        .counts(Row.codec(rowColumns()), rowMaker());
   }
 
   private <T> DataStream<T> stream(Codec<T> codec, RecordMaker maker) {
@@ -138,9 +139,7 @@ public final class Query {
   private <T> DataStream<Weighted<T>> changes(Codec<T> codec, RecordMaker maker) {
     return definition
         .assemble(List.of())
-        .results(
-            Weighted.codec(codec),
-            (values, weight) -> new Weighted<>(maker.make(values, 1), weight));
+        .results(Weighted.codec(codec), row -> new Weighted<>(maker.make(row), row.weight));
   }
 
   private List<Integer> indexesOf(List<String> keyColumns) {
@@ -162,10 +161,16 @@ public final class Query {
         .toList();
   }
 
-  private static RecordMaker makerOf(List<Column> columns) {
-    List<JavaType> types = Lists.map(columns, Column::javaType);
-    return (values, weight) -> {
-      Arrays.setAll(values, i -> types.get(i).fromSql(values[i]));
+  private RecordMaker rowMaker() {
+    return makerOf(IntStream.range(0, rowColumns().size()).boxed().toList());
+  }
+
+  private RecordMaker makerOf(List<Integer> columns) {
+    List<Column> all = rowColumns();
+    List<JavaType> types = Lists.map(columns, column -> all.get(column).javaType());
+    return row -> {
+      @Nullable Object[] values = new Object[columns.size()];
+      Arrays.setAll(values, i -> types.get(i).fromSql(row.get(columns.get(i))));
       return new Row(values);
     };
   }

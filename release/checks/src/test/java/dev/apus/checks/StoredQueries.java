@@ -36,6 +36,11 @@ final class StoredQueries {
           "SELECT n, COUNT(DISTINCT k), SUM(k * 0.5), MIN(k), AVG(k) FROM v GROUP BY n",
           "SELECT window_end, SUM(n), MAX(k) FROM " + HOP + " GROUP BY window_start, window_end",
           "SELECT k, COUNT(*) FROM " + SESSION + " GROUP BY k, window_start, window_end",
+          "SELECT n, COUNT(DISTINCT k) FROM a GROUP BY n",
+          "SELECT x.n, x.window_end, b.ts FROM a b JOIN (SELECT n, MAX(k) AS k, window_end FROM "
+              + HOP
+              + " GROUP BY n, window_start, window_end) x"
+              + " ON b.k = x.k AND b.ts BETWEEN x.window_end - INTERVAL '5' SECOND AND x.window_end",
           "SELECT k, n, window_end FROM " + SESSION,
           "SELECT k, window_end FROM "
               + HOP

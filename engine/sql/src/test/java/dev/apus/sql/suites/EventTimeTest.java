@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a query bounds time, its rows come once the watermark allows, and are final. */
 class EventTimeTest {
@@ -49,11 +50,16 @@ class EventTimeTest {
             QUALIFY ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY n DESC) = 1""",
             2),
         example("SELECT a.n + b.n FROM a JOIN b ON " + near, 5),
-        // 1 and 754 are in one bucket.
+        example(sum.formatted("TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '1' MINUTE)"), 3),
+        example(
+            sum.formatted(
+                "HOP(TABLE a, DESCRIPTOR(ts), INTERVAL '20' SECOND, INTERVAL '40' SECOND)"),
+            3,
+            3),
         example(
             """
             SELECT a.n + COALESCE(w.n, 0) FROM a LEFT JOIN (
-              SELECT MAX(n) * 251 - 250 AS n, window_end AS closes
+              SELECT MAX(n) AS n, window_end AS closes
               FROM TABLE(TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end) w
             ON a.n = w.n AND a.ts BETWEEN w.closes - INTERVAL '20' SECOND AND w.closes""",
             1,
@@ -107,6 +113,53 @@ class EventTimeTest {
       assertThat(run.send(A, 1, 1, second(6)).rows())
           .containsExactly(Rows.of(second(-10), second(0), 2));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 60})
+  void aLateRowIsLeftOutOfThePartialResultOfItsBatch(int seconds) {
+    String text =
+        "SELECT SUM(n) FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '%d' SECOND)) GROUP BY k, window_start, window_end";
+    try (QueryRun run = QueryRun.start(text.formatted(seconds), A)) {
+      run.send(
+          A.with(
+              Rows.of(1, 1, second(9)),
+              Rows.of(1, 10, second(1)),
+              Rows.of(1, 100, second(2)),
+              Rows.of(1, 1000, second(8))));
+      assertThat(run.finish()).containsExactly(Rows.of(1001));
+      assertThat(run.driver.job().status().late()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aShortWindowIsRightWhenItsBucketsHaveBeenMergedOnTheWay() {
+    int keys = 20_000;
+    InputTable many =
+        A.with(
+            IntStream.range(0, 5 * keys).mapToObj(i -> Rows.of(i % keys, 2, second(1))).toList());
+    String text =
+        """
+        SELECT total, COUNT(*) FROM (
+          SELECT SUM(n) AS total FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND))
+          GROUP BY k, window_start, window_end)
+        GROUP BY total""";
+    assertThat(QueryRun.answer(text, many)).containsExactly(Rows.of(10, keys));
+  }
+
+  @Test
+  void aJoinOfWindowsGoesOnAfterMorePairsThanOneCallGives() {
+    int count = 300;
+    List<Row> rows = IntStream.range(0, count).mapToObj(i -> Rows.of(1, i, second(1))).toList();
+    String text =
+        """
+        SELECT COUNT(*), SUM(x.n), COUNT(DISTINCT x.n)
+        FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND)) x
+        JOIN TABLE(TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '10' SECOND)) y
+          ON x.k = y.k AND x.window_end = y.window_end
+        GROUP BY x.window_end""";
+    assertThat(QueryRun.answer(text, A.with(rows), B.with(rows)))
+        .containsExactly(Rows.of(count * count, count * count * (count - 1) / 2, count));
   }
 
   @Test

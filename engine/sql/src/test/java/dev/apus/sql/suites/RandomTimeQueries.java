@@ -26,7 +26,7 @@ final class RandomTimeQueries {
 
   /** A part, which reads other parts to the given depth. */
   RandomQueries.Relation relation(int depth) {
-    return switch (dice.below(13)) {
+    return switch (dice.below(14)) {
       case 0 ->
           define(
               "SELECT k, n, ts, " + WINDOW + " FROM %s",
@@ -40,6 +40,7 @@ final class RandomTimeQueries {
       case 9 -> asOfJoin(depth);
       case 10 -> temporalJoin();
       case 11 -> over(depth);
+      case 12 -> totalsJoin(depth);
       default -> deduplication();
     };
   }
@@ -125,6 +126,29 @@ final class RandomTimeQueries {
                 .formatted(side, joinKind(), side, on);
     return define(
         query, "m:i", fixedWindows(input(depth), slide, size), fixedWindows(input(0), slide, size));
+  }
+
+  /** Rows, with the totals of the windows whose edge they are near. */
+  private RandomQueries.Relation totalsJoin(int depth) {
+    int slide = dice.between(2, 5);
+    String rows = input(depth) + " AS a";
+    String totals =
+        "(SELECT k, SUM(n) AS n, " + WINDOW + " FROM %s GROUP BY k, " + WINDOW + ") AS b";
+    String edge = dice.pick("b.window_start", "b.window_end");
+    int lower = dice.between(-5, 1);
+    String query =
+        "SELECT a.k, b.n, %s AS ts, a.n AS m FROM %s ON %sa.ts BETWEEN %s AND %s%s"
+            .formatted(
+                dice.pick("a.ts", "COALESCE(b.window_end, a.ts)"),
+                dice.pick(
+                    rows + " JOIN " + totals,
+                    totals + " JOIN " + rows,
+                    rows + " LEFT JOIN " + totals),
+                dice.pick("", "a.k = b.k AND "),
+                shifted(edge, lower),
+                shifted(edge, lower + dice.pick(List.of(0, 1, slide, slide, slide + 1))),
+                residual());
+    return define(query, "m:i", fixedWindows(input(0), slide, slide * dice.between(1, 2)));
   }
 
   private RandomQueries.Relation intervalJoin(int depth) {
@@ -234,8 +258,10 @@ final class RandomTimeQueries {
 
   private Texts windows(String input) {
     int step = dice.between(2, 5);
-    return switch (dice.below(3)) {
+    return switch (dice.below(4)) {
       case 0 -> fixedWindows(input, step, step);
+      // Longer windows are kept by key, and not in buckets.
+      case 2 -> fixedWindows(input, dice.pick(List.of(8, 32)), 32);
       case 1 ->
           fixedWindows(input, step, dice.pick(List.of(2 * step, 3 * step, step + 1, step - 1)));
       default -> sessions(input, step);

@@ -1,7 +1,5 @@
 package dev.apus.internal.sql.assembly;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.apus.Computation;
 import dev.apus.DataStream;
 import dev.apus.KeyValue;
@@ -18,9 +16,10 @@ import dev.apus.function.Output;
 import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.ConstantSource;
+import dev.apus.internal.model.graph.Projecting;
+import dev.apus.internal.model.graph.Reducing;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepRole;
-import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.code.Linker;
 import dev.apus.internal.sql.code.RecordMaker;
 import dev.apus.internal.sql.code.Tuple;
@@ -29,6 +28,8 @@ import dev.apus.internal.sql.code.UserFunction;
 import dev.apus.internal.sql.logical.Grid;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.operator.OperatorContext;
+import dev.apus.internal.sql.operator.PartialAggregateOperator;
+import dev.apus.internal.sql.operator.PartialTopOperator;
 import dev.apus.internal.sql.operator.RowCollector;
 import dev.apus.internal.sql.operator.StandingErrors;
 import dev.apus.internal.sql.operator.StepKeys;
@@ -149,7 +150,19 @@ public final class Assembly {
 
   private Handler<Object> handlerOf(PlanStep step, Context context, RowCollector out) {
     if (step.operator() instanceof Operator.Scan scan) {
-      return scans.handlerOf(scan, context, out);
+      boolean callsUserCode = step.outputs().stream().anyMatch(Program::callsUserCode);
+      Handler<Object> handler = scans.handlerOf(scan, context, out);
+      return out.soleTarget()
+          .filter(unused -> !callsUserCode)
+          .<Handler<Object>>map(
+              only -> new Projecting(handler, scans.projectionOf(scan, only.program), only.out))
+          .orElse(handler);
+    }
+    if (step.operator() instanceof Operator.PartialAggregate partial) {
+      return new Reducing(() -> new PartialAggregateOperator(partial, linker, out));
+    }
+    if (step.operator() instanceof Operator.PartialTopN top) {
+      return new Reducing(() -> new PartialTopOperator(top, step.inputs().get(0).layout(), out));
     }
     if (!(step.operator() instanceof Operator.Hop hop)) {
       return row -> out.emit(row, null, 0, 1);
@@ -244,15 +257,7 @@ public final class Assembly {
       return new RowCollector.Target(
           (maker == null ? own : own.making(maker)).link(program), out, null);
     }
-    if (maker == null) {
-      return new RowCollector.Target(own.link(program), out, row -> row);
-    }
-    Evaluator finish =
-        linker.making(maker).link(Program.copying(program.result(), program.result()));
-    return new RowCollector.Target(
-        own.link(program),
-        out,
-        row -> requireNonNull(finish.apply(row, null, 0, ((Tuple) row).weight)));
+    return new RowCollector.Target(own.link(program), out, maker == null ? row -> row : maker);
   }
 
   private DataStream<Object> exit(

@@ -19,17 +19,14 @@ import dev.apus.internal.model.table.RowWriter;
 import dev.apus.internal.model.table.TableRows;
 import dev.apus.internal.sql.code.RecordMaker;
 import dev.apus.internal.sql.code.Tuple;
-import dev.apus.internal.sql.code.TupleClass;
 import dev.apus.internal.sql.operator.FewRows;
 import dev.apus.internal.sql.operator.StandingErrors;
 import dev.apus.internal.sql.physical.RowLayout;
 import dev.apus.state.States;
 import dev.apus.state.ValueState;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a table of a query's result, with a step that has the query's name. */
 public final class ResultTables {
@@ -53,7 +50,7 @@ public final class ResultTables {
     return table(
         step,
         keys,
-        objectsOf(rows, IntStream.range(0, layout.size()).boxed().toList()),
+        objectsOf(rows),
         Codec.LONG,
         (context, table) -> {
           // Only while changes are under way can a row have been taken back more often than added.
@@ -76,18 +73,14 @@ public final class ResultTables {
 
   /** The rows by a key, which a maker makes of some columns. */
   public <K, V> Table<K, V> byKey(
-      Codec<K> keys,
-      RecordMaker keyMaker,
-      List<Integer> key,
-      Codec<V> codec,
-      RecordMaker rowMaker) {
+      Codec<K> keys, RecordMaker keyMaker, Codec<V> codec, RecordMaker rowMaker) {
     SwiftMap<K> step = assembly.tableStep(assembly.query, keys);
     Outlet<KeyValue<String, Long>> outlet = assembly.errorsOf(step);
-    TupleClass tuples = TupleClass.of(layout);
+
     return table(
         step,
         keys,
-        objectsOf(keyMaker, key),
+        objectsOf(keyMaker),
         codec,
         (context, table) -> {
           FewRows rows = new FewRows(context, "candidates", layout);
@@ -96,12 +89,8 @@ public final class ResultTables {
             boolean hadSeveral = areSeveral(rows.present());
             rows.add(IntStream.range(0, run.size()).mapToObj(i -> (Tuple) run.get(i)).toList());
             List<Tuple> present = rows.present();
-            V row =
-                present.isEmpty()
-                    ? null
-                    : Unchecked.cast(
-                        rowMaker.make(tuples.valuesOf(present.get(present.size() - 1)), 1));
-            table.set(context.key(), row);
+            Tuple newest = present.isEmpty() ? null : present.get(present.size() - 1);
+            table.set(context.key(), newest == null ? null : Unchecked.cast(rowMaker.make(newest)));
             if (hadSeveral != areSeveral(present)) {
               String problem =
                   "several rows of its result have the key " + Display.of(context.key());
@@ -138,12 +127,8 @@ public final class ResultTables {
     return CoreAccess.table(step, codec, step.output(changes), rows);
   }
 
-  private static <T> Function<Tuple, T> objectsOf(RecordMaker maker, List<Integer> columns) {
-    return row -> {
-      @Nullable Object[] values = new Object[columns.size()];
-      Arrays.setAll(values, i -> row.get(columns.get(i)));
-      return Unchecked.cast(maker.make(values, 1));
-    };
+  private static <T> Function<Tuple, T> objectsOf(RecordMaker maker) {
+    return row -> Unchecked.cast(maker.make(row));
   }
 
   private static boolean areSeveral(List<Tuple> rows) {

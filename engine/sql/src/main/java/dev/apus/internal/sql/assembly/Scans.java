@@ -8,7 +8,9 @@ import dev.apus.DataStream;
 import dev.apus.function.Context;
 import dev.apus.function.Handler;
 import dev.apus.internal.contracts.util.Display;
+import dev.apus.internal.model.graph.Projecting;
 import dev.apus.internal.sql.code.ColumnReader;
+import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.function.TimeFunctions;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.TableSchema;
@@ -27,6 +29,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of one query. Each is opened once, with the columns of all its scans. */
 final class Scans {
+  /** Compares the column that is declared as the event time with the stream's own. */
+  private record TimeCheck(ColumnReader time, boolean isNullable) {
+    boolean isAt(Object record, long millis) {
+      return !(isNullable && time.read(record) == null)
+          && Math.floorDiv(time.readLong(record), TimeFunctions.MILLISECOND) == millis;
+    }
+  }
+
   private final String query;
   private final Map<String, TableInput> tables;
   private final List<Operator.Scan> all;
@@ -70,21 +80,40 @@ final class Scans {
             change.before().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, -1));
           });
     }
-    ColumnReader time = scan.time() < 0 ? null : readersOf(scan).get(scan.time());
+    TimeCheck time = timeCheckOf(scan);
     if (time != null) {
       context.requireEventTime();
     }
     return record -> {
-      if (time != null && !isAt(time.read(record), context.eventTime())) {
+      if (time != null && !time.isAt(record, context.eventTime())) {
         throw otherTime(scan, record);
       }
       out.emit(record, null, context.now() * TimeFunctions.MILLISECOND, 1);
     };
   }
 
-  private static boolean isAt(@Nullable Object time, long millis) {
-    return time instanceof Long micros
-        && Math.floorDiv(micros, TimeFunctions.MILLISECOND) == millis;
+  /** The same for a stream, of which just one program takes the records. */
+  Projecting.Projection projectionOf(Operator.Scan scan, Evaluator program) {
+    TimeCheck time = timeCheckOf(scan);
+    if (time == null) {
+      return program;
+    }
+    return (record, eventTime, now) -> {
+      if (!time.isAt(record, eventTime)) {
+        throw otherTime(scan, record);
+      }
+      return program.project(record, eventTime, now);
+    };
+  }
+
+  private @Nullable TimeCheck timeCheckOf(Operator.Scan scan) {
+    if (scan.time() < 0) {
+      return null;
+    }
+    int column = indexesOf(scan).get(scan.time());
+    return new TimeCheck(
+        readersOf(scan).get(scan.time()),
+        inputOf(scan.table()).schema().columns().get(column).isNullable());
   }
 
   /** Windows would close by one time, and be cut by another. */

@@ -7,6 +7,7 @@ import com.google.common.base.Throwables;
 import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.sql.code.ColumnReader;
 import dev.apus.internal.sql.code.RecordMaker;
+import dev.apus.internal.sql.code.Tuple;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -44,7 +45,7 @@ final class CompiledAccess implements ColumnReader, RecordMaker {
   }
 
   @Override
-  public Object make(@Nullable Object[] values, long weight) {
-    return requireNonNull(read(values));
+  public Object make(Tuple row) {
+    return requireNonNull(read(row));
   }
 }

@@ -7,18 +7,38 @@ import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.shape.RecordField;
 import dev.apus.internal.contracts.shape.RecordLayout;
 import dev.apus.internal.sql.code.RecordMaker;
+import dev.apus.internal.sql.code.Tuple;
+import dev.apus.internal.sql.code.TupleClass;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.TableSchema;
+import dev.apus.internal.sql.physical.QueryPlan;
+import dev.apus.internal.sql.physical.RowLayout;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Makes an application's records of a query's rows. Components and columns are matched by name. */
-public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
+/**
+ * Makes an application's records of a query's rows. Components and columns are matched by name.
+ *
+ * @param places where each of the columns is in the layout
+ */
+public record RecordMakers(
+    String query, List<TableSchema.Attribute> columns, RowLayout layout, List<Integer> places) {
+  public static RecordMakers of(String query, QueryPlan plan) {
+    List<Integer> places = IntStream.range(0, plan.columns().size()).boxed().toList();
+    return new RecordMakers(query, plan.columns(), plan.result().layout(), places);
+  }
+
+  /** The makers of just some of the columns. */
+  public RecordMakers only(List<Integer> some) {
+    return new RecordMakers(
+        query, Lists.map(some, columns::get), layout, Lists.map(some, places::get));
+  }
+
   /** The index of a column. Case and underscores do not matter, unless a name is there as it is. */
   public int indexOf(List<String> path) {
     List<Integer> loose = matching(path, RecordMakers::loosely);
@@ -47,7 +67,8 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
             ? valueOf(root, 0, root.type().getSimpleName())
             : recordOf(root, List.of());
     Class<?> home = root.record() == null ? RecordMakers.class : root.type();
-    return (RecordMaker) Component.compiled(home, List.of(root.type(), columns), () -> handle);
+    return (RecordMaker)
+        Component.compiled(home, List.of(root.type(), columns, layout, places), () -> handle);
   }
 
   /** The columns that a record's components have, in their order. */
@@ -60,16 +81,16 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
   }
 
   private <F extends RecordField> MethodHandle construct(
-      RecordLayout<F> layout, List<String> path) {
-    return layout.constructFrom(
-        Object[].class,
+      RecordLayout<F> record, List<String> path) {
+    return record.constructFrom(
+        Tuple.class,
         field -> {
           Component part = Component.of(field);
           List<String> own = Lists.append(path, field.name());
           MethodHandle value =
               part.record() != null
                   ? nested(part, own)
-                  : valueOf(part, indexOf(own), layout.type().getSimpleName() + "." + field.name());
+                  : valueOf(part, indexOf(own), record.type().getSimpleName() + "." + field.name());
           return part.isOptional() ? ValueHandles.then(value, ValueHandles.OF_NULLABLE) : value;
         });
   }
@@ -82,6 +103,7 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
     int[] own =
         IntStream.range(0, columns.size())
             .filter(i -> startsWith(columns.get(i).path(), path))
+            .map(places::get)
             .toArray();
     List<TableSchema.Attribute> required =
         Lists.map(
@@ -89,10 +111,9 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
             each -> new TableSchema.Attribute(each.path(), each.type(), false, each.isNarrow()));
     MethodHandle ifAny =
         ValueHandles.of(
-            values ->
-                IntStream.of(own).anyMatch(i -> ((Object[]) values)[i] != null) ? values : null);
+            row -> IntStream.of(own).anyMatch(i -> ((Tuple) row).get(i) != null) ? row : null);
     return ValueHandles.thenUnlessNull(
-        ifAny, new RecordMakers(query, required).recordOf(record, path));
+        ifAny, new RecordMakers(query, required, layout, places).recordOf(record, path));
   }
 
   private MethodHandle valueOf(Component component, int index, String place) {
@@ -113,8 +134,10 @@ public record RecordMakers(String query, List<TableSchema.Attribute> columns) {
           "can give NULL for '%s', which %s cannot hold. Make it an Optional or @Nullable, or use COALESCE."
               .formatted(column.name(), place));
     }
-    MethodHandle value =
-        MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index);
+    MethodHandle value = TupleClass.of(layout).getter(places.get(index));
+    if (value.type().returnType().isPrimitive() && type.javaClass() == Instant.class) {
+      return ValueHandles.then(value, ValueHandles.TO_INSTANT);
+    }
     Function<Object, Object> fromSql = type.fromSql();
     return fromSql == null ? value : ValueHandles.thenUnlessNull(value, ValueHandles.of(fromSql));
   }

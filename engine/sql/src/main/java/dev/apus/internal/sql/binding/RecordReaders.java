@@ -7,6 +7,7 @@ import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.TableSchema;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -82,7 +83,7 @@ public final class RecordReaders {
     }
     Function<Object, Object> toSql = JavaType.of(value.type()).orElseThrow().toSql();
     if (toSql != null) {
-      steps.add(ValueHandles.of(toSql));
+      steps.add(value.type() == Instant.class ? ValueHandles.FROM_INSTANT : ValueHandles.of(toSql));
     }
     return steps.stream()
         .reduce(

@@ -1,8 +1,10 @@
 package dev.apus.internal.sql.binding;
 
+import dev.apus.internal.sql.function.TimeFunctions;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -15,6 +17,11 @@ final class ValueHandles {
   static final MethodHandle OR_NULL =
       MethodHandles.insertArguments(find(Optional.class, "orElse", Object.class), 1, (Object) null);
   static final MethodHandle OF_NULLABLE = find(Optional.class, "ofNullable", Object.class);
+
+  /** Times are the most common values that need converting, so theirs are spared a box. */
+  static final MethodHandle TO_INSTANT = find(TimeFunctions.class, "toInstant", long.class);
+
+  static final MethodHandle FROM_INSTANT = find(TimeFunctions.class, "microsOf", Instant.class);
 
   private ValueHandles() {}
 

@@ -28,6 +28,9 @@ final class ProgramSource {
   private final Linker linker;
   private final MethodBody body = new MethodBody();
 
+  /** The name of the {@link RecentResults} of each term that has any. */
+  private final Map<Program.Term, String> caches = new HashMap<>();
+
   /** The terms that have been evaluated on the way to the present statement. */
   private Map<Integer, JavaValue> known = new HashMap<>();
 
@@ -42,12 +45,10 @@ final class ProgramSource {
       body.add("if (!%s) { return null; }", evaluate(condition).isTrue());
     }
     List<JavaValue> outputs = Lists.map(program.outputs(), this::evaluate);
-    if (linker.maker() != null) {
-      returnRecord(outputs, linker.maker());
-    } else if (outputs.isEmpty()) {
+    if (outputs.isEmpty() && linker.maker() == null) {
       body.add("return Boolean.TRUE;");
     } else {
-      returnTuple(outputs);
+      returnRow(outputs);
     }
   }
 
@@ -59,7 +60,7 @@ final class ProgramSource {
     return body.constants();
   }
 
-  private void returnTuple(List<JavaValue> outputs) {
+  private void returnRow(List<JavaValue> outputs) {
     body.add("%1$s result = new %1$s();", TupleClass.of(program.result()).className());
     for (int i = 0; i < outputs.size(); i++) {
       body.add("result.c%d = %s;", i, outputs.get(i).code());
@@ -67,24 +68,13 @@ final class ProgramSource {
         body.add("result.n%d = %s;", i, outputs.get(i).isNull());
       }
     }
-    body.add(
-        program.result().isWeighted()
-            ? "result.weight = weight; return result;"
-            : "return result;");
-  }
-
-  private void returnRecord(List<JavaValue> outputs, RecordMaker maker) {
-    body.add("Object[] values = new Object[%d];", outputs.size());
-    for (int i = 0; i < outputs.size(); i++) {
-      JavaValue output = outputs.get(i);
-      String store =
-          "values["
-              + i
-              + "] = "
-              + TupleSource.boxed(program.result().slot(i).type(), output.code());
-      unlessNull(List.of(output), () -> body.add("%s;", store));
+    if (program.result().isWeighted()) {
+      body.add("result.weight = weight;");
     }
-    body.add("return %s.make(values, weight);", body.constant(RecordMaker.class, maker));
+    RecordMaker maker = linker.maker();
+    body.add(
+        "return %s;",
+        maker == null ? "result" : body.constant(RecordMaker.class, maker) + ".make(result)");
   }
 
   private JavaValue evaluate(int index) {
@@ -257,7 +247,39 @@ final class ProgramSource {
                 body.nameOf(method.getDeclaringClass()),
                 method.getName(),
                 values.stream().map(JavaValue::code).collect(joining(", ")));
-    return strict(term.type(), values, call, Builtins.mayGiveNull(method));
+    boolean matchesConstant =
+        operands.stream().anyMatch(operand -> operand.type() == SqlType.PATTERN)
+            && term.operands().stream().skip(1).allMatch(this::isConstant);
+    return matchesConstant
+        ? remembered(term, values, call)
+        : strict(term.type(), values, call, Builtins.mayGiveNull(method));
+  }
+
+  /** A call whose result follows from its first operand, a text. */
+  private JavaValue remembered(Program.Term term, List<JavaValue> operands, String call) {
+    SqlType type = term.type();
+    String results =
+        caches.computeIfAbsent(
+            term, unused -> body.constant(RecentResults.class, new RecentResults()));
+    String text = operands.get(0).code();
+    String name = body.newName("r");
+    JavaValue result = body.variable(type, /* isNullable= */ true);
+    unlessNull(
+        operands,
+        () -> {
+          body.add("Object %s = %s.get(%s);", name, results, text);
+          body.add(
+              "if (%1$s == RecentResults.UNKNOWN) { %1$s = %2$s; %3$s.put(%4$s, %1$s); }",
+              name, TupleSource.boxed(type, call), results, text);
+          unboxing(type, name, result);
+        });
+    return result;
+  }
+
+  private boolean isConstant(int index) {
+    Program.Term term = program.terms().get(index);
+    return term.is(Program.LITERAL)
+        || (term.type() == SqlType.PATTERN && term.operands().stream().allMatch(this::isConstant));
   }
 
   private JavaValue userCall(Program.Term term) {

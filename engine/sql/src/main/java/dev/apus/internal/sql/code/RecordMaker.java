@@ -1,8 +1,6 @@
 package dev.apus.internal.sql.code;
 
-import org.jspecify.annotations.Nullable;
-
-/** Makes an application's object of values as their types hold them. */
+/** Makes an application's object of a tuple. */
 public interface RecordMaker {
-  Object make(@Nullable Object[] values, long weight);
+  Object make(Tuple row);
 }

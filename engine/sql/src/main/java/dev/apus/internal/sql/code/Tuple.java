@@ -15,7 +15,7 @@ public abstract class Tuple {
   /** A column's value, as its type {@linkplain SqlType#storage holds it}. */
   public abstract @Nullable Object get(int column);
 
-  /** It is 0 for a null. */
+  /** It is 0 for a null, and 1 for true. */
   public abstract long getLong(int column);
 
   public final void addWeight(long added) {
@@ -23,6 +23,12 @@ public abstract class Tuple {
   }
 
   protected abstract void set(int column, @Nullable Object value);
+
+  /** A hash of so many columns from the first. */
+  public abstract int hashOfFirst(int count);
+
+  /** Whether another of the same class has the same values in so many columns from the first. */
+  public abstract boolean agreesInFirst(int count, Tuple other);
 
   /** Writes the columns. */
   public abstract void write(Encoder out);

@@ -119,6 +119,21 @@ public final class TupleClass implements Codec<Tuple>, FlatPart.HasPart {
     return part;
   }
 
+  /** Of type {@code (Tuple) value}. The value is a primitive if it can be. */
+  public MethodHandle getter(int column) {
+    try {
+      MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+      MethodHandle getter =
+          TupleSource.hasNullFlag(layout.slot(column))
+              ? MethodHandles.insertArguments(
+                  lookup.unreflect(prototype.getClass().getMethod("get", int.class)), 1, column)
+              : lookup.unreflectGetter(prototype.getClass().getField("c" + column));
+      return getter.asType(getter.type().changeParameterType(0, Tuple.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(className(), e);
+    }
+  }
+
   String className() {
     return prototype.getClass().getName();
   }

@@ -69,13 +69,16 @@ record TupleSource(String name, List<Slot> slots) {
           public void write(Encoder out) { %6$s }
           protected void read(Decoder in) { %7$s }
           protected Tuple blank() { return new %1$s(); }
-          public boolean equals(Object other) {
-            if (!(other instanceof %1$s)) { return false; }
+          public boolean agreesInFirst(int count, Tuple other) {
             %1$s that = (%1$s) other;
             %8$s
             return true;
           }
-          public int hashCode() { int hash = 0; %9$s return hash; }
+          public int hashOfFirst(int count) { int hash = 0; %9$s return hash; }
+          public boolean equals(Object other) {
+            return other instanceof %1$s && agreesInFirst(Integer.MAX_VALUE, (Tuple) other);
+          }
+          public int hashCode() { return hashOfFirst(Integer.MAX_VALUE); }
           public String toString() { return "(" %10$s + ")"; }
           %11$s
         }
@@ -85,12 +88,16 @@ record TupleSource(String name, List<Slot> slots) {
                 each(
                     i -> "public %s c#;".formatted(typeOf(i)) + ifFlagged(i, "public boolean n#;")),
                 each(i -> "case #: " + ifFlagged(i, "if (n#) { return null; }") + returning(i)),
-                each(i -> slots.get(i).type().isLong() ? "case #: return c#;" : ""),
+                each(this::returningLong),
                 each(this::setting),
                 each(this::writing),
                 each(this::reading),
-                each(this::comparing),
-                each(i -> "hash = hash * 0x01000193 + " + hashOf(i) + ";"),
+                each(i -> "if (count == #) { return true; }" + comparing(i)),
+                each(
+                    i ->
+                        "if (count == #) { return hash; } hash = hash * 0x01000193 + "
+                            + hashOf(i)
+                            + ";"),
                 each(i -> i > MAX_FLAT_FIELDS ? "" : (i > 0 ? " + \", \"" : "") + " + get(#)"),
                 fields().size() <= MAX_FLAT_FIELDS ? factory() : "");
   }
@@ -105,6 +112,13 @@ record TupleSource(String name, List<Slot> slots) {
 
   private String returning(int i) {
     return "return " + boxed(slots.get(i).type(), "c#") + ";";
+  }
+
+  private String returningLong(int i) {
+    SqlType type = slots.get(i).type();
+    return type.isLong()
+        ? "case #: return c#;"
+        : type == SqlType.BOOLEAN ? "case #: return c# ? 1L : 0L;" : "";
   }
 
   private String setting(int i) {

@@ -24,7 +24,8 @@ public final class Builtins {
               TextFunctions.class,
               TimeFunctions.class,
               Casts.class,
-              Sums.class)
+              Sums.class,
+              Buckets.class)
           .flatMap(holder -> Stream.of(holder.getDeclaredMethods()))
           .filter(method -> Modifier.isPublic(method.getModifiers()))
           .collect(Collectors.groupingBy(Method::getName));

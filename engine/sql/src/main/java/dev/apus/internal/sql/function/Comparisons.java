@@ -26,6 +26,9 @@ public final class Comparisons {
   }
 
   public static long compare(String a, String b) {
+    if (a.equals(b)) {
+      return 0;
+    }
     int shorter = Math.min(a.length(), b.length());
     for (int i = 0; i < shorter; i++) {
       if (a.charAt(i) != b.charAt(i)) {

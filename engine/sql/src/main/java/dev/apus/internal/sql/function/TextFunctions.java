@@ -207,6 +207,23 @@ public final class TextFunctions {
     return text.substring(start, end < 0 ? text.length() : end);
   }
 
+  /** Where the part after the one at some start begins. After the last, that is beyond the text. */
+  public static long nextPart(String text, String separator, long start) {
+    int from = (int) Math.min(start, text.length());
+    int found =
+        separator.length() == 1
+            ? text.indexOf(separator.charAt(0), from)
+            : text.indexOf(separator, from);
+    return (long) (found < 0 ? text.length() : found) + separator.length();
+  }
+
+  /** The part from a start, given the {@link #nextPart}. */
+  public static @Nullable String partBetween(String text, String separator, long start, long next) {
+    return start > text.length()
+        ? null
+        : text.substring((int) start, (int) next - separator.length());
+  }
+
   /** The part with a number, from 1, or from the end if that is negative. */
   public static String splitPart(String text, String separator, long number)
       throws EvaluationException {

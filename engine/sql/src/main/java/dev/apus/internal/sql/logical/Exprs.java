@@ -41,6 +41,12 @@ public final class Exprs {
 
   /** A call of a function, or its value if that is constant. */
   public static Expr call(String function, SqlType type, List<Expr> operands) {
+    if (function.equals(LESS)) {
+      Optional<Expr> whole = WholeComparisons.less(operands.get(0), operands.get(1));
+      if (whole.isPresent()) {
+        return whole.get();
+      }
+    }
     Call call = new Call(function, operands, type);
     Optional<Method> builtin = builtinOf(call);
     if (builtin.isEmpty()) {

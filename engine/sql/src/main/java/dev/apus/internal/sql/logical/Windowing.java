@@ -1,6 +1,10 @@
 package dev.apus.internal.sql.logical;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.apus.internal.sql.function.SqlType;
+import dev.apus.internal.sql.logical.Expr.Call;
+import dev.apus.internal.sql.logical.Expr.Literal;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,6 +21,12 @@ public final class Windowing {
 
   public static Expr end(Expr time, long size, long offset) {
     return Exprs.call(EDGE, SqlType.TIMESTAMP, time, Exprs.number(size), Exprs.number(offset));
+  }
+
+  /** The windows of a call that {@link #end} has made. */
+  public static Grid gridOf(Call end) {
+    long size = (Long) requireNonNull(((Literal) end.operand(1)).value());
+    return new Grid(size, size, (Long) requireNonNull(((Literal) end.operand(2)).value()));
   }
 
   /**

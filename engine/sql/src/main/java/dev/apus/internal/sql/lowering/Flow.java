@@ -5,6 +5,7 @@ import dev.apus.internal.sql.logical.Expr;
 import dev.apus.internal.sql.logical.Expr.Call;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
+import dev.apus.internal.sql.logical.Grid;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Shift;
 import dev.apus.internal.sql.logical.Unsupported;
@@ -15,7 +16,9 @@ import dev.apus.internal.sql.physical.RowLayout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a relation, as the steps that they come from and what is done to them since. Those
@@ -26,8 +29,37 @@ final class Flow {
    * How the watermark follows a column: see {@link EventTime}.
    *
    * @param isWindow whether the column is the end of a window
+   * @param grid that of the windows, if they have one
    */
-  record TimeBound(long lag, boolean isWindow) {}
+  record TimeBound(long lag, boolean isWindow, @Nullable Grid grid) {
+    /** That of an event time. */
+    static final TimeBound EXACT = new TimeBound(0, /* isWindow= */ false, null);
+
+    /** That of the ends of windows over this column. */
+    TimeBound ofWindows(@Nullable Grid windows) {
+      return new TimeBound(lag - 1, /* isWindow= */ true, windows);
+    }
+
+    TimeBound withLag(long other) {
+      return new TimeBound(other, isWindow, grid);
+    }
+
+    /** That of a column which is so many microseconds later. */
+    TimeBound shifted(long micros) {
+      return new TimeBound(
+          lag - micros,
+          isWindow,
+          grid == null ? null : new Grid(grid.slide(), grid.size(), grid.offset() + micros));
+    }
+
+    /** One that holds for the values of both. */
+    TimeBound or(TimeBound other) {
+      return new TimeBound(
+          Math.max(lag, other.lag),
+          isWindow && other.isWindow,
+          Objects.equals(grid, other.grid) ? grid : null);
+    }
+  }
 
   private record Branch(int step, ProgramBuilder program) {}
 
@@ -51,8 +83,7 @@ final class Flow {
     for (Ref column : columns) {
       List<TimeBound> own = flows.stream().flatMap(each -> each.bound(column).stream()).toList();
       if (own.size() == flows.size()) {
-        long lag = own.stream().mapToLong(TimeBound::lag).max().orElseThrow();
-        all.bounded(column, new TimeBound(lag, own.stream().allMatch(TimeBound::isWindow)));
+        all.bounded(column, own.stream().reduce(TimeBound::or).orElseThrow());
       }
     }
     return all;
@@ -69,13 +100,13 @@ final class Flow {
 
   Optional<TimeBound> bound(Expr value) {
     if (value instanceof Call call && call.is(Windowing.EDGE)) {
-      return bound(call.operand(0)).map(time -> new TimeBound(time.lag - 1, /* isWindow= */ true));
+      return bound(call.operand(0)).map(time -> time.ofWindows(Windowing.gridOf(call)));
     }
     return Shift.of(value)
         .flatMap(
             shift ->
                 Optional.ofNullable(bounds.get(shift.column()))
-                    .map(own -> new TimeBound(own.lag - shift.micros(), own.isWindow)));
+                    .map(own -> own.shifted(shift.micros())));
   }
 
   /** The first of some columns that is the end of a window. */

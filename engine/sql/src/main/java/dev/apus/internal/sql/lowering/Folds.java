@@ -83,6 +83,16 @@ final class Folds {
     return Lists.map(accumulators.values(), Accumulator::column);
   }
 
+  /** The columns of a partial result, which is a state on its way to another. */
+  List<Ref> partials() {
+    return Lists.map(accumulators.values(), Accumulator::other);
+  }
+
+  /** Whether two states make one, which those with sets of values do not. */
+  boolean merges() {
+    return sets.isEmpty();
+  }
+
   /** The column with the least of some values, in rows that only come. */
   Ref least(Ref value) {
     return extreme(new Intake(null, value, Exprs.TRUE, weight), Form.LEAST);
@@ -93,12 +103,34 @@ final class Folds {
     RowLayout state =
         new RowLayout(Lists.map(all, each -> new Slot(each.column.type(), each.isNullable)), false);
     ProgramBuilder add = input.bind(program(state, input.layout()), 1).bind(Program.WEIGHT, weight);
-    ProgramBuilder merge = program(state, state).bind(1, 0, Lists.map(all, Accumulator::other));
+    ProgramBuilder merge = program(state, state).bind(1, 0, partials());
     return new Folding(
         state,
         add.build(nextFrom(null), state),
-        merge.build(Lists.map(all, Accumulator::merged), state),
+        merge.build(merged(), state),
         Lists.map(sets.values(), set -> build(set, state)));
+  }
+
+  /** As {@link #build}, for rows that are {@linkplain #partials partial results}. */
+  Folding buildFor(Keyed partials) {
+    Folding whole = build();
+    Program add =
+        partials.bind(program(whole.state(), partials.layout()), 1).build(merged(), whole.state());
+    return new Folding(whole.state(), add, whole.merge(), List.of());
+  }
+
+  /** Makes one such row of two, which agree in the columns before their states. */
+  Program mergeOf(Keyed partials) {
+    Program.Argument row = Program.Argument.of(partials.layout());
+    int shared = partials.values().size() - accumulators.size();
+    return partials
+        .bind(new ProgramBuilder(List.of(row, row)), 1)
+        .bind(0, shared, columns())
+        .build(Lists.concat(partials.values().subList(0, shared), merged()), partials.layout());
+  }
+
+  private List<Expr> merged() {
+    return Lists.map(accumulators.values(), Accumulator::merged);
   }
 
   private Folding.ValueSet build(Distinct set, RowLayout state) {

@@ -7,9 +7,9 @@ import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.logical.Lists;
+import dev.apus.internal.sql.logical.Refs;
 import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.Shift;
-import dev.apus.internal.sql.logical.UniqueKeys;
 import dev.apus.internal.sql.logical.Unsupported;
 import dev.apus.internal.sql.physical.EventTime;
 import dev.apus.internal.sql.physical.Operator;
@@ -23,9 +23,6 @@ import java.util.stream.IntStream;
 
 /** Lowers joins. Equalities become the key, and the other conditions are tried on each pair. */
 final class JoinLowering {
-  /** A prime, so that round numbers spread. */
-  private static final int BUCKETS = 251;
-
   private final Lowering lowering;
 
   JoinLowering(Lowering lowering) {
@@ -42,26 +39,28 @@ final class JoinLowering {
     }
     Flow lefts = lowering.lower(join.left());
     Flow rights = lowering.lower(join.right());
-    if (keys.size() == 1 && meetsTotalsOfWindows(join, keys.get(0), lefts, rights)) {
-      Equality key = keys.get(0);
-      keys.set(0, new Equality(bucketOf(key.left()), bucketOf(key.right()), false));
-      others.add(0, Exprs.equal(key.left(), key.right()));
-    }
     boolean keepsLeft = kind != JoinKind.INNER && kind != JoinKind.SEMI;
     List<Ref> leftKeys = keysOf(lefts, keys, Equality::left, keepsLeft);
     List<Ref> rightKeys = keysOf(rights, keys, Equality::right, kind == JoinKind.FULL);
+    List<TimeBand> bands = TimeBand.allOf(join, lefts, rights);
+    Optional<Flow> inWindows =
+        new WindowJoinLowering(lowering, join, others)
+            .lower(
+                new WindowJoinLowering.Side(lefts, leftKeys, join.left().columns()),
+                new WindowJoinLowering.Side(rights, rightKeys, join.right().columns()),
+                bands);
+    if (inWindows.isPresent()) {
+      return inWindows.get();
+    }
     Keyed left = lefts.sealKeyed(leftKeys, List.of(), join.left().columns());
     Keyed right = rights.sealKeyed(rightKeys, List.of(), join.right().columns());
     Optional<Operator.Band> band =
-        new TimeBands(lefts, left, rights, right).find(join.conditions());
+        bands.stream().findFirst().map(each -> each.between(left, right));
     List<Integer> strictKeys =
         IntStream.range(0, keys.size()).filter(i -> !keys.get(i).matchesNull()).boxed().toList();
     Operator operator =
         new Operator.EquiJoin(left.keys(), kind, strictKeys, condition(left, right, others), band);
-    ProgramBuilder program = pairs(left, kind == JoinKind.FULL, right, kind != JoinKind.INNER);
-    if (join.mark() != null) {
-      defineFound(program, join.mark());
-    }
+    ProgramBuilder program = results(lowering.refs, join, left, right);
     boolean changes = lefts.changes() || rights.changes() || (keepsLeft && band.isEmpty());
     Flow result = lowering.add(operator, leftKeys, List.of(left, right), changes, program);
     if (band.isPresent() && kind != JoinKind.FULL) {
@@ -101,7 +100,8 @@ final class JoinLowering {
             .map(lag -> new EventTime(left.keys(), lag));
     Operator operator =
         new Operator.AsOf(left.keys(), condition(left, right, join.conditions()), waiting);
-    ProgramBuilder program = defineFound(pairs(left, false, right, true), join.found());
+    ProgramBuilder program =
+        defineFound(lowering.refs, pairs(left, false, right, true), join.found());
     Flow result =
         lowering.add(operator, leftKeys, List.of(left, right), waiting.isEmpty(), program);
     waiting.ifPresent(time -> carry(time, lefts, left, result));
@@ -116,26 +116,11 @@ final class JoinLowering {
         new Operator.Steady(owner.keys()), key, List.of(owner, answers), true, answers.program());
   }
 
-  /**
-   * Whether an interval join has just one row for each window on its right. A left row then has
-   * next to no rows to try, so many keys can share a bucket, and with it their state and timer.
-   */
-  private static boolean meetsTotalsOfWindows(
-      Relation.Joined join, Equality key, Flow lefts, Flow rights) {
-    List<Ref> unique = UniqueKeys.of(join.right()).orElse(List.of());
-    return key.left().type() == SqlType.BIGINT
-        && !key.matchesNull()
-        && unique.size() == 1
-        && rights.windowAmong(unique).isPresent()
-        && join.left().columns().stream()
-            .anyMatch(
-                own ->
-                    lefts.bound(own).isPresent()
-                        && TimeBands.areClose(own, unique.get(0), join.conditions()));
-  }
-
-  private static Expr bucketOf(Expr number) {
-    return Exprs.call("mod", SqlType.BIGINT, number, Exprs.number(BUCKETS));
+  /** Begins a program on what a join gives. */
+  static ProgramBuilder results(Refs refs, Relation.Joined join, Keyed left, Keyed right) {
+    JoinKind kind = join.kind();
+    ProgramBuilder program = pairs(left, kind == JoinKind.FULL, right, kind != JoinKind.INNER);
+    return join.mark() == null ? program : defineFound(refs, program, join.mark());
   }
 
   private Flow lookUp(Relation.AsOf join, Flow lefts, List<Ref> keys, Keyed right, int restOfKey) {
@@ -143,7 +128,8 @@ final class JoinLowering {
     Optional<Integer> rowKey = Optional.of(restOfKey).filter(unused -> !join.rowKey().isEmpty());
     Operator operator =
         new Operator.LookUp(left.keys(), rowKey, condition(left, right, join.conditions()));
-    ProgramBuilder program = defineFound(pairs(left, false, right, true), join.found());
+    ProgramBuilder program =
+        defineFound(lowering.refs, pairs(left, false, right, true), join.found());
     if (lefts.changes()) {
       throw new Unsupported(
           "SYSTEM_TIME", "Rows that change cannot look a table up. Use an ordinary join.");
@@ -175,19 +161,19 @@ final class JoinLowering {
   /** Has the watermark go on following the time that one side is freed by. */
   private static void carry(EventTime expiry, Flow side, Keyed input, Flow result) {
     Shift time = Shift.of(input.values().get(expiry.column())).orElseThrow();
-    boolean isWindow = side.bound(time.column()).orElseThrow().isWindow();
-    result.bounded(time.column(), new Flow.TimeBound(expiry.lag() + time.micros(), isWindow));
+    Flow.TimeBound before = side.bound(time.column()).orElseThrow();
+    result.bounded(time.column(), before.withLag(expiry.lag() + time.micros()));
   }
 
-  private ProgramBuilder defineFound(ProgramBuilder program, Ref found) {
-    Ref partners = lowering.refs.create(SqlType.BIGINT);
+  private static ProgramBuilder defineFound(Refs refs, ProgramBuilder program, Ref found) {
+    Ref partners = refs.create(SqlType.BIGINT);
     return program
         .bind(Program.NUMBER, partners)
         .define(List.of(found), List.of(Exprs.isPositive(partners)))
         .givenIf(found);
   }
 
-  private static Program condition(Keyed left, Keyed right, List<Expr> conditions) {
+  static Program condition(Keyed left, Keyed right, List<Expr> conditions) {
     return pairs(left, false, right, false).require(conditions).build(List.of(), RowLayout.NONE);
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.apus.internal.sql.logical.Expr;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
+import dev.apus.internal.sql.logical.Grid;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Refs;
 import dev.apus.internal.sql.logical.Relation;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Lowers a relation to steps. Where its input only grows and is in time, they free their state. */
@@ -89,18 +91,31 @@ public final class Lowering {
     return new Flow(steps, step, program);
   }
 
+  /** Adds a step without state to each branch of an input. A supplier begins its outputs. */
+  Flow addToEach(Operator operator, Keyed input, Supplier<ProgramBuilder> program) {
+    Function<Feed.Port, Integer> stepAfter =
+        port -> steps.add(operator, "", List.of(new Feed(List.of(port), input.layout())), false);
+    return Flow.union(
+        Lists.map(
+            input.feed().ports(), port -> new Flow(steps, stepAfter.apply(port), program.get())),
+        List.of());
+  }
+
   Flow hop(Relation.Hop hop, Flow rows) {
-    List<Ref> columns = hop.input().columns();
+    return hop(rows, hop.input().columns(), hop.time(), hop.grid(), hop.end());
+  }
+
+  /** Some columns of each row, once for every window that holds the time among them. */
+  Flow hop(Flow rows, List<Ref> columns, Ref time, Grid grid, Ref end) {
     Feed input = rows.seal(columns);
-    Operator operator = new Operator.Hop(columns.indexOf(hop.time()), hop.grid());
+    Operator operator = new Operator.Hop(columns.indexOf(time), grid);
     ProgramBuilder program =
         new ProgramBuilder(List.of(Program.Argument.of(input.layout())))
             .bind(0, 0, columns)
-            .bind(Program.NUMBER, hop.end());
+            .bind(Program.NUMBER, end);
     Flow copies = new Flow(steps, steps.add(operator, "", List.of(input), rows.changes()), program);
     columns.forEach(column -> rows.bound(column).ifPresent(own -> copies.bounded(column, own)));
-    rows.bound(hop.time())
-        .ifPresent(time -> copies.bounded(hop.end(), new Flow.TimeBound(time.lag() - 1, true)));
+    rows.bound(time).ifPresent(own -> copies.bounded(end, own.ofWindows(grid)));
     return copies;
   }
 
@@ -117,7 +132,7 @@ public final class Lowering {
     input.bind(program, 0).bind(1, 0, List.of(session.start(), session.end()));
     Operator operator = new Operator.Sessions(input.keys(), session.gap(), time);
     Flow result = add(operator, session.partition(), List.of(input), time.isEmpty(), program);
-    time.ifPresent(own -> result.bounded(session.end(), new Flow.TimeBound(own.lag() - 1, true)));
+    rows.bound(session.time()).ifPresent(own -> result.bounded(session.end(), own.ofWindows(null)));
     return result;
   }
 
@@ -139,7 +154,7 @@ public final class Lowering {
             steps,
             steps.add(operator, subject, List.of(), table.changes()),
             new ProgramBuilder(List.of(Program.Argument.of(layout))).bind(0, 0, scan.columns()));
-    return time < 0 ? rows : rows.bounded(scan.columns().get(time), new Flow.TimeBound(0, false));
+    return time < 0 ? rows : rows.bounded(scan.columns().get(time), Flow.TimeBound.EXACT);
   }
 
   /** A table with a primary key is the history of its rows, and a step that keeps the last. */

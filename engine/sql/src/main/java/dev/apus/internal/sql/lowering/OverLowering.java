@@ -29,6 +29,9 @@ final class OverLowering {
   private static final List<Measure.Kind> RANKS =
       List.of(Measure.Kind.ROW_NUMBER, Measure.Kind.RANK, Measure.Kind.DENSE_RANK);
 
+  /** A batch seldom has more rows than this for one partition. */
+  private static final int MAX_PARTIAL_TOP = 100;
+
   private final Lowering lowering;
 
   OverLowering(Lowering lowering) {
@@ -52,11 +55,17 @@ final class OverLowering {
       return Optional.empty();
     }
     Flow rows = lowering.lower(over.input());
-    if (rows.windowAmong(over.partition()).isEmpty() && timeOrder(over, rows).isPresent()) {
+    Optional<Ref> window = rows.windowAmong(over.partition());
+    if (window.isEmpty() && timeOrder(over, rows).isPresent()) {
       return Optional.of(over(over, rows));
     }
-    Keyed input = rows.sealKeyed(over.partition(), List.of(), over.input().columns());
-    Optional<Ref> window = rows.windowAmong(over.partition());
+    boolean isTrimmed =
+        window.isEmpty()
+            && !rows.changes()
+            && rank.kind() == Measure.Kind.ROW_NUMBER
+            && limit.getAsLong() > 0
+            && limit.getAsLong() <= MAX_PARTIAL_TOP;
+    Keyed input = sealed(over, isTrimmed ? partialTop(over, rows, (int) limit.getAsLong()) : rows);
     Operator operator =
         new Operator.TopN(
             input.keys(),
@@ -72,8 +81,14 @@ final class OverLowering {
     return over(over, lowering.lower(over.input()));
   }
 
+  private Flow partialTop(Relation.Over over, Flow rows, int limit) {
+    Keyed input = sealed(over, rows);
+    return lowering.addToEach(
+        new Operator.PartialTopN(input.keys(), orderOf(over, input), limit), input, input::program);
+  }
+
   private Flow over(Relation.Over over, Flow rows) {
-    Keyed input = rows.sealKeyed(over.partition(), List.of(), over.input().columns());
+    Keyed input = sealed(over, rows);
     List<Ref> columns = new ArrayList<>(Lists.map(RANKS, unused -> rankColumn()));
     Map<Extent, Folds> frames = new LinkedHashMap<>();
     List<Expr> values = new ArrayList<>();
@@ -122,6 +137,10 @@ final class OverLowering {
     Flow result = lowering.add(operator, over.partition(), List.of(input), time.isEmpty(), program);
     time.ifPresent(column -> result.bounded(column, rows.bound(column).orElseThrow()));
     return result;
+  }
+
+  private static Keyed sealed(Relation.Over over, Flow rows) {
+    return rows.sealKeyed(over.partition(), List.of(), over.input().columns());
   }
 
   private Ref rankColumn() {

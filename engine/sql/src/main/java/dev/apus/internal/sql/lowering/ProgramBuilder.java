@@ -25,6 +25,8 @@ import java.util.stream.IntStream;
 
 /** Puts a program together from expressions, in which equal parts become one term. */
 final class ProgramBuilder {
+  private static final int MAX_SHARED_PARTS = 16;
+
   private final List<Program.Argument> arguments;
   private final List<Program.Term> terms = new ArrayList<>();
   private final Map<Program.Term, Integer> indexes = new HashMap<>();
@@ -135,9 +137,28 @@ final class ProgramBuilder {
       return term(new Program.Term(Program.LITERAL, List.of(), value.type(), text));
     }
     Call call = (Call) value;
+    if (call.is("splitIndex")
+        && call.operand(1) instanceof Literal separator
+        && !"".equals(separator.value())
+        && call.operand(2) instanceof Literal literal
+        && literal.value() instanceof Long index
+        && index >= 0
+        && index <= MAX_SHARED_PARTS) {
+      return part(add(call.operand(0)), add(separator), index);
+    }
     return call.is(Form.NOW)
         ? term(Program.NUMBER, List.of(), call.type())
         : term(call.function(), Lists.map(call.operands(), this::add), call.type());
+  }
+
+  /** Each separator is found by a term of its own, which the other parts of the text share. */
+  private int part(int text, int separator, long index) {
+    int start = add(Exprs.number(0));
+    for (int passed = 0; passed < index; passed++) {
+      start = term("nextPart", List.of(text, separator, start), SqlType.BIGINT);
+    }
+    int next = term("nextPart", List.of(text, separator, start), SqlType.BIGINT);
+    return term("partBetween", List.of(text, separator, start, next), SqlType.TEXT);
   }
 
   private int term(String function, List<Integer> operands, SqlType type) {

@@ -32,6 +32,7 @@ final class AggregateOperator {
 
   void setUp() {
     context.onRun(this::take);
+    context.wiring().takeLongTurns();
     if (isTotal) {
       ListState<Boolean> begun =
           context.step().register(States.operatorList("begun", Codec.BOOLEAN));

@@ -18,7 +18,7 @@ final class Folder {
   private final Linker linker;
   private final Folding folding;
   private final Evaluator add;
-  private final ValueCounts[] sets;
+  private final DistinctValues[] sets;
   private @Nullable Evaluator merge;
 
   Folder(OperatorContext context, Folding folding) {
@@ -27,24 +27,29 @@ final class Folder {
     states = TupleClass.of(folding.state());
     empty = states.zero();
     add = linker.link(folding.add());
-    sets = new ValueCounts[folding.sets().size()];
-    Arrays.setAll(sets, i -> new ValueCounts(context, i, folding.sets().get(i), states));
+    sets = new DistinctValues[folding.sets().size()];
+    Arrays.setAll(sets, i -> DistinctValues.of(context, i, folding.sets().get(i), states));
   }
 
   static long rowsIn(Tuple state) {
     return state.getLong(0);
   }
 
+  /** How many rows one of the input stands for. */
+  long rowsOf(Tuple row) {
+    return rowsIn(add.tuple(empty, row, 1));
+  }
+
   /** Begins a call. */
   void reset() {
-    for (ValueCounts set : sets) {
+    for (DistinctValues set : sets) {
       set.reset();
     }
   }
 
   /** The result is complete only once it has been through {@link #finish}. */
   Tuple add(Tuple state, Tuple row) {
-    for (ValueCounts set : sets) {
+    for (DistinctValues set : sets) {
       set.note(row);
     }
     return add.tuple(state, row, row.weight);
@@ -52,14 +57,14 @@ final class Folder {
 
   Tuple finish(Tuple state, long window) {
     Tuple next = state;
-    for (ValueCounts set : sets) {
+    for (DistinctValues set : sets) {
       next = set.store(next, window);
     }
     return next;
   }
 
   void forget(long window) {
-    for (ValueCounts set : sets) {
+    for (DistinctValues set : sets) {
       set.forget(window);
     }
   }

@@ -13,6 +13,7 @@ import dev.apus.internal.sql.physical.Operator;
 import dev.apus.state.ListState;
 import dev.apus.state.States;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -73,8 +74,16 @@ final class JoinOperator {
   /** The right side goes first, so that a left row is not given alone and at once taken back. */
   private void apply(List<Tuple> lefts, List<Tuple> rights) {
     budget = BUDGET;
-    int rightsDone = apply(RIGHT, rights);
-    int leftsDone = apply(LEFT, lefts);
+    long[] matches = meet(RIGHT, rights, rights.isEmpty() ? List.of() : sides.get(LEFT).all());
+    int rightsDone = matches.length;
+    int leftsDone = 0;
+    if (lefts.isEmpty() || budget <= 0) {
+      sides.get(RIGHT).add(rights.subList(0, rightsDone), matches);
+    } else {
+      matches = meet(LEFT, lefts, sides.get(RIGHT).addAndRead(rights, matches));
+      leftsDone = matches.length;
+      sides.get(LEFT).add(lefts.subList(0, leftsDone), matches);
+    }
     if (rightsDone < rights.size() || leftsDone < lefts.size()) {
       pending.get(RIGHT).addAll(rights.subList(rightsDone, rights.size()));
       pending.get(LEFT).addAll(lefts.subList(leftsDone, lefts.size()));
@@ -82,13 +91,10 @@ final class JoinOperator {
     }
   }
 
-  /** Returns how many of the changes the budget was enough for. */
-  private int apply(int side, List<Tuple> changes) {
-    if (changes.isEmpty() || budget <= 0) {
-      return 0;
-    }
+  /** Returns the matches to store with each of the changes that the budget was enough for. */
+  private long[] meet(int side, List<Tuple> changes, List<StoredRow> others) {
     int otherSide = LEFT + RIGHT - side;
-    List<StoredRow> others = sides.get(otherSide).all();
+    long[] stored = new long[changes.size()];
     long[] gained = new long[others.size()];
     int done = 0;
     for (; done < changes.size() && budget > 0; done++) {
@@ -103,13 +109,13 @@ final class JoinOperator {
         }
       }
       budget -= gained.length;
-      sides.get(side).add(row, rules.tracks(side) ? matches : 0);
+      stored[done] = rules.tracks(side) ? matches : 0;
       rules.judge(side, row, matches > 0, row.weight);
     }
     for (int i = 0; i < gained.length && rules.tracks(otherSide); i++) {
       addMatches(otherSide, others.get(i), gained[i]);
     }
-    return done;
+    return done == stored.length ? stored : Arrays.copyOf(stored, done);
   }
 
   private void addMatches(int side, StoredRow stored, long gained) {

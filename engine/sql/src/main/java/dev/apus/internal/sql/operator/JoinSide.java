@@ -11,7 +11,14 @@ import java.util.List;
 sealed interface JoinSide {
   List<StoredRow> all();
 
-  void add(Tuple row, long matches);
+  /** Adds rows, each with the weight of its partners. */
+  void add(List<Tuple> added, long[] matches);
+
+  /** As {@link #add}, and then {@link #all}. */
+  default List<StoredRow> addAndRead(List<Tuple> added, long[] matches) {
+    add(added, matches);
+    return all();
+  }
 
   void setMatches(StoredRow row, long matches);
 
@@ -39,8 +46,17 @@ sealed interface JoinSide {
     }
 
     @Override
-    public void add(Tuple row, long matches) {
-      rows.add(row);
+    public void add(List<Tuple> added, long[] matches) {
+      rows.addAll(added);
+    }
+
+    /** Those that are at hand need not be decoded. */
+    @Override
+    public List<StoredRow> addAndRead(List<Tuple> added, long[] matches) {
+      List<StoredRow> all = all();
+      added.forEach(row -> all.add(new StoredRow(NO_KEY, row, 1, 0)));
+      add(added, matches);
+      return all;
     }
 
     @Override
@@ -62,8 +78,10 @@ sealed interface JoinSide {
     }
 
     @Override
-    public void add(Tuple row, long matches) {
-      rows.add(row, matches);
+    public void add(List<Tuple> added, long[] matches) {
+      for (int i = 0; i < added.size(); i++) {
+        rows.add(added.get(i), matches[i]);
+      }
     }
 
     @Override

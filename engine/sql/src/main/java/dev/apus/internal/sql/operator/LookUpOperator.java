@@ -3,7 +3,13 @@ package dev.apus.internal.sql.operator;
 import static dev.apus.internal.sql.operator.JoinRules.LEFT;
 import static dev.apus.internal.sql.operator.JoinRules.RIGHT;
 
+import dev.apus.codec.Codec;
+import dev.apus.codec.Decoder;
+import dev.apus.codec.Encoder;
+import dev.apus.codec.Schema;
+import dev.apus.internal.model.state.ValueHandle;
 import dev.apus.internal.sql.code.Tuple;
+import dev.apus.internal.sql.code.TupleClass;
 import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.physical.Operator;
@@ -18,6 +24,29 @@ import java.util.stream.IntStream;
  * those is given only one of the rows with one primary key.
  */
 final class LookUpOperator {
+  /** Hides the fields of tuples from the engine, which then need not decode one for each read. */
+  private record AsObjects(TupleClass tuples) implements Codec<Tuple> {
+    @Override
+    public void encode(Tuple row, Encoder out) {
+      tuples.encode(row, out);
+    }
+
+    @Override
+    public Tuple decode(Decoder in) {
+      return tuples.decode(in);
+    }
+
+    @Override
+    public Schema schema() {
+      return tuples.schema();
+    }
+
+    @Override
+    public boolean isImmutable() {
+      return true;
+    }
+  }
+
   private final OperatorContext context;
   private final Operator.LookUp lookUp;
   private final JoinRules rules;
@@ -39,14 +68,23 @@ final class LookUpOperator {
 
   private void byPrimaryKey() {
     FewRows table = new FewRows(context.step(), "table", context.inputs().get(RIGHT));
-    context.onRow(RIGHT, row -> table.add(List.of(row)));
+    ValueHandle<Tuple> newest = context.value("newest", new AsObjects(context.tuples(RIGHT)));
+    context.onRow(
+        RIGHT,
+        row -> {
+          table.add(List.of(row));
+          List<Tuple> present = table.present();
+          if (present.isEmpty()) {
+            newest.clear();
+          } else {
+            newest.set(present.get(present.size() - 1));
+          }
+        });
     context.onRow(
         LEFT,
         row -> {
-          List<Tuple> found = table.present();
-          boolean hasPartner =
-              !found.isEmpty() && rules.pair(LEFT, row, found.get(found.size() - 1), 1);
-          rules.judge(LEFT, row, hasPartner, 1);
+          Tuple found = newest.orNull();
+          rules.judge(LEFT, row, found != null && rules.pair(LEFT, row, found, 1), 1);
         });
   }
 

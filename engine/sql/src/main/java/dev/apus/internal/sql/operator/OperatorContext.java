@@ -17,6 +17,7 @@ import dev.apus.internal.sql.physical.RowLayout;
 import dev.apus.state.States;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,10 @@ public record OperatorContext(
       new AggregateOperator(this, aggregate).setUp();
     } else if (operator instanceof Operator.WindowedAggregate windows) {
       new WindowAggregateOperator(this, windows).setUp();
+    } else if (operator instanceof Operator.BucketAggregate windows) {
+      new BucketAggregateOperator(this, windows).setUp();
+    } else if (operator instanceof Operator.BucketJoin join) {
+      new BucketJoinOperator(this, join).setUp();
     } else if (operator instanceof Operator.SessionAggregate sessions) {
       new SessionAggregateOperator(this, sessions).setUp();
     } else if (operator instanceof Operator.EquiJoin join) {
@@ -100,13 +105,20 @@ public record OperatorContext(
         });
   }
 
-  /** A row of a run of the only input, or null if it is late. */
+  /** A row of a run, or null if it is late. */
   @Nullable Tuple timely(KeyRun run, int index) {
+    return timely(run, index, row -> 1);
+  }
+
+  /** The same, for partial results. A late one counts as all the rows that it was made of. */
+  @Nullable Tuple timely(KeyRun run, int index, ToLongFunction<Tuple> rowsIn) {
     Tuple row = (Tuple) run.get(index);
     if (late.isEmpty() || !run.isLate(index)) {
       return row;
     }
-    late.get(0).emit(row);
+    for (long rows = rowsIn.applyAsLong(row); rows > 0; rows--) {
+      late.get(run.inputOf(index)).emit(row);
+    }
     return null;
   }
 

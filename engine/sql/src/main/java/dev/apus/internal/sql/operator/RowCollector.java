@@ -4,13 +4,15 @@ import dev.apus.KeyValue;
 import dev.apus.function.Handler;
 import dev.apus.function.Output;
 import dev.apus.internal.sql.code.Evaluator;
+import dev.apus.internal.sql.code.RecordMaker;
 import dev.apus.internal.sql.code.Tuple;
 import dev.apus.internal.sql.function.EvaluationException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,18 +24,20 @@ public final class RowCollector {
   /** Stands for the event time of the current record or timer. */
   static final long OWN_TIME = Long.MIN_VALUE;
 
+  private static final int FEW_PAIRS = 256;
+
   /** One output of the step. */
   public static final class Target {
-    private final Evaluator program;
-    private final Output<Object> out;
+    public final Evaluator program;
+    public final Output<Object> out;
 
     /** Null unless the step takes rows back. It makes what is emitted of a tuple. */
-    private final @Nullable UnaryOperator<Object> finish;
+    private final @Nullable RecordMaker finish;
 
     private final List<Tuple> added = new ArrayList<>();
     private final List<Tuple> removed = new ArrayList<>();
 
-    public Target(Evaluator program, Output<Object> out, @Nullable UnaryOperator<Object> finish) {
+    public Target(Evaluator program, Output<Object> out, @Nullable RecordMaker finish) {
       this.program = program;
       this.out = out;
       this.finish = finish;
@@ -54,6 +58,9 @@ public final class RowCollector {
 
   /** Makes a handler of code that emits here. */
   public <T> Handler<T> around(Handler<T> handler) {
+    if (Stream.of(targets).allMatch(target -> target.finish == null)) {
+      return handler;
+    }
     return value -> {
       try {
         handler.handle(value);
@@ -65,6 +72,13 @@ public final class RowCollector {
         }
       }
     };
+  }
+
+  /** The only output of a step that takes no rows back, if it is such a step. */
+  public Optional<Target> soleTarget() {
+    return targets.length == 1 && targets[0].finish == null
+        ? Optional.of(targets[0])
+        : Optional.empty();
   }
 
   public void emit(@Nullable Object first, @Nullable Object second, long number, long weight) {
@@ -115,7 +129,7 @@ public final class RowCollector {
 
   private void flush() {
     for (Target target : targets) {
-      UnaryOperator<Object> finish = target.finish;
+      RecordMaker finish = target.finish;
       if (finish == null) {
         continue;
       }
@@ -131,16 +145,21 @@ public final class RowCollector {
     }
   }
 
-  private static void emitUnlessIdle(Output<Object> out, UnaryOperator<Object> finish, Tuple row) {
+  private static void emitUnlessIdle(Output<Object> out, RecordMaker finish, Tuple row) {
     if (row.weight != 0) {
-      out.emit(finish.apply(row));
+      out.emit(finish.make(row));
     }
   }
 
   private static void cancel(List<Tuple> added, List<Tuple> removed) {
-    if (added.size() == 1 && removed.size() == 1) {
-      if (added.get(0).equals(removed.get(0))) {
-        offset(added.get(0), removed.get(0));
+    if ((long) added.size() * removed.size() <= FEW_PAIRS) {
+      // Most pairs differ in their first number, where a hash would read all their text.
+      for (Tuple row : removed) {
+        for (Tuple other : added) {
+          if (other.equals(row)) {
+            offset(other, row);
+          }
+        }
       }
       return;
     }

@@ -33,6 +33,7 @@ final class TopOperator {
   }
 
   void setUp() {
+    context.wiring().takeLongTurns();
     if (context.inputs().get(0).isWeighted()) {
       SortedRows rows = new SortedRows(context, "rows", 0, top.order());
       context.onRun(

@@ -15,10 +15,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Folding.ValueSet} of the current key. A run is first counted in memory, so a value that
- * it has many times is looked up once.
+ * Values with their counts, in their order. A run is first counted in memory, so a value that it
+ * has many times is looked up once.
  */
-final class ValueCounts {
+final class ValueCounts implements DistinctValues {
   private static final int EXTREMES_PER_READ = 8;
 
   private final Folding.ValueSet set;
@@ -41,14 +41,15 @@ final class ValueCounts {
     apply = context.linker().link(set.apply());
   }
 
-  /** Forgets what was noted and not stored, as by a call that failed. */
-  void reset() {
+  @Override
+  public void reset() {
     if (!noted.isEmpty()) {
       noted = new LinkedHashMap<>();
     }
   }
 
-  void note(Tuple row) {
+  @Override
+  public void note(Tuple row) {
     Object value = row.get(set.column());
     if (value == null) {
       return;
@@ -65,8 +66,8 @@ final class ValueCounts {
     }
   }
 
-  /** Stores what was noted under a window, and returns the state that follows from it. */
-  Tuple store(Tuple state, long window) {
+  @Override
+  public Tuple store(Tuple state, long window) {
     if (noted.isEmpty()) {
       return state;
     }
@@ -78,7 +79,8 @@ final class ValueCounts {
     return set.least() < 0 && set.greatest() < 0 ? next : withExtremes(next);
   }
 
-  void forget(long window) {
+  @Override
+  public void forget(long window) {
     entries
         .entries(keyOf(window, null), keyOf(window + 1, null))
         .forEach(entry -> entries.delete(entry.getKey()));

@@ -50,7 +50,7 @@ final class WindowAggregateOperator {
     Tuple state = null;
     long pane = 0;
     for (int i = 0; i < run.size(); i++) {
-      Tuple row = context.timely(run, i);
+      Tuple row = context.timely(run, i, folder::rowsOf);
       if (row == null) {
         continue;
       }

@@ -59,17 +59,25 @@ public final class Explanation {
       return new Summary("values", "give constant rows", "");
     } else if (operator instanceof Operator.Hop) {
       return new Summary("hop", "copy each row for each of its windows", "");
+    } else if (operator instanceof Operator.PartialAggregate) {
+      return new Summary("partial", "aggregate within each batch", "");
+    } else if (operator instanceof Operator.PartialTopN top) {
+      return new Summary("partial", "keep the first " + top.limit() + " within each batch", "");
     } else if (operator instanceof Operator.Latest) {
       return new Summary("latest", "keep the latest row", UNBOUNDED + "the keys");
     } else if (operator instanceof Operator.Aggregate aggregate) {
       return new Summary("group", "aggregate", stateOf(aggregate));
-    } else if (operator instanceof Operator.WindowedAggregate) {
+    } else if (operator instanceof Operator.WindowedAggregate
+        || operator instanceof Operator.BucketAggregate) {
       return new Summary("window", "aggregate in windows", FREED);
     } else if (operator instanceof Operator.SessionAggregate) {
       return new Summary("session", "aggregate in sessions", FREED);
     } else if (operator instanceof Operator.EquiJoin join) {
       String kind = join.kind().name().toLowerCase(Locale.ROOT);
       return new Summary("join", kind + (join.isTimed() ? " interval join" : " join"), rows);
+    } else if (operator instanceof Operator.BucketJoin join) {
+      return new Summary(
+          "join", join.kind().name().toLowerCase(Locale.ROOT) + " join in windows", rows);
     } else if (operator instanceof Operator.AsOf) {
       String kept = operator.isTimed() ? ", but for each key's last version" : "";
       return new Summary("as-of", "as-of join", rows + kept);

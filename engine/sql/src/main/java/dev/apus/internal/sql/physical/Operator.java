@@ -39,6 +39,15 @@ public sealed interface Operator {
   /** Gives a row, and the end of each of its windows. */
   record Hop(int time, Grid grid) implements Operator {}
 
+  /**
+   * Folds the rows of a batch that agree in their first columns, before they are sent to their key.
+   * Gives one of those rows, and their state.
+   */
+  record PartialAggregate(int columns, Folding folding) implements Operator {}
+
+  /** Gives the first rows among those of a batch that agree in their first columns. */
+  record PartialTopN(int columns, List<SortColumn> order, int limit) implements Operator {}
+
   /** Gives each key's last row, unless the column after the key says that it is a delete. */
   record Latest(int keys) implements Operator {}
 
@@ -58,6 +67,44 @@ public sealed interface Operator {
    */
   record WindowedAggregate(int keys, Folding folding, EventTime end, Optional<Grid> grid)
       implements Operator {
+    @Override
+    public boolean isTimed() {
+      return true;
+    }
+  }
+
+  /**
+   * Merges the partial results of a short window, and gives each when that closes. Its key is a
+   * bucket of the window's groups, and the column after those of a group counts its rows.
+   *
+   * @param columns how many columns tell the groups apart
+   * @param merge makes one row of two in a group
+   */
+  record BucketAggregate(int columns, Program merge, EventTime end) implements Operator {
+    @Override
+    public int keys() {
+      return 1;
+    }
+
+    @Override
+    public boolean isTimed() {
+      return true;
+    }
+  }
+
+  /**
+   * As {@link EquiJoin} but for a full one, on the rows of a short window when that closes. Its key
+   * is a bucket of the window's rows.
+   *
+   * @param columns how many columns partners agree in
+   */
+  record BucketJoin(int columns, JoinKind kind, Program condition, EventTime end)
+      implements Operator {
+    @Override
+    public int keys() {
+      return 1;
+    }
+
     @Override
     public boolean isTimed() {
       return true;

@@ -58,11 +58,13 @@ public record Program(
     return new Program(List.of(Argument.of(from)), terms, List.of(), columns, to);
   }
 
+  public boolean callsUserCode() {
+    return terms.stream().anyMatch(term -> term.function.startsWith(Form.USER));
+  }
+
   public boolean mayFail() {
-    return terms.stream()
-        .anyMatch(
-            term ->
-                term.function.startsWith(Form.USER)
-                    || term.builtin(terms).filter(Builtins::mayFail).isPresent());
+    return callsUserCode()
+        || terms.stream()
+            .anyMatch(term -> term.builtin(terms).filter(Builtins::mayFail).isPresent());
   }
 }

@@ -4,15 +4,26 @@ import dev.apus.internal.sql.logical.Expr;
 import dev.apus.internal.sql.logical.Expr.Call;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
+import dev.apus.internal.sql.logical.Lists;
+import dev.apus.internal.sql.logical.Relation;
 import dev.apus.internal.sql.logical.Shift;
 import dev.apus.internal.sql.physical.EventTime;
 import dev.apus.internal.sql.physical.Operator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
-/** Finds the conditions of a join that keep the event times of its two sides close. */
-record TimeBands(Flow lefts, Keyed left, Flow rights, Keyed right) {
-  /** How much later the right time is, at least and at most. */
+/**
+ * Two columns of a join's sides that the watermark follows, and that its conditions keep close.
+ *
+ * @param lower how much later the right time is at least, and {@code upper} at most
+ */
+record TimeBand(
+    Ref left,
+    Flow.TimeBound leftBound,
+    Ref right,
+    Flow.TimeBound rightBound,
+    long lower,
+    long upper) {
   private record Limits(long lower, long upper) {
     static final Limits NONE = new Limits(Long.MIN_VALUE, Long.MAX_VALUE);
 
@@ -25,31 +36,44 @@ record TimeBands(Flow lefts, Keyed left, Flow rights, Keyed right) {
     }
   }
 
-  Optional<Operator.Band> find(List<Expr> conditions) {
-    for (Ref own : timesOf(lefts, left)) {
-      for (Ref other : timesOf(rights, right)) {
-        Limits limits = limitsOf(conditions, own, other);
+  static List<TimeBand> allOf(Relation.Joined join, Flow lefts, Flow rights) {
+    List<TimeBand> bands = new ArrayList<>();
+    for (Ref own : timesOf(join.left(), lefts)) {
+      for (Ref other : timesOf(join.right(), rights)) {
+        Limits limits =
+            join.uses().map(each -> limitsOf(each, own, other)).reduce(Limits.NONE, Limits::and);
         if (limits.isClosed()) {
-          return Optional.of(
-              new Operator.Band(
-                  timeOf(own, lefts, left),
-                  timeOf(other, rights, right),
+          bands.add(
+              new TimeBand(
+                  own,
+                  lefts.bound(own).orElseThrow(),
+                  other,
+                  rights.bound(other).orElseThrow(),
                   limits.lower,
                   limits.upper));
         }
       }
     }
-    return Optional.empty();
+    return bands;
   }
 
-  static boolean areClose(Ref own, Ref other, List<Expr> conditions) {
-    return limitsOf(conditions, own, other).isClosed();
+  /** The same with the sides exchanged. */
+  TimeBand mirrored() {
+    return new TimeBand(
+        /* left= */ right,
+        /* leftBound= */ rightBound,
+        /* right= */ left,
+        /* rightBound= */ leftBound,
+        -upper,
+        -lower);
   }
 
-  private static Limits limitsOf(List<Expr> conditions, Ref own, Ref other) {
-    return conditions.stream()
-        .map(condition -> limitsOf(condition, own, other))
-        .reduce(Limits.NONE, Limits::and);
+  Operator.Band between(Keyed lefts, Keyed rights) {
+    return new Operator.Band(
+        new EventTime(lefts.indexOf(left), leftBound.lag()),
+        new EventTime(rights.indexOf(right), rightBound.lag()),
+        lower,
+        upper);
   }
 
   /** The limits may be wider than the condition, which is still tried on each pair. */
@@ -74,14 +98,7 @@ record TimeBands(Flow lefts, Keyed left, Flow rights, Keyed right) {
     return Limits.NONE;
   }
 
-  private static List<Ref> timesOf(Flow rows, Keyed input) {
-    return input.values().stream()
-        .flatMap(Expr::refs)
-        .filter(column -> rows.bound(column).isPresent())
-        .toList();
-  }
-
-  private static EventTime timeOf(Ref column, Flow rows, Keyed input) {
-    return new EventTime(input.indexOf(column), rows.bound(column).orElseThrow().lag());
+  private static List<Ref> timesOf(Relation side, Flow rows) {
+    return Lists.filter(side.columns(), column -> rows.bound(column).isPresent());
   }
 }
