@@ -26,10 +26,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a query on Apus SQL. */
 final class ApusSql {
@@ -42,20 +40,19 @@ final class ApusSql {
     Pipeline pipeline = Pipeline.named("nexmark").parallelism(Generator.PARTITIONS);
     SourceStream<FullEvent> events =
         pipeline.source(
-            "events",
-            new ApusEventSource<>(trial, Codec.ofRecord(FullEvent.class), RecordForm::new));
+            "events", new ApusEventSource<>(trial, Codec.of(FullEvent.class), RecordForm::new));
     if (query.hasEventTime()) {
-      events.watermarks(Watermarks.ofMillis(FullEvent::millis, Rules.WATERMARK_DELAY));
+      events.watermarks(Watermarks.of(FullEvent::created, Rules.WATERMARK_DELAY));
     }
     Sql sql = Sql.of(pipeline);
     if (reads(query, "person")) {
-      register(sql, query, events, "person", Person.class, FullEvent::person);
+      register(sql, query, events, "person", Person.class);
     }
     if (reads(query, "auction")) {
-      register(sql, query, events, "auction", Auction.class, FullEvent::auction);
+      register(sql, query, events, "auction", Auction.class);
     }
     if (reads(query, "bid")) {
-      register(sql, query, events, "bid", Bid.class, FullEvent::bid);
+      register(sql, query, events, "bid", Bid.class);
     }
     if (reads(query, "side_input")) {
       Path file = writeSideInput(folder);
@@ -90,20 +87,14 @@ final class ApusSql {
   }
 
   private static <T extends Record> void register(
-      Sql sql,
-      SqlQuery query,
-      DataStream<FullEvent> events,
-      String name,
-      Class<T> type,
-      Function<FullEvent, @Nullable T> part) {
+      Sql sql, SqlQuery query, DataStream<FullEvent> events, String name, Class<T> type) {
     DataStream<T> records =
         events.flatMap(
             name,
             Codec.ofRecord(type),
             (event, out) -> {
-              T record = part.apply(event);
-              if (record != null) {
-                out.emit(record);
+              if (type.isInstance(event)) {
+                out.emit(type.cast(event));
               }
             });
     SqlInput table = sql.register(name, records);

@@ -1,11 +1,11 @@
 package dev.apus.benchmarks.sql;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
-/** An event with all of its published fields. It holds exactly one of the three. */
-record FullEvent(
-    @Nullable Person person, @Nullable Auction auction, @Nullable Bid bid, long millis) {
+/** An event with all of its published fields. */
+sealed interface FullEvent {
+  Instant created();
+
   record Person(
       long id,
       String name,
@@ -14,7 +14,8 @@ record FullEvent(
       String city,
       String state,
       Instant created,
-      String extra) {}
+      String extra)
+      implements FullEvent {}
 
   record Auction(
       long id,
@@ -26,7 +27,8 @@ record FullEvent(
       Instant expires,
       long seller,
       long category,
-      String extra) {}
+      String extra)
+      implements FullEvent {}
 
   record Bid(
       long auction,
@@ -35,5 +37,6 @@ record FullEvent(
       String channel,
       String url,
       Instant created,
-      String extra) {}
+      String extra)
+      implements FullEvent {}
 }

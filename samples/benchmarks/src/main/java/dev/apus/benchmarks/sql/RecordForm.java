@@ -12,6 +12,15 @@ final class RecordForm implements EventForm<FullEvent> {
   private static final TextPools<String> TEXTS = TextPools.of(text -> text);
 
   // A list would cast each text, and so fetch it from memory, which Flink's form does not.
+  private static final String[] NAMES = TEXTS.names().toArray(String[]::new);
+  private static final String[] EMAILS = TEXTS.emails().toArray(String[]::new);
+  private static final String[] CREDIT_CARDS = TEXTS.creditCards().toArray(String[]::new);
+  private static final String[] CITIES = TEXTS.cities().toArray(String[]::new);
+  private static final String[] STATES = TEXTS.states().toArray(String[]::new);
+  private static final String[] PERSON_EXTRAS = TEXTS.personExtras().toArray(String[]::new);
+  private static final String[] ITEMS = TEXTS.items().toArray(String[]::new);
+  private static final String[] DESCRIPTIONS = TEXTS.descriptions().toArray(String[]::new);
+  private static final String[] AUCTION_EXTRAS = TEXTS.auctionExtras().toArray(String[]::new);
   private static final String[] CHANNELS = TEXTS.channels().toArray(String[]::new);
   private static final String[] URLS = TEXTS.urls().toArray(String[]::new);
   private static final String[] BID_EXTRAS = TEXTS.bidExtras().toArray(String[]::new);
@@ -22,17 +31,15 @@ final class RecordForm implements EventForm<FullEvent> {
   @Override
   public FullEvent person(
       long id, int name, int email, int creditCard, int city, int state, long time, int extra) {
-    Person person =
-        new Person(
-            id,
-            TEXTS.names().get(name),
-            TEXTS.emails().get(email),
-            TEXTS.creditCards().get(creditCard),
-            TEXTS.cities().get(city),
-            TEXTS.states().get(state),
-            instantOf(time),
-            TEXTS.personExtras().get(extra));
-    return new FullEvent(person, null, null, time);
+    return new Person(
+        id,
+        NAMES[name],
+        EMAILS[email],
+        CREDIT_CARDS[creditCard],
+        CITIES[city],
+        STATES[state],
+        instantOf(time),
+        PERSON_EXTRAS[extra]);
   }
 
   @Override
@@ -47,33 +54,29 @@ final class RecordForm implements EventForm<FullEvent> {
       long seller,
       long category,
       int extra) {
-    Auction auction =
-        new Auction(
-            id,
-            TEXTS.items().get(item),
-            TEXTS.descriptions().get(description),
-            initialBid,
-            reserve,
-            instantOf(time),
-            Instant.ofEpochMilli(expires),
-            seller,
-            category,
-            TEXTS.auctionExtras().get(extra));
-    return new FullEvent(null, auction, null, time);
+    return new Auction(
+        id,
+        ITEMS[item],
+        DESCRIPTIONS[description],
+        initialBid,
+        reserve,
+        instantOf(time),
+        Instant.ofEpochMilli(expires),
+        seller,
+        category,
+        AUCTION_EXTRAS[extra]);
   }
 
   @Override
   public FullEvent bid(long auction, long bidder, long price, long time, int extra, int channel) {
-    Bid bid =
-        new Bid(
-            auction,
-            bidder,
-            price,
-            CHANNELS[channel],
-            URLS[channel],
-            instantOf(time),
-            BID_EXTRAS[extra]);
-    return new FullEvent(null, null, bid, time);
+    return new Bid(
+        auction,
+        bidder,
+        price,
+        CHANNELS[channel],
+        URLS[channel],
+        instantOf(time),
+        BID_EXTRAS[extra]);
   }
 
   private Instant instantOf(long time) {

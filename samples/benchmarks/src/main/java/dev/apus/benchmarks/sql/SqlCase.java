@@ -12,8 +12,11 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 
-/** The rate at which one query gets through a fixed number of events, after a shorter job. */
+/** The rate at which one query gets through a fixed number of events, after some shorter jobs. */
 record SqlCase(SqlQuery query, long events) implements Case {
+  /** On two cores, the JIT compiler is far from done after one, on either engine. */
+  private static final int WARM_UPS = 3;
+
   private static final long WARM_UP_SEED = 1;
   private static final long MEASURED_SEED = 2;
   private static final long QUIET_MILLIS = 300;
@@ -36,10 +39,12 @@ record SqlCase(SqlQuery query, long events) implements Case {
   @Override
   public double measure(Contender contender, Timing timing, Path folder) throws Exception {
     long count = Nexmark.scaled(events);
-    Trial warmUp = new Trial(new Events(WARM_UP_SEED, count / 2));
-    run(contender, warmUp, /* isChecked= */ false, folder.resolve("warm-up"));
-    ManagementFactory.getMemoryMXBean().gc();
-    awaitCompiler();
+    for (int job = 0; job < WARM_UPS; job++) {
+      Trial warmUp = new Trial(new Events(WARM_UP_SEED, count / WARM_UPS));
+      run(contender, warmUp, /* isChecked= */ false, folder.resolve("warm-up-" + job));
+      ManagementFactory.getMemoryMXBean().gc();
+      awaitCompiler();
+    }
     Trial measured = new Trial(new Events(MEASURED_SEED, count));
     run(contender, measured, /* isChecked= */ true, folder.resolve("measured"));
     measured.verify(query);

@@ -18,19 +18,22 @@ public final class SqlCases {
         .toList();
   }
 
-  /** As many events as keep Flink busy for a few seconds on two cores. */
+  /** As many events as keep Flink busy for five to ten seconds on two cores. */
   private static double millionsOf(SqlQuery query) {
     return switch (query) {
-      case Q2 -> 100;
-      case Q0, Q13, Q14 -> 50;
-      case Q1 -> 40;
-      case Q3, Q8 -> 30;
-      case Q10 -> 14;
-      case Q12, Q15, Q17, Q22 -> 8;
-      case Q5, Q11, Q18 -> 4;
-      case Q7, Q20, Q21 -> 3;
-      case Q4, Q16, Q19 -> 2;
-      case Q9 -> 1.5;
+      case Q2 -> 160;
+      case Q0, Q1, Q13 -> 80;
+      case Q3, Q14 -> 60;
+      case Q8 -> 50;
+      case Q10 -> 30;
+      case Q12, Q15 -> 20;
+      case Q17, Q22 -> 16;
+      case Q5, Q11 -> 10;
+      case Q21 -> 8;
+      case Q7, Q18 -> 6;
+      case Q4 -> 5;
+      case Q16, Q19, Q20 -> 4;
+      case Q9 -> 2.5;
     };
   }
 }
