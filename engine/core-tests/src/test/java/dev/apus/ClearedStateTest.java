@@ -15,6 +15,7 @@ import dev.apus.support.ListSource;
 import dev.apus.support.SharedEngine;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,6 +77,26 @@ class ClearedStateTest {
     commit(swift, new Change("p", 1), new Change("q", 2));
     commit(swift, new Change("p", 0));
     assertThat(restored(swift)).containsExactly(new Meter("q", 2));
+  }
+
+  @Test
+  void stateThatOnlyGrowsIsWrittenOnceAndLeavesTheJournalWhenItIsCleared() {
+    int keys = 4000;
+    List<String> names = IntStream.range(0, keys).mapToObj(i -> i + "x".repeat(100)).toList();
+    Simulation simulation = Simulation.calm();
+    commitIn(simulation, false, names.stream().map(key -> new Change(key, 1)).toList());
+    // A meter has its key once more.
+    long stateBytes = keys * 2L * 104;
+    assertThat(bytesOfMeters(simulation)).isBetween(stateBytes, stateBytes * 6 / 5);
+
+    commitIn(simulation, false, names.stream().map(key -> new Change(key, 0)).toList());
+    assertThat(bytesOfMeters(simulation)).isLessThan(stateBytes);
+  }
+
+  private long bytesOfMeters(Simulation simulation) {
+    return simulation.ledgers().get(name + "/1/meters/0").stream()
+        .mapToLong(record -> record.payload().length)
+        .sum();
   }
 
   private void commitIn(Simulation simulation, boolean swift, List<Change> more) {

@@ -15,6 +15,8 @@ import dev.apus.state.States;
 import dev.apus.state.ValueState;
 import dev.apus.support.ListSource;
 import dev.apus.support.Results;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +33,12 @@ class SlicedReadsTest {
   private static final int MOST_SLICE_ROWS = 50 / 8;
 
   private record Row(long number, String text) {}
+
+  private sealed interface Event {}
+
+  private record Note(String text) implements Event {}
+
+  private record Amount(long number, String unit) implements Event {}
 
   private final Results<Long> results = new Results<>(Codec.LONG);
 
@@ -116,6 +124,40 @@ class SlicedReadsTest {
 
           assertThat(seen.records()).hasSize(18).doesNotHaveDuplicates();
         });
+  }
+
+  @Test
+  void recordsThatPassUnmeasuredAreStillCheckedAndTheSameAgain() {
+    List<Event> events = new ArrayList<>(Collections.nCopies(140_000, new Note("small")));
+    for (long n = 0; n < 200; n++) {
+      events.add(n % 10 == 3 ? new Amount(n, null) : new Amount(n, "g"));
+    }
+    Pipeline pipeline = Pipeline.named("slices").parallelism(1);
+    pipeline
+        .source("events", ListSource.of(Codec.of(Event.class), events))
+        .droppingRejected()
+        .<Long>flatMap(
+            "numbers",
+            Codec.LONG,
+            (event, out) -> {
+              if (event instanceof Amount amount) {
+                out.emit(amount.number);
+              }
+            })
+        .keyBy(number -> number % 3, Codec.LONG)
+        .<Long>swift("on", Codec.LONG, SlicedReadsTest::withState)
+        .sink("results", results.sink());
+    Simulation simulation = Simulation.calm();
+    simulation.drop(message -> true);
+    simulation.start(pipeline).runFor(30_000);
+    assertThat(simulation.status().rejected()).isEqualTo(20);
+    assertThat(results.records()).isEmpty();
+
+    simulation.drop(message -> false);
+    simulation.start(pipeline).await();
+    assertThat(results.records())
+        .containsExactlyInAnyOrderElementsOf(
+            numbers(200).stream().filter(n -> n % 10 != 3).toList());
   }
 
   @Test

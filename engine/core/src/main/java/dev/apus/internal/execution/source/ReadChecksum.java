@@ -35,9 +35,7 @@ final class ReadChecksum {
 
   private static final int MEASURED_AFTER_LARGE = 1 << 20;
 
-  /**
-   * After a start, so many are all measured. A job that a large one has killed then gets past it.
-   */
+  /** After a start, so many are all measured, in case large ones have ended the last run. */
   private static final int MEASURED_AT_FIRST = 1 << 17;
 
   private static final int UNMEASURED_IN_A_ROW = 60;

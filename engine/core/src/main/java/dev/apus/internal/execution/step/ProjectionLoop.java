@@ -38,7 +38,7 @@ final class ProjectionLoop implements Loop {
         if (result != null) {
           out.addAsItIs(result, cause);
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         invoker.take(index, cause);
       }
     }

@@ -81,7 +81,7 @@ public final class StateStore {
       pending.encodeChanges(operator, true);
     }
     // Bytes that only add to the state leave nothing behind to clean, until that state goes. Growth
-    // is known only by weight, which overstates it. That delays the first round, and no later one.
+    // is known only by weight, which overstates it, and so delays cleaning by up to that weight.
     long growth = Math.min(cells.totalWeight() - lastWeight, pending.encodedBytes());
     long deferred = Math.max(growth, -deferredBytes);
     deferredBytes += deferred;

@@ -380,7 +380,8 @@ final class StatefulOperator {
   }
 
   private boolean isTurnFull() {
-    if (chain.head().context.takesLongTurns) {
+    // Until a turn has shown what the cells weigh, a long one would have no bound.
+    if (chain.head().context.takesLongTurns && keyed.weightOfTurn() > 0) {
       // One key that outweighs a turn must not cut every turn short, but many keys must.
       return chain.admittedBytes() >= inputBytes
           || (keyed.runsInTurn() > RUNS_IN_LONG_TURN && keyed.weightOfTurn() >= turnBytes);
