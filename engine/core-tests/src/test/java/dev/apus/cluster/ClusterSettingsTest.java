@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.Cluster;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,12 @@ class ClusterSettingsTest {
       assertThat(config.getBoolean("pekko.cluster.split-brain-resolver.down-all-when-unstable"))
           .isFalse();
       assertThat(config.getStringList(LARGE)).containsExactly("/system/sharding/apus");
+      assertThat(Stream.of("actor-refs", "manifests"))
+          .as("tables that a node which is back under its old address would lack")
+          .map(
+              table ->
+                  config.getString("pekko.remote.artery.advanced.compression." + table + ".max"))
+          .containsOnly("off");
     }
   }
 
