@@ -24,7 +24,7 @@ final class ProjectionLoop implements Loop {
 
   @Override
   public void run(RecordColumns records, int from, int to) {
-    Projecting.Projection projection = step.projection();
+    Projecting.Projection projection = step.preparation().prepare();
     PortOutput out = (PortOutput) step.out();
     RecordMetadata metadata = invoker.context.work.causes;
     long now = invoker.context.now();

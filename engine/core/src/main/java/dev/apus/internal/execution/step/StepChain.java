@@ -171,7 +171,9 @@ public final class StepChain {
     if (!graph.followsDeadLetters(head.context.step)) {
       head.context.access.digestValues();
     }
-    Stream.concat(routes.outputs(), Stream.ofNullable(sinkInput))
+    // A replay gives the sink nothing, so the digest of its records only checks users' code.
+    boolean checksSink = !invokers.stream().allMatch(invoker -> invoker.context.isOwnCode);
+    Stream.concat(routes.outputs(), Stream.ofNullable(checksSink ? sinkInput : null))
         .filter(output -> output.isDigestible(graph))
         .forEach(this::cover);
   }

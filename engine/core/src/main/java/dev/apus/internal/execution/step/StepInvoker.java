@@ -294,7 +294,7 @@ public final class StepInvoker {
       return new Loops(FlatMapLoop.class, step.function(), this, step);
     }
     if (own instanceof Projecting step && takesAsTheyAre(step.out())) {
-      return new Loops(ProjectionLoop.class, step.projection(), this, step);
+      return new Loops(ProjectionLoop.class, step.preparation(), this, step);
     }
     return new Loops(HandlerLoop.class, own, this, own);
   }

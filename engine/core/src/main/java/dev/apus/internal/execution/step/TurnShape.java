@@ -8,6 +8,11 @@ final class TurnShape {
   /** The records of keys with an entity are sorted in any case. */
   private static final double SMALL_SHARE = 0.3;
 
+  /** Without a key that has an entity, only a sorted turn shows how long the runs are. */
+  private static final int MOST_UNMEASURED_TURNS = 32;
+
+  private int unmeasuredTurns;
+
   /** Sums, in which each turn counts half as much as the next. */
   private double records;
 
@@ -16,12 +21,13 @@ final class TurnShape {
 
   /** Takes in a turn, of whose records some were sorted into so many runs. */
   void note(int all, int sorted, int runsOfSorted, int ofEntities) {
+    unmeasuredTurns = sorted == 0 ? unmeasuredTurns + 1 : 0;
     records = records / 2 + all;
     runs = runs / 2 + (sorted == 0 ? all : (double) all * runsOfSorted / sorted);
     recordsOfEntities = recordsOfEntities / 2 + ofEntities;
   }
 
   boolean favoursSorting() {
-    return records > SHORT_RUN * runs || recordsOfEntities > SMALL_SHARE * records;
+    return unmeasuredTurns >= MOST_UNMEASURED_TURNS || records > SHORT_RUN * runs || recordsOfEntities > SMALL_SHARE * records;
   }
 }

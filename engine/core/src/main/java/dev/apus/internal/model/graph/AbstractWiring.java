@@ -51,6 +51,9 @@ public abstract class AbstractWiring implements Wiring<Object> {
   /** See {@link #takeLongTurns}. */
   public boolean takesLongTurns;
 
+  /** See {@link #declareOwnCode}. */
+  public boolean isOwnCode;
+
   /** Whether timers that Apus 0.1 recorded are being fired again, and must give what they gave. */
   private boolean repeatsFirstRelease;
 
@@ -263,5 +266,10 @@ public abstract class AbstractWiring implements Wiring<Object> {
   /** The watermark must be able to pass every timer. */
   private static long beforeTheEnd(long time) {
     return Math.min(time, Watermark.END - 1);
+  }
+
+  /** Says that the step's outputs are made by the engine's code alone, which is deterministic. */
+  public final void declareOwnCode() {
+    isOwnCode = true;
   }
 }

@@ -5,15 +5,26 @@ import dev.apus.function.Output;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The handler of a step of the engine's own that makes at most one record of each, with a short cut
- * that does the same. A record on which the short cut throws is left to the handler.
+ * The handler of a step of the engine's own that makes at most one record of each and changes no
+ * state, with a short cut that does the same. A record on which the short cut throws is left to the
+ * handler.
  */
-public record Projecting(Handler<Object> handler, Projection projection, Output<Object> out)
+public record Projecting(Handler<Object> handler, Preparation preparation, Output<Object> out)
     implements StatelessHandlers.Pure<Object> {
+  /** Gives the short cut for some records. In a keyed step they have one key, whose state it may read. */
+  public interface Preparation {
+    Projection prepare();
+  }
+
   /** It returns soon, and never touches its thread's interrupt. */
-  public interface Projection {
+  public interface Projection extends Preparation {
     /** Null for no record. The times are the record's and the clock's, in milliseconds. */
     @Nullable Object project(Object record, long eventTime, long now);
+
+    @Override
+    default Projection prepare() {
+      return this;
+    }
   }
 
   @Override

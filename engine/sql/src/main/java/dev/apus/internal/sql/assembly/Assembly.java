@@ -1,4 +1,5 @@
 package dev.apus.internal.sql.assembly;
+import dev.apus.internal.model.graph.AbstractWiring;
 
 import dev.apus.Computation;
 import dev.apus.DataStream;
@@ -150,13 +151,8 @@ public final class Assembly {
 
   private Handler<Object> handlerOf(PlanStep step, Context context, RowCollector out) {
     if (step.operator() instanceof Operator.Scan scan) {
-      boolean callsUserCode = step.outputs().stream().anyMatch(Program::callsUserCode);
-      Handler<Object> handler = scans.handlerOf(scan, context, out);
-      return out.soleTarget()
-          .filter(unused -> !callsUserCode)
-          .<Handler<Object>>map(
-              only -> new Projecting(handler, scans.projectionOf(scan, only.program), only.out))
-          .orElse(handler);
+      return out.withShortCut(
+          scans.handlerOf(scan, context, out), program -> scans.projectionOf(scan, program));
     }
     if (step.operator() instanceof Operator.PartialAggregate partial) {
       return new Reducing(() -> new PartialAggregateOperator(partial, linker, out));
@@ -242,11 +238,17 @@ public final class Assembly {
       Computation<?> step, PlanStep planned, Linker own) {
     int index = steps.size();
     Outlet<KeyValue<String, Long>> failures = planned.hasErrorRows() ? errorsOf(step) : null;
-    return context ->
-        new RowCollector(
-            query,
-            Lists.map(exitsOf(index), exit -> targetOf(exit, planned, own, context)),
-            failures == null ? null : context.output(failures));
+    boolean callsUserCode = planned.outputs().stream().anyMatch(Program::callsUserCode);
+    return context -> {
+      if (!callsUserCode) {
+        ((AbstractWiring) context).declareOwnCode();
+      }
+      return new RowCollector(
+          query,
+          Lists.map(exitsOf(index), exit -> targetOf(exit, planned, own, context)),
+          failures == null ? null : context.output(failures),
+          callsUserCode);
+    };
   }
 
   private RowCollector.Target targetOf(Exit exit, PlanStep step, Linker own, Context context) {

@@ -89,7 +89,7 @@ public final class ResultTables {
             boolean hadSeveral = areSeveral(rows.present());
             rows.add(IntStream.range(0, run.size()).mapToObj(i -> (Tuple) run.get(i)).toList());
             List<Tuple> present = rows.present();
-            Tuple newest = present.isEmpty() ? null : present.get(present.size() - 1);
+            Tuple newest = FewRows.newestOf(present);
             table.set(context.key(), newest == null ? null : Unchecked.cast(rowMaker.make(newest)));
             if (hadSeveral != areSeveral(present)) {
               String problem =

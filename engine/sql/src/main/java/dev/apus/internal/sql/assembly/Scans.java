@@ -73,12 +73,11 @@ final class Scans {
   Handler<Object> handlerOf(Operator.Scan scan, Context context, RowCollector out) {
     if (inputOf(scan.table()).schema().changes()) {
       BiFunction<Object, Object, Object> rowOf = open(scan.table()).rowOf();
-      return out.around(
-          record -> {
+      return record -> {
             Change<?, ?> change = (Change<?, ?>) record;
             change.after().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, 1));
             change.before().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, -1));
-          });
+          };
     }
     TimeCheck time = timeCheckOf(scan);
     if (time != null) {

@@ -1,4 +1,5 @@
 package dev.apus.internal.sql.operator;
+import org.jspecify.annotations.Nullable;
 
 import dev.apus.function.KeyedContext;
 import dev.apus.internal.sql.code.Tuple;
@@ -46,6 +47,15 @@ public final class FewRows {
     List<Tuple> all = rows.get();
     all.removeIf(row -> row.weight < 0);
     return all;
+  }
+
+  /** The last of some rows that is really there, or null. */
+  public static @Nullable Tuple newestOf(List<Tuple> rows) {
+    return rows.stream().filter(row -> row.weight > 0).reduce((older, newer) -> newer).orElse(null);
+  }
+
+  List<Tuple> all() {
+    return rows.get();
   }
 
   public void add(List<Tuple> changes) {

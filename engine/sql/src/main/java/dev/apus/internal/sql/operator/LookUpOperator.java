@@ -1,4 +1,8 @@
 package dev.apus.internal.sql.operator;
+import dev.apus.internal.model.graph.Projecting;
+import dev.apus.internal.sql.code.Evaluator;
+import org.jspecify.annotations.Nullable;
+import dev.apus.function.Handler;
 
 import static dev.apus.internal.sql.operator.JoinRules.LEFT;
 import static dev.apus.internal.sql.operator.JoinRules.RIGHT;
@@ -24,28 +28,7 @@ import java.util.stream.IntStream;
  * those is given only one of the rows with one primary key.
  */
 final class LookUpOperator {
-  /** Hides the fields of tuples from the engine, which then need not decode one for each read. */
-  private record AsObjects(TupleClass tuples) implements Codec<Tuple> {
-    @Override
-    public void encode(Tuple row, Encoder out) {
-      tuples.encode(row, out);
-    }
-
-    @Override
-    public Tuple decode(Decoder in) {
-      return tuples.decode(in);
-    }
-
-    @Override
-    public Schema schema() {
-      return tuples.schema();
-    }
-
-    @Override
-    public boolean isImmutable() {
-      return true;
-    }
-  }
+  
 
   private final OperatorContext context;
   private final Operator.LookUp lookUp;
@@ -67,25 +50,22 @@ final class LookUpOperator {
   }
 
   private void byPrimaryKey() {
-    FewRows table = new FewRows(context.step(), "table", context.inputs().get(RIGHT));
-    ValueHandle<Tuple> newest = context.value("newest", new AsObjects(context.tuples(RIGHT)));
-    context.onRow(
-        RIGHT,
+    NewestRow table = new NewestRow(context, RIGHT);
+    context.onRow(RIGHT, table::add);
+    Handler<Tuple> join =
         row -> {
-          table.add(List.of(row));
-          List<Tuple> present = table.present();
-          if (present.isEmpty()) {
-            newest.clear();
-          } else {
-            newest.set(present.get(present.size() - 1));
-          }
-        });
-    context.onRow(
-        LEFT,
-        row -> {
-          Tuple found = newest.orNull();
+          Tuple found = table.orNull();
           rules.judge(LEFT, row, found != null && rules.pair(LEFT, row, found, 1), 1);
-        });
+        };
+    if (lookUp.condition().conditions().isEmpty()) {
+      context.onRow(LEFT, join, program -> () -> pairingWith(table.orNull(), program));
+    } else {
+      context.onRow(LEFT, join);
+    }
+  }
+
+  private static Projecting.Projection pairingWith(@Nullable Tuple found, Evaluator program) {
+    return (row, eventTime, now) -> program.apply(row, found, found == null ? 0 : 1, 1);
   }
 
   private void amongMany() {

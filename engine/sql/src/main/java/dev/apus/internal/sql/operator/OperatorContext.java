@@ -1,4 +1,8 @@
 package dev.apus.internal.sql.operator;
+import dev.apus.internal.sql.code.Evaluator;
+import dev.apus.internal.model.graph.Projecting;
+import dev.apus.internal.contracts.util.Unchecked;
+import java.util.function.Function;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Handler;
@@ -90,6 +94,12 @@ public record OperatorContext(
 
   void onRow(int input, Handler<Tuple> handler) {
     step.on(Inlet.named(INPUTS.get(input)), out.around(handler));
+  }
+
+  /** The same, for a handler that gives one row for each. See {@link RowCollector#withShortCut}. */
+  void onRow(
+      int input, Handler<Tuple> handler, Function<Evaluator, Projecting.Preparation> shortCut) {
+    step.on(Inlet.named(INPUTS.get(input)), out.withShortCut(Unchecked.cast(handler), shortCut));
   }
 
   /** Handles the rows of an input one by one, but for those that are late. */

@@ -1,4 +1,6 @@
 package dev.apus.internal.sql.operator;
+import java.util.function.Function;
+import dev.apus.internal.model.graph.Projecting;
 
 import dev.apus.KeyValue;
 import dev.apus.function.Handler;
@@ -28,8 +30,8 @@ public final class RowCollector {
 
   /** One output of the step. */
   public static final class Target {
-    public final Evaluator program;
-    public final Output<Object> out;
+    private final Evaluator program;
+    private final Output<Object> out;
 
     /** Null unless the step takes rows back. It makes what is emitted of a tuple. */
     private final @Nullable RecordMaker finish;
@@ -47,10 +49,12 @@ public final class RowCollector {
   private final String query;
   private final Target[] targets;
   private final @Nullable Output<KeyValue<String, Long>> errors;
+  private final boolean callsUserCode;
 
   /** Without an output for errors, the first fails the job. */
   public RowCollector(
-      String query, List<Target> targets, @Nullable Output<KeyValue<String, Long>> errors) {
+      String query, List<Target> targets, @Nullable Output<KeyValue<String, Long>> errors, boolean callsUserCode) {
+    this.callsUserCode = callsUserCode;
     this.query = query;
     this.targets = targets.toArray(Target[]::new);
     this.errors = errors;
@@ -74,11 +78,16 @@ public final class RowCollector {
     };
   }
 
-  /** The only output of a step that takes no rows back, if it is such a step. */
-  public Optional<Target> soleTarget() {
-    return targets.length == 1 && targets[0].finish == null
-        ? Optional.of(targets[0])
-        : Optional.empty();
+  /**
+   * Gives a handler that emits one row here a short cut, if there is just one program for that row.
+   *
+   * @param shortCut runs the program as the handler has it run
+   */
+  public Handler<Object> withShortCut(
+      Handler<Object> handler, Function<Evaluator, Projecting.Preparation> shortCut) {
+    return targets.length == 1 && targets[0].finish == null && !callsUserCode
+        ? new Projecting(handler, shortCut.apply(targets[0].program), targets[0].out)
+        : around(handler);
   }
 
   public void emit(@Nullable Object first, @Nullable Object second, long number, long weight) {
