@@ -59,6 +59,11 @@ public final class Sql {
     return add(name, SqlInput.of(name, records));
   }
 
+  /** The same for one member of a sealed interface. The stream's other records are passed over. */
+  public <T> SqlInput register(String name, DataStream<T> records, Class<? extends T> member) {
+    return add(name, SqlInput.of(name, records, member));
+  }
+
   /** The same for a table's rows. If those are no records, the columns are key and value. */
   public SqlInput register(String name, Table<?, ?> table) {
     return add(name, SqlInput.of(name, table));

@@ -1,4 +1,6 @@
 package dev.apus.sql;
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.shape.Variants;
 
 import dev.apus.ApusException;
 import dev.apus.DataStream;
@@ -49,13 +51,33 @@ public final class SqlInput {
   }
 
   static SqlInput of(String name, DataStream<?> records) {
-    RecordReaders readers = new RecordReaders(records.codec());
+    if (records.codec() instanceof Variants) {
+      throw illegal(
+          name,
+          "has records of several types. Register each member of their sealed interface with its class.");
+    }
+    return of(name, records, Object.class, records.codec());
+  }
+
+  static SqlInput of(String name, DataStream<?> records, Class<?> member) {
+    return RecordReaders.codecOfMember(records.codec(), member)
+        .map(codec -> of(name, records, member, codec))
+        .orElseThrow(
+            () ->
+                illegal(
+                    name,
+                    "is to have the records of type %s, but its stream is not of a sealed interface with that member. Filter the stream, and register it without a class."
+                        .formatted(member.getSimpleName())));
+  }
+
+  private static SqlInput of(String name, DataStream<?> records, Class<?> rows, Codec<?> codec) {
+    RecordReaders readers = new RecordReaders(codec);
     return new SqlInput(
         name,
         readers.columns(),
         /* changes= */ false,
         () -> CoreAccess.isTimed(records),
-        (wanted, time) -> new TableInput.Opened(records, readers::reader, (key, row) -> row));
+        (wanted, time) -> new TableInput.Opened(records, rows, readers::reader, (key, row) -> row));
   }
 
   static SqlInput of(String name, Table<?, ?> table) {
@@ -69,7 +91,7 @@ public final class SqlInput {
         () -> false,
         (wanted, time) ->
             new TableInput.Opened(
-                table.changes(), readers::reader, isRecord ? (key, row) -> row : KeyValue::new));
+                table.changes(), Object.class, readers::reader, isRecord ? (key, row) -> row : KeyValue::new));
   }
 
   static SqlInput of(String name, RowSource source) {
@@ -88,7 +110,7 @@ public final class SqlInput {
                 source.open(
                     Lists.map(wanted.isEmpty() ? List.of(0) : wanted, all::get),
                     time.stream().mapToObj(all::get).findAny()),
-                column -> readerOf(wanted.indexOf(column), all.get(column).javaType()),
+                Object.class, column -> readerOf(wanted.indexOf(column), all.get(column).javaType()),
                 (key, row) -> row));
   }
 
@@ -176,6 +198,10 @@ public final class SqlInput {
   }
 
   private ApusException illegal(String problem) {
+    return illegal(name, problem);
+  }
+
+  private static ApusException illegal(String name, String problem) {
     return new ApusException("Table '" + name + "' " + problem);
   }
 

@@ -86,18 +86,9 @@ final class ApusSql {
         .anyMatch(word -> query.text.contains(word + table));
   }
 
-  private static <T extends Record> void register(
-      Sql sql, SqlQuery query, DataStream<FullEvent> events, String name, Class<T> type) {
-    DataStream<T> records =
-        events.flatMap(
-            name,
-            Codec.ofRecord(type),
-            (event, out) -> {
-              if (type.isInstance(event)) {
-                out.emit(type.cast(event));
-              }
-            });
-    SqlInput table = sql.register(name, records);
+  private static void register(
+      Sql sql, SqlQuery query, DataStream<FullEvent> events, String name, Class<? extends FullEvent> type) {
+    SqlInput table = sql.register(name, events, type);
     if (query.hasEventTime()) {
       table.time("created");
     }

@@ -27,15 +27,19 @@ final class KeyLoop implements Loop {
       // In a loop of its own a number's box is used for nothing else, so it need not be made.
       for (; keys.numeric && i < to; i++) {
         words[i] =
-            keyOf.apply(Loop.read(LAYOUT, values, i)) instanceof Number key
+            keyOf.apply(read(values, i)) instanceof Number key
                 ? keys.wordOfNumber(key.longValue(), i)
                 : keys.unusable();
       }
       for (; i < to; i++) {
-        words[i] = keys.wordOf(keyOf.apply(Loop.read(LAYOUT, values, i)), i);
+        words[i] = keys.wordOf(keyOf.apply(read(values, i)), i);
       }
     } catch (RuntimeException e) {
       throw keys.failure(records.causes[i], e);
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

@@ -6,12 +6,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands the values of some records to one piece of users' code. Each kind of loop is a template, of
  * which {@link Loops} runs a copy.
+ *
+ * <p>Each template reads its column with a method of its own. One that they shared would be
+ * compiled for every form of column, and be too large to inline. Each flat value would then have to
+ * be made into an object.
  */
 public interface Loop {
   void run(RecordColumns records, int from, int to) throws Exception;
 
-  /** The layout is that of the column, and a constant of the loop. */
-  static Object read(@Nullable FlatLayout layout, ValueColumn column, int row) {
-    return layout == null ? column.get(row) : layout.unpackRow(((WordColumn) column).words, row);
-  }
+  
 }

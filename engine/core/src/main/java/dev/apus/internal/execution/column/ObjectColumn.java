@@ -18,6 +18,7 @@ public final class ObjectColumn implements ValueColumn {
 
   @Override
   public boolean add(int row, Object value) {
+    // Tested here too, so that the JIT compiler leaves growing out where room was made ahead.
     if (row >= objects.length) {
       reserve(row + 1);
     }

@@ -71,6 +71,19 @@ public final class RecordColumns {
     addPacked(cause);
   }
 
+  public boolean holdsObjects() {
+    return values instanceof ObjectColumn;
+  }
+
+  /**
+   * For records that {@link #holdsObjects}. Unlike {@link #add}, it stays small enough to be inlined
+   * whatever forms other records have.
+   */
+  public void addObject(Object value, int cause) {
+    objects.add(size, value);
+    addPacked(cause);
+  }
+
   /** Adds a copy of another's record. */
   public void addFrom(RecordColumns other, int index) {
     add(other.value(index), other.causes[index]);

@@ -25,10 +25,14 @@ final class TimeLoop implements Loop {
     int i = from;
     try {
       for (; i < to; i++) {
-        times[i] = strategy.timeOf(Loop.read(LAYOUT, values, i));
+        times[i] = strategy.timeOf(read(values, i));
       }
     } catch (RuntimeException e) {
       throw column.failure(records.causes[i], e);
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

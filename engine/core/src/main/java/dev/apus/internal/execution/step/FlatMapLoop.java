@@ -7,6 +7,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import dev.apus.internal.model.graph.FlatMapping;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -50,7 +51,7 @@ final class FlatMapLoop implements Loop, Output<Object> {
         cause = causes[row];
         limit = start + PortOutput.MAX_PER_CALL;
         try {
-          function.accept(Loop.read(LAYOUT, values, row), this);
+          function.accept(read(values, row), this);
         } catch (Exception | Error e) {
           emitted.truncate(start);
           calls.beginCall(row, causes[row]);
@@ -95,5 +96,9 @@ final class FlatMapLoop implements Loop, Output<Object> {
       invoker.beginCall(index, cause);
     }
     return port;
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

@@ -6,6 +6,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +29,16 @@ final class HandlerLoop implements Loop {
     for (int index = from; index < to; index++) {
       calls.beginCall(index, records.causes[index]);
       try {
-        handler.handle(Loop.read(LAYOUT, values, index));
+        handler.handle(read(values, index));
       } catch (Exception | Error e) {
         calls.recoverRecord(index, e);
         continue;
       }
       calls.concludeRecord(index);
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

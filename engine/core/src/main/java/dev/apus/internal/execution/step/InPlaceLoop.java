@@ -8,6 +8,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import dev.apus.internal.execution.state.Cell;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class InPlaceLoop implements Loop {
       calls.beginCall(index, records.causes[index]);
       Throwable thrown = null;
       try {
-        handler.handle(Loop.read(LAYOUT, values, index));
+        handler.handle(read(values, index));
       } catch (Exception | Error e) {
         thrown = e;
       }
@@ -49,5 +50,9 @@ final class InPlaceLoop implements Loop {
       }
       keys.leave(current);
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

@@ -5,6 +5,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import dev.apus.internal.model.graph.Pointwise;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Function;
@@ -33,7 +34,7 @@ final class PointwiseLoop implements Loop {
     int[] causes = records.causes;
     for (int index = from; index < to; index++) {
       try {
-        Object value = Loop.read(LAYOUT, values, index);
+        Object value = read(values, index);
         if (keep.test(value)) {
           out.addAsItIs(function.apply(value), causes[index]);
         }
@@ -43,5 +44,9 @@ final class PointwiseLoop implements Loop {
       }
       calls.afterCall();
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

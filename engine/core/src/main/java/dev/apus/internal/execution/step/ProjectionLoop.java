@@ -6,6 +6,7 @@ import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.RecordMetadata;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import dev.apus.internal.model.graph.Projecting;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +26,25 @@ final class ProjectionLoop implements Loop {
   @Override
   public void run(RecordColumns records, int from, int to) {
     Projecting.Projection projection = step.preparation().prepare();
+    Class<?> only = step.only();
     PortOutput out = (PortOutput) step.out();
     RecordMetadata metadata = invoker.context.work.causes;
     long now = invoker.context.now();
     ValueColumn values = records.values;
     int[] causes = records.causes;
     for (int index = from; index < to; index++) {
+      Object record = read(values, index);
+      // A projection that could return null for this would have to allocate each of its results.
+      if (only != Object.class && only != record.getClass()) {
+        continue;
+      }
       int cause = causes[index];
       try {
         Object result =
-            projection.project(Loop.read(LAYOUT, values, index), metadata.time(cause), now);
-        if (result != null) {
+            projection.project(record, metadata.time(cause), now);
+        if (result != null && out.records.holdsObjects()) {
+          out.records.addObject(result, cause);
+        } else if (result != null) {
           out.addAsItIs(result, cause);
         }
       } catch (RuntimeException | Error e) {
@@ -43,5 +52,9 @@ final class ProjectionLoop implements Loop {
       }
     }
     invoker.afterCall();
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

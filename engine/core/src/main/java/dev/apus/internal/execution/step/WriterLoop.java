@@ -6,6 +6,7 @@ import dev.apus.internal.contracts.layout.Templates;
 import dev.apus.internal.execution.column.Loop;
 import dev.apus.internal.execution.column.RecordColumns;
 import dev.apus.internal.execution.column.ValueColumn;
+import dev.apus.internal.execution.column.WordColumn;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,12 @@ final class WriterLoop implements Loop {
     SinkWriter<Object, Object> target = writer;
     ValueColumn values = records.values;
     for (int row = from; row < to; row++) {
-      target.write(calls.begin(row, Loop.read(LAYOUT, values, row)));
+      target.write(calls.begin(row, read(values, row)));
       calls.end();
     }
+  }
+
+  private static Object read(ValueColumn values, int row) {
+    return LAYOUT == null ? values.get(row) : LAYOUT.unpackRow(((WordColumn) values).words, row);
   }
 }

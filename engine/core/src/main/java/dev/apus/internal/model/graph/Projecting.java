@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * The handler of a step of the engine's own that makes at most one record of each and changes no
  * state, with a short cut that does the same. A record on which the short cut throws is left to the
  * handler.
+ *
+ * @param only the class of the records that give anything, or {@code Object} if any may
  */
-public record Projecting(Handler<Object> handler, Preparation preparation, Output<Object> out)
+public record Projecting(Handler<Object> handler, Class<?> only, Preparation preparation, Output<Object> out)
     implements StatelessHandlers.Pure<Object> {
   /** Gives the short cut for some records. In a keyed step they have one key, whose state it may read. */
   public interface Preparation {

@@ -59,6 +59,7 @@ final class StatefulOperator {
   private final InputTime time;
   private final TurnSizer pace;
   private final int[] inputOfLane;
+  private final BitSet broadcastLanes = new BitSet();
 
   /** The lanes of a look-up whose records are left with their sender until the table has loaded. */
   private final BitSet waitsForTable = new BitSet();
@@ -107,6 +108,9 @@ final class StatefulOperator {
             .map(lane -> plan.edges().get(lane.edge()))
             .toList();
     inputOfLane = edges.stream().mapToInt(Edge::input).toArray();
+    IntStream.range(0, edges.size())
+        .filter(lane -> step.inputs().get(inputOfLane[lane]).isBroadcast())
+        .forEach(broadcastLanes::set);
     if (step.options().role() == StepRole.LOOK_UP) {
       TableFeeds tables = new TableFeeds(plan);
       IntStream.range(0, edges.size())
@@ -428,7 +432,7 @@ final class StatefulOperator {
   }
 
   private boolean isBroadcast(int lane) {
-    return step.inputs().get(inputOfLane[lane]).isBroadcast();
+    return broadcastLanes.get(lane);
   }
 
   private byte[] stateOfCall() {

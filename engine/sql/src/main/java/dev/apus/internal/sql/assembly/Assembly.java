@@ -151,8 +151,7 @@ public final class Assembly {
 
   private Handler<Object> handlerOf(PlanStep step, Context context, RowCollector out) {
     if (step.operator() instanceof Operator.Scan scan) {
-      return out.withShortCut(
-          scans.handlerOf(scan, context, out), program -> scans.projectionOf(scan, program));
+      return scans.handlerOf(scan, context, out);
     }
     if (step.operator() instanceof Operator.PartialAggregate partial) {
       return new Reducing(() -> new PartialAggregateOperator(partial, linker, out));

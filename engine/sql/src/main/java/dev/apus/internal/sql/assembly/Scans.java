@@ -71,6 +71,13 @@ final class Scans {
   }
 
   Handler<Object> handlerOf(Operator.Scan scan, Context context, RowCollector out) {
+    return out.withShortCut(
+        eachRecord(scan, context, out),
+        open(scan.table()).rows(),
+        program -> projectionOf(scan, program));
+  }
+
+  private Handler<Object> eachRecord(Operator.Scan scan, Context context, RowCollector out) {
     if (inputOf(scan.table()).schema().changes()) {
       BiFunction<Object, Object, Object> rowOf = open(scan.table()).rowOf();
       return record -> {
@@ -83,7 +90,11 @@ final class Scans {
     if (time != null) {
       context.requireEventTime();
     }
+    Class<?> rows = open(scan.table()).rows();
     return record -> {
+      if (!rows.isInstance(record)) {
+        return;
+      }
       if (time != null && !time.isAt(record, context.eventTime())) {
         throw otherTime(scan, record);
       }
@@ -92,7 +103,7 @@ final class Scans {
   }
 
   /** The same for a stream, of which just one program takes the records. */
-  Projecting.Projection projectionOf(Operator.Scan scan, Evaluator program) {
+  private Projecting.Projection projectionOf(Operator.Scan scan, Evaluator program) {
     TimeCheck time = timeCheckOf(scan);
     if (time == null) {
       return program;

@@ -13,11 +13,12 @@ public interface TableInput {
   /**
    * Its records.
    *
+   * @param rows the class of those that are the table's
    * @param readers gives the reader of a column, by its index in the schema
    * @param rowOf for a table that changes, what the readers take of a key and its row
    */
   record Opened(
-      DataStream<?> records,
+      DataStream<?> records, Class<?> rows,
       IntFunction<ColumnReader> readers,
       BiFunction<Object, Object, Object> rowOf) {}
 

@@ -1,4 +1,7 @@
 package dev.apus.internal.sql.binding;
+import dev.apus.internal.contracts.schema.Codecs;
+import java.util.Optional;
+import dev.apus.internal.contracts.shape.Variants;
 
 import dev.apus.codec.Codec;
 import dev.apus.internal.contracts.shape.RecordField;
@@ -28,6 +31,15 @@ public final class RecordReaders {
 
   public static boolean isRecord(Codec<?> codec) {
     return Component.of(codec).record() != null;
+  }
+
+  /** Empty unless the codec is that of a sealed interface with this member. */
+  public static Optional<Codec<?>> codecOfMember(Codec<?> codec, Class<?> member) {
+    List<?> members = codec instanceof Variants sealed ? sealed.members() : List.of();
+    return members.stream()
+        .<Codec<?>>map(Codecs::erased)
+        .filter(each -> Component.of(each).type() == member)
+        .findAny();
   }
 
   public List<TableSchema.Attribute> columns() {

@@ -27,8 +27,8 @@ public final class TimeFunctions {
   private TimeFunctions() {}
 
   public static Instant toInstant(long micros) {
-    return Instant.ofEpochSecond(
-        Math.floorDiv(micros, SECOND), Math.floorMod(micros, SECOND) * NANOS_PER_MICRO);
+    // A negative remainder is put right by the instant.
+    return Instant.ofEpochSecond(micros / SECOND, micros % SECOND * NANOS_PER_MICRO);
   }
 
   public static long microsOf(Instant time) throws EvaluationException {

@@ -99,7 +99,7 @@ public record OperatorContext(
   /** The same, for a handler that gives one row for each. See {@link RowCollector#withShortCut}. */
   void onRow(
       int input, Handler<Tuple> handler, Function<Evaluator, Projecting.Preparation> shortCut) {
-    step.on(Inlet.named(INPUTS.get(input)), out.withShortCut(Unchecked.cast(handler), shortCut));
+    step.on(Inlet.named(INPUTS.get(input)), out.withShortCut(Unchecked.cast(handler), Object.class, shortCut));
   }
 
   /** Handles the rows of an input one by one, but for those that are late. */

@@ -81,12 +81,13 @@ public final class RowCollector {
   /**
    * Gives a handler that emits one row here a short cut, if there is just one program for that row.
    *
+   * @param only see {@link Projecting}
    * @param shortCut runs the program as the handler has it run
    */
   public Handler<Object> withShortCut(
-      Handler<Object> handler, Function<Evaluator, Projecting.Preparation> shortCut) {
+      Handler<Object> handler, Class<?> only, Function<Evaluator, Projecting.Preparation> shortCut) {
     return targets.length == 1 && targets[0].finish == null && !callsUserCode
-        ? new Projecting(handler, shortCut.apply(targets[0].program), targets[0].out)
+        ? new Projecting(handler, only, shortCut.apply(targets[0].program), targets[0].out)
         : around(handler);
   }
 
