@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
 final class StoredQueries {
   record Event(long k, long n, Instant ts) {}
 
+  record Word(long n, String word) {}
+
   private static final String JOB = "queries";
   private static final int STORED = 23;
   private static final int ALL = 60;
@@ -31,6 +33,7 @@ final class StoredQueries {
       "TABLE(HOP(TABLE a, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND))";
   private static final String SESSION =
       "TABLE(SESSION(TABLE a, DESCRIPTOR(ts), DESCRIPTOR(k), INTERVAL '3' SECOND))";
+  private static final String ARRIVALS = "(SELECT *, PROCTIME() AS arrived FROM a) x";
   private static final List<String> TEXTS =
       List.of(
           "SELECT n, COUNT(DISTINCT k), SUM(k * 0.5), MIN(k), AVG(k) FROM v GROUP BY n",
@@ -52,7 +55,13 @@ final class StoredQueries {
           "SELECT ts, SUM(k) OVER (PARTITION BY n ORDER BY ts ROWS 2 PRECEDING) FROM a",
           "SELECT n, LAG(k) OVER (ORDER BY n) FROM v",
           "SELECT k, n FROM a ORDER BY n DESC, ts DESC LIMIT 9",
-          "SELECT UPPER(word) || CAST(k AS VARCHAR) FROM v JOIN (VALUES (1, 'one')) w(n, word) USING (n)");
+          "SELECT UPPER(word) || CAST(k AS VARCHAR) FROM v JOIN (VALUES (1, 'one')) w(n, word) USING (n)",
+          "SELECT x.ts, w.word FROM "
+              + ARRIVALS
+              + " LEFT JOIN w FOR SYSTEM_TIME AS OF x.arrived ON x.n = w.n",
+          "SELECT x.ts, w.n FROM "
+              + ARRIVALS
+              + " JOIN w FOR SYSTEM_TIME AS OF x.arrived ON x.n = LENGTH(w.word)");
   private static final String KEYED = "SELECT x.n, y.ts FROM v x JOIN v y ON MOD(x.k, 3) = y.n";
 
   private StoredQueries() {}
@@ -78,10 +87,17 @@ final class StoredQueries {
         pipeline.inbox("events", Event.class).watermarks(Watermarks.of(Event::ts, Duration.ZERO));
     sql.register("a", events).time("ts");
     sql.register("v", events).primaryKey("n").time("ts");
+    SourceStream<Word> words = pipeline.inbox("words", Word.class);
+    sql.register("w", words).primaryKey("n");
     List<Table<Row, ?>> results = new ArrayList<>();
     TEXTS.forEach(text -> results.add(sql.query("q" + results.size(), text).toRowCounts()));
     results.add(sql.query("keyed", KEYED).toRowTable(List.of("n")));
     try (Job job = engine.start(pipeline)) {
+      if (from == 0) {
+        words.in(job).sendAndWait(new Word(1, "I"));
+        words.in(job).sendAndWait(new Word(2, "II"));
+        job.catchUpAndWait();
+      }
       IntStream.range(from, to)
           .mapToObj(i -> events.in(job).send(new Event(i / 5, i % 3, Instant.ofEpochSecond(i))))
           .toList()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.apus.codec.CodecException;
 import dev.apus.codec.Encoder;
 import dev.apus.internal.contracts.layout.FlatLayout;
+import dev.apus.internal.contracts.util.NoInline;
 import dev.apus.internal.execution.column.ByteColumn;
 import dev.apus.internal.execution.column.KeyColumn;
 import dev.apus.internal.execution.column.ObjectColumn;
@@ -109,11 +110,8 @@ final class Router {
       do {
         int to = oneBatchEach ? end : Math.min(end, from + edge.to().head().options().batchRows());
         PooledColumns pooled = pool == null ? null : new PooledColumns(pool);
-        Rows rows =
-            gather(
-                records,
-                new Selection(keys == null ? null : order, from, to, pooled),
-                before.time());
+        Selection selection = new Selection(keys == null ? null : order, from, to, pooled);
+        Rows rows = NoInline.call(() -> gather(records, selection, before.time()));
         long weight = BATCH_OVERHEAD_BYTES + rowBytes * rows.size();
         out.accept(
             firstLane + lane,

@@ -22,12 +22,14 @@ final class TurnShape {
   /** Takes in a turn, of whose records some were sorted into so many runs. */
   void note(int all, int sorted, int runsOfSorted, int ofEntities) {
     unmeasuredTurns = sorted == 0 ? unmeasuredTurns + 1 : 0;
-    records = records / 2 + all;
-    runs = runs / 2 + (sorted == 0 ? all : (double) all * runsOfSorted / sorted);
+    records = records / 2 + (sorted == 0 ? 0 : all);
+    runs = runs / 2 + (sorted == 0 ? 0 : (double) all * runsOfSorted / sorted);
     recordsOfEntities = recordsOfEntities / 2 + ofEntities;
   }
 
   boolean favoursSorting() {
-    return unmeasuredTurns >= MOST_UNMEASURED_TURNS || records > SHORT_RUN * runs || recordsOfEntities > SMALL_SHARE * records;
+    return unmeasuredTurns >= MOST_UNMEASURED_TURNS
+        || records > SHORT_RUN * runs
+        || recordsOfEntities > SMALL_SHARE * records;
   }
 }

@@ -31,6 +31,12 @@ final class Compactor {
   /** What recovery found appended since the last sweep, and has yet to be earned. */
   private long backlogBytes;
 
+  /** The weight of the cells at the last record. */
+  private long lastWeight;
+
+  /** What has been appended as the state grew, and has earned no cleaning yet. */
+  private long deferredBytes;
+
   Compactor(StoreResources resources, int minSweepBytes) {
     this.minSweepBytes = minSweepBytes;
     firstGroup = resources.first();
@@ -41,15 +47,24 @@ final class Compactor {
     appendedBytes += bytes;
   }
 
-  void earnLater(long bytes) {
+  /** For changes that recovery has read, after which the cells have some weight. */
+  void earnLater(long bytes, long weight) {
     backlogBytes += bytes;
+    lastWeight = weight;
   }
 
-  /** To be called once for each record that may sweep. */
-  void earnSomeBacklog() {
-    long bytes = Math.min(backlogBytes, BACKLOG_BYTES_PER_RECORD);
-    backlogBytes -= bytes;
-    appendedBytes += bytes;
+  /**
+   * To be called once for each record that may sweep. Bytes that only add to the state leave
+   * nothing behind to clean, until that state goes. Growth is known only by weight, which
+   * overstates it, and so delays cleaning by up to that weight.
+   */
+  void earnForChanges(long bytes, long weight) {
+    long deferred = Math.max(Math.min(weight - lastWeight, bytes), -deferredBytes);
+    deferredBytes += deferred;
+    lastWeight = weight;
+    long ofBacklog = Math.min(backlogBytes, BACKLOG_BYTES_PER_RECORD);
+    backlogBytes -= ofBacklog;
+    appendedBytes += bytes - deferred + ofBacklog;
   }
 
   boolean isDue(CellStore cells) {

@@ -16,12 +16,6 @@ public final class StateStore {
   private final CellStore cells;
   private final Compactor cleaner;
 
-  /** The weight of the cells at the last record. */
-  private long lastWeight;
-
-  /** What has been appended as the state grew, and has earned no cleaning yet. */
-  private long deferredBytes;
-
   /**
    * Starts empty.
    *
@@ -80,14 +74,7 @@ public final class StateStore {
     if (operator.hasChanged()) {
       pending.encodeChanges(operator, true);
     }
-    // Bytes that only add to the state leave nothing behind to clean, until that state goes. Growth
-    // is known only by weight, which overstates it, and so delays cleaning by up to that weight.
-    long growth = Math.min(cells.totalWeight() - lastWeight, pending.encodedBytes());
-    long deferred = Math.max(growth, -deferredBytes);
-    deferredBytes += deferred;
-    lastWeight = cells.totalWeight();
-    cleaner.earn(pending.encodedBytes() - deferred);
-    cleaner.earnSomeBacklog();
+    cleaner.earnForChanges(pending.encodedBytes(), cells.totalWeight());
     Optional<StateDelta.Sweep> sweep =
         cleaner.isDue(cells)
             ? Optional.of(cleaner.sweep(cells, operator, pending))
@@ -102,8 +89,7 @@ public final class StateStore {
 
   public void recover(StateDelta changes, long sequence) {
     pending.apply(changes.cells(), cells, operator);
-    lastWeight = cells.totalWeight();
-    cleaner.earnLater(changes.cells().length);
+    cleaner.earnLater(changes.cells().length, cells.totalWeight());
     changes.sweep().ifPresent(sweep -> cleaner.recovered(sweep, sequence));
   }
 

@@ -31,7 +31,7 @@ public abstract class OriginSubtask extends Subtask {
   /** How long acknowledgements may wait for a record that has to be written anyway. */
   private static final long IDLE_RECORD_MILLIS = 1000;
 
-  static final long BUSY_EPOCH_MILLIS = 20;
+  private static final long BUSY_EPOCH_MILLIS = 20;
 
   /** An epoch's record, for as long as the ledger has to keep it. */
   private record Retained(long sequence, long epoch, long[] made) {}
@@ -107,6 +107,11 @@ public abstract class OriginSubtask extends Subtask {
   /** Whether it is doing recorded work again, which needs no sink, and which queries wait for. */
   boolean isReplaying() {
     return false;
+  }
+
+  /** How long an epoch goes on while there is more to do. */
+  long busyEpochMillis(long now) {
+    return BUSY_EPOCH_MILLIS;
   }
 
   /** About how much heap it keeps for working on its input. */
@@ -302,9 +307,10 @@ public abstract class OriginSubtask extends Subtask {
    * Whether to end an epoch now. Under load a commit costs about as much as a unit of work, so the
    * epoch goes on for a while if there is more to do.
    */
-  final boolean isTimeToCommit(boolean hasMoreWork, long openedAt, long busyMillis, long now) {
+  final boolean isTimeToCommit(boolean hasMoreWork, long openedAt, long now) {
     return !isWriting()
-        && (!hasMoreWork || hasCome(openedAt + Math.min(busyMillis, limits.epochMillis()), now));
+        && (!hasMoreWork
+            || hasCome(openedAt + Math.min(busyEpochMillis(now), limits.epochMillis()), now));
   }
 
   /** Whether new work must wait. Receivers are hurried well before it comes to that. */

@@ -66,9 +66,7 @@ final class SinkSubtask extends OriginSubtask {
     if (lane >= 0) {
       take(lane, now);
     }
-    if (epochIsOpen
-        && isTimeToCommit(lane >= 0, epochOpenedAt, BUSY_EPOCH_MILLIS, now)
-        && isEpochOver(now)) {
+    if (epochIsOpen && isTimeToCommit(lane >= 0, epochOpenedAt, now) && isEpochOver(now)) {
       commit(now);
       return true;
     }

@@ -188,7 +188,7 @@ final class SourceSubtask extends OriginSubtask {
         (worked || laneSender.isBackedUp())
             && (outLanes.isEmpty() || 4 * open.size() < limits.credit());
     behindSince = hasMoreWork && outLanes.isEmpty() ? Math.min(behindSince, now) : Long.MAX_VALUE;
-    if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, busyEpochMillis(now), now)) {
+    if (hasChanges() && isTimeToCommit(hasMoreWork, epochOpenedAt, now)) {
       byte[] ranges = SourceRead.toBytes(outLanes.isEmpty() ? List.of() : open);
       EpochRecord epochRecord = new EpochRecord(++epoch, laneSender.made(), ranges);
       open.clear();
@@ -279,8 +279,10 @@ final class SourceSubtask extends OriginSubtask {
   }
 
   /** Results that have waited behind a backlog are hardly later for a longer epoch. */
-  private long busyEpochMillis(long now) {
-    return Math.max(BUSY_EPOCH_MILLIS, (now - Math.min(behindSince, now)) / BACKLOG_PER_EPOCH);
+  @Override
+  long busyEpochMillis(long now) {
+    return Math.max(
+        super.busyEpochMillis(now), (now - Math.min(behindSince, now)) / BACKLOG_PER_EPOCH);
   }
 
   private Optional<String> refusal() {

@@ -89,7 +89,7 @@ abstract class StatefulSubtask extends OriginSubtask {
   }
 
   final boolean isEpochToEnd(boolean moved, long now) {
-    return epochIsOpen && isTimeToCommit(moved, epochOpenedAt, BUSY_EPOCH_MILLIS, now);
+    return epochIsOpen && isTimeToCommit(moved, epochOpenedAt, now);
   }
 
   final boolean isEpochOpen() {

@@ -195,16 +195,11 @@ public final class TextFunctions {
     if (index < 0 || separator.isEmpty()) {
       return index == 0 ? text : null;
     }
-    int start = 0;
-    for (long passed = 0; passed < index; passed++) {
-      int found = text.indexOf(separator, start);
-      if (found < 0) {
-        return null;
-      }
-      start = found + separator.length();
+    long start = 0;
+    for (long passed = 0; passed < index && start <= text.length(); passed++) {
+      start = nextPart(text, separator, start);
     }
-    int end = text.indexOf(separator, start);
-    return text.substring(start, end < 0 ? text.length() : end);
+    return partBetween(text, separator, start, nextPart(text, separator, start));
   }
 
   /** Where the part after the one at some start begins. After the last, that is beyond the text. */

@@ -111,9 +111,8 @@ final class Folds {
         Lists.map(sets.values(), set -> build(set, state)));
   }
 
-  /** As {@link #build}, for rows that are {@linkplain #partials partial results}. */
-  Folding buildFor(Keyed partials) {
-    Folding whole = build();
+  /** What {@link #build} gave, for rows that are {@linkplain #partials partial results}. */
+  Folding forPartials(Folding whole, Keyed partials) {
     Program add =
         partials.bind(program(whole.state(), partials.layout()), 1).build(merged(), whole.state());
     return new Folding(whole.state(), add, whole.merge(), List.of());

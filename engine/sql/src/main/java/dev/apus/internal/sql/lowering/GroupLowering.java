@@ -100,7 +100,7 @@ final class GroupLowering {
   private Flow inBuckets(
       Measured measured, List<Ref> keys, Ref end, Flow.TimeBound panes, Optional<Grid> grid) {
     Folds folds = measured.folds;
-    Flow rows = merged(partialsOf(measured), folds, keys, end, panes);
+    Flow rows = merged(partialsOf(measured, folds.build()), folds, keys, end, panes);
     if (grid.isPresent()) {
       Ref last = lowering.refs.create(SqlType.TIMESTAMP);
       rows.define(List.of(last), List.of(Exprs.shifted(end, -1)));
@@ -152,15 +152,15 @@ final class GroupLowering {
 
   private Intake intakeOf(Measured measured, List<Ref> keys, List<Ref> time) {
     Folds folds = measured.folds;
+    Folding folding = folds.build();
     if (!folds.merges()) {
-      return new Intake(measured.rows, folds.build());
+      return new Intake(measured.rows, folding);
     }
-    Keyed partials = partialsOf(measured).sealKeyed(keys, time, folds.partials());
-    return new Intake(partials, folds.buildFor(partials));
+    Keyed partials = partialsOf(measured, folding).sealKeyed(keys, time, folds.partials());
+    return new Intake(partials, folds.forPartials(folding, partials));
   }
 
-  private Flow partialsOf(Measured measured) {
-    Folding folding = measured.folds.build();
+  private Flow partialsOf(Measured measured, Folding folding) {
     return lowering.addToEach(
         new Operator.PartialAggregate(measured.columns, folding),
         measured.rows,

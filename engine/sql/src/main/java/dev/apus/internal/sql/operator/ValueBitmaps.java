@@ -8,9 +8,7 @@ import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.code.Tuple;
 import dev.apus.internal.sql.code.TupleClass;
 import dev.apus.internal.sql.physical.Folding;
-import dev.apus.internal.sql.physical.Program;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Whole numbers that only come, and are only counted. Each has a bit for each filter, and
@@ -50,10 +48,9 @@ final class ValueBitmaps implements DistinctValues {
   }
 
   static boolean suits(Folding.ValueSet set) {
-    boolean usesValue =
-        set.apply().terms().stream()
-            .anyMatch(term -> term.is(Program.COLUMN) && term.operands().equals(List.of(1, 0)));
-    return set.entry().slot(0).type().isLong() && set.filters().size() <= Long.SIZE && !usesValue;
+    return set.isOnlyCounted()
+        && set.entry().slot(0).type().isLong()
+        && set.filters().size() <= Long.SIZE;
   }
 
   @Override

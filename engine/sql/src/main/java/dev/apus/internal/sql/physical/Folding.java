@@ -20,5 +20,10 @@ public record Folding(RowLayout state, Program add, Program merge, List<ValueSet
    * @param least the column of the state that has the least value, or -1
    */
   public record ValueSet(
-      int column, List<Integer> filters, RowLayout entry, Program apply, int least, int greatest) {}
+      int column, List<Integer> filters, RowLayout entry, Program apply, int least, int greatest) {
+    /** Whether the state depends only on how many values there are, and not on which. */
+    public boolean isOnlyCounted() {
+      return !apply.reads(1, 0);
+    }
+  }
 }

@@ -73,43 +73,35 @@ public sealed interface Operator {
     }
   }
 
+  /** One that keeps the rows of a short window until that closes. Its key is a bucket of them. */
+  sealed interface InBuckets extends Operator {
+    @Override
+    default int keys() {
+      return 1;
+    }
+
+    @Override
+    default boolean isTimed() {
+      return true;
+    }
+  }
+
   /**
-   * Merges the partial results of a short window, and gives each when that closes. Its key is a
-   * bucket of the window's groups, and the column after those of a group counts its rows.
+   * Merges the partial results of a short window, and gives each when that closes. The column after
+   * those of a group counts its rows.
    *
    * @param columns how many columns tell the groups apart
    * @param merge makes one row of two in a group
    */
-  record BucketAggregate(int columns, Program merge, EventTime end) implements Operator {
-    @Override
-    public int keys() {
-      return 1;
-    }
-
-    @Override
-    public boolean isTimed() {
-      return true;
-    }
-  }
+  record BucketAggregate(int columns, Program merge, EventTime end) implements InBuckets {}
 
   /**
-   * As {@link EquiJoin} but for a full one, on the rows of a short window when that closes. Its key
-   * is a bucket of the window's rows.
+   * As {@link EquiJoin} but for a full one, on the rows of a short window when that closes.
    *
    * @param columns how many columns partners agree in
    */
   record BucketJoin(int columns, JoinKind kind, Program condition, EventTime end)
-      implements Operator {
-    @Override
-    public int keys() {
-      return 1;
-    }
-
-    @Override
-    public boolean isTimed() {
-      return true;
-    }
-  }
+      implements InBuckets {}
 
   /**
    * Gives a key, its state and the end of a session, when that closes.

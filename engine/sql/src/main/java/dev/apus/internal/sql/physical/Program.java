@@ -58,6 +58,11 @@ public record Program(
     return new Program(List.of(Argument.of(from)), terms, List.of(), columns, to);
   }
 
+  boolean reads(int argument, int column) {
+    return terms.stream()
+        .anyMatch(term -> term.is(COLUMN) && term.operands.equals(List.of(argument, column)));
+  }
+
   public boolean callsUserCode() {
     return terms.stream().anyMatch(term -> term.function.startsWith(Form.USER));
   }
