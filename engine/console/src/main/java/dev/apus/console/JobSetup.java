@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -266,6 +267,14 @@ public final class JobSetup {
     CountedRows<R> rows = new CountedRows<>(shape, order, scan);
     liveRows = rows;
     printing = rows::print;
+  }
+
+  /**
+   * Has a job that prints nothing checked once it has finished or drained. What is thrown fails the
+   * command.
+   */
+  public void check(Consumer<Job> check) {
+    printing = (job, invocation) -> check.accept(job);
   }
 
   /**

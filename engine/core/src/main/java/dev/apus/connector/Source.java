@@ -36,6 +36,14 @@ public interface Source<T, P> {
    */
   List<String> partitions() throws Exception;
 
+  /**
+   * Whether its partitions make one sequence, in the order in which they are first listed. It then
+   * has one subtask, which reads a partition only when it has caught up with those before.
+   */
+  default boolean isSequential() {
+    return false;
+  }
+
   /** Whether a partition that is no longer listed may be again. If not, it is forgotten at once. */
   default boolean mayReturn(String partition) {
     return true;

@@ -59,6 +59,14 @@ public final class CsvSource<R extends Record> extends FileSource<R> {
   }
 
   /**
+   * Reads a folder's files one after another by their names, in one subtask. It is for files in
+   * which a later one changes the rows of an earlier.
+   */
+  public CsvSource<R> inOrder() {
+    return with(ReadOptions::readInOrder);
+  }
+
+  /**
    * Sets what divides cells. By default each header shows a comma, a semicolon, a tab or a pipe.
    *
    * @throws ApusException if it is a quote, a line end or not ASCII

@@ -42,6 +42,11 @@ abstract class FileSource<T> implements Source<T, FilePosition> {
   }
 
   @Override
+  public boolean isSequential() {
+    return options.isInOrder;
+  }
+
+  @Override
   public List<String> partitions() throws IOException {
     return options.input.names(options);
   }

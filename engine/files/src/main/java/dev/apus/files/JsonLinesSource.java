@@ -47,6 +47,11 @@ public final class JsonLinesSource<R extends Record> extends FileSource<R> {
     return with(ReadOptions::follow);
   }
 
+  /** See {@link CsvSource#inOrder}. */
+  public JsonLinesSource<R> inOrder() {
+    return with(ReadOptions::readInOrder);
+  }
+
   /** See {@link CsvSource#matching}. */
   public JsonLinesSource<R> matching(String glob) {
     return with(changed -> changed.setInput(new SourcePath(options.input.path, glob)));

@@ -83,7 +83,7 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
   public List<String> partitions() throws IOException {
     look();
     isPatient = !isBounded();
-    return List.copyOf(places.keySet());
+    return source.isSequential() ? FileOrder.sorted(places.keySet()) : List.copyOf(places.keySet());
   }
 
   /** What is written to a truncated file is new, however much it is like the old content. */

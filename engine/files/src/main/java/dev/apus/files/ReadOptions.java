@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ReadOptions implements Cloneable {
   SourcePath input;
   boolean following;
+  boolean isInOrder;
 
   /** Empty unless the user has given one. */
   String charset = "";
@@ -89,6 +90,10 @@ final class ReadOptions implements Cloneable {
 
   void follow() {
     following = true;
+  }
+
+  void readInOrder() {
+    isInOrder = true;
   }
 
   void omitHeader() {

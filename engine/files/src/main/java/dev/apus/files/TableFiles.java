@@ -60,6 +60,11 @@ public final class TableFiles {
     return with(ReadOptions::follow);
   }
 
+  /** See {@link CsvSource#inOrder}. */
+  public TableFiles inOrder() {
+    return with(ReadOptions::readInOrder);
+  }
+
   /** See {@link CsvSource#separator}. */
   public TableFiles separator(char separator) {
     return with(changed -> changed.setSeparators(String.valueOf(CellSplitter.checked(separator))));

@@ -52,7 +52,9 @@ record InputTable(TableDeclaration table, InputSchema schema, TimeOptions times,
       columns.add(isTime || primaryKey().contains(column.name()) ? read.required() : read);
     }
     SourceStream<Row> rows =
-        setup.read(stepName(), table.origin().read(RowShapes.of(wanted, columns)));
+        setup.read(
+            stepName(),
+            table.origin().read(RowShapes.of(wanted, columns), !primaryKey().isEmpty()));
     time.map(wanted::indexOf)
         .ifPresent(
             at ->

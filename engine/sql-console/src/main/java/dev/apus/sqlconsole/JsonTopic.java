@@ -37,7 +37,7 @@ record JsonTopic(Kafka kafka, String topic, JsonMessages json, boolean isFollowe
   }
 
   @Override
-  public Source<Row, ?> read(RowShape<Row> shape) {
+  public Source<Row, ?> read(RowShape<Row> shape, boolean hasPrimaryKey) {
     Function<String, Row> reader = json.reader(shape);
     KafkaSource<Row> source =
         kafka.read(

@@ -36,7 +36,8 @@ final class QueryResult {
     this.setup = setup;
   }
 
-  void deliver(Optional<Destination> destination, ResultOptions options) {
+  /** Returns whether the job keeps a copy of the result for this. */
+  boolean deliver(Optional<Destination> destination, ResultOptions options) {
     boolean isMirrored =
         destination.isPresent() && (query.isChanging() || !options.key().isEmpty());
     List<Column> key = isMirrored ? keyOf(options.key()) : List.of();
@@ -58,7 +59,11 @@ final class QueryResult {
       Comparator<Row> order =
           query.order().map(own -> own.thenComparing(byValues)).orElse(byValues);
       kept.ifPresent(rows -> setup.print(shape(rows.codec), order, rows.scan));
+    } else {
+      // Beginning to read the result finds an error that has left a row out of it.
+      kept.ifPresent(rows -> setup.check(job -> rows.scan.apply(job).close()));
     }
+    return kept.isPresent();
   }
 
   private Kept mirror(Destination destination, List<Column> key) {

@@ -34,6 +34,9 @@ public final class SqlCommand implements ConsoleJob {
   /** A comment with a quote is left alone, since the semicolon may then be in a literal. */
   private static final Pattern LAST_SEMICOLON = Pattern.compile(";(\\s|--[^\\n'\"]*+)*+\\z");
 
+  private static final String KEPT =
+      "copy: keep the result, to print or mirror it. State: grows without bound, with its rows\n";
+
   @Parameters(
       paramLabel = "QUERY",
       converter = IntactText.class,
@@ -58,10 +61,11 @@ public final class SqlCommand implements ConsoleJob {
       new InputTable(table, InputSchema.of(table, text, setup), times, setup).registerIn(sql);
     }
     Query planned = sql.query("query", text);
+    // The result's key is part of the plan, so that is known only now.
+    boolean isKept =
+        new QueryResult(planned, setup).deliver(results.destination(setup, brokers), results);
     if (explain) {
-      setup.explain(planned.explain().stripTrailing() + "\n");
-    } else {
-      new QueryResult(planned, setup).deliver(results.destination(setup, brokers), results);
+      setup.explain(planned.explain().stripTrailing() + "\n" + (isKept ? KEPT : ""));
     }
   }
 

@@ -15,7 +15,10 @@ interface TableOrigin {
 
   List<ColumnGuess> guessColumns(int rows);
 
-  Source<Row, ?> read(RowShape<Row> shape);
+  /**
+   * The source of a table in which a later row may replace an earlier, or of one that only grows.
+   */
+  Source<Row, ?> read(RowShape<Row> shape, boolean hasPrimaryKey);
 
   /** Known by its last name alone, so that the folder around it can be moved. */
   record InFiles(Path path, TableFiles files) implements TableOrigin {
@@ -30,8 +33,8 @@ interface TableOrigin {
     }
 
     @Override
-    public Source<Row, ?> read(RowShape<Row> shape) {
-      return files.read(shape);
+    public Source<Row, ?> read(RowShape<Row> shape, boolean hasPrimaryKey) {
+      return (hasPrimaryKey ? files.inOrder() : files).read(shape);
     }
   }
 }

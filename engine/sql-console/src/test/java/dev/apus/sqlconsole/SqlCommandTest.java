@@ -188,6 +188,57 @@ class SqlCommandTest {
   }
 
   @Test
+  void aLaterFileChangesTheRowsOfAnEarlier() throws IOException {
+    Path days = Files.createDirectory(folder.resolve("days"));
+    Files.writeString(
+        days.resolve("day9.csv"), "k,v,gone\n" + "a,1,no\n".repeat(50_000) + "b,1,no\nc,1,no\n");
+    Files.writeString(days.resolve("day10.csv"), "k,v,gone\nb,2,no\nc,0,yes\n");
+    List<Object> job =
+        List.of(
+            SUMS,
+            "--table",
+            "t=" + days,
+            "--primary-key",
+            "t.k",
+            "--deleted",
+            "t.gone",
+            "--state",
+            state(),
+            "--catch-up");
+
+    SqlRun.of(job).prints("k,total", "a,1", "b,2");
+
+    Files.writeString(days.resolve("day11.csv"), "k,v,gone\na,4,no\n");
+    Files.writeString(days.resolve("day10.csv"), "a,3,no\n".repeat(50_000), APPEND);
+
+    SqlRun.of(job, "--parallelism", "3").prints("k,total", "a,4", "b,2");
+  }
+
+  @Test
+  void anErrorThatLeavesARowOutFailsACommandThatPrintsNothing() throws IOException {
+    SqlRun.of(
+            "SELECT k, 1 / SUM(v) AS share FROM t GROUP BY k",
+            table("k,v\na,1\nb,0\n"),
+            "--state",
+            state(),
+            "--output",
+            output(),
+            "--catch-up",
+            "--no-print")
+        .fails(1, "zero");
+  }
+
+  @Test
+  void explainingShowsTheCopyThatIsKeptToBePrinted() throws IOException {
+    List<Object> job = List.of("SELECT k FROM t", "--explain");
+
+    assertThat(SqlRun.of(job, table("k\na\n")).out()).contains("copy", "without bound");
+    assertThat(SqlRun.of(job, table("k\na\n"), "--no-print").out())
+        .contains("read t")
+        .doesNotContain("State");
+  }
+
+  @Test
   void explainingRunsNothingAndRemarksOnDoubtfulText() throws IOException {
     SqlRun run =
         SqlRun.of(

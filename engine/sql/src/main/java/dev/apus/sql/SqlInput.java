@@ -1,11 +1,11 @@
 package dev.apus.sql;
-import dev.apus.codec.Codec;
-import dev.apus.internal.contracts.shape.Variants;
 
 import dev.apus.ApusException;
 import dev.apus.DataStream;
 import dev.apus.KeyValue;
 import dev.apus.Table;
+import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.shape.Variants;
 import dev.apus.internal.sql.assembly.CoreAccess;
 import dev.apus.internal.sql.assembly.TableInput;
 import dev.apus.internal.sql.binding.JavaType;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlInput {
   private final String name;
   private final List<TableSchema.Attribute> columns;
+  private final Class<?> member;
   private final boolean changes;
   private final BooleanSupplier mayBeTimed;
   private final BiFunction<List<Integer>, OptionalInt, TableInput.Opened> opener;
@@ -39,11 +40,13 @@ public final class SqlInput {
   private SqlInput(
       String name,
       List<TableSchema.Attribute> columns,
+      Class<?> member,
       boolean changes,
       BooleanSupplier mayBeTimed,
       BiFunction<List<Integer>, OptionalInt, TableInput.Opened> opener) {
     this.name = name;
     this.columns = columns;
+    this.member = member;
     this.changes = changes;
     this.mayBeTimed = mayBeTimed;
     this.opener = opener;
@@ -70,14 +73,15 @@ public final class SqlInput {
                         .formatted(member.getSimpleName())));
   }
 
-  private static SqlInput of(String name, DataStream<?> records, Class<?> rows, Codec<?> codec) {
+  private static SqlInput of(String name, DataStream<?> records, Class<?> member, Codec<?> codec) {
     RecordReaders readers = new RecordReaders(codec);
     return new SqlInput(
         name,
         readers.columns(),
+        member,
         /* changes= */ false,
         () -> CoreAccess.isTimed(records),
-        (wanted, time) -> new TableInput.Opened(records, rows, readers::reader, (key, row) -> row));
+        (wanted, time) -> new TableInput.Opened(records, readers::reader, (key, row) -> row));
   }
 
   static SqlInput of(String name, Table<?, ?> table) {
@@ -87,11 +91,12 @@ public final class SqlInput {
     return new SqlInput(
         name,
         readers.columns(),
+        Object.class,
         /* changes= */ true,
         () -> false,
         (wanted, time) ->
             new TableInput.Opened(
-                table.changes(), Object.class, readers::reader, isRecord ? (key, row) -> row : KeyValue::new));
+                table.changes(), readers::reader, isRecord ? (key, row) -> row : KeyValue::new));
   }
 
   static SqlInput of(String name, RowSource source) {
@@ -103,6 +108,7 @@ public final class SqlInput {
             each ->
                 new TableSchema.Attribute(
                     each.path(), each.javaType().type(), true, each.javaType().isNarrow())),
+        Object.class,
         /* changes= */ false,
         () -> true,
         (wanted, time) ->
@@ -110,7 +116,7 @@ public final class SqlInput {
                 source.open(
                     Lists.map(wanted.isEmpty() ? List.of(0) : wanted, all::get),
                     time.stream().mapToObj(all::get).findAny()),
-                Object.class, column -> readerOf(wanted.indexOf(column), all.get(column).javaType()),
+                column -> readerOf(wanted.indexOf(column), all.get(column).javaType()),
                 (key, row) -> row));
   }
 
@@ -146,6 +152,11 @@ public final class SqlInput {
       @Override
       public TableSchema schema() {
         return schema;
+      }
+
+      @Override
+      public Class<?> member() {
+        return member;
       }
 
       @Override

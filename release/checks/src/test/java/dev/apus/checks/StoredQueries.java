@@ -61,7 +61,9 @@ final class StoredQueries {
               + " LEFT JOIN w FOR SYSTEM_TIME AS OF x.arrived ON x.n = w.n",
           "SELECT x.ts, w.n FROM "
               + ARRIVALS
-              + " JOIN w FOR SYSTEM_TIME AS OF x.arrived ON x.n = LENGTH(w.word)");
+              + " JOIN w FOR SYSTEM_TIME AS OF x.arrived ON x.n = LENGTH(w.word)",
+          "WITH x AS (SELECT *, PROCTIME() AS arrived FROM a) SELECT COUNT(*) FROM (SELECT n FROM "
+              + "TABLE(TUMBLE(TABLE x, DESCRIPTOR(arrived), INTERVAL '99999' DAY(5))) GROUP BY n, window_start, window_end)");
   private static final String KEYED = "SELECT x.n, y.ts FROM v x JOIN v y ON MOD(x.k, 3) = y.n";
 
   private StoredQueries() {}

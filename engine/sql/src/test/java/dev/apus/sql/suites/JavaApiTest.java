@@ -244,6 +244,24 @@ class JavaApiTest {
   }
 
   @Test
+  void equalNumbersAreOneKeyOfAResult() {
+    record Price(BigDecimal price) {}
+    SourceStream<Price> prices = sourceOf(Price.class);
+    sql.register("prices", prices);
+    sql.query("q", "SELECT price FROM prices").toTable(Price.class, BigDecimal.class, "price");
+
+    try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
+      driver
+          .input(prices)
+          .send(new Price(new BigDecimal("2.5")), new Price(new BigDecimal("2.50")));
+
+      assertThatThrownBy(driver::endInput)
+          .isInstanceOf(ApusException.class)
+          .hasMessageContaining("several rows of its result have the key 2.5");
+    }
+  }
+
+  @Test
   void aValueThatItsComponentCannotHoldIsAnError() {
     record Small(int cents) {}
     sql.register("sales", sales);

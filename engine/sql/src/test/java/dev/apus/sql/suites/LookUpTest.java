@@ -22,6 +22,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Look-ups by a primary key. */
@@ -126,11 +127,14 @@ class LookUpTest {
     }
   }
 
-  @Test
-  void aFunctionThatGivesSomethingElseInAReplayStopsTheJob() {
+  @ParameterizedTest
+  @CsvSource({"calls(i.id), TRUE", "i.id, calls(o.id + i.id) = 1"})
+  void aFunctionThatGivesSomethingElseInAReplayStopsTheJob(String value, String condition) {
     AtomicLong calls = new AtomicLong();
-    sql.function("numbered", String.class, String.class, name -> name + calls.incrementAndGet());
-    lines("numbered(i.name)", "JOIN items FOR SYSTEM_TIME AS OF o.arrived i ON o.item = i.id");
+    sql.function("calls", Long.class, Long.class, id -> calls.incrementAndGet());
+    lines(
+        "CAST(" + value + " AS VARCHAR)",
+        "LEFT JOIN items FOR SYSTEM_TIME AS OF o.arrived i ON o.item = i.id AND " + condition);
 
     try (PipelineDriver driver = PipelineDriver.start(pipeline, WITH_SHORT_CUT)) {
       driver.input(items).send(new Item(1, "nut", 0, false));

@@ -92,6 +92,17 @@ class MistakesTest {
   }
 
   @Test
+  void aRefusalNamesEachPlaceThatItMayBeAbout() {
+    String text =
+        """
+        SELECT a.delay FROM flights a JOIN flights b ON a.carrier = b.carrier
+        LEFT JOIN flights c
+        ON c.delay IN (SELECT delay FROM flights)""";
+
+    assertRefused(() -> plan(text), "line 1, column 46", "line 3, column 1");
+  }
+
+  @Test
   void aComponentOfAnotherTypeIsRefused() {
     record Wrong(long carrier) {}
 

@@ -51,6 +51,12 @@ class StoredJobTest {
 
   record Sum(long k, long n) {}
 
+  sealed interface Trade {}
+
+  record Buy(long k, long n) implements Trade {}
+
+  record Sell(long k, long n) implements Trade {}
+
   /** A pipeline with the streams a and b, and v as the latest of b for each {@code n}. */
   private static final class Build {
     final Pipeline pipeline;
@@ -121,6 +127,15 @@ class StoredJobTest {
       assertThat(sums.in(job).scan().map(KeyValue::value))
           .containsExactlyInAnyOrder(new Sum(0, 4), new Sum(1, 2));
     }
+  }
+
+  @Test
+  void aJobRefusesAnotherMemberForItsTable() {
+    engine.start(tradesOf(Buy.class)).close();
+
+    assertThatThrownBy(() -> engine.start(tradesOf(Sell.class)))
+        .isInstanceOf(ApusException.class)
+        .hasMessageContainingAll("of Buy", "of Sell");
   }
 
   @Test
@@ -250,5 +265,13 @@ class StoredJobTest {
             row ->
                 sizes.merge(row.step(), row.key().length() + row.value().length(), Integer::sum));
     return sizes;
+  }
+
+  private static Pipeline tradesOf(Class<? extends Trade> member) {
+    Pipeline pipeline = Pipeline.named("trades").parallelism(1);
+    Sql sql = Sql.of(pipeline);
+    sql.register("a", pipeline.inbox("trades", Trade.class), member);
+    sql.query("q", SUMS).toTable(Sum.class, Long.class, "k");
+    return pipeline;
   }
 }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cases that stream processors have got wrong, each in SQL. */
@@ -44,8 +45,8 @@ class TableCasesTest {
   record Tier(String id, String tier) {}
 
   @ParameterizedTest
-  @ValueSource(strings = {"ts", "p_time"})
-  void anEventMeetsTheLastRowOfALongTable(String time) {
+  @CsvSource({"ts, 1", "ts, 2", "p_time, 1", "p_time, 2", "p_time, 3"})
+  void anEventMeetsTheLastRowOfALongTable(String time, long seed) {
     List<Member> members = new ArrayList<>();
     for (int i = 2; i <= 20_000; i++) {
       members.add(new Member("u" + i, Instant.ofEpochMilli(i / 20), "plain"));
@@ -74,7 +75,7 @@ class TableCasesTest {
     Table<String, Tier> tiers =
         sql.query("q", text.formatted(time)).toTable(Tier.class, String.class, "id");
 
-    Simulation simulation = Simulation.calm().start(pipeline);
+    Simulation simulation = new Simulation(seed).start(pipeline);
     simulation.await();
 
     assertThat(simulation.scan(tiers)).containsExactly(entry("u1", new Tier("u1", "gold")));

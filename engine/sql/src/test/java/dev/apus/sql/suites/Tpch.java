@@ -63,9 +63,12 @@ final class Tpch {
         .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
         .replaceAll("decimal '([\\d.]+)'", "$1")
         .replaceAll("date\\(('[\\d-]+')\\)", "DATE $1")
-        .replace(";", "")
-        // At this scale no part has the brand and the container that query 17 asks for.
-        .replace("p_container = 'MED BOX'", "p_container LIKE 'MED%'");
+        .replace(";", "");
+  }
+
+  /** At this scale no part has the brand and the container that query 17 asks for. */
+  static String withAnAnswer(String query) {
+    return query.replace("p_container = 'MED BOX'", "p_container LIKE 'MED%'");
   }
 
   /** Records that delete a tenth of the rows. */

@@ -63,14 +63,23 @@ class TpchTest {
   @ParameterizedTest(name = "q{0}")
   @MethodSource("numbers")
   void equalsDuckDbBeforeAndAfterDeletes(int number) throws SQLException {
-    String text = Tpch.query(number);
-    List<Row> expected = full.answer(text);
-    assertThat(expected).as("An answer that proves something").isNotEmpty();
-    assertThat(Rows.values(expected.get(0))).doesNotContainNull();
+    String published = Tpch.query(number);
+    String telling = Tpch.withAnAnswer(published);
+    List<Row> answer = full.answer(telling);
+    assertThat(answer).as("An answer that proves something").isNotEmpty();
+    assertThat(Rows.values(answer.get(0))).doesNotContainNull();
+
+    compare(published);
+    if (!telling.equals(published)) {
+      compare(telling);
+    }
+  }
+
+  private static void compare(String text) throws SQLException {
 
     try (QueryRun run = QueryRun.start(QueryRun.CHEAP.withParallelism(2), text, INSERTS)) {
       run.sendAll();
-      Rows.assertSame(expected, run.rows());
+      Rows.assertSame(full.answer(text), run.rows());
 
       DELETES.forEach(run::send);
       Rows.assertSame(reduced.answer(text), run.finish());

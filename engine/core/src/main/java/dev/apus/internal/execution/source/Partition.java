@@ -21,6 +21,9 @@ public final class Partition {
 
   long turn;
 
+  /** Its place among all, by when they were found. */
+  long place;
+
   int readsInTurn;
   long pollAt;
   boolean hasMore = true;

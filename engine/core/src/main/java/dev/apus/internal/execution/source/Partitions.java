@@ -9,6 +9,7 @@ import dev.apus.internal.contracts.util.Times;
 import dev.apus.internal.execution.failure.RetryableFailure;
 import dev.apus.internal.execution.state.StateAccess;
 import dev.apus.internal.model.graph.PartitionState;
+import dev.apus.internal.model.graph.SourceSpec;
 import dev.apus.internal.sharding.Watermark;
 import dev.apus.state.MapState;
 import dev.apus.time.Watermarks;
@@ -48,6 +49,7 @@ public final class Partitions {
   private final String step;
   private final Source<Object, Object> source;
   private final @Nullable Watermarks<Object> strategy;
+  private final boolean isSequential;
   private final Predicate<String> isOwn;
   private final Consumer<String> onVanished;
   private final StateAccess access;
@@ -57,9 +59,7 @@ public final class Partitions {
   private final Obstacles obstacles;
   private final Map<String, Partition> known = new HashMap<>();
   private final Set<Partition> unfinished = new LinkedHashSet<>();
-  private final Queue<Partition> ready =
-      new PriorityQueue<>(
-          Comparator.comparingLong((Partition p) -> p.rank).thenComparingLong(p -> p.turn));
+  private final Queue<Partition> ready;
   private final Deque<Partition> waiting = new ArrayDeque<>();
   private final Set<Partition> unmeasured = new LinkedHashSet<>();
 
@@ -92,7 +92,14 @@ public final class Partitions {
     gone = new RemovedPartitions(context);
     obstacles = new Obstacles(step);
     this.source = source;
-    strategy = requireNonNull(context.definition().reading()).watermarks();
+    SourceSpec reading = requireNonNull(context.definition().reading());
+    strategy = reading.watermarks();
+    isSequential = reading.source().isSequential();
+    ready =
+        new PriorityQueue<>(
+            isSequential
+                ? Comparator.comparingLong(p -> p.place)
+                : Comparator.comparingLong((Partition p) -> p.rank).thenComparingLong(p -> p.turn));
     isOwn = context::owns;
     access.allow(StateAccess.Mode.WRITE);
   }
@@ -211,7 +218,7 @@ public final class Partitions {
   }
 
   public boolean isAligned() {
-    return strategy != null && strategy.maxDrift().isPresent();
+    return strategy != null && strategy.maxDrift().isPresent() && !isSequential;
   }
 
   public boolean isBusy() {
@@ -345,6 +352,11 @@ public final class Partitions {
       store(partition);
     }
     if (partition.state.status() != SourceReader.Status.END) {
+      if (isSequential) {
+        // What was added to those before it, since they were last asked, comes first.
+        wakeAll();
+      }
+      partition.place = turns;
       partition.awaitTurn(turns++);
       unfinished.add(partition);
       ready.add(partition);

@@ -39,6 +39,9 @@ public final class ReadRunner {
   private static final int SLICES_PER_BATCH = 8;
   private static final int SLICES_PER_READ = 64;
 
+  /** A read that is reduced may weigh this many others, since it stands for far more records. */
+  private static final int REDUCED_READ_SHARES = 4;
+
   /**
    * What a read gave.
    *
@@ -274,7 +277,8 @@ public final class ReadRunner {
     }
     chain.endSlice();
     return sinkHasRoom.getAsBoolean()
-        && chain.rowsInReducers() * collector.bytesOfSlice() / sliceRows <= maxBytes
+        && chain.rowsInReducers() * collector.bytesOfSlice() / sliceRows
+            <= REDUCED_READ_SHARES * maxBytes
         && chain.holdsAtMost(batchRows - sliceRows, HEAP_PER_ENCODED_BYTE * maxBytes);
   }
 

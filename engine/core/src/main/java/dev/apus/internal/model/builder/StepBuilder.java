@@ -110,6 +110,7 @@ public final class StepBuilder {
 
   public void source(Source<?, ?> source) {
     reading = new SourceSpec(Unchecked.cast(source), null, Double.POSITIVE_INFINITY, false);
+    parallelism = source.isSequential() ? 1 : parallelism;
     input(Step.MAIN_INPUT, source.codec(), List.of());
   }
 
@@ -144,6 +145,10 @@ public final class StepBuilder {
   }
 
   public void parallelism(int subtasks) {
+    if (subtasks > 1 && reading != null && reading.source().isSequential()) {
+      throw illegal(
+          "reads its partitions in order, which takes one subtask. Remove its parallelism.");
+    }
     parallelism = GraphBuilder.checkedParallelism("step '" + name + "'", subtasks);
   }
 

@@ -1,5 +1,4 @@
 package dev.apus.internal.sql.assembly;
-import dev.apus.internal.model.graph.AbstractWiring;
 
 import dev.apus.Computation;
 import dev.apus.DataStream;
@@ -16,8 +15,8 @@ import dev.apus.function.Outlet;
 import dev.apus.function.Output;
 import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.util.Unchecked;
+import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.ConstantSource;
-import dev.apus.internal.model.graph.Projecting;
 import dev.apus.internal.model.graph.Reducing;
 import dev.apus.internal.model.graph.Step;
 import dev.apus.internal.model.graph.StepRole;
@@ -237,7 +236,7 @@ public final class Assembly {
       Computation<?> step, PlanStep planned, Linker own) {
     int index = steps.size();
     Outlet<KeyValue<String, Long>> failures = planned.hasErrorRows() ? errorsOf(step) : null;
-    boolean callsUserCode = planned.outputs().stream().anyMatch(Program::callsUserCode);
+    boolean callsUserCode = planned.callsUserCode();
     return context -> {
       if (!callsUserCode) {
         ((AbstractWiring) context).declareOwnCode();

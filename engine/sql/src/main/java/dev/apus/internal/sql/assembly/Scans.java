@@ -58,7 +58,7 @@ final class Scans {
     return all.stream()
         .map(Operator.Scan::table)
         .distinct()
-        .map(name -> meaningOf(inputOf(name).schema()))
+        .map(name -> meaningOf(inputOf(name)))
         .collect(joining("; "));
   }
 
@@ -73,7 +73,7 @@ final class Scans {
   Handler<Object> handlerOf(Operator.Scan scan, Context context, RowCollector out) {
     return out.withShortCut(
         eachRecord(scan, context, out),
-        open(scan.table()).rows(),
+        inputOf(scan.table()).member(),
         program -> projectionOf(scan, program));
   }
 
@@ -81,18 +81,18 @@ final class Scans {
     if (inputOf(scan.table()).schema().changes()) {
       BiFunction<Object, Object, Object> rowOf = open(scan.table()).rowOf();
       return record -> {
-            Change<?, ?> change = (Change<?, ?>) record;
-            change.after().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, 1));
-            change.before().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, -1));
-          };
+        Change<?, ?> change = (Change<?, ?>) record;
+        change.after().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, 1));
+        change.before().ifPresent(row -> out.emit(rowOf.apply(change.key(), row), null, 0, -1));
+      };
     }
     TimeCheck time = timeCheckOf(scan);
     if (time != null) {
       context.requireEventTime();
     }
-    Class<?> rows = open(scan.table()).rows();
+    Class<?> member = inputOf(scan.table()).member();
     return record -> {
-      if (!rows.isInstance(record)) {
+      if (!member.isInstance(record)) {
         return;
       }
       if (time != null && !time.isAt(record, context.eventTime())) {
@@ -182,9 +182,11 @@ final class Scans {
     return input;
   }
 
-  private static String meaningOf(TableSchema table) {
+  private static String meaningOf(TableInput input) {
+    TableSchema table = input.schema();
     IntFunction<String> name = column -> table.columns().get(column).name();
     return table.name()
+        + (input.member() == Object.class ? "" : ", of " + input.member().getSimpleName())
         + (table.changes() ? ", a table" : "")
         + table.key().stream().map(column -> ", by " + name.apply(column)).collect(joining())
         + table.deleted().stream()

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,10 +22,21 @@ import org.jspecify.annotations.Nullable;
 /** Words what is wrong with a query, with the place and the names that do exist. */
 public record Mistakes(String query, String text, Collection<TableSchema> tables) {
   private static final int MAX_NAMES = 100;
+  private static final int MAX_PLACES = 10;
 
+  /** Algebra has no positions, so each place of the construct's keyword is a candidate. */
   public ApusException of(Unsupported construct) {
-    Matcher place = wholeWord(construct.keyword()).matcher(text);
-    return at(place.find() ? place.start() : 0, String.valueOf(construct.getMessage()), construct);
+    List<Integer> places =
+        wholeWord(construct.keyword()).matcher(text).results().map(MatchResult::start).toList();
+    List<String> others = places.stream().skip(1).map(this::placeOf).toList();
+    String doubt =
+        others.isEmpty()
+            ? ""
+            : " It may also be the %s at %s."
+                .formatted(
+                    construct.keyword(),
+                    others.stream().limit(MAX_PLACES).collect(joining(", or at ")));
+    return at(places.isEmpty() ? 0 : places.get(0), construct.getMessage() + doubt, construct);
   }
 
   ApusException of(SqlParseException mistake, int index, Predicate<String> isReserved) {
@@ -64,13 +76,16 @@ public record Mistakes(String query, String text, Collection<TableSchema> tables
   }
 
   ApusException at(int index, String problem, @Nullable Throwable cause) {
+    String message =
+        "Query '%s', %s: %s".formatted(query, placeOf(index), problem.replaceAll("\\p{Cc}", "?"));
+    return cause == null ? new ApusException(message) : new ApusException(message, cause);
+  }
+
+  private String placeOf(int index) {
     String before = text.substring(0, index);
     int line = QueryText.LINE_END.split(before, -1).length;
     int column = index - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r'));
-    String message =
-        "Query '%s', line %d, column %d: %s"
-            .formatted(query, line, column, problem.replaceAll("\\p{Cc}", "?"));
-    return cause == null ? new ApusException(message) : new ApusException(message, cause);
+    return "line " + line + ", column " + column;
   }
 
   private Stream<TableSchema> mentioned() {

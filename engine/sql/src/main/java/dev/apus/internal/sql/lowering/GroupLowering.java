@@ -1,7 +1,9 @@
 package dev.apus.internal.sql.lowering;
 
 import dev.apus.internal.sql.function.SqlType;
+import dev.apus.internal.sql.logical.ClockWindows;
 import dev.apus.internal.sql.logical.Expr;
+import dev.apus.internal.sql.logical.Expr.Literal;
 import dev.apus.internal.sql.logical.Expr.Ref;
 import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.Grid;
@@ -37,6 +39,10 @@ final class GroupLowering {
   }
 
   Flow lower() {
+    Optional<ClockWindows> clock = ClockWindows.of(grouped);
+    if (clock.isPresent()) {
+      return byClock(clock.get());
+    }
     Relation.Unary windows = Windowing.mergeableUnder(grouped).orElse(null);
     if (windows == null) {
       return plain(lowering.lower(grouped.input()));
@@ -94,6 +100,21 @@ final class GroupLowering {
             width, intake.folding, new EventTime(width, bound.lag()), grid);
     ProgramBuilder results = results(measured, intake).bind(Program.NUMBER, end);
     return lowering.add(operator, keys, List.of(intake.input), false, results).bounded(end, bound);
+  }
+
+  /** The keyed step tells a row's windows by its own clock, so their ends are not sent to it. */
+  private Flow byClock(ClockWindows windows) {
+    Flow rows = lowering.lower(windows.rows());
+    if (!windows.rows().columns().contains(windows.end())) {
+      projected(rows.define(List.of(windows.end()), List.of(new Literal(0L, SqlType.TIMESTAMP))));
+    }
+    List<Ref> keys = Lists.filter(grouped.keys(), key -> !key.equals(windows.end()));
+    Measured measured = measured(rows, keys, List.of(), /* mayBeEmpty= */ false);
+    Intake intake = intakeOf(measured, keys, List.of());
+    Operator operator =
+        new Operator.ClockAggregate(intake.input.keys(), intake.folding, windows.grid());
+    ProgramBuilder results = results(measured, intake).bind(Program.NUMBER, windows.end());
+    return lowering.add(operator, keys, List.of(intake.input), false, results);
   }
 
   /** A hopping window merges the results of its panes, as those merge the results of batches. */

@@ -39,7 +39,7 @@ public final class Lowering {
   }
 
   /** Adds the steps for a relation, and returns its rows with these values. */
-  public Feed result(Relation relation, List<Ref> values) {
+  public Feed result(Relation relation, List<Expr> values) {
     return lower(relation).seal(values);
   }
 

@@ -1,7 +1,9 @@
 package dev.apus.internal.sql.lowering;
 
 import dev.apus.internal.sql.logical.BoundQuery;
+import dev.apus.internal.sql.logical.Expr;
 import dev.apus.internal.sql.logical.Expr.Ref;
+import dev.apus.internal.sql.logical.Exprs;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.Pruning;
 import dev.apus.internal.sql.logical.Pushdown;
@@ -12,6 +14,7 @@ import dev.apus.internal.sql.logical.UniqueKeys;
 import dev.apus.internal.sql.physical.Feed;
 import dev.apus.internal.sql.physical.QueryPlan;
 import dev.apus.internal.sql.physical.SortColumn;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +40,10 @@ public final class QueryPlanner {
       relation = SteadyJoins.of(query.refs(), relation, Lists.map(key, values::get));
     }
     Lowering lowering = new Lowering(query.refs(), query.times());
-    Feed result = lowering.result(relation, values);
+    // Equal numbers must be one key, also where the result's table is mirrored.
+    List<Expr> written = new ArrayList<>(values);
+    key.forEach(column -> written.set(column, Exprs.canonical(values.get(column))));
+    Feed result = lowering.result(relation, written);
     List<SortColumn> order =
         Lists.map(
             query.order(),

@@ -73,6 +73,11 @@ final class JoinRules {
     return true;
   }
 
+  /** Unlike {@link #pair}, this gives no row, and throws an error of the condition as it is. */
+  boolean arePartners(Tuple left, Tuple right) {
+    return condition == null || condition.apply(left, right, 0, 1) != null;
+  }
+
   /** Gives what follows from a row having a partner or none. */
   void judge(int side, Tuple row, boolean hasPartner, long weight) {
     judgeAt(RowCollector.OWN_TIME, side, row, hasPartner, weight);

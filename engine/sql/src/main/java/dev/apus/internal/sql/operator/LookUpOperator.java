@@ -1,19 +1,12 @@
 package dev.apus.internal.sql.operator;
-import dev.apus.internal.model.graph.Projecting;
-import dev.apus.internal.sql.code.Evaluator;
-import org.jspecify.annotations.Nullable;
-import dev.apus.function.Handler;
 
 import static dev.apus.internal.sql.operator.JoinRules.LEFT;
 import static dev.apus.internal.sql.operator.JoinRules.RIGHT;
 
-import dev.apus.codec.Codec;
-import dev.apus.codec.Decoder;
-import dev.apus.codec.Encoder;
-import dev.apus.codec.Schema;
-import dev.apus.internal.model.state.ValueHandle;
+import dev.apus.function.Handler;
+import dev.apus.internal.model.graph.Projecting;
+import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.code.Tuple;
-import dev.apus.internal.sql.code.TupleClass;
 import dev.apus.internal.sql.logical.JoinKind;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.physical.Operator;
@@ -21,6 +14,7 @@ import dev.apus.internal.sql.physical.SortColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * See {@link Operator.LookUp}. At each start, the left rows first wait for the table to load. An
@@ -28,7 +22,6 @@ import java.util.stream.IntStream;
  * those is given only one of the rows with one primary key.
  */
 final class LookUpOperator {
-  
 
   private final OperatorContext context;
   private final Operator.LookUp lookUp;
@@ -57,15 +50,14 @@ final class LookUpOperator {
           Tuple found = table.orNull();
           rules.judge(LEFT, row, found != null && rules.pair(LEFT, row, found, 1), 1);
         };
-    if (lookUp.condition().conditions().isEmpty()) {
-      context.onRow(LEFT, join, program -> () -> pairingWith(table.orNull(), program));
-    } else {
-      context.onRow(LEFT, join);
-    }
+    context.onRow(LEFT, join, program -> () -> pairingWith(table.orNull(), program));
   }
 
-  private static Projecting.Projection pairingWith(@Nullable Tuple found, Evaluator program) {
-    return (row, eventTime, now) -> program.apply(row, found, found == null ? 0 : 1, 1);
+  private Projecting.Projection pairingWith(@Nullable Tuple found, Evaluator program) {
+    return (row, eventTime, now) -> {
+      boolean hasPartner = found != null && rules.arePartners((Tuple) row, found);
+      return program.apply(row, hasPartner ? found : null, hasPartner ? 1 : 0, 1);
+    };
   }
 
   private void amongMany() {

@@ -1,17 +1,16 @@
 package dev.apus.internal.sql.operator;
-import dev.apus.internal.sql.code.Evaluator;
-import dev.apus.internal.model.graph.Projecting;
-import dev.apus.internal.contracts.util.Unchecked;
-import java.util.function.Function;
 
 import dev.apus.codec.Codec;
 import dev.apus.function.Handler;
 import dev.apus.function.Inlet;
 import dev.apus.function.Output;
 import dev.apus.function.Wiring;
+import dev.apus.internal.contracts.util.Unchecked;
 import dev.apus.internal.model.graph.AbstractWiring;
 import dev.apus.internal.model.graph.KeyRun;
+import dev.apus.internal.model.graph.Projecting;
 import dev.apus.internal.model.state.ValueHandle;
+import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.code.Linker;
 import dev.apus.internal.sql.code.Tuple;
 import dev.apus.internal.sql.code.TupleClass;
@@ -21,6 +20,7 @@ import dev.apus.internal.sql.physical.RowLayout;
 import dev.apus.state.States;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +49,8 @@ public record OperatorContext(
       new AggregateOperator(this, aggregate).setUp();
     } else if (operator instanceof Operator.WindowedAggregate windows) {
       new WindowAggregateOperator(this, windows).setUp();
+    } else if (operator instanceof Operator.ClockAggregate windows) {
+      new ClockAggregateOperator(this, windows).setUp();
     } else if (operator instanceof Operator.BucketAggregate windows) {
       new BucketAggregateOperator(this, windows).setUp();
     } else if (operator instanceof Operator.BucketJoin join) {
@@ -99,7 +101,9 @@ public record OperatorContext(
   /** The same, for a handler that gives one row for each. See {@link RowCollector#withShortCut}. */
   void onRow(
       int input, Handler<Tuple> handler, Function<Evaluator, Projecting.Preparation> shortCut) {
-    step.on(Inlet.named(INPUTS.get(input)), out.withShortCut(Unchecked.cast(handler), Object.class, shortCut));
+    step.on(
+        Inlet.named(INPUTS.get(input)),
+        out.withShortCut(Unchecked.cast(handler), Object.class, shortCut));
   }
 
   /** Handles the rows of an input one by one, but for those that are late. */

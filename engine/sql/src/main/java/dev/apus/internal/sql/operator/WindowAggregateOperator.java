@@ -8,27 +8,24 @@ import dev.apus.internal.sql.logical.Grid;
 import dev.apus.internal.sql.physical.EventTime;
 import dev.apus.internal.sql.physical.Operator;
 import dev.apus.time.TimeDomain;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** See {@link Operator.WindowedAggregate}. A pane has one state, which all its windows share. */
+/** See {@link Operator.WindowedAggregate}. */
 final class WindowAggregateOperator {
   private final OperatorContext context;
   private final EventTime end;
   private final @Nullable Grid grid;
   private final Folder folder;
-  private final Timeline<Tuple> panes;
+  private final Panes panes;
   private final Timers timers;
-  private final Function<Object, Tuple> keys;
 
   WindowAggregateOperator(OperatorContext context, Operator.WindowedAggregate windows) {
     this.context = context;
     end = windows.end();
     grid = windows.grid().orElse(null);
-    folder = new Folder(context, windows.folding());
-    panes = context.step().register(Timeline.of("panes", folder.states));
+    panes = new Panes(context, windows.folding());
+    folder = panes.folder;
     timers = context.step().timers();
-    keys = context.keys().asTuple();
   }
 
   void setUp() {
@@ -76,38 +73,23 @@ final class WindowAggregateOperator {
 
   private void store(long pane, @Nullable Tuple state) {
     if (state != null) {
-      panes.put(pane, folder.finish(state, pane));
+      panes.store(pane, state);
     }
   }
 
   private void closePanes(long time) {
-    Tuple key = keys.apply(context.step().key());
-    for (long pane = panes.firstFrom(Long.MIN_VALUE);
+    for (long pane = panes.first();
         pane != Timeline.NONE && end.closing(pane) <= time;
-        pane = panes.firstFrom(pane)) {
-      context.out().emit(key, panes.at(pane), pane, 1);
-      panes.remove(pane);
-      folder.forget(pane);
+        pane = panes.first()) {
+      panes.close(pane);
     }
   }
 
   /** Each window that closes sets the timer of the next, if that has any pane. */
   private void closeWindow(Grid windows, long time) {
     long closing = windows.firstEndAfter(end.closedBy(time - 1));
-    long start = closing - windows.size();
-    Tuple state = folder.empty;
-    for (long pane = panes.firstFrom(Long.MIN_VALUE);
-        pane <= closing;
-        pane = panes.firstFrom(pane + 1)) {
-      state = pane > start ? folder.merge(state, panes.at(pane)) : state;
-      if (pane <= start + windows.slide()) {
-        panes.remove(pane);
-      }
-    }
-    if (Folder.rowsIn(state) > 0) {
-      context.out().emit(keys.apply(context.step().key()), state, closing, 1);
-    }
-    if (panes.firstFrom(Long.MIN_VALUE) <= closing) {
+    panes.close(windows, closing);
+    if (panes.first() <= closing) {
       closeAt(closing + windows.slide());
     }
   }

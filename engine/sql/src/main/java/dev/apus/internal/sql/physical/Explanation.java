@@ -70,6 +70,8 @@ public final class Explanation {
     } else if (operator instanceof Operator.WindowedAggregate
         || operator instanceof Operator.BucketAggregate) {
       return new Summary("window", "aggregate in windows", FREED);
+    } else if (operator instanceof Operator.ClockAggregate) {
+      return new Summary("clock", "aggregate in windows of processing time", "freed as they end");
     } else if (operator instanceof Operator.SessionAggregate) {
       return new Summary("session", "aggregate in sessions", FREED);
     } else if (operator instanceof Operator.EquiJoin join) {

@@ -73,6 +73,18 @@ public sealed interface Operator {
     }
   }
 
+  /**
+   * Gives a key, its state and the end of a window of processing time, when that closes. A row
+   * belongs to the windows that are open when it comes to this step, so none is ever late.
+   */
+  record ClockAggregate(int keys, Folding folding, Grid grid) implements Operator {}
+
+  /** One that pairs the rows of two inputs. */
+  sealed interface Join extends Operator {
+    /** Gives a row for two that are partners. */
+    Program condition();
+  }
+
   /** One that keeps the rows of a short window until that closes. Its key is a bucket of them. */
   sealed interface InBuckets extends Operator {
     @Override
@@ -101,7 +113,7 @@ public sealed interface Operator {
    * @param columns how many columns partners agree in
    */
   record BucketJoin(int columns, JoinKind kind, Program condition, EventTime end)
-      implements InBuckets {}
+      implements InBuckets, Join {}
 
   /**
    * Gives a key, its state and the end of a session, when that closes.
@@ -120,12 +132,11 @@ public sealed interface Operator {
    * Gives the two rows, of which an outer join may lack one, and 1 if there is a partner.
    *
    * @param strictKeys the columns of the key in which a null has no partner
-   * @param condition gives a row for two that are partners
    * @param band if there is one, rows are freed as the watermark passes
    */
   record EquiJoin(
       int keys, JoinKind kind, List<Integer> strictKeys, Program condition, Optional<Band> band)
-      implements Operator {
+      implements Join {
     @Override
     public boolean isTimed() {
       return band.isPresent();
@@ -150,7 +161,7 @@ public sealed interface Operator {
    *
    * @param waiting when a left row can get no other version, if both sides only grow
    */
-  record AsOf(int keys, Program condition, Optional<EventTime> waiting) implements Operator {
+  record AsOf(int keys, Program condition, Optional<EventTime> waiting) implements Join {
     @Override
     public boolean isTimed() {
       return waiting.isPresent();
@@ -162,7 +173,7 @@ public sealed interface Operator {
    *
    * @param restOfKey if the table has a primary key, how many columns after the keys complete it
    */
-  record LookUp(int keys, Optional<Integer> restOfKey, Program condition) implements Operator {}
+  record LookUp(int keys, Optional<Integer> restOfKey, Program condition) implements Join {}
 
   /**
    * Gives the first rows of each key, and their ranks.

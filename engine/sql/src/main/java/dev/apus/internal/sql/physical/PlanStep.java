@@ -13,10 +13,17 @@ public record PlanStep(
     Operator operator, String subject, List<Feed> inputs, List<Program> outputs, boolean changes) {
   /** Whether it can meet an error that a later change may take back. */
   public boolean hasErrorRows() {
-    Stream<Program> condition =
-        operator instanceof Operator.EquiJoin join
-            ? Stream.of(join.condition())
-            : operator instanceof Operator.AsOf join ? Stream.of(join.condition()) : Stream.empty();
-    return changes && Stream.concat(condition, outputs.stream()).anyMatch(Program::mayFail);
+    return changes && programs().anyMatch(Program::mayFail);
+  }
+
+  public boolean callsUserCode() {
+    return programs().anyMatch(Program::callsUserCode);
+  }
+
+  /** Those that run the query's expressions. An aggregate is given its arguments ready made. */
+  private Stream<Program> programs() {
+    return operator instanceof Operator.Join join
+        ? Stream.concat(Stream.of(join.condition()), outputs.stream())
+        : outputs.stream();
   }
 }

@@ -1,0 +1,131 @@
+package dev.apus.sql.suites;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.apus.DataStream;
+import dev.apus.Pipeline;
+import dev.apus.SourceStream;
+import dev.apus.connector.Sinks;
+import dev.apus.sql.Query;
+import dev.apus.sql.Sql;
+import dev.apus.testkit.PipelineDriver;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Windows over {@code PROCTIME()}. */
+class ProcessingTimeTest {
+  private static final String TUMBLE = "TUMBLE(TABLE t, DESCRIPTOR(arrived), INTERVAL '10' SECOND)";
+
+  record Click(long page, long visitor) {}
+
+  record Count(long page, Instant opens, Instant closes, long n) {}
+
+  private final Pipeline pipeline = Pipeline.named("clicks");
+  private final SourceStream<Click> clicks =
+      pipeline.source("clicks", ListSource.empty(Click.class));
+
+  @ParameterizedTest
+  @CsvSource({
+    "10, 10, COUNT(*)",
+    "10, 10, COUNT(DISTINCT visitor)",
+    "4, 10, COUNT(*)",
+    "10, 4, COUNT(*)"
+  })
+  void eachWindowIsGivenOnceWhenItOrTheInputEnds(int slide, int size, String measure) {
+    String hop = "HOP(TABLE t, DESCRIPTOR(arrived), INTERVAL '%d' SECOND, INTERVAL '%d' SECOND)";
+    DataStream<Count> counts =
+        output(query(measure, slide == size ? TUMBLE : hop.formatted(slide, size)));
+    Random random = new Random(2);
+    // By the start of a window, the clicks on each of two pages.
+    Map<Long, long[]> windows = new TreeMap<>();
+
+    try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
+      for (int visitor = 0; visitor < 25; visitor++) {
+        driver.advanceClock(Duration.ofSeconds(random.nextInt(visitor % 10 == 9 ? 30 : 4)));
+        long now = driver.now().getEpochSecond();
+        assertThat(driver.output(counts).records())
+            .containsExactlyInAnyOrderElementsOf(endedBy(now, windows, size));
+
+        int page = random.nextInt(2);
+        driver.input(clicks).send(new Click(page, visitor));
+        for (long start = now - Math.floorMod(now, slide); start + size > now; start -= slide) {
+          windows.computeIfAbsent(start, unused -> new long[2])[page]++;
+        }
+      }
+      driver.endInput();
+
+      assertThat(driver.output(counts).records())
+          .containsExactlyInAnyOrderElementsOf(endedBy(Long.MAX_VALUE, windows, size));
+    }
+  }
+
+  @Test
+  void aWindowThatHasEndedLeavesNoState() {
+    Query query = query("COUNT(DISTINCT visitor)", TUMBLE);
+    output(query);
+
+    try (PipelineDriver driver = PipelineDriver.start(pipeline)) {
+      driver.input(clicks).send(new Click(1, 1), new Click(2, 1));
+      driver.advanceClock(Duration.ofSeconds(2));
+      assertThat(stateOfWindows(driver)).isPositive();
+      driver.advanceClock(Duration.ofSeconds(15));
+
+      assertThat(stateOfWindows(driver)).isZero();
+    }
+    assertThat(query.explain()).contains("freed").doesNotContain("without bound");
+  }
+
+  @Test
+  void anAggregateOfTheTimeItselfKeepsEachRowInTheWindowOfThatTime() {
+    Query query = query("COUNT(*), MIN(arrived) AS earliest, 1", TUMBLE);
+
+    assertThat(query.isChanging()).isTrue();
+    assertThat(query.explain()).contains("without bound");
+  }
+
+  private Query query(String measure, String windows) {
+    Sql sql = Sql.of(pipeline);
+    sql.register("clicks", clicks);
+    String text =
+        """
+        WITH t AS (SELECT *, PROCTIME() AS arrived FROM clicks WHERE page >= 0)
+        SELECT page, window_start AS opens, window_end AS closes, %s AS n
+        FROM TABLE(%s) GROUP BY page, window_start, window_end""";
+    return sql.query("q", text.formatted(measure, windows));
+  }
+
+  private static DataStream<Count> output(Query query) {
+    DataStream<Count> counts = query.toStream(Count.class);
+    counts.sink("out", Sinks.discarding());
+    return counts;
+  }
+
+  private static long stateOfWindows(PipelineDriver driver) {
+    return driver.job().status().steps().stream()
+        .filter(step -> step.name().endsWith("-clock"))
+        .mapToLong(step -> step.stateBytes())
+        .sum();
+  }
+
+  private static List<Count> endedBy(long second, Map<Long, long[]> windows, int size) {
+    List<Count> counts = new ArrayList<>();
+    windows.forEach(
+        (start, pages) -> {
+          for (int page = 0; page < pages.length; page++) {
+            if (start + size <= second && pages[page] > 0) {
+              Instant opens = Instant.ofEpochSecond(start);
+              counts.add(new Count(page, opens, opens.plusSeconds(size), pages[page]));
+            }
+          }
+        });
+    return counts;
+  }
+}
