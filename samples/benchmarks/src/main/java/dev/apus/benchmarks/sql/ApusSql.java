@@ -87,7 +87,11 @@ final class ApusSql {
   }
 
   private static void register(
-      Sql sql, SqlQuery query, DataStream<FullEvent> events, String name, Class<? extends FullEvent> type) {
+      Sql sql,
+      SqlQuery query,
+      DataStream<FullEvent> events,
+      String name,
+      Class<? extends FullEvent> type) {
     SqlInput table = sql.register(name, events, type);
     if (query.hasEventTime()) {
       table.time("created");

@@ -1,8 +1,5 @@
 package dev.apus.internal.execution.column;
 
-import dev.apus.internal.contracts.layout.FlatLayout;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Hands the values of some records to one piece of users' code. Each kind of loop is a template, of
  * which {@link Loops} runs a copy.
@@ -13,6 +10,4 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Loop {
   void run(RecordColumns records, int from, int to) throws Exception;
-
-  
 }

@@ -76,8 +76,8 @@ public final class RecordColumns {
   }
 
   /**
-   * For records that {@link #holdsObjects}. Unlike {@link #add}, it stays small enough to be inlined
-   * whatever forms other records have.
+   * For records that {@link #holdsObjects}. Unlike {@link #add}, it stays small enough to be
+   * inlined whatever forms other records have.
    */
   public void addObject(Object value, int cause) {
     objects.add(size, value);

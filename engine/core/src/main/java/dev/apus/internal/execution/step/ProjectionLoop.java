@@ -40,8 +40,7 @@ final class ProjectionLoop implements Loop {
       }
       int cause = causes[index];
       try {
-        Object result =
-            projection.project(record, metadata.time(cause), now);
+        Object result = projection.project(record, metadata.time(cause), now);
         if (result != null && out.records.holdsObjects()) {
           out.records.addObject(result, cause);
         } else if (result != null) {

@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param only the class of the records that give anything, or {@code Object} if any may
  */
-public record Projecting(Handler<Object> handler, Class<?> only, Preparation preparation, Output<Object> out)
+public record Projecting(
+    Handler<Object> handler, Class<?> only, Preparation preparation, Output<Object> out)
     implements StatelessHandlers.Pure<Object> {
-  /** Gives the short cut for some records. In a keyed step they have one key, whose state it may read. */
+  /**
+   * Gives the short cut for some records. In a keyed step they have one key, whose state it may
+   * read.
+   */
   public interface Preparation {
     Projection prepare();
   }

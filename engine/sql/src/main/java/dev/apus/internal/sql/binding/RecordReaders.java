@@ -1,10 +1,9 @@
 package dev.apus.internal.sql.binding;
-import dev.apus.internal.contracts.schema.Codecs;
-import java.util.Optional;
-import dev.apus.internal.contracts.shape.Variants;
 
 import dev.apus.codec.Codec;
+import dev.apus.internal.contracts.schema.Codecs;
 import dev.apus.internal.contracts.shape.RecordField;
+import dev.apus.internal.contracts.shape.Variants;
 import dev.apus.internal.sql.code.ColumnReader;
 import dev.apus.internal.sql.logical.Lists;
 import dev.apus.internal.sql.logical.TableSchema;
@@ -13,6 +12,7 @@ import java.lang.invoke.MethodHandles;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The columns of an application's records. A component that SQL has no type for is left out. */

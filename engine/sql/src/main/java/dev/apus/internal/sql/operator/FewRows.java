@@ -1,5 +1,4 @@
 package dev.apus.internal.sql.operator;
-import org.jspecify.annotations.Nullable;
 
 import dev.apus.function.KeyedContext;
 import dev.apus.internal.sql.code.Tuple;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A few rows of the current key with their weights, which are read and written as a whole. */
 public final class FewRows {

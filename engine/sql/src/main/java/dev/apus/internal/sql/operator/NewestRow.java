@@ -1,11 +1,12 @@
 package dev.apus.internal.sql.operator;
-import java.util.List;
-import java.util.ArrayList;
-import dev.apus.internal.sql.code.Tuple;
-import org.jspecify.annotations.Nullable;
+
 import dev.apus.internal.model.state.ValueHandle;
-import dev.apus.internal.sql.physical.RowLayout;
+import dev.apus.internal.sql.code.Tuple;
 import dev.apus.internal.sql.code.TupleClass;
+import dev.apus.internal.sql.physical.RowLayout;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The current key's row in a table with a primary key. While a change is under way the key has

@@ -1,10 +1,9 @@
 package dev.apus.internal.sql.operator;
-import java.util.function.Function;
-import dev.apus.internal.model.graph.Projecting;
 
 import dev.apus.KeyValue;
 import dev.apus.function.Handler;
 import dev.apus.function.Output;
+import dev.apus.internal.model.graph.Projecting;
 import dev.apus.internal.sql.code.Evaluator;
 import dev.apus.internal.sql.code.RecordMaker;
 import dev.apus.internal.sql.code.Tuple;
@@ -13,7 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +52,10 @@ public final class RowCollector {
 
   /** Without an output for errors, the first fails the job. */
   public RowCollector(
-      String query, List<Target> targets, @Nullable Output<KeyValue<String, Long>> errors, boolean callsUserCode) {
+      String query,
+      List<Target> targets,
+      @Nullable Output<KeyValue<String, Long>> errors,
+      boolean callsUserCode) {
     this.callsUserCode = callsUserCode;
     this.query = query;
     this.targets = targets.toArray(Target[]::new);
@@ -85,7 +87,9 @@ public final class RowCollector {
    * @param shortCut runs the program as the handler has it run
    */
   public Handler<Object> withShortCut(
-      Handler<Object> handler, Class<?> only, Function<Evaluator, Projecting.Preparation> shortCut) {
+      Handler<Object> handler,
+      Class<?> only,
+      Function<Evaluator, Projecting.Preparation> shortCut) {
     return targets.length == 1 && targets[0].finish == null && !callsUserCode
         ? new Projecting(handler, only, shortCut.apply(targets[0].program), targets[0].out)
         : around(handler);
