@@ -37,8 +37,9 @@ public interface Source<T, P> {
   List<String> partitions() throws Exception;
 
   /**
-   * Whether its partitions make one sequence, in the order in which they are first listed. It then
-   * has one subtask, which reads a partition only when it has caught up with those before.
+   * Whether its partitions make one sequence, in the order of their list. It then has one subtask,
+   * which begins a partition only when it has caught up with those before. One that is found while
+   * the job runs comes after all that are known.
    */
   default boolean isSequential() {
     return false;

@@ -1,49 +1,44 @@
 package dev.apus.files;
 
-import dev.apus.connector.SourceContext;
-import java.util.Collection;
+import java.io.IOException;
 import java.util.Comparator;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The order in which files were written, as far as their names tell. Numbers go by their values, so
- * {@code day9} is before {@code day10}. A rotated log is before the one that it was rotated from,
- * and {@code log.2} before {@code log.1}.
+ * A file's place in the order in which files were written, as far as their names tell. Numbers go
+ * by their values, so {@code day9} is before {@code day10}. A rotated log is before the one that it
+ * was rotated from, and {@code log.2} before {@code log.1}.
+ *
+ * @param age 0 unless the file was rotated, and higher for a higher counter
  */
-final class FileOrder {
+record FileOrder(String base, int age, String name) implements Comparable<FileOrder> {
   private static final Pattern NUMBER = Pattern.compile("\\d+");
-  private static final Pattern COUNTER = Pattern.compile("\\.(\\d{1,4})(?:\\.gz)?");
+  private static final Pattern COUNTED =
+      Pattern.compile("(.*)\\.(\\d{1,4})((?:\\.\\p{Alpha}+)??)(?:\\.gz)?");
 
   /** Wide enough for a time in nanoseconds. */
   private static final int DIGITS = 20;
 
-  /** The age is 0 for a file that was not rotated, and is higher for an older one. */
-  private record Rank(String base, int age, String name, String partition) {
-    static final Comparator<Rank> ORDER =
-        Comparator.comparing(Rank::base)
-            .thenComparingInt(rank -> -rank.age)
-            .thenComparing(Rank::name);
-  }
+  private static final Comparator<FileOrder> OLDEST_FIRST =
+      Comparator.comparing(FileOrder::base)
+          .thenComparingInt(file -> -file.age)
+          .thenComparing(FileOrder::name);
 
-  private FileOrder() {}
-
-  static List<String> sorted(Collection<String> partitions) {
-    return partitions.stream()
-        .map(FileOrder::rankOf)
-        .sorted(Rank.ORDER)
-        .map(Rank::partition)
-        .toList();
-  }
-
-  private static Rank rankOf(String partition) {
-    String name = SourceContext.labelOf(partition);
+  static FileOrder of(SourcePath input, String name) throws IOException {
+    if (!Rotation.isRotated(input, name)) {
+      return new FileOrder(padded(name), 0, name);
+    }
     String base = Rotation.baseOf(name);
-    Matcher counter = COUNTER.matcher(name.startsWith(base) ? name.substring(base.length()) : "");
-    int age =
-        name.equals(base) ? 0 : 1 + (counter.matches() ? Integer.parseInt(counter.group(1)) : 0);
-    return new Rank(padded(base), age, padded(name), partition);
+    Matcher parts = COUNTED.matcher(name);
+    boolean isCounted = parts.matches() && base.equals(parts.group(1) + parts.group(3));
+    return new FileOrder(
+        padded(base), 1 + (isCounted ? Integer.parseInt(parts.group(2)) : 0), padded(name));
+  }
+
+  @Override
+  public int compareTo(FileOrder other) {
+    return OLDEST_FIRST.compare(this, other);
   }
 
   private static String padded(String name) {

@@ -83,7 +83,7 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
   public List<String> partitions() throws IOException {
     look();
     isPatient = !isBounded();
-    return source.isSequential() ? FileOrder.sorted(places.keySet()) : List.copyOf(places.keySet());
+    return source.isSequential() ? inOrder() : List.copyOf(places.keySet());
   }
 
   /** What is written to a truncated file is new, however much it is like the old content. */
@@ -149,6 +149,15 @@ final class PartitionTracker<T> implements Source<T, FilePosition> {
     return place == null || place.isMissing()
         ? null
         : new OpenRequest(source.options, place.file, place.start);
+  }
+
+  /** By the names that the files have now, which a rotation changes. */
+  private List<String> inOrder() throws IOException {
+    Map<String, FileOrder> order = new HashMap<>();
+    for (Map.Entry<String, FileLocation> place : places.entrySet()) {
+      order.put(place.getKey(), FileOrder.of(input, place.getValue().file));
+    }
+    return places.keySet().stream().sorted(Comparator.comparing(order::get)).toList();
   }
 
   private void look() throws IOException {

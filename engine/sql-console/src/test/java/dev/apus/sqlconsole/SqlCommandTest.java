@@ -215,6 +215,22 @@ class SqlCommandTest {
   }
 
   @Test
+  void rowsOfRotatedFilesComeBeforeThoseOfTheNewOne() throws IOException {
+    Path logs = Files.createDirectory(folder.resolve("logs"));
+    Path log = Files.writeString(logs.resolve("t.csv"), "k,v\nfirst,0\n");
+    List<Object> job =
+        List.of(
+            SUMS, "--table", "t=" + logs, "--primary-key", "t.k", "--state", state(), "--catch-up");
+    SqlRun.of(job).prints("k,total", "first,0");
+
+    Files.move(Files.writeString(log, "a,1\nb,1\n", APPEND), logs.resolve("t.csv.2"));
+    Files.writeString(logs.resolve("t.csv.1"), "k,v\na,2\nb,2\n");
+    Files.writeString(log, "k,v\nb,3\n");
+
+    SqlRun.of(job).prints("k,total", "a,2", "b,3", "first,0");
+  }
+
+  @Test
   void anErrorThatLeavesARowOutFailsACommandThatPrintsNothing() throws IOException {
     SqlRun.of(
             "SELECT k, 1 / SUM(v) AS share FROM t GROUP BY k",

@@ -3,15 +3,20 @@ package dev.apus.sql.suites;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.apus.DataStream;
+import dev.apus.KeyValue;
 import dev.apus.Pipeline;
 import dev.apus.SourceStream;
+import dev.apus.Table;
+import dev.apus.codec.Codec;
 import dev.apus.connector.Sinks;
+import dev.apus.internal.simulation.Simulation;
 import dev.apus.sql.Query;
 import dev.apus.sql.Sql;
 import dev.apus.testkit.PipelineDriver;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -68,6 +73,31 @@ class ProcessingTimeTest {
   }
 
   @Test
+  void underFaultsEachRowIsCountedOnceThoughTheClockIsSetBack() {
+    Simulation.forSeeds(
+        5,
+        simulation -> {
+          Pipeline slow = Pipeline.named("slow");
+          List<List<Click>> all = List.of(Collections.nCopies(200, new Click(1, 1)));
+          DataStream<Click> input =
+              slow.source("clicks", new ListSource<>(Codec.of(Click.class), all)).atMost(5);
+          Table<Long, KeyValue<Long, Long>> totals =
+              query(slow, input, "COUNT(*)", TUMBLE, "")
+                  .toStream(Count.class)
+                  .keyBy(Count::page)
+                  .sum("sums", Count::n)
+                  .keyBy(KeyValue::key, Codec.LONG)
+                  .toTable("totals");
+
+          simulation.start(slow).runFor(15_000);
+          simulation.setClockBack(Duration.ofMinutes(2).toMillis());
+          simulation.await();
+
+          assertThat(simulation.scan(totals).values()).containsExactly(new KeyValue<>(1L, 200L));
+        });
+  }
+
+  @Test
   void aWindowThatHasEndedLeavesNoState() {
     Query query = query("COUNT(DISTINCT visitor)", TUMBLE);
     output(query);
@@ -91,15 +121,33 @@ class ProcessingTimeTest {
     assertThat(query.explain()).contains("without bound");
   }
 
+  @Test
+  void aConditionOnTheWindowsKeepsEachRowInTheWindowThatPassedIt() {
+    Query query =
+        query(
+            pipeline,
+            clicks,
+            "COUNT(*)",
+            TUMBLE,
+            "HAVING window_end < TIMESTAMP '2100-01-01 00:00:00'");
+
+    assertThat(query.isChanging()).isTrue();
+  }
+
   private Query query(String measure, String windows) {
+    return query(pipeline, clicks, measure, windows, "");
+  }
+
+  private static Query query(
+      Pipeline pipeline, DataStream<Click> clicks, String measure, String windows, String having) {
     Sql sql = Sql.of(pipeline);
     sql.register("clicks", clicks);
     String text =
         """
         WITH t AS (SELECT *, PROCTIME() AS arrived FROM clicks WHERE page >= 0)
         SELECT page, window_start AS opens, window_end AS closes, %s AS n
-        FROM TABLE(%s) GROUP BY page, window_start, window_end""";
-    return sql.query("q", text.formatted(measure, windows));
+        FROM TABLE(%s) GROUP BY page, window_start, window_end %s""";
+    return sql.query("q", text.formatted(measure, windows, having));
   }
 
   private static DataStream<Count> output(Query query) {

@@ -115,6 +115,10 @@ public final class Partitions {
     if (now >= discoverAt) {
       discover(now);
     }
+    if (isSequential && isBusy()) {
+      // Polls of the earlier partitions would always go first, and might leave it no time.
+      return discoverAt;
+    }
     while (!waiting.isEmpty() && waiting.getFirst().pollAt <= now) {
       ready.add(waiting.removeFirst());
     }

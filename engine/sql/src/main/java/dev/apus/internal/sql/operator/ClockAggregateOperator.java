@@ -40,7 +40,9 @@ final class ClockAggregateOperator {
   }
 
   private void take(KeyRun run) {
-    long now = context.step().now() * TimeFunctions.MILLISECOND;
+    // A clock that has been set back must not make a pane of a window that is no longer awaited.
+    long earliest = next.get().map(end -> end - grid.slide()).orElse(Long.MIN_VALUE);
+    long now = Math.max(earliest, context.step().now() * TimeFunctions.MILLISECOND);
     long pane = TimeFunctions.nextEdge(now, paneLength, grid.offset());
     Tuple state = Objects.requireNonNullElse(panes.get(pane), panes.folder.empty);
     panes.folder.reset();
