@@ -106,6 +106,7 @@ final class GroupLowering {
   private Flow byClock(ClockWindows windows) {
     Flow rows = lowering.lower(windows.rows());
     if (!windows.rows().columns().contains(windows.end())) {
+      // The rows are those below hopping windows. The projections above only pass the end on.
       projected(rows.define(List.of(windows.end()), List.of(new Literal(0L, SqlType.TIMESTAMP))));
     }
     List<Ref> keys = Lists.filter(grouped.keys(), key -> !key.equals(windows.end()));
