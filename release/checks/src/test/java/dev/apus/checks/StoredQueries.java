@@ -94,12 +94,15 @@ final class StoredQueries {
     List<Table<Row, ?>> results = new ArrayList<>();
     TEXTS.forEach(text -> results.add(sql.query("q" + results.size(), text).toRowCounts()));
     results.add(sql.query("keyed", KEYED).toRowTable(List.of("n")));
-    try (Job job = engine.start(pipeline)) {
-      if (from == 0) {
+    if (from == 0) {
+      // A run of their own puts the words in their table before any event looks for them.
+      try (Job job = engine.start(pipeline)) {
         words.in(job).sendAndWait(new Word(1, "I"));
         words.in(job).sendAndWait(new Word(2, "II"));
         job.catchUpAndWait();
       }
+    }
+    try (Job job = engine.start(pipeline)) {
       IntStream.range(from, to)
           .mapToObj(i -> events.in(job).send(new Event(i / 5, i % 3, Instant.ofEpochSecond(i))))
           .toList()

@@ -22,7 +22,7 @@ public final class Partition {
   long turn;
 
   /** Its place among all, by when they were found. */
-  long place;
+  final long place;
 
   int readsInTurn;
   long pollAt;
@@ -40,7 +40,8 @@ public final class Partition {
   /** What it adds to the subtask's extent. */
   Source.Extent extent = new Source.Extent(0, 0);
 
-  Partition(String name, PartitionState state, long now) {
+  Partition(String name, long place, PartitionState state, long now) {
+    this.place = place;
     this.name = name;
     this.state = state;
     rank = state.latest();

@@ -327,7 +327,7 @@ public final class Partitions {
     int unheardOf = (int) found.stream().filter(name -> !stored.contains(name)).count();
     for (String name : found) {
       changed |= gone.remove(name);
-      add(new Partition(name, stored.get(name).orElseGet(() -> unread(name)), now));
+      add(new Partition(name, turns++, stored.get(name).orElseGet(() -> unread(name)), now));
     }
     gone.makeRoomFor(unheardOf);
     access.commit();
@@ -360,7 +360,7 @@ public final class Partitions {
         // What was added to those before it, since they were last asked, comes first.
         wakeAll();
       }
-      partition.place = turns;
+
       partition.awaitTurn(turns++);
       unfinished.add(partition);
       ready.add(partition);

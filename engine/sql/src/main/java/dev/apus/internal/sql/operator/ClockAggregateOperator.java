@@ -18,7 +18,7 @@ final class ClockAggregateOperator {
   private final OperatorContext context;
   private final Grid grid;
   private final long paneLength;
-  private final Panes panes;
+  private final PaneStates panes;
 
   /** The end of the key's first window that has yet to close. */
   private final ValueState<Long> next;
@@ -29,7 +29,7 @@ final class ClockAggregateOperator {
     this.context = context;
     grid = windows.grid();
     paneLength = grid.pane();
-    panes = new Panes(context, windows.folding());
+    panes = new PaneStates(context, windows.folding());
     next = context.value("next", Codec.LONG);
     timers = context.step().timers();
   }

@@ -16,14 +16,14 @@ final class WindowAggregateOperator {
   private final EventTime end;
   private final @Nullable Grid grid;
   private final Folder folder;
-  private final Panes panes;
+  private final PaneStates panes;
   private final Timers timers;
 
   WindowAggregateOperator(OperatorContext context, Operator.WindowedAggregate windows) {
     this.context = context;
     end = windows.end();
     grid = windows.grid().orElse(null);
-    panes = new Panes(context, windows.folding());
+    panes = new PaneStates(context, windows.folding());
     folder = panes.folder;
     timers = context.step().timers();
   }

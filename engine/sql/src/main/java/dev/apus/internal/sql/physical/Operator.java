@@ -80,7 +80,7 @@ public sealed interface Operator {
   record ClockAggregate(int keys, Folding folding, Grid grid) implements Operator {}
 
   /** One that pairs the rows of two inputs. */
-  sealed interface Join extends Operator {
+  sealed interface WithPartners extends Operator {
     /** Gives a row for two that are partners. */
     Program condition();
   }
@@ -113,7 +113,7 @@ public sealed interface Operator {
    * @param columns how many columns partners agree in
    */
   record BucketJoin(int columns, JoinKind kind, Program condition, EventTime end)
-      implements InBuckets, Join {}
+      implements InBuckets, WithPartners {}
 
   /**
    * Gives a key, its state and the end of a session, when that closes.
@@ -136,7 +136,7 @@ public sealed interface Operator {
    */
   record EquiJoin(
       int keys, JoinKind kind, List<Integer> strictKeys, Program condition, Optional<Band> band)
-      implements Join {
+      implements WithPartners {
     @Override
     public boolean isTimed() {
       return band.isPresent();
@@ -161,7 +161,7 @@ public sealed interface Operator {
    *
    * @param waiting when a left row can get no other version, if both sides only grow
    */
-  record AsOf(int keys, Program condition, Optional<EventTime> waiting) implements Join {
+  record AsOf(int keys, Program condition, Optional<EventTime> waiting) implements WithPartners {
     @Override
     public boolean isTimed() {
       return waiting.isPresent();
@@ -173,7 +173,7 @@ public sealed interface Operator {
    *
    * @param restOfKey if the table has a primary key, how many columns after the keys complete it
    */
-  record LookUp(int keys, Optional<Integer> restOfKey, Program condition) implements Join {}
+  record LookUp(int keys, Optional<Integer> restOfKey, Program condition) implements WithPartners {}
 
   /**
    * Gives the first rows of each key, and their ranks.

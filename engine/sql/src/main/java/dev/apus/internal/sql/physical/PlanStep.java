@@ -22,7 +22,7 @@ public record PlanStep(
 
   /** Those that run the query's expressions. An aggregate is given its arguments ready made. */
   private Stream<Program> programs() {
-    return operator instanceof Operator.Join join
+    return operator instanceof Operator.WithPartners join
         ? Stream.concat(Stream.of(join.condition()), outputs.stream())
         : outputs.stream();
   }

@@ -8,13 +8,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The current key's states by the ends of their panes. All windows that hold a pane share it. */
-final class Panes {
+final class PaneStates {
   final Folder folder;
   private final OperatorContext context;
   private final Timeline<Tuple> states;
   private final Function<Object, Tuple> keys;
 
-  Panes(OperatorContext context, Folding folding) {
+  PaneStates(OperatorContext context, Folding folding) {
     this.context = context;
     folder = new Folder(context, folding);
     states = context.step().register(Timeline.of("panes", folder.states));
